@@ -1,0 +1,1 @@
+"""The algorithms: arrays in, frozen results out, with no window and no plotting."""

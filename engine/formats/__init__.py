@@ -1,0 +1,1 @@
+"""Readers of instance files. `engine.formats.load` is the way in."""

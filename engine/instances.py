@@ -1,0 +1,145 @@
+"""The three kinds of instance. They are never changed: an edit makes a new one."""
+
+import hashlib
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import ClassVar, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+
+Kind = Literal["costs", "graph", "sequences"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Content:
+    @cached_property
+    def digest(self) -> str:
+        """Equal for equal content. Arrays make `==` useless on instances, so compare this."""
+        hasher = hashlib.sha256(type(self).__name__.encode())
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if isinstance(value, np.ndarray):
+                hasher.update(repr(value.shape).encode())
+                hasher.update(np.ascontiguousarray(value).reshape(-1).data)
+            else:
+                hasher.update(repr(value).encode())
+        return hasher.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Costs(_Content):
+    """The costs of a bipartite matching problem, dense or sparse.
+
+    Dense: `values` has the given shape, and inf is a forbidden pair. Sparse: row i has the edges
+    `starts[i]:starts[i + 1]` of `columns` and `values`, by rising column, and any other pair is forbidden.
+    """
+
+    kind: ClassVar[Kind] = "costs"
+
+    shape: tuple[int, int]
+    values: Floats
+    starts: Ints | None = None
+    columns: Ints | None = None
+    row_labels: tuple[str, ...] | None = None
+    column_labels: tuple[str, ...] | None = None
+
+    @staticmethod
+    def dense(
+        matrix: ArrayLike,
+        row_labels: tuple[str, ...] | None = None,
+        column_labels: tuple[str, ...] | None = None,
+    ) -> "Costs":
+        values = np.ascontiguousarray(matrix, dtype=np.float64)
+        height, width = values.shape
+        return Costs((height, width), values, None, None, row_labels, column_labels)
+
+    @staticmethod
+    def sparse(
+        shape: tuple[int, int],
+        rows: ArrayLike,
+        columns: ArrayLike,
+        values: ArrayLike,
+        row_labels: tuple[str, ...] | None = None,
+        column_labels: tuple[str, ...] | None = None,
+    ) -> "Costs":
+        """From distinct edges in any order. An edge of cost inf is left out, and one of cost 0 is kept."""
+        cost = np.asarray(values, np.float64)
+        allowed = cost != np.inf
+        row, column = np.asarray(rows, np.int64)[allowed], np.asarray(columns, np.int64)[allowed]
+        order = np.lexsort((column, row))
+        starts = np.searchsorted(row[order], np.arange(shape[0] + 1)).astype(np.int64)
+        size = (int(shape[0]), int(shape[1]))
+        return Costs(size, cost[allowed][order], starts, column[order], row_labels, column_labels)
+
+    @cached_property
+    def edge_count(self) -> int:
+        return int(np.count_nonzero(self.values != np.inf))
+
+
+@dataclass(frozen=True, eq=False)
+class Graph(_Content):
+    """A simple undirected graph with a weight ≥ 0 on each vertex.
+
+    Vertex v has the neighbours `neighbours[starts[v]:starts[v + 1]]`, in rising order.
+    """
+
+    kind: ClassVar[Kind] = "graph"
+
+    starts: Ints
+    neighbours: Ints
+    weights: Floats
+    labels: tuple[str, ...] | None = None
+    positions: Floats | None = None
+    """Where to draw each vertex, if the graph comes with a drawing."""
+
+    @staticmethod
+    def from_edges(
+        weights: ArrayLike,
+        edges: ArrayLike,
+        labels: tuple[str, ...] | None = None,
+        positions: Floats | None = None,
+    ) -> "Graph":
+        """From pairs of vertices in any order. Repeats count once, and self-loops are dropped."""
+        weight = np.array(weights, np.float64)
+        count = max(len(weight), 1)
+        pairs = np.asarray(edges, np.int64).reshape(-1, 2)
+        tails, heads = pairs[pairs[:, 0] != pairs[:, 1]].T
+        arcs = np.unique(np.concatenate([tails * count + heads, heads * count + tails]))
+        starts = np.searchsorted(arcs, np.arange(len(weight) + 1) * count).astype(np.int64)
+        return Graph(starts, arcs % count, weight, labels, positions)
+
+    @property
+    def vertex_count(self) -> int:
+        return len(self.weights)
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.neighbours) // 2
+
+    @property
+    def degrees(self) -> Ints:
+        return np.diff(self.starts)
+
+    @property
+    def edges(self) -> Ints:
+        """One row an edge, the lower vertex first."""
+        tails = np.repeat(np.arange(self.vertex_count), self.degrees)
+        return np.column_stack([tails, self.neighbours])[tails < self.neighbours]
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences(_Content):
+    """A family of sequences. Rows keep their letter case and spell every gap as `-`."""
+
+    kind: ClassVar[Kind] = "sequences"
+
+    names: tuple[str, ...]
+    rows: tuple[str, ...]
+    aligned: bool = False
+    """Whether the rows are a reference alignment, against which accuracy is measured."""
+
+
+Data = Costs | Graph | Sequences

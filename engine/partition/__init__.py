@@ -1,0 +1,1 @@
+"""Parameter spaces: the Family protocol, pieces and regions, and tuning over a set."""
