@@ -1,0 +1,1 @@
+"""How far a tuned parameter can be trusted: pseudo-dimension, sample sizes, counting and shattering."""
