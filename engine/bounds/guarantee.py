@@ -147,7 +147,7 @@ def _supposing(result: Guarantee, radius: float) -> Guarantee:
     """A radius read off the data guarantees nothing, but it does show what a guarantee would need."""
     line = "No guarantee: no limit on the duals was fixed in advance"
     if result.instances_needed is not None:
-        line += f". If ±{about(radius)} were one, {whole(result.instances_needed)} "
+        line += f". If ±{about(radius, 6)} were one, {whole(result.instances_needed)} "
         line += f"{'held-out ' if result.bound in ('Hoeffding', 'empirical Bernstein') else ''}instances"
         line += " would bound the error to a tenth of its range"
     return Guarantee(line + ".", instances_needed=result.instances_needed, delta=result.delta)

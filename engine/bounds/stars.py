@@ -1,0 +1,43 @@
+"""Graphs that greedy MWIS shatters: its pseudo-dimension really does grow as log n."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.instances import Graph
+
+WINDOW = (math.log(3) / math.log(2), math.log(2) / math.log(1.5))
+"""The α at which a star with two leaves steps up and one with three leaves steps down."""
+
+
+def switches(count: int) -> Floats:
+    """The 2^count − 1 values of α at which one of `count` graphs changes its set."""
+    return np.linspace(*WINDOW, 2**count + 1)[1:-1]
+
+
+def _stars(alphas: list[float]) -> Graph:
+    """Disjoint stars whose weight goes up by 1 at the first α, down by 1 at the second, and so on."""
+    weights: list[float] = []
+    edges: list[tuple[int, int]] = []
+    for turn, alpha in enumerate(alphas):
+        leaves = 2 + turn % 2
+        ratio = ((leaves + 1) / 2) ** alpha
+        leaf_weight = 1 / abs(leaves - ratio)
+        centre = len(weights)
+        weights += [ratio * leaf_weight] + [leaf_weight] * leaves
+        edges += [(centre, centre + leaf) for leaf in range(1, leaves + 1)]
+    return Graph.from_edges(weights, edges)
+
+
+def shattered_graphs(count: int) -> list[Graph]:
+    """Graph i is high or low by bit i of a Gray code that advances at each switch."""
+    flips: list[list[float]] = [[] for _ in range(count)]
+    for step, alpha in enumerate(switches(count).tolist(), 1):
+        flips[(step & -step).bit_length() - 1].append(alpha)
+    return [_stars(alphas) for alphas in flips]
+
+
+def lower_bound(vertices: int) -> int:
+    """How many graphs of at most this many vertices the construction shatters: m needs 7·2^(m−2)."""
+    return 1 + (vertices // 7).bit_length() if vertices >= 3 else 0
