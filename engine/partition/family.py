@@ -30,6 +30,8 @@ class Piece(Generic[Outcome]):
     low: float
     high: float
     outcome: Outcome
+    closed: tuple[bool, bool] | None = None
+    """Whether `low` and `high` themselves belong to it. None if only running the algorithm would tell."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,10 @@ class Partition(Generic[Outcome]):
 
 
 class Family(Protocol[Instance, Outcome]):
-    """An algorithm with one or two free parameters, and the measure by which it is judged."""
+    """An algorithm with one or two free parameters, and the measure by which it is judged.
+
+    Outcomes are hashable, and equal when the algorithm's answers are the same.
+    """
 
     @property
     def axes(self) -> tuple[Axis, ...]: ...
@@ -74,7 +79,7 @@ class Family(Protocol[Instance, Outcome]):
         """The algorithm itself, right also on a boundary."""
 
     def utility(self, instance: Instance, outcome: Outcome) -> float | None:
-        """Larger is better. None where it is undefined for this instance."""
+        """Larger is better. None where it is undefined for this instance. Called once for every piece."""
 
     def boundary_count(self, instances: Sequence[Instance]) -> int:
         """The worst-case number k of linear boundaries, for instances no larger than these."""

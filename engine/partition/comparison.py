@@ -1,0 +1,42 @@
+"""Two settings compared on the same files."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtrit
+
+from engine.arrays import Floats
+from engine.partition.steps import SAME_VALUE
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How much better one setting is than another, file by file."""
+
+    gain: float
+    """The mean of the differences."""
+    interval: tuple[float, float] | None
+    """Student's confidence interval for the true mean difference. One file gives none."""
+    wins: int
+    ties: int
+    losses: int
+
+    @property
+    def verdict(self) -> Literal["gain", "loss", "no evidence"]:
+        if self.interval is None or self.interval[0] <= 0 <= self.interval[1]:
+            return "no evidence"
+        return "gain" if self.gain > 0 else "loss"
+
+
+def compare(ours: Floats, theirs: Floats) -> Comparison:
+    differences = np.where(np.isclose(ours, theirs, rtol=SAME_VALUE, atol=0), 0, ours - theirs)
+    count, gain = len(differences), float(differences.mean())
+    interval = None
+    if count > 1:
+        margin = float(stdtrit(count - 1, (1 + CONFIDENCE) / 2) * differences.std(ddof=1) / np.sqrt(count))
+        interval = gain - margin, gain + margin
+    wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
+    return Comparison(gain, interval, wins, count - wins - losses, losses)
