@@ -1,0 +1,5 @@
+"""Every parameterised algorithm that can be tuned and bounded, by the name that projects save."""
+
+from ddad_gui.studies.partition.tunable import Tunable
+
+FAMILIES: dict[str, Tunable] = {}

@@ -1,0 +1,70 @@
+"""How a study's settings and files become a Family and its instances. The window imports this at start-up."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+from ddad_gui.studies.study import Request, Study
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.state import Edit
+from engine.partition.family import Family, Point
+from engine.work import Work
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    """A tuning study with settings of its own extends these."""
+
+    repeats: int = setting(
+        20,
+        "Repeats",
+        "How many more random splits to tune on, to see how the tuned value varies.",
+        minimum=0,
+        maximum=1000,
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class TuningView:
+    point: tuple[float, ...] | None = None
+    """Parameters that the user picked, to be compared with the recommended ones."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    family: Family[Any, Any]
+    files: Sequence[Sequence[Any]]
+    """For each of the request's files, in order, the Family's instances drawn from it. It may have none."""
+    _: KW_ONLY
+    label: Callable[[Any], str] | None = None
+    """Names an instance within its file, where a file can hold several."""
+    notices: Sequence[str] = ()
+    setup: str = ""
+    """The fixed settings that a caption must state, such as "Global alignment with BLOSUM62"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tunable:
+    """A parameterised algorithm, as the tuning study and the sample-complexity studies see it."""
+
+    title: str
+    study: Study[Any, Any]
+    """Its tuning study."""
+    pose: Callable[[Request[Any], Work, Cache], Problem]
+    """Takes a request of that study, on a worker."""
+    _: KW_ONLY
+    file_noun: tuple[str, str]
+    """What a file is, singular and plural."""
+    instance_noun: tuple[str, str]
+    show: Callable[[int, Any, Point], Edit] | None = None
+    """Given a file's id, one of its instances and parameters, opens them in the study of one instance."""
+
+    @property
+    def borrows(self) -> tuple[Study[Any, Any], ...]:
+        """What another study must borrow to call `borrowed_problem`."""
+        return (*self.study.borrows(self.study.settings()), self.study)
+
+    def borrowed_problem(self, request: Request[Any], work: Work, cache: Cache) -> Problem:
+        return self.pose(replace(request, settings=request.settings_of(self.study)), work, cache)
