@@ -1,0 +1,30 @@
+"""Pairwise sequence alignment, and exactly how it depends on two of its weights."""
+
+from engine.alignment.family import AlignmentFamily
+from engine.alignment.pairs import Pair, draw_pairs, looks_nucleotide, ungapped
+from engine.alignment.regions import ExactPiece, ExactRegion
+from engine.alignment.scoring import Features, Scoring
+from engine.alignment.tracing import Alignment
+from engine.partition.family import Partition
+from engine.work import INLINE, Work
+
+__all__ = [
+    "Alignment",
+    "AlignmentFamily",
+    "ExactPiece",
+    "ExactRegion",
+    "Features",
+    "Pair",
+    "Scoring",
+    "draw_pairs",
+    "looks_nucleotide",
+    "partition",
+]
+
+
+def partition(
+    first: str, second: str, scoring: Scoring | None = None, work: Work = INLINE
+) -> Partition[Alignment]:
+    """Every region of the plane, as `ExactRegion`s. The default is global alignment with affine gaps."""
+    scoring = scoring or Scoring.affine(nucleotide=looks_nucleotide((first, second)))
+    return AlignmentFamily(scoring).partition(Pair(ungapped(first), ungapped(second)), work)

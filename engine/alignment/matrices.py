@@ -1,0 +1,95 @@
+"""Substitution matrices, held as whole numbers so that every score is exact."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from Bio.Align import substitution_matrices
+
+from engine.alignment.pairs import NUCLEOTIDE_CODES
+from engine.arrays import Ints
+from engine.errors import InputError
+
+_MOST_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Letter i of the first sequence scores `entries[i][j] / denominator` against letter j of the second."""
+
+    name: str
+    letters: str
+    entries: tuple[tuple[int, ...], ...]
+    denominator: int
+    path: str | None = None
+    """The file that it came from, unless it is one of Biopython's."""
+
+    @property
+    def nucleotide(self) -> bool:
+        return set(self.letters) <= set(NUCLEOTIDE_CODES + "*")
+
+    @property
+    def wildcard(self) -> str | None:
+        """The letter that stands in for any that the matrix lacks."""
+        letter = "N" if self.nucleotide else "X"
+        return letter if letter in self.letters else None
+
+    def position(self, letter: str) -> int:
+        """The letter's row, or -1. T and U stand in for each other among nucleotides."""
+        if self.nucleotide and letter in "TU" and letter not in self.letters:
+            letter = "U" if letter == "T" else "T"
+        return self.letters.find(letter)
+
+    def among(self, letters: str) -> Ints:
+        """The entries for these letters. One that is lacking counts as the wildcard, or else scores 0."""
+        stand_in = self.position(self.wildcard) if self.wildcard else -1
+        rows = [row if (row := self.position(letter)) >= 0 else stand_in for letter in letters]
+        padded = np.zeros((len(self.letters) + 1,) * 2, np.int64)
+        padded[:-1, :-1] = self.entries
+        return padded[np.ix_(rows, rows)]
+
+
+def load_matrix(name: str) -> Matrix:
+    """One of Biopython's matrices, in either letter case, or else the file at this path."""
+    if name.upper() in _bundled_names():
+        return _bundled(name.upper())
+    path = Path(name)
+    if not path.is_file():
+        raise InputError(
+            f"There is no matrix or file called “{name}”. The matrices are {', '.join(_bundled_names())}."
+        )
+    try:
+        table = substitution_matrices.read(path)
+    except (OSError, ValueError, AssertionError, IndexError, KeyError, UnboundLocalError) as error:
+        raise InputError(
+            "This is not a substitution matrix: expected a line of letters, then a row of scores for each.",
+            file=name,
+        ) from error
+    return _from_table(table, path.name, str(path.resolve()))
+
+
+@cache
+def _bundled_names() -> tuple[str, ...]:
+    return tuple(name for name in substitution_matrices.load() if name != "SCHNEIDER")  # it scores codons
+
+
+@cache
+def _bundled(name: str) -> Matrix:
+    return _from_table(substitution_matrices.load(name), name, None)
+
+
+def _from_table(table: substitution_matrices.Array, name: str, path: str | None) -> Matrix:
+    letters, scores = "".join(table.alphabet).upper(), np.array(table)
+    if scores.shape != (len(letters), len(letters)) or len(set(letters)) < len(letters):
+        raise InputError("A matrix needs one row and one column for each of its single letters.", file=path)
+    if not (np.abs(scores) < 1e6).all():
+        raise InputError("A matrix's scores must be numbers between −1,000,000 and 1,000,000.", file=path)
+    exact = [[Fraction(repr(score)) for score in row] for row in scores.tolist()]
+    denominator = math.lcm(*(score.denominator for row in exact for score in row))
+    if denominator > 10**_MOST_DECIMALS:
+        raise InputError(f"A matrix's scores may have at most {_MOST_DECIMALS} decimal places.", file=path)
+    entries = tuple(tuple(int(score * denominator) for score in row) for row in exact)
+    return Matrix(name, letters, entries, denominator, path)

@@ -1,0 +1,100 @@
+"""Two sequences to align, and the reference alignment that judges the result."""
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.errors import InputError
+from engine.instances import Sequences
+
+NUCLEOTIDE_CODES = "ACGTUNRYSWKMBDHVX"
+_MOST_DRAWS = 2000
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two upper-case sequences without gaps."""
+
+    first: str
+    second: str
+    names: tuple[str, str] = ("first", "second")
+    reference: tuple[str, str] | None = None
+    """The true alignment, as two gapped rows. Only columns with two upper-case letters count."""
+
+    @staticmethod
+    def of(family: Sequences, first: int = 0, second: int = 1) -> "Pair":
+        if len(family.rows) < 2:
+            raise InputError("An alignment needs two sequences, and there is only one.")
+        for index in (first, second):
+            if not 0 <= index < len(family.rows):
+                raise InputError(f"There is no sequence {index + 1}: the family has {len(family.rows)}.")
+        top, bottom = family.rows[first], family.rows[second]
+        if top.islower() and all(row == row.lower() for row in family.rows):
+            top, bottom = top.upper(), bottom.upper()
+        names = (family.names[first], family.names[second])
+        return Pair(ungapped(top), ungapped(bottom), names, (top, bottom) if family.aligned else None)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()
+
+    @cached_property
+    def partners(self) -> Ints:
+        """For each letter of the first sequence, its counted partner in the second, or -1."""
+        partners = np.full(len(self.first), -1, np.int64)
+        if self.reference:
+            rows = np.array([np.frombuffer(row.encode("utf-32-le"), np.uint32) for row in self.reference])
+            places = np.cumsum(rows != ord("-"), axis=1) - 1
+            counted = ((rows >= ord("A")) & (rows <= ord("Z"))).all(axis=0)
+            partners[places[0, counted]] = places[1, counted]
+        return partners
+
+    @cached_property
+    def reference_pairs(self) -> int:
+        """How many pairs of letters accuracy is a share of."""
+        return int(np.count_nonzero(self.partners >= 0))
+
+
+def ungapped(row: str) -> str:
+    return row.replace("-", "").upper()
+
+
+def looks_nucleotide(rows: Iterable[str]) -> bool:
+    """Whether these are DNA or RNA: nearly all plain bases, or mostly so and the rest ambiguity codes."""
+    counts = Counter(ungapped("".join(rows)))
+    needed = 0.7 if set(counts) <= set(NUCLEOTIDE_CODES) else 0.9
+    return sum(counts[base] for base in "ACGTUN") >= needed * counts.total()
+
+
+def draw_pairs(family: Sequences, count: int, seed: int = 0) -> tuple[Pair, ...]:
+    """Up to `count` pairs whose sequences differ and whose accuracy is defined, each drawn uniformly.
+
+    The draw depends only on the family and the seed, and a larger count only adds to it.
+    """
+    places: dict[str, int] = {}
+    for index, row in enumerate(family.rows):
+        places.setdefault(ungapped(row), index)
+    distinct = list(places.values())
+    drawn: list[Pair] = []
+    for first, second in _shuffled_pairs(len(distinct), random.Random(f"{seed} {family.rows}")):
+        if len(drawn) == count or not family.aligned:
+            break
+        pair = Pair.of(family, distinct[first], distinct[second])
+        if pair.reference_pairs:
+            drawn.append(pair)
+    return tuple(drawn)
+
+
+def _shuffled_pairs(size: int, generator: random.Random) -> Iterator[tuple[int, int]]:
+    seen: set[tuple[int, int]] = set()
+    while len(seen) < min(size * (size - 1) // 2, _MOST_DRAWS):
+        first, second = sorted(generator.sample(range(size), 2))
+        if (first, second) not in seen:
+            seen.add((first, second))
+            yield first, second
