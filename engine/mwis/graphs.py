@@ -1,0 +1,60 @@
+"""Graphs as the kernels take them, and conversions."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.instances import Graph
+
+MOST_COMPLEMENT_VERTICES = 5_000
+_WHOLE_IN_A_DOUBLE = 2.0**53
+
+
+def as_graph(graph: Any) -> Graph:
+    """Take a Graph, or a NetworkX graph, whose nodes are numbered in its own order and weigh 1 by default."""
+    if isinstance(graph, Graph):
+        return graph
+    number = {node: index for index, node in enumerate(graph)}
+    try:
+        weights = np.array([weight for _, weight in graph.nodes(data="weight", default=1)], np.float64)
+    except (TypeError, ValueError):
+        raise InputError("a vertex has a weight that is not a number") from None
+    edges = [number[node] for edge in graph.edges() for node in edge]
+    return Graph.from_edges(weights, edges, tuple(map(str, graph)))
+
+
+def complement(graph: Graph) -> Graph:
+    """The graph whose independent sets are this one's cliques."""
+    count = graph.vertex_count
+    if count > MOST_COMPLEMENT_VERTICES:
+        raise InputError(
+            f"the complement of a graph with {count:,} vertices is too large: the limit is {MOST_COMPLEMENT_VERTICES:,}"
+        )
+    joined = ~np.eye(count, dtype=bool)
+    joined[np.repeat(np.arange(count), graph.degrees), graph.neighbours] = False
+    starts = np.concatenate([[0], np.cumsum(joined.sum(axis=1))])
+    neighbours = np.flatnonzero(joined) % max(count, 1)
+    return Graph(starts, neighbours, graph.weights, graph.labels, graph.positions)
+
+
+def whole_weights(weights: Floats) -> Floats:
+    """The weights times a power of ten that makes them whole, if one does; no score changes its rank.
+
+    So decimals tie as written: 0.3 / 3 equals 0.1, which it does not in binary.
+    """
+    with np.errstate(over="ignore"):
+        total = weights.sum()
+    if (weights < 0).any():
+        raise InputError("a vertex has a negative weight")
+    if not total < 1e300:
+        raise InputError("the weights must be finite numbers, and their sum below 1e300")
+    for digits in range(23):
+        scale = 10.0**digits
+        if total >= _WHOLE_IN_A_DOUBLE / scale:
+            break
+        scaled = np.rint(weights * scale)
+        if np.array_equal(scaled / scale, weights):
+            return scaled
+    return weights

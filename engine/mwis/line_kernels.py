@@ -1,0 +1,449 @@
+"""Compiled greedy runs along a line of parameters: at one position, and at all positions at once.
+
+Along (α, β) = origin + t·direction a vertex's log score is linear in t. Doubles settle the clear
+comparisons. For the rest, the t at which two scores cross is computed to about 30 digits and rounded
+once, so that crossings that are equal as real numbers are equal as doubles.
+
+Both kernels are generators that pause every few milliseconds, and return once `stop[0]` is set.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from engine.arrays import Bools, Floats, Ints
+
+Wide = tuple[float, float]
+"""A number as the sum of a double and a far smaller correction."""
+Course = tuple[Wide, Wide, Wide, Wide]
+"""α and β at t = 0, then their changes for each unit of t."""
+Logs = tuple[Floats, Floats]
+"""Wide logarithms, as a row of doubles and a row of corrections: of each weight, and of each degree + 1."""
+Entry = tuple[int, int, float]
+"""A vertex, its current degree, and the current weight W of it and its neighbours."""
+Position = tuple[float, float]
+"""(t, AT) or (t, AFTER). They sort as tuples, so that a range from one to the next is a single point."""
+
+AT, AFTER = 0.0, 1.0
+GONE = -1
+"""The degree of a deleted vertex."""
+
+_LOG_OF_ZERO = -1e100
+_LOG_OF_TWO = (0.6931471805599453, 2.3190468138462996e-17)
+_WIDE_NOISE = 1e-27
+_WORK_BETWEEN_PAUSES = 2_000_000
+_BLOCK = 32
+
+kernel = njit(nogil=True, cache=True, error_model="numpy")
+# Leaving out the wrappers for calls from Python halves the time to compile.
+helper = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+@helper
+def _add(a: Wide, b: Wide) -> Wide:
+    total = a[0] + b[0]
+    share = total - a[0]
+    error = (a[0] - (total - share)) + (b[0] - share) + a[1] + b[1]
+    rounded = total + error
+    return rounded, error - (rounded - total)
+
+
+@helper
+def _subtract(a: Wide, b: Wide) -> Wide:
+    return _add(a, (-b[0], -b[1]))
+
+
+@helper
+def _multiply(a: Wide, b: Wide) -> Wide:
+    """Splits each double into halves of 26 bits, whose products are exact."""
+    a_spread, b_spread = 134217729.0 * a[0], 134217729.0 * b[0]
+    a_top, b_top = a_spread - (a_spread - a[0]), b_spread - (b_spread - b[0])
+    a_rest, b_rest = a[0] - a_top, b[0] - b_top
+    product = a[0] * b[0]
+    error = ((a_top * b_top - product) + a_top * b_rest + a_rest * b_top) + a_rest * b_rest
+    return _add((product, 0.0), (error + a[0] * b[1] + a[1] * b[0], 0.0))
+
+
+@helper
+def _divide(a: Wide, b: Wide) -> Wide:
+    first = a[0] / b[0]
+    return _add((first, 0.0), (_subtract(a, _multiply((first, 0.0), b))[0] / b[0], 0.0))
+
+
+@helper
+def _log(value: float) -> Wide:
+    """By ln m = 2(z + z³/3 + z⁵/5 + ...) with z = (m − 1)/(m + 1), for the mantissa m nearest to 1."""
+    mantissa, exponent = math.frexp(value)
+    if mantissa < 0.7:
+        mantissa, exponent = 2 * mantissa, exponent - 1
+    power = _divide((mantissa - 1, 0.0), _add((mantissa, 0.0), (1.0, 0.0)))
+    square, total, odd = _multiply(power, power), power, 1.0
+    while abs(power[0]) > 1e-32:
+        power, odd = _multiply(power, square), odd + 2
+        total = _add(total, _divide(power, (odd, 0.0)))
+    return _add(_add(total, total), _multiply((float(exponent), 0.0), _LOG_OF_TWO))
+
+
+@kernel
+def wide_logs(values: Floats) -> Floats:
+    logs = np.empty((2, len(values)))
+    for index, value in enumerate(values):
+        logs[0, index], logs[1, index] = _log(value) if value > 0 else (_LOG_OF_ZERO, 0.0)
+    return logs
+
+
+@helper
+def _overtakes(logs: Logs, course: Course, one: Entry, other: Entry) -> tuple[Position, bool]:
+    """(position, rising): `one` beats `other` from the position on if rising, and else before it."""
+    weights, degrees = logs
+    lead = _subtract((weights[0, one[0]], weights[1, one[0]]), (weights[0, other[0]], weights[1, other[0]]))
+    gain = (0.0, 0.0)
+    if min(weights[0, one[0]], weights[0, other[0]]) > _LOG_OF_ZERO:
+        if one[1] != other[1]:
+            gap = _subtract(
+                (degrees[0, other[1]], degrees[1, other[1]]), (degrees[0, one[1]], degrees[1, one[1]])
+            )
+            lead, gain = _add(lead, _multiply(course[0], gap)), _multiply(course[2], gap)
+        if one[2] != other[2]:
+            gap = _subtract(_log(other[2]), _log(one[2]))
+            lead, gain = _add(lead, _multiply(course[1], gap)), _add(gain, _multiply(course[3], gap))
+    level, wins_ties = abs(lead[0]) < _WIDE_NOISE, one[0] < other[0]
+    if abs(gain[0]) < _WIDE_NOISE:
+        return (-np.inf if (wins_ties if level else lead[0] > 0) else np.inf, AT), True
+    crossing = 0.0 if level else -_divide(lead, gain)[0]
+    return (crossing, AT if wins_ties == (gain[0] > 0) else AFTER), gain[0] > 0
+
+
+@helper
+def _beats(logs: Logs, course: Course, one: Entry, other: Entry, position: Position) -> bool:
+    turn, rising = _overtakes(logs, course, one, other)
+    return bool(rising == (turn <= position))
+
+
+@helper
+def _weight_around(
+    starts: Ints, neighbours: Ints, weights: Floats, degree: NDArray[np.int32], vertex: int
+) -> float:
+    """Rounded once, so that equal sums are equal whatever the order of their terms."""
+    total = (weights[vertex], 0.0)
+    for edge in range(starts[vertex], starts[vertex + 1]):
+        if degree[neighbours[edge]] != GONE:
+            total = _add(total, (weights[neighbours[edge]], 0.0))
+    return float(total[0])
+
+
+@helper
+def _delete(
+    starts: Ints, neighbours: Ints, degree: NDArray[np.int32], pick: int, changed: Ints, listed: Bools
+) -> tuple[int, int]:
+    """Delete a pick and its neighbours. `changed` lists them, then the vertices whose degree fell."""
+    changed[0], degree[pick], deleted = pick, GONE, 1
+    for edge in range(starts[pick], starts[pick + 1]):
+        if degree[neighbours[edge]] != GONE:
+            changed[deleted], degree[neighbours[edge]] = neighbours[edge], GONE
+            deleted += 1
+    count = deleted
+    for index in range(1, deleted):
+        for edge in range(starts[changed[index]], starts[changed[index] + 1]):
+            vertex = neighbours[edge]
+            if degree[vertex] != GONE:
+                degree[vertex] -= 1
+                if not listed[vertex]:
+                    changed[count], listed[vertex] = vertex, True
+                    count += 1
+    for index in range(deleted, count):
+        listed[changed[index]] = False
+    return deleted, count
+
+
+@helper
+def _parameters(course: Course, t: float) -> tuple[float, float]:
+    return course[0][0] + t * course[2][0], course[1][0] + t * course[3][0]
+
+
+@helper
+def _doubt(course: Course, t: float) -> float:
+    """Far above the rounding error of a log score up to t, since no logarithm of a double exceeds 745."""
+    return 1e-11 * (1 + abs(course[0][0]) + abs(course[1][0]) + t * (abs(course[2][0]) + abs(course[3][0])))
+
+
+@kernel
+def run(
+    starts: Ints,
+    neighbours: Ints,
+    weights: Floats,
+    logs: Logs,
+    course: Course,
+    position: Position,
+    order: Ints,
+    stop: Bools,
+) -> Iterator[int]:
+    """Write the picks into `order`, and yield how many there are so far.
+
+    In a tournament tree, each node holds the better of its children's vertices.
+    """
+    count = len(weights)
+    alpha, beta = _parameters(course, position[0])
+    doubt, uses_beta = _doubt(course, position[0]), course[1][0] != 0 or course[3][0] != 0
+    log_weight, log_degree = logs[0][0], logs[1][0]
+    degree, changed, listed = np.empty(count, np.int32), np.empty(count, np.int64), np.empty(count, np.bool_)
+    score, around, winner = np.empty(count), np.empty(count), np.empty(2 * count, np.int64)
+    for vertex in range(count):
+        degree[vertex], around[vertex] = starts[vertex + 1] - starts[vertex], 1.0
+        changed[vertex], listed[vertex] = vertex, False
+        winner[vertex], winner[count + vertex] = GONE, GONE
+    picks, changes, work = 0, count, 0
+    while True:
+        for index in range(changes):
+            vertex = changed[index]
+            best = GONE if degree[vertex] == GONE else vertex
+            if best != GONE:
+                score[vertex] = log_weight[vertex] - alpha * log_degree[degree[vertex]]
+                if uses_beta and weights[vertex] > 0:
+                    around[vertex] = _weight_around(starts, neighbours, weights, degree, vertex)
+                    score[vertex] -= beta * math.log(around[vertex])
+            node = count + vertex
+            winner[node] = best
+            while node > 1:
+                rival, node = winner[node ^ 1], node >> 1
+                if best == GONE or (rival != GONE and score[rival] > score[best] + doubt):
+                    best = rival
+                elif rival != GONE and score[rival] >= score[best] - doubt:
+                    one, other = (
+                        (rival, int(degree[rival]), around[rival]),
+                        (best, int(degree[best]), around[best]),
+                    )
+                    work += 20
+                    if _beats(logs, course, one, other, position):
+                        best = rival
+                if winner[node] == best and best != vertex:
+                    break
+                winner[node] = best
+            work += 50 + starts[vertex + 1] - starts[vertex]
+            if work > _WORK_BETWEEN_PAUSES:
+                work = 0
+                yield picks
+                if stop[0]:
+                    return
+        if count == 0 or winner[1] == GONE:
+            break
+        order[picks] = winner[1]
+        changes = _delete(starts, neighbours, degree, order[picks], changed, listed)[1]
+        picks += 1
+    yield picks
+
+
+@helper
+def _flip(bits: NDArray[np.uint64], row: int, vertex: int) -> None:
+    bits[row, vertex >> 6] ^= np.uint64(1) << np.uint64(vertex & 63)
+
+
+@helper
+def _contenders(
+    logs: Logs,
+    course: Course,
+    degree: NDArray[np.int32],
+    log_around: Floats,
+    ceilings: Floats,
+    whole: tuple[float, float],
+    part: tuple[float, float],
+    found: Ints,
+    scores: Floats,
+) -> int:
+    """List the vertices that may lead somewhere in a part of the whole range of t, and count them.
+
+    `ceilings` bounds the scores in each block of vertices at the two ends of the whole range, and so
+    between them too. Most blocks are passed over on that bound; the others have it tightened.
+    """
+    log_weight, log_degree = logs[0][0], logs[1][0]
+    (alpha_low, beta_low), (alpha_high, beta_high) = (
+        _parameters(course, whole[0]),
+        _parameters(course, whole[1]),
+    )
+    width, doubt = max(whole[1] - whole[0], 1e-300), _doubt(course, whole[1])
+    near, far = (part[0] - whole[0]) / width, (part[1] - whole[0]) / width
+    blocks, likeliest, highest = ceilings.shape[1], 0, -np.inf
+    for block in range(blocks):
+        ceiling = ceilings[0, block] + near * (ceilings[1, block] - ceilings[0, block])
+        if ceiling > highest:
+            likeliest, highest = block, ceiling
+    count, lead_near, lead_far = 0, 2 * _LOG_OF_ZERO, 2 * _LOG_OF_ZERO
+    for turn in range(-1, blocks):
+        block = likeliest if turn < 0 else turn
+        base, rise = ceilings[0, block] + doubt, ceilings[1, block] - ceilings[0, block]
+        if (base + near * rise < lead_near and base + far * rise < lead_far) or turn == likeliest:
+            continue
+        top_low = top_high = 3 * _LOG_OF_ZERO
+        for vertex in range(block * _BLOCK, min((block + 1) * _BLOCK, len(degree))):
+            if degree[vertex] == GONE:
+                continue
+            low = log_weight[vertex] - alpha_low * log_degree[degree[vertex]]
+            high = log_weight[vertex] - alpha_high * log_degree[degree[vertex]]
+            if len(log_around):
+                low, high = low - beta_low * log_around[vertex], high - beta_high * log_around[vertex]
+            top_low, top_high = max(top_low, low), max(top_high, high)
+            at_near, at_far = low + near * (high - low), low + far * (high - low)
+            if at_near + doubt >= lead_near or at_far + doubt >= lead_far:
+                if at_near > lead_near:
+                    lead_near, lead_far = at_near, at_far
+                found[count], scores[count, 0], scores[count, 1] = vertex, at_near, at_far
+                count += 1
+        ceilings[0, block], ceilings[1, block] = top_low, top_high
+    kept = 0
+    for index in range(count):
+        if scores[index, 0] + doubt >= lead_near or scores[index, 1] + doubt >= lead_far:
+            found[kept] = found[index]
+            kept += 1
+    return kept
+
+
+@kernel
+def sweep(
+    starts: Ints,
+    neighbours: Ints,
+    weights: Floats,
+    logs: Logs,
+    course: Course,
+    begin: Position,
+    end: Floats,
+    capacity: int,
+    stop: Bools,
+) -> Iterator[tuple[Position, NDArray[np.uint64]]]:
+    """Run the rule at every position from `begin` up to `end`, and yield (position, vertices as bits).
+
+    The set at a position is the exclusive or of all that is yielded up to there. The range is held as
+    spans, each with its remaining graph. A span splits where its next pick changes, and neighbours merge
+    when they have the same graph left. The fullest graph goes first, so that none runs past a merger.
+    With more than `capacity` spans the last is given up, and `end` moves down to show it.
+    """
+    count, whole = len(weights), (begin[0], end[0])
+    (alpha_low, beta_low), (alpha_high, beta_high) = (
+        _parameters(course, whole[0]),
+        _parameters(course, whole[1]),
+    )
+    uses_beta, words = course[1][0] != 0 or course[3][0] != 0, (count + 63) // 64
+    log_weight, log_degree = logs[0][0], logs[1][0]
+    slots = capacity + 1
+    degrees, logs_around = np.empty((slots, count), np.int32), np.empty((slots, count if uses_beta else 0))
+    ceilings = np.empty((slots, 2, (count + _BLOCK - 1) // _BLOCK))
+    # As bits: each span's deleted vertices, and how its picks differ from those of the span before it.
+    gone, differences = np.empty((slots, words), np.uint64), np.empty((slots, words), np.uint64)
+    scores = np.empty((count, 2))
+    remaining, ends, spans = np.empty(slots, np.int64), np.empty((slots, 2)), np.empty(slots, np.int64)
+    changed, listed, found = np.empty(count, np.int64), np.empty(count, np.bool_), np.empty(count, np.int64)
+    for slot in range(slots):
+        spans[slot] = slot
+    for vertex in range(count):
+        degrees[0, vertex], changed[vertex], listed[vertex] = (
+            starts[vertex + 1] - starts[vertex],
+            vertex,
+            False,
+        )
+        ceilings[0, 0, vertex // _BLOCK] = ceilings[0, 1, vertex // _BLOCK] = 3 * _LOG_OF_ZERO
+        gone[0, vertex >> 6] = differences[0, vertex >> 6] = 0
+    remaining[0], ends[0, 0], ends[0, 1] = count, end[0], end[1]
+    span_count, place, deleted, changes, work = 1, 0, 0, count, 0
+    while True:
+        slot = spans[place]
+        degree = degrees[slot]
+        for index in range(changes):
+            vertex = changed[index]
+            if index < deleted or degree[vertex] == 0:
+                # A vertex with no neighbours left will be picked, and when makes no difference.
+                degree[vertex] = GONE
+                remaining[slot] -= 1
+                _flip(gone, slot, vertex)
+                if index == 0 or index >= deleted:
+                    for affected in range(place, min(place + 2, span_count)):
+                        _flip(differences, spans[affected], vertex)
+                continue
+            low = log_weight[vertex] - alpha_low * log_degree[degree[vertex]]
+            high = log_weight[vertex] - alpha_high * log_degree[degree[vertex]]
+            if uses_beta:
+                around = (
+                    _weight_around(starts, neighbours, weights, degree, vertex)
+                    if weights[vertex] > 0
+                    else 1.0
+                )
+                logs_around[slot, vertex] = log_around = math.log(around)
+                low, high = low - beta_low * log_around, high - beta_high * log_around
+                work += 5 * (starts[vertex + 1] - starts[vertex])
+            ceilings[slot, 0, vertex // _BLOCK] = max(ceilings[slot, 0, vertex // _BLOCK], low)
+            ceilings[slot, 1, vertex // _BLOCK] = max(ceilings[slot, 1, vertex // _BLOCK], high)
+
+        for left in range(min(place, span_count - 2), max(place - 2, -1), -1):
+            slot, following = spans[left], spans[left + 1]
+            same = remaining[slot] == remaining[following]
+            for word in range(words if same else 0):
+                same &= gone[slot, word] == gone[following, word]
+            if not same:
+                continue
+            for word in range(words):
+                same &= differences[following, word] == 0
+            if not same:
+                yield (ends[slot, 0], ends[slot, 1]), differences[following]
+            ends[slot, 0], ends[slot, 1] = ends[following, 0], ends[following, 1]
+            span_count -= 1
+            for index in range(left + 1, span_count):
+                spans[index] = spans[index + 1]
+            spans[span_count] = following
+
+        place = 0
+        for index in range(span_count):
+            if remaining[spans[index]] > remaining[spans[place]]:
+                place = index
+        slot = spans[place]
+        if remaining[slot] == 0:
+            break
+        degree = degrees[slot]
+        first = (ends[spans[place - 1], 0], ends[spans[place - 1], 1]) if place else begin
+        last = limit = (ends[slot, 0], ends[slot, 1])
+        part = (first[0], last[0])
+        rivals = _contenders(
+            logs, course, degree, logs_around[slot], ceilings[slot], whole, part, found, scores
+        )
+        leader = (found[0], 0, 1.0)
+        # Once round to find the leader at the first position, and once more to see who overtakes it.
+        for index in range(2 * rivals if rivals > 1 else 0):
+            vertex = found[index if index < rivals else index - rivals]
+            around = _weight_around(starts, neighbours, weights, degree, vertex) if uses_beta else 1.0
+            rival = (vertex, int(degree[vertex]), around)
+            turn, rising = _overtakes(logs, course, rival, leader) if index else (first, True)
+            if index < rivals and rising == (turn <= first):
+                leader = rival
+            elif index >= rivals and rising and first < turn < last:
+                last = turn
+
+        if last < limit:
+            copy = spans[span_count]
+            for index in range(span_count, place + 1, -1):
+                spans[index] = spans[index - 1]
+            spans[place + 1] = copy
+            for vertex in range(count):
+                degrees[copy, vertex] = degree[vertex]
+            for vertex in range(logs_around.shape[1]):
+                logs_around[copy, vertex] = logs_around[slot, vertex]
+            for row in range(2):
+                for block in range(ceilings.shape[2]):
+                    ceilings[copy, row, block] = ceilings[slot, row, block]
+            for word in range(words):
+                gone[copy, word], differences[copy, word] = gone[slot, word], 0
+            remaining[copy], (ends[copy, 0], ends[copy, 1]), (ends[slot, 0], ends[slot, 1]) = (
+                remaining[slot],
+                limit,
+                last,
+            )
+            span_count = min(span_count + 1, capacity)
+            end[0], end[1] = ends[spans[span_count - 1], 0], ends[spans[span_count - 1], 1]
+
+        deleted, changes = _delete(starts, neighbours, degree, leader[0], changed, listed)
+        work += 100 + count // 16 + 20 * changes + (500 if uses_beta else 20) * rivals
+        if work > _WORK_BETWEEN_PAUSES:
+            work = 0
+            yield begin, gone[0, :0]
+            if stop[0]:
+                return
+    yield begin, differences[0]

@@ -1,0 +1,105 @@
+"""The exact pieces of the rule along a line of parameters."""
+
+import math
+from collections import defaultdict
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.instances import Graph
+from engine.mwis import line_kernels
+from engine.mwis.line_kernels import AFTER, AT, Position
+from engine.mwis.rule import ALPHA_AXIS, IndependentSet, Line, check_parameter, drive, kernel_arrays
+from engine.partition.family import Axis, Partition, Piece
+from engine.work import INLINE, Work
+
+Stretch = tuple[Position, Position]
+
+_VERTICES_A_STRETCH = 60
+_MOST_SPANS = 96
+
+
+def check_range(name: str, low: float, high: float) -> None:
+    check_parameter(name, low)
+    if high != math.inf:
+        check_parameter(name, high)
+    if low > high:
+        raise InputError(f"the range of {name} runs backwards, from {low:g} to {high:g}")
+
+
+def last_breakpoint_bound(graph: Graph) -> float:
+    """Past this α, with β = 0, a lower degree outweighs any ratio of weights, and nothing changes."""
+    positive, largest = graph.weights[graph.weights > 0], graph.degrees.max(initial=0)
+    if not len(positive) or not largest:
+        return 0.0
+    return (math.log(positive.max()) - math.log(positive.min())) / math.log1p(1 / largest)
+
+
+def sweep(
+    graph: Graph, low: float = 0.0, high: float = 4.0, line: Line = ALPHA_AXIS, work: Work = INLINE
+) -> Partition[IndependentSet]:
+    """Every piece for t from `low` to `high`, which may be inf along the α axis.
+
+    The range is cut into stretches that are swept in parallel. A result so far is offered after each.
+    """
+    axis = Axis("αβ"[line.axis], float(low), float(high))
+    check_range(axis.name, low, high)
+    if high == math.inf and line != ALPHA_AXIS:
+        raise InputError("only α alone, with β = 0, can be swept without an upper end")
+    if not graph.vertex_count:
+        return Partition((axis,), (Piece(axis.low, axis.high, IndependentSet(b"", 0.0)),))
+    top = min(axis.high, max(axis.low, last_breakpoint_bound(graph)) + 1) if line == ALPHA_AXIS else axis.high
+    stretches = _stretches(axis.low, top, 1 + graph.vertex_count // _VERTICES_A_STRETCH)
+    found: dict[int, list[tuple[Position, int]]] = {}
+
+    def assemble() -> Partition[IndependentSet]:
+        pieces: list[tuple[float, float, int]] = []
+        for index in sorted(found):
+            last = axis.high if index == len(stretches) - 1 else stretches[index][1][0]
+            ends = [t for (t, _), _ in found[index][1:]] + [last]
+            for ((start, _), bits), end in zip(found[index], ends, strict=True):
+                joins = pieces and pieces[-1][1:] == (start, bits)
+                pieces.append((pieces.pop()[0] if joins else start, end, bits))
+        size = (graph.vertex_count + 7) // 8
+        return Partition(
+            (axis,),
+            tuple(
+                Piece(a, b, IndependentSet.from_bits(graph, bits.to_bytes(size, "little")))
+                for a, b, bits in pieces
+            ),
+            finished=len(found) == len(stretches),
+        )
+
+    kernel_arrays(graph)
+    for index, sets in work.as_finished(partial(_sweep_stretch, graph, line), stretches):
+        found[index] = sets
+        work.report(len(found) / len(stretches), f"Sweeping {axis.name}")
+        if len(found) < len(stretches):
+            work.partial(assemble)
+    return assemble()
+
+
+def _stretches(low: float, high: float, count: int) -> list[Stretch]:
+    """Narrower near 0, where the order of picks changes most often."""
+    inner = np.unique(np.geomspace(low + 0.5, high + 0.5, count + 1)[1:-1] - 0.5).tolist()
+    return list(pairwise([(low, AT), *((t, AT) for t in inner if low < t < high), (high, AFTER)]))
+
+
+def _sweep_stretch(graph: Graph, line: Line, stretch: Stretch, work: Work) -> list[tuple[Position, int]]:
+    """Where each set starts, with the set as the bits of an integer."""
+    begin, goal = stretch
+    sets = []
+    while begin < goal:
+        end = np.array(goal)
+        changes: dict[Position, int] = defaultdict(int)
+        start = partial(line_kernels.sweep, *kernel_arrays(graph), line.course, begin, end, _MOST_SPANS)
+        for position, words in drive(start, work):
+            changes[position] ^= int.from_bytes(words.tobytes(), "little")
+        begin, bits = (float(end[0]), float(end[1])), 0
+        for position in sorted(changes):
+            if position < begin and changes[position]:
+                bits ^= changes[position]
+                sets.append((position, bits))
+    return sets
