@@ -1,0 +1,22 @@
+"""Minimum-cost bipartite matching, warm-started from learned duals."""
+
+from engine.matching.costs import as_costs
+from engine.matching.duals import Duals, stack
+from engine.matching.hall import HallViolator, Infeasible
+from engine.matching.largest import Largest, cheapest_largest
+from engine.matching.learning import learn, median_duals
+from engine.matching.solver import Solution, solve
+
+__all__ = [
+    "Duals",
+    "HallViolator",
+    "Infeasible",
+    "Largest",
+    "Solution",
+    "as_costs",
+    "cheapest_largest",
+    "learn",
+    "median_duals",
+    "solve",
+    "stack",
+]

@@ -1,0 +1,87 @@
+"""Cost matrices as callers hand them over, and the questions that both layouts answer."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+from engine.errors import InputError
+from engine.instances import Costs
+
+CostsLike = Costs | ArrayLike | Any
+"""A `Costs`, a 2-D array where inf is a forbidden pair, or a SciPy sparse matrix."""
+
+
+def as_costs(costs: CostsLike) -> Costs:
+    """In a sparse matrix a stored zero is an edge, and repeated entries add up, as they do in SciPy."""
+    if isinstance(costs, Costs):
+        return costs
+    if hasattr(costs, "tocoo"):
+        entries = costs.tocoo(copy=True)
+        entries.sum_duplicates()
+        return Costs.sparse(entries.shape, entries.row, entries.col, _as_reals(entries.data))
+    matrix = _as_reals(costs)
+    if matrix.ndim != 2:
+        raise InputError(f"Costs must form a matrix, but these have {matrix.ndim} dimensions")
+    return Costs.dense(matrix)
+
+
+def _as_reals(values: Any) -> Floats:
+    try:
+        given = np.asarray(values)
+        reals = given.astype(
+            np.float64, casting="unsafe" if given.dtype == object else "same_kind", copy=False
+        )
+    except (TypeError, ValueError) as error:
+        raise InputError("Costs must be real numbers, in rows of equal length") from error
+    if given.dtype.kind in "iu" and given.size and max(int(given.max()), -int(given.min())) > 2**53:
+        raise InputError("Whole costs beyond 2⁵³ cannot be held exactly")
+    return np.where(values.mask, np.inf, reals) if np.ma.isMaskedArray(values) else reals
+
+
+def edges(costs: Costs) -> tuple[Ints, Ints, Floats]:
+    """The rows, columns and costs of the allowed pairs, in reading order."""
+    if costs.starts is None or costs.columns is None:
+        rows, columns = np.nonzero(costs.values != np.inf)
+        return rows, columns, costs.values[rows, columns]
+    return np.repeat(np.arange(costs.shape[0]), np.diff(costs.starts)), costs.columns, costs.values
+
+
+def costs_at(costs: Costs, rows: ArrayLike, columns: ArrayLike) -> Floats:
+    """The costs of some pairs, with inf where one is forbidden."""
+    row, column = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
+    if costs.starts is None:
+        return np.asarray(costs.values[row, column])
+    edge_rows, edge_columns, values = edges(costs)
+    stored = np.append(edge_rows * costs.shape[1] + edge_columns, np.iinfo(np.int64).max)
+    wanted = row * costs.shape[1] + column
+    places = np.searchsorted(stored, wanted)
+    return np.where(stored[places] == wanted, np.append(values, np.inf)[places], np.inf)
+
+
+def with_cost(costs: Costs, row: int, column: int, cost: float) -> Costs:
+    """A copy with one pair's cost changed. A cost of inf forbids the pair."""
+    if costs.starts is None:
+        matrix = costs.values.copy()
+        matrix[row, column] = cost
+        return replace(costs, values=matrix)
+    rows, columns, values = edges(costs)
+    others = (rows != row) | (columns != column)
+    changed = (
+        np.append(rows[others], row),
+        np.append(columns[others], column),
+        np.append(values[others], cost),
+    )
+    return Costs.sparse(costs.shape, *changed, costs.row_labels, costs.column_labels)
+
+
+def restricted(costs: Costs, rows: Ints, columns: Ints) -> Costs:
+    """The costs between some rows and some columns, both given in rising order, without labels."""
+    if costs.starts is None:
+        return Costs.dense(costs.values[np.ix_(rows, columns)])
+    edge_rows, edge_columns, values = edges(costs)
+    kept = np.isin(edge_rows, rows) & np.isin(edge_columns, columns)
+    places = np.searchsorted(rows, edge_rows[kept]), np.searchsorted(columns, edge_columns[kept])
+    return Costs.sparse((len(rows), len(columns)), *places, values[kept])

@@ -1,0 +1,141 @@
+"""The minimum-cost matching that covers the smaller side, with the duals that prove it.
+
+The method is Jonker and Volgenant's: match each free row along a shortest augmenting path, measured
+in slacks. It departs from theirs in starting from any duals, and in ending on canonical ones.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+from engine.errors import InputError
+from engine.instances import Costs
+from engine.matching.costs import CostsLike, as_costs, costs_at
+from engine.matching.duals import Duals
+from engine.matching.hall import Infeasible, hall_violator
+from engine.matching.problem import Problem, normalise
+from engine.matching.start import Start, begin
+from engine.matching.state import FREE, State, Tree
+from engine.work import INLINE, Work
+
+_ROUNDING = 1e-11
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Solution(Duals):
+    """An optimal matching and its canonical duals, which add up to its cost.
+
+    Canonical duals depend on the costs alone. The larger side's, or the columns' in a square, are the
+    greatest optimal ones that are ≤ 0; a square's are then shifted until their lower median is 0.
+    Maximising negates the costs, and then the duals, so that u_i + v_j ≥ c_ij.
+    """
+
+    cost: float
+    pairs: Ints
+    """One [row, column] for each matched pair, by rising row."""
+    scans: int
+    """The rows scanned in path searches. Reduction, repair and the canonical form are not counted."""
+    tolerance: float
+    """A slack within this is tight. It is 0 on whole costs."""
+    whole: bool
+    """Whether all costs are whole numbers."""
+
+
+def solve(
+    costs: CostsLike, start: Duals | ArrayLike | None = None, *, maximize: bool = False, work: Work = INLINE
+) -> Solution:
+    """Match every vertex of the smaller side at the least cost, or raise `Infeasible`.
+
+    `start` is a prediction: `Duals`, such as `learn` returns or an earlier `Solution`, or one vector of the
+    rows' duals and then the columns'. It need not be feasible, and changes only the work done.
+    """
+    problem = normalise(as_costs(costs), maximize, work)
+    return solve_with(problem, as_prediction(start, problem.costs), _augment_all, work)
+
+
+def as_prediction(start: Duals | ArrayLike | None, costs: Costs) -> Duals | None:
+    if start is None or isinstance(start, Duals):
+        return start and start.on(costs)
+    vector = np.asarray(start, np.float64)
+    if vector.shape != (sum(costs.shape),):
+        raise InputError(f"A start needs {sum(costs.shape)} duals: the rows', then the columns'")
+    return Duals(vector[: costs.shape[0]], vector[costs.shape[0] :]).on(costs)
+
+
+def solve_with(
+    problem: Problem,
+    prediction: Duals | None,
+    augment_all: Callable[[Problem, Start, Work], int],
+    work: Work,
+) -> Solution:
+    """Start, let `augment_all` finish the matching and count its scans, then certify the answer."""
+    scans = 0
+    # A prediction that dwarfs the optimal duals can round their digits away. The cold start cannot.
+    for attempt in (None,) if prediction is None else (prediction, None):
+        start = begin(problem, attempt, work)
+        scans += augment_all(problem, start, work)
+        if solution := _certified(problem, start.state, scans, work):
+            return solution
+    raise InputError("The costs span too many orders of magnitude for the optimum to be proved")
+
+
+def free_rows(state: State) -> Ints:
+    free = np.ones(len(state.row_duals), bool)
+    free[state.owners] = False
+    return np.flatnonzero(free[:-1])
+
+
+def _augment_all(problem: Problem, start: Start, work: Work) -> int:
+    graph = problem.graph
+    tree, roots, scans = Tree.empty(graph.shape[0], graph.kind), free_rows(start.state), 0
+    while len(roots):
+        work.report(1 - len(roots) / graph.shape[0], "Matching")
+        done, spent = graph.augment(start.state, tree, roots, False)
+        if done < 0:
+            raise Infeasible(hall_violator(problem.costs), problem.costs)
+        roots, scans = roots[done:], scans + spent
+    return scans
+
+
+def _certified(problem: Problem, state: State, scans: int, work: Work) -> Solution | None:
+    """The finished run as a solution, unless its canonical duals fail to prove it on the costs as given."""
+    height, width = problem.graph.shape
+    owners = np.where(state.owners == height, FREE, state.owners)
+    columns = np.flatnonzero(owners != FREE)
+    rows = owners[columns]
+    pairs = np.column_stack([columns, rows] if problem.transposed else [rows, columns])
+    paid = costs_at(problem.costs, *pairs.T)
+    matched = -paid if problem.maximize else paid
+
+    column_duals = _greatest_column_duals(problem, State(state.row_duals, state.column_duals, owners))
+    if height == width:
+        column_duals -= np.partition(column_duals, (width - 1) // 2)[(width - 1) // 2]
+    row_duals = np.empty(height)
+    row_duals[rows] = matched - column_duals[columns]
+
+    # Matched edges are tight and unmatched columns are at 0, so the duals add up to the cost.
+    scale = max(np.abs(row_duals).max(), np.abs(column_duals).max())
+    tolerance = 0.0 if problem.exact else float(_ROUNDING * scale)
+    if not (problem.original.row_minima(column_duals, work) >= row_duals - tolerance).all():
+        return None
+    return Solution(
+        *problem.flip(row_duals, column_duals),
+        problem.costs.row_labels,
+        problem.costs.column_labels,
+        cost=math.fsum(paid.tolist()) + 0.0,
+        pairs=pairs[np.argsort(pairs[:, 0])],
+        scans=scans,
+        tolerance=tolerance,
+        whole=problem.whole,
+    )
+
+
+def _greatest_column_duals(problem: Problem, state: State) -> Floats:
+    top = state.column_duals.max()
+    lowered = State(state.row_duals + top, state.column_duals - top, state.owners)
+    greatest = lowered.column_duals + problem.graph.headroom(lowered)
+    return np.where(state.owners == FREE, 0.0, np.minimum(greatest, 0, dtype=np.float64))

@@ -1,0 +1,132 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from scipy import sparse
+from scipy.optimize import linprog
+
+from engine import matching
+from engine.errors import InputError
+from engine.instances import Costs
+from engine.matching import generators, problem
+from engine.work import INLINE, Cancelled, Progress, Work
+from tests.engine.matching.helpers import assert_certified, cases, optimum, random_matrix
+
+
+@settings(max_examples=600)
+@given(cases())
+def test_any_start_gives_the_optimum_and_the_same_duals(case):
+    matrix, costs, maximize, start = case
+    before = costs.values.copy(), None if start is None else start.copy()
+    solution = matching.solve(costs, start, maximize=maximize)
+    assert_certified(matrix, solution, maximize)
+    cold = matching.solve(matrix, maximize=maximize)
+    assert solution.vector == pytest.approx(cold.vector, abs=cold.tolerance + solution.tolerance, rel=0)
+    np.testing.assert_equal((costs.values, start), before)
+
+
+@pytest.mark.parametrize("shape", [(6, 6), (7, 7), (4, 7)])
+@pytest.mark.parametrize("forbidden", [0, 0.6])
+def test_canonical_duals_are_those_of_the_linear_program(shape, forbidden):
+    matrix = random_matrix(np.random.default_rng(3), shape, "whole", forbidden)
+    height, width = shape
+    rows, columns = np.nonzero(np.isfinite(matrix))
+    greatest = linprog(
+        np.r_[np.zeros(height), -np.ones(width)],
+        np.hstack([np.eye(height)[rows], np.eye(width)[columns]]),
+        matrix[rows, columns],
+        np.ones((1, height + width)),
+        [optimum(matrix)],
+        [(None, None)] * height + [(None, 0)] * width,
+    ).x[height:]
+    if height == width:
+        greatest -= np.sort(greatest)[(width - 1) // 2]
+    else:
+        assert matching.solve(matrix.T).row_duals == pytest.approx(greatest)
+    assert matching.solve(matrix).column_duals == pytest.approx(greatest)
+
+
+@pytest.mark.parametrize(("spread", "kind"), [(6553, np.int16), (6554, np.int32), (429_496_729, np.int32)])
+@pytest.mark.parametrize("shape", [(9, 9), (6, 9)])
+def test_narrow_types_run_as_doubles_do_at_the_edge_of_their_range(monkeypatch, spread, kind, shape):
+    random = np.random.default_rng(spread)
+    for _ in range(60):
+        matrix = spread * (
+            random.random(shape) < random.random((shape[0], 1)) + random.random(shape[1]) - 0.3
+        )
+        matrix = np.clip(matrix + random.integers(-2, 3, shape), 0, spread) - 12_345_678_901
+        matrix.flat[:2] = -12_345_678_901, spread - 12_345_678_901
+        for start in None, random.choice([-3 * spread, 0, spread], sum(shape)):
+            wide = matching.solve(matrix, start)
+            with monkeypatch.context() as patch:
+                patch.setattr(problem, "_NARROW_FROM_ENTRIES", 0)
+                assert problem.normalise(Costs.dense(matrix), False, INLINE).graph.kind == kind
+                narrow = matching.solve(matrix, start)
+            assert_certified(matrix, narrow)
+            np.testing.assert_equal((narrow.scans, narrow.pairs), (wide.scans, wide.pairs))
+
+
+@pytest.mark.parametrize("shape", [(210, 210), (200, 215), (215, 200)])
+def test_learned_duals_save_scans(shape):
+    *past, today = islice(generators.drifting_points(*shape), 8)
+    warm = matching.solve(today, matching.learn(past))
+    assert_certified(today.values, warm)
+    assert warm.scans < 0.6 * matching.solve(today).scans
+
+
+def test_a_prediction_that_dwarfs_the_costs_loses_no_digits():
+    random = np.random.default_rng(0)
+    for _ in range(40):
+        matrix = random_matrix(random, (8, 8), "tenths", 0.6) + random.random((8, 8))
+        expected = optimum(matrix)
+        matrix[np.isinf(matrix)] = 1e20
+        assert matching.solve(matrix, random.normal(0, 1e20, 16)).cost == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_stored_zero_is_an_edge():
+    costs = sparse.csr_array(([0.0, 9, 0, 9, 9, 0], ([0, 0, 1, 1, 2, 2], [0, 1, 1, 2, 0, 2])))
+    assert matching.solve(costs).cost == 0
+
+
+def test_a_large_sparse_instance_stays_sparse():
+    random, side = np.random.default_rng(0), 100_000
+    rows = np.repeat(np.arange(side), 2)
+    columns = (rows + np.tile([0, 1], side)) % side
+    values = random.integers(1, 100, 2 * side)
+    solution = matching.solve(sparse.coo_array((values, (rows, columns))))
+    assert solution.cost == min(values[::2].sum(), values[1::2].sum())  # A cycle has two perfect matchings.
+
+
+@pytest.mark.parametrize(
+    ("costs", "cause"),
+    [
+        ([[1, np.nan]], "not a number"),
+        (Costs.sparse((1, 1), [0], [0], [np.nan]), "not a number"),
+        ([[1, -np.inf]], "within"),
+        ([[1e308, 1]], "within"),
+        ([[2**60 + 1, 2**60]], "exactly"),
+        ([1, 2], "matrix"),
+        ([[1, 2], [3]], "equal length"),
+        ([["a"]], "real numbers"),
+        ([[1j]], "real numbers"),
+        (np.zeros((0, 3)), "nothing to match"),
+    ],
+)
+def test_bad_costs_are_refused(costs, cause):
+    with pytest.raises(InputError, match=cause):
+        matching.solve(costs)
+
+
+def test_either_infinity_is_forbidden_when_maximising():
+    assert matching.solve([[-np.inf, 1, np.inf], [2, 9, 1]], maximize=True).cost == 3
+
+
+def test_a_start_of_the_wrong_size_is_refused():
+    with pytest.raises(InputError, match="needs 4 duals"):
+        matching.solve(np.eye(2), [0, 0, 0])
+
+
+def test_cancel_stops_a_run():
+    with pytest.raises(Cancelled):
+        matching.solve(np.ones((3, 3)), work=Work(None, Progress(cancelled=lambda: True)))
