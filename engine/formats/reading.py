@@ -22,7 +22,7 @@ class Reading:
     kind: Kind | None = None
     layout: Literal["auto", "matrix", "list"] = "auto"
     labels: Literal["auto", "none", "rows", "columns", "both"] = "auto"
-    separator: Literal["auto", "comma", "semicolon", "tab", "space"] = "auto"
+    separator: Literal["auto", "comma", "semicolon", "tab", "space", "bar"] = "auto"
     decimal: Literal["auto", "point", "comma"] = "auto"
     weights: str | None = None
     """The path of an edge list's vertex weights."""
@@ -38,6 +38,25 @@ class Parsed:
     description: str
     """The format and what was decided, such as "Table, semicolons, labels on both sides"."""
     notices: tuple[str, ...] = ()
+    partners: tuple[Source, ...] = ()
+    """The other files of one sequence each that were joined with `source`."""
+    choices: tuple[str, ...] = ()
+    """The fields of `Reading` that bear on this format."""
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """An instance as a reader hands it back, before it is tied to its source."""
+
+    data: Data
+    description: str
+    notices: tuple[str, ...] = ()
+    part: str | None = None
+    """Tells it from the other instances in its file: a sheet's name, or a place in a stack."""
+    choices: tuple[str, ...] = ()
+    weight_file: str | None = None
+    refused_parts: tuple[InputError, ...] = ()
+    """Why other parts of its file, such as other sheets, could not be read."""
 
 
 class AmbiguousKind(InputError):

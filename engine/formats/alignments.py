@@ -1,0 +1,199 @@
+"""Clustal, Stockholm, MSF, PHYLIP and NEXUS.
+
+Biopython reads NEXUS. Its readers of the others refuse or merge rows that repeat an id, as Rfam's do,
+so those are read here.
+"""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.content import Content, library_errors
+from engine.formats.numerals import whole
+from engine.formats.phrases import counted, quoted
+from engine.formats.reading import Found, Reading
+from engine.formats.sequences import found_sequences, residues
+
+Lines = Iterable[tuple[int, str]]
+_STRICT_NAME = 10
+
+
+def _interleaved(format_name: str, lines: Lines, length: int | None = None) -> Found:
+    """From lines of a name and residues, in blocks that blank lines part and that all keep one order."""
+    entries: list[tuple[int, str, str]] = []
+    for number, line in lines:
+        if line.strip():
+            name, *rest = line.split(maxsplit=1)
+            entries.append((number, name, residues("".join(rest), number)))
+        elif entries and entries[-1][1]:
+            entries.append((number, "", ""))
+    rows = [entry for entry in entries if entry[1]]
+    if not rows:
+        raise InputError(f"There is no data: the {format_name} file has no sequences.")
+    names = [name for _, name, _ in rows]
+    height = _block_height(names, next((at for at, entry in enumerate(entries) if not entry[1]), len(rows)))
+    for at, (number, name, _) in enumerate(rows):
+        if name != names[at % height]:
+            raise InputError(
+                f"Expected a line of {quoted(names[at % height])}, but found {quoted(name)}.", line=number
+            )
+    joined = ["".join(piece for _, _, piece in rows[at::height]) for at in range(height)]
+    if length is not None:
+        # GCG leaves out the gaps at the end of a row.
+        joined = [
+            row.ljust(length, "-") if max(map(len, joined)) == length and len(rows) % height == 0 else row
+            for row in joined
+        ]
+    expected = length or len(joined[0])
+    for at, row in enumerate(joined):
+        if len(row) != expected:
+            raise InputError(
+                f"{quoted(names[at])} has {counted(len(row), 'column')}, but the alignment has {expected:,}.",
+                line=rows[at::height][-1][0],
+            )
+    return found_sequences(format_name, names[:height], joined, is_alignment=True)
+
+
+def _block_height(names: list[str], first_block: int) -> int:
+    """The rows in a block. Blank lines show it, unless an editor has removed them or added more."""
+    comes_round = next((at for at in range(1, len(names)) if names[at] == names[0]), len(names))
+
+    def repeats(height: int) -> bool:
+        return len(names) % height == 0 and names[height:] == names[:-height]
+
+    if first_block == len(names):
+        return comes_round if comes_round > 1 and repeats(comes_round) else first_block
+    return first_block if first_block >= comes_round else comes_round
+
+
+def _body(content: Content) -> Iterator[tuple[int, str]]:
+    limits.at_most(content.size, 2 * limits.RESIDUES, "bytes for this format")
+    return content.lines()
+
+
+def read_clustal(content: Content, reading: Reading) -> list[Found]:
+    lines = ((number, line) for number, line in _body(content) if not line.lstrip().startswith("#"))
+    next(line for _, line in lines if line.strip())
+    return [
+        _interleaved("Clustal", ((number, line if line.strip(" \t*:.") else "") for number, line in lines))
+    ]
+
+
+def read_stockholm(content: Content, reading: Reading) -> list[Found]:
+    found: list[Found] = []
+    lines: list[tuple[int, str]] = []
+    for number, line in _body(content):
+        if line.strip() == "//":
+            found.append(_interleaved("Stockholm", lines))
+            lines = []
+        elif not line.lstrip().startswith("#"):
+            lines.append((number, line))
+    for number, line in reversed(lines):
+        if line.strip():
+            raise InputError("The alignment does not end in “//”. Is the file cut short?", line=number)
+    if not found:
+        raise InputError("There is no data: the Stockholm file has no sequences.")
+    return found
+
+
+def read_msf(content: Content, reading: Reading) -> list[Found]:
+    lines = _body(content)
+    length = None
+    for number, line in lines:
+        if stated := re.search(r"MSF:\s*([0-9]+)", line):
+            length = whole(stated[1], "a length", number)
+        if line.strip() == "//":
+            # Lines of nothing but numbers are rulers.
+            return [
+                _interleaved(
+                    "MSF",
+                    (
+                        (at, text)
+                        for at, text in lines
+                        if not re.fullmatch(r"\s+[0-9]+(\s+[0-9]+)?\s*|\s*[#!].*", text)
+                    ),
+                    length,
+                )
+            ]
+    raise InputError("The MSF header does not end in “//”.")
+
+
+def read_phylip(content: Content, reading: Reading) -> list[Found]:
+    """Names are ten characters or one word, and rows interleaved or sequential. The lengths tell which."""
+    (header_line, header), *lines = (
+        (n, line) for n, line in _body(content) if line.strip() and not line.startswith("#")
+    )
+    height, length = (whole(token, "a count", header_line) for token in header.split()[:2])
+    texts = [line for _, line in lines]
+    attempts = (
+        gather(texts, height, length, strict)
+        for gather in (_phylip_interleaved, _phylip_sequential)
+        for strict in (False, True)
+    )
+    readings = [
+        named
+        for named in attempts
+        if len(named) == height > 0
+        and all(len(row) == length and re.fullmatch(r"[A-Za-z*?.~-]*", row) for _, row in named)
+    ]
+    if not readings:
+        promise = f"{counted(height, 'sequence')} of length {length:,}"
+        raise InputError(
+            f"The PHYLIP header promises {promise}, but the lines below do not make them.", line=header_line
+        )
+    if len({tuple(row for _, row in named) for named in readings}) > 1:
+        raise InputError(
+            "This PHYLIP file reads differently as interleaved and as sequential. Save it as FASTA."
+        )
+    names, rows = [name for name, _ in readings[0]], [row for _, row in readings[0]]
+    others = "".join(rows[1:])
+    description = "PHYLIP"
+    if "." in others and "." not in rows[0] and ("-" in "".join(rows) or 2 * others.count(".") > len(others)):
+        rows = [
+            "".join(top if own == "." else own for top, own in zip(rows[0], row, strict=True)) for row in rows
+        ]
+        description = "PHYLIP, with dots for the first row's residues"
+    return [found_sequences(description, names, [residues(row, None) for row in rows], is_alignment=True)]
+
+
+def _named(line: str, strict: bool) -> tuple[str, str]:
+    name, *rest = (line[:_STRICT_NAME], line[_STRICT_NAME:]) if strict else line.split(maxsplit=1)
+    return name.strip(), "".join("".join(rest).split())
+
+
+def _phylip_interleaved(lines: list[str], height: int, length: int, strict: bool) -> list[tuple[str, str]]:
+    starts = [_named(line, strict) for line in lines[:height]]
+    return [
+        (name, row + "".join("".join(lines[at + height :: height]).split()))
+        for at, (name, row) in enumerate(starts)
+    ]
+
+
+def _phylip_sequential(lines: list[str], height: int, length: int, strict: bool) -> list[tuple[str, str]]:
+    rows = []
+    rest = iter(lines)
+    for line in rest:
+        name, start = _named(line, strict)
+        pieces, size = [start], len(start)
+        while size < length and (more := next(rest, None)):
+            pieces.append("".join(more.split()))
+            size += len(pieces[-1])
+        rows.append((name, "".join(pieces)))
+    return rows
+
+
+def read_nexus(content: Content, reading: Reading) -> list[Found]:
+    from Bio.Nexus.Nexus import Nexus
+
+    text = content.document()
+    with library_errors("NEXUS"):
+        nexus = Nexus(io.StringIO(text))
+    if not nexus.matrix:
+        raise InputError("There is no data: the NEXUS file has no matrix of sequences.")
+    if nexus.datatype not in ("dna", "rna", "nucleotide", "protein"):
+        raise InputError(f"The NEXUS matrix holds {nexus.datatype} characters, not residues.")
+    marks = str.maketrans({nexus.missing: "?", nexus.gap: "-"})
+    rows = [residues(str(nexus.matrix[name]).translate(marks), None) for name in nexus.taxlabels]
+    return [found_sequences("NEXUS", nexus.unaltered_taxlabels, rows, is_alignment=True)]

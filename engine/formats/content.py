@@ -1,0 +1,162 @@
+"""A source's bytes and lines, unpacked and decoded. They are streamed, so no file is held whole."""
+
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.reading import Source
+from engine.work import Cancelled, Work
+
+_BLOCK = 1 << 16
+"""Small enough that no one call on a block holds the GIL for more than a few milliseconds."""
+_HEAD_LINES = 200
+_HEAD_CHARACTERS = 1 << 20
+_GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
+
+
+@contextmanager
+def blaming(source: Source) -> Iterator[None]:
+    """Turn a failure to read into an InputError, and put the file's name on it."""
+    try:
+        yield
+    except InputError as error:
+        error.file = error.file or source.path
+        raise
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
+        raise InputError("The archive is damaged or cut short.", file=source.path) from error
+    except OSError as error:
+        raise InputError(f"{error.strerror or error}.", file=source.path) from error
+    except UnicodeError as error:
+        raise InputError("The text mixes encodings. Save it as UTF-8.", file=source.path) from error
+
+
+@contextmanager
+def library_errors(format_name: str) -> Iterator[None]:
+    """For a library's parser, which answers a malformed file with any exception at all."""
+    try:
+        yield
+    except (InputError, Cancelled):
+        raise
+    except Exception as error:
+        detail = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+        raise InputError(f"This is not valid {format_name}: {detail}") from error
+
+
+class Content:
+    """Can be read any number of times. Reading checks for Cancel and reports how far it is."""
+
+    def __init__(self, source: Source, work: Work) -> None:
+        self.source = source
+        self.work = work
+        if source.path is not None and Path(source.path).exists() and not Path(source.path).is_file():
+            raise InputError("This is not an ordinary file.")
+        self.size = 0
+        self._telling = b""
+        with self.binary() as stream:
+            self.magic = stream.read(8)
+            stream.seek(0)
+            self._measure(stream)
+
+    def _measure(self, stream: BinaryIO) -> None:
+        """Hold the size to its limits, and keep the first block that says anything of the encoding."""
+        stored = Path(self.source.path).stat().st_size if self.source.path else limits.FILE_BYTES
+        limits.check_expansion(stored, stored)
+        while block := stream.read(_BLOCK):
+            self.work.check()
+            if not self._telling and (b"\0" in block or not block.isascii()):
+                block += stream.readline(limits.LINE_CHARACTERS)
+                # In UTF-16, a line's last byte is half of a character.
+                self._telling = block.removesuffix(b"\n") if len(block) % 2 else block
+            self.size += len(block)
+            limits.check_expansion(self.size, stored)
+
+    @cached_property
+    def suffix(self) -> str:
+        """The extension under any compression. It only breaks ties, since content decides."""
+        return Path(unpacked_name(self.source.path or "")).suffix.lower()
+
+    @contextmanager
+    def binary(self) -> Iterator[BinaryIO]:
+        if self.source.path is None:
+            yield io.BytesIO((self.source.text or "").encode())
+            return
+        with Path(self.source.path).open("rb") as stored:
+            start = stored.peek(len(_XZ))
+            if start.startswith((_GZIP, _XZ)):
+                with gzip.open(stored) if start.startswith(_GZIP) else lzma.open(stored) as unpacked:
+                    yield cast(BinaryIO, unpacked)
+            else:
+                yield stored
+
+    @cached_property
+    def _encoding(self) -> str:
+        if self.source.path is None or not self._telling:
+            return "utf_8"
+        from charset_normalizer import from_bytes
+
+        # Tables are mostly punctuation, which the default threshold takes for a wrong decoding.
+        match = from_bytes(
+            self._telling,
+            cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"],
+            threshold=10,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None or "\0" in str(match):
+            raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252, nor a known binary format.")
+        return match.encoding
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each ending in a newline, with the number of the first."""
+        number, done = 1, 0
+        with self.binary() as stream, io.TextIOWrapper(stream, self._encoding) as text:
+            while block := text.read(_BLOCK):
+                rest = text.readline(limits.LINE_CHARACTERS)
+                if len(rest) == limits.LINE_CHARACTERS:
+                    limit = f"{limits.LINE_CHARACTERS:,} characters"
+                    raise InputError(f"A line is over the limit of {limit}.", line=number + block.count("\n"))
+                # Byte-order marks also turn up inside files that were joined, and Ctrl-Z ends DOS files.
+                block = (block + rest).replace("\ufeff", "").replace("\x1a", "")
+                self.work.check()
+                if done > _HEAD_CHARACTERS:
+                    self.work.report(min(done / self.size, 1.0), "Reading")
+                yield number, block if block.endswith("\n") else block + "\n"
+                number += block.count("\n")
+                done += len(block)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        for first, block in self.blocks():
+            yield from numbered_lines(first, block)
+
+    def document(self) -> str:
+        """The whole text, for a library that takes no less."""
+        limits.at_most(self.size, limits.DOCUMENT_BYTES, "bytes for this format")
+        return "".join(block for _, block in self.blocks())
+
+    def head(self, comments: tuple[str, ...] = ()) -> list[str]:
+        """The first lines that are neither blank nor comments."""
+        found: list[str] = []
+        characters = 0
+        for _, line in self.lines():
+            if line.strip() and not line.lstrip().startswith(comments):
+                found.append(line)
+                characters += len(line)
+                if len(found) == _HEAD_LINES or (characters > _HEAD_CHARACTERS and len(found) >= 8):
+                    break
+        return found
+
+
+def numbered_lines(first: int, block: str) -> Iterator[tuple[int, str]]:
+    return enumerate(block[:-1].split("\n"), first)
+
+
+def unpacked_name(path: str) -> str:
+    name = Path(path)
+    return name.stem if name.suffix.lower() in (".gz", ".xz") else name.name

@@ -1,0 +1,84 @@
+"""Costs given pair by pair, and the rule on what a cost may be."""
+
+import math
+from array import array
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.phrases import counted
+from engine.instances import Costs
+
+_MINUS_INFINITY = "A cost cannot be -inf. To forbid a pair write inf, also when maximising."
+
+
+def check_costs(values: Floats, line: int | None = None) -> None:
+    lowest = values.min(initial=0.0)
+    if lowest == -math.inf:
+        raise InputError(_MINUS_INFINITY, line=line)
+    if math.isnan(lowest):
+        place = ", ".join(map(str, np.unravel_index(np.isnan(values).argmax(), values.shape)))
+        raise InputError(f"The entry [{place}] is NaN. To forbid a pair write inf.", line=line)
+
+
+class Pairs:
+    """Gathers pairs one at a time."""
+
+    def __init__(self) -> None:
+        self._places = array("q")
+        self._costs = array("d")
+
+    def add(self, row: int, column: int, cost: float, line: int) -> None:
+        if cost == -math.inf:
+            raise InputError(_MINUS_INFINITY, line=line)
+        self._places.extend((row, column, line))
+        self._costs.append(cost)
+        limits.at_most(len(self._costs), limits.EDGES, "pairs", line)
+
+    def columns(self) -> tuple[Ints, Ints, Floats, Ints]:
+        """The rows, columns, costs and lines."""
+        rows, columns, lines = np.frombuffer(self._places, np.int64).reshape(-1, 3).T
+        return rows, columns, np.frombuffer(self._costs), lines
+
+    def costs(
+        self,
+        shape: tuple[int, int],
+        row_labels: tuple[str, ...] | None = None,
+        column_labels: tuple[str, ...] | None = None,
+    ) -> tuple[Costs, list[str]]:
+        return listed_costs(shape, *self.columns(), row_labels, column_labels)
+
+
+def listed_costs(
+    shape: tuple[int, int],
+    rows: Ints,
+    columns: Ints,
+    values: Floats,
+    lines: Ints | None = None,
+    row_labels: tuple[str, ...] | None = None,
+    column_labels: tuple[str, ...] | None = None,
+) -> tuple[Costs, list[str]]:
+    """The instance and any notices. A pair may be listed again only at the same cost."""
+    if not min(shape):
+        raise InputError("There is no data: the costs have no rows or no columns.")
+    limits.at_most(max(shape), limits.VERTICES, "rows or columns")
+    check_costs(values)
+    keys = rows.astype(np.int64) * shape[1] + columns
+    order = np.argsort(keys, kind="stable")
+    repeats = np.flatnonzero(np.diff(keys[order]) == 0)
+    earlier, later = order[repeats], order[repeats + 1]
+    for clash in np.flatnonzero(values[earlier] != values[later])[:1]:
+        first, second = earlier[clash], later[clash]
+        pair = "This pair" if lines is not None else f"The pair ({rows[first] + 1}, {columns[first] + 1})"
+        where = "" if lines is None else f" on line {lines[first]}"
+        raise InputError(
+            f"{pair} has two costs: {values[first]:g}{where}, then {values[second]:g}.",
+            line=None if lines is None else int(lines[second]),
+        )
+    notices = [f"Counted {counted(len(repeats), 'repeated pair')} once."] if len(repeats) else []
+    kept = np.delete(order, repeats + 1)
+    if len(kept) == shape[0] * shape[1]:
+        return Costs.dense(values[kept].reshape(shape), row_labels, column_labels), notices
+    return Costs.sparse(shape, rows[kept], columns[kept], values[kept], row_labels, column_labels), notices

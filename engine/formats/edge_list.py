@@ -1,0 +1,234 @@
+"""Graphs from a table: a list of edges between named vertices, or an adjacency matrix."""
+
+import re
+from array import array
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.formats import cost_table, graphs, limits
+from engine.formats.cells import Cells, filled_length, text_cells, trimmed
+from engine.formats.content import Content, blaming, unpacked_name
+from engine.formats.numerals import Numerals, is_number, is_text, is_whole
+from engine.formats.outline import Outline, outline
+from engine.formats.phrases import counted, quoted
+from engine.formats.reading import Found, Reading, Source
+from engine.instances import Costs
+from engine.work import Work
+
+COMMENTS = ("# ", "#\t", "%")
+CHOICES = ("layout", "labels", "separator", "weights")
+
+_END_WORD = re.compile(
+    r"#?(source|target|src|dst|dest|from|to|tail|head|start|end|node|vertex|id)"
+    r"([ _]?(node|vertex|id))*[ _]?[12ab]?",
+    re.IGNORECASE,
+)
+_WEIGHT_ENDINGS = (
+    ".weights",
+    ".weight",
+    ".w",
+    ".col.w",
+    ".weights.txt",
+    ".weights.csv",
+    "_weights.txt",
+    "_weights.csv",
+)
+
+
+def weight_file_beside(path: str) -> str | None:
+    name = unpacked_name(path)
+    stems = (name, Path(name).stem)
+    for stem in stems:
+        for ending in _WEIGHT_ENDINGS:
+            for packing in ("", ".gz", ".xz"):
+                candidate = Path(path).with_name(stem + ending + packing)
+                if candidate != Path(path) and candidate.is_file():
+                    return str(candidate)
+    return None
+
+
+def names_ends(header: list[str]) -> bool:
+    """Whether a row is a header such as `source, target`."""
+    if len(header) < 2 or not all(_END_WORD.fullmatch(cell) for cell in header[:2]):
+        return False
+    return not all(re.fullmatch(r"(node|vertex|id)[ _]?[12ab]", cell, re.IGNORECASE) for cell in header[:2])
+
+
+def _has_header(table: Outline) -> bool:
+    first = table.sample[0]
+    below = table.column(0, skip=1) + table.column(1, skip=1)
+    if names_ends(first):
+        return True
+    if not below or not all(map(is_text, first[:2])):
+        return False
+    if not any(map(is_text, below)):
+        return True
+    if len(first) > 2 and is_text(first[2]) and all(map(is_number, table.column(2, skip=1))):
+        return True
+    # As in `node1, node2` above names of another kind.
+    stem = first[0][:-1]
+    paired = [cell.lower() for cell in first[:2]] in (
+        [stem.lower() + end for end in ends] for ends in ("12", "ab")
+    )
+    return paired and len(stem) > 2 and not any(cell.startswith(stem) for cell in below)
+
+
+def _check_counts_line(table: Outline) -> None:
+    """A first line of `n m` looks like an edge, and nothing else in the file says which it is."""
+    first = trimmed(table.sample[0])
+    if len(first) != 2 or not all(is_whole(cell) and len(cell) < 10 for cell in first):
+        return
+    count, promised = map(int, first)
+    listed = 0
+    for _, cells in table.rows(1):
+        listed += 1
+        ends = [cell.strip() for cell in cells[:2]]
+        if listed > promised or not all(
+            is_whole(end) and len(end) < 10 and int(end) <= count for end in ends
+        ):
+            return
+    if listed == promised > 0:
+        raise InputError(
+            "The first line could be an edge, or the numbers of vertices and edges. "
+            "Set the labels to none if it is an edge, or to columns if it is a header.",
+            line=table.first_line,
+        )
+
+
+def _adjacency(table: Outline, reading: Reading) -> Found:
+    found = cost_table.read_costs(table, replace(reading, layout="matrix"), "Adjacency matrix")
+    costs = found.data
+    assert isinstance(costs, Costs)
+    joined = (costs.values != 0) & np.isfinite(costs.values)
+    labels = costs.row_labels or costs.column_labels
+    if costs.shape[0] != costs.shape[1] or (costs.column_labels or labels) != labels:
+        raise InputError("This table is neither a list of edges nor a square adjacency matrix.")
+    if reading.layout == "auto" and not (
+        np.array_equal(joined, joined.T) and np.isin(costs.values[joined], 1).all()
+    ):
+        raise InputError(
+            "This table is neither a list of edges nor a symmetric matrix of 0 and 1. "
+            "To take each cell that is not 0 as an edge, set the layout to matrix."
+        )
+    edges = np.argwhere(np.triu(joined | joined.T))
+    weights = graphs.no_weights(len(joined))
+    return graphs.found_graph(
+        found.description, weights, edges, found.notices, labels=labels, choices=CHOICES[:3]
+    )
+
+
+def _is_matrix(table: Outline) -> bool:
+    first = table.sample[0]
+    if names_ends(first) or (len(first) > 2 and first[2].startswith("{")) or table.width < 3:
+        return False
+    square = table.complete and len(table.sample) == table.width
+    return (
+        table.width > 4
+        or not first[0]
+        or (square and all(cell in ("0", "1", "") for row in table.sample for cell in row))
+    )
+
+
+def read_graph(table: Outline, reading: Reading, source: Source, work: Work) -> Found:
+    if reading.layout == "matrix" or (reading.layout == "auto" and _is_matrix(table)):
+        return _adjacency(table, reading)
+    headed = _has_header(table) if reading.labels == "auto" else reading.labels in ("columns", "both")
+    if reading.labels == "auto":
+        _check_counts_line(table)
+    notices = list(table.notices)
+    index: dict[str, int] = {}
+    ends = array("q")
+    expected = 0
+    has_values = False
+    for line, cells in table.rows(headed):
+        length = filled_length(cells)
+        expected = expected or length
+        if length < 2 or not cells[0].strip() or not cells[1].strip():
+            raise InputError("An edge needs two vertices.", line=line)
+        if length != expected and not headed and not (length > 2 and cells[2].startswith(("{", "#"))):
+            found = counted(length, "cell")
+            raise InputError(f"This row has {found}, but the first edge has {expected}.", line=line)
+        has_values = has_values or (length > 2 and cells[2] != "{}")
+        for cell in cells[:2]:
+            name = cell.strip()
+            if name not in index:
+                if is_number(name) and not re.fullmatch(r"-?[0-9]+(\.0+)?", name):
+                    raise InputError(f"{quoted(name)} is not the name or number of a vertex.", line=line)
+                index[name] = len(index)
+                limits.at_most(len(index), limits.VERTICES, "vertices", line)
+            ends.append(index[name])
+        limits.at_most(len(ends) // 2, limits.EDGES, "edges", line)
+    if not ends:
+        raise InputError("There is no data: the list has no edges.")
+    if has_values:
+        notices.append(graphs.EDGE_WEIGHTS_IGNORED)
+    parts = ["Edge list", table.cells.description, "a header" if headed else "no header"]
+    weight_path = reading.weights or (weight_file_beside(source.path) if source.path else None)
+    if weight_path:
+        linked = len(index)
+        with blaming(Source(weight_path)):
+            weights = _read_weights(
+                text_cells(Content(Source(weight_path), work), Reading(), COMMENTS), index, reading
+            )
+        parts.append(f"weights from {Path(weight_path).name}")
+        if len(index) > linked:
+            extra = counted(len(index) - linked, "isolated vertex", "isolated vertices")
+            notices.append(f"Added {extra} that only the weight file has.")
+    else:
+        weights = graphs.no_weights(len(index))
+    found_graph = graphs.found_graph(
+        ", ".join(filter(None, parts)), weights, ends, notices, labels=tuple(index), choices=CHOICES
+    )
+    return replace(found_graph, weight_file=weight_path)
+
+
+def _read_weights(cells: Cells, index: dict[str, int], reading: Reading) -> Floats:
+    """Lines of id and weight, or one weight a line in order of id. Adds any new vertices to `index`."""
+    table = outline(cells)
+    first = table.sample[0]
+    named = [
+        place for place, cell in enumerate(first) if place and cell.lower() in ("weight", "weights", "w")
+    ]
+    at = named[0] if named else table.width - 1
+    if table.width > 2 and not named:
+        raise InputError(
+            "A weight file has a vertex and its weight on each line, or only the weight.",
+            line=table.first_line,
+        )
+    rows = [(line, trimmed(row)) for line, row in table.rows(is_text(table.column(at)[0]))]
+    for line, row in rows:
+        if len(row) <= at or not row[0] or not row[at] or len(row) > table.width:
+            raise InputError("Expected one vertex and one weight.", line=line)
+    names = [row[0] for _, row in rows] if at else _names_by_position(index, len(rows))
+    if not any(name in index for name in names):
+        hint = (
+            " If these are weights with decimal commas, write them with points."
+            if cells.separator == ","
+            else ""
+        )
+        raise InputError(f"None of these vertices is in the edge list.{hint}")
+    for name in names:
+        index.setdefault(name, len(index))
+    numerals = Numerals(
+        reading.decimal, cells.separator, lambda: ((line, row[at : at + 1]) for line, row in rows)
+    )
+    weights = graphs.no_weights(len(index))
+    for name, (line, row) in zip(names, rows, strict=True):
+        graphs.set_weight(weights, index[name], numerals.one(row[at], line), line)
+    return weights
+
+
+def _names_by_position(index: dict[str, int], count: int) -> list[str]:
+    fitting = [
+        names for start in (0, 1) if index.keys() <= set(names := list(map(str, range(start, start + count))))
+    ]
+    if len(fitting) != 1:
+        cause = (
+            "could count from 0 or from 1" if fitting else f"are not numbered 0..{count - 1} or 1..{count}"
+        )
+        raise InputError(f"The edge list's vertices {cause}. Put each vertex before its weight.")
+    return fitting[0]

@@ -1,0 +1,76 @@
+"""What all readers of graphs share: the checks on vertices and weights, and the notices."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.numerals import whole
+from engine.formats.phrases import counted
+from engine.formats.reading import Found
+from engine.instances import Graph
+
+EDGE_WEIGHTS_IGNORED = "Ignored the values on edges: only vertices have weights here."
+
+
+def vertex(token: str, count: int, line: int) -> int:
+    """The index of a vertex that the file numbers from 1."""
+    number = whole(token, "a vertex number", line)
+    if not 1 <= number <= count:
+        raise InputError(f"Vertex {number} is outside 1..{count}.", line=line)
+    return number - 1
+
+
+def checked_weight(weight: float, line: int | None) -> float:
+    if weight < 0:
+        raise InputError(f"The weight {weight:g} is negative. Vertex weights must be 0 or more.", line=line)
+    if not math.isfinite(weight):
+        raise InputError("A vertex weight must be a finite number.", line=line)
+    return weight
+
+
+def no_weights(count: int, line: int | None = None) -> Floats:
+    """NaN stands for a weight that the file has not given."""
+    limits.at_most(count, limits.VERTICES, "vertices", line)
+    return np.full(count, np.nan)
+
+
+def set_weight(weights: Floats, index: int, weight: float, line: int) -> None:
+    if not math.isnan(weights[index]) and weights[index] != weight:
+        raise InputError(f"This vertex has two weights: {weights[index]:g}, then {weight:g}.", line=line)
+    weights[index] = checked_weight(weight, line)
+
+
+def found_graph(
+    description: str,
+    weights: Floats,
+    edges: ArrayLike,
+    notices: Iterable[str] = (),
+    *,
+    labels: tuple[str, ...] | None = None,
+    positions: Floats | None = None,
+    choices: tuple[str, ...] = (),
+) -> Found:
+    """The simple graph, with a notice for each thing that was mended."""
+    pairs = np.asarray(edges, np.int64).reshape(-1, 2)
+    limits.at_most(len(pairs), limits.EDGES, "edges")
+    missing = np.isnan(weights)
+    graph = Graph.from_edges(np.where(missing, 1.0, weights), pairs, labels, positions)
+    loops = int(np.count_nonzero(pairs[:, 0] == pairs[:, 1]))
+    repeats = len(pairs) - loops - graph.edge_count
+    said = list(notices)
+    if repeats:
+        said.append(f"Counted {counted(repeats, 'repeated edge')} once.")
+    if loops:
+        said.append(f"Dropped {counted(loops, 'self-loop')}.")
+    if not len(weights):
+        said.append("The graph has no vertices.")
+    elif missing.all():
+        said.append("No vertex weights are given, so each is 1.")
+    elif missing.any():
+        said.append(f"Gave weight 1 to {counted(int(missing.sum()), 'vertex', 'vertices')} without one.")
+    return Found(graph, description, tuple(said), choices=choices)

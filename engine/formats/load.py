@@ -1,0 +1,136 @@
+"""The one way in: files, folders and pasted text become instances."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.formats import limits, recognise
+from engine.formats.content import Content, blaming, unpacked_name
+from engine.formats.reading import Batch, Found, Parsed, Reading, Source
+from engine.instances import Sequences
+from engine.work import INLINE, Progress, Work
+
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def load(sources: Sequence[Source], reading: Reading = Reading(), work: Work = INLINE) -> Batch:
+    """Every instance in the sources, files in natural order and then pasted text.
+
+    A source that cannot be read is one of the batch's failures, and the rest still load.
+    """
+    failures: list[tuple[Source, InputError]] = []
+    files = _expand(sources, failures, work)
+    outcomes: dict[Source, list[Found] | InputError] = {}
+    for done, source in enumerate(files):
+        try:
+            with blaming(source):
+                outcomes[source] = recognise.read(
+                    Content(source, _share(work, source, done, len(files))), reading
+                )
+        except InputError as error:
+            outcomes[source] = error
+    found = [one for outcome in outcomes.values() if isinstance(outcome, list) for one in outcome]
+    weight_files = {Path(one.weight_file).resolve() for one in found if one.weight_file}
+    parsed: list[Parsed] = []
+    for source, outcome in outcomes.items():
+        if weight_files and source.path and Path(source.path).resolve() in weight_files:
+            continue
+        if isinstance(outcome, InputError):
+            failures.append((source, outcome))
+        else:
+            parsed += _named(source, outcome)
+            refused = [error for one in outcome for error in one.refused_parts]
+            failures += [(source, InputError(error.cause, file=source.path)) for error in refused]
+    return Batch(tuple(_join_lone_sequences(parsed, failures)), tuple(failures))
+
+
+def natural_key(path: str) -> list[list[str | int]]:
+    """Orders `day2` before `day10`."""
+    return [
+        [
+            int(piece) if place % 2 else piece
+            for place, piece in enumerate(re.split(r"([0-9]{1,100})", part.casefold()))
+        ]
+        for part in Path(path).parts
+    ]
+
+
+def _expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]], work: Work) -> list[Source]:
+    paths: list[str] = []
+    for source in sources:
+        if source.path is None:
+            continue
+        try:
+            with blaming(source):
+                paths += _folder_files(source.path, work) if Path(source.path).is_dir() else [source.path]
+        except InputError as error:
+            failures.append((source, error))
+    ordered = sorted(set(paths), key=lambda path: (natural_key(path), path))
+    return [*map(Source, ordered), *(source for source in sources if source.path is None)]
+
+
+def _folder_files(folder: str, work: Work) -> list[str]:
+    def walk(parent: Path) -> Iterator[str]:
+        for entry in parent.iterdir():
+            work.check()
+            # `~$` starts the lock that Excel keeps beside an open workbook.
+            if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER or entry.suffix == ".ddad":
+                continue
+            if not entry.is_dir():
+                yield str(entry)
+            elif not entry.is_symlink():
+                yield from walk(entry)
+
+    files = list(islice(walk(Path(folder)), limits.INSTANCES + 1))
+    if not files:
+        raise InputError("There is no data: the folder is empty.")
+    if len(files) > limits.INSTANCES:
+        raise InputError(f"The folder has too many files: the limit is {limits.INSTANCES:,}.")
+    return files
+
+
+def _share(work: Work, source: Source, done: int, total: int) -> Work:
+    """Turns progress through one file into progress through them all."""
+    doing = f"Reading {_name(source)}"
+    work.report(done / total, doing)
+
+    def report(share: float | None, _: str) -> None:
+        work.report((done + (share or 0)) / total, doing)
+
+    return Work(None, Progress(report, cancelled=work.progress.cancelled))
+
+
+def _name(source: Source) -> str:
+    return unpacked_name(source.path) if source.path else "Pasted text"
+
+
+def _named(source: Source, found: list[Found]) -> Iterator[Parsed]:
+    for place, one in enumerate(found, 1):
+        name = _name(source) if len(found) == 1 else f"{_name(source)} [{one.part or place}]"
+        yield Parsed(name, one.data, source, one.description, one.notices, choices=one.choices)
+
+
+def _join_lone_sequences(parsed: list[Parsed], failures: list[tuple[Source, InputError]]) -> list[Parsed]:
+    """Files of one sequence each make one family, in the place of the first."""
+    lone = {one: one.data for one in parsed if isinstance(one.data, Sequences) and len(one.data.rows) == 1}
+    if not lone:
+        return parsed
+    first, *others = lone
+    if not others:
+        cause = "There is only one sequence, and an alignment takes two. Open it together with another."
+        failures.append((first.source, InputError(cause, file=first.source.path)))
+        return [one for one in parsed if one is not first]
+    family = replace(
+        first,
+        name=f"{first.name} + {others[0].name if len(others) == 1 else f'{len(others)} more'}",
+        data=Sequences(
+            tuple(data.names[0] for data in lone.values()), tuple(data.rows[0] for data in lone.values())
+        ),
+        description=f"{len(lone)} files of one sequence each",
+        notices=tuple(dict.fromkeys(notice for one in lone for notice in one.notices)),
+        partners=tuple(one.source for one in others),
+    )
+    return [family if one is first else one for one in parsed if one is first or one not in lone]

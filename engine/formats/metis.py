@@ -1,0 +1,107 @@
+"""METIS graphs: `n m [fmt [ncon]]`, then one line a vertex, which may be blank."""
+
+import re
+from array import array
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.errors import InputError
+from engine.formats import graphs, limits
+from engine.formats.content import Content
+from engine.formats.numerals import real, whole
+from engine.formats.phrases import counted
+from engine.formats.reading import Found, Reading
+from engine.instances import Graph
+
+HEADER = re.compile(r"\s*[0-9]+\s+[0-9]+(?:\s+0*[01]{1,3}(?:\s+[0-9]+)?)?\s*")
+
+
+def _lines(content: Content) -> Iterator[tuple[int, list[str]]]:
+    return (
+        (number, line.split()) for number, line in content.lines() if not line.lstrip().startswith(("%", "#"))
+    )
+
+
+def read(content: Content, reading: Reading) -> list[Found]:
+    lines = _lines(content)
+    header_line, header = next(((number, tokens) for number, tokens in lines if tokens), (1, []))
+    if not HEADER.fullmatch(" ".join(header)):
+        raise InputError(
+            "Expected a METIS header: vertices, edges and perhaps fmt and ncon.", line=header_line
+        )
+    count, promised, form, constraints = (
+        whole(token, "a count", header_line) for token in [*header, "0", "0"][:4]
+    )
+    limits.at_most(promised, limits.EDGES, "edges", header_line)
+    weights = graphs.no_weights(count, header_line)
+    has_size, has_weights, has_edge_weights = form // 100, form // 10 % 10, form % 10
+    lead = has_size + has_weights * max(constraints, 1)
+    heads, degrees, numbers = array("q"), array("q"), array("q")
+    for line, tokens in lines:
+        # A blank line is a vertex, unless every vertex must have a weight or a size.
+        if not tokens and (lead or len(degrees) == count):
+            continue
+        if len(degrees) == count:
+            raise InputError(
+                f"The header promises {counted(count, 'vertex', 'vertices')}, but here is another.", line=line
+            )
+        if len(tokens) < lead or (has_edge_weights and (len(tokens) - lead) % 2):
+            raise InputError(f"A weight is missing: the header's fmt is {header[2]}.", line=line)
+        if has_weights:
+            weights[len(degrees)] = graphs.checked_weight(real(tokens[has_size], line), line)
+        neighbours = tokens[lead :: 1 + has_edge_weights]
+        heads.extend(_indices(neighbours, count, line))
+        limits.at_most(len(heads) // 2, limits.EDGES, "edges", line)
+        degrees.append(len(neighbours))
+        numbers.append(line)
+    # Editors drop the blank lines at the end of a file. The checks on the edges tell that from a cut.
+    if len(degrees) < count and (lead or len(heads) != 2 * promised):
+        found = f"the file ends after {len(degrees):,}"
+        raise InputError(
+            f"The header promises {counted(count, 'vertex', 'vertices')}, but {found}.", line=header_line
+        )
+    arcs = np.column_stack([np.repeat(np.arange(len(degrees)), degrees), np.frombuffer(heads, np.int64)])
+    _check_symmetry(arcs, count, numbers)
+    notices = [graphs.EDGE_WEIGHTS_IGNORED] if has_edge_weights else []
+    if has_weights and constraints > 1:
+        notices.append(f"Took the first of each vertex's {constraints} weights.")
+    if len(degrees) < count:
+        notices.append(
+            f"Took {counted(count - len(degrees), 'missing line')} at the end as isolated vertices."
+        )
+    edges = arcs[arcs[:, 0] <= arcs[:, 1]]
+    found_graph = graphs.found_graph(f"METIS graph, fmt {form}", weights, edges, notices)
+    assert isinstance(found_graph.data, Graph)
+    if promised not in (len(edges), len(arcs), len(arcs) // 2, found_graph.data.edge_count):
+        raise InputError(
+            f"The header promises {counted(promised, 'edge')}, but the file lists {len(edges):,}.",
+            line=header_line,
+        )
+    return [found_graph]
+
+
+def _indices(tokens: list[str], count: int, line: int) -> list[int]:
+    joined = "".join(tokens)
+    if joined.isascii() and joined.isdigit() and max(map(len, tokens)) < 10:
+        indices = [int(token) - 1 for token in tokens]
+        if min(indices) >= 0 and max(indices) < count:
+            return indices
+    return [graphs.vertex(token, count, line) for token in tokens]
+
+
+def _check_symmetry(arcs: Ints, count: int, lines: "array[int]") -> None:
+    """Each edge is listed at both ends. This is what exposes a lost or an added blank line."""
+    tails, heads = arcs.T
+    forward, backward = np.sort(tails * count + heads), np.sort(heads * count + tails)
+    if np.array_equal(forward, backward):
+        return
+    answered = backward[np.minimum(np.searchsorted(backward, forward), len(backward) - 1)] == forward
+    for key in forward[~answered][:1]:
+        tail, head = divmod(int(key), count)
+        raise InputError(
+            f"Vertex {tail + 1} lists {head + 1}, but {head + 1} does not list {tail + 1}. "
+            "In METIS a blank line is a vertex: was one added or lost?",
+            line=lines[tail],
+        )

@@ -1,0 +1,158 @@
+"""Numbers as files spell them."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.formats.phrases import quoted
+
+Mark = Literal["point", "comma"]
+
+PLAIN = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
+_PLAIN = re.compile(PLAIN)
+_NOT_PLAIN = re.compile(r"[^0-9eE+\-.inf]")
+_INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
+_CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s*|\s?[$€£¥₹]$")
+_OTHER_GROUPING = " '’\u00a0\u202f\u2009"
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?=[{point}]?[0-9])"
+        rf"(?:[1-9][0-9]{{0,2}}(?P<group>[{group}{_OTHER_GROUPING}])"
+        r"[0-9]{3}(?:(?P=group)[0-9]{3})*|[0-9]*+)"
+        rf"(?:{tail})?(?:[eE][-+]?[0-9]++)?"
+    )
+    for mark, point, group, tail in [("point", ".", ",", r"\.[0-9]*+"), ("comma", ",", ".", ",[0-9]++")]
+}
+_NO_VALUE = re.compile(r"[-+]?nan|n/?a|null|none|[-–—?]+|#n/a|#[a-z/0]+[!?]|[-+]?[0-9.,]+ ?%", re.IGNORECASE)
+
+
+def is_whole(token: str) -> bool:
+    return token.isascii() and token.isdigit()
+
+
+def whole(token: str, what: str, line: int) -> int:
+    if not is_whole(token):
+        raise InputError(f"Expected {what}, but found {quoted(token)}.", line=line)
+    if len(token) > 18:
+        raise InputError(f"{quoted(token)} is too large for {what}.", line=line)
+    return int(token)
+
+
+def real(token: str, line: int) -> float:
+    """A number in a format that fixes its spelling. It may be inf, but not NaN."""
+    if _INFINITY.fullmatch(token):
+        return -math.inf if token.startswith("-") else math.inf
+    if not _PLAIN.fullmatch(token):
+        hint = " This format takes a decimal point." if _SPELLINGS["comma"].fullmatch(token) else ""
+        raise InputError(f"{quoted(token)} is not a number.{hint}", line=line)
+    value = float(token)
+    if math.isinf(value):
+        raise InputError(f"{quoted(token)} is too large a number.", line=line)
+    return value
+
+
+def _bare(cell: str) -> str:
+    return _CURRENCY.sub(r"\1", cell.strip().replace("−", "-"))
+
+
+def _marks(cell: str) -> list[Mark]:
+    """The decimal marks under which the cell is a number."""
+    bare = _bare(cell)
+    marks: list[Mark] = ["point", "comma"]
+    return [mark for mark in marks if _SPELLINGS[mark].fullmatch(bare)]
+
+
+def is_number(cell: str) -> bool:
+    return bool(_marks(cell) or _INFINITY.fullmatch(_bare(cell)))
+
+
+def is_text(cell: str) -> bool:
+    """Whether a cell could only be a name. NaN and its like are failed numbers, and never make a label."""
+    return bool(cell.strip()) and not is_number(cell) and not _NO_VALUE.fullmatch(cell.strip())
+
+
+class Numerals:
+    """Reads the numbers of one table, which has one decimal mark throughout."""
+
+    def __init__(
+        self,
+        decimal: Mark | Literal["auto"],
+        separator: str,
+        values: Callable[[], Iterable[tuple[int, Sequence[str]]]],
+    ) -> None:
+        """`values` gives the line and the numeric cells of each row. It is called only if a mark turns up."""
+        self._decimal = decimal
+        self._separator = separator
+        self._values = values
+
+    @property
+    def has_decimal_commas(self) -> bool:
+        return self.__dict__.get("_mark") == "comma"
+
+    @cached_property
+    def _mark(self) -> Mark:
+        """From the first cell that can be read one way only. 1,234 and 1.234 can be read both ways."""
+        if self._decimal != "auto":
+            return self._decimal
+        usual = "," if self._separator == ";" else "."
+        unusual = "." if usual == "," else ","
+        doubt = None
+        for line, cells in self._values():
+            for cell in cells:
+                if "." in cell or "," in cell:
+                    marks = _marks(cell)
+                    if len(marks) == 1:
+                        return marks[0]
+                    if marks and unusual in cell:
+                        doubt = doubt or (line, cell.strip())
+        if doubt:
+            raise InputError(
+                f"In {quoted(doubt[1])}, {quoted(unusual)} could mark decimals or thousands. "
+                "Set the decimal mark to point or comma.",
+                line=doubt[0],
+            )
+        return "comma" if usual == "," else "point"
+
+    def one(self, cell: str, line: int) -> float:
+        """An empty cell is inf."""
+        if is_whole(cell) and len(cell) < 300:
+            return float(cell)
+        bare = _bare(cell)
+        if not cell.strip():
+            return math.inf
+        if _INFINITY.fullmatch(bare):
+            return real(bare, line)
+        if not _marks(cell):
+            raise InputError(f"{quoted(cell.strip())} is not a number.", line=line)
+        mark = self._mark if "." in bare or "," in bare else "point"
+        spelt = _SPELLINGS[mark].fullmatch(bare)
+        if not spelt:
+            raise InputError(f"{quoted(cell.strip())} does not fit the table's decimal {mark}s.", line=line)
+        return real((bare.replace(spelt["group"], "") if spelt["group"] else bare).replace(",", "."), line)
+
+    def row(self, cells: Sequence[str], line: int) -> Floats:
+        values = self._plain_row(cells)
+        return np.array([self.one(cell, line) for cell in cells]) if values is None else values
+
+    def _plain_row(self, cells: Sequence[str]) -> Floats | None:
+        """The fast way, for a row in which `float` gives what `one` would."""
+        joined = "".join(cells).replace(" ", "").lower()
+        if ("." in joined or "," in joined) and self._mark == "comma":
+            if "." in joined or any(cell.rstrip().endswith(",") for cell in cells):
+                return None
+            joined, cells = joined.replace(",", "."), [cell.replace(",", ".") for cell in cells]
+        if _NOT_PLAIN.search(joined):
+            return None
+        empty = cells.count("")
+        try:
+            values = np.array([cell or "inf" for cell in cells] if empty else cells, np.float64)
+        except ValueError:
+            return None
+        overflowed = np.count_nonzero(np.isinf(values)) != empty + joined.count("inf")
+        return None if overflowed else values

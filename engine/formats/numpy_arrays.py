@@ -1,0 +1,95 @@
+"""NumPy's .npy and .npz: a matrix, a stack of them, or a sparse matrix saved by SciPy. Never a pickle."""
+
+import math
+from typing import IO, Any
+from zipfile import ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.content import Content, library_errors
+from engine.formats.cost_lists import check_costs, listed_costs
+from engine.formats.phrases import quoted
+from engine.formats.reading import Found, Reading
+from engine.instances import Costs
+
+
+def read_npy(content: Content, reading: Reading) -> list[Found]:
+    with content.binary() as stream:
+        return _matrices(_array(stream, content.size), "")
+
+
+def read_npz(content: Content, archive: ZipFile, reading: Reading) -> list[Found]:
+    if reading.kind == "graph":
+        raise InputError("This is NumPy, which holds costs, not a graph.")
+    limits.at_most(len(archive.infolist()), limits.INSTANCES, "arrays")
+    arrays = {}
+    for member in archive.infolist():
+        content.work.check()
+        with archive.open(member) as stream:
+            arrays[member.filename.removesuffix(".npy")] = _array(stream, member.file_size)
+    if {"format", "shape", "data"} <= arrays.keys():
+        return [_sparse(content, arrays["shape"])]
+    names = [name for name, values in arrays.items() if values.ndim in (2, 3)]
+    if not names:
+        raise InputError("There is no data: no array has two or three dimensions.")
+    notices = tuple(
+        f"Ignored the array {quoted(name)}, which is no matrix." for name in arrays if name not in names
+    )
+    return [found for name in names for found in _matrices(arrays[name], name, notices)]
+
+
+def _array(stream: IO[bytes], size: int) -> NDArray[Any]:
+    """The header is checked first, since NumPy allocates whatever it claims."""
+    with library_errors("NumPy data"):
+        read_header = (
+            npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+        )
+        shape, _, dtype = read_header(stream)
+        if dtype.hasobject:
+            raise InputError("The array holds pickled objects, which could run code and are never opened.")
+        limits.at_most(math.prod(shape), limits.CELLS, "cells")
+        if math.prod(shape) * dtype.itemsize > size:
+            raise InputError("The array is cut short.")
+        stream.seek(0)
+        return npy.read_array(stream, allow_pickle=False)
+
+
+def _check_type(values: NDArray[Any]) -> None:
+    if values.dtype.kind not in "iufb":
+        raise InputError(f"Costs must be real numbers, but the array holds {values.dtype}.")
+
+
+def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) -> list[Found]:
+    _check_type(values)
+    if values.ndim not in (2, 3) or not values.size:
+        raise InputError(f"An array of shape {values.shape} is neither a matrix nor a stack of matrices.")
+    limits.at_most(max(values.shape), limits.VERTICES, "rows or columns")
+    costs = np.ascontiguousarray(values, np.float64)
+    check_costs(costs)
+    if costs.ndim == 2:
+        return [Found(Costs.dense(costs), "NumPy matrix", notices, name)]
+    limits.at_most(len(costs), limits.INSTANCES, "matrices")
+    description = f"NumPy stack of {len(costs):,}, along the first axis"
+    return [
+        Found(Costs.dense(matrix), description, notices, f"{name} {place}".strip())
+        for place, matrix in enumerate(costs, 1)
+    ]
+
+
+def _sparse(content: Content, shape: NDArray[Any]) -> Found:
+    from scipy.sparse import load_npz
+
+    with content.binary() as stream, library_errors("SciPy sparse data"):
+        limits.at_most(int(shape.max()), limits.VERTICES, "rows or columns")
+        stored = load_npz(stream)
+        if stored.format in ("csr", "csc", "bsr"):
+            stored.check_format()
+        matrix = stored.tocoo()
+        height, width = matrix.shape
+    _check_type(matrix.data)
+    costs, notices = listed_costs((height, width), matrix.row, matrix.col, matrix.data.astype(np.float64))
+    return Found(costs, "SciPy sparse matrix", tuple(notices))

@@ -1,0 +1,108 @@
+"""A user's table of points, one a row."""
+
+import math
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.cells import filled_length, text_cells
+from engine.formats.content import Content, blaming
+from engine.formats.numerals import Numerals
+from engine.formats.outline import Outline, all_text, outline
+from engine.formats.phrases import counted
+from engine.formats.reading import Reading, Source
+from engine.work import INLINE, Work
+
+_NOT_A_COORDINATE = re.compile(
+    r"|id|.*[ _]id|index|class|label|target|category|cluster|group|type", re.IGNORECASE
+)
+_FEW_CLASSES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    coordinates: Floats
+    columns: tuple[int, ...]
+    """The columns that were taken, counting from 0."""
+    notices: tuple[str, ...]
+    """One for each column that was left out unasked."""
+
+
+def read_points(path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE) -> Floats:
+    """The coordinates alone. See `read_point_table`."""
+    return read_point_table(path, columns, work).coordinates
+
+
+def read_point_table(path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE) -> Points:
+    """`columns` count from 0. By default they are all but those of names, ids or classes."""
+    source = Source(str(path))
+    with blaming(source):
+        table = outline(text_cells(Content(source, work), Reading()))
+        numeric = [
+            at for at in range(table.width) if not all_text(table.column(at, skip=len(table.sample) > 1))
+        ]
+        headed = all_text([table.column(at)[0] for at in numeric])
+        headings = [table.column(at)[0] if headed else f"column {at + 1}" for at in range(table.width)]
+        if columns is None:
+            taken = [at for at in numeric if not _NOT_A_COORDINATE.fullmatch(headings[at])]
+        elif all(0 <= at < table.width for at in columns):
+            taken = list(columns)
+        else:
+            raise InputError(f"The table has only {counted(table.width, 'column')}.")
+        if not taken:
+            raise InputError("The table has no column of coordinates.")
+        values = _coordinates(table, taken, headed)
+        if columns is None:
+            kept = slice(
+                int(_is_index(values)), -1 if taken[-1] == table.width - 1 and _is_class(values) else None
+            )
+            taken, values = taken[kept], values[:, kept]
+    left_out = [] if columns is not None else [at for at in range(table.width) if at not in taken]
+    notices = (
+        f"Left out {headings[at] or 'the first column'}, which holds no coordinates." for at in left_out
+    )
+    return Points(np.ascontiguousarray(values), tuple(taken), (*table.notices, *notices))
+
+
+def _coordinates(table: Outline, taken: list[int], headed: bool) -> Floats:
+    width = table.width
+
+    def picked() -> Iterator[tuple[int, list[str]]]:
+        for line, cells in table.rows(headed):
+            if len(cells) < width or filled_length(cells) > width:
+                raise InputError(
+                    f"This row has {counted(filled_length(cells), 'cell')}, not {width}.", line=line
+                )
+            yield line, [cells[at] for at in taken]
+
+    numerals = Numerals("auto", table.cells.separator, picked)
+    store = array("d")
+    for line, cells in picked():
+        point = [numerals.one(cell, line) for cell in cells]
+        if any(map(math.isinf, point)):
+            raise InputError("A coordinate is missing or infinite.", line=line)
+        store.extend(point)
+        limits.at_most(len(store), limits.CELLS, "cells", line)
+    if not store:
+        raise InputError("There is no data: the table has no points.")
+    return np.frombuffer(store).reshape(-1, len(taken))
+
+
+def _is_index(values: Floats) -> bool:
+    """Whether the first of three or more columns only numbers the rows."""
+    count, width = values.shape
+    return width > 2 and count > 4 and values[0, 0] in (0, 1) and bool((np.diff(values[:, 0]) == 1).all())
+
+
+def _is_class(values: Floats) -> bool:
+    """Whether the last column has a few whole values, far fewer than any other column has."""
+    *others, last = (len(np.unique(column)) for column in values.T)
+    whole = bool((values[:, -1] % 1 == 0).all())
+    return len(others) > 1 and whole and last <= _FEW_CLASSES and min(others) > 2 * last

@@ -1,0 +1,117 @@
+"""Which reader a file's content calls for. A reader's module is imported only when it is called."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import pairwise
+
+from engine.errors import InputError
+from engine.formats.content import Content
+from engine.formats.reading import AmbiguousKind, Found, Reading
+from engine.instances import Kind
+
+_KIND_WORDS = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
+
+
+@dataclass(frozen=True)
+class _Format:
+    name: str
+    reader: str
+    kinds: tuple[Kind, ...]
+
+
+_NUMPY = _Format("NumPy", "numpy_arrays.read_npy", ("costs",))
+_TABLE = _Format("a table", "tables.read_text", ("costs", "graph"))
+_BARE = _Format("bare letters", "sequences.read_bare", ("sequences",))
+_FASTA = _Format("FASTA", "sequences.read_fasta", ("sequences",))
+_CLUSTAL = _Format("Clustal", "alignments.read_clustal", ("sequences",))
+_MSF = _Format("MSF", "alignments.read_msf", ("sequences",))
+_PHYLIP = _Format("PHYLIP", "alignments.read_phylip", ("sequences",))
+_GML = _Format("GML", "graph_markup.read_gml", ("graph",))
+_BY_FIRST_LINE = {
+    r"%+\s*MatrixMarket": _Format("Matrix Market", "matrix_market.read", ("costs", "graph")),
+    r"#\s*STOCKHOLM": _Format("Stockholm", "alignments.read_stockholm", ("sequences",)),
+    r"#NEXUS": _Format("NEXUS", "alignments.read_nexus", ("sequences",)),
+    r"(CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)( [^,;\t]*)?$|CLUSTAL .*format": _CLUSTAL,
+    r"\S+ .*multiple sequence alignment": _CLUSTAL,
+    r"<(\?xml|graphml|!)": _Format("GraphML", "graph_markup.read_graphml", ("graph",)),
+}
+_BY_PROBLEM_LINE = {
+    r"p\s+asn\s": _Format("a DIMACS assignment", "dimacs.read_assignment", ("costs",)),
+    r"p\s+[a-z]+\s+[0-9]": _Format("DIMACS", "dimacs.read_graph", ("graph",)),
+}
+_UNREAD = {
+    b"\x80": "This is a pickle, which could run code and is never opened. Save the array with numpy.save.",
+    b"\xd0\xcf\x11\xe0": "This is an old or encrypted Excel file. Save it as .xlsx or CSV.",
+    b"BZh": "This is a bzip2 archive. Unpack it, or pack it with gzip or xz.",
+}
+
+
+def read(content: Content, reading: Reading) -> list[Found]:
+    form = _recognise(content, reading)
+    if reading.kind is not None and reading.kind not in form.kinds:
+        holds = " or ".join(_KIND_WORDS[kind] for kind in form.kinds)
+        raise InputError(f"This is {form.name}, which holds {holds}, not {_KIND_WORDS[reading.kind]}.")
+    module, function = form.reader.split(".")
+    found: list[Found] = getattr(import_module(f"engine.formats.{module}"), function)(content, reading)
+    return found
+
+
+def ambiguous(content: Content, what: str) -> AmbiguousKind:
+    return AmbiguousKind(
+        f"{what} could be costs or a graph. Choose which.", content.source, ("costs", "graph")
+    )
+
+
+def _recognise(content: Content, reading: Reading) -> _Format:
+    if content.magic.startswith(b"\x93NUMPY"):
+        return _NUMPY
+    if content.magic.startswith(b"PK\x03\x04"):
+        return _Format("a workbook or a NumPy archive", "zipped.read", ("costs", "graph"))
+    for magic, cause in _UNREAD.items():
+        if content.magic.startswith(magic) and (magic != b"\x80" or content.magic[1:2] in b"\2\3\4\5"):
+            raise InputError(cause)
+    head = [line[:2000].strip() for line in content.head()]
+    if not head:
+        raise InputError(
+            "There is no data: the file is empty." if content.source.path else "The text is empty."
+        )
+    plain = [line[:2000].strip() for line in content.head(("#", "%", ";"))] or head
+    for pattern, form in _BY_FIRST_LINE.items():
+        if re.match(pattern, head[0], re.IGNORECASE) or re.match(pattern, plain[0], re.IGNORECASE):
+            return form
+    if any(re.search(r"\bMSF:\s*[0-9]+.*\.\.", line) for line in head):
+        return _MSF
+    if plain[0].startswith(">") or any(
+        line.startswith(">") and _is_letters(after) for line, after in pairwise(plain)
+    ):
+        return _FASTA
+    statement = "".join(content.head(("#", "%", "c", "C"))[:1]).strip()
+    for pattern, form in _BY_PROBLEM_LINE.items():
+        if re.match(pattern, statement, re.IGNORECASE):
+            return form
+    if re.search(r"(?:^|\s)graph\s*\[", "\n".join(plain[:10])):
+        return _GML
+    if _is_phylip(plain, reading):
+        return _PHYLIP
+    if all(map(_is_letters, head)) or (reading.kind == "sequences" and all(map(_is_numbered_letters, head))):
+        return _BARE
+    return _TABLE
+
+
+def _is_phylip(lines: list[str], reading: Reading) -> bool:
+    """Two counts, then a name and letters. Unless sequences are asked for, no number may follow the name."""
+    if len(lines) < 2 or not re.fullmatch(r"[0-9]+\s+[0-9]+(\s+[A-Z]+)*", lines[0]):
+        return False
+    if reading.kind == "sequences":
+        return any(re.search("[A-Za-z]", line) for line in lines[1:3])
+    return any(re.fullmatch(r"(.{10}|\S+\s)\s*[A-Za-z*?.-]{4}[A-Za-z*?.\s-]*", line) for line in lines[1:3])
+
+
+def _is_letters(line: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z*.-]+", line))
+
+
+def _is_numbered_letters(line: str) -> bool:
+    """As GenBank prints them, in groups of ten after a position."""
+    return bool(re.fullmatch(r"(?:[0-9]+\s+)?(?:[A-Za-z*.-]{10} )*[A-Za-z*.-]+(?:\s+[0-9]+)?", line))

@@ -1,0 +1,116 @@
+"""FASTA and bare sequences, and what all readers of sequences share."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.content import Content
+from engine.formats.phrases import counted, quoted
+from engine.formats.reading import Found, Reading
+from engine.instances import Sequences
+
+_FOREIGN = re.compile(r"[^A-Za-z*?.~\-\s0-9]")
+_CLEAN = str.maketrans(".~", "--", "0123456789")
+_WRAPPED_LINE = 50
+
+
+def residues(text: str, line: int | None) -> str:
+    """A line's letters and gaps, without the spaces and the position numbers that some files have."""
+    if foreign := _FOREIGN.search(text):
+        raise InputError(f"{quoted(foreign[0])} is neither a residue nor a gap.", line=line)
+    return "".join(text.split()).translate(_CLEAN)
+
+
+def _cases_mark_columns(rows: Sequence[str]) -> bool:
+    """Whether both cases occur and each column keeps to one, as where capitals mark reliable columns."""
+    if rows[0].isupper() or rows[0].islower():
+        return False
+    lower = [np.frombuffer(row.encode(), np.uint8) >= ord("a") for row in rows]
+    return all(np.array_equal(lower[0], other) for other in lower[1:])
+
+
+def found_sequences(
+    format_name: str, names: Sequence[str], rows: Sequence[str], *, is_alignment: bool
+) -> Found:
+    """`is_alignment` says that the format holds nothing but alignments. Otherwise the rows must show it."""
+    limits.at_most(sum(map(len, rows)), limits.RESIDUES, "residues")
+    notices = []
+    kept = [
+        (name or f"sequence {place}", row)
+        for place, (name, row) in enumerate(zip(names, rows, strict=True), 1)
+        if row.strip("-")
+    ]
+    if not kept:
+        raise InputError("There is no data: no sequence has any residues.")
+    if len(kept) < len(rows):
+        notices.append(f"Left out {counted(len(rows) - len(kept), 'sequence')} with no residues.")
+    names, rows = [name for name, _ in kept], [row for _, row in kept]
+    if unknown := sum(row.count("?") for row in rows):
+        letter = "X" if any(re.search("[EFILPQefilpq]", row) for row in rows) else "N"
+        rows = [row.replace("?", letter.lower() if row.islower() else letter) for row in rows]
+        notices.append(f"Read {counted(unknown, 'unknown residue')} (?) as {letter}.")
+    gapped = any("-" in row for row in rows)
+    level = len(rows) > 1 and len(set(map(len, rows))) == 1
+    aligned = level and (is_alignment or gapped or _cases_mark_columns(rows))
+    if gapped and not aligned:
+        rows = [row.replace("-", "") for row in rows]
+        reason = (
+            "The rows differ in length, so they are no alignment"
+            if len(rows) > 1
+            else "One row is no alignment"
+        )
+        notices.append(f"{reason}: the gaps were removed.")
+    if repeats := len(names) - len(set(names)):
+        notices.append(f"Kept {counted(repeats, 'sequence')} with a repeated id.")
+    description = f"{format_name}, {'aligned' if aligned else 'not aligned'}"
+    return Found(Sequences(tuple(names), tuple(rows), aligned), description, tuple(notices))
+
+
+def read_fasta(content: Content, reading: Reading) -> list[Found]:
+    from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+    def checked_lines() -> Iterator[str]:
+        started = False
+        for number, line in content.lines():
+            text = line.strip()
+            if text.startswith(">"):
+                if re.match(r">[A-Z][A-Z0-9];", text):
+                    raise InputError(
+                        "This is PIR, not FASTA: its description would be read as residues.", line=number
+                    )
+                started = True
+                yield text
+            elif text and not text.startswith((";", "#")):
+                if not started:
+                    raise InputError("Expected “>” and a name before the first sequence.", line=number)
+                yield residues(text, number)
+
+    limits.at_most(content.size, 2 * limits.RESIDUES, "bytes for this format")
+    records = list(SimpleFastaParser(checked_lines()))
+    names = [next(iter(title.split(maxsplit=1)), "") for title, _ in records]
+    return [found_sequences("FASTA", names, [row for _, row in records], is_alignment=False)]
+
+
+def read_bare(content: Content, reading: Reading) -> list[Found]:
+    """Sequences without names: one a paragraph, else one a line, unless the lines are plainly one wrapped."""
+    limits.at_most(content.size, 2 * limits.RESIDUES, "bytes for this format")
+    paragraphs: list[list[str]] = [[]]
+    for number, line in content.lines():
+        if text := residues(line, number):
+            paragraphs[-1].append(text)
+        elif paragraphs[-1]:
+            paragraphs.append([])
+    rows = ["".join(lines) for lines in paragraphs if lines]
+    if len(rows) == 1:
+        *full, last = lines = paragraphs[0]
+        wrapped = (
+            len(full) > 1
+            and len(set(map(len, full))) == 1
+            and len(full[0]) >= _WRAPPED_LINE
+            and len(last) < len(full[0])
+        )
+        rows = rows if wrapped else lines
+    return [found_sequences("Bare sequences", [""] * len(rows), rows, is_alignment=False)]

@@ -1,0 +1,103 @@
+"""Text with no mark of its format: METIS, OR-Library, an edge list or a table of costs."""
+
+import re
+from dataclasses import replace
+
+from engine.errors import InputError
+from engine.formats import cost_table, edge_list, metis, or_library
+from engine.formats.cells import text_cells
+from engine.formats.content import Content
+from engine.formats.numerals import is_text, is_whole
+from engine.formats.outline import Outline, outline
+from engine.formats.reading import Found, Reading
+from engine.formats.recognise import ambiguous
+
+_METIS_SUFFIXES = (".graph", ".metis")
+_EDGE_SUFFIXES = (".edgelist", ".edges", ".el")
+_COMMENTS = ("#", "%")
+
+
+def read_text(content: Content, reading: Reading) -> list[Found]:
+    head = content.head(_COMMENTS)
+    if not head:
+        raise InputError("There is no data: every line is a comment.")
+    overruled = (reading.layout, reading.labels, reading.separator) != ("auto", "auto", "auto")
+    if not overruled and content.suffix not in _EDGE_SUFFIXES:
+        if graph := _as_metis(content, reading, head):
+            return graph
+        if _is_or_library(content, head):
+            if reading.kind == "graph":
+                raise InputError("This is an OR-Library file, which holds costs, not a graph.")
+            return or_library.read(content, reading)
+    return [read_outline(outline(text_cells(content, reading, edge_list.COMMENTS)), content, reading)]
+
+
+def read_outline(table: Outline, content: Content, reading: Reading, name: str = "Table") -> Found:
+    if (reading.kind or _kind(table, content, reading)) == "graph":
+        return edge_list.read_graph(table, reading, content.source, content.work)
+    return cost_table.read_costs(table, reading, name)
+
+
+def _kind(table: Outline, content: Content, reading: Reading) -> str:
+    if content.suffix in _EDGE_SUFFIXES or reading.weights:
+        return "graph"
+    if edge_list.names_ends(table.sample[0]):
+        if table.width == 3:
+            raise ambiguous(content, "This list of pairs")
+        return "graph"
+    if len(table.sample[0]) > 2 and table.sample[0][2].startswith("{"):
+        return "graph"
+    if table.width == 2 and all(table.sample[0][:2]):
+        lower = table.column(0, skip=1), table.column(1, skip=1)
+        if lower[1] and all(map(is_text, lower[1])):
+            return "graph"
+        if len(table.sample) > 3 and all(map(is_whole, lower[0] + lower[1])):
+            if content.source.path and edge_list.weight_file_beside(content.source.path):
+                return "graph"
+            raise ambiguous(content, "Two columns of whole numbers")
+    return "costs"
+
+
+def _as_metis(content: Content, reading: Reading, head: list[str]) -> list[Found] | None:
+    """The graph, if this is METIS. Rows of one length are a table too, unless they are faultless METIS."""
+    if not metis.HEADER.fullmatch(head[0]) or any(
+        re.search(r"[^0-9\s.eE+-]", line) for line in head[:3] if content.suffix not in _METIS_SUFFIXES
+    ):
+        return None
+    even = len({len(line.split()) for line in head}) == 1
+    named = content.suffix in _METIS_SUFFIXES
+    if reading.kind == "costs" and even:
+        return None
+    try:
+        graph = metis.read(content, reading)
+    except InputError:
+        lengths = [len(line.split()) for line in head]
+        # Without the name, a table with a row or two amiss is likelier than METIS with all rows alike.
+        alike = max(map(lengths.count, set(lengths))) >= len(lengths) - 1
+        if reading.kind != "costs" and (named or not alike):
+            raise
+        return None
+    if reading.kind == "costs":
+        raise InputError("This is METIS, which holds a graph, not costs.")
+    if even and not named and reading.kind is None:
+        raise ambiguous(content, "This table of numbers")
+    return [replace(found, choices=("layout",)) for found in graph] if even else graph
+
+
+def _is_or_library(content: Content, head: list[str]) -> bool:
+    size = head[0].strip()
+    if (
+        not is_whole(size)
+        or len(head) < 2
+        or re.search(r"[;|]|[0-9],[0-9]*,", head[1])
+        or is_text(head[1].split()[0])
+    ):
+        return False
+    if any(len(line.split()) > 1 for line in head):
+        return True
+    # One cost a line is also a table of one column, unless the count fits.
+    return (
+        len(size) < 6
+        and int(size) > 1
+        and sum(1 for _, line in content.lines() if line.strip()) == int(size) ** 2 + 1
+    )

@@ -1,0 +1,108 @@
+"""Excel workbooks. Each sheet that holds a table is an instance."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from zipfile import ZipFile
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.cells import Cells, Row
+from engine.formats.content import Content, library_errors
+from engine.formats.outline import outline
+from engine.formats.phrases import quoted
+from engine.formats.reading import AmbiguousKind, Found, Reading
+from engine.formats.tables import read_outline
+from engine.work import Work
+
+_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
+_CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["'](\w+)["']"""
+_ERROR_CELL = re.compile(_CELL + rb"""[^>]*\bt=["']e["']""")
+_UNCALCULATED = re.compile(
+    _CELL
+    + rb"""(?![^>]*\bt=["']str["'])[^>]*><(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</(?:\w+:)?f>)(?!<(?:\w+:)?v>[^<])"""
+)
+
+
+def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[Found]:
+    for name in archive.namelist():
+        if re.fullmatch(r"xl/worksheets/[^/]+", name):
+            _check_sheet(archive, name, content.work)
+    found: list[Found] = []
+    refused: list[InputError] = []
+    with content.binary() as stream, library_errors("xlsx"):
+        workbook = CalamineWorkbook.from_filelike(stream)
+        sheets = [
+            workbook.get_sheet_by_name(sheet.name)
+            for sheet in workbook.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+    for sheet in (sheet for sheet in sheets if sheet.height):
+        try:
+            table = outline(_cells(sheet, content.work))
+            found.append(replace(read_outline(table, content, reading, "Excel sheet"), part=sheet.name))
+        except AmbiguousKind:
+            raise
+        except InputError as error:
+            row = f", row {error.line}" if error.line and not error.file else ""
+            refused.append(
+                InputError(f"Sheet {quoted(sheet.name)}{row}: {error if error.file else error.cause}")
+            )
+    if not found:
+        raise refused[0] if refused else InputError("There is no data: every sheet is empty.")
+    found[0] = replace(found[0], refused_parts=tuple(refused))
+    return found
+
+
+def _check_sheet(archive: ZipFile, name: str, work: Work) -> None:
+    """Refuse what calamine would get wrong.
+
+    It reads an error or a formula without a result as an empty cell, which would forbid the pair,
+    and it allocates the whole rectangle between the farthest cells.
+    """
+    height = width = 0
+    with archive.open(name) as stream:
+        rest = b""
+        while block := stream.read(1 << 16):
+            work.check()
+            text = rest + block
+            rest = text[-2000:]
+            if fault := _ERROR_CELL.search(text):
+                raise InputError(f"Cell {fault[1].decode()} holds an error, such as #N/A or #DIV/0!.")
+            if b"f" in text and (fault := _UNCALCULATED.search(text)) and len(text) - fault.end() > 12:
+                raise InputError(
+                    f"Cell {fault[1].decode()} has a formula that was never calculated. "
+                    "Open and save it in Excel."
+                )
+            # An empty cell that only has a style ends in "/>", and costs nothing.
+            addresses = _ADDRESS.findall(re.sub(rb"<[^<>]*/>", b"", text))
+            height = max([height, *(int(row[:12]) for row in {row for _, row in addresses})])
+            width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
+            limits.at_most(height * width, limits.SHEET_CELLS, "cells between a sheet's corners")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum(
+        (letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:8].upper()))
+    )
+
+
+def _cells(sheet: CalamineSheet, work: Work) -> Cells:
+    def rows() -> Iterator[Row]:
+        for number, values in enumerate(sheet.iter_rows(), 1):
+            work.check()
+            cells = [_text(value) for value in values]
+            if any(map(str.strip, cells)):
+                yield Row(number, cells)
+
+    return Cells(rows, "")
+
+
+def _text(value: object) -> str:
+    """A cell as text that reads back as the same value, whatever the decimal mark of any text cells."""
+    if not isinstance(value, float):
+        return str(value)
+    text = repr(value).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
