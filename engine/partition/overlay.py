@@ -77,7 +77,7 @@ class Overlay:
             work.check()
             node = heapq.heappop(queue)[2]
             if len(node.candidates):
-                for child in self._children(node, weights):
+                for child in self._children(node, weights, _HALVINGS):
                     heapq.heappush(queue, (-child.bound, next(order), child))
             else:
                 best = max(best, node.bound)
@@ -104,7 +104,7 @@ class Overlay:
     def _root(self, weights: Floats) -> _Node:
         return self._node(_SQUARE, 0, np.flatnonzero(weights[self.cells.owners]), 0.0, weights)
 
-    def _children(self, node: _Node, weights: Floats, halvings: int = _HALVINGS) -> Iterator[_Node]:
+    def _children(self, node: _Node, weights: Floats, halvings: int) -> Iterator[_Node]:
         if node.depth < halvings:
             axis = node.depth % 2
             a, b, c = 1.0 - axis, float(axis), float(node.polygon[:, axis].mean())

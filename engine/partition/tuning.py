@@ -72,22 +72,18 @@ def tune(
             f"There is nothing to tune on: no training file has a defined {survey.family.utility_name}"
         )
 
-    def trial(point: Point) -> Trial:
-        by_instance = survey.measure(point, work)
-        by_file = survey.by_file(by_instance)
-        held_out = float(by_file[test].mean()) if test else None
-        return Trial(point, by_instance, by_file, float(by_file[train].mean()), held_out)
-
     work.report(None, "Searching for the best piece")
     optimum = survey.best(train, work)
     work.report(None, "Checking by running the algorithm")
     tried = []
     for point in _candidates(survey, train, optimum):
-        tried.append(trial(point))
+        tried.append(try_point(survey, point, train, test, work))
         if tried[-1].train >= optimum.value - SAME_VALUE * survey.scale:
             break
     recommended = max(tried, key=lambda one: one.train)
-    defaults = {name: trial(point) for name, point in survey.family.defaults.items()}
+    defaults = {
+        name: try_point(survey, point, train, test, work) for name, point in survey.family.defaults.items()
+    }
     comparisons = {
         name: compare(recommended.by_file[test], default.by_file[test])
         for name, default in defaults.items()
@@ -95,6 +91,15 @@ def tune(
     }
     notices = tuple(_notices(survey, optimum, recommended, defaults))
     return Tuning(survey, tuple(train), tuple(test), optimum, recommended, defaults, comparisons, notices)
+
+
+def try_point(
+    survey: Survey[Any], point: Point, train: Sequence[int], test: Sequence[int], work: Work = INLINE
+) -> Trial:
+    by_instance = survey.measure(point, work)
+    by_file = survey.by_file(by_instance)
+    held_out = float(by_file[list(test)].mean()) if test else None
+    return Trial(point, by_instance, by_file, float(by_file[list(train)].mean()), held_out)
 
 
 def repeated_splits(

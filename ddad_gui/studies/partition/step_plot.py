@@ -141,7 +141,7 @@ class StepPlot:
         return touching[-1] if touching else None
 
     def snap(self, pointer: Pointer) -> float:
-        """The pointer's x within the range, or a breakpoint a few pixels from it. Single points come first."""
+        """The pointer's x within the range, or a breakpoint close to it. Single points come first."""
         for places in self.lows[self.lows == self.highs], self.lows:
             near = pointer.nearest(places, within=_SNAP_PIXELS)
             if near is not None:

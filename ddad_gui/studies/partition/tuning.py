@@ -1,0 +1,66 @@
+"""The tuning study, for any Family."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from ddad_gui.studies.blocks import Block, Note
+from ddad_gui.studies.partition import evidence, means, report
+from ddad_gui.studies.partition.result import Surveyed, Tuned, TunedScene, repeat, run
+from ddad_gui.studies.partition.tunable import Problem, Tunable
+from ddad_gui.studies.running import Exhibit
+from ddad_gui.studies.study import Behaviour, Chart, Listing
+from engine.partition.family import Point
+
+Extra = TypeVar("Extra")
+Hook = Callable[[Problem, Point, TunedScene], Extra]
+"""Takes the problem, the recommended point and the scene."""
+
+
+def behaviour(
+    tunable: Tunable,
+    blocks: Hook[Sequence[Block]] = lambda *_: (),
+    lines: Hook[Sequence[str]] = lambda *_: (),
+    keys: Hook[Mapping[str, Any]] = lambda *_: {},
+) -> Behaviour[Any, Any, Any]:
+    """The hooks add an algorithm's own blocks to the inspector, lines to the summary and keys to the JSON."""
+
+    def own(hook: Hook[Extra], scene: TunedScene) -> Extra:
+        return hook(scene.result.problem, scene.result.point, scene)
+
+    def inspect(scene: Any) -> list[Block]:
+        if not isinstance(scene.result, Tuned):
+            return [Note("The best piece is searched for once every partition is known.")]
+        return [*report.recommendation_blocks(scene), *own(blocks, scene), *report.evidence_blocks(scene)]
+
+    return Behaviour(
+        partial(run, tunable),
+        _charts,
+        inspect,
+        lambda scene: "\n".join([*report.summary_lines(scene), *own(lines, scene)]),
+        lambda scene: {**report.json(scene), **own(keys, scene)},
+        notices=lambda result: result.notices if isinstance(result, Tuned) else (),
+        refine=repeat,
+    )
+
+
+def _charts(result: Surveyed) -> list[Exhibit]:
+    plane = len(result.axes) == 2
+    landscape: dict[str, Any] = {
+        "reads": ("zoom",) if plane else (),
+        "overlay": means.overlay,
+        "hover": means.hover,
+        "click": means.click,
+        "hint": "Click to run the algorithm at a point of your own.",
+    }
+    charts: list[Exhibit] = [Chart("mean", "Maps" if plane else "Curves", means.whole, **landscape)]
+    if not isinstance(result, Tuned):
+        return charts
+    charts.append(Chart("best", "Best piece", means.close_up, **landscape))
+    if result.tuning.comparisons:
+        charts.append(Chart("comparison", "Comparison", evidence.comparison, hover=evidence.comparison_hover))
+    if result.splits != ():
+        charts.append(Chart("splits", "Splits", evidence.splits, hover=evidence.splits_hover))
+    title = result.tunable.instance_noun[1].capitalize()
+    hint = "Double-click a row to open it at the recommended value." if result.tunable.show else ""
+    return [*charts, Listing("instances", title, evidence.instances, pick=evidence.open_instance, hint=hint)]
