@@ -1,0 +1,64 @@
+"""Declared settings as command-line flags, and back."""
+
+from argparse import SUPPRESS, Namespace, _ActionsContainer
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ddad_gui.workspace.settings import Setting, declared
+
+
+def flag_of(setting: Setting) -> str:
+    if setting.flag is not None:
+        return setting.flag
+    return ("--no-" if setting.default is True else "--") + setting.name.replace("_", "-")
+
+
+def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
+    """Settings that share a flag, as those of two studies under one command may, are all set by it."""
+    for flag, setting in {flag_of(each): each for each in settings if flag_of(each)}.items():
+        options: dict[str, Any] = {"default": SUPPRESS, "help": _help(setting).replace("%", "%%")}
+        if flag.startswith("-"):
+            options |= {"dest": flag, "metavar": "N" if setting.type is int else setting.name.upper()}
+        else:
+            options["nargs"] = "?"
+        if setting.file:
+            options["metavar"] = "FILE"
+        elif setting.type is bool:
+            options |= {"action": "store_const", "const": not setting.default}
+        elif setting.parts:
+            names = ("LO", "HI") if setting.ordered else ("X", "Y", "Z", "W")
+            metavar = (names * len(setting.parts))[: len(setting.parts)]
+            options |= {"nargs": len(setting.parts), "type": setting.parts[0], "metavar": metavar}
+        else:
+            options["type"] = setting.type
+            if isinstance(setting.choices, Mapping) and len(setting.choices) <= 8:
+                options["metavar"] = "|".join(map(str, setting.choices))
+        group.add_argument(flag, **options)
+
+
+def _help(setting: Setting) -> str:
+    if setting.default is True:
+        return f"Turn off: {setting.help}"
+    if setting.default in (None, "") or setting.type is bool:
+        return setting.help
+    return f"{setting.help} Default: {' '.join(_words(setting.default))}."
+
+
+def _words(value: Any) -> list[str]:
+    return [str(part).removesuffix(".0") for part in (value if isinstance(value, tuple) else [value])]
+
+
+def given(arguments: Namespace, owner: Any) -> dict[str, Any]:
+    """The values that the flags give to the settings of a dataclass. A file's is still its path."""
+    values = {each.name: getattr(arguments, flag_of(each), SUPPRESS) for each in declared(owner)}
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in values.items() if v != SUPPRESS}
+
+
+def spelled(values: Any) -> list[str]:
+    """The flags that make a dataclass of plain settings from its defaults."""
+    words: list[str] = []
+    for each in declared(values):
+        value = getattr(values, each.name)
+        if value != each.default:
+            words += [flag_of(each), *([] if each.type is bool else _words(value))]
+    return words

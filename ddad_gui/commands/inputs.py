@@ -1,0 +1,130 @@
+"""From a command's arguments to the workspace that the window would hold."""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from tqdm import tqdm
+
+from ddad_gui.commands.flags import flag_of, given
+from ddad_gui.commands.parser import COMMANDS
+from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
+from ddad_gui.studies.running import AnyStudy
+from ddad_gui.workspace.settings import changed, declared
+from ddad_gui.workspace.state import Instance, Split, Workspace
+from engine.errors import InputError
+from engine.formats.reading import Reading, Source
+from engine.instances import Kind
+from engine.work import Work
+
+
+def notify(message: str) -> None:
+    tqdm.write(f"ddad: {message}", file=sys.stderr)
+
+
+@contextmanager
+def usage(arguments: Namespace) -> Iterator[None]:
+    """A value refused in here is wrong usage."""
+    try:
+        yield
+    except InputError as error:
+        arguments.refuse(str(error))
+
+
+def workspace_for(arguments: Namespace, work: Work) -> Workspace:
+    if arguments.command == "example":
+        return next(example for example in EXAMPLES if example.name == str(arguments.name)).build()
+    if arguments.command == "plot":
+        from ddad_gui.workspace.project import load
+
+        workspace = load(arguments.project, STUDIES, work)
+        if not (arguments.study or workspace.study):
+            raise InputError("shows no study; name one with --study", file=str(arguments.project))
+        return workspace.showing(STUDIES[arguments.study or workspace.study])
+
+    studies = COMMANDS[arguments.command]
+    workspace = Workspace()
+    for study in studies:
+        settings, view = (_values(arguments, owner) for owner in (study.settings, study.view))
+        with usage(arguments):
+            workspace = workspace.with_settings(study, **settings).with_view(study, **view)
+    kind = studies[0].kind_in(workspace)
+    if kind is None:
+        if getattr(arguments, "paths", None):
+            arguments.refuse("with these settings no file is read")
+        return workspace.showing(studies[0])
+    if not arguments.paths:
+        arguments.refuse("a PATH is required")
+    workspace = _with_files(workspace, arguments, kind, work)
+    return workspace.showing(_chosen(studies, workspace, arguments))
+
+
+def _values(arguments: Namespace, owner: type) -> dict[str, Any]:
+    values = given(arguments, owner)
+    settings = [each for each in declared(owner) if each.name in values]
+    uses = Counter(map(flag_of, settings))
+    for each in settings:
+        if each.file:
+            values[each.name] = each.file.read(values[each.name])
+    # A flag that several settings share is meant for those that apply.
+    shared = {each.name: each.when for each in settings if uses[flag_of(each)] > 1 and each.when}
+    plain = {name: value for name, value in values.items() if name not in shared}
+    with usage(arguments):
+        rest = changed(owner(), **plain)
+    return plain | {name: values[name] for name, applies in shared.items() if applies(rest)}
+
+
+def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Work) -> Workspace:
+    overruled = {
+        each.name: value for each in fields(Reading) if (value := getattr(arguments, each.name, None))
+    }
+    reading = Reading(kind, **overruled)
+    with usage(arguments):
+        workspace = workspace.with_split(changed(Split(), **given(arguments, Split)))
+    train = _read(arguments.paths, reading, work)
+    if not getattr(arguments, "test", None):
+        return workspace.adding(train)
+    workspace = workspace.adding([*train, *_read(arguments.test, reading, work)])
+    ids = [each.id for each in workspace.instances]
+    return workspace.marking(ids[: len(train)], test=False).marking(ids[len(train) :], test=True)
+
+
+def _read(paths: Sequence[str], reading: Reading, work: Work) -> list[Instance]:
+    from engine.formats.load import load
+
+    batch = load([Source(path) for path in paths], reading, work)
+    # A bad file in a folder is passed over. One that was asked for by name is not.
+    fatal = [error for source, error in batch.failures if source.path in paths or not batch.parsed]
+    for _, error in batch.failures:
+        if error not in fatal[-1:]:
+            notify(str(error) if fatal else f"skipped {error}")
+    if fatal:
+        raise fatal[-1]
+    if not batch.parsed:
+        raise InputError("holds no instance", file=", ".join(paths))
+    for parsed in batch.parsed:
+        for notice in parsed.notices:
+            notify(f"{parsed.name}: {notice}")
+    return [Instance.of(parsed, reading) for parsed in batch.parsed]
+
+
+def _chosen(studies: Sequence[AnyStudy], workspace: Workspace, arguments: Namespace) -> AnyStudy:
+    """The study of one instance or that of several, once it is clear that no flag would go unheeded."""
+    count = len(workspace.instances)
+    study = next((each for each in studies if (each.scope == "all") == (count > 1)), studies[0])
+    if study.scope == "one" and count > 1:
+        raise InputError(f"holds {count} instances, and this command takes one", file=arguments.paths[0])
+    heeded = {flag_of(each) for owner in (study.settings, study.view) for each in declared(owner)}
+    heeded |= {f"--{output.name}" for output in study.outputs}
+    for other in study.borrows(workspace.settings(study)):
+        heeded |= {flag_of(each) for each in declared(other.settings) if not each.per_instance}
+    for other in studies:
+        flags = [flag_of(each) for owner in (other.settings, other.view) for each in declared(owner)]
+        for flag in {*flags, *(f"--{output.name}" for output in other.outputs)} - heeded:
+            if getattr(arguments, flag, None) is not None:
+                arguments.refuse(f"{flag} needs {'one file' if count > 1 else 'several files'}")
+    return study

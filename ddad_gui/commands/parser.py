@@ -1,0 +1,118 @@
+"""The subcommands and their flags, derived from the studies."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+from ddad_gui.commands.flags import add_flags
+from ddad_gui.figure.page import PageSetup
+from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
+from ddad_gui.studies.running import AnyStudy
+from ddad_gui.workspace.settings import declared
+from ddad_gui.workspace.state import Split, Workspace
+from engine.formats.reading import Reading
+
+COMMANDS: dict[str, list[AnyStudy]] = {
+    command: [study for study in STUDIES.values() if study.command == command]
+    for command in dict.fromkeys(study.command for study in STUDIES.values())
+    if command
+}
+
+READING_FLAGS = {
+    "layout": "Whether a table is a matrix, or a list of row, column and cost.",
+    "labels": "Which sides of a matrix have labels.",
+    "separator": "What separates a table's cells.",
+    "decimal": "A table's decimal mark.",
+}
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "ddad",
+        usage="ddad [PATH...]\n       ddad COMMAND ...",
+        description="A workbench for data-driven algorithm design. Without a command, it opens the window "
+        "on the given files, folders or .ddad project.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="ddad", required=True)
+
+    def add(name: str, summary: str) -> ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(refuse=command.error)
+        return command
+
+    for name, studies in COMMANDS.items():
+        command = add(name, studies[0].help.replace("%", "%%"))
+        _add_inputs(command, studies)
+        owners = [owner for study in studies for owner in (study.settings, study.view)]
+        add_flags(
+            command.add_argument_group("settings"), [each for owner in owners for each in declared(owner)]
+        )
+        for output in {each.name: each for study in studies for each in study.outputs}.values():
+            command.add_argument(
+                f"--{output.name}", dest=f"--{output.name}", metavar="FILE", type=Path, help=output.help
+            )
+        _add_outputs(command)
+
+    command = add("plot", "Redraw the figure that a saved project shows.")
+    command.add_argument("project", metavar="PROJECT", type=Path, help="A .ddad file.")
+    command.add_argument("--study", choices=STUDIES, help="Another study than the one on show.")
+    _add_outputs(command)
+
+    command = add("example", "Run an example of the gallery.")
+    names = [example.name for example in EXAMPLES]
+    command.add_argument("name", metavar="NAME", choices=names, help=f"One of: {', '.join(names)}.")
+    _add_outputs(command)
+    return parser
+
+
+def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:
+    kind = studies[0].kind_in(Workspace())
+    if kind is None:
+        return
+    group = command.add_argument_group("input")
+    several = any(study.scope == "all" for study in studies)
+    # A study that can also make its own instances needs no file.
+    count = "*" if callable(studies[0].kind) else "+" if several else 1
+    group.add_argument(
+        "paths", metavar="PATH", nargs=count, help="Files or folders." if several else "A file."
+    )
+    if several:
+        group.add_argument("--test", metavar="PATH", nargs="+", help="The held-out files or folders.")
+        add_flags(group, declared(Split))
+    if kind == "costs":
+        for name, purpose in READING_FLAGS.items():
+            group.add_argument(f"--{name}", choices=get_args(get_type_hints(Reading)[name]), help=purpose)
+    if kind == "graph":
+        group.add_argument("--weights", metavar="FILE", help="The vertex weights of an edge list.")
+
+
+def _add_outputs(command: ArgumentParser) -> None:
+    group = command.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="Print one JSON object instead of the summary.")
+    group.add_argument("--plot", metavar="FILE", type=Path, help="Write the figure as PDF, SVG or PNG.")
+    group.add_argument("--figure", metavar="NAME", help="Another figure or table than the main one.")
+    group.add_argument("--data", metavar="FILE", type=Path, help="Write the figure's numbers as CSV.")
+    group.add_argument(
+        "--step",
+        metavar="N",
+        dest="timeline_step",
+        type=int,
+        help="The step of the timeline to draw, from 0.",
+    )
+    which = group.add_mutually_exclusive_group()
+    which.add_argument("--all", action="store_true", help="With --plot, write every figure and table.")
+    which.add_argument("--pages", action="store_true", help="With --plot, write a PDF page for each step.")
+    group.add_argument(
+        "--project", metavar="FILE", dest="keep", type=Path, help="Save it all as a .ddad project."
+    )
+    page = command.add_argument_group("page")
+    add_flags(page, declared(PageSetup))
+    page.add_argument(
+        "--relabel",
+        nargs=2,
+        metavar=("OLD", "NEW"),
+        action="append",
+        default=[],
+        help="Reword a label of the figure.",
+    )

@@ -1,0 +1,85 @@
+"""The numbers behind a figure or a table, as CSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+import numpy as np
+
+from ddad_gui.figure.marks import (
+    Arrows,
+    Formulas,
+    Image,
+    Line,
+    Mark,
+    Points,
+    Polygons,
+    Rule,
+    Text,
+    floats,
+    places,
+)
+from ddad_gui.figure.model import Cell, Figure, Table
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Entry = tuple[int, float | None, float | None, Cell]
+"""The part of the layer, x, y, and a value or text."""
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run a text that starts like a formula, but not after an apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def csv_text(table: Table) -> str:
+    stream = io.StringIO()
+    csv.writer(stream).writerows([_inert(cell) for cell in row] for row in (table.columns, *table.rows))
+    return stream.getvalue()
+
+
+def _entries(mark: Mark) -> Iterator[Entry]:
+    x, y = places(mark)
+    match mark:
+        case Rule():
+            for part, at in enumerate(floats(mark.at).tolist()):
+                yield (part, at, None, None) if mark.axis == "x" else (part, None, at, None)
+        case Image():
+            rows, columns = mark.values.shape
+            across, up = (
+                np.linspace(ends[0], ends[1], 2 * n + 1)[1::2].tolist()
+                for ends, n in ((x, columns), (y, rows))
+            )
+            for height, values in zip(up, mark.values.tolist(), strict=True):
+                yield from ((0, at, height, value) for at, value in zip(across, values, strict=True))
+        case Polygons():
+            for part, (shape, value) in enumerate(
+                zip(mark.shapes, _values(mark, len(mark.shapes)), strict=True)
+            ):
+                yield from ((part, *corner, value) for corner in shape.tolist())
+        case Line() | Arrows():
+            drawn = ~np.isnan(x + y)
+            parts = np.cumsum(~drawn)[drawn].tolist()
+            for part, at, height in zip(parts, x[drawn].tolist(), y[drawn].tolist(), strict=True):
+                yield part, at, height, None
+        case Points() | Text() | Formulas():
+            cells = _values(mark, len(x)) if isinstance(mark, Points) else mark.texts
+            for part, cell in enumerate(cells):
+                yield part, float(x[part]), float(y[part]), cell
+
+
+def _values(mark: Points | Polygons, count: int) -> list[Cell]:
+    return [None] * count if mark.values is None else list(floats(mark.values).tolist())
+
+
+def as_table(shown: Figure | Table) -> Table:
+    """A figure becomes one row for each point or corner of each layer."""
+    if isinstance(shown, Table):
+        return shown
+    rows = [
+        (plot.key, mark.label or key, *entry)
+        for plot in shown.plots
+        for key, mark in plot.layers.items()
+        for entry in _entries(mark)
+    ]
+    return Table(("plot", "layer", "part", "x", "y", "value"), rows)

@@ -1,0 +1,219 @@
+"""The closed set of marks that both renderers draw.
+
+Places are in data coordinates. Widths, sizes and offsets are in pixels beside 13-pixel type, and grow
+with the type. A mark with a `label` is in the legend. Text is never read as markup, except in Formulas.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ddad_gui.figure.theme import Role
+from engine.arrays import Floats
+
+BASE_TYPE_PIXELS = 13
+
+Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
+Symbol = Literal["circle", "square", "diamond", "triangle", "star", "cross"]
+Anchor = tuple[float, float]
+"""The point of a text's box that lies at its place: (0, 0) is bottom left and (1, 1) top right."""
+
+DASHES: dict[Dash, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (4.5, 2.5),
+    "dotted": (1.2, 2.0),
+    "dash-dot": (5.0, 2.0, 1.2, 2.0),
+}
+"""Lengths on and off, in line widths."""
+
+
+def floats(values: ArrayLike) -> Floats:
+    return np.atleast_1d(np.asarray(values, np.float64))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Colours for values from `low` to `high`. With a label it gets a colour bar. NaN is left unpainted."""
+
+    low: float
+    high: float
+    label: str = ""
+    colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "tab20"] = "viridis"
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The range, widened where it is a single value."""
+        if self.high > self.low:
+            return self.low, self.high
+        margin = abs(self.low) * 0.05 or 0.5
+        return self.low - margin, self.low + margin
+
+    def rgba(self, values: ArrayLike) -> NDArray[np.uint8]:
+        from matplotlib import colormaps
+
+        low, high = self.span
+        return np.asarray(colormaps[self.colours]((floats(values) - low) / (high - low), bytes=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A polyline, which NaN breaks."""
+
+    x: ArrayLike
+    y: ArrayLike
+    colour: Role = Role.PRIMARY
+    _: KW_ONLY
+    width: float = 2
+    dash: Dash = "solid"
+    opacity: float = 1
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Lines right across the plot, at some x or some y. They do not count towards its range."""
+
+    axis: Literal["x", "y"]
+    at: ArrayLike
+    colour: Role = Role.MUTED
+    _: KW_ONLY
+    width: float = 1.2
+    dash: Dash = "solid"
+    opacity: float = 1
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    x: ArrayLike
+    y: ArrayLike
+    to_x: ArrayLike
+    to_y: ArrayLike
+    colour: Role = Role.INK
+    _: KW_ONLY
+    width: float = 1.8
+    dash: Dash = "solid"
+    opacity: float = 1
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: ArrayLike
+    y: ArrayLike
+    colour: Role = Role.PRIMARY
+    _: KW_ONLY
+    size: ArrayLike = 8
+    """The diameter, for all or for each."""
+    symbol: Symbol = "circle"
+    outline: Role | None = None
+    """For a hollow point, give Role.PAPER as its colour and an outline."""
+    values: ArrayLike | None = None
+    scale: Scale | None = None
+    opacity: float = 1
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Polygons:
+    """Filled shapes, each an array of (x, y) corners, in one colour or by their values on a scale."""
+
+    shapes: Sequence[Floats]
+    colour: Role = Role.PRIMARY
+    _: KW_ONLY
+    values: ArrayLike | None = None
+    scale: Scale | None = None
+    opacity: float = 1
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """values[row, column] over (x from, x to, y from, y to), with row 0 at "y from"."""
+
+    values: Floats
+    box: tuple[float, float, float, float]
+    scale: Scale
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """One line of plain text at each place."""
+
+    x: ArrayLike
+    y: ArrayLike
+    texts: Sequence[str]
+    colour: Role = Role.INK
+    _: KW_ONLY
+    anchor: Anchor = (0.5, 0.5)
+    offset: tuple[float, float] = (0, 0)
+    """Rightwards and upwards."""
+    size: float = 12
+    fit: tuple[float, float] | None = None
+    """A width and height in data units, such as a table's cell. The type shrinks until each text fits
+    in that, and is left out where it would be too small to read."""
+    bold: bool = False
+    mono: bool = False
+    backed: bool = False
+    """On a patch of paper, to be readable over a map."""
+    declutter: bool = False
+    """A text that would overlap an earlier one of this mark is left out."""
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Formulas:
+    """Typeset lines, with mathematics between dollar signs. `typeset.sheet` lays them out.
+
+    A place is the left end of a baseline, and `height` is the type size in data units.
+    """
+
+    x: ArrayLike
+    y: ArrayLike
+    texts: Sequence[str]
+    colour: Role = Role.INK
+    _: KW_ONLY
+    height: float = 1
+    bold: bool = False
+    label: str = ""
+
+
+Mark = Line | Rule | Arrows | Points | Polygons | Image | Text | Formulas
+
+
+def segments(x: ArrayLike, y: ArrayLike, to_x: ArrayLike, to_y: ArrayLike) -> tuple[Floats, Floats]:
+    """The x and y of a Line that draws separate segments."""
+    x, y, to_x, to_y, gap = np.broadcast_arrays(*map(floats, (x, y, to_x, to_y, np.nan)))
+    return np.column_stack([x, to_x, gap]).ravel(), np.column_stack([y, to_y, gap]).ravel()
+
+
+def rectangles(x: ArrayLike, y: ArrayLike, to_x: ArrayLike, to_y: ArrayLike) -> list[Floats]:
+    """The shapes of Polygons that draw bars or cells."""
+    x, y, to_x, to_y = np.broadcast_arrays(*map(floats, (x, y, to_x, to_y)))
+    return list(np.column_stack([x, y, to_x, y, to_x, to_y, x, to_y]).reshape(-1, 4, 2))
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> list[Floats]:
+    """The shape of Polygons that fill between two curves."""
+    x, low, high = np.broadcast_arrays(*map(floats, (x, low, high)))
+    return [np.concatenate([np.column_stack([x, low]), np.column_stack([x, high])[::-1]])]
+
+
+def places(mark: Mark) -> tuple[Floats, Floats]:
+    """Every x and y that a mark covers."""
+    match mark:
+        case Rule():
+            return np.empty(0), np.empty(0)
+        case Arrows():
+            return segments(mark.x, mark.y, mark.to_x, mark.to_y)
+        case Polygons():
+            corners = np.concatenate([np.empty((0, 2)), *mark.shapes])
+            return corners[:, 0], corners[:, 1]
+        case Image():
+            return floats(mark.box[:2]), floats(mark.box[2:])
+    x, y = np.broadcast_arrays(floats(mark.x), floats(mark.y))
+    return x, y

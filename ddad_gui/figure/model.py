@@ -1,0 +1,168 @@
+"""A figure: a grid of plots, each made of keyed layers, under a headline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ddad_gui.figure.marks import Image, Mark, Points, Polygons, Scale, floats, places
+from engine.arrays import Floats
+
+_MARGIN = 0.04
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    range: tuple[float, float] | None = None
+    """From low to high. By default the layers' own, with a margin."""
+    _: KW_ONLY
+    log: bool = False
+    integer: bool = False
+    ticks: Mapping[float, str] | None = None
+    """Named places, instead of numbers. Those that would overlap are left out."""
+    inverted: bool = False
+    shown: bool = True
+
+    def forward(self, values: ArrayLike) -> Floats:
+        """Data coordinates to ones that are even on the page."""
+        numbers = floats(values)
+        return np.log10(np.where(numbers > 0, numbers, np.nan)) if self.log else numbers
+
+    def backward(self, value: float) -> float:
+        return float(10 ** min(value, 308) if self.log else value)
+
+    def around(self, values: Floats) -> tuple[float, float]:
+        """Its range, or else one that holds the values."""
+        even = self.forward(values if self.range is None else self.range)
+        even = even[np.isfinite(even)]
+        low, high = (float(even.min()), float(even.max())) if len(even) else (0.0, 1.0)
+        if self.range and high > low:
+            return self.range
+        margin = (high - low) * _MARGIN or abs(low) * _MARGIN or 0.5
+        return self.backward(low - margin), self.backward(high + margin)
+
+
+NO_AXIS = Axis(shown=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    key: str
+    layers: Mapping[str, Mark]
+    """Drawn in order. The screen redraws a layer only when it is another object."""
+    x: Axis = field(default_factory=Axis)
+    y: Axis = field(default_factory=Axis)
+    _: KW_ONLY
+    title: str = ""
+    row: int = 0
+    column: int = 0
+    rows: int = 1
+    columns: int = 1
+    equal_aspect: bool = False
+    grid: bool = True
+    share_x: str | None = None
+    """The key of a plot with which it zooms and pans along x."""
+
+    @cached_property
+    def home(self) -> tuple[float, float, float, float]:
+        """What is in view before any zoom: x from, x to, y from, y to."""
+        covered = [] if self.x.range and self.y.range else [places(mark) for mark in self.layers.values()]
+        x, y = (np.concatenate([np.empty(0), *(pair[side] for pair in covered)]) for side in (0, 1))
+        return (*self.x.around(x), *self.y.around(y))
+
+    @property
+    def colour_bar(self) -> Scale | None:
+        scales = (mark.scale for mark in self.layers.values() if isinstance(mark, Points | Polygons | Image))
+        return next((scale for scale in scales if scale and scale.label), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    plots: Sequence[Plot]
+    headline: str = ""
+    """The finding, in one honest sentence that names its measure."""
+    _: KW_ONLY
+    caption: str = ""
+    """A smaller sentence under it, such as what happened in this step."""
+    heights: Sequence[float] = ()
+    """The rows' shares. By default they are equal."""
+    widths: Sequence[float] = ()
+
+    def over(self, key: str, layers: Mapping[str, Mark]) -> "Figure":
+        """With more layers on top of one plot. If it had layers it keeps its range, and does not jump."""
+
+        def extended(plot: Plot) -> Plot:
+            x, y = plot.x, plot.y
+            if plot.layers:
+                x, y = replace(x, range=plot.home[:2]), replace(y, range=plot.home[2:])
+            return replace(plot, layers={**plot.layers, **layers}, x=x, y=y)
+
+        return self.replacing(extended(self.plot(key)))
+
+    def replacing(self, plot: Plot) -> "Figure":
+        """With `plot` in place of the one that has its key."""
+        return replace(self, plots=[plot if each.key == plot.key else each for each in self.plots])
+
+    def plot(self, key: str) -> Plot:
+        return {plot.key: plot for plot in self.plots}[key]
+
+    @property
+    def shares(self) -> tuple[Sequence[float], Sequence[float]]:
+        """The heights of all rows and the widths of all columns."""
+        rows = max((plot.row + plot.rows for plot in self.plots), default=1)
+        columns = max((plot.column + plot.columns for plot in self.plots), default=1)
+        return self.heights or [1] * rows, self.widths or [1] * columns
+
+    @property
+    def legend(self) -> dict[str, Mark]:
+        """One legend serves all plots, with the first mark of each label."""
+        entries: dict[str, Mark] = {}
+        for plot in self.plots:
+            for mark in plot.layers.values():
+                if mark.label:
+                    entries.setdefault(mark.label, mark)
+        return entries
+
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows that can be sorted and saved. Give numbers as numbers."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    headline: str = ""
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """Where the pointer is on a plot, in data coordinates."""
+
+    plot: str
+    x: float
+    y: float
+    pixel: tuple[float, float] = (0.01, 0.01)
+    """The width and height of a pixel: in data units, or in decades on a log axis."""
+    axes: tuple[Axis, Axis] = (NO_AXIS, NO_AXIS)
+    shift: bool = False
+
+    def distances(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:
+        """In pixels, to each place. Leave x or y out to measure along the other alone."""
+        across, up = (
+            0.0 if given is None else (axis.forward(given) - axis.forward(own)) / pixel
+            for given, own, axis, pixel in zip((x, y), (self.x, self.y), self.axes, self.pixel, strict=True)
+        )
+        return np.nan_to_num(floats(np.hypot(across, up)), nan=np.inf)
+
+    def nearest(
+        self, x: ArrayLike | None = None, y: ArrayLike | None = None, within: float = 9
+    ) -> int | None:
+        """The index of the closest place, if one is within so many pixels."""
+        distances = self.distances(x, y)
+        return int(distances.argmin()) if len(distances) and distances.min() <= within else None

@@ -1,0 +1,73 @@
+"""How a figure is put on a page: its size, its type and the user's own wording."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ddad_gui.figure.marks import Image, Mark, Points, Polygons
+from ddad_gui.figure.model import Figure, Plot
+from ddad_gui.workspace.settings import setting
+
+FORMATS = ("pdf", "svg", "png")
+
+_PRESETS = {"one-column": (8.5, 7.5, 7.0), "two-columns": (17.0, 10.0, 8.5), "slide": (33.87, 19.05, 16.0)}
+
+
+@dataclass(frozen=True)
+class PageSetup:
+    size: Literal["one-column", "two-columns", "slide"] = setting(
+        "two-columns",
+        "Size",
+        "The page: a column of a paper, its full width, or a 16:9 slide.",
+        choices={"one-column": "One column", "two-columns": "Two columns", "slide": "Slide"},
+    )
+    width: float | None = setting(None, "Width, cm", "Instead of the size's width.", minimum=4, maximum=120)
+    height: float | None = setting(
+        None, "Height, cm", "Instead of the size's height.", minimum=3, maximum=120
+    )
+    dpi: int = setting(300, "Dots per inch", "The resolution of a PNG.", minimum=30, maximum=1200)
+    font_size: float | None = setting(
+        None, "Type, pt", "The size of the labels. Lines and points grow with it.", minimum=4, maximum=48
+    )
+    headline: bool = setting(True, "Headline", "Print the finding above the plot.")
+    legend: bool = setting(True, "Legend", "Print the legend under the plot.")
+    zoom: bool = setting(True, "Current zoom", "Show the part that is in view, rather than the whole plot.")
+    dark: bool = setting(False, "Dark page", "Use the dark theme, for dark slides.")
+    relabel: tuple[tuple[str, str], ...] = ()
+    """Pairs of a text in the figure and the text to print instead."""
+
+    @property
+    def centimetres(self) -> tuple[float, float]:
+        width, height, _ = _PRESETS[self.size]
+        return self.width or width, self.height or height
+
+    @property
+    def points(self) -> float:
+        return self.font_size or _PRESETS[self.size][2]
+
+
+def wording(figure: Figure) -> list[str]:
+    """The texts of a figure that can be reworded."""
+    texts = [figure.headline, figure.caption]
+    for plot in figure.plots:
+        texts += [plot.title, plot.x.label, plot.y.label, plot.colour_bar.label if plot.colour_bar else ""]
+    return list(dict.fromkeys(filter(None, [*texts, *figure.legend])))
+
+
+def reworded(figure: Figure, setup: PageSetup) -> Figure:
+    words = dict(setup.relabel)
+
+    def say(text: str) -> str:
+        return words.get(text, text)
+
+    def mark(old: Mark) -> Mark:
+        if isinstance(old, Points | Polygons | Image) and old.scale:
+            old = replace(old, scale=replace(old.scale, label=say(old.scale.label)))
+        return replace(old, label=say(old.label) if setup.legend else "")
+
+    def plot(old: Plot) -> Plot:
+        x, y = (replace(axis, label=say(axis.label)) for axis in (old.x, old.y))
+        layers = {key: mark(layer) for key, layer in old.layers.items()}
+        return replace(old, layers=layers, x=x, y=y, title=say(old.title))
+
+    headline, caption = (say(text) if setup.headline else "" for text in (figure.headline, figure.caption))
+    return replace(figure, plots=[plot(each) for each in figure.plots], headline=headline, caption=caption)

@@ -1,0 +1,1 @@
+"""The renderer for PDF, SVG and PNG files, on matplotlib."""

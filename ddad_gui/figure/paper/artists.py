@@ -1,0 +1,181 @@
+"""Each mark as matplotlib artists."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import Patch
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+
+from ddad_gui.figure import typeset
+from ddad_gui.figure.marks import (
+    DASHES,
+    Arrows,
+    Formulas,
+    Image,
+    Line,
+    Mark,
+    Points,
+    Polygons,
+    Rule,
+    Text,
+    floats,
+)
+from ddad_gui.figure.model import Plot
+from ddad_gui.figure.placing import SYMBOLS, Window, arrow_parts, even, even_places, placed_texts
+from ddad_gui.figure.theme import Role, Theme
+
+
+def _font(size: float, bold: bool, mono: bool) -> FontProperties:
+    return FontProperties(
+        family=["monospace" if mono else "sans-serif"], weight="bold" if bold else "normal", size=size
+    )
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, bold: bool = False, mono: bool = False) -> float:
+    """In type of size 1."""
+    return float(text_to_path.get_text_width_height_descent(text, _font(100, bold, mono), False)[0]) / 100
+
+
+@dataclass(frozen=True)
+class Pen:
+    theme: Theme
+    unit: float
+    """Printer's points to one of the marks' pixels."""
+
+    def stroke(self, mark: Line | Rule | Arrows) -> dict[str, Any]:
+        dashes = DASHES[mark.dash]
+        return {
+            "color": self.theme[mark.colour],
+            "linewidth": mark.width * self.unit,
+            "linestyle": (0, dashes) if dashes else "solid",
+            "alpha": mark.opacity,
+        }
+
+    def fill(self, mark: Points | Polygons) -> Any:
+        if mark.scale is None or mark.values is None:
+            return self.theme[mark.colour]
+        return mark.scale.rgba(mark.values) / 255 * (1, 1, 1, mark.opacity)
+
+    def legend_key(self, mark: Mark) -> Artist:
+        if isinstance(mark, Line | Rule | Arrows):
+            return Line2D([], [], **self.stroke(mark))
+        if isinstance(mark, Points):
+            marker, reach = _marker(mark)
+            return Line2D(
+                [],
+                [],
+                linestyle="none",
+                marker=marker,
+                markersize=min(max(float(floats(mark.size).max(initial=0)), 6), 11) * reach * self.unit,
+                markerfacecolor=self.theme[mark.colour],
+                markeredgecolor=self.theme[mark.outline] if mark.outline else "none",
+                markeredgewidth=1.3 * self.unit,
+            )
+        opacity = mark.opacity if isinstance(mark, Polygons) else 1
+        return Patch(
+            facecolor=self.theme[Role.MUTED if isinstance(mark, Image) else mark.colour], alpha=opacity
+        )
+
+    def draw(self, axes: Axes, plot: Plot, mark: Mark, window: Window, order: int) -> None:
+        """The axes have their final place and range, which `window` describes."""
+        match mark:
+            case Line():
+                axes.plot(
+                    *even_places(plot, mark).T, **self.stroke(mark), solid_capstyle="butt", zorder=order
+                )
+            case Rule():
+                across = axes.axvline if mark.axis == "x" else axes.axhline
+                for at in getattr(plot, mark.axis).forward(mark.at):
+                    across(at, **self.stroke(mark), zorder=order)
+            case Arrows():
+                shafts, heads = (list(window.points(part)) for part in arrow_parts(plot, mark, window))
+                colour = self.theme[mark.colour]
+                axes.add_collection(LineCollection(shafts, **self.stroke(mark), zorder=order))
+                axes.add_collection(
+                    PolyCollection(heads, facecolors=colour, alpha=mark.opacity, zorder=order)
+                )
+            case Points():
+                self._points(axes, plot, mark, order)
+            case Polygons():
+                self._polygons(axes, plot, mark, order)
+            case Image():
+                (left, bottom), (right, top) = even_places(plot, mark)
+                colours = mark.scale.rgba(mark.values)
+                box = (left, right, bottom, top)
+                aspect: Any = axes.get_aspect()
+                axes.imshow(
+                    colours, extent=box, origin="lower", aspect=aspect, interpolation="none", zorder=order
+                )
+            case Text():
+                self._texts(axes, plot, mark, window, order)
+            case Formulas():
+                font = typeset.font(mark.bold)
+                font.set_size(mark.height * abs(window.scale[1]) * self.unit)
+                for (x, y), text in zip(even_places(plot, mark), mark.texts, strict=True):
+                    colour = self.theme[mark.colour]
+                    axes.text(x, y, text, fontproperties=font, color=colour, parse_math=True, clip_on=True)
+
+    def _points(self, axes: Axes, plot: Plot, mark: Points, order: int) -> None:
+        marker, reach = _marker(mark)
+        x, y = even_places(plot, mark).T
+        axes.scatter(
+            x,
+            y,
+            s=(floats(mark.size) * reach * self.unit) ** 2,
+            marker=marker,
+            facecolors=self.fill(mark),
+            edgecolors=self.theme[mark.outline] if mark.outline else "none",
+            linewidths=1.3 * self.unit,
+            alpha=None if mark.scale else mark.opacity,
+            zorder=order,
+        )
+
+    def _polygons(self, axes: Axes, plot: Plot, mark: Polygons, order: int) -> None:
+        shapes = [even(plot, *shape.T) for shape in mark.shapes] if plot.x.log or plot.y.log else mark.shapes
+        colours = self.fill(mark)
+        # A hairline in the fill's colour closes the seams that viewers draw between touching shapes.
+        edges = colours if mark.opacity == 1 else "none"
+        opacity = None if mark.scale else mark.opacity
+        axes.add_collection(
+            PolyCollection(
+                shapes, facecolors=colours, edgecolors=edges, linewidths=0.25, alpha=opacity, zorder=order
+            )
+        )
+
+    def _texts(self, axes: Axes, plot: Plot, mark: Text, window: Window, order: int) -> None:
+        size, boxes = placed_texts(plot, mark, window, lambda text: text_width(text, mark.bold, mark.mono))
+        patch = {
+            "boxstyle": "round,pad=0.15",
+            "facecolor": self.theme[Role.PAPER],
+            "linewidth": 0,
+            "alpha": 0.88,
+        }
+        for box in boxes:
+            x, y = window.points(np.array([box.left, box.bottom + 0.26 * size]))
+            axes.text(
+                x,
+                y,
+                box.text,
+                fontproperties=_font(size * self.unit, mark.bold, mark.mono),
+                color=self.theme[mark.colour],
+                bbox=patch if mark.backed else None,
+                clip_on=True,
+                zorder=order,
+            )
+
+
+def _marker(mark: Points) -> tuple[MarkerStyle, float]:
+    """A marker, and the factor that undoes matplotlib's scaling of it to a unit box."""
+    corners = SYMBOLS[mark.symbol]
+    path = Path(np.vstack([corners, corners[:1]]), closed=True)
+    return MarkerStyle("o" if mark.symbol == "circle" else path), 2 * float(np.abs(corners).max())

@@ -1,0 +1,185 @@
+"""A figure laid out afresh for a page of a given size."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure as Sheet
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from ddad_gui.figure.marks import BASE_TYPE_PIXELS
+from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.page import PageSetup
+from ddad_gui.figure.paper.artists import Pen, text_width
+from ddad_gui.figure.placing import Window, even
+from ddad_gui.figure.theme import Role, Theme
+from ddad_gui.figure.ticks import ticks
+
+Box = tuple[float, float, float, float]
+
+_POINTS_PER_INCH = 72
+_CM_PER_INCH = 2.54
+
+
+def style(theme: Theme, size: float) -> dict[str, Any]:
+    """The matplotlib settings under which a sheet is both laid out and saved."""
+    return {
+        "font.size": size,
+        "font.sans-serif": ["DejaVu Sans"],
+        "font.monospace": ["DejaVu Sans Mono"],
+        "text.parse_math": False,
+        "text.usetex": False,
+        "text.hinting": "no_hinting",
+        "text.color": theme[Role.INK],
+        "figure.facecolor": theme[Role.PAPER],
+        "savefig.facecolor": theme[Role.PAPER],
+        "savefig.bbox": "standard",
+        "axes.facecolor": theme[Role.PAPER],
+        "axes.edgecolor": theme[Role.MUTED],
+        "axes.labelcolor": theme[Role.INK],
+        "axes.linewidth": size / 14,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.titlesize": size,
+        "axes.titlelocation": "left",
+        "grid.color": theme[Role.GRID],
+        "grid.linewidth": size / 14,
+        **{f"{axis}tick.color": theme[Role.MUTED] for axis in "xy"},
+        **{f"{axis}tick.labelsize": size * 0.9 for axis in "xy"},
+        **{f"{axis}tick.major.size": size * 0.3 for axis in "xy"},
+        **{f"{axis}tick.major.width": size / 14 for axis in "xy"},
+        "agg.path.chunksize": 2000,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "ddad",
+    }
+
+
+def wrapped(text: str, room: float, bold: bool = False) -> list[str]:
+    """Lines no wider than `room` type sizes."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", bold) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def laid_out(figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, theme: Theme) -> Sheet:
+    """Call it under `style`, holding the matplotlib lock."""
+    inches = np.array(setup.centimetres) / _CM_PER_INCH
+    sheet = Sheet(tuple(inches), dpi=_POINTS_PER_INCH)
+    FigureCanvasAgg(sheet)
+    pen = Pen(theme, setup.points / BASE_TYPE_PIXELS)
+    room = inches * _POINTS_PER_INCH / setup.points
+    top = _write_headline(sheet, figure, room, setup.points, theme)
+    pad = setup.points * 0.4 / _POINTS_PER_INCH
+    engine = ConstrainedLayoutEngine(rect=(0, 0, 1, top), w_pad=pad, h_pad=pad, wspace=0.03, hspace=0.03)
+    sheet.set_layout_engine(engine)
+    _add_legend(sheet, figure, pen, room[0])
+
+    heights, widths = figure.shares
+    grid = sheet.add_gridspec(len(heights), len(widths), height_ratios=heights, width_ratios=widths)
+    frames = []
+    for plot in figure.plots:
+        rows, columns = slice(plot.row, plot.row + plot.rows), slice(plot.column, plot.column + plot.columns)
+        axes = sheet.add_subplot(grid[rows, columns])
+        share = (sum(widths[columns]) / sum(widths), top * sum(heights[rows]) / sum(heights))
+        _frame(axes, plot, zoom.get(plot.key, plot.home), room * share * 0.8)
+        frames.append((plot, axes))
+    engine.execute(sheet)
+    # The ticks were chosen for a guessed size. Now the real one is known.
+    for plot, axes in frames:
+        axes.apply_aspect()
+        _mark_axes(axes, plot, np.divide(axes.bbox.size, setup.points))
+    engine.execute(sheet)
+    sheet.set_layout_engine("none")
+
+    for plot, axes in frames:
+        axes.apply_aspect()
+        width, height = np.divide(axes.bbox.size, pen.unit).tolist()
+        window = Window(*axes.get_xlim(), *axes.get_ylim(), width, height)
+        for order, mark in enumerate(plot.layers.values(), 1):
+            pen.draw(axes, plot, mark, window, order)
+    return sheet
+
+
+def _write_headline(sheet: Sheet, figure: Figure, room: np.ndarray, points: float, theme: Theme) -> float:
+    """Returns the share of the height that is left."""
+    depth = 0.2
+    for text, size, bold, role in (
+        (figure.headline, 1.05, True, Role.INK),
+        (figure.caption, 0.92, False, Role.MUTED),
+    ):
+        for line in wrapped(text, (room[0] - 1.2) / size, bold):
+            depth += size * 1.32
+            weight = "bold" if bold else "normal"
+            sheet.text(
+                0.5 / room[0], 1 - depth / room[1], line, size=points * size, weight=weight, color=theme[role]
+            )
+    return float(max(1 - (depth + 0.5) / room[1], 0.3)) if figure.headline or figure.caption else 1.0
+
+
+def _add_legend(sheet: Sheet, figure: Figure, pen: Pen, room: float) -> None:
+    entries = figure.legend
+    if not entries:
+        return
+    widths = np.array([0.9 * (text_width(label) + 3.6) for label in entries])
+
+    def fits(columns: int) -> bool:
+        return bool(sum(part.max() for part in np.array_split(widths, columns)) <= room)
+
+    most = next((columns for columns in range(len(widths), 1, -1) if fits(columns)), 1)
+    rows = -(-len(widths) // most)
+    columns = next(each for each in range(-(-len(widths) // rows), most + 1) if each == most or fits(each))
+    sheet.legend(
+        [pen.legend_key(mark) for mark in entries.values()],
+        list(entries),
+        loc="outside lower center",
+        ncols=columns,
+        frameon=False,
+        fontsize=0.9 * BASE_TYPE_PIXELS * pen.unit,
+        handlelength=1.8,
+        handletextpad=0.5,
+        columnspacing=1.2,
+        labelspacing=0.3,
+        borderpad=0.1,
+    )
+
+
+def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
+    x, y = even(plot, box[:2], box[2:]).T
+    axes.set_xlim(*(x[::-1] if plot.x.inverted else x))
+    axes.set_ylim(*(y[::-1] if plot.y.inverted else y))
+    axes.set_autoscale_on(False)
+    if plot.equal_aspect:
+        axes.set_aspect("equal", anchor="C" if plot.x.shown or plot.title else "N")
+    axes.spines["bottom"].set_visible(plot.x.shown)
+    axes.spines["left"].set_visible(plot.y.shown)
+    axes.grid(plot.grid)
+    _mark_axes(axes, plot, room)
+    if scale := plot.colour_bar:
+        colours = ScalarMappable(Normalize(*scale.span), scale.colours)
+        place = axes.inset_axes((1.03, 0, 0.9 / room[0], 1))
+        bar = axes.figure.colorbar(colours, cax=place)
+        bar.set_label("\n".join(wrapped(scale.label, room[1] * 1.1)))
+        bar.outline.set_visible(False)
+        _set_ticks(place.yaxis, Axis(), scale.span, room[1], upright=True)
+
+
+def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
+    axes.set_title("\n".join(wrapped(plot.title, room[0] * 1.05)))
+    sides = ((axes.xaxis, plot.x, axes.get_xlim()), (axes.yaxis, plot.y, axes.get_ylim()))
+    for upright, (side, axis, limits) in enumerate(sides):
+        _set_ticks(side, axis, limits, room[upright], bool(upright))
+        side.set_label_text("\n".join(wrapped(axis.label, room[upright] + 3)))
+
+
+def _set_ticks(side: Any, axis: Axis, limits: tuple[float, float], room: float, upright: bool) -> None:
+    found = ticks(axis, min(limits), max(limits), room / 0.9, upright) if axis.shown else []
+    side.set_ticks([min(max(at, min(limits)), max(limits)) for at, _ in found], [text for _, text in found])

@@ -1,0 +1,287 @@
+"""Each mark as a function that paints it.
+
+`drawing` runs on a worker and does what does not depend on the zoom. The function that it returns paints on
+the window's thread, in the marks' pixels, with the origin at the plot's bottom left and y upwards.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPicture,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+)
+
+from ddad_gui.figure.marks import (
+    DASHES,
+    Arrows,
+    Formulas,
+    Image,
+    Line,
+    Mark,
+    Points,
+    Polygons,
+    Rule,
+    Symbol,
+    Text,
+    floats,
+    segments,
+)
+from ddad_gui.figure.model import Plot
+from ddad_gui.figure.placing import SYMBOLS, Window, arrow_parts, even, even_places, placed_texts
+from ddad_gui.figure.screen.strokes import stroke
+from ddad_gui.figure.theme import Role, Theme
+from engine.arrays import Floats
+
+Drawing = Callable[[QPainter, Window], None]
+
+_ANTIALIASING = QPainter.RenderHint.Antialiasing
+_MEASURED_AT = 100
+_CROWD = 4000
+
+
+def colour(theme: Theme, role: Role, opacity: float = 1) -> QColor:
+    chosen = QColor(theme[role])
+    chosen.setAlphaF(opacity)
+    return chosen
+
+
+def pen_of(mark: Line | Rule | Arrows, theme: Theme) -> QPen:
+    pen = QPen(colour(theme, mark.colour, mark.opacity), mark.width, c=Qt.PenCapStyle.FlatCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashes := DASHES[mark.dash]:
+        pen.setDashPattern(dashes)
+    return pen
+
+
+def polygon(corners: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in corners.tolist()])
+
+
+def paint_symbol(
+    painter: QPainter, symbol: Symbol, size: float, fill: QColor, outline: QColor | None
+) -> None:
+    """At the origin, with y upwards."""
+    painter.setBrush(fill)
+    painter.setPen(QPen(outline, 1.3) if outline else QPen(Qt.PenStyle.NoPen))
+    painter.drawPolygon(polygon(SYMBOLS[symbol] * size))
+
+
+def glyphs(text: str, bold: bool = False) -> QPainterPath:
+    """A typeset line in type of size 1, with y upwards."""
+    from ddad_gui.figure.typeset import outline
+
+    path, glyph_outline = QPainterPath(), outline(text, bold)
+    path.setFillRule(Qt.FillRule.WindingFill)
+    draw: dict[int, Callable[..., None]] = {1: path.moveTo, 2: path.lineTo, 3: path.quadTo, 4: path.cubicTo}
+    for corners, code in glyph_outline.iter_segments(simplify=False):
+        if code in draw:
+            draw[int(code)](*np.asarray(corners).tolist())
+    return path
+
+
+def drawing(plot: Plot, mark: Mark, theme: Theme) -> Drawing:
+    match mark:
+        case Line():
+            points, pen = even_places(plot, mark), pen_of(mark, theme)
+            return lambda painter, window: stroke(
+                painter, window.pixels(points), pen, window.width, window.height
+            )
+        case Rule():
+            return _rules(plot, mark, theme)
+        case Arrows():
+            return _arrows(plot, mark, theme)
+        case Points():
+            return _points(plot, mark, theme)
+        case Polygons():
+            return _polygons(plot, mark, theme)
+        case Image():
+            return _image(plot, mark)
+        case Text():
+            return _texts(plot, mark, theme)
+        case Formulas():
+            return _formulas(plot, mark, theme)
+
+
+def _in_data(painter: QPainter, window: Window) -> None:
+    painter.scale(*window.scale.tolist())
+    painter.translate(-window.left, -window.bottom)
+
+
+def _rules(plot: Plot, mark: Rule, theme: Theme) -> Drawing:
+    at, pen = getattr(plot, mark.axis).forward(mark.at), pen_of(mark, theme)
+
+    def paint(painter: QPainter, window: Window) -> None:
+        upright = mark.axis == "x"
+        ends = (at, window.bottom, at, window.top) if upright else (window.left, at, window.right, at)
+        stroke(painter, window.pixels(np.column_stack(segments(*ends))), pen, window.width, window.height)
+
+    return paint
+
+
+def _arrows(plot: Plot, mark: Arrows, theme: Theme) -> Drawing:
+    pen = pen_of(mark, theme)
+
+    def paint(painter: QPainter, window: Window) -> None:
+        shafts, heads = arrow_parts(plot, mark, window)
+        stroke(painter, np.column_stack(segments(*shafts.reshape(-1, 4).T)), pen, window.width, window.height)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(pen.color())
+        for head in heads[window.holds(heads[:, 0], 20)]:
+            painter.drawPolygon(polygon(head))
+
+    return paint
+
+
+def _fills(mark: Points | Polygons, theme: Theme, count: int) -> np.ndarray:
+    """One 0xAARRGGBB for each point or shape."""
+    if mark.scale is None or mark.values is None:
+        return np.full(count, colour(theme, mark.colour, mark.opacity).rgba(), np.int64)
+    red, green, blue, alpha = mark.scale.rgba(mark.values).astype(np.int64).T
+    return np.asarray((alpha * mark.opacity).astype(np.int64) << 24 | red << 16 | green << 8 | blue)
+
+
+@lru_cache(maxsize=2048)
+def _sprite(symbol: Symbol, size: float, fill: int, outline: str | None, density: float) -> QPixmap:
+    side = int((1.5 * size + 4) * density) | 1
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(_ANTIALIASING)
+        painter.translate(side / 2, side / 2)
+        painter.scale(density, -density)
+        paint_symbol(painter, symbol, size, QColor.fromRgba(fill), QColor(outline) if outline else None)
+    return sprite
+
+
+def _points(plot: Plot, mark: Points, theme: Theme) -> Drawing:
+    points = even_places(plot, mark)
+    sizes = np.broadcast_to(np.rint(2 * np.nan_to_num(floats(mark.size))).astype(np.int64), len(points))
+    looks, look_of = np.unique(sizes << 32 | _fills(mark, theme, len(points)), return_inverse=True)
+    order = np.argsort(look_of, kind="stable")
+    groups = np.split(points[order], np.searchsorted(look_of[order], np.arange(1, len(looks))))
+    outline = theme[mark.outline] if mark.outline else None
+
+    def paint(painter: QPainter, window: Window) -> None:
+        # Sprites are stamped in the device's own pixels, where nothing needs scaling.
+        device = painter.deviceTransform()
+        painter.setWorldTransform(device.inverted()[0], combine=True)
+        for look, group in zip(looks.tolist(), groups, strict=False):
+            pixels = window.pixels(group)
+            pixels = pixels[window.holds(pixels, 20)] * (device.m11(), device.m22()) + (
+                device.dx(),
+                device.dy(),
+            )
+            pixels = np.floor(pixels) + 0.5
+            if len(pixels) > _CROWD:
+                pixels = pixels[np.unique(pixels // 2 @ (1, 1 << 16), return_index=True)[1]]
+            if not len(pixels):
+                continue
+            sprite = _sprite(mark.symbol, (look >> 32) / 2, look & 0xFFFFFFFF, outline, device.m11())
+            stamps = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+            stamps.resize(len(pixels))
+            stamps.ndarray()[:] = (0, 0, 0, 0, sprite.width(), sprite.height(), 1, 1, 0, 1)
+            stamps.ndarray()[:, :2] = pixels
+            painter.drawPixmapFragments(*[*stamps.drawargs(), sprite])
+
+    return paint
+
+
+def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
+    shapes = [even(plot, *shape.T) for shape in mark.shapes] if plot.x.log or plot.y.log else mark.shapes
+    picture = QPicture()
+    with QPainter(picture) as recorder:
+        # Smoothed edges would leave seams between shapes that touch.
+        recorder.setRenderHint(_ANTIALIASING, len(shapes) == 1)
+        recorder.setPen(Qt.PenStyle.NoPen)
+        for shape, fill in zip(shapes, _fills(mark, theme, len(shapes)).tolist(), strict=True):
+            recorder.setBrush(QColor.fromRgba(fill))
+            recorder.drawPolygon(polygon(shape[np.isfinite(shape.sum(1))]))
+
+    def paint(painter: QPainter, window: Window) -> None:
+        _in_data(painter, window)
+        picture.play(painter)
+
+    return paint
+
+
+def _image(plot: Plot, mark: Image) -> Drawing:
+    rows, columns = mark.values.shape
+    colours = np.ascontiguousarray(mark.scale.rgba(mark.values))
+    image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888).convertToFormat(
+        QImage.Format.Format_ARGB32_Premultiplied
+    )
+    corners = even_places(plot, mark)
+
+    def paint(painter: QPainter, window: Window) -> None:
+        start, stop = window.pixels(corners)
+        cell = (stop - start) / (columns, rows)
+        # Only the cells in view are drawn, which keeps a deep zoom within Qt's fixed-point range.
+        edges = (np.array([[0, 0], [window.width, window.height]]) - start) / cell
+        first = np.clip(np.floor(edges.min(0)), 0, (columns, rows))
+        size = np.clip(np.ceil(edges.max(0)), 0, (columns, rows)) - first
+        if size.all():
+            painter.setRenderHint(_ANTIALIASING, False)
+            painter.setTransform(QTransform(cell[0], 0, 0, cell[1], *(start + first * cell)), combine=True)
+            painter.drawImage(QRectF(0, 0, *size), image, QRectF(*first, *size))
+
+    return paint
+
+
+@cache
+def _font(bold: bool, mono: bool) -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont) if mono else QFont()
+    font.setPixelSize(_MEASURED_AT)
+    font.setBold(bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+@lru_cache(maxsize=8192)
+def _text_width(text: str, bold: bool, mono: bool) -> float:
+    return QFontMetricsF(_font(bold, mono)).horizontalAdvance(text) / _MEASURED_AT
+
+
+def _texts(plot: Plot, mark: Text, theme: Theme) -> Drawing:
+    def paint(painter: QPainter, window: Window) -> None:
+        size, boxes = placed_texts(plot, mark, window, lambda text: _text_width(text, mark.bold, mark.mono))
+        if mark.backed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour(theme, Role.PAPER, 0.88))
+            for box in boxes:
+                painter.drawRoundedRect(QRectF(box.left - 2, box.bottom, box.width + 4, box.height), 3, 3)
+        shrink = max(round(2 * size), 1) / 2 / _MEASURED_AT
+        painter.scale(shrink, -shrink)
+        painter.setFont(_font(mark.bold, mark.mono))
+        painter.setPen(colour(theme, mark.colour))
+        for box in boxes:
+            painter.drawText(QPointF(box.left, -box.bottom - 0.26 * size) / shrink, box.text)
+
+    return paint
+
+
+def _formulas(plot: Plot, mark: Formulas, theme: Theme) -> Drawing:
+    lines = [
+        QTransform(mark.height, 0, 0, mark.height, x, y).map(glyphs(text, mark.bold))
+        for (x, y), text in zip(even_places(plot, mark).tolist(), mark.texts, strict=True)
+    ]
+
+    def paint(painter: QPainter, window: Window) -> None:
+        _in_data(painter, window)
+        for line in lines:
+            painter.fillPath(line, colour(theme, mark.colour))
+
+    return paint

@@ -1,0 +1,239 @@
+"""One plot on screen: its title, axes, grid and colour bar around its canvas."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QLinearGradient, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
+
+from ddad_gui.figure.marks import BASE_TYPE_PIXELS
+from ddad_gui.figure.model import Axis, Plot, Pointer
+from ddad_gui.figure.placing import Window, even
+from ddad_gui.figure.screen.canvas import Canvas
+from ddad_gui.figure.screen.drawings import colour
+from ddad_gui.figure.screen.prepared import Prepared
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.ticks import Tick, ticks
+
+Box = tuple[float, float, float, float]
+
+_TICK_TYPE = 0.88
+
+
+class PlotItem(QGraphicsWidget):
+    def __init__(self, plot: Plot, prepared: Prepared) -> None:
+        super().__init__()
+        self.plot, self._prepared = plot, prepared
+        self.area = QRectF(0, 0, 1, 1)
+        """Where the data is drawn, in the item's coordinates."""
+        self.window_on_data = Window(0, 1, 0, 1, 1, 1)
+        self._size: float = BASE_TYPE_PIXELS
+        self._box = plot.home
+        self._ticks: dict[str, list[Tick]] = {}
+        self._arranged: object = None
+        self._canvas = Canvas(self)
+        self._axes = {
+            side: pg.AxisItem(side, parent=self, maxTickLength=4) for side in ("left", "bottom", "right")
+        }
+
+    def show_plot(self, plot: Plot, prepared: Prepared) -> None:
+        self.plot, self._prepared = plot, prepared
+        self._canvas.show_layers([prepared.drawings[plot.key, mark] for mark in plot.layers.values()])
+
+    def margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
+        """The room needed on the left and on the right, in whole type sizes so that it seldom changes."""
+        plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_TYPE))
+
+        def room(axis: Axis, low: float, high: float) -> float:
+            texts = [text for _, text in ticks(axis, low, high, height / size - 4, upright=True)]
+            widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
+            return size * (widest // size + 1.7 + 1.4 * bool(axis.label))
+
+        left = (
+            room(plot.y, *plot.y.forward(box[2:]))
+            if plot.y.shown
+            else size * (1.4 * bool(plot.y.label) + 0.5)
+        )
+        bar = plot.colour_bar
+        return left, room(Axis(bar.label), *bar.span) + 1.8 * size if bar else size * (
+            1.4 if plot.x.shown else 0.5
+        )
+
+    def arrange(self, cell: QRectF, box: Box, margins: tuple[float, float], size: float) -> None:
+        """Show the data in `box`, in a cell of the scene, with type of so many pixels."""
+        plot, theme = self.plot, self._prepared.theme
+        state = (
+            cell,
+            box,
+            margins,
+            size,
+            plot.x,
+            plot.y,
+            plot.title,
+            plot.colour_bar,
+            plot.equal_aspect,
+            theme,
+        )
+        if state == self._arranged:
+            return
+        self._arranged, self._size = state, size
+        self.setGeometry(cell)
+        above, below = 1.9 if plot.title else 0.7, 0.3 + 1.6 * plot.x.shown + 1.4 * bool(plot.x.label)
+        area = self.rect().adjusted(margins[0], above * size, -margins[1], -below * size)
+        area.setSize(area.size().expandedTo(QRectF(0, 0, 10, 10).size()))
+        (left, bottom), (right, top) = even(plot, box[:2], box[2:]).tolist()
+        if plot.equal_aspect:
+            per_unit = min(area.width() / (right - left), area.height() / (top - bottom))
+            spare_x, spare_y = (
+                area.width() / per_unit - (right - left),
+                area.height() / per_unit - (top - bottom),
+            )
+            if plot.x.shown or plot.colour_bar:
+                across, down = spare_x * per_unit / 2, spare_y * per_unit / 2
+                area.adjust(across, down, -across, -down)
+            else:
+                left, right, bottom, top = (
+                    left - spare_x / 2,
+                    right + spare_x / 2,
+                    bottom - spare_y / 2,
+                    top + spare_y / 2,
+                )
+        self.area = area = QRectF(area.toRect())
+        across_ends = (right, left) if plot.x.inverted else (left, right)
+        up_ends = (top, bottom) if plot.y.inverted else (bottom, top)
+        unit = size / BASE_TYPE_PIXELS
+        self.window_on_data = Window(*across_ends, *up_ends, area.width() / unit, area.height() / unit)
+        self._canvas.look_through(self.window_on_data, area)
+
+        self._set_axis(
+            "left", plot.y, up_ends, QRectF(area.left() - margins[0], area.top(), margins[0], area.height())
+        )
+        self._set_axis(
+            "bottom", plot.x, across_ends, QRectF(area.left(), area.bottom(), area.width(), 1.8 * size)
+        )
+        bar = plot.colour_bar
+        beside = QRectF(self._bar.right(), area.top(), margins[1] - 1.8 * size, area.height())
+        self._set_axis("right", Axis(shown=bar is not None), bar.span if bar else (0, 1), beside)
+        self._label_room = margins
+        self.update()
+
+    def pointer(self, place: QPointF, shift: bool) -> Pointer:
+        """From a place in the scene."""
+        window, plot = self.window_on_data, self.plot
+        x, y = self.even_at(place)
+        pixel = (abs(1 / window.scale)).tolist()
+        return Pointer(
+            plot.key, plot.x.backward(x), plot.y.backward(y), (pixel[0], pixel[1]), (plot.x, plot.y), shift
+        )
+
+    def even_at(self, place: QPointF) -> tuple[float, float]:
+        window, area = self.window_on_data, self.area.translated(self.pos())
+        return (
+            window.left + (place.x() - area.left()) / area.width() * (window.right - window.left),
+            window.bottom + (area.bottom() - place.y()) / area.height() * (window.top - window.bottom),
+        )
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        plot, area, size, theme = self.plot, self.area, self._size, self._prepared.theme
+        if self._arranged is None:
+            return
+        if plot.grid:
+            self._paint_grid(painter)
+        if plot.colour_bar:
+            gradient, colours = (
+                QLinearGradient(area.bottomLeft(), area.topLeft()),
+                self._prepared.colour_bars[plot.key],
+            )
+            for index, each in enumerate(colours):
+                gradient.setColorAt(index / (len(colours) - 1), each)
+            painter.fillRect(self._bar, gradient)
+        painter.setPen(colour(theme, Role.INK))
+        whole, middle = self.rect(), area.center()
+        left, right = self._label_room
+        self._write(painter, plot.title, QPointF(middle.x(), area.top() - size), whole.width(), bold=True)
+        below = area.bottom() + size * (0.9 + 1.6 * plot.x.shown)
+        self._write(painter, plot.x.label, QPointF(middle.x(), below), whole.width())
+        self._write(
+            painter,
+            plot.y.label,
+            QPointF(area.left() - left + 0.9 * size, middle.y()),
+            whole.height(),
+            turn=-90,
+        )
+        if bar := plot.colour_bar:
+            self._write(
+                painter,
+                bar.label,
+                QPointF(area.right() + right - 0.9 * size, middle.y()),
+                whole.height(),
+                turn=-90,
+            )
+
+    @property
+    def _bar(self) -> QRectF:
+        return QRectF(self.area.right() + 0.8 * self._size, self.area.top(), self._size, self.area.height())
+
+    @staticmethod
+    def _font(size: float, bold: bool = False) -> QFont:
+        font = QFont()
+        font.setPixelSize(max(round(size), 1))
+        font.setBold(bold)
+        return font
+
+    def _set_axis(self, side: str, axis: Axis, ends: tuple[float, float], place: QRectF) -> None:
+        item, upright, theme = self._axes[side], side != "bottom", self._prepared.theme
+        item.setVisible(axis.shown)
+        room = (place.height() if upright else place.width()) / (self._size * _TICK_TYPE)
+        self._ticks[side] = ticks(axis, min(ends), max(ends), room, upright) if axis.shown else []
+        if not axis.shown:
+            return
+        font = self._font(self._size * _TICK_TYPE)
+        metrics = QFontMetricsF(font)
+        shortened = [
+            (at, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 12 * self._size))
+            for at, text in self._ticks[side]
+        ]
+        item.setStyle(
+            tickFont=font,
+            hideOverlappingLabels=False,
+            autoExpandTextSpace=False,
+            tickAlpha=255,
+            textFillLimits=[(0, 9)],
+        )
+        item.setPen(colour(theme, Role.FAINT))
+        item.setTextPen(colour(theme, Role.MUTED))
+        item.setWidth(place.width()) if upright else item.setHeight(place.height())
+        item.setGeometry(place)
+        item.setRange(*ends)
+        item.setTicks([shortened])
+
+    def _paint_grid(self, painter: QPainter) -> None:
+        area, window = self.area, self.window_on_data
+        painter.setPen(QPen(colour(self._prepared.theme, Role.GRID), 1))
+        for at, _ in self._ticks["bottom"]:
+            x = area.left() + (at - window.left) / (window.right - window.left) * area.width()
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        for at, _ in self._ticks["left"]:
+            y = area.bottom() - (at - window.bottom) / (window.top - window.bottom) * area.height()
+            painter.drawLine(QLineF(area.left(), y, area.right(), y))
+
+    def _write(
+        self, painter: QPainter, text: str, middle: QPointF, room: float, turn: int = 0, bold: bool = False
+    ) -> None:
+        """A line of text about a point. Where it is too long it shrinks a little, and then is cut short."""
+        if not text:
+            return
+        width = QFontMetricsF(self._font(self._size, bold)).horizontalAdvance(text)
+        painter.save()
+        painter.setFont(self._font(int(self._size * min(max(room / (width + 4), 0.8), 1)), bold))
+        metrics = QFontMetricsF(painter.font())
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        half = metrics.horizontalAdvance(text) / 2
+        if turn:
+            painter.translate(middle.x(), min(max(middle.y(), half), room - half))
+        else:
+            painter.translate(min(max(middle.x(), half), room - half), middle.y())
+        painter.rotate(turn)
+        painter.drawText(QPointF(-half, 0.35 * self._size), text)
+        painter.restore()

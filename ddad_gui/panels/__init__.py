@@ -1,0 +1,1 @@
+"""The four panels: layout and controls, derived from the studies."""

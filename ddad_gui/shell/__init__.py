@@ -1,0 +1,1 @@
+"""The window around the panels: instances, jobs, menus, theme and dialogs."""

@@ -1,0 +1,1 @@
+"""Each kind of work: its settings, its run and its figures. No Qt."""

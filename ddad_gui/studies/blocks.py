@@ -1,0 +1,86 @@
+"""What a study can put in the inspector. All text is plain, except in a Formula."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ddad_gui.figure.theme import Role
+from ddad_gui.workspace.state import Edit
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """A wrapped paragraph."""
+
+    text: str
+    colour: Role = Role.INK
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Short names, each beside its value."""
+
+    rows: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """One typeset line, with mathematics between dollar signs. It shrinks to fit."""
+
+    text: str
+
+
+Span = tuple[str, Role]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines in fixed-width type, plain or as coloured spans. About 34 letters fit across."""
+
+    lines: Sequence[str | Sequence[Span]]
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    help: str
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A number that the user can change."""
+
+    label: str
+    help: str
+    value: float
+    edit: Callable[[float], Edit]
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A button that puts text on the clipboard."""
+
+    label: str
+    help: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Output:
+    """A button that saves a text file. Listed in `Study.outputs`, it is also the flag --name FILE."""
+
+    name: str
+    label: str
+    help: str
+    suffix: str
+    text: Callable[[Any], str]
+    """Takes the Scene, on a worker."""
+
+
+Block = Heading | Note | Facts | Formula | Code | Button | Entry | Copy | Output

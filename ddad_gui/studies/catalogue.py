@@ -1,0 +1,61 @@
+"""Every study, generator and example, in the order in which the window shows them."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from ddad_gui.studies.alignment import catalogue as alignment
+from ddad_gui.studies.bounds import catalogue as bounds
+from ddad_gui.studies.matching import catalogue as matching
+from ddad_gui.studies.mwis import catalogue as mwis
+from ddad_gui.studies.online import catalogue as online
+from ddad_gui.studies.running import AnyStudy
+from ddad_gui.studies.study import Panel
+from ddad_gui.workspace.state import Instance, Workspace
+from engine.instances import Kind
+
+_AREAS = (matching, online, mwis, alignment, bounds)
+
+PANELS: tuple[Panel, ...] = get_args(Panel)
+STUDIES: dict[str, AnyStudy] = {study.name: study for area in _AREAS for study in area.STUDIES}
+GENERATORS = tuple(generator for area in _AREAS for generator in area.GENERATORS)
+EXAMPLES = tuple(example for area in _AREAS for example in area.EXAMPLES)
+
+
+def study_for(kind: Kind, several: bool) -> AnyStudy:
+    """The study that opens on one instance of a kind, or on several."""
+    scope = "all" if several else "one"
+    return next(study for study in STUDIES.values() if (study.kind, study.scope) == (kind, scope))
+
+
+def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
+    """With more instances, showing a study of them. A study of such a set that is on show stays."""
+    kind = instances[0].data.kind
+    added = workspace.adding(instances)
+    several = sum(each.data.kind == kind for each in instances) > 1
+    current = STUDIES.get(workspace.study)
+    if several and current and current.scope == "all" and current.kind_in(workspace) == kind:
+        return added
+    return added.showing(study_for(kind, several))
+
+
+def settled(before: Workspace, after: Workspace) -> Workspace:
+    """`after`, in which each study that has other instances than before starts with a fresh view.
+
+    A study whose page the edit itself set is left as the edit wants it.
+    """
+
+    def subjects(study: AnyStudy, workspace: Workspace) -> list[tuple[int, str]]:
+        request = study.request(workspace)
+        return [(each.id, each.name) for each in request.instances] if request else []
+
+    if before.instances is after.instances and before.selection == after.selection:
+        return after
+    if before.instances is not after.instances:
+        for follow in filter(None, (study.follow for study in STUDIES.values())):
+            after = follow(after)
+    for name, page in after.pages.items():
+        study, old = STUDIES[name], before.page(STUDIES[name])
+        untouched = (old.settings, old.view) == (page.settings, page.view)
+        if untouched and subjects(study, before) != subjects(study, after):
+            after = after.afresh(study)
+    return after

@@ -1,0 +1,73 @@
+"""Writing what a study shows to files."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ddad_gui.figure.data import as_table, csv_text
+from ddad_gui.figure.model import Figure
+from ddad_gui.figure.page import FORMATS, PageSetup
+from ddad_gui.studies.running import AnyScene, Outcome
+from ddad_gui.studies.study import Chart
+from ddad_gui.workspace.files import replacing, write_text
+from engine.errors import InputError
+
+MOST_PAGES = 1000
+
+
+def figure_of(outcome: Outcome, scene: AnyScene) -> Figure:
+    shown = outcome.draw(scene)
+    if not isinstance(shown, Figure):
+        raise InputError(f"“{scene.chart}” is a table, which can be saved as CSV only.")
+    return shown
+
+
+def write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:
+    from ddad_gui.figure.paper.saving import save
+
+    suffix = path.suffix.lower().lstrip(".")
+    if suffix not in FORMATS:
+        raise InputError("a figure's name must end in .pdf, .svg or .png", file=str(path))
+    figure = figure_of(outcome, scene)
+    with replacing(path) as stream:
+        save(figure, scene.zoom, setup, stream, suffix)
+
+
+def write_data(outcome: Outcome, scene: AnyScene, path: Path) -> None:
+    write_text(path, csv_text(as_table(outcome.draw(scene))))
+
+
+def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:
+    """The timeline as a PDF, one page a step."""
+    from ddad_gui.figure.paper.saving import save_pages
+
+    steps = outcome.steps(scene)
+    if not steps:
+        raise InputError(f"The figure “{scene.chart}” has no timeline.")
+    if steps > MOST_PAGES:
+        raise InputError(f"This timeline has {steps:,} steps, and a PDF takes at most {MOST_PAGES:,}.")
+    if path.suffix.lower() != ".pdf":
+        raise InputError("a timeline's name must end in .pdf", file=str(path))
+
+    def figures() -> Iterator[Figure]:
+        for step in range(steps):
+            scene.work.report(step / steps, f"Page {step + 1} of {steps}")
+            yield figure_of(outcome, replace(scene, workspace=scene.set_view(step=step)(scene.workspace)))
+
+    with replacing(path) as stream:
+        save_pages(figures(), scene.zoom, setup, stream)
+
+
+def write_all(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[Path]:
+    """Each figure and each table, under `path` with its own name added to the stem."""
+    written = []
+    for done, exhibit in enumerate(outcome.exhibits):
+        scene.work.report(done / len(outcome.exhibits), f"Exporting {exhibit.title}")
+        target, each = path.with_stem(f"{path.stem}-{exhibit.name}"), replace(scene, chart=exhibit.name)
+        if isinstance(exhibit, Chart):
+            write_figure(outcome, each, setup, target)
+        else:
+            target = target.with_suffix(".csv")
+            write_data(outcome, each, target)
+        written.append(target)
+    return written

@@ -1,0 +1,93 @@
+"""Running a study and drawing its result, the same way for the window and the command line."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ddad_gui.figure.model import Figure, Table
+from ddad_gui.studies.study import Behaviour, Chart, Listing, Request, Scene, Study
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Workspace
+from engine.errors import InputError
+from engine.work import INLINE, Work
+
+AnyStudy = Study[Any, Any]
+AnyScene = Scene[Any, Any, Any]
+Exhibit = Chart[Any, Any, Any] | Listing[Any, Any, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A study's result, with what is needed to show it."""
+
+    study: AnyStudy
+    behaviour: Behaviour[Any, Any, Any]
+    request: Request[Any]
+    result: Any
+    exhibits: Sequence[Exhibit]
+    notices: Sequence[str]
+    finished: bool
+    kept: Cache = field(default_factory=lambda: Cache(192 << 20))
+
+    def exhibit(self, name: str) -> Exhibit:
+        """The figure or table of that name, or else the main one."""
+        return next((each for each in self.exhibits if each.name == name), self.exhibits[0])
+
+    def scene(self, workspace: Workspace, work: Work = INLINE, chart: str | None = None) -> AnyScene:
+        name = self.exhibit(chart or workspace.page(self.study).chart).name
+        return Scene(self.study, self.request, self.result, workspace, name, work, self.kept)
+
+    def draw(self, scene: AnyScene) -> Figure | Table:
+        exhibit = self.exhibit(scene.chart)
+        if isinstance(exhibit, Listing):
+            return exhibit.table(scene)
+        read = (
+            tuple(scene.zoom.items()) if name == "zoom" else getattr(scene.view, name)
+            for name in exhibit.reads
+        )
+        base = scene.memo((Chart, exhibit.name, *read), lambda: exhibit.base(scene))
+        return exhibit.overlay(scene, base) if exhibit.overlay else base
+
+    def steps(self, scene: AnyScene) -> int:
+        """The length of the timeline, or 0 without one."""
+        exhibit = self.exhibit(scene.chart)
+        return exhibit.steps(scene) if isinstance(exhibit, Chart) and exhibit.steps else 0
+
+
+def _outcome(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Outcome:
+    behaviour = study.load()
+    notices = tuple(behaviour.notices(result))
+    return Outcome(study, behaviour, request, result, behaviour.charts(result), notices, finished)
+
+
+def _key(study: AnyStudy, request: Request[Any]) -> Hashable:
+    instances = tuple((each.id, each.name, each.test, each.data.digest) for each in request.instances)
+    return study.name, replace(request, instances=()), instances
+
+
+def run(study: AnyStudy, request: Request[Any], work: Work, cache: Cache) -> Outcome:
+    """Results so far reach `work` as unfinished Outcomes."""
+    inner = work.wrapping(lambda result: _outcome(study, request, result, finished=False))
+    result = cache.get(_key(study, request), lambda: study.load().run(request, inner, cache))
+    return _outcome(study, request, result)
+
+
+def refined(outcome: Outcome, work: Work, cache: Cache) -> Outcome:
+    study, request, refine = outcome.study, outcome.request, outcome.behaviour.refine
+    if refine is None:
+        return outcome
+    result = refine(request, outcome.result, work.wrapping(None), cache)
+    return outcome if result is outcome.result else _outcome(study, request, result)
+
+
+def request_in(study: AnyStudy, workspace: Workspace) -> Request[Any]:
+    request = study.request(workspace)
+    if request is None:
+        raise InputError(f"“{study.title}” has no instance to work on.")
+    return request
+
+
+def solve(study: AnyStudy, workspace: Workspace, work: Work = INLINE, cache: Cache | None = None) -> Outcome:
+    """A study's finished and refined result in a workspace."""
+    cache = cache or Cache()
+    return refined(run(study, request_in(study, workspace), work, cache), work, cache)

@@ -1,0 +1,205 @@
+"""What a study is. It is declared here in plain terms, and the window and the command line follow from it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, Literal, TypeVar, cast
+
+from ddad_gui.figure.model import Figure, Pointer, Table
+from ddad_gui.studies.blocks import Block, Output
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Box, Edit, Instance, Settings, Slot, View, Workspace
+from engine.instances import Kind
+from engine.work import Work
+
+Result = TypeVar("Result")
+Value = TypeVar("Value")
+
+Panel = Literal["Matching", "Online learning", "Parameter space", "Sample complexity"]
+Drag = Callable[[Pointer], Edit]
+
+
+def _none(_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Request(Generic[Settings]):
+    """All that a run may read. Equal requests have equal results."""
+
+    settings: Settings
+    instances: tuple[Instance, ...]
+    """The selected instance, or all of the kind, as the study's scope says."""
+    seed: int
+    borrowed: tuple[tuple[str, Any], ...]
+
+    @property
+    def train(self) -> tuple[Instance, ...]:
+        return tuple(each for each in self.instances if not each.test)
+
+    @property
+    def test(self) -> tuple[Instance, ...]:
+        return tuple(each for each in self.instances if each.test)
+
+    def settings_of(self, other: Slot[Value, Any]) -> Value:
+        """The settings of a study that this one borrows."""
+        return cast(Value, dict(self.borrowed)[other.name])
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Generic[Settings, View, Result]):
+    """A result as the user is looking at it."""
+
+    study: "Study[Settings, View]"
+    request: Request[Settings]
+    result: Result
+    workspace: Workspace
+    chart: str
+    work: Work
+    kept: Cache
+
+    @property
+    def settings(self) -> Settings:
+        return self.request.settings
+
+    @property
+    def view(self) -> View:
+        return self.workspace.view(self.study)
+
+    @property
+    def zoom(self) -> Mapping[str, Box]:
+        """What is in view, for each plot of this figure that is zoomed."""
+        return self.workspace.page(self.study).zoom.get(self.chart, {})
+
+    def memo(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Compute something once for this result, such as a layout or what a selection needs."""
+        return self.kept.get(key, compute)
+
+    def step(self, steps: int) -> int:
+        """The timeline's position among so many steps. The view's `step` is -1 for the last."""
+        step: int = getattr(self.view, "step")  # noqa: B009  (only views with a timeline have it)
+        return step if 0 <= step < steps else max(steps - 1, 0)
+
+    def set_view(self, **changes: Any) -> Edit:
+        return lambda workspace: workspace.with_view(self.study, **changes)
+
+    def set_settings(self, **changes: Any) -> Edit:
+        return lambda workspace: workspace.with_settings(self.study, **changes)
+
+
+@dataclass(frozen=True, eq=False)
+class Chart(Generic[Settings, View, Result]):
+    """One of a study's figures. `base` and `overlay` run on a worker, and the rest on the window's thread."""
+
+    name: str
+    title: str
+    base: Callable[[Scene[Settings, View, Result]], Figure]
+    """Built once for a result, and again only when something in `reads` changes."""
+    _: KW_ONLY
+    reads: tuple[str, ...] = ()
+    """The fields of the view that `base` reads, and "zoom" if it reads that."""
+    overlay: Callable[[Scene[Settings, View, Result], Figure], Figure] | None = None
+    """Adds the cursor, selection or step to the base."""
+    hover: Callable[[Scene[Settings, View, Result], Pointer], str | None] | None = None
+    click: Callable[[Scene[Settings, View, Result], Pointer], Edit | None] | None = None
+    grab: Callable[[Scene[Settings, View, Result], Pointer], Drag | None] | None = None
+    """What a drag from here would do. Where it gives None, dragging pans."""
+    steps: Callable[[Scene[Settings, View, Result]], int] | None = None
+    """The length of its timeline. The view then needs a field `step: int = -1`."""
+    hint: str = ""
+    """What the user can do here, in a few words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Listing(Generic[Settings, View, Result]):
+    """One of a study's tables."""
+
+    name: str
+    title: str
+    table: Callable[[Scene[Settings, View, Result]], Table]
+    _: KW_ONLY
+    pick: Callable[[Scene[Settings, View, Result], int], Edit | None] | None = None
+    """What activating a row does."""
+    hint: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Behaviour(Generic[Settings, View, Result]):
+    """The working half of a study. It is imported on a worker, and all of it runs there."""
+
+    run: Callable[[Request[Settings], Work, Cache], Result]
+    """Raises InputError to refuse. What it offers to `work.partial` is shown like a result."""
+    charts: Callable[[Result], Sequence[Chart[Settings, View, Result] | Listing[Settings, View, Result]]]
+    """The figures and tables that apply, the main figure first."""
+    inspect: Callable[[Scene[Settings, View, Result]], Sequence[Block]]
+    summary: Callable[[Scene[Settings, View, Result]], str]
+    """A few readable lines, for the command line."""
+    json: Callable[[Scene[Settings, View, Result]], dict[str, Any]]
+    _: KW_ONLY
+    notices: Callable[[Result], Sequence[str]] = _none
+    no_solution: Callable[[Result], str | None] = lambda _: None
+    """Why a result that can be drawn is no answer, such as an infeasible matching."""
+    refine: Callable[[Request[Settings], Result, Work, Cache], Result] | None = None
+    """A slow extra for the figures, such as an optimum. The result is on screen meanwhile."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study(Slot[Settings, View]):
+    """The light half of a study, which the window needs before anything is computed."""
+
+    _: KW_ONLY
+    title: str
+    help: str
+    """One sentence. The help page is resources/help/NAME.md."""
+    panel: Panel
+    load: Callable[[], Behaviour[Settings, View, Any]]
+    kind: Kind | Callable[[Settings], Kind | None] | None = None
+    """The instances that it reads, if any."""
+    scope: Literal["one", "all"] = "one"
+    borrows: Callable[[Settings], Sequence["Study[Any, Any]"]] = _none
+    """The studies whose settings it reads and shows too."""
+    command: str | None = None
+    """Its subcommand. Two studies can share one, to take one file or several."""
+    outputs: Sequence[Output] = ()
+    follow: Edit | None = None
+    """Applied whenever instances come or go, for a study whose settings say which kind it reads."""
+
+    def kind_in(self, workspace: Workspace) -> Kind | None:
+        return self.kind(workspace.settings(self)) if callable(self.kind) else self.kind
+
+    def request(self, workspace: Workspace) -> Request[Settings] | None:
+        """None where it has no instance to work on."""
+        settings, kind = workspace.settings(self), self.kind_in(workspace)
+        instances: tuple[Instance, ...] = ()
+        if kind:
+            selected = workspace.selected(kind)
+            if selected is None:
+                return None
+            instances = (selected,) if self.scope == "one" else workspace.of_kind(kind)
+        borrowed = tuple((other.name, workspace.settings(other)) for other in self.borrows(settings))
+        return Request(settings, instances, workspace.split.seed, borrowed)
+
+
+@dataclass(frozen=True)
+class Generator(Generic[Settings]):
+    """An entry of "New…": seeded instances, made on a worker."""
+
+    title: str
+    help: str
+    kind: Kind
+    settings: type[Settings]
+    make: Callable[[Settings, Work], Sequence[Instance]]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A card of the gallery."""
+
+    name: str
+    title: str
+    point: str
+    """What it shows, in one sentence."""
+    panel: Panel
+    build: Callable[[], Workspace]
+    """Runs on a worker, and gives a workspace that shows a study."""
+    shows: tuple[str, ...] = ()
+    """The results of the lectures that can be seen in it."""

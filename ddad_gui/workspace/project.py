@@ -1,0 +1,111 @@
+"""A workspace as a .ddad file: a ZIP archive of one JSON document and the instances' arrays as .npy."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args, get_origin
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import numpy as np
+from cattrs import BaseValidationError, Converter, transform_error
+from cattrs.preconf.json import make_converter
+
+from ddad_gui.workspace.files import replacing
+from ddad_gui.workspace.settings import validated
+from ddad_gui.workspace.soundness import check_sound
+from ddad_gui.workspace.state import Page, Slot, Workspace
+from engine.errors import InputError
+from engine.instances import Data
+from engine.work import INLINE, Work
+
+SUFFIX = ".ddad"
+VERSION = 1
+
+_DOCUMENT = "project.json"
+_MOST_BYTES = 16 << 30
+_KINDS = {kind.kind: kind for kind in get_args(Data)}
+
+
+def _is_array(hint: Any) -> bool:
+    return get_origin(hint) is np.ndarray or get_origin(hint) is get_origin(np.typing.NDArray[Any])
+
+
+def _converter() -> Converter:
+    converter = make_converter(forbid_extra_keys=True)
+    converter.register_unstructure_hook_func(
+        lambda hint: hint == Data, lambda data: {"kind": data.kind, "content": converter.unstructure(data)}
+    )
+    converter.register_structure_hook_func(
+        lambda hint: hint == Data, lambda data, _: converter.structure(data["content"], _KINDS[data["kind"]])
+    )
+    return converter
+
+
+def save(workspace: Workspace, path: Path, work: Work = INLINE) -> None:
+    arrays: list[np.ndarray] = []
+
+    def set_aside(array: np.ndarray) -> str:
+        arrays.append(array)
+        return f"arrays/{len(arrays) - 1}.npy"
+
+    converter = _converter()
+    converter.register_unstructure_hook_func(_is_array, set_aside)
+    document = {"version": VERSION, "workspace": converter.unstructure(workspace)}
+    with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_DOCUMENT, json.dumps(document, indent=1, default=np.generic.item))
+        for index, array in enumerate(arrays):
+            work.report(index / len(arrays), f"Saving {path.name}")
+            with archive.open(f"arrays/{index}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def load(path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE) -> Workspace:
+    """`slots` names the studies, whose settings and views the file holds."""
+    try:
+        with ZipFile(path) as archive:
+            return _read(archive, slots, work)
+    except InputError as error:
+        cause = error.cause
+    except OSError as error:
+        cause = f"could not be read: {error.strerror}"
+    except BaseValidationError as error:
+        work.check()
+        cause = f"is a damaged project: {transform_error(error)[0]}"
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        cause = f"is not a DDAD project, or is damaged ({error})"
+    raise InputError(cause, file=str(path))
+
+
+def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work) -> Workspace:
+    if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+        raise InputError(f"expands to more than the limit of {_MOST_BYTES >> 30} GiB")
+    document = json.loads(archive.read(_DOCUMENT))
+    if document["version"] != VERSION:
+        raise InputError(f"has project format {document['version']}, which needs a newer DDAD")
+
+    def fetch(name: str, hint: Any) -> np.ndarray:
+        work.check()
+        with archive.open(name) as member:
+            return np.ascontiguousarray(np.lib.format.read_array(member, allow_pickle=False))
+
+    converter = _converter()
+    converter.register_structure_hook_func(_is_array, fetch)
+    workspace = converter.structure(document["workspace"], Workspace)
+    for name in {workspace.study, *workspace.pages} - {"", *slots}:
+        raise InputError(f"holds the study “{name}”, which this DDAD does not have")
+    for instance in workspace.instances:
+        check_sound(instance.name, instance.data)
+
+    def typed(page: Page, slot: Slot[Any, Any]) -> Page:
+        settings, view = (
+            converter.structure(page.settings, slot.settings),
+            converter.structure(page.view, slot.view),
+        )
+        return replace(page, settings=validated(settings), view=validated(view))
+
+    validated(workspace.split)
+    return replace(
+        workspace, pages={name: typed(page, slots[name]) for name, page in workspace.pages.items()}
+    )

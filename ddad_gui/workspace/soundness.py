@@ -1,0 +1,63 @@
+"""Checking the instances of a project file. Compiled kernels trust their arrays, and check no index."""
+
+from collections.abc import Sized
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.errors import InputError
+from engine.instances import Costs, Data, Graph, Sequences
+
+
+def check_sound(name: str, data: Data) -> None:
+    if not _is_sound(data):
+        raise InputError(f"is damaged: the parts of the instance “{name}” do not fit together")
+
+
+def _is_sound(data: Data) -> bool:
+    match data:
+        case Sequences():
+            return len(data.names) == len(data.rows) and not (
+                data.aligned and len(set(map(len, data.rows))) > 1
+            )
+        case Graph():
+            count = data.weights.size
+            return (
+                data.weights.dtype == np.float64
+                and data.weights.ndim == 1
+                and bool(np.all((data.weights >= 0) & (data.weights < np.inf)))
+                and _has_length(data.labels, count)
+                and (data.positions is None or data.positions.shape == (count, 2))
+                and _are_lists(data.starts, data.neighbours, count, count)
+                and np.array_equal(Graph.from_edges(data.weights, data.edges).neighbours, data.neighbours)
+            )
+        case Costs():
+            rows, columns = data.shape
+            if data.starts is None or data.columns is None:
+                shaped = data.values.shape == data.shape and data.starts is data.columns
+            else:
+                shaped = data.values.shape == data.columns.shape and _are_lists(
+                    data.starts, data.columns, rows, columns
+                )
+            labelled = _has_length(data.row_labels, rows) and _has_length(data.column_labels, columns)
+            return (
+                shaped
+                and labelled
+                and data.values.dtype == np.float64
+                and bool(np.all(data.values > -np.inf))
+            )
+
+
+def _has_length(labels: Sized | None, length: int) -> bool:
+    return labels is None or len(labels) == length
+
+
+def _are_lists(starts: Ints, members: Ints, count: int, limit: int) -> bool:
+    """Whether `starts` cuts `members` into `count` lists of indices below `limit`."""
+    return bool(
+        starts.dtype == members.dtype == np.int64
+        and starts.shape == (count + 1,)
+        and (starts[0], (starts[-1],)) == (0, members.shape)
+        and np.all(np.diff(starts) >= 0)
+        and np.all((members >= 0) & (members < limit))
+    )

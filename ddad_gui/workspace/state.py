@@ -1,0 +1,187 @@
+"""The one frozen state of a session. Every change makes a new Workspace."""
+
+import random
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar, cast
+
+from ddad_gui.workspace.settings import changed, declared, setting
+from engine.formats.reading import Parsed, Reading, Source
+from engine.instances import Data, Kind
+
+Settings = TypeVar("Settings")
+View = TypeVar("View")
+
+Box = tuple[float, float, float, float]
+"""x from, x to, y from, y to."""
+
+FEWEST_TO_SPLIT = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    name: str
+    data: Data
+    description: str = ""
+    """How it was read or made."""
+    notices: tuple[str, ...] = ()
+    source: Source | None = None
+    reading: Reading = field(default_factory=Reading)
+    test: bool = False
+    id: int = 0
+    """Given by the workspace, and kept through edits."""
+
+    @staticmethod
+    def of(parsed: Parsed, reading: Reading) -> "Instance":
+        return Instance(parsed.name, parsed.data, parsed.description, parsed.notices, parsed.source, reading)
+
+
+@dataclass(frozen=True)
+class Split:
+    holdout: float = setting(
+        0.3,
+        "Held out",
+        "The share of the files that is kept for testing, given four or more. 0 trains on all.",
+        minimum=0,
+        maximum=0.9,
+    )
+    seed: int = setting(0, "Seed", "Seeds the split, and whatever else is drawn from the files.", minimum=0)
+
+    def held_out(self, kind: Kind, count: int) -> set[int]:
+        """Cost matrices are a history, so the last ones are held out. The other kinds are drawn."""
+        if count < FEWEST_TO_SPLIT or not self.holdout:
+            return set()
+        size = min(max(int(self.holdout * count + 0.5), 1), count - 1)
+        if kind == "costs":
+            return set(range(count - size, count))
+        return set(random.Random(self.seed).sample(range(count), size))
+
+
+@dataclass(frozen=True, eq=False)
+class Slot(Generic[Settings, View]):
+    """A study's place in the workspace. Its settings change the result, and its view only redraws."""
+
+    name: str
+    settings: type[Settings]
+    view: type[View]
+
+
+@dataclass(frozen=True)
+class Page:
+    settings: Any
+    view: Any
+    chart: str = ""
+    """The figure on show, or "" for the main one."""
+    zoom: Mapping[str, Mapping[str, Box]] = field(default_factory=dict)
+    """By figure, then by plot."""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    instances: tuple[Instance, ...] = ()
+    selection: Mapping[Kind, int] = field(default_factory=dict)
+    split: Split = field(default_factory=Split)
+    marked: frozenset[Kind] = frozenset()
+    """The kinds whose train and test marks the user chose, and which are not split again."""
+    study: str = ""
+    """The study on show, or "" for the gallery."""
+    pages: Mapping[str, Page] = field(default_factory=dict)
+
+    def of_kind(self, kind: Kind) -> tuple[Instance, ...]:
+        return tuple(each for each in self.instances if each.data.kind == kind)
+
+    def selected(self, kind: Kind) -> Instance | None:
+        group = self.of_kind(kind)
+        return next(
+            (each for each in group if each.id == self.selection.get(kind)), group[0] if group else None
+        )
+
+    def page(self, slot: Slot[Any, Any]) -> Page:
+        return self.pages.get(slot.name) or Page(slot.settings(), slot.view())
+
+    def settings(self, slot: Slot[Settings, Any]) -> Settings:
+        return cast(Settings, self.page(slot).settings)
+
+    def view(self, slot: Slot[Any, View]) -> View:
+        return cast(View, self.page(slot).view)
+
+    def showing(self, slot: Slot[Any, Any], chart: str | None = None) -> "Workspace":
+        shown = replace(self, study=slot.name)
+        return shown if chart is None else shown._with_page(slot, chart=chart)
+
+    def with_settings(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
+        """A typed or chosen setting may move the axes, so it ends the zoom. A dragged one keeps it."""
+        page = self.page(slot)
+        settings = changed(page.settings, **changes)
+        jumps = any(each.name in changes and each.control and not each.slider for each in declared(settings))
+        return self._with_page(slot, settings=settings, zoom={} if jumps else page.zoom)
+
+    def with_view(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
+        return self._with_page(slot, view=changed(self.view(slot), **changes))
+
+    def with_zoom(self, slot: Slot[Any, Any], chart: str, boxes: Mapping[str, Box]) -> "Workspace":
+        others = {name: zoom for name, zoom in self.page(slot).zoom.items() if name != chart}
+        return self._with_page(slot, zoom={**others, chart: dict(boxes)} if boxes else others)
+
+    def afresh(self, slot: Slot[Any, Any]) -> "Workspace":
+        """Without what belonged to the last instance: the selection, step, zoom and per-instance settings."""
+        if slot.name not in self.pages:
+            return self
+        page = self.page(slot)
+        defaults = {each.name: each.default for each in declared(slot.settings) if each.per_instance}
+        kept = {
+            each.name: getattr(page.view, each.name)
+            for each in declared(slot.view)
+            if each.control and not each.per_instance
+        }
+        return self._with_page(
+            slot, settings=replace(page.settings, **defaults), view=slot.view(**kept), zoom={}
+        )
+
+    def adding(self, instances: Iterable[Instance]) -> "Workspace":
+        """With more instances, of which the first of each kind is selected."""
+        first_id = max((each.id for each in self.instances), default=0) + 1
+        added = [replace(each, id=number) for number, each in enumerate(instances, first_id)]
+        selection = {**self.selection, **{each.data.kind: each.id for each in reversed(added)}}
+        return replace(self, instances=(*self.instances, *added), selection=selection)._split_again()
+
+    def removing(self, ids: Collection[int]) -> "Workspace":
+        kept = tuple(each for each in self.instances if each.id not in ids)
+        marked = self.marked & {each.data.kind for each in kept}
+        return replace(self, instances=kept, marked=marked)._split_again()
+
+    def selecting(self, instance_id: int) -> "Workspace":
+        chosen = {each.data.kind: each.id for each in self.instances if each.id == instance_id}
+        return replace(self, selection={**self.selection, **chosen})
+
+    def editing(self, instance_id: int, **changes: Any) -> "Workspace":
+        """With other fields, such as `data`, on one instance."""
+        edited = (replace(each, **changes) if each.id == instance_id else each for each in self.instances)
+        return replace(self, instances=tuple(edited))._split_again()
+
+    def marking(self, ids: Collection[int], test: bool) -> "Workspace":
+        instances = tuple(replace(each, test=test) if each.id in ids else each for each in self.instances)
+        marked = self.marked | {each.data.kind for each in instances if each.id in ids}
+        return replace(self, instances=instances, marked=marked)
+
+    def with_split(self, split: Split) -> "Workspace":
+        return replace(self, split=split, marked=frozenset())._split_again()
+
+    def _with_page(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
+        page = replace(self.page(slot), **changes)
+        return self if page == self.page(slot) else replace(self, pages={**self.pages, slot.name: page})
+
+    def _split_again(self) -> "Workspace":
+        marks: dict[int, bool] = {}
+        for kind in {each.data.kind for each in self.instances} - self.marked:
+            group = self.of_kind(kind)
+            held = self.split.held_out(kind, len(group))
+            marks |= {each.id: not each.test for at, each in enumerate(group) if each.test != (at in held)}
+        instances = (
+            replace(each, test=marks[each.id]) if each.id in marks else each for each in self.instances
+        )
+        return replace(self, instances=tuple(instances))
+
+
+Edit = Callable[[Workspace], Workspace]
+"""A change that the user asked for. It is quick, and raises InputError to refuse."""
