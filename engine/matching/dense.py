@@ -87,8 +87,7 @@ class DenseGraph:
         return _headroom(self.costs, state, self._frontier)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _bits(_: Any, number: Any) -> Any:
+def _type_bits(_: Any, number: Any) -> Any:
     """A number's bits as an unsigned integer. LLVM vectorises a minimum of these, but not of doubles."""
     unsigned = types.Integer.from_bitwidth(number.bitwidth, signed=False)
 
@@ -96,6 +95,9 @@ def _bits(_: Any, number: Any) -> Any:
         return builder.bitcast(arguments[0], context.get_value_type(unsigned))
 
     return unsigned(number), emit
+
+
+_bits: Any = intrinsic(_type_bits)
 
 
 @njit(nogil=True, cache=True, fastmath={"nnan", "nsz"})

@@ -97,7 +97,7 @@ def hall_violator(costs: Costs) -> HallViolator:
     height, width = costs.shape
     found: list[HallViolator] = []
     side: Literal["row", "column"]
-    for side, must_cover in (("row", height <= width), ("column", width <= height)):  # type: ignore[assignment]
+    for side, must_cover in (("row", height <= width), ("column", width <= height)):
         if must_cover:
             own = adjacency if side == "row" else adjacency.T.tocsr()
             paths = _Alternating(own)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.matching.costs import CostsLike
 from engine.matching.duals import Duals, stack
@@ -24,8 +25,12 @@ def median_duals(solutions: Sequence[Solution]) -> Duals:
     if not solutions:
         raise InputError("There is no instance to learn from")
     layout, table = stack(solutions)
+    return layout.with_vector(column_medians(table, all(solution.whole for solution in solutions)))
+
+
+def column_medians(table: Floats, whole: bool) -> Floats:
+    """The median of each column's known values, or NaN where it has none."""
     counts = np.count_nonzero(~np.isnan(table), axis=0)
-    table.sort(axis=0)
-    every = np.arange(table.shape[1])
-    medians = (table[(counts - 1) // 2, every] + table[counts // 2, every]) / 2
-    return layout.with_vector(np.rint(medians) + 0.0 if all(each.whole for each in solutions) else medians)
+    ordered, every = np.sort(table, axis=0), np.arange(table.shape[1])
+    medians: Floats = (ordered[(counts - 1) // 2, every] + ordered[counts // 2, every]) / 2
+    return np.rint(medians) + 0.0 if whole else medians

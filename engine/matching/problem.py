@@ -86,7 +86,7 @@ def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
     graph: Graph = original
     base = 0.0
     if whole and complete and values.size >= _NARROW_FROM_ENTRIES:
-        for kind in map(np.iinfo, (np.int16, np.int32)):
+        for kind in (np.iinfo(np.int16), np.iinfo(np.int32)):
             if max(_GROWTH * (high - low), width) < kind.max:
                 narrow = np.empty(values.shape, kind.dtype)
                 for block in row_blocks(values.shape, work):
@@ -109,7 +109,8 @@ def _oriented(costs: Costs, maximize: bool) -> DenseGraph | SparseGraph:
     if tall:
         rows, columns, values = edges(costs)
         costs = Costs.sparse(costs.shape[::-1], columns, rows, values)
-    assert costs.starts is not None and costs.columns is not None
+    assert costs.starts is not None
+    assert costs.columns is not None
     signed = np.where(np.isinf(costs.values), np.inf, -costs.values) if maximize else costs.values
     return SparseGraph(costs.shape, Edges(costs.starts, costs.columns, signed))
 

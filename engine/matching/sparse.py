@@ -77,7 +77,7 @@ class SparseGraph:
 
 
 @njit(nogil=True, cache=True)
-def _lift(frontier: Frontier, column: int, place: int) -> None:
+def _lift(frontier: Frontier, column: int, place: np.int64) -> None:
     """Put a column in the heap at `place`, or nearer the top if it belongs there."""
     distances, heap, places = frontier.distances, frontier.heap, frontier.places
     while place:
@@ -90,7 +90,7 @@ def _lift(frontier: Frontier, column: int, place: int) -> None:
 
 
 @njit(nogil=True, cache=True)
-def _pop(frontier: Frontier, size: int) -> int:
+def _pop(frontier: Frontier, size: np.int64) -> int:
     """Take the nearest column from a heap of `size`."""
     distances, heap, places = frontier.distances, frontier.heap, frontier.places
     nearest, column = heap[0], heap[size - 1]
@@ -171,7 +171,7 @@ def _search(edges: Edges, state: State, frontier: Frontier, tree: Tree, root: in
 
 @njit(nogil=True, cache=True)
 def _augment(edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: Ints) -> tuple[int, int]:
-    """Match the roots in turn, for a short while. Returns how many, or −1 if one has no path, and the scans."""
+    """Match the first few roots. Returns how many, or −1 if one has no path, and the scans."""
     row_duals, column_duals, owners = state
     spare = len(row_duals) - 1
     scans = spent = 0

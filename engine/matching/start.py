@@ -95,8 +95,7 @@ def _finite(minima: Numbers) -> Numbers:
 
 def _ceiling(column_duals: Numbers, height: int) -> np.generic:
     """The dual that unmatched columns share. Capping the others there maximises the dual objective."""
-    place = min(height, len(column_duals) - 1)
-    ceiling: np.generic = np.partition(column_duals, place)[place]
+    ceiling: np.generic = np.partition(column_duals, height - 1)[height - 1]
     return ceiling
 
 

@@ -1,0 +1,128 @@
+"""Whether a prediction pays: measurements on instances that it was not learned from."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.instances import Costs
+from engine.matching.duals import Duals, stack
+from engine.matching.learning import column_medians
+from engine.matching.problem import normalise
+from engine.matching.solver import Solution, solve
+from engine.work import INLINE, Work
+
+_TIMING_SECONDS = 0.1
+_TIMING_RUNS = 7
+_NOISE_FACTORS = np.append(0, 2.0 ** np.arange(-1, 7))
+_CURVE_SIZES = 10
+_CURVE_DRAWS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """An instance and its cold solution."""
+
+    costs: Costs
+    solution: Solution
+    maximize: bool = False
+
+    def warm(self, prediction: Duals, work: Work) -> Solution:
+        return solve(self.costs, prediction, maximize=self.maximize, work=work)
+
+    def error(self, prediction: Duals, work: Work = INLINE) -> float:
+        """The ℓ1 distance from a prediction to the canonical duals."""
+        return float(
+            np.abs(completed(prediction, self.costs, self.maximize, work).vector - self.solution.vector).sum()
+        )
+
+
+def completed(prediction: Duals, costs: Costs, maximize: bool = False, work: Work = INLINE) -> Duals:
+    """A prediction in an instance's order, where each unknown dual has all that its tightest edge allows.
+
+    Only edges to known duals count, and a vertex with none gets 0.
+    """
+    duals = prediction.on(costs)
+    if duals.known == sum(costs.shape):
+        return duals
+    problem = normalise(costs, maximize, work)
+    rows, columns = (
+        np.where(np.isnan(side), -np.inf, side) for side in problem.flip(duals.row_duals, duals.column_duals)
+    )
+    allowed_rows = problem.original.row_minima(columns, work)
+    allowed_columns = problem.original.column_minima(rows, work)
+    if len(rows) < len(columns):
+        allowed_columns = np.minimum(allowed_columns, 0)
+    allowed = np.concatenate(problem.flip(allowed_rows, allowed_columns))
+    return duals.with_vector(
+        np.where(np.isnan(duals.vector), np.where(np.isinf(allowed), 0, allowed), duals.vector)
+    )
+
+
+def seconds(solved: Solved, prediction: Duals, work: Work = INLINE) -> tuple[float, float]:
+    """The time of a whole cold solve and a whole warm one, repair included: the best of a few, by turns."""
+    runs: list[list[float]] = []
+    while len(runs) < 2 or (len(runs) < _TIMING_RUNS and np.sum(runs) < _TIMING_SECONDS):
+        runs.append([])
+        for start in None, prediction:
+            began = time.perf_counter()
+            solve(solved.costs, start, maximize=solved.maximize, work=work)
+            runs[-1].append(time.perf_counter() - began)
+    cold, warm = np.min(runs, axis=0)
+    return float(cold), float(warm)
+
+
+@dataclass(frozen=True, eq=False)
+class NoiseTrial:
+    """One instance, solved from ever noisier copies of a prediction. The first copy has no noise."""
+
+    errors: Floats
+    scans: Ints
+    perfect_scans: int
+    """From its own canonical duals. Even those leave searches to do, where tight edges tie."""
+
+
+def with_noise(solved: Solved, prediction: Duals, seed: int = 0, work: Work = INLINE) -> NoiseTrial:
+    """Add normal noise, in multiples of the prediction's own error for each dual."""
+    exact = completed(prediction, solved.costs, solved.maximize, work)
+    target = solved.solution.vector
+    unit = np.abs(exact.vector - target).mean() or np.abs(target).mean() / 100 or 1.0
+    noise = unit * np.random.default_rng(seed).normal(size=len(target))
+    noisy = [exact.with_vector(exact.vector + factor * noise) for factor in _NOISE_FACTORS]
+    return NoiseTrial(
+        np.array([np.abs(duals.vector - target).sum() for duals in noisy]),
+        np.array([solved.warm(duals, work).scans for duals in [prediction, *noisy[1:]]]),
+        solved.warm(solved.solution, work).scans,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurve:
+    sizes: Ints
+    errors: Floats
+    """The mean held-out ℓ1 error: a row for each size, and a column for each random draw of that many."""
+
+
+def error_curve(
+    train: Sequence[Solution], test: Sequence[Solved], seed: int = 0, work: Work = INLINE
+) -> ErrorCurve:
+    """How the held-out error falls as training instances are added."""
+    layout, table = stack(train)
+    whole = all(solution.whole for solution in train)
+    sizes = np.unique(np.rint(np.geomspace(1, len(train), _CURVE_SIZES))).astype(np.int64)
+    if len(train) <= _CURVE_SIZES:
+        sizes = np.arange(1, len(train) + 1)
+    random = np.random.default_rng(seed)
+
+    def errors(order: Ints, inner: Work) -> list[float]:
+        means = []
+        for size in sizes:
+            inner.check()
+            prediction = layout.with_vector(column_medians(table[order[:size]], whole))
+            means.append(float(np.mean([solved.error(prediction, inner) for solved in test])))
+        return means
+
+    orders = [random.permutation(len(train)) for _ in range(_CURVE_DRAWS)]
+    return ErrorCurve(sizes, np.array(work.map(errors, orders, "Learning from fewer instances")).T)

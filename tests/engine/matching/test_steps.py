@@ -1,0 +1,75 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from engine import matching
+from engine.matching import generators
+from engine.matching.steps import SPARE, Event, record
+from tests.engine.matching.helpers import cases
+
+
+def as_set(pairs):
+    return {tuple(pair) for pair in pairs.tolist() if SPARE not in pair}
+
+
+@settings(max_examples=150)
+@given(cases(largest=8))
+def test_every_step_keeps_the_methods_invariants(case):
+    matrix, costs, maximize, start = case
+    if start is not None and np.nanmax(np.abs(start), initial=0) > 1e100:
+        start = None  # Its duals are shown as they are, and so have no digits left for slacks.
+    run, solution = record(costs, start, maximize=maximize), matching.solve(costs, start, maximize=maximize)
+    assert run.scans[-1] == run.solution.scans
+    np.testing.assert_equal((run.solution.pairs, run.solution.scans), (solution.pairs, solution.scans))
+
+    sign, allowed = (-1 if maximize else 1), np.isfinite(matrix)
+    dust = 1e-9 * np.abs(matrix[allowed]).max()
+    first = int(run.events[0] == Event.PREDICTION)
+    steps = [run.step(index) for index in range(first, len(run))]
+    for step, objective in zip(steps, run.objectives[first:], strict=True):
+        slack = sign * (matrix - step.duals.row_duals[:, None] - step.duals.column_duals)
+        assert slack[allowed].min() >= -dust
+        assert abs(step.duals.vector.sum() - objective) <= dust
+        for edge in as_set(np.vstack([step.pairs, step.tree_edges, step.tree_pairs, step.changed])):
+            assert abs(slack[edge]) <= dust
+        assert as_set(step.tree_pairs) <= as_set(step.pairs)
+    for before, after in pairwise(steps):
+        gain = sign * (after.duals.vector.sum() - before.duals.vector.sum())
+        assert abs(gain - after.rise) <= dust
+        assert (after.rise > 0) == (after.event == Event.UPDATE)
+        if after.event == Event.AUGMENT:
+            assert len(after.pairs) == len(before.pairs) + 1
+            assert as_set(after.pairs) - as_set(before.pairs) == as_set(before.changed)
+    assert abs(run.objectives[-1] - solution.cost) <= dust
+    assert as_set(steps[-2].pairs) == as_set(solution.pairs)
+
+
+def test_a_long_run_replays_from_its_checkpoints():
+    costs = next(generators.drifting_points(210, 210))
+    run = record(costs)
+    assert run.searches > 64
+    for index in np.random.default_rng(0).integers(0, len(run), 25):
+        step = run.step(index)
+        slack = costs.values - step.duals.row_duals[:, None] - step.duals.column_duals
+        assert slack.min() == 0
+        assert not slack[tuple(np.vstack([step.pairs, step.tree_edges]).T)].any()
+        assert step.duals.vector.sum() == run.objectives[index]
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_the_repair_leaves_optimal_duals_where_they_are(transposed):
+    matrix = np.random.default_rng(0).integers(0, 99, (5, 5 + 2 * transposed))
+    matrix = matrix.T if transposed else matrix
+    optimal = matching.solve(matrix)
+    shift = 0 if transposed else 7
+    start = matching.Duals(optimal.row_duals + shift, optimal.column_duals - shift)
+    assert record(matrix, start).step(1).duals.vector.tolist() == start.vector.tolist()
+
+
+def test_an_infeasible_run_ends_on_its_violator():
+    run = record([[2, np.inf, np.inf], [5, np.inf, np.inf], [1, 3, 4]])
+    assert run.solution is None
+    assert run.step(len(run) - 1).event == Event.INFEASIBLE
+    assert len(run.violator.vertices) == 2
