@@ -45,7 +45,8 @@ class AlignmentFamily:
 
     def run(self, instance: Pair, point: Sequence[Number], work: Work = INLINE) -> Alignment:
         problem = Problem.of(instance, self.scoring)
-        return trace(problem, problem.whole(self.scoring.weights(point))[np.newaxis], work)[0]
+        weights, _ = problem.whole(self.scoring.weights(point))
+        return trace(problem, weights[np.newaxis], work)[0]
 
     def utility(self, instance: Pair, outcome: Alignment) -> float | None:
         return outcome.accuracy

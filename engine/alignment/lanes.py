@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import njit
 from numba.core import types
 from numba.extending import intrinsic, models, overload, register_model
@@ -26,20 +26,21 @@ MODES = {"global": 0, "ends-free": 1, "local": 2}
 GLOBAL, ENDS_FREE, LOCAL = MODES.values()
 PAIR, DELETE, INSERT = b"MDI"
 PAIR_WINS, DELETION_WINS, DELETION_GOES_ON, INSERTION_GOES_ON = range(4)
-MATCHES, MISMATCHES, MATRIX, GAPS, SPACES, CORRECT, ROW, COLUMN, REMAINING, LENGTH = range(10)
-"""The columns of a walker: its features so far, where it stands, the score behind it, and its moves."""
+MATCHES, MISMATCHES, MATRIX, GAPS, SPACES, CORRECT, ROW, COLUMN, BEST, REMAINING, LENGTH = range(11)
+"""The columns of a walker: its features so far, its cell, its score in all and still to walk, its moves."""
 
 
 class _Vector(types.Type):
-    def __init__(self, element: types.Integer) -> None:
+    def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(f"{LANES} x {element}")
 
 
 @register_model(_Vector)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc,name-defined]
+class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: _Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.element.bitwidth), LANES))
+        machine_type = ir.VectorType(ir.IntType(vector.element.bitwidth), LANES)
+        super().__init__(manager, vector, machine_type)  # type: ignore[no-untyped-call]
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:
@@ -48,7 +49,10 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) 
     return builder.gep(builder.bitcast(data, pointer), [row])
 
 
-@intrinsic
+_intrinsic: Callable[[Any], Any] = intrinsic
+
+
+@_intrinsic
 def _load(_: Any, array: Any, row: Any) -> Any:
     """A row of a contiguous array that is LANES wide."""
 
@@ -58,7 +62,7 @@ def _load(_: Any, array: Any, row: Any) -> Any:
     return _Vector(array.dtype)(array, types.intp), emit
 
 
-@intrinsic
+@_intrinsic
 def _store(_: Any, array: Any, row: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, array, *arguments[:2]), align=4)
@@ -67,7 +71,7 @@ def _store(_: Any, array: Any, row: Any, vector: Any) -> Any:
 
 
 def _binary(instruction: Callable[[Any, Any, Any], Any], result: Any = None) -> Any:
-    @intrinsic
+    @_intrinsic
     def operation(_: Any, left: Any, right: Any) -> Any:
         return (result or left)(left, right), lambda _, builder, __, vectors: instruction(builder, *vectors)
 
@@ -134,7 +138,7 @@ def fill(
         constants[1, lane] = -weights[lane, SPACES]
         constants[2, lane] = 0 if mode == LOCAL else np.iinfo(frontier.dtype).min
         constants[3, lane] = 1
-        constants[4, lane] = walkers[lane, REMAINING]
+        constants[4, lane] = walkers[lane, BEST]
     opening, extending = _load(constants, 0), _load(constants, 1)
     floor, one = _load(constants, 2), _load(constants, 3)
     best, deleting = frontier[0], frontier[1]
@@ -175,7 +179,8 @@ def fill(
                 if _load(best, column) > _load(constants, 4):
                     for lane in range(LANES):
                         if best[column, lane] > constants[4, lane]:
-                            walkers[lane, REMAINING] = constants[4, lane] = best[column, lane]
+                            constants[4, lane] = best[column, lane]
+                            walkers[lane, BEST] = walkers[lane, REMAINING] = best[column, lane]
                             walkers[lane, ROW], walkers[lane, COLUMN] = row, column
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from engine.alignment.checkpoints import CELLS_PER_CALL
 from engine.alignment.envelope import add_planes, box_outline
 from engine.alignment.lanes import LANES
-from engine.alignment.scoring import SCORE_LIMIT, Number, Problem, Scoring
+from engine.alignment.scoring import SCORE_LIMIT, Number, Problem, Scoring, common_denominator
 from engine.alignment.tracing import Alignment, trace
 from engine.arrays import Ints
 from engine.errors import InputError
@@ -133,12 +133,12 @@ def plane(problem: Problem, scoring: Scoring, work: Work) -> Partition[Alignment
     x_low, x_high, y_low, y_high = scoring.box
     origin = scoring.weights((0, 0))
     slopes = [_difference(scoring.weights(unit), origin) for unit in ((1, 0), (0, 1))]
-    scale = _common_denominator(
+    scale = common_denominator(
         [*origin, *scoring.weights((x_low, y_low)), *scoring.weights((x_high, y_high))]
     )
     # Each axis is stretched until one step along it adds 1 to a whole weight, which keeps the planes small.
-    units = [abs(sum(slope)) for slope in slopes]
-    scale = math.lcm(scale, _common_denominator(units))
+    units = [abs(sum(slope, Fraction(0))) for slope in slopes]
+    scale = math.lcm(scale, common_denominator(units))
     x_scale, y_scale = (int(scale * unit) for unit in units)
     basis = [[int(weight / unit) for weight in slope] for slope, unit in zip(slopes, units, strict=True)]
     left, right = int(x_low * x_scale), int(x_high * x_scale)
@@ -172,7 +172,7 @@ def line(
     """The `ExactPiece`s from `start`, at 0, to `end`, at 1. Where two meet, both alignments are optimal."""
     origin = scoring.weights(start)
     slope = _difference(scoring.weights(end), origin)
-    scale = _common_denominator([*origin, *slope])
+    scale = common_denominator([*origin, *slope])
     basis = [[int(scale * weight) for weight in row] for row in (slope, [Fraction(0)] * len(slope), origin)]
     envelope = _Envelope(problem, basis, (0, 1, 0, 1))
 
@@ -210,7 +210,3 @@ def _in_order(
 
 def _difference(left: Sequence[Fraction], right: Sequence[Fraction]) -> list[Fraction]:
     return [one - other for one, other in zip(left, right, strict=True)]
-
-
-def _common_denominator(numbers: Sequence[Number]) -> int:
-    return math.lcm(*(Fraction(number).denominator for number in numbers))

@@ -64,7 +64,8 @@ class Scoring:
     free: tuple[str, str]
     box: tuple[Fraction, Fraction, Fraction, Fraction]
     """The range of each free weight: x from, x to, y from, y to."""
-    fixed: tuple[tuple[str, Fraction], ...]
+    settled: tuple[tuple[str, Fraction], ...]
+    """The weights by name. A free one has its untuned value here."""
 
     def __post_init__(self) -> None:
         for name, low, high in zip(self.free, self.box[::2], self.box[1::2], strict=True):
@@ -101,9 +102,9 @@ class Scoring:
         stretch = 2 if nucleotide else 1
         ranges = {"open": (0, 30 * stretch), "extend": (0, 5 * stretch), "matrix": (0, 3)}
         ranges |= {"match": (0, 10), "mismatch": (-10, 0)}
-        fixed = tuple((name, exact(value)) for name, value in values.items() if name not in free)
+        settled = tuple((name, exact(value)) for name, value in values.items())
         limits = box or (*ranges[free[0]], *ranges[free[1]])
-        return Scoring("affine", mode, nucleotide, table, free, _exact_box(limits), fixed)
+        return Scoring("affine", mode, nucleotide, table, free, _exact_box(limits), settled)
 
     @staticmethod
     def edit(*, nucleotide: bool = False, box: Sequence[Number] | None = None) -> "Scoring":
@@ -121,7 +122,7 @@ class Scoring:
 
     def values(self, point: Sequence[Number]) -> dict[str, Fraction]:
         """Every weight by name, with the free ones at this point."""
-        return dict(self.fixed) | dict(zip(self.free, map(exact, point), strict=True))
+        return dict(self.settled) | dict(zip(self.free, map(exact, point), strict=True))
 
     def weights(self, point: Sequence[Number]) -> list[Fraction]:
         """What each of the five features adds to the score, at this point."""
@@ -182,18 +183,22 @@ class Problem:
         entry = int(np.abs(self.table).max(initial=1))
         return [pairs, pairs, pairs * entry, 4, len(self.first) + len(self.second) + 2]
 
-    def whole(self, weights: Sequence[Fraction]) -> Ints:
-        """Whole weights in the same proportions. Those too long for 64 bits lose their last digits."""
+    def whole(self, weights: Sequence[Fraction]) -> tuple[Ints, int]:
+        """The weights as whole numbers, and their scale. Any too long for 64 bits lose their last digits."""
         size = sum(abs(weight) * reach for weight, reach in zip(weights, self.reach, strict=True))
-        scale: Number = math.lcm(*(weight.denominator for weight in weights))
+        scale = common_denominator(weights)
         if scale * size > SCORE_LIMIT:
-            scale = Fraction(10) ** math.floor(math.log10(SCORE_LIMIT // size))
-        return np.array([round(weight * scale) for weight in weights], np.int64)
+            scale = 10 ** math.floor(math.log10(SCORE_LIMIT / size))
+        return np.array([round(weight * scale) for weight in weights], np.int64), scale
+
+
+def common_denominator(numbers: Iterable[Fraction]) -> int:
+    return math.lcm(*(number.denominator for number in numbers))
 
 
 def exact(number: Number) -> Fraction:
     """The fraction that a float is meant as: 0.1 is 1/10, and 1/3 is a third."""
-    if not abs(number) <= _LARGEST_WEIGHT:
+    if not -_LARGEST_WEIGHT <= number <= _LARGEST_WEIGHT:
         raise InputError(f"A weight must be a number between −1,000,000 and 1,000,000, not {number}.")
     if not isinstance(number, float):
         return Fraction(number)

@@ -3,32 +3,221 @@
 They charge open + (k − 1)·extend for a gap of length k, where we charge open + k·extend.
 """
 
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from string import ascii_uppercase
 from typing import Literal
 
-from engine.alignment.scoring import Scoring
+from engine.alignment.matrices import Matrix
+from engine.alignment.pairs import NUCLEOTIDE_CODES
+from engine.alignment.scoring import Mode, Number, Scoring, common_denominator
+from engine.errors import InputError
 from engine.partition.family import Point
 
 Tool = Literal["biopython", "needle", "water", "parasail"]
 
-_BLAST_GAPS = {
-    "BLOSUM45": (15, 2),
-    "BLOSUM50": (13, 2),
-    "BLOSUM62": (11, 1),
-    "BLASTP": (11, 1),
-    "BLOSUM90": (10, 1),
-    "PAM30": (9, 1),
-    "PAM70": (10, 1),
-    "PAM250": (14, 2),
-    "BLASTN": (5, 2),
+_MODES: dict[Tool, tuple[Mode, ...]] = {
+    "biopython": ("global", "ends-free", "local"),
+    "needle": ("ends-free", "global"),
+    "water": ("local",),
+    "parasail": ("global", "ends-free", "local"),
 }
+_BLAST_GAPS = {"BLOSUM62": (11, 1), "BLASTP": (11, 1), "BLASTN": (5, 2)}
+_SHARED_MATRICES = {
+    name: name
+    for name in ("BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM80", "BLOSUM90", "PAM30", "PAM70", "PAM250")
+} | {"NUC.4.4": "DNAFULL"}
+"""Biopython's matrices that EMBOSS and parasail also have, entry for entry, and what they call them."""
+
+
+def mode_for(tool: Tool | None, asked: Mode | None) -> Mode:
+    """The mode to tune in: the one asked for if the tool has it, or else the tool's own."""
+    modes = _MODES[tool or "biopython"]
+    if asked and asked not in modes:
+        raise InputError(f"EMBOSS {tool} makes no {asked} alignments, only {' or '.join(modes)} ones.")
+    return asked or modes[0]
 
 
 def known_defaults(scoring: Scoring, tool: Tool | None = None) -> dict[str, Point]:
     """Well-known settings of the two free weights. The one that the tool's users would take comes first."""
     if scoring.model == "edit":
         return {"Levenshtein": (1.0, 1.0)}
-    settings: dict[str, tuple[float, float]] = {}
-    if scoring.matrix and scoring.matrix.name in _BLAST_GAPS:
-        settings["BLAST"] = _BLAST_GAPS[scoring.matrix.name]
-    settings["EMBOSS"] = (9.5, 0.5)
-    return {name: (float(o), float(e)) for name, (o, e) in settings.items()}
+    usual = dict(scoring.settled)
+    if set(scoring.free) != {"open", "extend"}:
+        return {"Untuned": tuple(float(usual[name]) for name in scoring.free)}
+    gaps: dict[str, tuple[float, float]] = {"parasail": (9, 1)} if tool == "parasail" else {}
+    if tool in ("needle", "water"):
+        gaps["EMBOSS"] = (9.5, 0.5)
+    if scoring.matrix is None and usual["match"] == 2 and usual["mismatch"] == -3:
+        gaps["BLAST"] = _BLAST_GAPS["BLASTN"]
+    elif scoring.matrix and not scoring.matrix.path and scoring.matrix.name in _BLAST_GAPS:
+        gaps["BLAST"] = _BLAST_GAPS[scoring.matrix.name]
+    gaps["EMBOSS"] = (9.5, 0.5)
+    order = 1 if scoring.free[0] == "open" else -1
+    return {name: tuple(map(float, costs[::order])) for name, costs in gaps.items()}
+
+
+def command(tool: Tool, scoring: Scoring, point: Sequence[Number]) -> str:
+    """A shell command, or Python that aligns the strings `first` and `second`, with these weights."""
+    mode_for(tool, scoring.mode)
+    match, mismatch, per_entry, gap, space = scoring.weights(point)
+    terms = _Terms(scoring, match, mismatch, per_entry, -gap - space, -space)
+    if tool == "biopython":
+        return _biopython(terms)
+    return _parasail(terms) if tool == "parasail" else _emboss(tool, terms)
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """The weights in the other tools' convention."""
+
+    scoring: Scoring
+    match: Fraction
+    mismatch: Fraction
+    per_entry: Fraction
+    opening: Fraction
+    extending: Fraction
+
+    @property
+    def plain_matrix(self) -> Matrix | None:
+        """The matrix, if pairs score just what it says."""
+        matrix = self.scoring.matrix
+        unweighted = matrix and self.per_entry * matrix.denominator == 1
+        return matrix if unweighted and not self.match and not self.mismatch else None
+
+    @property
+    def shared_name(self) -> str | None:
+        matrix = self.plain_matrix
+        return _SHARED_MATRICES.get(matrix.name) if matrix and not matrix.path else None
+
+    @property
+    def letters(self) -> str:
+        if self.scoring.matrix:
+            return self.scoring.matrix.letters
+        return NUCLEOTIDE_CODES.replace("U", "") if self.scoring.nucleotide else ascii_uppercase
+
+    @property
+    def scores(self) -> list[list[Fraction]]:
+        """What each pair of `letters` scores in all."""
+        size = len(self.letters)
+        entries = self.scoring.matrix.entries if self.scoring.matrix else [[0] * size] * size
+        return [
+            [
+                self.per_entry * entry + (self.match if i == j else self.mismatch)
+                for j, entry in enumerate(row)
+            ]
+            for i, row in enumerate(entries)
+        ]
+
+    @property
+    def arguments(self) -> str:
+        """The two strings as Python, with U and T spelt as the matrix spells them."""
+        if not self.scoring.nucleotide:
+            return "first, second"
+        swap = '.replace("U", "T")' if "T" in self.letters else '.replace("T", "U")'
+        return f"first{swap}, second{swap}"
+
+
+def _biopython(terms: _Terms) -> str:
+    matrix, mode = terms.scoring.matrix, terms.scoring.mode
+    lines = [
+        "from Bio.Align import PairwiseAligner" + (", substitution_matrices" if matrix else ""),
+        "",
+        f'aligner = PairwiseAligner(mode="{"local" if mode == "local" else "global"}")',
+    ]
+    if matrix is None:
+        lines.append(f"aligner.match_score = {_decimal(terms.match)}")
+        lines.append(f"aligner.mismatch_score = {_decimal(terms.mismatch)}")
+    else:
+        source = f"read({matrix.path!r})" if matrix.path else f'load("{matrix.name}")'
+        if terms.plain_matrix:
+            lines.append(f"aligner.substitution_matrix = substitution_matrices.{source}")
+        else:
+            lines += [
+                f"matrix = substitution_matrices.{source} * {_decimal(terms.per_entry * matrix.denominator)}",
+                "for a, b in matrix.keys():",
+                f"    matrix[a, b] += {_decimal(terms.match)} if a == b else {_decimal(terms.mismatch)}",
+                "aligner.substitution_matrix = matrix",
+            ]
+    lines.append(f"aligner.open_gap_score = {_decimal(-terms.opening)}")
+    lines.append(f"aligner.extend_gap_score = {_decimal(-terms.extending)}")
+    if mode == "ends-free":
+        lines.append("aligner.end_gap_score = 0")
+    return "\n".join([*lines, f"alignments = aligner.align({terms.arguments})"])
+
+
+def _parasail(terms: _Terms) -> str:
+    scores = terms.scores
+    scale = common_denominator([terms.opening, terms.extending, *(score for row in scores for score in row)])
+    lines = ["import parasail", ""]
+    if scale > 1:
+        lines.append(f"# parasail takes whole numbers, so every score is multiplied by {scale}.")
+    if terms.shared_name and scale == 1:
+        lines.append(f"matrix = parasail.{terms.shared_name.lower()}")
+    elif terms.shared_name:
+        lines += [
+            f"matrix = parasail.{terms.shared_name.lower()}.copy()",
+            "for i in range(matrix.size):",
+            "    for j in range(matrix.size):",
+            f"        matrix[i, j] = {scale} * int(matrix.matrix[i, j])",
+        ]
+    elif terms.scoring.matrix is None:
+        whole = f"{terms.match * scale}, {terms.mismatch * scale}"
+        lines.append(f'matrix = parasail.matrix_create("{terms.letters}", {whole})')
+    else:
+        lines += [
+            f"matrix = parasail.matrix_create({terms.letters!r}, 0, 0)",
+            "for i, row in enumerate([",
+            *(f"    {[int(score * scale) for score in row]}," for row in scores),
+            "]):",
+            "    for j, score in enumerate(row):",
+            "        matrix[j, i] = score",
+        ]
+    kind = {"global": "nw", "ends-free": "sg", "local": "sw"}[terms.scoring.mode]
+    function = f"parasail.{kind}_trace_scan_{32 if scale <= 1000 else 64}"
+    costs = f"{terms.opening * scale}, {terms.extending * scale}"
+    return "\n".join([*lines, f"result = {function}({terms.arguments}, {costs}, matrix)"])
+
+
+def _emboss(tool: Tool, terms: _Terms) -> str:
+    shrink = 1
+    while terms.opening > 100 * shrink or terms.extending > 10 * shrink:  # EMBOSS resets larger penalties
+        shrink *= 10
+    lines = []
+    if terms.shared_name and shrink == 1:
+        matrix = f"E{terms.shared_name}"
+    else:
+        matrix = "tuned.mat"
+        letters, scores = terms.letters, terms.scores
+        if terms.scoring.nucleotide and ("T" in letters) != ("U" in letters):
+            twin = letters.index("T" if "T" in letters else "U")
+            letters += "U" if "T" in letters else "T"
+            scores = [[*row, row[twin]] for row in [*scores, scores[twin]]]
+        rows = [
+            " ".join([letter, *(_decimal(score / shrink) for score in row)])
+            for letter, row in zip(letters, scores, strict=True)
+        ]
+        lines += [f"cat > {matrix} <<'END'", "  " + " ".join(letters), *rows, "END"]
+    opening, extending = _decimal(terms.opening / shrink), _decimal(terms.extending / shrink)
+    words = [
+        tool,
+        "first.fasta",
+        "second.fasta",
+        "-datafile",
+        matrix,
+        "-gapopen",
+        opening,
+        "-gapextend",
+        extending,
+    ]
+    if terms.scoring.mode == "global":
+        words += ["-endweight", "-endopen", opening, "-endextend", extending]
+    elif terms.scoring.mode == "ends-free":
+        words += ["-noendweight"]
+    return "\n".join([*lines, shlex.join([*words, "-outfile", f"aligned.{tool}"])])
+
+
+def _decimal(number: Fraction) -> str:
+    return f"{float(number):.15g}"

@@ -1,8 +1,8 @@
 """The optimal alignment at given weights.
 
-The tie rule: of the optimal alignments take the one that ends first, by row and then by column, and that,
-read from its end, is first to stop, else to pair two letters, else to delete one. This orders all alignments,
-whatever the weights. So the winner at a region's corner is the winner inside it, if it is optimal there at all.
+The tie rule: of the optimal alignments, take those whose scored part ends first, by row and then by column.
+Read them backwards, and where they differ prefer stopping, then a pair, then a deletion, then an insertion.
+This orders all alignments, whatever the weights. So a winner at a corner also wins inside its own region.
 """
 
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from engine.work import Work
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    pair: Pair = field(repr=False)
+    pair: Pair = field(repr=False, hash=False)
     start: tuple[int, int]
     """How many letters of each sequence lie before it: (0, 0) unless it is local."""
     moves: bytes

@@ -1,0 +1,221 @@
+"""The whole table at one point, and the count of its optimal paths.
+
+A cell has three states, by the last column of the alignment: a pair, a deletion or an insertion. They
+exclude each other, so every alignment is one path, and counting paths counts alignments.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
+from engine.alignment.pairs import Pair
+from engine.alignment.scoring import Number, Problem, Scoring
+from engine.arrays import Bools, Floats, Ints
+from engine.work import INLINE, Work
+
+PAIRED, DELETED, INSERTED = range(3)
+_UNREACHED = -(2**62)
+_LIMB_BITS = 48
+_FEWEST, _MOST, _LIMBS = range(3)
+"""A tally of paths: the fewest and most correct pairs on any (-1 if there is no path), then their number."""
+_ADDITIONS_PER_CALL = 1 << 23
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Row i and column j are the first i letters of the first sequence and the first j of the second."""
+
+    values: Floats
+    """The best score, or in the edit model the least cost."""
+    winners: Bools
+    """For each cell, whether a pair, a deletion and an insertion reach that value."""
+
+
+@dataclass(frozen=True)
+class CoOptimals:
+    """All the alignments with the optimal score."""
+
+    count: int
+    accuracy: tuple[float, float] | None
+    """The lowest and the highest Q among them."""
+
+
+def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> Table:
+    """Meant for short strings: it keeps every cell."""
+    problem = Problem.of(pair, scoring)
+    task, scale = _task(problem, scoring, point)
+    states = np.empty((len(pair.first) + 1, len(pair.second) + 1, 3), np.int64)
+    _fill(*task, states, 0, len(pair.first), len(pair.second))
+    best = states.max(axis=2)
+    winners = states == best[..., np.newaxis]
+    winners[0, 0] = False
+    if scoring.mode == "local":
+        winners[best <= 0] = False
+        best = np.maximum(best, 0)
+    return Table((-best if scoring.model == "edit" else best) / scale, winners)
+
+
+def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Work = INLINE) -> CoOptimals:
+    """Walk back from the optimal ends along the steps that lose nothing, tallying the paths."""
+    problem = Problem.of(pair, scoring)
+    task, _ = _task(problem, scoring, point)
+    rows, width = len(pair.first), len(pair.second)
+    height = max(1, min(rows, CELLS_PER_CALL // 4 // (width + 1)))
+    states = np.empty((height + 1, width + 1, 3), np.int64)
+    # Two rows take turns, and the extra column of the first holds the total.
+    tallies = np.zeros((2, width + 2, 3, _LIMBS + 2), np.int64)
+    tallies[..., _MOST] = -1
+    best = 0
+
+    def advance(frontier: Ints, top: int, bottom: int) -> None:
+        nonlocal best
+        work.check()
+        states[0] = frontier
+        best = max(best, _fill(*task, states, top, bottom, width))
+        frontier[:] = states[bottom - top]
+
+    for saved, top, bottom in blocks_backwards(np.empty_like(states[0]), 0, rows, height, advance):
+        advance(saved, top, bottom)
+        if scoring.mode != "local" and bottom == rows:
+            last = states[bottom - top, width]
+            tallies[rows % 2, width, last == last.max(), : _LIMBS + 1] = 0, 0, 1
+        row = bottom
+        while row > top or row == 0:
+            work.report(1 - row / max(rows, 1), "Counting co-optimal alignments")
+            row, full = _tally(*task, pair.partners, best, states, top, row, width, tallies)
+            if full:
+                tallies = np.pad(tallies, [(0, 0)] * 3 + [(0, 1 + tallies.shape[3] // 4)])
+        if scoring.mode != "local" and top:
+            width = int(np.flatnonzero(tallies[top % 2, :-1, :, _MOST].max(axis=1) >= 0)[-1])
+
+    fewest, most, *limbs = tallies[0, -1, 0].tolist()
+    count = sum(limb << (_LIMB_BITS * place) for place, limb in enumerate(limbs))
+    if not count:  # nothing local scores above 0, which leaves the empty alignment
+        count, fewest, most = 1, 0, 0
+    total = pair.reference_pairs
+    return CoOptimals(count, (fewest / total, most / total) if total else None)
+
+
+def _task(
+    problem: Problem, scoring: Scoring, point: Sequence[Number]
+) -> tuple[tuple[Ints, Ints, Ints, int, int, bool, bool], int]:
+    weights, scale = problem.whole(scoring.weights(point))
+    match, mismatch, matrix, gap, space = weights.tolist()
+    scores = matrix * problem.table + np.where(np.eye(len(problem.table)), match, mismatch)
+    modes = (scoring.mode == "ends-free", scoring.mode == "local")
+    return (problem.first, problem.second, scores, gap, space, *modes), scale
+
+
+@njit(nogil=True, cache=True)
+def _fill(
+    first: Ints,
+    second: Ints,
+    scores: Ints,
+    gap: int,
+    space: int,
+    free_ends: bool,
+    local: bool,
+    states: Ints,
+    top: int,
+    bottom: int,
+    width: int,
+) -> int:
+    """Fill the rows after `top`, which is `states[0]`, and return the best score that ends in a pair."""
+    best = 0
+    for row in range(top + (top > 0), bottom + 1):
+        here, above = states[row - top], states[row - top - 1]
+        across = not (free_ends and (row == 0 or row == len(first)))
+        paired = deleted = inserted = _UNREACHED
+        for column in range(width + 1):
+            if column:
+                inserted = max(max(paired, deleted) + gap * across, inserted) + space * across
+                inserted = max(inserted, _UNREACHED)
+            paired = _UNREACHED if row or column or local else 0
+            if row and column:
+                before = max(
+                    above[column - 1, PAIRED], above[column - 1, DELETED], above[column - 1, INSERTED]
+                )
+                paired = (max(before, 0) if local else before) + scores[first[row - 1], second[column - 1]]
+                best = max(best, paired)
+            if row:
+                down = not (free_ends and (column == 0 or column == len(second)))
+                opened = max(above[column, PAIRED], above[column, INSERTED]) + gap * down
+                deleted = max(max(opened, above[column, DELETED]) + space * down, _UNREACHED)
+            here[column, PAIRED], here[column, DELETED], here[column, INSERTED] = paired, deleted, inserted
+    return best
+
+
+@njit(nogil=True, cache=True)
+def _tally(
+    first: Ints,
+    second: Ints,
+    scores: Ints,
+    gap: int,
+    space: int,
+    free_ends: bool,
+    local: bool,
+    partners: Ints,
+    best: int,
+    states: Ints,
+    top: int,
+    row: int,
+    width: int,
+    tallies: Ints,
+) -> tuple[int, bool]:
+    """Hand each state's paths back to the states before it, from `row` up towards `top`.
+
+    Returns the next row to do, and whether the counts need more limbs first. A local path passes no
+    state at 0 or below, nor one at the best score: part of it would be worth nothing.
+    """
+    additions, full = 0, False
+    while (row > top or row == 0) and additions < _ADDITIONS_PER_CALL and not full:
+        for column in range(width, -1, -1):
+            for state in range(3):
+                value = states[row - top, column, state]
+                ends = local and value == best and best > 0
+                if not ends and tallies[row % 2, column, state, _MOST] < 0:
+                    continue
+                paths = tallies[row % 2, column, state]
+                if ends:
+                    paths[:] = 0
+                    paths[_LIMBS] = state == PAIRED
+                from_row, from_column = row - (state != INSERTED), column - (state != DELETED)
+                step, opening, correct, starts = 0, 0, 0, row == column == 0
+                if state == PAIRED and not starts:
+                    step = scores[first[from_row], second[from_column]]
+                    correct = int(partners[from_row] == from_column)
+                    starts = local and value == step
+                elif not free_ends or (
+                    0 < column < len(second) if state == DELETED else 0 < row < len(first)
+                ):
+                    step, opening = space, gap
+                if starts:
+                    full |= _add(paths, tallies[0, -1, 0], correct)
+                elif state == PAIRED or not ends:
+                    for earlier in range(3):
+                        before = states[from_row - top, from_column, earlier]
+                        if before + step + opening * (earlier != state) == value:
+                            full |= _add(paths, tallies[from_row % 2, from_column, earlier], correct)
+                additions += 4 * len(paths)
+                paths[:] = 0
+                paths[_MOST] = -1
+        row -= 1
+    return row, full
+
+
+@njit(nogil=True, cache=True)
+def _add(paths: Ints, total: Ints, correct: int) -> bool:
+    """Add one tally to another. The last limb takes all that is carried: return whether it is in use."""
+    fewest = paths[_FEWEST] + correct
+    total[_FEWEST] = fewest if total[_MOST] < 0 else min(total[_FEWEST], fewest)
+    total[_MOST] = max(total[_MOST], paths[_MOST] + correct)
+    carry = 0
+    for limb in range(_LIMBS, len(total) - 1):
+        carry += total[limb] + paths[limb]
+        total[limb] = carry & ((1 << _LIMB_BITS) - 1)
+        carry >>= _LIMB_BITS
+    total[-1] += paths[-1] + carry
+    return bool(total[-1])

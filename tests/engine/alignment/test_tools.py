@@ -1,0 +1,79 @@
+import re
+import shlex
+
+import pytest
+
+from engine.alignment import AlignmentFamily, Pair, Scoring
+from engine.alignment.evolution import evolve
+from engine.alignment.tools import command, known_defaults, mode_for
+from engine.errors import InputError
+from tests.engine.alignment.helpers import MODES
+
+PROTEIN, RNA = Pair.of(evolve(5, length=80)), Pair.of(evolve(5, "rna", length=80, divergence=0.4))
+CASES = {
+    "whole": (PROTEIN, {}, (11, 1)),
+    "decimals": (PROTEIN, {}, (8.25, 0.7)),
+    "uracil": (RNA, {"nucleotide": True}, (12.5, 2)),
+    "no matrix": (RNA, {"nucleotide": True, "match": 2, "mismatch": -1.5}, (3, 0.5)),
+    "unshared matrix": (PROTEIN, {"matrix": "GONNET1992"}, (9, 0.5)),
+    "other axes": (PROTEIN, {"free": ("matrix", "match")}, (1.5, 2)),
+}
+
+
+def tools_score(tool, scoring, pair, point):
+    names = {"first": pair.first, "second": pair.second}
+    text = command(tool, scoring, point)
+    exec(text, names)
+    if tool == "biopython":
+        return names["alignments"].score
+    scale = re.search(r"multiplied by (\d+)", text)
+    return names["result"].score / int(scale[1] if scale else 1)
+
+
+def assert_agrees(tool, scoring, pair, point):
+    if tool == "parasail":
+        pytest.importorskip("parasail")
+    ours = scoring.score(AlignmentFamily(scoring).run(pair, point).features, point)
+    sign = -1 if scoring.model == "edit" else 1
+    assert tools_score(tool, scoring, pair, point) == pytest.approx(sign * float(ours))
+
+
+@pytest.mark.parametrize("tool", ["biopython", "parasail"])
+class TestRunningWhatIsPrinted:
+    @pytest.mark.parametrize("mode", MODES)
+    @pytest.mark.parametrize("case", CASES)
+    def test_affine(self, tool, mode, case):
+        pair, options, point = CASES[case]
+        assert_agrees(tool, Scoring.affine(mode=mode, **options), pair, point)
+
+    def test_edit(self, tool):
+        assert_agrees(tool, Scoring.edit(nucleotide=True), RNA, (0.7, 0.9))
+
+    def test_an_asymmetric_matrix_file(self, tool, tmp_path):
+        path = tmp_path / "it's mine.mat"
+        path.write_text("  A C G U\nA 3 -1 2 -4\nC -3 2.5 -1 0\nG -5 0 4 -1\nU 1 -2 -3 3\n")
+        assert_agrees(tool, Scoring.affine(matrix=str(path)), RNA, (4, 1))
+
+
+def test_emboss_gets_its_own_spelling_of_the_penalties():
+    words = shlex.split(command("needle", Scoring.affine(mode="ends-free"), (9.5, 0.5)))
+    assert words[3:10] == ["-datafile", "EBLOSUM62", "-gapopen", "10", "-gapextend", "0.5", "-noendweight"]
+    assert "-endweight -endopen 12 -endextend 1" in command("needle", Scoring.affine(), (11, 1))
+    assert "EDNAFULL" in command("water", Scoring.affine(nucleotide=True, mode="local"), (11, 1))
+
+
+def test_penalties_beyond_the_range_of_emboss_shrink_with_the_matrix():
+    text = command("water", Scoring.affine(mode="local", matrix="HOXD70"), (400, 30))
+    assert "\nA 9.1 -11.4 -3.1 -12.3 -12.3\n" in text
+    assert "-gapopen 43 -gapextend 3 " in text
+
+
+def test_a_tool_sets_the_mode_and_the_default_to_beat():
+    assert [mode_for(tool, None) for tool in (None, "needle", "water")] == ["global", "ends-free", "local"]
+    with pytest.raises(InputError, match="only local"):
+        mode_for("water", "global")
+    firsts = [
+        next(iter(known_defaults(Scoring.affine(), tool).values())) for tool in (None, "needle", "parasail")
+    ]
+    assert firsts == [(11, 1), (9.5, 0.5), (9, 1)]
+    assert known_defaults(Scoring.affine(free=("extend", "open")))["BLAST"] == (1, 11)
