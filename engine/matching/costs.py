@@ -52,13 +52,18 @@ def edges(costs: Costs) -> tuple[Ints, Ints, Floats]:
 def costs_at(costs: Costs, rows: ArrayLike, columns: ArrayLike) -> Floats:
     """The costs of some pairs, with inf where one is forbidden."""
     row, column = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
-    if costs.starts is None:
+    if costs.starts is None or costs.columns is None:
         return np.asarray(costs.values[row, column])
-    edge_rows, edge_columns, values = edges(costs)
-    stored = np.append(edge_rows * costs.shape[1] + edge_columns, np.iinfo(np.int64).max)
-    wanted = row * costs.shape[1] + column
-    places = np.searchsorted(stored, wanted)
-    return np.where(stored[places] == wanted, np.append(values, np.inf)[places], np.inf)
+    if not len(costs.values):
+        return np.full(np.broadcast(row, column).shape, np.inf)
+    low, end, last = costs.starts[row], costs.starts[row + 1], len(costs.values) - 1
+    high = end
+    while (searching := low < high).any():  # Bisect every pair's row at once.
+        middle = (low + high) // 2
+        before = searching & (costs.columns[np.minimum(middle, last)] < column)
+        low, high = np.where(before, middle + 1, low), np.where(before, high, middle)
+    place = np.minimum(low, last)
+    return np.where((low < end) & (costs.columns[place] == column), costs.values[place], np.inf)
 
 
 def with_cost(costs: Costs, row: int, column: int, cost: float) -> Costs:

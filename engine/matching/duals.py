@@ -76,6 +76,8 @@ def _stacked(sides: list[tuple[Floats, Labels]], side: str) -> tuple[Labels, Flo
 
 def _arranged(values: Floats, labels: Labels, wanted: Labels, count: int, side: str) -> Floats:
     values = np.asarray(values, np.float64)
+    if not values.size:
+        return np.full(count, np.nan)
     if labels is None or wanted is None or labels == wanted:
         if values.shape != (count,):
             raise InputError(

@@ -73,6 +73,8 @@ class Run:
     violator: HallViolator | None
     prediction: Duals | None
     origin: Origin
+    whole: bool
+    """Whether all costs are whole numbers."""
     events: Ints
     objectives: Floats
     """The dual objective after each step. It is NaN for a prediction, which bounds nothing."""
@@ -237,6 +239,7 @@ def record(
         violator,
         prediction,
         recorder.start.origin,
+        problem.whole,
         events,
         objectives + 0.0,
         table[:, 3].astype(np.int64),

@@ -1,0 +1,160 @@
+"""The two matching studies, and what they can be told."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ddad_gui.figure.words import count
+from ddad_gui.studies.blocks import Output
+from ddad_gui.studies.study import Behaviour, Scene, Study
+from ddad_gui.workspace.settings import FromFile, setting
+from ddad_gui.workspace.state import Edit
+
+if TYPE_CHECKING:
+    from engine.matching import Duals
+
+
+@dataclass(frozen=True)
+class StoredDuals:
+    """Duals in a form that a setting can hold. None is a dual that is not known."""
+
+    rows: tuple[float | None, ...]
+    columns: tuple[float | None, ...]
+    row_labels: tuple[str, ...] | None = None
+    column_labels: tuple[str, ...] | None = None
+
+    @staticmethod
+    def of(duals: "Duals") -> "StoredDuals":
+        rows, columns = (
+            tuple(value if math.isfinite(value) else None for value in side.tolist())
+            for side in (duals.row_duals, duals.column_duals)
+        )
+        return StoredDuals(rows, columns, duals.row_labels, duals.column_labels)
+
+    def duals(self) -> "Duals":
+        from engine.matching import Duals
+
+        rows, columns = np.array(self.rows, float), np.array(self.columns, float)
+        return Duals(rows, columns, self.row_labels, self.column_labels)
+
+
+def _read_duals(path: str) -> StoredDuals:
+    from engine.matching.saved import read_duals
+
+    return StoredDuals.of(read_duals(path))
+
+
+def _describe_duals(stored: StoredDuals) -> str:
+    return count(len(stored.rows) + len(stored.columns), "dual")
+
+
+def _duals_text(scene: Scene[Any, Any, Any]) -> str:
+    from engine.matching.saved import duals_text
+
+    return duals_text(scene.result.duals)
+
+
+_MAXIMIZE_HELP = "Find the greatest total instead of the least. The duals then keep u + v ≥ c."
+
+
+@dataclass(frozen=True)
+class MatchSettings:
+    maximize: bool = setting(False, "Maximise", _MAXIMIZE_HELP)
+    start: StoredDuals | None = setting(
+        None,
+        "Warm start",
+        "Start from saved duals. They need not be feasible, and change only the work.",
+        file=FromFile(_read_duals, _describe_duals),
+        unset="cold",
+        per_instance=True,
+    )
+    largest: bool = setting(
+        False,
+        "Accept fewer",
+        "If no matching covers the smaller side, give the cheapest of those with the most pairs.",
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class MatchView:
+    step: int = -1
+    row: int | None = None
+    column: int | None = None
+    """With a row, the selected edge. Either one alone is a selected vertex."""
+
+
+@dataclass(frozen=True)
+class LearnSettings:
+    maximize: bool = setting(False, "Maximise", _MAXIMIZE_HELP)
+    cost_bound: float | None = setting(
+        None,
+        "Cost bound",
+        "A limit C on the costs, known before seeing the data, so that duals lie within ±C. "
+        "A guarantee needs one.",
+        minimum=0,
+        exclusive=True,
+        unset="none",
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class LearnView:
+    pass
+
+
+def _load_match() -> Behaviour[MatchSettings, MatchView, Any]:
+    from ddad_gui.studies.matching.match.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _load_learn() -> Behaviour[LearnSettings, LearnView, Any]:
+    from ddad_gui.studies.matching.learn.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+SAVE_OPTIMAL = Output("save", "Save duals…", "Save the canonical duals as CSV.", ".csv", _duals_text)
+SAVE_LEARNED = Output("save", "Save duals…", "Save the learned duals as CSV.", ".csv", _duals_text)
+
+MATCH = Study(
+    "match",
+    MatchSettings,
+    MatchView,
+    title="One instance",
+    help="Solve an assignment problem, and step through the duals that prove the answer.",
+    panel="Matching",
+    kind="costs",
+    command="match",
+    outputs=(SAVE_OPTIMAL,),
+    load=_load_match,
+)
+
+LEARN = Study(
+    "learn",
+    LearnSettings,
+    LearnView,
+    title="Learn duals",
+    help="Learn duals from past instances, and measure whether starting from them pays.",
+    panel="Matching",
+    kind="costs",
+    scope="all",
+    command="learn",
+    outputs=(SAVE_LEARNED,),
+    load=_load_learn,
+)
+
+
+def warm_starting(instance_id: int, duals: "Duals", maximize: bool = False) -> Edit:
+    """Show one instance solved from some duals, beside its cold run."""
+    start = StoredDuals.of(duals)
+    return lambda workspace: (
+        workspace.selecting(instance_id)
+        .afresh(MATCH)
+        .with_settings(MATCH, start=start, maximize=maximize)
+        .showing(MATCH, "race")
+    )
