@@ -30,7 +30,7 @@ def comparison(scene: TunedScene) -> Figure:
     result = scene.result
     comparisons = result.tuning.comparisons
     gains, places = _differences(result)
-    rows = np.arange(len(comparisons)) - 0.04
+    rows = np.arange(len(comparisons))
     means = [each.gain for each in comparisons.values()]
     layers: dict[str, Mark] = {
         "no gain": Rule("x", 0, Role.MUTED, dash="dashed", label="no gain"),
@@ -52,12 +52,12 @@ def comparison(scene: TunedScene) -> Figure:
         float(max(gains.max(), 0, *np.ravel(intervals))),
     )
     room = (high - low) * 0.06 or 1
-    verdicts = [f"{each.verdict}: {findings.gain_text(each)}" for each in comparisons.values()]
+    verdicts = [findings.verdict_text(each) for each in comparisons.values()]
     layers["verdicts"] = Text(
         np.full(len(rows), low - room), rows, verdicts, anchor=(0, 0), offset=(6, 9), size=11.5, backed=True
     )
-    x = Axis(f"gain in {result.measure}: tuned less default", (low - room, high + room))
-    y = Axis("default", (-0.5, len(rows) - 0.5), ticks=dict(enumerate(comparisons)), inverted=True)
+    x = Axis(f"gain in {result.measure}: tuned − default", (low - room, high + room))
+    y = Axis("", (-0.5, len(rows) - 0.5), ticks=dict(enumerate(comparisons)), inverted=True)
     method = "Differences are paired by file; the intervals are Student's, each for its own default."
     return Figure(
         [Plot("comparison", layers, x, y)],
@@ -109,15 +109,8 @@ def splits(scene: TunedScene) -> Figure:
             ),
             "splits": tuned,
         }
-        x = Axis(f"tuned {result.axes[0].name}")
-        plots = [
-            Plot(
-                "values",
-                layers,
-                Axis(x.label, x.around(np.array([*places["values"][0], *usual, *result.point]))),
-                gain_axis,
-            )
-        ]
+        span = Axis().around(np.array([*places["values"][0], *usual, *result.point]))
+        plots = [Plot("values", layers, Axis(f"tuned {result.axes[0].name}", span), gain_axis)]
     else:
         layers = {
             **landmarks(result.axes, result.problem.family.defaults),
@@ -129,7 +122,7 @@ def splits(scene: TunedScene) -> Figure:
             "gains": Polygons(
                 rectangles(ranks - 0.4, 0, ranks + 0.4, gains),
                 Role.SECONDARY,
-                label=f"held-out mean {result.measure}",
+                label=f"gain in mean {result.measure}" if result.baseline else "",
             ),
             "no gain": Rule("y", 0),
         }

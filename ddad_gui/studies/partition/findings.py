@@ -17,18 +17,16 @@ def signed(value: float, digits: int = 2) -> str:
     return ("+" if value > 0 else "") + number(value, digits)
 
 
-def interval_text(interval: tuple[float, float]) -> str:
-    return " to ".join(map(signed, interval))
-
-
-def gain_text(comparison: Comparison) -> str:
-    """Such as "+0.034 (95% interval +0.011 to +0.057)"."""
-    within = (
-        f"{INTERVAL} {interval_text(comparison.interval)}"
-        if comparison.interval
-        else "no interval from one file"
+def verdict_text(comparison: Comparison) -> str:
+    """Such as "a gain: +0.034 (95% interval +0.011 to +0.057)"."""
+    verdict = {"gain": "a gain", "loss": "a loss", "no evidence": "no evidence of a gain"}[comparison.verdict]
+    if not comparison.wins and not comparison.losses:
+        return f"{verdict}: level on every file"
+    if comparison.interval is None:
+        return f"{verdict}: {signed(comparison.gain)} (one file gives no interval)"
+    return (
+        f"{verdict}: {signed(comparison.gain)} ({INTERVAL} {' to '.join(map(signed, comparison.interval))})"
     )
-    return f"{signed(comparison.gain)} ({within})"
 
 
 def headline(result: Surveyed) -> str:
@@ -72,8 +70,7 @@ def best_piece_text(result: Tuned) -> str:
         for axis, ends in zip(result.axes, corners.T, strict=True)
     )
     share = sum(map(area, optimum.cells)) / area(box(result.axes))
-    size = f"{number(100 * share, 2)}%" if share >= 1e-4 else number(share, 2)
-    return f"{size} of the plane, within {' and '.join(ranges)}"
+    return f"{number(100 * share, 2)}% of the plane, within {' and '.join(ranges)}"
 
 
 def splits_text(result: Tuned) -> str:

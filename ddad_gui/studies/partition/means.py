@@ -2,47 +2,57 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import floor, log10
 from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Image, Line, Mark, Points, Rule, Scale
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.marks import Image, Line, Mark, Points, Rule, Scale, segments
+from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
 from ddad_gui.studies.partition import findings
 from ddad_gui.studies.partition.region_map import highlight, landmarks, plane_axes
 from ddad_gui.studies.partition.result import Surveyed, SurveyScene, Tuned, TunedScene
-from ddad_gui.studies.partition.step_plot import default_layers, parameter_axis, shown_range, step_layers
+from ddad_gui.studies.partition.step_plot import (
+    default_layers,
+    heights,
+    parameter_axis,
+    shown_range,
+    step_layers,
+    value_axis,
+)
 from ddad_gui.studies.partition.wording import point_text, status
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
 from engine.partition.family import Axis as Parameter
 from engine.partition.family import Point
 from engine.partition.geometry import Cells
-from engine.partition.steps import SAME_VALUE, Steps, finite_end
+from engine.partition.steps import SAME_VALUE, Steps
 
 _PIXELS = 640
 _DARKEST_SHARE = 0.1
 """Utility often collapses near an edge of the box, which would leave no colours for the summit."""
 
+_FLAT = 1e-9
+"""Differences under this share of the utility are rounding in an image's sums, not relief."""
+
+_NEIGHBOURS = 12
 _COLOURS = {"train": Role.PRIMARY, "test": Role.SECONDARY}
 _KINDS = {"train": "training", "test": "held-out"}
 
 
 def whole(scene: SurveyScene) -> Figure:
     result = scene.result
-    sets = result.sets or {"train": ()}
-    if len(result.axes) == 1:
-        breaks = [steps.breaks[-2] for steps in result.survey.steps]
-        defaults = [point[0] for point in result.problem.family.defaults.values()]
-        chosen = [result.point[0]] if isinstance(result, Tuned) else []
-        shown = shown_range(result.axes[0], breaks + defaults + chosen)
-        plots = [replace(_curve(scene, name, shown), row=row) for row, name in enumerate(sets)]
-        if len(plots) == 2:
-            plots = [replace(plots[0], x=replace(plots[0].x, label="")), replace(plots[1], share_x="train")]
-    else:
-        plots = [replace(_map(scene, name, result.axes), column=column) for column, name in enumerate(sets)]
+    plane = len(result.axes) == 2
+    first, *others = (
+        _map(scene, name, result.axes) if plane else _curve(result, name) for name in result.sets or ["train"]
+    )
+    plots = [first]
+    for plot in others:
+        plots.append(
+            replace(plot, y=replace(plot.y, label=""), column=1, share_x=None if plane else first.key)
+        )
     guarantee = result.guarantee.line if isinstance(result, Tuned) else ""
     return Figure(plots, findings.headline(result), caption=findings.caption(result, guarantee))
 
@@ -52,25 +62,22 @@ def close_up(scene: TunedScene) -> Figure:
     result = scene.result
     optimum = result.tuning.optimum
     if optimum.ranges:
-        low, high = optimum.ranges[0]
-        corners = np.array([[low], [finite_end(low, high)]])
+        plot = _curve_near(result, *optimum.ranges[0])
     else:
         corners = np.concatenate(optimum.cells)
-    window = [
-        Parameter(axis.name, max(low - 2 * (high - low), axis.low), min(high + 2 * (high - low), axis.high))
-        for axis, low, high in zip(result.axes, corners.min(axis=0), corners.max(axis=0), strict=True)
-    ]
-    plot = (
-        _curve(scene, "train", (window[0].low, window[0].high))
-        if optimum.ranges
-        else _map(scene, "train", window)
-    )
+        window = [
+            Parameter(
+                axis.name, max(low - 2 * (high - low), axis.low), min(high + 2 * (high - low), axis.high)
+            )
+            for axis, low, high in zip(result.axes, corners.min(axis=0), corners.max(axis=0), strict=True)
+        ]
+        plot = _map(scene, "train", window)
     files = result.files(len(result.train), "training")
     best = "best piece" if result.survey.exact else "best sampled piece"
     return Figure(
         [plot],
         f"The {best} has a mean {result.measure} of {number(optimum.value, 6)} on {files}.",
-        caption=findings.caption(result, f"It is {findings.best_piece_text(result)}."),
+        caption=findings.caption(result, f"The piece covers {findings.best_piece_text(result)}."),
     )
 
 
@@ -112,7 +119,7 @@ def hover(scene: Any, pointer: Pointer) -> str | None:
 def click(scene: Any, pointer: Pointer) -> Edit:
     """Pick a point, with no more digits than the screen can tell apart."""
     places = zip((pointer.x, pointer.y), pointer.pixel, strict=True)
-    point = tuple(round(value, 1 - int(np.floor(np.log10(abs(pixel))) + 1)) for value, pixel in places)
+    point = tuple(round(value, -floor(log10(abs(pixel)))) for value, pixel in places)
     edit: Edit = scene.set_view(point=_clamped(scene.result, point[: len(scene.result.axes)]))
     return edit
 
@@ -126,41 +133,60 @@ def _title(result: Surveyed, name: str) -> str:
     return ", ".join(filter(None, [files, status(result.survey.exact, isinstance(result, Tuned))]))
 
 
-def _curve(scene: Any, name: str, shown: tuple[float, float]) -> Plot:
-    result: Surveyed = scene.result
+def _shown(result: Surveyed) -> tuple[float, float]:
+    breaks = [steps.breaks[-2] for steps in result.survey.steps]
+    defaults = [point[0] for point in result.problem.family.defaults.values()]
+    return shown_range(
+        result.axes[0], [*breaks, *defaults, *(result.point if isinstance(result, Tuned) else ())]
+    )
+
+
+def _curve(result: Surveyed, name: str) -> Plot:
+    shown = _shown(result)
     layers: dict[str, Mark] = {}
     if name in result.sets:
-        lows, highs, values = _treads(result.survey.curve(result.sets[name]), shown, result.survey.scale)
+        lows, highs, values = _pieces(result.survey.curve(result.sets[name]), result.survey.scale)
         layers |= step_layers(name, lows, highs, values, shown[1], _COLOURS[name], f"{_KINDS[name]} mean")
     if isinstance(result, Tuned):
         tuning = result.tuning
-        layers = {"recommended value": Rule("x", result.point[0], Role.SELECTED, opacity=0.5), **layers}
+        layers = {"recommended value": Rule("x", result.point[0], Role.SELECTED, opacity=0.4), **layers}
         if name == "train":
-            ranges = [
-                (low, min(high, shown[1]))
-                for low, high in tuning.optimum.ranges
-                if low < shown[1] and high > shown[0]
-            ]
-            x = np.column_stack([np.maximum(ranges, shown[0]), np.full(len(ranges), np.nan)]).ravel()
+            (low, high), top = np.minimum(tuning.optimum.ranges, shown[1]).T, tuning.optimum.value
             layers["best piece"] = Line(
-                x, np.full(len(x), tuning.optimum.value), Role.SELECTED, width=4, label="best piece"
+                *segments(low, top, high, top), Role.SELECTED, width=4, label="best piece"
             )
         runs = {label: (trial.point, getattr(trial, name)) for label, trial in tuning.defaults.items()}
-        layers |= default_layers(runs, shown)
+        layers |= default_layers(runs, shown, values)
         layers["recommended"] = star(result.point[0], getattr(tuning.recommended, name))
-    x_axis = parameter_axis(result.axes[0], shown)
-    return Plot(name, layers, x_axis, Axis(result.measure), title=_title(result, name))
+    x, y = parameter_axis(result.axes[0], shown), value_axis(f"mean {result.measure}", heights(layers))
+    return Plot(name, layers, x, y, title=_title(result, name))
 
 
-def _treads(curve: Steps, shown: tuple[float, float], scale: float) -> tuple[Floats, Floats, Floats]:
-    """The part of a curve that is in view, as pieces. A break that differs from both sides is one too."""
-    seen = (curve.breaks[1:] > shown[0]) & (curve.breaks[:-1] < shown[1])
+def _curve_near(result: Tuned, low: float, high: float) -> Plot:
+    """The training curve, in a view of one range and a few pieces either side."""
+    curve, plot = result.survey.curve(result.train), _curve(result, "train")
+    first, last = np.searchsorted(curve.breaks, [low, high]).tolist()
+    first, last = max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(curve.values))
+    high = min(high, _shown(result)[1])
+    # Wide neighbours must not squeeze the range itself out of sight.
+    reach = 15 * (high - low)
+    left, right = (
+        max(curve.breaks[first], low - reach),
+        min(curve.breaks[last], high + reach, _shown(result)[1]),
+    )
+    values = curve.values[(curve.breaks[1:] > left) & (curve.breaks[:-1] < right)]
+    runs = [trial.train for trial in result.tuning.defaults.values() if left <= trial.point[0] <= right]
+    x = replace(parameter_axis(result.axes[0], (left, right)), label=result.axes[0].name)
+    return replace(plot, x=x, y=value_axis(plot.y.label, np.append(values, runs)))
+
+
+def _pieces(curve: Steps, scale: float) -> tuple[Floats, Floats, Floats]:
+    """A curve's intervals, after those of its breaks that differ from both sides."""
     sides = np.pad(curve.values, 1, mode="edge")
     apart = np.minimum(np.abs(curve.at_breaks - sides[:-1]), np.abs(curve.at_breaks - sides[1:]))
-    single = (apart > SAME_VALUE * scale) & (curve.breaks >= shown[0]) & (curve.breaks <= shown[1])
-    lows = np.append(curve.breaks[single], np.maximum(curve.breaks[:-1][seen], shown[0]))
-    highs = np.append(curve.breaks[single], curve.breaks[1:][seen])
-    return lows, highs, np.append(curve.at_breaks[single], curve.values[seen])
+    single = apart > SAME_VALUE * scale
+    lows, highs = (np.append(curve.breaks[single], ends) for ends in (curve.breaks[:-1], curve.breaks[1:]))
+    return lows, highs, np.append(curve.at_breaks[single], curve.values)
 
 
 def _map(scene: Any, name: str, home: Sequence[Parameter]) -> Plot:
@@ -169,12 +195,8 @@ def _map(scene: Any, name: str, home: Sequence[Parameter]) -> Plot:
     layers: dict[str, Mark] = {}
     if name in result.sets:
         values = result.survey.image(result.sets[name], (_PIXELS, _PIXELS), window, scene.work)
-        low, high = np.quantile(values, [_DARKEST_SHARE, 1])
-        if high - low <= SAME_VALUE * result.survey.scale * 1000:
-            # Nearly all is one plateau. Rounding in the sums must not be mistaken for relief.
-            low = values.min() if values.min() < low - SAME_VALUE * result.survey.scale * 1000 else high
         extent = window[0].low, window[0].high, window[1].low, window[1].high
-        layers["mean"] = Image(values, extent, Scale(float(low), float(high), f"mean {result.measure}"))
+        layers["mean"] = Image(values, extent, _scale(values, result))
     layers |= landmarks(home, result.problem.family.defaults)
     if isinstance(result, Tuned):
         border = scene.memo(
@@ -183,6 +205,17 @@ def _map(scene: Any, name: str, home: Sequence[Parameter]) -> Plot:
         layers |= highlight("best piece", border, "best piece in training")
         layers["recommended"] = star(*result.point)
     return Plot(name, layers, *plane_axes(home), title=_title(result, name), grid=False)
+
+
+def _scale(values: Floats, result: Surveyed) -> Scale:
+    least, raised, most = np.quantile(values, [0, _DARKEST_SHARE, 1]).tolist()
+    label = f"mean {result.measure}"
+    if most - least <= _FLAT * result.survey.scale:
+        return Scale(most, most, label)
+    # Raising the floor pays only where it frees most of the colours.
+    if _FLAT * result.survey.scale < most - raised < raised - least:
+        return Scale(raised, most, f"{label} (darkest: ≤ {number(raised, 3)})")
+    return Scale(least, most, label)
 
 
 def _in_view(axes: Sequence[Parameter], zoom: Sequence[float] | None) -> list[Parameter] | None:

@@ -23,11 +23,9 @@ def _means(trial: Trial) -> list[tuple[str, str]]:
 
 def _verdict(result: Tuned, name: str) -> str:
     comparison = result.tuning.comparisons[name]
-    verdict = {"gain": "a gain", "loss": "a loss", "no evidence": "no evidence of a gain"}[comparison.verdict]
-    return (
-        f"Held out, {verdict}: {findings.gain_text(comparison)}. "
-        f"Better on {comparison.wins}, level on {comparison.ties}, worse on {comparison.losses}."
-    )
+    tally = f" Better on {comparison.wins}, level on {comparison.ties}, worse on {comparison.losses}."
+    level = not comparison.wins and not comparison.losses
+    return f"Held out, {findings.verdict_text(comparison)}.{'' if level else tally}"
 
 
 def recommendation_blocks(scene: TunedScene) -> list[Block]:

@@ -131,10 +131,7 @@ def _leaks(request: Request[Any], result: Surveyed) -> Sequence[str]:
 def _guarantee(result: Surveyed, tuning: Tuning[Any], work: Work) -> Guarantee:
     family, files, found = result.problem.family, result.problem.files, result.survey
     spread = None
-    known_on_breaks = not any(
-        np.isnan(steps.at_breaks[np.isfinite(steps.breaks)]).any() for steps in found.steps
-    )
-    if found.steps and known_on_breaks and len(result.train) > _FEWEST_TO_MEASURE:
+    if found.steps and len(result.train) > _FEWEST_TO_MEASURE:
         refinement = refine(found, result.train, work)
         spread = Spread.of(refinement.distinct()[0]) if refinement.complete else None
     utilities = tuning.recommended.by_file
@@ -146,5 +143,4 @@ def _guarantee(result: Surveyed, tuning: Tuning[Any], work: Work) -> Guarantee:
         boundaries=family.boundary_count([each for file in files for each in file]) * max(map(len, files)),
         spread=spread,
         measure=family.utility_name,
-        unit=result.tunable.file_noun[0],
     )

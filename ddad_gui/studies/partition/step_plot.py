@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ddad_gui.figure.marks import Arrows, Dash, Line, Mark, Points, Rule, Text, segments
+from ddad_gui.figure.marks import Arrows, Dash, Line, Mark, Points, Rule, Text, places, segments
 from ddad_gui.figure.model import Axis, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.partition.wording import status
@@ -19,11 +19,11 @@ _MOST_TICKS = 400
 _SNAP_PIXELS = 4
 
 
-def shown_range(axis: Parameter, places: ArrayLike) -> tuple[float, float]:
-    """An axis's range. Without an upper end, it stops a little after the last of the places."""
+def shown_range(axis: Parameter, breaks: ArrayLike) -> tuple[float, float]:
+    """An axis's range. Without an upper end, it stops a little after the last of the breaks."""
     if np.isfinite(axis.high):
         return axis.low, axis.high
-    finite = np.asarray(places, np.float64)
+    finite = np.asarray(breaks, np.float64)
     last = float(finite[np.isfinite(finite)].max(initial=axis.low))
     return axis.low, last + ((last - axis.low) * 0.2 or 2)
 
@@ -64,30 +64,31 @@ def step_layers(
 
 
 def default_layers(
-    defaults: Mapping[str, tuple[Point, float]], shown: tuple[float, float]
+    defaults: Mapping[str, tuple[Point, float]], shown: tuple[float, float], values: Floats
 ) -> dict[str, Mark]:
-    """Named settings, each with the value that running the algorithm there gave."""
-    seen = {
-        name: (point[0], value)
-        for name, (point, value) in defaults.items()
-        if shown[0] <= point[0] <= shown[1]
-    }
-    if not seen:
-        return {}
-    x, y = np.array(list(seen.values())).T
-    layers: dict[str, Mark] = {"defaults": Points(x, y, Role.PAPER, size=8, outline=Role.INK)}
-    for name, (place, value) in seen.items():
-        leftwards = place > shown[0] + 0.75 * (shown[1] - shown[0])
-        layers[f"name of {name}"] = Text(
-            place,
-            value,
-            [name],
-            anchor=(leftwards, 1),
-            offset=(-6 if leftwards else 6, -5),
-            size=11,
-            backed=True,
-        )
+    """Named settings, each with the value that running the algorithm there gave, beside a curve's values."""
+    layers: dict[str, Mark] = {}
+    middle = (np.nanmin(values, initial=np.inf) + np.nanmax(values, initial=0)) / 2
+    for name, ((place,), value) in defaults.items():
+        across = (place - shown[0]) / (shown[1] - shown[0])
+        if not 0 <= across <= 1:
+            continue
+        # A curve leaves room above its high points and below its low ones.
+        side = 1 if value >= middle else -1
+        anchor = 0 if across < 0.1 else 1 if across > 0.9 else 0.5, (1 - side) / 2
+        layers[name] = Points(place, value, Role.PAPER, size=8, outline=Role.INK)
+        layers[f"name of {name}"] = Text(place, value, [name], anchor=anchor, offset=(0, 7 * side), size=11)
     return layers
+
+
+def heights(layers: Mapping[str, Mark]) -> Floats:
+    return np.concatenate([np.empty(0), *(places(mark)[1] for mark in layers.values())])
+
+
+def value_axis(label: str, values: Floats) -> Axis:
+    """With room above and below for the names of defaults."""
+    low, high = Axis().around(values)
+    return Axis(label, (low - (high - low) * 0.05, high + (high - low) * 0.05))
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,12 +125,13 @@ class StepPlot:
         if partition.exact and 0 < len(starts) <= _MOST_TICKS:
             # Without these, two pieces of equal value would look like one.
             layers["breakpoints"] = Points(self.lows[starts], self.values[starts], size=4)
-        layers |= default_layers(defaults or {}, self.shown)
+        layers |= default_layers(defaults or {}, self.shown, self.values)
         title = ", ".join(
             filter(None, [placement.pop("title", ""), status(partition.exact, partition.finished)])
         )
         x = parameter_axis(partition.axes[0], self.shown)
-        return Plot(key, layers, x, Axis(value_label), title=title, **placement)
+        y = value_axis(value_label, heights(layers))
+        return Plot(key, layers, x, y, title=title, **placement)
 
     def piece_at(self, x: float) -> int | None:
         """The piece that holds x. Of several that end there, the one known to hold it, or else the last."""
@@ -142,10 +144,10 @@ class StepPlot:
 
     def snap(self, pointer: Pointer) -> float:
         """The pointer's x within the range, or a breakpoint close to it. Single points come first."""
-        for places in self.lows[self.lows == self.highs], self.lows:
-            near = pointer.nearest(places, within=_SNAP_PIXELS)
+        for breaks in self.lows[self.lows == self.highs], self.lows:
+            near = pointer.nearest(breaks, within=_SNAP_PIXELS)
             if near is not None:
-                return float(places[near])
+                return float(breaks[near])
         axis = self.partition.axes[0]
         return min(max(pointer.x, axis.low), axis.high)
 
