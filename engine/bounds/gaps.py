@@ -53,7 +53,7 @@ class Spread:
     @staticmethod
     def of(vectors: Floats) -> "Spread":
         """From a table with a row for each parameter and a column for each instance."""
-        distinct = np.unique(vectors, axis=0)
+        distinct = vectors[list({vector.tobytes(): row for row, vector in enumerate(vectors)}.values())]
         centres = (distinct.mean(axis=0), (distinct.min(axis=0) + distinct.max(axis=0)) / 2)
         radius = min(float(np.linalg.norm(distinct - centre, axis=1).max()) for centre in centres)
         return Spread(len(distinct), radius)

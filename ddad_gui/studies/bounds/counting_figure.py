@@ -1,0 +1,148 @@
+"""Counting: the stacked dual functions, a threshold on each, and the cells and patterns that they make."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
+from ddad_gui.figure.model import Figure, Pointer, Table
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count
+from ddad_gui.studies.bounds.proof_result import Proof, Shown, bits, thresholds
+from ddad_gui.studies.bounds.stack_line import LineStack
+from ddad_gui.studies.bounds.stack_plane import PlaneStack
+from ddad_gui.studies.study import Chart, Drag, Listing
+from ddad_gui.workspace.state import Edit
+from engine.bounds.counting import patterns
+from engine.bounds.growth import Count, sauer
+from engine.bounds.wording import whole
+
+
+def _drawing(scene: Shown) -> LineStack | PlaneStack:
+    proof, breaks = scene.result, scene.result.stack.refinement.breaks
+    return scene.memo(
+        "stack", lambda: PlaneStack.of(proof, scene.work) if breaks is None else LineStack.of(proof, breaks)
+    )
+
+
+def sauer_bound(proof: Proof, size: int) -> str:
+    """Φ(d_G, km). With constant pieces it bounds the sign patterns as well as the cells."""
+    structure = proof.stack.structure
+    if structure.boundaries.exact is None:
+        return whole(Count(structure.log_cells(size)))
+    return whole(sauer(structure.boundary_dimension, structure.boundaries.exact * size))
+
+
+def headline(scene: Shown) -> str:
+    proof, size = scene.result, len(scene.result.stacked)
+    found = proof.stack.pattern_counts(thresholds(scene))[-1]
+    cells = count(proof.stack.cell_counts[-1], "cell")
+    if not proof.stack.refinement.complete:
+        cells = f"at least {cells} ({'counted in part' if proof.survey.exact else 'sampled'})"
+    space = f"the range of {proof.axes[0].name}" if len(proof.axes) == 1 else "the plane"
+    outcome = f"{found} of the {1 << size} sign patterns"
+    if found == 1 << size:
+        outcome = f"all {found} sign patterns: the set is shattered"
+    cut, these = ("cuts", "this threshold gives") if size == 1 else ("cut", "these thresholds give")
+    return f"{proof.some(size)} {cut} {space} into {cells}, and {these} {outcome}."
+
+
+def caption(proof: Proof) -> str:
+    structure, size = proof.stack.structure, len(proof.stacked)
+    return (
+        f"Sauer's lemma allows Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} cells for "
+        f"k = {whole(structure.boundaries)} and m = {size}, and constant pieces give one pattern a cell."
+    )
+
+
+def _base(scene: Shown) -> Figure:
+    plots = scene.memo("stack plots", _drawing(scene).plots)
+    return Figure(plots, caption=caption(scene.result), widths=(1.15, 1)[: len(plots)])
+
+
+def _overlay(scene: Shown, base: Figure) -> Figure:
+    drawing, levels = _drawing(scene), thresholds(scene)
+    left, right = scene.zoom.get("lanes", base.plot("lanes").home)[:2]
+    if isinstance(drawing, PlaneStack) and (box := scene.zoom.get("plane")):
+        drawing = scene.memo(("stack", box), lambda whole=drawing: whole.zoomed(box, scene.work))  # type: ignore[misc]
+    start, end = (0.0, 1.0) if isinstance(drawing, PlaneStack) else drawing.shown
+    heights = drawing.lanes.heights(levels)
+    handle = max(start, left + 0.02 * (right - left))
+    words = [drawing.lanes.text(lane, level) for lane, level in enumerate(levels)]
+    layers: dict[str, Mark] = {
+        "thresholds": Line(
+            *segments(start, heights, end, heights),
+            Role.SECONDARY,
+            width=1.5,
+            dash="dashed",
+            label="threshold",
+        ),
+        "threshold values": Text(
+            handle, heights, words, anchor=(0, 0.5), offset=(8, 0), size=11, backed=True
+        ),
+        "handles": Points(handle, heights, Role.SECONDARY, size=10, symbol="square", outline=Role.PAPER),
+    }
+    figure = drawing.with_patterns(base, levels, (left, right)).over("lanes", layers)
+    return replace(figure, headline=headline(scene))
+
+
+def with_threshold(scene: Shown, lane: int, value: float) -> Edit:
+    moved = {**dict(scene.view.thresholds), scene.result.stacked[lane]: value}
+    return scene.set_view(thresholds=tuple(sorted(moved.items())))
+
+
+def _grab(scene: Shown, pointer: Pointer) -> Drag | None:
+    lanes = _drawing(scene).lanes
+    lane = pointer.nearest(y=lanes.heights(thresholds(scene))) if pointer.plot == "lanes" else None
+    return None if lane is None else lambda moved: with_threshold(scene, lane, lanes.value(lane, moved.y))
+
+
+def _click(scene: Shown, pointer: Pointer) -> Edit | None:
+    lanes = _drawing(scene).lanes
+    lane = lanes.lane_at(pointer.y) if pointer.plot == "lanes" else None
+    return None if lane is None else with_threshold(scene, lane, lanes.value(lane, pointer.y))
+
+
+def _hover(scene: Shown, pointer: Pointer) -> str | None:
+    proof, drawing, levels = scene.result, _drawing(scene), thresholds(scene)
+    found = drawing.under(pointer)
+    if found is None:
+        lane = drawing.lanes.lane_at(pointer.y) if pointer.plot == "lanes" else None
+        return None if lane is None else proof.names[proof.stacked[lane]]
+    where, utilities = found
+    lines = [f"{where}: pattern {bits(int(patterns(utilities, levels)), len(levels))}"]
+    for lane, (value, level) in enumerate(zip(np.asarray(utilities).tolist(), levels, strict=True)):
+        sides = (
+            drawing.lanes.text(lane, value),
+            ">" if value > level else "≤",
+            drawing.lanes.text(lane, level),
+        )
+        lines.append(f"{proof.names[proof.stacked[lane]]}: {' '.join(sides)}")
+    return "\n".join(lines)
+
+
+def _table(scene: Shown) -> Table:
+    proof = scene.result
+    counts = zip(
+        proof.stacked, proof.stack.pattern_counts(thresholds(scene)), proof.stack.cell_counts, strict=True
+    )
+    rows = [
+        (size, proof.names[place], found, 1 << size, cells, sauer_bound(proof, size))
+        for size, (place, found, cells) in enumerate(counts, 1)
+    ]
+    columns = ["m", "Instance added", "Sign patterns", "2ᵐ", "Cells", "Sauer's bound on both"]
+    return Table(columns, rows, headline(scene), caption(proof))
+
+
+COUNTING = Chart(
+    "counting",
+    "Counting",
+    _base,
+    reads=("zoom",),
+    overlay=_overlay,
+    hover=_hover,
+    click=_click,
+    grab=_grab,
+    hint="Drag a threshold, or click in its lane.",
+)
+COUNTS = Listing("counts", "Counts", _table)

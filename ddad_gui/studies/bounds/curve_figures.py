@@ -1,0 +1,166 @@
+"""The measured learning curve, under each bound and as training and test means."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ddad_gui.figure.marks import Dash, Line, Mark, Points, Polygons, Symbol, band
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer, Table
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.bounds.calculator_figures import gap_text, range_layers
+from ddad_gui.studies.bounds.curve_result import Learning, Shown
+from ddad_gui.studies.study import Chart, Listing
+from engine.arrays import Floats
+from engine.bounds import gaps
+from engine.bounds.wording import about, at_most, confidence
+
+_PERCENTILES = (5, 95)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """A bound at each of the curve's sizes."""
+
+    name: str
+    values: Floats
+    colour: Role
+    dash: Dash
+
+
+def bounds(learning: Learning, delta: float) -> dict[str, Drawn]:
+    curve, limit = learning.curve, learning.limit
+    if limit is None:
+        return {}
+    sizes = curve.sizes.tolist()
+    worst = np.array([limit * learning.worst.gap(size, delta) for size in sizes])
+    found = {"worst_case": Drawn("worst case", worst, Role.QUATERNARY, "solid")}
+    if curve.spreads:
+        name = "data-dependent" + ("" if curve.spreads_complete else " (estimate)")
+        key = "data_dependent" + ("" if curve.spreads_complete else "_estimate")
+        found[key] = Drawn(name, curve.measured(limit, delta), Role.TERTIARY, "dashed")
+    hoeffding = np.array([limit * gaps.hoeffding(size, delta) for size in sizes])
+    found["hoeffding"] = Drawn("held out, Hoeffding", hoeffding, Role.SECONDARY, "dotted")
+    found["bernstein"] = Drawn("held out, Bernstein", curve.bernstein(limit, delta), Role.MUTED, "dash-dot")
+    return found
+
+
+def headline(scene: Shown) -> str:
+    learning, curve = scene.result, scene.result.curve
+    size, gap = int(curve.sizes[-1]), float(curve.gaps[-1].mean())
+    start = (
+        f"Trained on {learning.some(size)}, the mean {learning.measure} differs on the rest by "
+        f"{about(gap, 2)} on average"
+    )
+    if learning.limit is None:
+        return start + "."
+    bound = learning.limit * learning.worst.gap(size, scene.view.delta)
+    if bound >= learning.limit:
+        return f"{start}; the worst-case bound is vacuous there."
+    looser = f", {about(bound / gap, 2)} times as much" if gap > 1e-12 * bound else ""
+    return f"{start}; the worst-case bound is {at_most(bound)}{looser}."
+
+
+def _measured_over(scene: Shown) -> str:
+    return f"Estimated from {scene.settings.splits} seeded splits of {scene.result.some(scene.result.files)}"
+
+
+def caption(scene: Shown) -> str:
+    learning = scene.result
+    sure = "" if learning.limit is None else f", with bounds at {confidence(scene.view.delta)} confidence"
+    return f"{_measured_over(scene)}{sure}. {learning.proviso}".strip()
+
+
+def _size_axis(learning: Learning, label: str) -> Axis:
+    ticks = {float(size): f"{size:,}" for size in learning.curve.sizes.tolist()}
+    return Axis(label, log=True, ticks=ticks)
+
+
+def _spread_layers(
+    key: str, sizes: Floats, table: Floats, colour: Role, floor: float, symbol: Symbol = "circle"
+) -> dict[str, Mark]:
+    low, high = np.maximum(np.percentile(table, _PERCENTILES, axis=1), floor)
+    means = np.maximum(table.mean(axis=1), floor)
+    return {
+        key: Line(sizes, means, colour),
+        f"{key}, points": Points(sizes, means, colour, size=7, symbol=symbol, label=key),
+        f"{key}, band": Polygons(band(sizes, low, high), colour, opacity=0.15, label="90% of splits"),
+    }
+
+
+def _gap_figure(scene: Shown) -> Figure:
+    learning, curve = scene.result, scene.result.curve
+    sizes, means = curve.sizes.astype(float), curve.gaps.mean(axis=1)
+    scale = learning.limit or float(np.abs(curve.train).max()) or 1.0
+    floor = float(means[means > 1e-12 * scale].min(initial=scale)) / 15
+    floor = min(floor, scale / 1000)
+    layers = _spread_layers("measured gap", sizes, curve.gaps, Role.PRIMARY, floor)
+    highest = float(curve.gaps.max(initial=10 * floor))
+    for key, bound in bounds(learning, scene.view.delta).items():
+        known = np.isfinite(bound.values)
+        if known.any():
+            highest = max(highest, scale, float(bound.values[known].max()))
+            layers[key] = Line(
+                sizes[known], bound.values[known], bound.colour, dash=bound.dash, label=bound.name
+            )
+    if learning.limit:
+        layers |= range_layers(learning.limit)
+    x = _size_axis(
+        learning,
+        f"{learning.noun[1]} m (held out, for the held-out bounds)"
+        if learning.limit
+        else f"training {learning.noun[1]}",
+    )
+    y = Axis(f"gap in {learning.measure}", (floor, 1.6 * highest), log=True)
+    return Figure([Plot("gap", layers, x, y)], headline(scene), caption=caption(scene))
+
+
+def _means_figure(scene: Shown) -> Figure:
+    learning, curve = scene.result, scene.result.curve
+    sizes, test = curve.sizes.astype(float), curve.test.mean(axis=1)
+    layers = _spread_layers("training", sizes, curve.train, Role.PRIMARY, -np.inf)
+    layers |= _spread_layers("test", sizes, curve.test, Role.SECONDARY, -np.inf, "square")
+    plot = Plot(
+        "means",
+        layers,
+        _size_axis(learning, f"training {learning.noun[1]}"),
+        Axis(f"mean {learning.measure}"),
+    )
+    return Figure(
+        [plot],
+        f"The mean {learning.measure} on test is {about(test[0], 4)} after training on {learning.some(1)}, "
+        f"and {about(test[-1], 4)} after {curve.sizes[-1]:,}.",
+        caption=f"{_measured_over(scene)}. Each tests on all that it did not train on.",
+    )
+
+
+def _hover(scene: Shown, pointer: Pointer) -> str:
+    learning, curve = scene.result, scene.result.curve
+    at = int(pointer.distances(curve.sizes).argmin())
+    lines = [learning.some(int(curve.sizes[at]))]
+    if pointer.plot == "means":
+        lines += [f"training: {about(curve.train[at].mean(), 4)}", f"test: {about(curve.test[at].mean(), 4)}"]
+    lines.append(f"measured gap: {about(curve.gaps[at].mean())}")
+    if pointer.plot == "gap" and learning.limit:
+        drawn = bounds(learning, scene.view.delta).values()
+        lines += [f"{bound.name}: {gap_text(bound.values[at], learning.limit)}" for bound in drawn]
+    return "\n".join(lines)
+
+
+def _table(scene: Shown) -> Table:
+    curve, drawn = scene.result.curve, bounds(scene.result, scene.view.delta).values()
+    columns = [table.mean(axis=1) for table in (curve.train, curve.test, curve.gaps)] + [
+        each.values for each in drawn
+    ]
+    rows = [
+        (size, *(value if value < np.inf else None for value in values))
+        for size, values in zip(curve.sizes.tolist(), np.column_stack(columns).tolist(), strict=True)
+    ]
+    names = ["m", "Training", "Test", "Gap", *(each.name[0].upper() + each.name[1:] for each in drawn)]
+    return Table(names, rows, headline(scene), caption(scene))
+
+
+CHARTS = (
+    Chart("gap", "Gap", _gap_figure, reads=("delta",), hover=_hover),
+    Chart("means", "Train and test", _means_figure, hover=_hover),
+    Listing("sizes", "Table", _table),
+)

@@ -1,0 +1,73 @@
+"""The calculator's inputs, read from the loaded instances."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.studies.blocks import Button
+from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, DUALS, kind_of
+from ddad_gui.workspace.state import Edit, Workspace
+from engine.instances import Costs, Graph, Sequences
+
+_NOUNS = {"mwis": "graphs", "alignment": "sequences", DUALS: "cost matrices"}
+
+
+def _of_graphs(workspace: Workspace) -> dict[str, Any] | None:
+    graphs = [each.data for each in workspace.instances if isinstance(each.data, Graph)]
+    if not graphs:
+        return None
+    return {
+        "vertices": max(1, *(graph.vertex_count for graph in graphs)),
+        "degree": max(int(graph.degrees.max(initial=0)) for graph in graphs),
+        "parameters": 1,
+        "limit": 1.0,
+    }
+
+
+def _of_sequences(workspace: Workspace) -> dict[str, Any] | None:
+    families = [each.data.rows for each in workspace.instances if isinstance(each.data, Sequences)]
+    longest = [sorted(len(row) - row.count("-") for row in rows)[-2:] for rows in families if len(rows) > 1]
+    if not longest:
+        return None
+    first, second = (max(1, *lengths) for lengths in zip(*longest, strict=True))
+    return {"first_length": first, "second_length": second, "weights": 2, "limit": 1.0}
+
+
+def _of_costs(workspace: Workspace) -> dict[str, Any] | None:
+    problems = [each.data for each in workspace.instances if isinstance(each.data, Costs)]
+    if not problems:
+        return None
+    sides = ([costs.row_labels for costs in problems], [costs.column_labels for costs in problems])
+    duals = sum(
+        len({label for labels in side for label in labels or ()})
+        if all(side)
+        else max(costs.shape[at] for costs in problems)
+        for at, side in enumerate(sides)
+    )
+    stated = workspace.settings(CURVE).cost_bound
+    largest = stated or max(
+        float(np.abs(costs.values).max(where=costs.values < np.inf, initial=0)) for costs in problems
+    )
+    return {"duals": duals, "cost_bound": largest or 1.0, "units": "share"}
+
+
+def filling(workspace: Workspace, algorithm: str) -> Edit | None:
+    """Gives the calculator the size of the largest loaded instances of a class, if there are any."""
+    readers = {"mwis": _of_graphs, "alignment": _of_sequences, DUALS: _of_costs}
+    inputs = readers[algorithm](workspace) if algorithm in readers else None
+    if inputs is None:
+        return None
+    files = workspace.of_kind(kind_of(algorithm))
+    trained = sum(not each.test for each in files) or None
+    return lambda later: later.with_settings(CALCULATOR, algorithm=algorithm, instances=trained, **inputs)
+
+
+def use_my_instances(workspace: Workspace) -> Iterator[Button]:
+    for algorithm, noun in _NOUNS.items():
+        if fill := filling(workspace, algorithm):
+            yield Button(
+                f"Use my {noun}",
+                f"Take the size and the number of the training {noun} that are loaded.",
+                fill,
+            )

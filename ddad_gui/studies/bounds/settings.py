@@ -1,0 +1,288 @@
+"""The three studies and their settings. The window imports this at start-up."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Literal, cast
+
+from ddad_gui.studies.partition.families import FAMILIES
+from ddad_gui.studies.study import Behaviour, Study
+from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.state import Workspace
+from engine.instances import Kind
+
+MOST_STACKED = 8
+DUALS = "duals"
+_TITLES = {name: tunable.title for name, tunable in FAMILIES.items()}
+
+_MOST_DIMENSIONS = 10**7
+_MOST_SIZE = 10**9
+
+
+def _behaviour_in(module: str) -> Callable[[], Behaviour[Any, Any, Any]]:
+    return lambda: import_module(f"{__package__}.{module}").BEHAVIOUR
+
+
+def _only(*names: str) -> Callable[["CalculatorSettings"], bool]:
+    return lambda settings: settings.algorithm in names
+
+
+def _delta() -> float:
+    return setting(
+        0.05, "Risk δ", "The chance that a bound may fail.", minimum=1e-30, maximum=1, exclusive=True
+    )
+
+
+@dataclass(frozen=True)
+class CalculatorSettings:
+    algorithm: Literal["general", "mwis", "alignment", "duals"] = setting(
+        "mwis",
+        "Class",
+        "The class of algorithms to bound.",
+        choices={
+            "mwis": "Greedy MWIS",
+            "alignment": "Sequence alignment",
+            "duals": "ℓ₁ loss on duals",
+            "general": "General piecewise",
+        },
+        flag="class",
+    )
+    piece_dimension: int = setting(
+        0,
+        "Pieces d_F",
+        "The pseudo-dimension of the dual class of the piece functions. It is 0 for constant pieces.",
+        minimum=0,
+        maximum=_MOST_DIMENSIONS,
+        flag="--df",
+        when=_only("general"),
+    )
+    boundary_dimension: int = setting(
+        1,
+        "Boundaries d_G",
+        "The VC dimension of the dual class of the boundary functions. It is d for hyperplanes "
+        "in d parameters.",
+        minimum=0,
+        maximum=_MOST_DIMENSIONS,
+        flag="--dg",
+        when=_only("general"),
+    )
+    boundaries: int = setting(
+        1000,
+        "Boundaries k",
+        "The most boundaries that any one instance's dual function has.",
+        minimum=0,
+        flag="--k",
+        when=_only("general"),
+    )
+    parameters: Literal[1, 2] = setting(
+        1, "Parameters", "Whether β is tuned too.", choices={1: "α", 2: "α and β"}, when=_only("mwis")
+    )
+    vertices: int = setting(
+        100,
+        "Vertices n",
+        "The most vertices that a graph has.",
+        minimum=1,
+        maximum=_MOST_SIZE,
+        flag="--n",
+        when=_only("mwis"),
+    )
+    degree: int | None = setting(
+        None,
+        "Degree Δ",
+        "The largest degree, if it is known to be below n − 1.",
+        minimum=0,
+        unset="n − 1",
+        when=_only("mwis"),
+    )
+    first_length: int = setting(
+        100,
+        "Length n₁",
+        "The most letters in one sequence of a pair.",
+        minimum=1,
+        maximum=_MOST_SIZE,
+        flag="--m",
+        when=_only("alignment"),
+    )
+    second_length: int = setting(
+        100,
+        "Length n₂",
+        "The most letters in the other sequence of a pair.",
+        minimum=1,
+        maximum=_MOST_SIZE,
+        flag="--n",
+        when=_only("alignment"),
+    )
+    weights: int = setting(
+        2,
+        "Weights d",
+        "How many of the scoring weights are tuned.",
+        minimum=1,
+        maximum=1000,
+        flag="--d",
+        when=_only("alignment"),
+    )
+    duals: int = setting(
+        10,
+        "Duals n",
+        "The vertices on both sides together.",
+        minimum=1,
+        maximum=_MOST_DIMENSIONS,
+        flag="--n",
+        when=_only("duals"),
+    )
+    cost_bound: float = setting(
+        1.0,
+        "Cost bound C",
+        "Costs lie in [0, C], so duals lie in [−C, C] and the loss is at most H = 2nC.",
+        minimum=0,
+        exclusive=True,
+        when=_only("duals"),
+    )
+    limit: float = setting(
+        1.0,
+        "Range H",
+        "Every utility lies in [0, H]. It is 1 for a share of the weight and for accuracy.",
+        minimum=0,
+        exclusive=True,
+        flag="--range",
+        when=_only("general", "mwis", "alignment"),
+    )
+    epsilon: float = setting(
+        0.1, "Gap ε", "How far the sample mean may be from the true mean.", minimum=0, exclusive=True
+    )
+    units: Literal["own", "share"] = setting(
+        "own",
+        "ε is in",
+        "Whether ε is in the units of the utility or loss, or is a share of its range H.",
+        choices={"own": "the utility's units", "share": "shares of H"},
+    )
+    delta: float = _delta()
+    instances: int | None = setting(
+        None,
+        "Instances m",
+        "Give the instances that you have to solve for the gap. Without it, the sample size for ε is found.",
+        minimum=1,
+        maximum=1e30,
+        unset="solve for it",
+    )
+
+
+@dataclass(frozen=True)
+class NoView:
+    pass
+
+
+CALCULATOR = Study(
+    "bounds",
+    CalculatorSettings,
+    NoView,
+    title="Calculator",
+    help="How many instances tuning needs in the worst case, and how the bound is worked out.",
+    panel="Sample complexity",
+    command="bounds",
+    load=_behaviour_in("calculator"),
+)
+
+
+def kind_of(family: str) -> Kind:
+    return "costs" if family == DUALS else cast(Kind, FAMILIES[family].study.kind)
+
+
+def _borrowed(settings: "ProofSettings | CurveSettings") -> Sequence[Study[Any, Any]]:
+    return () if settings.family == DUALS else FAMILIES[settings.family].borrows
+
+
+def _follow(study: Study[Any, Any], families: Sequence[str], workspace: Workspace) -> Workspace:
+    """A study whose own class has no instances turns to one that has."""
+    loaded = [name for name in families if workspace.of_kind(kind_of(name))]
+    if not loaded or workspace.settings(study).family in loaded:
+        return workspace
+    return workspace.with_settings(study, family=loaded[0])
+
+
+@dataclass(frozen=True)
+class ProofSettings:
+    family: str = setting("mwis", "Class", "The algorithm whose dual functions are stacked.", choices=_TITLES)
+    stacked: int = setting(
+        3, "Stack m", "How many instances to stack.", minimum=1, maximum=MOST_STACKED, slider="linear"
+    )
+    first: int = setting(
+        1, "Start at", "The place in the list of the first instance to stack.", minimum=1, per_instance=True
+    )
+    searched: int = setting(
+        40,
+        "Search among",
+        "How many of the instances to search for a shattered set.",
+        minimum=1,
+        maximum=500,
+        advanced=True,
+    )
+    chosen: tuple[int, ...] = setting(
+        (),
+        "Chosen",
+        "Instances that are moved to the head of the list.",
+        control=False,
+        flag="",
+        per_instance=True,
+    )
+
+
+@dataclass(frozen=True)
+class ProofView:
+    thresholds: tuple[tuple[int, float], ...] = ()
+    """Those that the user moved, each with its instance's place in the list."""
+
+
+PROOF: Study[ProofSettings, ProofView] = Study(
+    "proof",
+    ProofSettings,
+    ProofView,
+    title="The proof",
+    help="Count the cells and sign patterns of your instances, and search them for a shattered set.",
+    panel="Sample complexity",
+    kind=lambda settings: kind_of(settings.family),
+    scope="all",
+    borrows=_borrowed,
+    follow=lambda workspace: _follow(PROOF, list(FAMILIES), workspace),
+    load=_behaviour_in("proof"),
+)
+
+
+@dataclass(frozen=True)
+class CurveSettings:
+    family: str = setting(
+        "mwis", "Class", "What is tuned or learned.", choices={**_TITLES, DUALS: "ℓ₁ loss on duals"}
+    )
+    cost_bound: float | None = setting(
+        None,
+        "Cost bound C",
+        "A bound on the costs, and so on the duals, that you know in advance. Without one "
+        "nothing is guaranteed.",
+        minimum=0,
+        exclusive=True,
+        unset="unknown",
+        when=lambda settings: settings.family == DUALS,
+    )
+    splits: int = setting(
+        30, "Splits", "How many seeded splits to measure at each size.", minimum=2, maximum=1000
+    )
+
+
+@dataclass(frozen=True)
+class CurveView:
+    delta: float = _delta()
+
+
+CURVE: Study[CurveSettings, CurveView] = Study(
+    "curve",
+    CurveSettings,
+    CurveView,
+    title="Use my instances",
+    help="The gap between training and test that your instances really show, under each bound.",
+    panel="Sample complexity",
+    kind=lambda settings: kind_of(settings.family),
+    scope="all",
+    borrows=_borrowed,
+    follow=lambda workspace: _follow(CURVE, [*FAMILIES, DUALS], workspace),
+    load=_behaviour_in("curve"),
+)
