@@ -2,6 +2,7 @@
 
 from engine.mwis.family import GreedyFamily, partition
 from engine.mwis.graphs import complement
+from engine.mwis.optimum import Optimum, optima
 from engine.mwis.rule import IndependentSet, greedy
 
-__all__ = ["GreedyFamily", "IndependentSet", "complement", "greedy", "partition"]
+__all__ = ["GreedyFamily", "IndependentSet", "Optimum", "complement", "greedy", "optima", "partition"]

@@ -2,23 +2,30 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from engine.arrays import Floats
 from engine.bounds import classes
 from engine.errors import InputError
 from engine.instances import Graph
+from engine.mwis.boundaries import boundaries
 from engine.mwis.graphs import as_graph
+from engine.mwis.optimum import Optimum, optima
+from engine.mwis.plane import BUDGET, plane
 from engine.mwis.rule import IndependentSet, greedy
-from engine.mwis.sweep import check_range, sweep
+from engine.mwis.sweep import MOST_VERTICES, check_range, sweep
 from engine.partition.family import Axis, Partition, Point
+from engine.partition.sampling import partition_or_sample
 from engine.work import INLINE, Work
 
-Utility = Literal["share", "weight", "optimum"]
+Measure = Literal["share", "weight", "optimum"]
 
 CLASSICAL_RULES = {"GWMIN": (1.0, 0.0), "GWMIN2": (0.0, 1.0), "heaviest-first": (0.0, 0.0)}
+
 _UTILITY_NAMES = {"share": "share of total weight", "weight": "weight", "optimum": "ratio to the optimum"}
+_NARROWEST = 1e-7
+"""The least side of a box, as a share of its largest coordinate. Doubles cannot resolve a narrower one."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +34,21 @@ class GreedyFamily:
 
     alpha: tuple[float, float] = (0.0, 4.0)
     beta: tuple[float, float] | None = None
-    measure: Utility = "share"
+    measure: Measure = "share"
+    budget: int = BUDGET
+    """The most steps for an exact plane."""
+    optima: dict[str, Optimum] = field(default_factory=dict, compare=False, repr=False)
+    """By digest, for the ratio to the optimum. Any that is missing is found when it is first needed."""
 
     def __post_init__(self) -> None:
         for axis in self.axes:
             check_range(axis.name, axis.low, axis.high)
-            if self.beta is not None and not axis.low < axis.high < math.inf:
-                raise InputError(f"the plane needs a finite range of {axis.name} that is more than a point")
+        if self.beta is not None:
+            largest = max(axis.high for axis in self.axes)
+            if largest == math.inf:
+                raise InputError("The plane needs finite ranges of α and β.")
+            if min(axis.high - axis.low for axis in self.axes) <= _NARROWEST * largest:
+                raise InputError("The plane needs wider ranges of α and β, or ones closer in size.")
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -59,9 +74,14 @@ class GreedyFamily:
         return greedy(instance, point[0], point[1] if len(point) > 1 else 0.0, work)
 
     def utility(self, instance: Graph, outcome: IndependentSet) -> float | None:
+        """An unproven optimum counts as its upper bound, so a ratio is never overstated."""
         if self.measure == "weight":
             return outcome.weight
-        whole = float(instance.weights.sum())
+        if self.measure == "optimum" and instance.digest not in self.optima:
+            [self.optima[instance.digest]] = optima([instance])
+        whole = (
+            self.optima[instance.digest].bound if self.measure == "optimum" else float(instance.weights.sum())
+        )
         return min(outcome.weight / whole, 1.0) if whole else None
 
     def boundary_count(self, instances: Sequence[Graph]) -> int:
@@ -70,13 +90,15 @@ class GreedyFamily:
         return int(classes.mwis(vertices, degree, len(self.axes)).boundaries)
 
     def partition_key(self, instance: Graph) -> Hashable:
-        return "mwis", instance.digest, self.axes
+        return "mwis", instance.digest, self.axes, self.beta and self.budget
 
     def partition(self, instance: Graph, work: Work = INLINE) -> Partition[IndependentSet] | None:
-        return sweep(instance, *self.alpha, work=work) if self.beta is None else None
+        if self.beta is not None:
+            return plane(instance, self.axes, self.budget, work)
+        return sweep(instance, *self.alpha, work=work) if instance.vertex_count <= MOST_VERTICES else None
 
     def boundaries(self, instance: Graph, work: Work = INLINE) -> Floats | None:
-        return None
+        return boundaries(instance, self.axes)
 
 
 def partition(
@@ -85,7 +107,8 @@ def partition(
     beta: tuple[float, float] | None = None,
     work: Work = INLINE,
 ) -> Partition[IndependentSet]:
-    """The pieces of a Graph or a NetworkX graph in α or, given `beta`, its regions in the plane."""
-    found = GreedyFamily(alpha, beta).partition(as_graph(graph), work)
-    assert found is not None
-    return found
+    """The pieces of a Graph or a NetworkX graph in α or, given `beta`, its regions in the plane.
+
+    Past the budget the result is sampled, and its `exact` is False.
+    """
+    return partition_or_sample(GreedyFamily(alpha, beta), as_graph(graph), work)

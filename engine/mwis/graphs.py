@@ -1,4 +1,4 @@
-"""Graphs as the kernels take them, and conversions."""
+"""Conversions of graphs and their weights."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ def as_graph(graph: Any) -> Graph:
     try:
         weights = np.array([weight for _, weight in graph.nodes(data="weight", default=1)], np.float64)
     except (TypeError, ValueError):
-        raise InputError("a vertex has a weight that is not a number") from None
+        raise InputError("A vertex has a weight that is not a number.") from None
     edges = [number[node] for edge in graph.edges() for node in edge]
     return Graph.from_edges(weights, edges, tuple(map(str, graph)))
 
@@ -30,7 +30,8 @@ def complement(graph: Graph) -> Graph:
     count = graph.vertex_count
     if count > MOST_COMPLEMENT_VERTICES:
         raise InputError(
-            f"the complement of a graph with {count:,} vertices is too large: the limit is {MOST_COMPLEMENT_VERTICES:,}"
+            f"The complement of a graph with {count:,} vertices is too large. "
+            f"The limit is {MOST_COMPLEMENT_VERTICES:,} vertices."
         )
     joined = ~np.eye(count, dtype=bool)
     joined[np.repeat(np.arange(count), graph.degrees), graph.neighbours] = False
@@ -47,9 +48,9 @@ def whole_weights(weights: Floats) -> Floats:
     with np.errstate(over="ignore"):
         total = weights.sum()
     if (weights < 0).any():
-        raise InputError("a vertex has a negative weight")
+        raise InputError("A vertex has a negative weight.")
     if not total < 1e300:
-        raise InputError("the weights must be finite numbers, and their sum below 1e300")
+        raise InputError("The weights must be finite numbers, and their sum below 1e300.")
     for digits in range(23):
         scale = 10.0**digits
         if total >= _WHOLE_IN_A_DOUBLE / scale:

@@ -8,7 +8,8 @@ Both kernels are generators that pause every few milliseconds, and return once `
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 Wide = tuple[float, float]
 """A number as the sum of a double and a far smaller correction."""
 Course = tuple[Wide, Wide, Wide, Wide]
@@ -38,8 +40,12 @@ _WORK_BETWEEN_PAUSES = 2_000_000
 _BLOCK = 32
 
 kernel = njit(nogil=True, cache=True, error_model="numpy")
-# Leaving out the wrappers for calls from Python halves the time to compile.
-helper = njit(nogil=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def helper(function: Function) -> Function:
+    """Compile for kernels alone. Without wrappers for Python's calls, the compiler is done sooner."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, njit(function, error_model="numpy", **options))
 
 
 @helper

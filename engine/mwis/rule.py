@@ -5,7 +5,7 @@ lowest index.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -71,7 +71,7 @@ class Line:
         (alpha, beta), (other_alpha, other_beta) = (map(_as_written, point) for point in (one, other))
         across, up = other_alpha - alpha, other_beta - beta
         if across == up == 0:
-            raise InputError("a slice needs two different points")
+            raise InputError("A slice needs two different points.")
         if abs(across) >= abs(up):
             return Line((Fraction(0), beta - alpha * up / across), (Fraction(1), up / across))
         return Line((alpha - beta * across / up, Fraction(0)), (across / up, Fraction(1)))
@@ -104,22 +104,24 @@ ALPHA_AXIS = Line()
 
 def check_parameter(name: str, value: float) -> None:
     if not 0 <= value <= LARGEST_PARAMETER:
-        raise InputError(f"{name} must lie between 0 and {LARGEST_PARAMETER:,.0f}, not at {value:g}")
+        raise InputError(f"{name} must lie between 0 and {LARGEST_PARAMETER:,.0f}, not at {value:g}.")
 
 
 def kernel_arrays(graph: Graph) -> Arrays:
     """Kept for as long as the graph lives, since sampling runs the rule on it many times."""
     if graph not in _ARRAYS:
-        weights = np.require(whole_weights(graph.weights), np.float64, "CW")
+        weights = np.require(whole_weights(graph.weights), np.float64, ["C", "W"])
         distinct, index = np.unique(weights, return_inverse=True)
         log_weights = np.ascontiguousarray(line_kernels.wide_logs(distinct)[:, index])
         log_degrees = line_kernels.wide_logs(np.arange(1.0, graph.degrees.max(initial=0) + 2))
-        starts, neighbours = (np.require(part, np.int64, "CW") for part in (graph.starts, graph.neighbours))
+        starts, neighbours = (
+            np.require(part, np.int64, ["C", "W"]) for part in (graph.starts, graph.neighbours)
+        )
         _ARRAYS[graph] = starts, neighbours, weights, (log_weights, log_degrees)
     return _ARRAYS[graph]
 
 
-def drive(start: Callable[[Bools], Iterator[Yielded]], work: Work) -> Iterator[Yielded]:
+def drive(start: Callable[[Bools], Iterator[Yielded]], work: Work) -> Generator[Yielded, None, None]:
     """Pass on what a kernel yields, heeding Cancel. It is always run to its end, which frees its arrays."""
     stop = np.zeros(1, bool)
     kernel = start(stop)
@@ -143,10 +145,12 @@ def pick_order(graph: Graph, line: Line, t: float, *, after: bool = False, work:
     return order[:count]
 
 
+def run_on(graph: Graph, line: Line, t: float, work: Work = INLINE) -> IndependentSet:
+    return IndependentSet.of(graph, pick_order(graph, line, t, work=work))
+
+
 def greedy(graph: Any, alpha: float = 1.0, beta: float = 0.0, work: Work = INLINE) -> IndependentSet:
     """Run the rule once. The double nearest to an irrational breakpoint stands for that breakpoint."""
     check_parameter("α", alpha)
     check_parameter("β", beta)
-    graph = as_graph(graph)
-    line = Line.at_beta(beta) if beta else ALPHA_AXIS
-    return IndependentSet.of(graph, pick_order(graph, line, alpha, work=work))
+    return run_on(as_graph(graph), Line.at_beta(beta) if beta else ALPHA_AXIS, alpha, work)

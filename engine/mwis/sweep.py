@@ -17,6 +17,9 @@ from engine.work import INLINE, Work
 
 Stretch = tuple[Position, Position]
 
+MOST_VERTICES = 30_000
+"""Time grows faster than the square of the size, so the Family samples a larger graph."""
+
 _VERTICES_A_STRETCH = 60
 _MOST_SPANS = 96
 
@@ -26,7 +29,7 @@ def check_range(name: str, low: float, high: float) -> None:
     if high != math.inf:
         check_parameter(name, high)
     if low > high:
-        raise InputError(f"the range of {name} runs backwards, from {low:g} to {high:g}")
+        raise InputError(f"The range of {name} runs backwards, from {low:g} to {high:g}.")
 
 
 def last_breakpoint_bound(graph: Graph) -> float:
@@ -47,30 +50,23 @@ def sweep(
     axis = Axis("αβ"[line.axis], float(low), float(high))
     check_range(axis.name, low, high)
     if high == math.inf and line != ALPHA_AXIS:
-        raise InputError("only α alone, with β = 0, can be swept without an upper end")
+        raise InputError("Only α alone, with β = 0, can be swept without an upper end.")
     if not graph.vertex_count:
-        return Partition((axis,), (Piece(axis.low, axis.high, IndependentSet(b"", 0.0)),))
+        return Partition((axis,), (_piece(graph, (axis.low, AT), (axis.high, AFTER), 0),))
     top = min(axis.high, max(axis.low, last_breakpoint_bound(graph)) + 1) if line == ALPHA_AXIS else axis.high
     stretches = _stretches(axis.low, top, 1 + graph.vertex_count // _VERTICES_A_STRETCH)
     found: dict[int, list[tuple[Position, int]]] = {}
 
     def assemble() -> Partition[IndependentSet]:
-        pieces: list[tuple[float, float, int]] = []
+        spans: list[tuple[Position, Position, int]] = []
         for index in sorted(found):
-            last = axis.high if index == len(stretches) - 1 else stretches[index][1][0]
-            ends = [t for (t, _), _ in found[index][1:]] + [last]
-            for ((start, _), bits), end in zip(found[index], ends, strict=True):
-                joins = pieces and pieces[-1][1:] == (start, bits)
-                pieces.append((pieces.pop()[0] if joins else start, end, bits))
-        size = (graph.vertex_count + 7) // 8
-        return Partition(
-            (axis,),
-            tuple(
-                Piece(a, b, IndependentSet.from_bits(graph, bits.to_bytes(size, "little")))
-                for a, b, bits in pieces
-            ),
-            finished=len(found) == len(stretches),
-        )
+            last = (axis.high, AFTER) if index == len(stretches) - 1 else stretches[index][1]
+            ends = [position for position, _ in found[index][1:]] + [last]
+            for (start, bits), end in zip(found[index], ends, strict=True):
+                joins = spans and spans[-1][1:] == (start, bits)
+                spans.append((spans.pop()[0] if joins else start, end, bits))
+        pieces = tuple(_piece(graph, *span) for span in spans)
+        return Partition((axis,), pieces, finished=len(found) == len(stretches))
 
     kernel_arrays(graph)
     for index, sets in work.as_finished(partial(_sweep_stretch, graph, line), stretches):
@@ -79,6 +75,11 @@ def sweep(
         if len(found) < len(stretches):
             work.partial(assemble)
     return assemble()
+
+
+def _piece(graph: Graph, start: Position, end: Position, bits: int) -> Piece[IndependentSet]:
+    chosen = IndependentSet.from_bits(graph, bits.to_bytes((graph.vertex_count + 7) // 8, "little"))
+    return Piece(start[0], end[0], chosen, (start[1] == AT, end[1] == AFTER and end[0] < math.inf))
 
 
 def _stretches(low: float, high: float, count: int) -> list[Stretch]:

@@ -1,0 +1,131 @@
+"""A run pick by pick, and why the set changes at a breakpoint."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.instances import Graph
+from engine.mwis.rule import IndependentSet, Line, pick_order
+from engine.work import INLINE, Work
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A vertex as the rule sees it at one step."""
+
+    vertex: int
+    weight: float
+    degree: int
+    around: float
+
+    def log_score(self, alpha: float, beta: float) -> float:
+        if not self.weight:
+            return -math.inf
+        return math.log(self.weight) - alpha * math.log(self.degree + 1) - beta * math.log(self.around)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    graph: Graph
+    point: tuple[float, float]
+    order: Ints
+    deleted_at: Ints
+    """For each vertex, the step at which it or a neighbour is picked."""
+    chosen: IndependentSet
+
+    @staticmethod
+    def of(graph: Graph, line: Line, t: float, side: int = 0, work: Work = INLINE) -> "Run":
+        """At t, or just before it (side −1), or just after it (side 1)."""
+        order = pick_order(
+            graph, line, math.nextafter(t, -math.inf) if side < 0 else t, after=side != 0, work=work
+        )
+        picked_at = np.full(graph.vertex_count, len(order), np.int64)
+        picked_at[order] = np.arange(len(order))
+        deleted_at = picked_at.copy()
+        np.minimum.at(deleted_at, graph.neighbours, np.repeat(picked_at, graph.degrees))
+        return Run(graph, line.point(t), order, deleted_at, IndependentSet.of(graph, order))
+
+    def standing(self, vertex: int, step: int) -> Standing:
+        graph = self.graph
+        others = graph.neighbours[graph.starts[vertex] : graph.starts[vertex + 1]]
+        left = graph.weights[others[self.deleted_at[others] >= step]].tolist()
+        weight = float(graph.weights[vertex])
+        return Standing(int(vertex), weight, len(left), math.fsum([weight, *left]))
+
+    def pick(self, step: int) -> Standing:
+        return self.standing(self.order[step], step)
+
+    def leaders(self, step: int, count: int) -> list[Standing]:
+        """The pick of this step, then the runners-up."""
+        others = np.flatnonzero(self.deleted_at >= step)
+        others = others[others != self.order[step]]
+        ranked = others[np.argsort(-self._log_scores(step)[others].round(11), kind="stable")[: count - 1]]
+        return [self.pick(step), *(self.standing(vertex, step) for vertex in ranked)]
+
+    def _log_scores(self, step: int) -> Floats:
+        graph, (alpha, beta) = self.graph, self.point
+        count, left = graph.vertex_count, np.repeat(self.deleted_at >= step, graph.degrees)
+        heads, weights = graph.neighbours[left], np.repeat(graph.weights, graph.degrees)[left]
+        around = np.where(graph.weights > 0, graph.weights + np.bincount(heads, weights, count), 1)
+        with np.errstate(divide="ignore"):
+            scores: Floats = np.log(graph.weights) - alpha * np.log1p(np.bincount(heads, minlength=count))
+        return scores - beta * np.log(around)
+
+
+@dataclass(frozen=True, eq=False)
+class Swap:
+    """Two runs beside a breakpoint, and the two vertices whose tie there parts them."""
+
+    sides: tuple[int, int]
+    """Where the runs lie: before the breakpoint (−1), on it (0) or after it (1)."""
+    before: Run
+    after: Run
+    first: Standing
+    """Wins in the earlier run."""
+    second: Standing
+
+    @property
+    def lost(self) -> Ints:
+        return np.setdiff1d(self.before.order, self.after.order)
+
+    @property
+    def gained(self) -> Ints:
+        return np.setdiff1d(self.after.order, self.before.order)
+
+
+def swaps(graph: Graph, line: Line, t: float, ends: tuple[float, float], work: Work = INLINE) -> list[Swap]:
+    """What changes at t, in a range with these ends: nothing, one swap, or two around a single point."""
+    runs = {side: Run.of(graph, line, t, side, work) for side in range(-(t > ends[0]), 1 + (t < ends[1]))}
+    if len(runs) == 3 and runs[0].chosen in (runs[-1].chosen, runs[1].chosen):
+        del runs[0]
+    return [
+        Swap((one, other), runs[one], runs[other], *_decisive(runs[one], runs[other]))
+        for one, other in pairwise(runs)
+        if runs[one].chosen != runs[other].chosen
+    ]
+
+
+def _decisive(before: Run, after: Run) -> tuple[Standing, Standing]:
+    """The first picks that the two sets do not share, if their own tie is the cause.
+
+    If not, the cause is an earlier swap, of two vertices that may both be picked in the end: the one
+    after which the runs never again have the same picks behind them.
+    """
+    first, second = (
+        one.pick(int(np.isin(one.order, other.order).argmin()))
+        for one, other in ((before, after), (after, before))
+    )
+    gap = first.log_score(*before.point) - second.log_score(*before.point)
+    if (
+        abs(gap) < 1e-12 * (1 + sum(before.point))
+        and before.deleted_at[second.vertex] == before.deleted_at[first.vertex]
+    ):
+        return first, second
+    places = np.full(before.graph.vertex_count, before.graph.vertex_count)
+    places[after.order] = np.arange(len(after.order))
+    agreed = np.flatnonzero(np.maximum.accumulate(places[before.order]) == np.arange(len(before.order)))
+    step = int(agreed.max(initial=-1)) + 1
+    return before.pick(step), after.pick(step)

@@ -1,0 +1,566 @@
+"""The compiled search for the rule's regions in the (α, β) plane.
+
+A polygon is an array of rows (x, y, a, b, c): a corner, and the edge that leaves it anticlockwise, with
+a·x + b·y − c the distance inwards. Edges keep the lines that made them, so a short edge is as accurate
+as a long one. A set of vertices is an array of bits.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Bools, Floats, Ints
+from engine.mwis.line_kernels import helper, kernel
+
+Bits = NDArray[np.uint64]
+Adjacency = tuple[Ints, Ints, Floats]
+Cells = tuple[Floats, Ints, Bits]
+"""Polygons, their numbers of corners, and a set of vertices for each."""
+
+MOST_CORNERS = 24
+FAILED = -1
+
+_NONE = -1
+_VERTICES_A_PICK = 32
+"""A component is searched for parts again after one pick for so many of its vertices."""
+
+# The columns of `terms`, a row a vertex. Its size is d + 1, and "around" is W.
+_LOG_WEIGHT, _LOG_SIZE, _LOG_AROUND, _SIZE, _AROUND, _LEAST_SIZE, _LEAST_AROUND = range(7)
+# The columns of `_obstacle`'s notes, then the states and the sources that they hold.
+_SEEN, _NEAR, _STATE, _SOURCES, _ORIGIN = range(5)
+_IDLE, _EARLY, _GONE = range(3)
+_RIVAL, _LEADER, _BOTH = 1, 2, 3
+_STEPS_BETWEEN_PAUSES = 300_000
+
+
+@helper
+def _has(bits: Bits, vertex: int) -> bool:
+    return bool((bits[vertex >> 6] >> np.uint64(vertex & 63)) & np.uint64(1))
+
+
+@helper
+def _flip(bits: Bits, vertex: int) -> None:
+    bits[vertex >> 6] ^= np.uint64(1) << np.uint64(vertex & 63)
+
+
+@helper
+def _copy(source: Cells, one: int, target: Cells, other: int) -> None:
+    target[1][other] = source[1][one]
+    for corner in range(source[1][one]):
+        for column in range(5):
+            target[0][other, corner, column] = source[0][one, corner, column]
+    for word in range(source[2].shape[1]):
+        target[2][other, word] = source[2][one, word]
+
+
+@helper
+def _reach(polygon: Floats, size: int, a: float, b: float, c: float) -> tuple[float, float]:
+    """The least and the greatest of a·x + b·y − c."""
+    least, greatest = np.inf, -np.inf
+    for corner in range(size):
+        side = a * polygon[corner, 0] + b * polygon[corner, 1] - c
+        least, greatest = min(least, side), max(greatest, side)
+    return least, greatest
+
+
+@helper
+def _area(polygon: Floats, size: int) -> float:
+    twice, x, y = 0.0, polygon[0, 0], polygon[0, 1]
+    for corner in range(2, size):
+        twice += (polygon[corner - 1, 0] - x) * (polygon[corner, 1] - y)
+        twice -= (polygon[corner, 0] - x) * (polygon[corner - 1, 1] - y)
+    return twice / 2
+
+
+@helper
+def _clip(polygon: Floats, size: int, a: float, b: float, c: float, thin: float, spare: Floats) -> int:
+    """Keep where a·x + b·y ≥ c, and count the corners left. Corners within `thin` of the line are on it.
+
+    FAILED means too many corners.
+    """
+    least, greatest = _reach(polygon, size, a, b, c)
+    if greatest <= thin:
+        return 0
+    if least >= -thin:
+        return size
+    kept = 0
+    for corner in range(size):
+        following = corner + 1 if corner + 1 < size else 0
+        x, y, next_x, next_y = (
+            polygon[corner, 0],
+            polygon[corner, 1],
+            polygon[following, 0],
+            polygon[following, 1],
+        )
+        side, next_side = a * x + b * y - c, a * next_x + b * next_y - c
+        edge = (polygon[corner, 2], polygon[corner, 3], polygon[corner, 4])
+        if side >= -thin:
+            spare[kept, 0], spare[kept, 1] = x, y
+            spare[kept, 2], spare[kept, 3], spare[kept, 4] = (a, b, c) if side <= thin < -next_side else edge
+            kept += 1
+        if min(side, next_side) < -thin and max(side, next_side) > thin:
+            share = side / (side - next_side)
+            spare[kept, 0], spare[kept, 1] = x + share * (next_x - x), y + share * (next_y - y)
+            spare[kept, 2], spare[kept, 3], spare[kept, 4] = (a, b, c) if side > 0 else edge
+            kept += 1
+    if kept > MOST_CORNERS:
+        return FAILED
+    for corner in range(kept):
+        for column in range(5):
+            polygon[corner, column] = spare[corner, column]
+    return kept
+
+
+@helper
+def _log_ratio(one: float, other: float) -> float:
+    """Accurate also where the two are close, and the same but for its sign when they are swapped."""
+    low, high = min(one, other), max(one, other)
+    size = math.log1p((high - low) / low) if high < 2 * low else math.log(high) - math.log(low)
+    return size if one > other else -size
+
+
+@helper
+def _measure(graph: Adjacency, within: Bits, vertex: int, terms: Floats) -> None:
+    """Update a vertex's terms. W carries its rounding error along, so that order does not matter."""
+    starts, neighbours, weights = graph
+    size, total, error = 1.0, weights[vertex], 0.0
+    for edge in range(starts[vertex], starts[vertex + 1]):
+        if _has(within, neighbours[edge]):
+            weight = weights[neighbours[edge]]
+            error += min(total, weight) - (total + weight - max(total, weight))
+            size, total = size + 1, total + weight
+    if weights[vertex] > 0 and (size != terms[vertex, _SIZE] or total + error != terms[vertex, _AROUND]):
+        terms[vertex, _LOG_SIZE], terms[vertex, _LOG_AROUND] = math.log(size), math.log(total + error)
+    terms[vertex, _SIZE], terms[vertex, _AROUND] = size, total + error
+
+
+@helper
+def _component(graph: Adjacency, unseen: Bits, root: int, members: Ints) -> int:
+    """List the root's component, take it out of `unseen`, and count it."""
+    starts, neighbours, _ = graph
+    members[0], count, index = root, 1, 0
+    _flip(unseen, root)
+    while index < count:
+        for edge in range(starts[members[index]], starts[members[index] + 1]):
+            if _has(unseen, neighbours[edge]):
+                _flip(unseen, neighbours[edge])
+                members[count] = neighbours[edge]
+                count += 1
+        index += 1
+    return count
+
+
+@helper
+def _tie_line(weights: Floats, terms: Floats, one: int, other: int) -> tuple[float, float, float]:
+    """The line on whose inner side `one` beats `other`. It is at infinity if one of them always wins."""
+    if terms[one, _SIZE] == terms[other, _SIZE] and terms[one, _AROUND] == terms[other, _AROUND]:
+        return 0.0, 0.0, -np.inf if (weights[one], other) > (weights[other], one) else np.inf
+    a = _log_ratio(terms[other, _SIZE], terms[one, _SIZE])
+    b = _log_ratio(terms[other, _AROUND], terms[one, _AROUND])
+    length = math.sqrt(a * a + b * b)
+    return a / length, b / length, _log_ratio(weights[other], weights[one]) / length
+
+
+@helper
+def _contenders(
+    weights: Floats,
+    terms: Floats,
+    members: Ints,
+    count: int,
+    polygon: Floats,
+    size: int,
+    thin: float,
+    found: Ints,
+) -> int:
+    """List a vertex that leads in the polygon's middle, then all that beat it somewhere, and count them."""
+    (left, right), (bottom, top) = _reach(polygon, size, 1.0, 0.0, 0.0), _reach(polygon, size, 0.0, 1.0, 0.0)
+    x, y = (polygon[0, 0] + polygon[size // 2, 0]) / 2, (polygon[0, 1] + polygon[size // 2, 1]) / 2
+    leader, best = members[0], -np.inf
+    for index in range(count):
+        vertex = members[index]
+        score = terms[vertex, _LOG_WEIGHT] - x * terms[vertex, _LOG_SIZE] - y * terms[vertex, _LOG_AROUND]
+        if score > best or (score == best and vertex < leader):
+            leader, best = vertex, score
+    kept, index, changes, doubt = 1, 0, 0, 1e-11 * (1 + right + top)
+    while index < count and best > -np.inf:
+        vertex = members[index]
+        index += 1
+        a, b = (
+            terms[leader, _LOG_SIZE] - terms[vertex, _LOG_SIZE],
+            terms[leader, _LOG_AROUND] - terms[vertex, _LOG_AROUND],
+        )
+        c = terms[leader, _LOG_WEIGHT] - terms[vertex, _LOG_WEIGHT] - doubt
+        if max(a * left, a * right) + max(b * bottom, b * top) > c and vertex != leader:
+            a, b, c = _tie_line(weights, terms, vertex, leader)
+            least, greatest = _reach(polygon, size, a, b, c)
+            if greatest > thin and least < -thin:
+                found[kept] = vertex
+                kept += 1
+            elif greatest > thin and changes < count:
+                # Rounding had hidden that this one is better throughout.
+                leader, kept, index, changes = vertex, 1, 0, changes + 1
+    found[0] = leader
+    return kept
+
+
+@helper
+def _obstacle(
+    graph: Adjacency,
+    within: Bits,
+    terms: Floats,
+    polygon: Floats,
+    size: int,
+    queue: Ints,
+    count: int,
+    notes: Ints,
+    counted: Ints,
+    stamp: int,
+) -> tuple[int, int]:
+    """A rival whose order with the leader may change the set, or _NONE. Also gives the steps taken.
+
+    `queue` holds the leader and its rivals, and grows to hold every *early* vertex: one that might be
+    picked with a score above the leader's. Each is assumed picked, which thins the neighbourhoods of
+    vertices two edges away, and may make them early in turn. Picks only raise scores, so order matters
+    only between early vertices that are adjacent. If no such pair descends from both the leader and
+    a rival, the leader can be picked first throughout the polygon.
+
+    A note, or an arc's mark in `counted`, is this call's if it bears its stamp.
+    """
+    starts, neighbours, weights = graph
+    leader, steps = queue[0], 0
+    doubt = 1e-11 * (1 + _reach(polygon, size, 1.0, 1.0, 0.0)[1])
+    for index in range(count):
+        vertex = queue[index]
+        notes[vertex, _SEEN], notes[vertex, _STATE], notes[vertex, _ORIGIN] = stamp, _EARLY, vertex
+        notes[vertex, _SOURCES] = _RIVAL if index else _LEADER
+    index, leader_due = 1, True
+    while index < count or leader_due:
+        if index < count:
+            pick, index = queue[index], index + 1
+        else:
+            # Only now is it known that none of its neighbours can be picked before it.
+            pick, leader_due = leader, False
+        steps += 1
+        visit, sources = stamp + steps, notes[pick, _SOURCES]
+        notes[pick, _NEAR] = visit
+        for edge in range(starts[pick], starts[pick + 1]):
+            other = neighbours[edge]
+            notes[other, _NEAR] = visit
+            if notes[other, _SEEN] == stamp and notes[other, _STATE] == _EARLY:
+                if sources | notes[other, _SOURCES] == _BOTH:
+                    return notes[pick if sources & _RIVAL else other, _ORIGIN], steps
+            elif pick == leader:
+                notes[other, _SEEN], notes[other, _STATE] = stamp, _GONE
+        for edge in range(starts[pick], starts[pick + 1]):
+            doomed = neighbours[edge]
+            if not _has(within, doomed) or (
+                pick != leader and notes[doomed, _SEEN] == stamp and notes[doomed, _STATE] == _GONE
+            ):
+                continue
+            for arc in range(starts[doomed], starts[doomed + 1]):
+                vertex = neighbours[arc]
+                if not _has(within, vertex) or notes[vertex, _NEAR] == visit or vertex == leader:
+                    continue
+                steps += 1
+                if notes[vertex, _SEEN] != stamp:
+                    notes[vertex, _SEEN], notes[vertex, _STATE], notes[vertex, _SOURCES] = stamp, _IDLE, 0
+                    terms[vertex, _LEAST_SIZE] = terms[vertex, _SIZE]
+                    terms[vertex, _LEAST_AROUND] = terms[vertex, _AROUND] * (1 - 1e-12)
+                news = sources & ~notes[vertex, _SOURCES]
+                notes[vertex, _SOURCES] |= sources
+                if news & _RIVAL:
+                    notes[vertex, _ORIGIN] = notes[pick, _ORIGIN]
+                due = notes[vertex, _STATE] == _EARLY and news != 0
+                if notes[vertex, _STATE] == _IDLE and counted[arc] != stamp and weights[vertex] > 0:
+                    counted[arc] = stamp
+                    terms[vertex, _LEAST_SIZE] -= 1
+                    terms[vertex, _LEAST_AROUND] -= weights[doomed]
+                    a = terms[leader, _LOG_SIZE] - math.log(terms[vertex, _LEAST_SIZE])
+                    b = terms[leader, _LOG_AROUND] - math.log(
+                        max(terms[vertex, _LEAST_AROUND], weights[vertex])
+                    )
+                    c = terms[leader, _LOG_WEIGHT] - terms[vertex, _LOG_WEIGHT]
+                    due = _reach(polygon, size, a, b, c)[1] > -doubt
+                if due:
+                    notes[vertex, _STATE], queue[count] = _EARLY, vertex
+                    count += 1
+    return _NONE, steps
+
+
+@helper
+def _fuse(cells: Cells, group: Ints, count: int, bound: int, thin: float, spare: Floats) -> bool:
+    """If a group of cells has a convex union, put it in the first one's place, and empty the others.
+
+    The edges that have the whole group on their inner side enclose the union, and no more if it is convex.
+    They are applied to the cell at `bound`, which must hold the group, in the place after it.
+    """
+    polygons, sizes, _ = cells
+    _copy(cells, bound, cells, bound + 1)
+    union, size, area = polygons[bound + 1], sizes[bound], 0.0
+    for index in range(count):
+        polygon = polygons[group[index]]
+        area += _area(polygon, sizes[group[index]])
+        for edge in range(sizes[group[index]]):
+            a, b, c = polygon[edge, 2], polygon[edge, 3], polygon[edge, 4]
+            for other in range(count):
+                if (
+                    other != index
+                    and _reach(polygons[group[other]], sizes[group[other]], a, b, c)[0] < -2 * thin
+                ):
+                    break
+            else:
+                size = _clip(union, size, a, b, c, thin, spare)
+                if size <= 0:
+                    return False
+    left, right = _reach(union, size, 1.0, 1.0, 0.0)
+    bottom, top = _reach(union, size, -1.0, 1.0, 0.0)
+    if _area(union, size) - area > thin * (right - left + top - bottom):
+        return False
+    for index in range(count):
+        sizes[group[index]] = 0
+    sizes[bound + 1] = size
+    for word in range(cells[2].shape[1]):
+        cells[2][bound + 1, word] = cells[2][group[0], word]
+    _copy(cells, bound + 1, cells, group[0])
+    return True
+
+
+@helper
+def _touch(polygons: Floats, sizes: Ints, one: int, other: int, thin: float) -> bool:
+    """Whether two cells have edges that face each other across one line."""
+    for edge in range(sizes[one]):
+        a, b, c = polygons[one, edge, 2], polygons[one, edge, 3], polygons[one, edge, 4]
+        for facing in range(sizes[other]):
+            gap = abs(a + polygons[other, facing, 2]) + abs(b + polygons[other, facing, 3])
+            if gap < 1e-9 and abs(c + polygons[other, facing, 4]) < 100 * thin:
+                return True
+    return False
+
+
+@helper
+def _unite(cells: Cells, first: int, last: int, thin: float, spare: Floats) -> tuple[int, int]:
+    """Fuse cells that hold one set, inside the polygon at `last`. Gives their new end and the steps."""
+    polygons, sizes, sets = cells
+    count = last - first
+    group, pair, chain = np.empty(count, np.int64), np.empty(2, np.int64), np.empty(3 * count, np.int64)
+    # A hash table: the head of each bucket, then each cell's successor in its bucket.
+    for index in range(2 * count):
+        chain[index] = _NONE
+    for cell in range(first, last):
+        code = np.uint64(0)
+        for word in range(sets.shape[1]):
+            code = (code ^ (code >> np.uint64(29)) ^ sets[cell, word]) * np.uint64(0x9E3779B97F4A7C15)
+        bucket = int(code >> np.uint64(33)) % (2 * count)
+        chain[2 * count + cell - first], chain[bucket] = chain[bucket], cell
+    steps = 3 * count
+    for bucket in range(2 * count):
+        while chain[bucket] != _NONE:
+            model, link, members = chain[bucket], bucket, 0
+            while chain[link] != _NONE:
+                cell, same = chain[link], True
+                for word in range(sets.shape[1]):
+                    same &= sets[cell, word] == sets[model, word]
+                if same:
+                    group[members], chain[link] = cell, chain[2 * count + cell - first]
+                    members += 1
+                else:
+                    link = 2 * count + cell - first
+            steps += members * members
+            if members < 2 or _fuse(cells, group, members, last, thin, spare) or members == 2:
+                continue
+            for one in range(members):
+                other = 0
+                while other < members and sizes[group[one]]:
+                    pair[0], pair[1] = group[one], group[other]
+                    other += 1
+                    if pair[0] != pair[1] and _touch(polygons, sizes, pair[0], pair[1], thin):
+                        steps += 10
+                        other = 0 if _fuse(cells, pair, len(pair), last, thin, spare) else other
+    kept = first
+    for cell in range(first, last):
+        if sizes[cell]:
+            if kept < cell:
+                _copy(cells, cell, cells, kept)
+            kept += 1
+    return kept, steps
+
+
+@helper
+def _overlay(cells: Cells, one: int, first: int, last: int, made: int, thin: float, spare: Floats) -> int:
+    """Add at `made` the overlaps of one cell with a range of others, and give the new end, or FAILED."""
+    polygons, sizes, sets = cells
+    for other in range(first, last):
+        for edge in range(sizes[other]):
+            a, b, c = polygons[other, edge, 2], polygons[other, edge, 3], polygons[other, edge, 4]
+            if _reach(polygons[one], sizes[one], a, b, c)[1] <= thin:
+                break
+        else:
+            _copy(cells, one, cells, made)
+            for edge in range(sizes[other]):
+                a, b, c = polygons[other, edge, 2], polygons[other, edge, 3], polygons[other, edge, 4]
+                sizes[made] = _clip(polygons[made], sizes[made], a, b, c, thin, spare)
+                if sizes[made] == FAILED:
+                    return FAILED
+            for word in range(sets.shape[1]):
+                sets[made, word] |= sets[other, word]
+            made += sizes[made] > 0
+    return made
+
+
+@helper
+def _pick(graph: Adjacency, within: Bits, chosen: Bits, terms: Floats, pick: int, deleted: Ints) -> int:
+    """Take a vertex, and with it all that it leaves without neighbours. Gives the steps taken."""
+    starts, neighbours, _ = graph
+    _flip(within, pick)
+    _flip(chosen, pick)
+    count, steps = 0, 1
+    for edge in range(starts[pick], starts[pick + 1]):
+        if _has(within, neighbours[edge]):
+            _flip(within, neighbours[edge])
+            deleted[count] = neighbours[edge]
+            count += 1
+    for index in range(count):
+        for edge in range(starts[deleted[index]], starts[deleted[index] + 1]):
+            vertex = neighbours[edge]
+            if _has(within, vertex):
+                _measure(graph, within, vertex, terms)
+                steps += 1 + (starts[vertex + 1] - starts[vertex]) // 4
+                if terms[vertex, _SIZE] == 1:
+                    _flip(within, vertex)
+                    _flip(chosen, vertex)
+    return steps
+
+
+@kernel
+def search(
+    graph: Adjacency, tasks: Cells, cells: Cells, thin: float, stop: Bools
+) -> Iterator[tuple[int, float, int]]:
+    """Tile the first task's polygon with cells of one set each. Yields (steps, share done, cells so far).
+
+    To solve a set of vertices on a polygon, take each component on its own, and pick for as long as
+    there is no obstacle. At an obstacle, cut the polygon where the two vertices tie, and solve the
+    component on each half. Then finish: unite the halves' tilings, which undoes a cut that changed
+    nothing, and overlay the result on the other components' tiling.
+
+    The recursion is kept on two stacks, of tasks and of cells, so that it can pause. A count of FAILED
+    means that a stack is full, or that a polygon has too many corners.
+    """
+    _, neighbours, weights = graph
+    count, words, held = len(weights), tasks[2].shape[1], len(tasks[1]) - 1
+    (shapes, shape_sizes, vertex_sets), (_, sizes, sets) = tasks, cells
+    # A task to solve has the place of the task that will finish it.
+    # A task to finish has no such place. Its cells start at `middles`, and the other components' at `firsts`.
+    finishers, shares = np.empty(held, np.int64), np.empty(held)
+    firsts, middles = np.empty(held, np.int64), np.empty(held, np.int64)
+    members, terms, queue = np.empty(count, np.int64), np.empty((count, 7)), np.empty(3 * count, np.int64)
+    notes, counted = np.empty((count, 5), np.int64), np.empty(len(neighbours), np.int64)
+    unseen, before, spare = (
+        np.empty(words, np.uint64),
+        np.empty(words, np.uint64),
+        np.empty((2 * MOST_CORNERS, 5)),
+    )
+    for vertex in range(count):
+        terms[vertex, _LOG_WEIGHT] = math.log(weights[vertex]) if weights[vertex] > 0 else -np.inf
+        terms[vertex, _LOG_SIZE] = terms[vertex, _LOG_AROUND] = terms[vertex, _SIZE] = 0.0
+        notes[vertex, _SEEN] = notes[vertex, _NEAR] = _NONE
+    for arc in range(len(neighbours)):
+        counted[arc] = _NONE
+    finishers[0], shares[0] = 0, 1.0
+    waiting, made, steps, pause, done = 1, 0, 0, 0, 0.0
+    # The task in hand is moved to the last place, since its own is soon reused.
+    within, shape = vertex_sets[held], shapes[held]
+    while waiting and made != FAILED and not stop[0]:
+        waiting -= 1
+        if made + 2 >= len(sizes):
+            made = FAILED
+        elif finishers[waiting] == _NONE:
+            first, middle = firsts[waiting], middles[waiting]
+            _copy(tasks, waiting, cells, made)
+            last, taken = _unite(cells, middle, made, thin, spare)
+            made, steps = last, steps + taken
+            for one in range(first, middle):
+                roomy = made != FAILED and made + last - middle < len(sizes)
+                made = _overlay(cells, one, middle, last, made, thin, spare) if roomy else FAILED
+                steps += last - middle
+                if steps > pause:
+                    pause = steps + _STEPS_BETWEEN_PAUSES
+                    yield steps, done, made
+            for cell in range(last, made):
+                _copy(cells, cell, cells, first + cell - last)
+            made = made if made == FAILED else first + made - last
+        else:
+            _copy(tasks, waiting, tasks, held)
+            _copy(tasks, waiting, cells, made)
+            if middles[finishers[waiting]] == _NONE:
+                middles[finishers[waiting]] = made
+            size, share, chosen = shape_sizes[held], shares[waiting], sets[made]
+            for word in range(words):
+                unseen[word], chosen[word] = within[word], 0
+            for vertex in range(count):
+                if _has(within, vertex):
+                    _measure(graph, within, vertex, terms)
+                    steps += 1 + int(terms[vertex, _SIZE]) // 8
+            base, root, branched = waiting, 0, 0.0
+            while root < count and made != FAILED:
+                if not _has(unseen, root):
+                    root += 1 if unseen[root >> 6] else 64 - (root & 63)
+                    continue
+                for word in range(words):
+                    before[word] = unseen[word]
+                left = vertices = _component(graph, unseen, root, members)
+                steps += vertices * (1 + len(neighbours) // (16 * count))
+                rival, picked = _NONE, 0
+                while left and rival == _NONE and picked < 1 + vertices // _VERTICES_A_PICK:
+                    rivals = _contenders(weights, terms, members, left, shape, size, thin, queue)
+                    leader, steps = queue[0], steps + 1 + left // 4
+                    if rivals > 1:
+                        rival, taken = _obstacle(
+                            graph, within, terms, shape, size, queue, rivals, notes, counted, steps
+                        )
+                        steps += taken
+                    if rival == _NONE:
+                        steps += _pick(graph, within, chosen, terms, leader, queue)
+                        kept = 0
+                        for index in range(left):
+                            members[kept] = members[index]
+                            kept += _has(within, members[index])
+                        left, picked = kept, picked + 1
+                if picked:
+                    for word in range(words):
+                        unseen[word] = before[word] & within[word]
+                elif waiting + 3 >= held:
+                    made = FAILED
+                else:
+                    a, b, c = _tie_line(weights, terms, leader, rival)
+                    _copy(tasks, held, tasks, waiting)
+                    finishers[waiting], firsts[waiting], middles[waiting], shares[waiting] = (
+                        _NONE,
+                        made,
+                        _NONE,
+                        0.0,
+                    )
+                    for half in range(waiting + 1, waiting + 3):
+                        _copy(tasks, held, tasks, half)
+                        shape_sizes[half], finishers[half] = (
+                            _clip(shapes[half], size, a, b, c, thin, spare),
+                            waiting,
+                        )
+                        made = FAILED if shape_sizes[half] == FAILED else made
+                        shares[half] = vertices * vertices * _area(shapes[half], shape_sizes[half])
+                        for word in range(words):
+                            vertex_sets[half, word] = before[word] ^ unseen[word]
+                        a, b, c = -a, -b, -c
+                    waiting += 3
+                if steps > pause:
+                    pause = steps + _STEPS_BETWEEN_PAUSES
+                    yield steps, done, made
+                    root = count if stop[0] else root
+            for task in range(base, waiting):
+                branched += shares[task]
+            for task in range(base, waiting):
+                shares[task] *= share / branched
+            done += 0.0 if waiting > base else share
+            made += made != FAILED
+    yield steps, done, made

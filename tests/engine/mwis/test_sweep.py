@@ -1,0 +1,106 @@
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import mwis
+from engine.errors import InputError
+from engine.instances import Graph
+from engine.mwis import sweep as sweeping
+from engine.mwis.generators import random_graph
+from engine.mwis.rule import ALPHA_AXIS, Line, run_on
+from engine.mwis.sweep import sweep
+from engine.work import Cancelled, Progress, Work
+from tests.engine.mwis.helpers import SINGLE_POINT, listed, plain_pieces, star, tied_graph, tied_graphs
+
+LINES = [((0, 1), (1, 1)), ((0, 1), (1, 0)), ((1, 0), (1, 1)), ((0, 0), (1, 1)), ((0.2, 0), (0.5, 0.9))]
+
+
+@pytest.fixture(scope="module")
+def large():
+    return random_graph("preferential", 700, 4, "uniform", np.random.default_rng(0))
+
+
+@given(tied_graphs(14), st.sampled_from([(0, math.inf), (0, 4), (1, 2), (0.5, 1), (1, 1)]))
+def test_pieces_are_those_of_a_precise_run_to_the_last_bit(graph, ends):
+    assert listed(sweep(graph, *ends)) == plain_pieces(graph, ALPHA_AXIS, *ends)
+
+
+@settings(max_examples=40)
+@given(tied_graphs(11), st.sampled_from(LINES))
+def test_slices_are_those_of_a_precise_run(graph, points):
+    line = Line.through(*points)
+    assert listed(sweep(graph, 0, 1, line)) == plain_pieces(graph, line, 0, 1)
+
+
+@given(tied_graphs(40))
+def test_a_run_at_a_breakpoint_gives_the_piece_that_holds_it(graph):
+    for piece in sweep(graph).pieces:
+        for end, closed in zip((piece.low, piece.high), piece.closed, strict=True):
+            assert (mwis.greedy(graph, end) == piece.outcome) == closed
+
+
+def test_a_single_point_is_a_piece():
+    pieces = sweep(SINGLE_POINT, 0.9, 1.1).pieces
+    assert [(each.low, each.high, each.outcome.weight) for each in pieces] == [
+        (0.9, 1, 6),
+        (1, 1, 7),
+        (1, 1.1, 6),
+    ]
+
+
+def test_equal_irrational_breakpoints_make_a_point_and_no_sliver():
+    edges = [(leaf, 0 if leaf < 4 else 11) for leaf in range(1, 11)]
+    pieces = sweep(Graph.from_edges([3, *[1] * 10, 9], edges)).pieces
+    assert len(pieces) == 3
+    assert pieces[1].low == pieces[1].high == pytest.approx(math.log2(3), rel=1e-15)
+
+
+def test_the_last_breakpoint_can_lie_far_out():
+    pieces = sweep(star(1e200, [1e-50, 1e-50]), 0, math.inf).pieces
+    assert [each.high for each in pieces] == [pytest.approx(250 * math.log(10) / math.log(1.5)), math.inf]
+
+
+@pytest.mark.parametrize("line", [ALPHA_AXIS, Line.through((0, 2), (4, 0))])
+def test_a_large_graph_agrees_with_single_runs(large, line):
+    with ThreadPoolExecutor(2) as pool:
+        pieces = sweep(large, 0, 4, line, Work(pool)).pieces
+    assert len(pieces) > 30
+    for piece in pieces:
+        for share in (1e-6, 0.41, 1 - 1e-6):
+            assert run_on(large, line, piece.low + share * (piece.high - piece.low)) == piece.outcome
+
+
+def test_running_out_of_spans_changes_nothing(monkeypatch):
+    graph = tied_graph(1, 150, weights=range(1, 30))
+    expected = listed(sweep(graph))
+    monkeypatch.setattr(sweeping, "_MOST_SPANS", 2)
+    assert listed(sweep(graph)) == expected
+
+
+def test_results_so_far_are_marked_and_right(large):
+    offered = []
+    whole = sweep(large, work=Work(progress=Progress(partial=lambda build: offered.append(build()))))
+    assert not any(each.finished for each in offered)
+    assert listed(offered[-1])[:-1] == listed(whole)[: len(offered[-1].pieces) - 1]
+
+
+def test_cancel_stops_a_sweep(large):
+    checks = iter(range(10**6))
+    with pytest.raises(Cancelled):
+        sweep(large, work=Work(progress=Progress(cancelled=lambda: next(checks) > 2)))
+
+
+@pytest.mark.parametrize("weights", [[], [0, 0], [1, 2]])
+def test_a_graph_without_edges_has_one_piece(weights):
+    [piece] = mwis.partition(Graph.from_edges(weights, []), (0, math.inf)).pieces
+    assert (piece.low, piece.high, piece.outcome.weight) == (0, math.inf, sum(weights))
+
+
+@pytest.mark.parametrize("ranges", [((2, 1),), ((-1, 1),), ((0, math.inf), (0, 1)), ((0, 1), (1, 1))])
+def test_bad_ranges_are_refused(ranges):
+    with pytest.raises(InputError):
+        mwis.partition(SINGLE_POINT, *ranges)
