@@ -15,7 +15,7 @@ _GAP = -1
 
 
 def evolve(
-    seed: int,
+    seed: int | tuple[int, ...],
     alphabet: Alphabet = "protein",
     count: int = 4,
     length: int = 120,

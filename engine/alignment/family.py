@@ -25,7 +25,7 @@ class AlignmentFamily:
     """Implements `engine.partition.family.Family` over `Pair`s."""
 
     scoring: Scoring
-    tool: Tool | None = None
+    tool: Tool = "biopython"
     """The aligner that will use the result. Its own default comes first."""
 
     @property

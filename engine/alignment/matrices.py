@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -53,26 +54,26 @@ class Matrix:
 
 
 def load_matrix(name: str) -> Matrix:
-    """One of Biopython's matrices, in either letter case, or else the file at this path."""
-    if name.upper() in _bundled_names():
-        return _bundled(name.upper())
-    path = Path(name)
-    if not path.is_file():
-        raise InputError(
-            f"There is no matrix or file called “{name}”. The matrices are {', '.join(_bundled_names())}."
-        )
+    """One of Biopython's matrices, by its name in either letter case."""
+    if name.upper() not in bundled_names():
+        raise InputError(f"There is no matrix called “{name}”. Choose from {', '.join(bundled_names())}.")
+    return _bundled(name.upper())
+
+
+def parse_matrix(text: str, path: str) -> Matrix:
+    """The text of a file in NCBI's layout: a line of letters, then each letter with its row of scores."""
     try:
-        table = substitution_matrices.read(path)
-    except (OSError, ValueError, AssertionError, IndexError, KeyError, UnboundLocalError) as error:
+        table = substitution_matrices.read(StringIO(text))
+    except (ValueError, AssertionError, LookupError, UnboundLocalError) as error:
         raise InputError(
             "This is not a substitution matrix: expected a line of letters, then a row of scores for each.",
-            file=name,
+            file=path,
         ) from error
-    return _from_table(table, path.name, str(path.resolve()))
+    return _from_table(table, Path(path).name, path)
 
 
 @cache
-def _bundled_names() -> tuple[str, ...]:
+def bundled_names() -> tuple[str, ...]:
     return tuple(name for name in substitution_matrices.load() if name != "SCHNEIDER")  # it scores codons
 
 

@@ -26,6 +26,8 @@ class Pair:
     names: tuple[str, str] = ("first", "second")
     reference: tuple[str, str] | None = None
     """The true alignment, as two gapped rows. Only columns with two upper-case letters count."""
+    places: tuple[int, int] = (0, 1)
+    """Where the two stand in their family."""
 
     @staticmethod
     def of(family: Sequences, first: int = 0, second: int = 1) -> "Pair":
@@ -38,7 +40,8 @@ class Pair:
         if top.islower() and all(row == row.lower() for row in family.rows):
             top, bottom = top.upper(), bottom.upper()
         names = (family.names[first], family.names[second])
-        return Pair(ungapped(top), ungapped(bottom), names, (top, bottom) if family.aligned else None)
+        reference = (top, bottom) if family.aligned else None
+        return Pair(ungapped(top), ungapped(bottom), names, reference, (first, second))
 
     @cached_property
     def digest(self) -> str:

@@ -73,7 +73,7 @@ class _Envelope:
             for row, far in zip(basis, extent, strict=True)
             for weight, reach in zip(row, problem.reach, strict=True)
         )
-        self._require_room(1)
+        self._require_room(_FIRST_SHARES[-1])
         self.basis, self.box = np.array(basis, np.int64), box_outline(*box)
         self.alignments: list[Alignment] = []
         self.planes = np.empty((0, 3), np.int64)
@@ -105,6 +105,14 @@ class _Envelope:
         self.alignments = [alignments[index] for index in alive.tolist()]
         self.planes, self.starts = planes[alive], np.append(starts[alive], starts[-1])
 
+    def _guesses(self, corners: list[Corner]) -> list[Corner]:
+        """Points for the spare lanes, on the edges that meet at these corners: more regions may be there."""
+        following = np.arange(1, len(self.corners) + 1)
+        following[self.starts[1:] - 1] = self.starts[:-1]
+        ends = self.corners[:, :3]
+        open_ended = (ends[:, np.newaxis] == corners).all(axis=2).any(axis=1)
+        return _lowest_terms((ends + ends[following])[open_ended | open_ended[following]])
+
     def complete(self, pending: list[Corner], work: Work, offer: Callable[[], object]) -> None:
         """Align at these corners, and at all that follow from them."""
         per_task = LANES * max(1, 2 * CELLS_PER_CALL // self.problem.cells)
@@ -117,6 +125,10 @@ class _Envelope:
             work.report(share, f"Aligning at corners: {len(self.alignments):,} regions so far")
             # A part-filled batch costs as much as a full one, and the next round may fill it.
             corners = pending[: min(per_round, len(pending) // LANES * LANES or LANES)]
+            if long and self.alignments:
+                corners += [guess for guess in self._guesses(corners) if guess not in asked][
+                    : -len(corners) % LANES
+                ]
             asked.update(corners)
             weights = np.array(corners) @ self.basis
             tasks = [weights[start : start + per_task] for start in range(0, len(weights), per_task)]
@@ -157,12 +169,13 @@ def plane(problem: Problem, scoring: Scoring, work: Work) -> Partition[Alignment
         )
         return Partition(scoring.axes, regions=regions, finished=finished)
 
+    parts = _FIRST_SHARES[-1]
     first = [
-        (left + (right - left) * across // 24, low + (high - low) * up // 24, 1)
+        (left * parts + (right - left) * across, low * parts + (high - low) * up, parts)
         for across in _FIRST_SHARES
         for up in _FIRST_SHARES
     ]
-    envelope.complete(first, work, build)
+    envelope.complete(_lowest_terms(np.array(first)), work, build)
     return build(finished=True)
 
 
@@ -206,6 +219,11 @@ def _in_order(
         for (low, high), alignment in zip(spans, alignments, strict=True)
     )
     return tuple(sorted(pieces, key=lambda piece: piece.ends[0]))
+
+
+def _lowest_terms(points: Ints) -> list[Corner]:
+    reduced = points // np.gcd.reduce(points, axis=1, keepdims=True)
+    return list(dict.fromkeys(zip(*reduced.T.tolist(), strict=True)))
 
 
 def _difference(left: Sequence[Fraction], right: Sequence[Fraction]) -> list[Fraction]:

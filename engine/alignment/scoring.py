@@ -81,6 +81,7 @@ class Scoring:
         matrix: Matrix | str | None = None,
         match: Number | None = None,
         mismatch: Number | None = None,
+        matrix_weight: Number = 1,
         gap_open: Number = 11,
         gap_extend: Number = 1,
         free: tuple[str, str] = ("open", "extend"),
@@ -96,7 +97,7 @@ class Scoring:
         if table:
             nucleotide = table.nucleotide
         values = {"match": match or 0, "mismatch": mismatch or 0, "open": gap_open, "extend": gap_extend}
-        values |= {"matrix": 1} if table else {}
+        values |= {"matrix": matrix_weight} if table else {}
         if len(set(free) & set(values)) < 2:
             raise InputError(f"The axes must be two different weights out of {', '.join(values)}.")
         stretch = 2 if nucleotide else 1

@@ -1,4 +1,4 @@
-"""Other aligners: their defaults, their modes, and how to hand them our weights.
+"""Other aligners: their defaults, and how to hand them our weights.
 
 They charge open + (k − 1)·extend for a gap of length k, where we charge open + k·extend.
 """
@@ -12,18 +12,12 @@ from typing import Literal
 
 from engine.alignment.matrices import Matrix
 from engine.alignment.pairs import NUCLEOTIDE_CODES
-from engine.alignment.scoring import Mode, Number, Scoring, common_denominator
+from engine.alignment.scoring import Number, Scoring, common_denominator
 from engine.errors import InputError
 from engine.partition.family import Point
 
 Tool = Literal["biopython", "needle", "water", "parasail"]
 
-_MODES: dict[Tool, tuple[Mode, ...]] = {
-    "biopython": ("global", "ends-free", "local"),
-    "needle": ("ends-free", "global"),
-    "water": ("local",),
-    "parasail": ("global", "ends-free", "local"),
-}
 _BLAST_GAPS = {"BLOSUM62": (11, 1), "BLASTP": (11, 1), "BLASTN": (5, 2)}
 _SHARED_MATRICES = {
     name: name
@@ -32,15 +26,7 @@ _SHARED_MATRICES = {
 """Biopython's matrices that EMBOSS and parasail also have, entry for entry, and what they call them."""
 
 
-def mode_for(tool: Tool | None, asked: Mode | None) -> Mode:
-    """The mode to tune in: the one asked for if the tool has it, or else the tool's own."""
-    modes = _MODES[tool or "biopython"]
-    if asked and asked not in modes:
-        raise InputError(f"EMBOSS {tool} makes no {asked} alignments, only {' or '.join(modes)} ones.")
-    return asked or modes[0]
-
-
-def known_defaults(scoring: Scoring, tool: Tool | None = None) -> dict[str, Point]:
+def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Point]:
     """Well-known settings of the two free weights. The one that the tool's users would take comes first."""
     if scoring.model == "edit":
         return {"Levenshtein": (1.0, 1.0)}
@@ -61,7 +47,8 @@ def known_defaults(scoring: Scoring, tool: Tool | None = None) -> dict[str, Poin
 
 def command(tool: Tool, scoring: Scoring, point: Sequence[Number]) -> str:
     """A shell command, or Python that aligns the strings `first` and `second`, with these weights."""
-    mode_for(tool, scoring.mode)
+    if tool in ("needle", "water") and (tool == "water") != (scoring.mode == "local"):
+        raise InputError(f"EMBOSS {tool} makes no {scoring.mode} alignments.")
     match, mismatch, per_entry, gap, space = scoring.weights(point)
     terms = _Terms(scoring, match, mismatch, per_entry, -gap - space, -space)
     if tool == "biopython":

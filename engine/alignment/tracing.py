@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.alignment import lanes
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
-from engine.alignment.lanes import COLUMN, CORRECT, DELETE, INSERT, LANES, LENGTH, ROW, Scores
+from engine.alignment.lanes import COLUMN, CORRECT, DELETE, INSERT, LANES, LENGTH, PAIR, ROW, Scores
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import Features, Problem
 from engine.arrays import Ints
@@ -41,6 +41,15 @@ class Alignment:
         moves = np.frombuffer(self.moves, np.uint8)
         steps = np.column_stack([moves != INSERT, moves != DELETE])
         return np.cumsum(np.vstack([self.start, steps]), axis=0, dtype=np.int64)
+
+    @property
+    def verdicts(self) -> Ints:
+        """For each column: 1 for a reference pair, -1 where it parts one, and otherwise 0."""
+        moves = np.frombuffer(self.moves, np.uint8)
+        rows, columns = self.path[:-1].T
+        partners = np.append(self.pair.partners, -1)[np.where(moves == INSERT, -1, rows)]
+        judged = (partners >= 0) | ((moves != DELETE) & np.isin(columns, self.pair.partners))
+        return np.where((moves == PAIR) & (partners == columns), 1, -judged.astype(np.int64))
 
     @property
     def rows(self) -> tuple[str, str]:

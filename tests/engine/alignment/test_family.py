@@ -9,7 +9,7 @@ from Bio import AlignIO
 from engine import alignment
 from engine.alignment import AlignmentFamily, Pair, Scoring, draw_pairs, looks_nucleotide, regions, writing
 from engine.alignment.evolution import evolve
-from engine.alignment.matrices import load_matrix
+from engine.alignment.matrices import parse_matrix
 from engine.errors import InputError
 from engine.instances import Sequences
 from tests.engine.alignment.helpers import paths
@@ -61,6 +61,14 @@ def test_only_upper_case_pairs_count_where_there_are_both_cases():
     assert AlignmentFamily(Scoring.edit()).run(unreliable, (1, 1)).accuracy is None
 
 
+def test_columns_are_judged_against_the_reference():
+    pair = Pair.of(aligned("WAAKc-", "W-AKcc"))
+    found = AlignmentFamily(Scoring.affine()).run(pair, (20, 1))
+    assert found.rows == ("WAAKC", "WAKCC")
+    assert found.verdicts.tolist() == [1, -1, -1, -1, 0]
+    assert found.accuracy == 1 / 3
+
+
 def test_drawn_pairs_differ_and_follow_the_seed():
     family = evolve(3, count=9, length=30)
     drawn = draw_pairs(family, 10, seed=1)
@@ -86,10 +94,8 @@ def test_a_letter_that_the_matrix_lacks_gets_a_notice(matrix, score, treatment):
     assert treatment in scoring.notices([pair])[0]
 
 
-def test_a_matrix_file_may_be_asymmetric_and_have_decimals(tmp_path):
-    path = tmp_path / "own.mat"
-    path.write_text("# a comment\n  A U\nA 1.25 -2\nU -3 0.5\n")
-    scoring = Scoring.affine(matrix=load_matrix(str(path)))
+def test_a_matrix_file_may_be_asymmetric_and_have_decimals():
+    scoring = Scoring.affine(matrix=parse_matrix("# a comment\n  A U\nA 1.25 -2\nU -3 0.5\n", "own.mat"))
     found = AlignmentFamily(scoring).run(Pair("AAT", "AUU"), (9, 9))
     assert scoring.score(found.features, (9, 9)) == Fraction(-1, 4)
 
@@ -97,11 +103,9 @@ def test_a_matrix_file_may_be_asymmetric_and_have_decimals(tmp_path):
 @pytest.mark.parametrize(
     "text", ["", "hello there", " A C\nA 1 x\nC 1 1\n", " A C\nA 1 nan\nC 1 1\n", " A C\nA 1\n"]
 )
-def test_a_bad_matrix_file_is_refused(tmp_path, text):
-    path = tmp_path / "bad.mat"
-    path.write_text(text)
+def test_a_bad_matrix_file_is_refused(text):
     with pytest.raises(InputError, match=r"bad\.mat"):
-        load_matrix(str(path))
+        parse_matrix(text, "bad.mat")
 
 
 @pytest.mark.parametrize(

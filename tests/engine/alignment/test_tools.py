@@ -5,7 +5,8 @@ import pytest
 
 from engine.alignment import AlignmentFamily, Pair, Scoring
 from engine.alignment.evolution import evolve
-from engine.alignment.tools import command, known_defaults, mode_for
+from engine.alignment.matrices import parse_matrix
+from engine.alignment.tools import command, known_defaults
 from engine.errors import InputError
 from tests.engine.alignment.helpers import MODES
 
@@ -52,7 +53,7 @@ class TestRunningWhatIsPrinted:
     def test_an_asymmetric_matrix_file(self, tool, tmp_path):
         path = tmp_path / "it's mine.mat"
         path.write_text("  A C G U\nA 3 -1 2 -4\nC -3 2.5 -1 0\nG -5 0 4 -1\nU 1 -2 -3 3\n")
-        assert_agrees(tool, Scoring.affine(matrix=str(path)), RNA, (4, 1))
+        assert_agrees(tool, Scoring.affine(matrix=parse_matrix(path.read_text(), str(path))), RNA, (4, 1))
 
 
 def test_emboss_gets_its_own_spelling_of_the_penalties():
@@ -68,12 +69,16 @@ def test_penalties_beyond_the_range_of_emboss_shrink_with_the_matrix():
     assert "-gapopen 43 -gapextend 3 " in text
 
 
-def test_a_tool_sets_the_mode_and_the_default_to_beat():
-    assert [mode_for(tool, None) for tool in (None, "needle", "water")] == ["global", "ends-free", "local"]
-    with pytest.raises(InputError, match="only local"):
-        mode_for("water", "global")
+@pytest.mark.parametrize(("tool", "mode"), [("water", "global"), ("needle", "local")])
+def test_a_mode_that_the_tool_lacks_is_refused(tool, mode):
+    with pytest.raises(InputError, match=f"no {mode}"):
+        command(tool, Scoring.affine(mode=mode), (11, 1))
+
+
+def test_a_tool_sets_the_default_to_beat():
     firsts = [
-        next(iter(known_defaults(Scoring.affine(), tool).values())) for tool in (None, "needle", "parasail")
+        next(iter(known_defaults(Scoring.affine(), tool).values()))
+        for tool in ("biopython", "needle", "parasail")
     ]
     assert firsts == [(11, 1), (9.5, 0.5), (9, 1)]
     assert known_defaults(Scoring.affine(free=("extend", "open")))["BLAST"] == (1, 11)

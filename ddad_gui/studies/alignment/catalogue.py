@@ -1,0 +1,143 @@
+"""The alignment studies, generators and examples."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ddad_gui.studies.alignment.settings import ALIGN, TUNE
+from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.state import Instance, Workspace
+from engine.errors import InputError
+from engine.instances import Sequences
+from engine.work import INLINE, Work
+
+_ALPHABETS = {"protein": "protein", "dna": "DNA", "rna": "RNA"}
+
+
+@dataclass(frozen=True)
+class Evolution:
+    families: int = setting(12, "Families", "How many families to make.", minimum=1, maximum=500)
+    alphabet: Literal["protein", "dna", "rna"] = setting(
+        "protein", "Alphabet", "The letters.", choices=_ALPHABETS
+    )
+    sequences: int = setting(4, "Sequences", "Descendants of each family's ancestor.", minimum=2, maximum=100)
+    length: int = setting(120, "Length", "The ancestor's length.", minimum=2, maximum=20_000)
+    divergence: float = setting(
+        1.2, "Divergence", "Substitutions that a site expects between two sequences.", minimum=0, maximum=10
+    )
+    gap_rate: float = setting(
+        0.05,
+        "Gap rate",
+        "Insertions and deletions that a site expects between two sequences.",
+        minimum=0,
+        maximum=0.3,
+    )
+    gap_length: float = setting(3.0, "Gap length", "Their mean length.", minimum=1, maximum=20)
+    seed: int = setting(0, "Seed", "The same seed makes the same families.", minimum=0)
+
+
+@dataclass(frozen=True)
+class Typed:
+    first: str = setting("HEAGAWGHEE", "First", "Letters only. Up to 16 show the whole table.")
+    second: str = setting("PAWHEAE", "Second", "Letters only. Up to 16 show the whole table.")
+
+
+def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
+    from engine.alignment.evolution import evolve
+
+    alphabet, made = _ALPHABETS[settings.alphabet], []
+    description = (
+        f"Simulated {alphabet} with its true alignment: divergence {settings.divergence:g}, "
+        f"gap rate {settings.gap_rate:g}, mean gap length {settings.gap_length:g}, seed {settings.seed}"
+    )
+    for index in range(settings.families):
+        work.report(index / settings.families, "Evolving families")
+        shape = (
+            settings.sequences,
+            settings.length,
+            settings.divergence,
+            settings.gap_rate,
+            settings.gap_length,
+        )
+        family = evolve((settings.seed, index), settings.alphabet, *shape)
+        made.append(Instance(f"simulated {alphabet} {index + 1}", family, description))
+    return made
+
+
+def _typed(settings: Typed, work: Work = INLINE) -> list[Instance]:
+    rows = tuple("".join(text.split()).upper() for text in (settings.first, settings.second))
+    if not all(row.isascii() and row.isalpha() for row in rows):
+        raise InputError("Each sequence must be one or more of the letters A to Z.")
+    name = " and ".join(row if len(row) <= 12 else f"{row[:11]}…" for row in rows)
+    return [Instance(name, Sequences(("first", "second"), rows), "Two typed sequences")]
+
+
+def _edit_pair() -> Workspace:
+    workspace = Workspace().adding(_typed(Typed("GATTACAGTC", "CTGATCGTAA")))
+    return workspace.with_settings(ALIGN, model="edit").with_view(ALIGN, point=(1.0, 0.7))
+
+
+def _families(evolution: Evolution) -> Workspace:
+    return Workspace().adding(_evolved(evolution)).with_settings(TUNE, pairs=3).showing(TUNE)
+
+
+STUDIES: tuple[Study[Any, Any], ...] = (ALIGN, TUNE)
+GENERATORS: tuple[Generator[Any], ...] = (
+    Generator(
+        "Evolved families",
+        "Simulated descendants of random ancestors, whose true alignments are known.",
+        "sequences",
+        Evolution,
+        _evolved,
+    ),
+    Generator("Two typed sequences", "A pair of your own, with no reference.", "sequences", Typed, _typed),
+)
+EXAMPLES: tuple[Example, ...] = (
+    Example(
+        "alignment-plane",
+        "Every alignment that gap penalties can give",
+        "For two simulated proteins, the penalties fall into dozens of exact regions of varying accuracy.",
+        "Parameter space",
+        lambda: Workspace().adding(_evolved(Evolution(1, length=160, divergence=1.8, seed=2))).showing(ALIGN),
+        ("Piecewise lecture, Theorem 3",),
+    ),
+    Example(
+        "alignment-table",
+        "The table behind edit distance",
+        "Each cell keeps the cheapest of three cases, and the arrows lead back along an optimal alignment.",
+        "Parameter space",
+        lambda: _edit_pair().showing(ALIGN, "table"),
+    ),
+    Example(
+        "alignment-census",
+        "Millions of alignments, a handful of regions",
+        "Two strings of ten letters have 8,097,453 alignments, but only those on the hull are ever optimal.",
+        "Parameter space",
+        lambda: _edit_pair().showing(ALIGN, "census"),
+        ("Piecewise lecture, Lemma 2",),
+    ),
+    Example(
+        "alignment-boundaries",
+        "Boundaries that are lines",
+        "Each two alignments tie along a line, and a point's sides of those lines fix its alignment.",
+        "Parameter space",
+        lambda: Workspace().adding(_typed(Typed())).with_view(ALIGN, boundaries=True).showing(ALIGN),
+        ("Piecewise lecture, Definition 1", "Piecewise lecture, Theorem 3"),
+    ),
+    Example(
+        "alignment-tuning",
+        "Gap penalties tuned on protein families",
+        "On simulated families with many short gaps, tuned penalties beat BLAST's on the families held out.",
+        "Parameter space",
+        lambda: _families(Evolution(24, length=100, divergence=1.2, gap_rate=0.12, gap_length=1.5)),
+    ),
+    Example(
+        "alignment-needle",
+        "A ready command for EMBOSS needle",
+        "Tuning on simulated RNA in needle's own mode ends in a command line that can be pasted.",
+        "Parameter space",
+        lambda: _families(Evolution(16, "rna", length=90, divergence=0.6)).with_settings(
+            ALIGN, tool="needle"
+        ),
+    ),
+)

@@ -1,0 +1,146 @@
+"""An alignment column by column: coloured and wrapped, as a figure and as text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from ddad_gui.figure.marks import Mark, Points, Polygons, Text, rectangles
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.alignment import wording
+from ddad_gui.studies.alignment.result import Aligned, PairScene
+from ddad_gui.studies.alignment.selection import selected
+from ddad_gui.studies.blocks import Span
+from engine.alignment import Alignment
+from engine.arrays import Bools, Ints
+
+_WIDTH, _BLOCKS = 50, 6
+_BLOCK_HEIGHT = 3.1
+_KINDS = {"match": Role.PRIMARY, "mismatch": Role.SECONDARY, "space": Role.MUTED}
+_SIGNS = "|. "
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    rows: tuple[str, str]
+    kinds: Ints
+    """Indices of `_KINDS`."""
+    parted: Bools
+    """Where it differs from the reference."""
+    path: Ints
+
+    @staticmethod
+    def of(result: Aligned, alignment: Alignment) -> "Columns":
+        rows = alignment.rows
+        top, bottom = (
+            np.array([*(row.replace("U", "T") if result.scoring.nucleotide else row)]) for row in rows
+        )
+        kinds = np.where(np.frombuffer(alignment.moves, "S1") == b"M", top != bottom, 2)
+        return Columns(rows, kinds, alignment.verdicts < 0, alignment.path)
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def lines(self, width: int, limit: int) -> Iterator[list[Span]]:
+        """Blocks of the two rows with signs between, and carets where they differ from the reference."""
+        margin, roles = len(str(self.path.max())) + 1, list(_KINDS.values())
+        for start in range(0, min(len(self), limit), width):
+            part = slice(start, start + width)
+            colours = [
+                Role.BAD if bad else roles[kind]
+                for kind, bad in zip(self.kinds[part], self.parted[part], strict=True)
+            ]
+            top, bottom = (
+                [(f"{self.path[start, side] + 1:>{margin - 1}} ", Role.MUTED), *_spans(row[part], colours)]
+                for side, row in enumerate(self.rows)
+            )
+            carets = "".join("^" if bad else " " for bad in self.parted[part]).rstrip()
+            yield top
+            yield [(" " * margin + "".join(_SIGNS[kind] for kind in self.kinds[part]), Role.MUTED)]
+            yield bottom
+            if carets:
+                yield [(" " * margin + carets, Role.BAD)]
+            if start + width < min(len(self), limit):
+                yield [("", Role.INK)]
+
+
+def _spans(letters: str, colours: list[Role]) -> list[Span]:
+    runs = groupby(zip(letters, colours, strict=True), key=lambda item: item[1])
+    return [("".join(letter for letter, _ in run), colour) for colour, run in runs]
+
+
+def columns_of(scene: PairScene) -> Columns:
+    alignment = selected(scene).alignment
+    return scene.memo((Columns, alignment), lambda: Columns.of(scene.result, alignment))
+
+
+def pages(scene: PairScene) -> int:
+    """0 if it fits on one, which needs no timeline."""
+    amount = -(-len(columns_of(scene)) // (_WIDTH * _BLOCKS))
+    return amount if amount > 1 else 0
+
+
+def _shown(scene: PairScene) -> Ints:
+    start = scene.step(pages(scene)) * _WIDTH * _BLOCKS
+    return np.arange(start, min(start + _WIDTH * _BLOCKS, len(columns_of(scene))))
+
+
+def figure(scene: PairScene) -> Figure:
+    result, columns, shown = scene.result, columns_of(scene), _shown(scene)
+    x, y = shown % _WIDTH, shown // _WIDTH % _BLOCKS * _BLOCK_HEIGHT
+    layers: dict[str, Mark] = {}
+    for kind, (name, role) in enumerate(_KINDS.items()):
+        if (these := columns.kinds[shown] == kind).any():
+            boxes = rectangles(x[these] - 0.47, y[these] - 0.5, x[these] + 0.47, y[these] + 1.5)
+            layers[name] = Polygons(boxes, role, opacity=(0.42, 0.22, 0.12)[kind], label=name)
+    starts, tops = shown[::_WIDTH], y[::_WIDTH]
+    ticks: dict[float, str] = {}
+    for side, (row, name) in enumerate(zip(columns.rows, wording.short_names(result), strict=True)):
+        letters = [row[column] for column in shown]
+        layers[f"row {side + 1}"] = Text(x, y + side, letters, mono=True, size=14, fit=(1, 1))
+        places = zip(tops.tolist(), columns.path[starts, side].tolist(), strict=True)
+        ticks |= {top + side: f"{name}  {before + 1:,}" for top, before in places}
+    if (parted := columns.parted[shown]).any():
+        layers["differences"] = Points(
+            x[parted],
+            y[parted] + 1.85,
+            Role.BAD,
+            size=7,
+            symbol="triangle",
+            label="differs from the reference",
+        )
+    width = min(max(len(columns), 24), _WIDTH)
+    height = _BLOCKS if pages(scene) else max(len(starts), 4)
+    spare = (height - len(starts)) * _BLOCK_HEIGHT / 2 * (not pages(scene))
+    across = Axis(range=(-1, width), shown=False)
+    down = Axis(range=(-0.8 - spare, height * _BLOCK_HEIGHT - 0.8 - spare), ticks=ticks, inverted=True)
+    part = f" Columns {shown[0] + 1:,} to {shown[-1] + 1:,} of {len(columns):,}." if pages(scene) else ""
+    empty = "" if len(columns) else " Nothing scores above 0, so the alignment is empty."
+    return Figure(
+        [Plot("alignment", layers, across, down, grid=False)],
+        wording.selection_text(result, selected(scene)),
+        caption=result.setup + part + empty,
+    )
+
+
+def hover(scene: PairScene, pointer: Pointer) -> str | None:
+    columns, shown, pair = columns_of(scene), _shown(scene), scene.result.pair
+    block, across = int((pointer.y + 0.5) // _BLOCK_HEIGHT), round(pointer.x)
+    if not (0 <= across < _WIDTH and 0 <= block * _WIDTH + across < len(shown)):
+        return None
+    column = shown[block * _WIDTH + across]
+    places = columns.path[column + 1]
+    letters = [
+        "a space" if row[column] == "-" else f"{row[column]}{at}"
+        for row, at in zip(columns.rows, places, strict=True)
+    ]
+    text = f"column {column + 1:,}: {' against '.join(letters)}"
+    if columns.parted[column]:
+        row = places[0] - 1
+        if columns.rows[0][column] == "-" or pair.partners[row] < 0:
+            row = np.flatnonzero(pair.partners == places[1] - 1)[0]
+        partner = pair.partners[row]
+        text += f"\nthe reference pairs {pair.first[row]}{row + 1} with {pair.second[partner]}{partner + 1}"
+    return text

@@ -1,0 +1,85 @@
+"""The study of one pair: which figures it has, and what can be done on them."""
+
+from ddad_gui.studies.alignment import columns, paths, plane, report, short, slices
+from ddad_gui.studies.alignment.result import Aligned, run
+from ddad_gui.studies.alignment.selection import select_region
+from ddad_gui.studies.running import Exhibit
+from ddad_gui.studies.study import Behaviour, Chart, Listing
+from engine.alignment.census import is_short
+
+_MAP = Chart(
+    "regions",
+    "Regions",
+    plane.base,
+    reads=("colour", "boundaries"),
+    overlay=plane.overlay,
+    hover=plane.hover_with_bits,
+    click=plane.click,
+    hint="Click a region for its alignment.",
+)
+_SLICE = Chart(
+    "slice",
+    "Slice",
+    slices.base,
+    reads=("colour", "line"),
+    overlay=slices.overlay,
+    hover=slices.hover,
+    click=slices.click,
+    grab=slices.grab,
+    hint="Shift-drag a line across the map. Click a piece for its alignment.",
+)
+_ALIGNMENT = Chart(
+    "alignment",
+    "Alignment",
+    columns.figure,
+    reads=("point", "step"),
+    hover=columns.hover,
+    steps=columns.pages,
+)
+_PATH = Chart(
+    "path",
+    "Path",
+    paths.base,
+    reads=("colour",),
+    overlay=paths.overlay,
+    hover=plane.hover,
+    click=plane.click,
+    hint="Click a region for its path.",
+)
+_TABLE = Chart(
+    "table",
+    "Table",
+    short.table_figure,
+    reads=("point",),
+    hover=short.table_hover,
+    hint="Type other weights under “Selected point”.",
+)
+_CENSUS = Chart(
+    "census",
+    "All alignments",
+    short.census_figure,
+    overlay=short.census_overlay,
+    hover=short.census_hover,
+    click=short.census_click,
+    hint="Click a ringed point to select its region.",
+)
+_LIST = Listing(
+    "list", "List", report.regions_table, pick=select_region, hint="Double-click a row to select it."
+)
+
+
+def _charts(result: Aligned) -> list[Exhibit]:
+    if not result.finished:
+        return [_MAP]
+    grid = _TABLE if is_short(result.pair) else _PATH
+    if result.plane is None:
+        return [
+            _ALIGNMENT,
+            grid if is_short(result.pair) else Chart("path", "Path", paths.base, overlay=paths.overlay),
+        ]
+    return [_MAP, _SLICE, _ALIGNMENT, grid, *([_CENSUS] if is_short(result.pair) else []), _LIST]
+
+
+BEHAVIOUR = Behaviour(
+    run, _charts, report.inspect, report.summary, report.json, notices=lambda result: result.notices
+)

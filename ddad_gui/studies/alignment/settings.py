@@ -1,0 +1,314 @@
+"""The two alignment studies as the window first sees them: their settings, views and names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from ddad_gui.studies.blocks import Output
+from ddad_gui.studies.partition.tunable import Problem, Tunable, TuningSettings, TuningView
+from ddad_gui.studies.study import Behaviour, Request, Study
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.settings import FromFile, setting
+from ddad_gui.workspace.state import Edit
+from engine.errors import InputError
+from engine.instances import Data, Sequences
+from engine.partition.family import Point
+from engine.work import Work
+
+TOOLS = {"biopython": "Biopython", "needle": "EMBOSS needle", "water": "EMBOSS water", "parasail": "parasail"}
+NO_MATRIX = "none"
+MATRICES = (
+    *("BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM80", "BLOSUM90", "PAM30", "PAM70", "PAM250", "BLASTP"),
+    *("NUC.4.4", "BLASTN", "MEGABLAST", "HOXD70", "TRANS"),
+    *("BENNER6", "BENNER22", "BENNER74", "DAYHOFF", "FENG", "GENETIC", "GONNET1992", "JOHNSON", "JONES"),
+    *("LEVIN", "MCLACHLAN", "MDM78", "RAO", "RISLER", "STR"),
+)
+"""Biopython's, listed here so that the window can open without importing it."""
+
+WeightName = Literal["open", "extend", "match", "mismatch", "matrix"]
+_WEIGHTS = {
+    "open": "gap open",
+    "extend": "gap extend",
+    "match": "match score",
+    "mismatch": "mismatch score",
+    "matrix": "matrix weight",
+}
+_LARGEST_MATRIX_FILE = 1 << 20
+
+
+@dataclass(frozen=True)
+class MatrixFile:
+    path: str
+    text: str
+
+
+def _read_matrix(path: str) -> MatrixFile:
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            return MatrixFile(str(Path(path).resolve()), file.read(_LARGEST_MATRIX_FILE))
+    except OSError as error:
+        raise InputError(error.strerror or "cannot be read", file=path) from error
+
+
+def _sequence_names(data: Data) -> dict[int, str]:
+    names = data.names if isinstance(data, Sequences) else ()
+    return {number: f"{number}  {name}" for number, name in enumerate(names, 1)}
+
+
+@dataclass(frozen=True)
+class AlignSettings:
+    first: int = setting(
+        1,
+        "First",
+        "The first sequence, counting from 1.",
+        minimum=1,
+        choices=_sequence_names,
+        per_instance=True,
+    )
+    second: int = setting(
+        2, "Second", "The second sequence.", minimum=1, choices=_sequence_names, per_instance=True
+    )
+    model: Literal["affine", "edit"] = setting(
+        "affine",
+        "Model",
+        "Affine maximises the pairs' scores − open·gaps − extend·spaces. Edit minimises "
+        "ρ₁·mismatches + ρ₂·spaces, and is always global.",
+    )
+    tool: Literal["biopython", "needle", "water", "parasail"] = setting(
+        "biopython",
+        "Target tool",
+        "The aligner that will use the weights. It sets the modes on offer, the default to beat and the "
+        "command that is printed.",
+        choices=TOOLS,
+    )
+    needle_mode: Literal["ends-free", "global"] = setting(
+        "ends-free",
+        "Mode",
+        "needle leaves end gaps free unless it is told to charge for them.",
+        flag="--mode",
+        when=lambda s: s.affine and s.tool == "needle",
+    )
+    mode: Literal["global", "ends-free", "local"] = setting(
+        "global",
+        "Mode",
+        "Global charges for every gap, ends-free for none at the ends, and local aligns the best two "
+        "substrings. For needle the default is ends-free, and water is always local.",
+        when=lambda s: s.affine and s.tool not in ("needle", "water"),
+    )
+    matrix: str | None = setting(
+        None,
+        "Matrix",
+        "A substitution matrix of Biopython's, or none for match and mismatch scores. By default it is "
+        "BLOSUM62 for proteins and NUC.4.4 for DNA and RNA.",
+        choices={NO_MATRIX: "match and mismatch", **{name: name for name in MATRICES}},
+        when=lambda s: s.affine and not s.matrix_file,
+    )
+    match: float | None = setting(
+        None,
+        "Match",
+        "The score of two equal letters, instead of a matrix.",
+        unset="1",
+        when=lambda s: s.sets("match") and (not s.uses_matrix or s.match is not None),
+    )
+    mismatch: float | None = setting(
+        None,
+        "Mismatch",
+        "The score of two different letters, so usually negative.",
+        unset="−1",
+        when=lambda s: s.sets("mismatch") and (not s.uses_matrix or s.mismatch is not None),
+    )
+    gap_open: float = setting(
+        11.0, "Gap open", "The cost of a gap, when it is no axis.", minimum=0, when=lambda s: s.sets("open")
+    )
+    gap_extend: float = setting(
+        1.0,
+        "Gap extend",
+        "The cost of a space, when it is no axis.",
+        minimum=0,
+        when=lambda s: s.sets("extend"),
+    )
+    x_axis: WeightName = setting(
+        "open",
+        "Across",
+        "The weight on the x axis.",
+        choices=_WEIGHTS,
+        advanced=True,
+        when=lambda s: s.affine,
+    )
+    y_axis: WeightName = setting(
+        "extend", "Up", "The weight on the y axis.", choices=_WEIGHTS, advanced=True, when=lambda s: s.affine
+    )
+    box: tuple[float, float, float, float] | None = setting(
+        None,
+        "Ranges",
+        "The x range, then the y range. By default open runs to 30 and extend to 5, twice that for DNA and "
+        "RNA, and ρ₁ and ρ₂ to 1.",
+        ordered=True,
+        suggested=(0.0, 30.0, 0.0, 5.0),
+        advanced=True,
+    )
+    matrix_file: MatrixFile | None = setting(
+        None,
+        "Matrix file",
+        "A substitution matrix in NCBI's layout.",
+        file=FromFile(_read_matrix, lambda matrix: Path(matrix.path).name),
+        advanced=True,
+        when=lambda s: s.affine,
+    )
+    matrix_weight: float = setting(
+        1.0,
+        "Matrix weight",
+        "What the matrix is multiplied by, when that is no axis.",
+        advanced=True,
+        when=lambda s: s.sets("matrix") and s.uses_matrix,
+    )
+    match_bonus: float = setting(
+        0.0,
+        "Match bonus",
+        "Added to the matrix's score for two equal letters.",
+        advanced=True,
+        when=lambda s: s.sets("match") and s.uses_matrix,
+    )
+    mismatch_bonus: float = setting(
+        0.0,
+        "Mismatch bonus",
+        "Added to the matrix's score for two different letters.",
+        advanced=True,
+        when=lambda s: s.sets("mismatch") and s.uses_matrix,
+    )
+    at: tuple[float, float] | None = setting(
+        None, "Point", "Align at this point only, and find no regions.", control=False, per_instance=True
+    )
+
+    @property
+    def affine(self) -> bool:
+        return self.model == "affine"
+
+    @property
+    def free(self) -> tuple[str, str]:
+        return self.x_axis, self.y_axis
+
+    def sets(self, weight: WeightName) -> bool:
+        """Whether a control sets this weight, rather than an axis."""
+        return self.affine and weight not in self.free
+
+    @property
+    def uses_matrix(self) -> bool:
+        """A matrix that was asked for is used. The usual one gives way to match and mismatch scores."""
+        if self.matrix_file or self.matrix:
+            return bool(self.matrix_file) or self.matrix != NO_MATRIX
+        by_scores = (
+            self.match is not None or self.mismatch is not None or {"match", "mismatch"} & {*self.free}
+        )
+        return "matrix" in self.free or not by_scores
+
+
+@dataclass(frozen=True)
+class AlignView:
+    colour: Literal["accuracy", "matches", "mismatches", "matrix", "gaps", "spaces"] | None = setting(
+        None,
+        "Colour by",
+        "What the regions' colours show. By default it is the accuracy, where there is a reference.",
+    )
+    boundaries: bool = setting(
+        False,
+        "Show boundaries",
+        "Draw the line on which each two regions' alignments tie, also where it is hidden inside a region.",
+    )
+    line: tuple[float, float, float, float] | None = setting(
+        None, "Slice", "The slice's two ends: x and y of the first, then of the second.", control=False
+    )
+    point: tuple[float, float] | None = None
+    """What is selected. By default it is the best-known setting."""
+    counted: tuple[float, float] | None = None
+    """The point at which the co-optimals of a long pair were asked for."""
+    step: int = 0
+    """The page of the alignment."""
+
+
+@dataclass(frozen=True)
+class AlignTuningSettings(TuningSettings):
+    pairs: int = setting(
+        10,
+        "Pairs",
+        "The most pairs of different sequences to draw from each family.",
+        minimum=1,
+        maximum=1000,
+    )
+
+
+def _saved(form: Literal["fasta", "clustal"], label: str, suffix: str) -> Output:
+    def text(scene: Any) -> str:
+        from ddad_gui.studies.alignment.selection import selected
+        from engine.alignment import writing
+
+        return (writing.fasta if form == "fasta" else writing.clustal)(selected(scene).alignment)
+
+    return Output(form, f"Save as {label}…", f"Save the selected alignment as {label}.", suffix, text)
+
+
+SAVED_FORMS = (_saved("fasta", "FASTA", ".fasta"), _saved("clustal", "Clustal", ".aln"))
+
+
+def _load_pair() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.alignment.pair import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _load_tuning() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.alignment.tuning import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _pose(request: Request[AlignTuningSettings], work: Work, cache: Cache) -> Problem:
+    from ddad_gui.studies.alignment.tuning import pose
+
+    return pose(request, work, cache)
+
+
+def _show(file_id: int, pair: Any, point: Point) -> Edit:
+    first, second = (place + 1 for place in pair.places)
+    return lambda workspace: (
+        workspace.selecting(file_id)
+        .with_settings(ALIGN, first=first, second=second, at=None)
+        .with_view(ALIGN, point=point)
+        .showing(ALIGN)
+    )
+
+
+ALIGN = Study(
+    "align",
+    AlignSettings,
+    AlignView,
+    title="One pair",
+    help="The exact regions of two weights in which each alignment of a pair is optimal; on several "
+    "families, the weights that best recover their reference alignments.",
+    panel="Parameter space",
+    kind="sequences",
+    command="align",
+    load=_load_pair,
+    outputs=SAVED_FORMS,
+)
+TUNE = Study(
+    "align-tune",
+    AlignTuningSettings,
+    TuningView,
+    title="Tune on families",
+    help="The weights that best recover reference alignments, checked on families that were held out.",
+    panel="Parameter space",
+    kind="sequences",
+    scope="all",
+    command="align",
+    borrows=lambda _: (ALIGN,),
+    load=_load_tuning,
+)
+TUNABLE = Tunable(
+    "Sequence alignment",
+    TUNE,
+    _pose,
+    file_noun=("family", "families"),
+    instance_noun=("pair", "pairs"),
+    show=_show,
+)

@@ -1,0 +1,116 @@
+"""From the settings to the engine's scoring, and that scoring in words."""
+
+from collections.abc import Iterator, Sequence
+
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import number
+from ddad_gui.studies.alignment.settings import TOOLS, AlignSettings
+from ddad_gui.studies.blocks import Block, Code, Copy, Heading, Note
+from ddad_gui.studies.partition.wording import exact_number
+from ddad_gui.workspace.state import Instance
+from engine.alignment import AlignmentFamily, Scoring
+from engine.alignment.matrices import Matrix, parse_matrix
+from engine.alignment.scoring import Mode
+from engine.alignment.tools import command
+from engine.errors import InputError
+from engine.partition.family import Point
+
+_MOST_COMMAND_LINES = 12
+
+
+def family_for(settings: AlignSettings, nucleotide: bool) -> AlignmentFamily:
+    if not settings.affine:
+        if settings.tool == "water":
+            raise InputError(
+                "The edit model is global, and EMBOSS water is local. Choose another target tool."
+            )
+        return AlignmentFamily(Scoring.edit(nucleotide=nucleotide, box=settings.box), settings.tool)
+    matrix: Matrix | str | None = None
+    if settings.uses_matrix:
+        file, usual = settings.matrix_file, "NUC.4.4" if nucleotide else "BLOSUM62"
+        matrix = parse_matrix(file.text, file.path) if file else settings.matrix or usual
+        match, mismatch = settings.match_bonus, settings.mismatch_bonus
+    else:
+        match = 1 if settings.match is None else settings.match
+        mismatch = -1 if settings.mismatch is None else settings.mismatch
+    modes: dict[str, Mode] = {"needle": settings.needle_mode, "water": "local"}
+    scoring = Scoring.affine(
+        nucleotide=nucleotide,
+        mode=modes.get(settings.tool, settings.mode),
+        matrix=matrix,
+        match=match,
+        mismatch=mismatch,
+        matrix_weight=settings.matrix_weight,
+        gap_open=settings.gap_open,
+        gap_extend=settings.gap_extend,
+        free=settings.free,
+        box=settings.box,
+    )
+    return AlignmentFamily(scoring, settings.tool)
+
+
+def setting_notices(settings: AlignSettings, scoring: Scoring, nucleotide: bool) -> Iterator[str]:
+    if scoring.matrix and (settings.match is not None or settings.mismatch is not None):
+        yield f"{scoring.matrix.name} scores the pairs, so the match and mismatch scores are not used."
+    if scoring.matrix and scoring.matrix.nucleotide != nucleotide:
+        kinds = ("proteins", "DNA or RNA")
+        yield f"{scoring.matrix.name} is for {kinds[not nucleotide]}; these look like {kinds[nucleotide]}."
+
+
+def setup_text(scoring: Scoring, instances: Sequence[Instance]) -> str:
+    """All that is fixed, as a caption must state it."""
+    simulated = sum(each.description.startswith("Simulated") for each in instances)
+    source = (
+        ""
+        if not simulated
+        else f"{'Simulated' if simulated == len(instances) else 'Partly simulated'} sequences. "
+    )
+    if scoring.model == "edit":
+        return f"{source}Edit model: the cost is ρ₁·mismatches + ρ₂·spaces."
+    neutral = {"match": 0, "mismatch": 0, "matrix": 1} if scoring.matrix else {}
+    parts = [scoring.matrix.name] if scoring.matrix else []
+    parts += [
+        f"{scoring.label(name)} {number(float(value), 6)}"
+        for name, value in scoring.settled
+        if name not in scoring.free and value != neutral.get(name)
+    ]
+    fixed = f" with {', '.join(parts)}" if parts else ""
+    return f"{source}{scoring.mode.capitalize()} alignment{fixed}; a gap of length k costs open + k·extend."
+
+
+def spelling_text(scoring: Scoring, point: Point) -> str:
+    """The gap costs in both conventions, or "" in the edit model."""
+    if scoring.model == "edit":
+        return ""
+    values = scoring.values(point)
+    opening, extending, first = (
+        exact_number(float(cost))
+        for cost in (values["open"], values["extend"], values["open"] + values["extend"])
+    )
+    return (
+        f"Open {opening} and extend {extending}, as BLAST counts them, are open {first} and "
+        f"extend {extending} in Biopython, EMBOSS and parasail."
+    )
+
+
+def command_text(family: AlignmentFamily, point: Point) -> str:
+    return command(family.tool, family.scoring, point)
+
+
+def command_blocks(family: AlignmentFamily, point: Point) -> list[Block]:
+    text, tool, spelling = (
+        command_text(family, point),
+        TOOLS[family.tool],
+        spelling_text(family.scoring, point),
+    )
+    lines = text.splitlines()
+    if len(lines) > _MOST_COMMAND_LINES:  # it spells a matrix out
+        lines = [*lines[:3], "…", *lines[-2:]]
+    return [
+        Heading(f"For {tool}"),
+        *([Note(spelling, Role.MUTED)] if spelling else []),
+        Code(lines),
+        Copy(
+            "Copy command" if tool.startswith("EMBOSS") else "Copy code", f"Copy all of it, for {tool}.", text
+        ),
+    ]
