@@ -1,20 +1,17 @@
-"""Clustal, Stockholm, MSF, PHYLIP and NEXUS.
+"""Clustal, Stockholm, MSF and PHYLIP.
 
-Biopython reads NEXUS. Its readers of the others refuse or merge rows that repeat an id, as Rfam's do,
-so those are read here.
+Biopython's readers of these refuse or merge rows that repeat an id, as Rfam's do, and name no line.
 """
 
-import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from engine.errors import InputError
-from engine.formats import limits
-from engine.formats.content import Content, library_errors
+from engine.formats.content import Content
 from engine.formats.numerals import whole
 from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading
-from engine.formats.sequences import found_sequences, residues
+from engine.formats.sequences import found_sequences, residues, sequence_lines, undo_matches
 
 Lines = Iterable[tuple[int, str]]
 _STRICT_NAME = 10
@@ -68,13 +65,8 @@ def _block_height(names: list[str], first_block: int) -> int:
     return first_block if first_block >= comes_round else comes_round
 
 
-def _body(content: Content) -> Iterator[tuple[int, str]]:
-    limits.at_most(content.size, 2 * limits.RESIDUES, "bytes for this format")
-    return content.lines()
-
-
 def read_clustal(content: Content, reading: Reading) -> list[Found]:
-    lines = ((number, line) for number, line in _body(content) if not line.lstrip().startswith("#"))
+    lines = ((number, line) for number, line in sequence_lines(content) if not line.lstrip().startswith("#"))
     next(line for _, line in lines if line.strip())
     return [
         _interleaved("Clustal", ((number, line if line.strip(" \t*:.") else "") for number, line in lines))
@@ -84,7 +76,7 @@ def read_clustal(content: Content, reading: Reading) -> list[Found]:
 def read_stockholm(content: Content, reading: Reading) -> list[Found]:
     found: list[Found] = []
     lines: list[tuple[int, str]] = []
-    for number, line in _body(content):
+    for number, line in sequence_lines(content):
         if line.strip() == "//":
             found.append(_interleaved("Stockholm", lines))
             lines = []
@@ -99,7 +91,7 @@ def read_stockholm(content: Content, reading: Reading) -> list[Found]:
 
 
 def read_msf(content: Content, reading: Reading) -> list[Found]:
-    lines = _body(content)
+    lines = sequence_lines(content)
     length = None
     for number, line in lines:
         if stated := re.search(r"MSF:\s*([0-9]+)", line):
@@ -123,7 +115,7 @@ def read_msf(content: Content, reading: Reading) -> list[Found]:
 def read_phylip(content: Content, reading: Reading) -> list[Found]:
     """Names are ten characters or one word, and rows interleaved or sequential. The lengths tell which."""
     (header_line, header), *lines = (
-        (n, line) for n, line in _body(content) if line.strip() and not line.startswith("#")
+        (n, line) for n, line in sequence_lines(content) if line.strip() and not line.startswith("#")
     )
     height, length = (whole(token, "a count", header_line) for token in header.split()[:2])
     texts = [line for _, line in lines]
@@ -151,9 +143,7 @@ def read_phylip(content: Content, reading: Reading) -> list[Found]:
     others = "".join(rows[1:])
     description = "PHYLIP"
     if "." in others and "." not in rows[0] and ("-" in "".join(rows) or 2 * others.count(".") > len(others)):
-        rows = [
-            "".join(top if own == "." else own for top, own in zip(rows[0], row, strict=True)) for row in rows
-        ]
+        rows = undo_matches(rows, ".", None)
         description = "PHYLIP, with dots for the first row's residues"
     return [found_sequences(description, names, [residues(row, None) for row in rows], is_alignment=True)]
 
@@ -182,18 +172,3 @@ def _phylip_sequential(lines: list[str], height: int, length: int, strict: bool)
             size += len(pieces[-1])
         rows.append((name, "".join(pieces)))
     return rows
-
-
-def read_nexus(content: Content, reading: Reading) -> list[Found]:
-    from Bio.Nexus.Nexus import Nexus
-
-    text = content.document()
-    with library_errors("NEXUS"):
-        nexus = Nexus(io.StringIO(text))
-    if not nexus.matrix:
-        raise InputError("There is no data: the NEXUS file has no matrix of sequences.")
-    if nexus.datatype not in ("dna", "rna", "nucleotide", "protein"):
-        raise InputError(f"The NEXUS matrix holds {nexus.datatype} characters, not residues.")
-    marks = str.maketrans({nexus.missing: "?", nexus.gap: "-"})
-    rows = [residues(str(nexus.matrix[name]).translate(marks), None) for name in nexus.taxlabels]
-    return [found_sequences("NEXUS", nexus.unaltered_taxlabels, rows, is_alignment=True)]

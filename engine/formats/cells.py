@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.errors import InputError
@@ -13,8 +13,10 @@ from engine.formats.reading import Reading, Source
 from engine.work import INLINE, Work
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+_COMMENTS = ("# ", "% ", "##", "%%", "```")
+"""A lone # can start a label or head a column. The last is the fence around a pasted table."""
 _QUOTED = re.compile(r'"[^"]*"')
-_RULE = re.compile(r"[|:\s]*-{3}[-|:\s]*")
+_RULE = re.compile(r"[|:\s]*+-{3}[-|:\s]*+")
 """The line under the header of a Markdown table."""
 
 
@@ -31,6 +33,8 @@ class Cells:
     """Starts from the top at each call. Cells may have spaces around them."""
     separator: str
     """Empty for a sheet."""
+    commented_rows: set[int] = field(default_factory=set)
+    """The lines passed so far that are marked as comments but hold a row of numbers."""
 
     @property
     def description(self) -> str:
@@ -74,10 +78,14 @@ def trimmed(cells: Sequence[str]) -> list[str]:
     return [cell.strip() for cell in cells[: filled_length(cells)]]
 
 
-def text_cells(content: Content, reading: Reading, comments: tuple[str, ...] = ("# ",)) -> Cells:
+def text_cells(
+    content: Content,
+    reading: Reading,
+) -> Cells:
     automatic = reading.separator == "auto"
-    separator = _separator(content.head(comments)) if automatic else _SEPARATORS[reading.separator]
-    return Cells(lambda: _rows(content, separator, comments), separator)
+    separator = _separator(content.head(_COMMENTS)) if automatic else _SEPARATORS[reading.separator]
+    commented: set[int] = set()
+    return Cells(lambda: _rows(content, separator, commented), separator, commented)
 
 
 def _separator(head: list[str]) -> str:
@@ -106,10 +114,15 @@ def _spaced_decimals(line: str) -> bool:
     return len(tokens) > 1 and all(is_number(token) and not token.startswith(",") for token in tokens)
 
 
-def _rows(content: Content, separator: str, comments: tuple[str, ...]) -> Iterator[Row]:
+def _rows(content: Content, separator: str, commented: set[int]) -> Iterator[Row]:
     lines = content.lines()
     for number, line in lines:
-        if line.lstrip().startswith(comments) or (separator == "|" and _RULE.fullmatch(line)):
+        if line.lstrip().startswith(_COMMENTS) or line.strip() in ("#", "%"):
+            marked = line.split(separator)
+            if separator != " " and len(marked) > 1 and all(map(is_number, marked[1:4])):
+                commented.add(number)
+            continue
+        if separator == "|" and _RULE.fullmatch(line):
             continue
         if separator == "|":
             line = line.strip().removeprefix("|").removesuffix("|")

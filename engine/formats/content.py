@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,9 @@ _BLOCK = 1 << 16
 """Small enough that no one call on a block holds the GIL for more than a few milliseconds."""
 _HEAD_LINES = 200
 _HEAD_CHARACTERS = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
+_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+"""Byte-order marks, also inside files that were joined; zero-width spaces; the Ctrl-Z that ends DOS files."""
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
 
 
@@ -102,16 +106,12 @@ class Content:
             return "utf_8"
         from charset_normalizer import from_bytes
 
-        # Tables are mostly punctuation, which the default threshold takes for a wrong decoding.
-        match = from_bytes(
-            self._telling,
-            cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"],
-            threshold=10,
-            preemptive_behaviour=False,
-        ).best()
-        if match is None or "\0" in str(match):
+        # The library ranks by how much the text looks like prose, which tables and sequences do not.
+        matches = from_bytes(self._telling, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+        sound = {name for match in matches if "\0" not in str(match) for name in match.could_be_from_charset}
+        if not sound:
             raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252, nor a known binary format.")
-        return match.encoding
+        return min(sound, key=_ENCODINGS.index)
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each ending in a newline, with the number of the first."""
@@ -122,8 +122,9 @@ class Content:
                 if len(rest) == limits.LINE_CHARACTERS:
                     limit = f"{limits.LINE_CHARACTERS:,} characters"
                     raise InputError(f"A line is over the limit of {limit}.", line=number + block.count("\n"))
-                # Byte-order marks also turn up inside files that were joined, and Ctrl-Z ends DOS files.
-                block = (block + rest).replace("\ufeff", "").replace("\x1a", "")
+                block += rest
+                if not block.isascii() or "\x1a" in block:
+                    block = _INVISIBLE.sub("", block).replace("\u00a0", " ")
                 self.work.check()
                 if done > _HEAD_CHARACTERS:
                     self.work.report(min(done / self.size, 1.0), "Reading")

@@ -12,21 +12,20 @@ from engine.errors import InputError
 from engine.formats import cost_table, graphs, limits
 from engine.formats.cells import Cells, filled_length, text_cells, trimmed
 from engine.formats.content import Content, blaming, unpacked_name
+from engine.formats.labels import near_twins, spelling
 from engine.formats.numerals import Numerals, is_number, is_text, is_whole
-from engine.formats.outline import Outline, outline
+from engine.formats.outline import Outline, mostly_text, outline
 from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading, Source
 from engine.instances import Costs
 from engine.work import Work
 
-COMMENTS = ("# ", "#\t", "%")
 CHOICES = ("layout", "labels", "separator", "weights")
 
-_END_WORD = re.compile(
-    r"#?(source|target|src|dst|dest|from|to|tail|head|start|end|node|vertex|id)"
-    r"([ _]?(node|vertex|id))*[ _]?[12ab]?",
-    re.IGNORECASE,
-)
+_END_WORDS = [
+    re.compile(rf"#?(?:{words})(?:[ _]?(?:node|vertex|id))*", re.IGNORECASE)
+    for words in ("source|src|from|tail|start", "target|dst|dest|destination|to|head|end")
+]
 _WEIGHT_ENDINGS = (
     ".weights",
     ".weight",
@@ -51,17 +50,18 @@ def weight_file_beside(path: str) -> str | None:
     return None
 
 
-def names_ends(header: list[str]) -> bool:
-    """Whether a row is a header such as `source, target`."""
-    if len(header) < 2 or not all(_END_WORD.fullmatch(cell) for cell in header[:2]):
-        return False
-    return not all(re.fullmatch(r"(node|vertex|id)[ _]?[12ab]", cell, re.IGNORECASE) for cell in header[:2])
+def named_ends(header: list[str]) -> tuple[int, int] | None:
+    """The columns that a header such as `source, target` gives to the ends of an edge."""
+    tails, heads = (
+        [at for at, cell in enumerate(header[:20]) if words.fullmatch(cell)] for words in _END_WORDS
+    )
+    return (tails[0], heads[0]) if len(tails) == len(heads) == 1 else None
 
 
 def _has_header(table: Outline) -> bool:
     first = table.sample[0]
     below = table.column(0, skip=1) + table.column(1, skip=1)
-    if names_ends(first):
+    if named_ends(first):
         return True
     if not below or not all(map(is_text, first[:2])):
         return False
@@ -123,7 +123,7 @@ def _adjacency(table: Outline, reading: Reading) -> Found:
 
 def _is_matrix(table: Outline) -> bool:
     first = table.sample[0]
-    if names_ends(first) or (len(first) > 2 and first[2].startswith("{")) or table.width < 3:
+    if named_ends(first) or (len(first) > 2 and first[2].startswith("{")) or table.width < 3:
         return False
     square = table.complete and len(table.sample) == table.width
     return (
@@ -133,47 +133,66 @@ def _is_matrix(table: Outline) -> bool:
     )
 
 
+def _edges(table: Outline, headed: bool) -> tuple[dict[str, int], "array[int]", list[str]]:
+    """Each name's index in order of first use, the ends of the edges, and notices."""
+    places = sorted((named_ends(table.sample[0]) if headed else None) or (0, 1))
+    # Among numbered vertices, # can only start a comment. Among names it may start a hashtag.
+    comments = ("%",) if mostly_text(table.column(places[0])) else ("%", "#")
+    index: dict[str, int] = {}
+    ends = array("q")
+    expected = 0
+    has_values = False
+    for line, cells in table.rows(headed):
+        if cells[0].startswith(comments):
+            continue
+        length = filled_length(cells)
+        if length > 2 and not headed and cells[2].startswith(("{", "#")):
+            has_values = has_values or "weight" in "".join(cells)
+            length = 2
+        expected = expected or length
+        if length <= places[1] or not (cells[places[0]].strip() and cells[places[1]].strip()):
+            raise InputError("An edge needs two vertices.", line=line)
+        if length != expected and not headed:
+            found = counted(length, "cell")
+            raise InputError(f"This row has {found}, but the first edge has {expected}.", line=line)
+        has_values = has_values or length > places[1] + 1
+        for place in places:
+            name = _vertex_name(cells[place], line)
+            ends.append(index.setdefault(name, len(index)))
+        if not line % 4096:
+            limits.at_most(len(index), limits.VERTICES, "vertices", line)
+            limits.at_most(len(ends) // 2, limits.EDGES, "edges", line)
+    if not ends:
+        raise InputError("There is no data: the list has no edges.")
+    return index, ends, [graphs.EDGE_WEIGHTS_IGNORED] * has_values + near_twins(index)
+
+
+def _vertex_name(cell: str, line: int) -> str:
+    """A whole number is one vertex however it was saved: 7, 7.0 or 7.000e+00."""
+    if is_whole(cell):
+        return cell
+    name = spelling(cell)
+    if is_whole(name) or not re.fullmatch(r"[-+]?[0-9]++(\.[0-9]++([eE][-+][0-9]++)?)?", name):
+        return name
+    if not float(name).is_integer() or abs(float(name)) > 2**53:
+        raise InputError(f"{quoted(name)} is not the name or number of a vertex.", line=line)
+    return str(int(float(name)))
+
+
 def read_graph(table: Outline, reading: Reading, source: Source, work: Work) -> Found:
     if reading.layout == "matrix" or (reading.layout == "auto" and _is_matrix(table)):
         return _adjacency(table, reading)
     headed = _has_header(table) if reading.labels == "auto" else reading.labels in ("columns", "both")
     if reading.labels == "auto":
         _check_counts_line(table)
-    notices = list(table.notices)
-    index: dict[str, int] = {}
-    ends = array("q")
-    expected = 0
-    has_values = False
-    for line, cells in table.rows(headed):
-        length = filled_length(cells)
-        expected = expected or length
-        if length < 2 or not cells[0].strip() or not cells[1].strip():
-            raise InputError("An edge needs two vertices.", line=line)
-        if length != expected and not headed and not (length > 2 and cells[2].startswith(("{", "#"))):
-            found = counted(length, "cell")
-            raise InputError(f"This row has {found}, but the first edge has {expected}.", line=line)
-        has_values = has_values or (length > 2 and cells[2] != "{}")
-        for cell in cells[:2]:
-            name = cell.strip()
-            if name not in index:
-                if is_number(name) and not re.fullmatch(r"-?[0-9]+(\.0+)?", name):
-                    raise InputError(f"{quoted(name)} is not the name or number of a vertex.", line=line)
-                index[name] = len(index)
-                limits.at_most(len(index), limits.VERTICES, "vertices", line)
-            ends.append(index[name])
-        limits.at_most(len(ends) // 2, limits.EDGES, "edges", line)
-    if not ends:
-        raise InputError("There is no data: the list has no edges.")
-    if has_values:
-        notices.append(graphs.EDGE_WEIGHTS_IGNORED)
+    index, ends, mended = _edges(table, headed)
+    notices = [*table.notices, *mended]
     parts = ["Edge list", table.cells.description, "a header" if headed else "no header"]
     weight_path = reading.weights or (weight_file_beside(source.path) if source.path else None)
     if weight_path:
         linked = len(index)
         with blaming(Source(weight_path)):
-            weights = _read_weights(
-                text_cells(Content(Source(weight_path), work), Reading(), COMMENTS), index, reading
-            )
+            weights = _read_weights(text_cells(Content(Source(weight_path), work), Reading()), index, reading)
         parts.append(f"weights from {Path(weight_path).name}")
         if len(index) > linked:
             extra = counted(len(index) - linked, "isolated vertex", "isolated vertices")
@@ -203,7 +222,7 @@ def _read_weights(cells: Cells, index: dict[str, int], reading: Reading) -> Floa
     for line, row in rows:
         if len(row) <= at or not row[0] or not row[at] or len(row) > table.width:
             raise InputError("Expected one vertex and one weight.", line=line)
-    names = [row[0] for _, row in rows] if at else _names_by_position(index, len(rows))
+    names = [_vertex_name(row[0], line) for line, row in rows] if at else _names_by_position(index, len(rows))
     if not any(name in index for name in names):
         hint = (
             " If these are weights with decimal commas, write them with points."

@@ -29,6 +29,18 @@ class _Text(io.StringIO):
         return super().read(size)
 
 
+class _GraphMLReader(nx.GraphMLReader):  # type: ignore[misc]
+    """Checks for Cancel as the graph is built, and keeps repeated edges so that they can be counted."""
+
+    def __init__(self, content: Content) -> None:
+        super().__init__(force_multigraph=True)
+        self._work = content.work
+
+    def decode_data_elements(self, *element: Any) -> Any:
+        self._work.check()
+        return super().decode_data_elements(*element)
+
+
 def read_graphml(content: Content, reading: Reading) -> list[Found]:
     text = content.document().lstrip()
     if "<!ENTITY" in text:
@@ -39,7 +51,7 @@ def read_graphml(content: Content, reading: Reading) -> list[Found]:
         r"<graphml\b(?![^>]*\sxmlns=)", f'<graphml xmlns="{nx.GraphMLReader.NS_GRAPHML}"', text, count=1
     )
     with library_errors("GraphML"):
-        networks = list(nx.GraphMLReader(force_multigraph=True)(path=_Text(text, content)))
+        networks = list(_GraphMLReader(content)(path=_Text(text, content)))
     if not networks:
         raise InputError("There is no data: the GraphML file has no graph.")
     return [_found(network, "GraphML", content) for network in networks]

@@ -9,13 +9,12 @@ EXPANSION = 100
 FREE_EXPANSION_BYTES = 256 << 20
 LINE_CHARACTERS = 32 << 20
 DOCUMENT_BYTES = 256 << 20
-"""For the formats that a library holds whole in memory: GraphML, GML and NEXUS."""
+"""For the formats that are held whole in memory: GraphML, GML and those of sequences."""
 CELLS = 200_000_000
 SHEET_CELLS = 30_000_000
 VERTICES = 10_000_000
 """Also the most rows, and the most columns, of a cost matrix."""
 EDGES = 50_000_000
-RESIDUES = 200_000_000
 INSTANCES = 100_000
 """In one stack of matrices, and the most files in one folder."""
 

@@ -19,7 +19,7 @@ _PLAIN = re.compile(PLAIN)
 _NOT_PLAIN = re.compile(r"[^0-9eE+\-.inf]")
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s*|\s?[$€£¥₹]$")
-_OTHER_GROUPING = " '’\u00a0\u202f\u2009"
+_OTHER_GROUPING = " '’\u202f\u2009"
 _SPELLINGS = {
     mark: re.compile(
         rf"[-+]?(?=[{point}]?[0-9])"

@@ -68,6 +68,11 @@ def all_text(cells: list[str]) -> bool:
     return bool(filled) and all(map(is_text, filled))
 
 
+def mostly_text(cells: list[str]) -> bool:
+    judged = cells[:_JUDGED_CELLS]
+    return 2 * sum(map(is_text, judged)) > sum(map(bool, judged))
+
+
 def _indent(cells: list[str]) -> int:
     return next(index for index, cell in enumerate(cells) if cell.strip())
 
@@ -106,7 +111,11 @@ def _is_title(row: list[str], below: list[list[str]]) -> bool:
             and all_text(later[margin + 1 :])
             and all(later[margin + 1 : width])
         ):
-            return all_text(row) or len(filled) <= 2 or len(row) != len(later)
+            # A full row may be the true header, above a row of faulty numbers.
+            full = len(filled) >= width - margin - (not row[margin:][:1] or not row[margin])
+            return (all_text(row) or len(filled) <= 2) and (
+                not full or bool(filled[0] == row[0] and not later[margin])
+            )
         if not is_text(later[_indent(later)]) or sum(map(bool, later)) > 2:
             break
     return False

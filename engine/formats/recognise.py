@@ -31,7 +31,7 @@ _GML = _Format("GML", "graph_markup.read_gml", ("graph",))
 _BY_FIRST_LINE = {
     r"%+\s*MatrixMarket": _Format("Matrix Market", "matrix_market.read", ("costs", "graph")),
     r"#\s*STOCKHOLM": _Format("Stockholm", "alignments.read_stockholm", ("sequences",)),
-    r"#NEXUS": _Format("NEXUS", "alignments.read_nexus", ("sequences",)),
+    r"#NEXUS": _Format("NEXUS", "nexus.read", ("sequences",)),
     r"(CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)( [^,;\t]*)?$|CLUSTAL .*format": _CLUSTAL,
     r"\S+ .*multiple sequence alignment": _CLUSTAL,
     r"<(\?xml|graphml|!)": _Format("GraphML", "graph_markup.read_graphml", ("graph",)),
@@ -94,7 +94,12 @@ def _recognise(content: Content, reading: Reading) -> _Format:
         return _GML
     if _is_phylip(plain, reading):
         return _PHYLIP
-    if all(map(_is_letters, head)) or (reading.kind == "sequences" and all(map(_is_numbered_letters, head))):
+    if reading.kind == "sequences" and all(map(_is_numbered_letters, head)):
+        return _BARE
+    # A file of words is not taken for sequences unasked.
+    if all(map(_is_letters, head)) and (
+        content.source.path is None or re.fullmatch(r"[A-Z*.-]+|[acgtun.-]+", "".join(head))
+    ):
         return _BARE
     return _TABLE
 

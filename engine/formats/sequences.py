@@ -24,6 +24,20 @@ def residues(text: str, line: int | None) -> str:
     return "".join(text.split()).translate(_CLEAN)
 
 
+def sequence_lines(content: Content) -> Iterator[tuple[int, str]]:
+    limits.at_most(content.size, limits.DOCUMENT_BYTES, "bytes for a file of sequences")
+    return content.lines()
+
+
+def undo_matches(rows: list[str], mark: str, line: int | None) -> list[str]:
+    """Where `mark` stands for the first row's residue, put the residue."""
+    if mark in rows[0]:
+        raise InputError("The first row cannot use the mark that stands for its own residues.", line=line)
+    first = np.frombuffer(rows[0].encode(), np.uint8)
+    codes = (np.frombuffer(row.encode(), np.uint8) for row in rows)
+    return [np.where(row == ord(mark), first, row).tobytes().decode() for row in codes]
+
+
 def _cases_mark_columns(rows: Sequence[str]) -> bool:
     """Whether both cases occur and each column keeps to one, as where capitals mark reliable columns."""
     if rows[0].isupper() or rows[0].islower():
@@ -36,7 +50,6 @@ def found_sequences(
     format_name: str, names: Sequence[str], rows: Sequence[str], *, is_alignment: bool
 ) -> Found:
     """`is_alignment` says that the format holds nothing but alignments. Otherwise the rows must show it."""
-    limits.at_most(sum(map(len, rows)), limits.RESIDUES, "residues")
     notices = []
     kept = [
         (name or f"sequence {place}", row)
@@ -74,7 +87,7 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
 
     def checked_lines() -> Iterator[str]:
         started = False
-        for number, line in content.lines():
+        for number, line in sequence_lines(content):
             text = line.strip()
             if text.startswith(">"):
                 if re.match(r">[A-Z][A-Z0-9];", text):
@@ -88,7 +101,6 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
                     raise InputError("Expected “>” and a name before the first sequence.", line=number)
                 yield residues(text, number)
 
-    limits.at_most(content.size, 2 * limits.RESIDUES, "bytes for this format")
     records = list(SimpleFastaParser(checked_lines()))
     names = [next(iter(title.split(maxsplit=1)), "") for title, _ in records]
     return [found_sequences("FASTA", names, [row for _, row in records], is_alignment=False)]
@@ -96,9 +108,8 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
 
 def read_bare(content: Content, reading: Reading) -> list[Found]:
     """Sequences without names: one a paragraph, else one a line, unless the lines are plainly one wrapped."""
-    limits.at_most(content.size, 2 * limits.RESIDUES, "bytes for this format")
     paragraphs: list[list[str]] = [[]]
-    for number, line in content.lines():
+    for number, line in sequence_lines(content):
         if text := residues(line, number):
             paragraphs[-1].append(text)
         elif paragraphs[-1]:

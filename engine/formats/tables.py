@@ -14,7 +14,7 @@ from engine.formats.recognise import ambiguous
 
 _METIS_SUFFIXES = (".graph", ".metis")
 _EDGE_SUFFIXES = (".edgelist", ".edges", ".el")
-_COMMENTS = ("#", "%")
+_COMMENTS = ("#", "%", "```")
 
 
 def read_text(content: Content, reading: Reading) -> list[Found]:
@@ -29,7 +29,7 @@ def read_text(content: Content, reading: Reading) -> list[Found]:
             if reading.kind == "graph":
                 raise InputError("This is an OR-Library file, which holds costs, not a graph.")
             return or_library.read(content, reading)
-    return [read_outline(outline(text_cells(content, reading, edge_list.COMMENTS)), content, reading)]
+    return [read_outline(outline(text_cells(content, reading)), content, reading)]
 
 
 def read_outline(table: Outline, content: Content, reading: Reading, name: str = "Table") -> Found:
@@ -41,7 +41,7 @@ def read_outline(table: Outline, content: Content, reading: Reading, name: str =
 def _kind(table: Outline, content: Content, reading: Reading) -> str:
     if content.suffix in _EDGE_SUFFIXES or reading.weights:
         return "graph"
-    if edge_list.names_ends(table.sample[0]):
+    if edge_list.named_ends(table.sample[0]):
         if table.width == 3:
             raise ambiguous(content, "This list of pairs")
         return "graph"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,12 +12,15 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.cells import Cells, Row
 from engine.formats.content import Content, library_errors
+from engine.formats.numerals import is_number
 from engine.formats.outline import outline
 from engine.formats.phrases import quoted
 from engine.formats.reading import AmbiguousKind, Found, Reading
 from engine.formats.tables import read_outline
 from engine.work import Work
 
+_FEWEST_NUMBERS = 2
+"""With fewer, a sheet that cannot be read is taken for notes."""
 _ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
 _CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["'](\w+)["']"""
 _ERROR_CELL = re.compile(_CELL + rb"""[^>]*\bt=["']e["']""")
@@ -39,20 +43,26 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
+    notes: list[str] = []
     for sheet in (sheet for sheet in sheets if sheet.height):
+        cells = _cells(sheet, content.work)
         try:
-            table = outline(_cells(sheet, content.work))
-            found.append(replace(read_outline(table, content, reading, "Excel sheet"), part=sheet.name))
+            found.append(
+                replace(read_outline(outline(cells), content, reading, "Excel sheet"), part=sheet.name)
+            )
         except AmbiguousKind:
             raise
         except InputError as error:
-            row = f", row {error.line}" if error.line and not error.file else ""
-            refused.append(
-                InputError(f"Sheet {quoted(sheet.name)}{row}: {error if error.file else error.cause}")
-            )
+            numbers = sum(is_number(cell) for _, row in islice(cells.rows(), 100) for cell in row[:100])
+            if len(sheets) > 1 and numbers < _FEWEST_NUMBERS:
+                notes.append(f"Skipped the sheet {quoted(sheet.name)}, which holds no table.")
+            else:
+                row = f", row {error.line}" if error.line and not error.file else ""
+                cause = error if error.file else error.cause
+                refused.append(InputError(f"Sheet {quoted(sheet.name)}{row}: {cause}"))
     if not found:
-        raise refused[0] if refused else InputError("There is no data: every sheet is empty.")
-    found[0] = replace(found[0], refused_parts=tuple(refused))
+        raise refused[0] if refused else InputError("There is no data: no sheet holds a table.")
+    found[0] = replace(found[0], notices=(*notes, *found[0].notices), refused_parts=tuple(refused))
     return found
 
 

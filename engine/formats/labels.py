@@ -1,0 +1,146 @@
+"""Which sides of a table hold labels, and how labels are spelt."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+from engine.errors import InputError
+from engine.formats.cells import filled_length
+from engine.formats.numerals import is_number, is_text, is_whole
+from engine.formats.outline import Outline, mostly_text
+from engine.formats.phrases import counted, quoted
+
+_CORNER_WORD = re.compile(
+    r"(id|name|label|index|row|from|driver|worker|agent|person|employee|vehicle|truck|machine|job|task|cost)s?"
+    r"|#|no\.?|.*[ _]id|unnamed: 0|.*\\.*|\D+/\D+",
+    re.IGNORECASE,
+)
+TOTAL = re.compile(r"(grand |row |column )?(totals?|sums?|summe|gesamt):?", re.IGNORECASE)
+
+
+def spelling(cell: str) -> str:
+    """The same name gives the same label, however it was typed."""
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def _counts_up(cells: list[str]) -> bool:
+    return any(cells == [str(start + step) for step in range(len(cells))] for start in (0, 1)) and bool(cells)
+
+
+def _rises(cells: list[str]) -> bool:
+    if len(cells) < 2 or not all(is_whole(cell) and len(cell) < 19 for cell in cells):
+        return False
+    return all(int(low) < int(high) for low, high in pairwise(cells))
+
+
+def _pattern(label: str) -> str:
+    """Labels of one series share it: `job 1` and `job 2`, or `a` and `b`."""
+    return re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
+
+
+def _numbers_are_labels(
+    corner: str, numbers: list[str], siblings: list[str], table: Outline, side: str
+) -> bool:
+    """Whether the numbers that follow a corner of text are labels, and not that corner's own costs."""
+    if not all(map(is_whole, numbers)) or len(set(numbers)) < len(numbers):
+        return False
+    if siblings and _pattern(corner) in map(_pattern, siblings):
+        return False
+    if _CORNER_WORD.fullmatch(corner):
+        return True
+    if not _rises(numbers) or (table.complete and len(numbers) == len(siblings) + 1):
+        return False
+    if len(numbers) >= 8 or (len(numbers) >= 3 and len(set(map(_pattern, siblings))) == 1 < len(siblings)):
+        return True
+    if len(numbers) == 2 and not (_counts_up(numbers) and len(siblings) == 2):
+        return False
+    other = "rows" if side == "row" else "columns"
+    raise InputError(
+        f"The first {side} could hold labels, or the costs of {quoted(corner)}. "
+        f"Set the labels to both or {other}.",
+        line=table.first_line,
+    )
+
+
+def lacks_corner(table: Outline) -> bool:
+    """R and pandas can write a header that starts above the second column."""
+    first, *rest = table.sample
+    if not rest or not first[0] or filled_length(first) != table.width - 1 or len(first) != len(rest[0]) - 1:
+        return False
+    left = table.column(0, skip=1)
+    named = [mostly_text(cells) for cells in (first, left)]
+    if not named[0] and not (table.cells.separator == " " and _counts_up(first)):
+        return False
+    return named[1] or _counts_up(left)
+
+
+def _names(cells: list[str]) -> bool:
+    """One word again and again among numbers is a mark in a row of costs, as in `x, x, 3`."""
+    words = list(filter(is_text, cells[:200]))
+    return mostly_text(cells) and not (len(set(words)) == 1 < len(words) and any(map(is_number, cells[:200])))
+
+
+def labelled_sides(table: Outline) -> tuple[bool, bool]:
+    """Whether the rows, and the columns, have labels."""
+    if lacks_corner(table):
+        return True, True
+    corner, *top = table.sample[0][: table.width]
+    left = table.column(0, skip=1)
+    top_named, left_named = _names(top), mostly_text(left)
+    if not top or not left:
+        return bool(top) and is_text(corner) and not top_named, not top and is_text(corner)
+    if not corner:
+        both = top_named or left_named or (_counts_up(top) and _counts_up(left))
+        return both, both
+    if top_named and left_named:
+        return True, True
+    if left_named:
+        half_named = all(top) and 2 * sum(map(is_text, top)) >= len(top) == len(set(top))
+        return True, half_named or (is_text(corner) and _numbers_are_labels(corner, top, left, table, "row"))
+    if top_named:
+        return is_text(corner) and _numbers_are_labels(corner, left, top, table, "column"), True
+    both = is_text(corner) and bool(_CORNER_WORD.fullmatch(corner) or (_counts_up(top) and _counts_up(left)))
+    return both, both
+
+
+def doubts(table: Outline) -> list[str]:
+    top, left = table.sample[0][: table.width], table.column(0, skip=1)
+    if not top[0] and _rises(top[1:]) and _rises(left):
+        return ["The first row and column were read as costs. If they are labels, set the labels to both."]
+    if len(top) > 3 and top[0] == "0" and _counts_up(top):
+        return ["The first row was read as costs. If it numbers the columns, set the labels to columns."]
+    return []
+
+
+def distinct(labels: list[str] | None, side: str, notices: list[str]) -> tuple[str, ...] | None:
+    """Duals are kept by label, so no two may be equal: a second Smith becomes `Smith (2)`."""
+    if labels is None:
+        return None
+    taken = set(labels)
+    seen: Counter[str] = Counter()
+    result, renamed = [], []
+    for label in labels:
+        seen[label] += 1
+        if seen[label] > 1 or not label:
+            while (name := f"{label or 'unnamed'} ({seen[label]})") in taken:
+                seen[label] += 1
+            taken.add(name)
+            renamed.append(name)
+            label = name
+        result.append(label)
+    if renamed:
+        count = counted(len(renamed), f"repeated or missing {side} label")
+        notices.append(f"Numbered {count}, such as {quoted(renamed[0])}.")
+    return tuple(result)
+
+
+def near_twins(names: Iterable[str]) -> list[str]:
+    """A notice if two names may be one that was typed in two ways. They stay two."""
+    seen: dict[str, str] = {}
+    for name in names:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name and len(name) > 1:
+            return [f"Kept {quoted(other)} and {quoted(name)} apart, as they are spelt differently."]
+    return []
