@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -47,7 +49,11 @@ def answer(arguments: Namespace) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    print(text)
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would try the pipe again on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

@@ -1,6 +1,7 @@
 """Declared settings as command-line flags, and back."""
 
 from argparse import SUPPRESS, Namespace, _ActionsContainer
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,8 +16,12 @@ def flag_of(setting: Setting) -> str:
 
 def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
     """Settings that share a flag, as those of two studies under one command may, are all set by it."""
-    for flag, setting in {flag_of(each): each for each in settings if flag_of(each)}.items():
-        options: dict[str, Any] = {"default": SUPPRESS, "help": _help(setting).replace("%", "%%")}
+    sharing: defaultdict[str, list[Setting]] = defaultdict(list)
+    for each in filter(flag_of, settings):
+        sharing[flag_of(each)].append(each)
+    for flag, (setting, *others) in sharing.items():
+        purposes = dict.fromkeys(map(_help, (setting, *others)))
+        options: dict[str, Any] = {"default": SUPPRESS, "help": " Or: ".join(purposes).replace("%", "%%")}
         if flag.startswith("-"):
             options |= {"dest": flag, "metavar": "N" if setting.type is int else setting.name.upper()}
         else:

@@ -37,7 +37,8 @@ def usage(arguments: Namespace) -> Iterator[None]:
 
 def workspace_for(arguments: Namespace, work: Work) -> Workspace:
     if arguments.command == "example":
-        return next(example for example in EXAMPLES if example.name == str(arguments.name)).build()
+        [example] = (each for each in EXAMPLES if each.name == arguments.name)
+        return example.build()
     if arguments.command == "plot":
         from ddad_gui.workspace.project import load
 
@@ -75,7 +76,10 @@ def _values(arguments: Namespace, owner: type) -> dict[str, Any]:
     plain = {name: value for name, value in values.items() if name not in shared}
     with usage(arguments):
         rest = changed(owner(), **plain)
-    return plain | {name: values[name] for name, applies in shared.items() if applies(rest)}
+    meant = plain | {name: values[name] for name, applies in shared.items() if applies(rest)}
+    for flag in uses.keys() - {flag_of(each) for each in settings if each.name in meant}:
+        arguments.refuse(f"{flag} does not apply with these settings")
+    return meant
 
 
 def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Work) -> Workspace:

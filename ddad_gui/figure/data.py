@@ -32,9 +32,11 @@ def _inert(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
-def csv_text(table: Table) -> str:
+def csv_text(table: Table, separator: str = ",") -> str:
     stream = io.StringIO()
-    csv.writer(stream).writerows([_inert(cell) for cell in row] for row in (table.columns, *table.rows))
+    csv.writer(stream, delimiter=separator).writerows(
+        [_inert(cell) for cell in row] for row in (table.columns, *table.rows)
+    )
     return stream.getvalue()
 
 
@@ -56,7 +58,7 @@ def _entries(mark: Mark) -> Iterator[Entry]:
             for part, (shape, value) in enumerate(
                 zip(mark.shapes, _values(mark, len(mark.shapes)), strict=True)
             ):
-                yield from ((part, *corner, value) for corner in shape.tolist())
+                yield from ((part, at, height, value) for at, height in shape.tolist())
         case Line() | Arrows():
             drawn = ~np.isnan(x + y)
             parts = np.cumsum(~drawn)[drawn].tolist()

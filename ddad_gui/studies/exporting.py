@@ -7,7 +7,7 @@ from pathlib import Path
 from ddad_gui.figure.data import as_table, csv_text
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import FORMATS, PageSetup
-from ddad_gui.studies.running import AnyScene, Outcome
+from ddad_gui.studies.running import AnyScene, Exhibit, Outcome
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.files import replacing, write_text
 from engine.errors import InputError
@@ -58,16 +58,18 @@ def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path)
         save_pages(figures(), scene.zoom, setup, stream)
 
 
-def write_all(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[Path]:
-    """Each figure and each table, under `path` with its own name added to the stem."""
-    written = []
-    for done, exhibit in enumerate(outcome.exhibits):
+def targets(outcome: Outcome, path: Path) -> dict[Exhibit, Path]:
+    """A file for each figure and table: `path`, with its own name added to the stem."""
+    return {
+        each: path.with_name(f"{path.stem}-{each.name}{path.suffix if isinstance(each, Chart) else '.csv'}")
+        for each in outcome.exhibits
+    }
+
+
+def write_all(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:
+    for done, (exhibit, target) in enumerate(targets(outcome, path).items()):
         scene.work.report(done / len(outcome.exhibits), f"Exporting {exhibit.title}")
-        target, each = path.with_stem(f"{path.stem}-{exhibit.name}"), replace(scene, chart=exhibit.name)
         if isinstance(exhibit, Chart):
-            write_figure(outcome, each, setup, target)
+            write_figure(outcome, replace(scene, chart=exhibit.name), setup, target)
         else:
-            target = target.with_suffix(".csv")
-            write_data(outcome, each, target)
-        written.append(target)
-    return written
+            write_data(outcome, replace(scene, chart=exhibit.name), target)

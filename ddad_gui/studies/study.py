@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from ddad_gui.figure.model import Figure, Pointer, Table
-from ddad_gui.studies.blocks import Block, Output
+from ddad_gui.studies.blocks import Block, Button, Output
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Box, Edit, Instance, Settings, Slot, View, Workspace
 from engine.instances import Kind
@@ -160,6 +160,8 @@ class Study(Slot[Settings, View]):
     command: str | None = None
     """Its subcommand. Two studies can share one, to take one file or several."""
     outputs: Sequence[Output] = ()
+    instead: Sequence[Button] = ()
+    """What the user is offered while it has no instance to work on."""
     follow: Edit | None = None
     """Applied whenever instances come or go, for a study whose settings say which kind it reads."""
 

@@ -14,7 +14,7 @@ class History:
         self.current = start
         self._past: list[Workspace] = []
         self._future: list[Workspace] = []
-        self._gesture: Hashable = None
+        self.gesture: Hashable = None
 
     @property
     def can_undo(self) -> bool:
@@ -26,10 +26,10 @@ class History:
 
     def push(self, workspace: Workspace, gesture: Hashable = None) -> None:
         """Changes that follow each other with the same `gesture`, such as a drag's, are undone as one."""
-        if gesture is None or gesture != self._gesture:
+        if gesture is None or gesture != self.gesture:
             self._past.append(self.current)
         grew = workspace.instances is not self.current.instances
-        self.current, self._gesture = workspace, gesture
+        self.current, self.gesture = workspace, gesture
         self._future.clear()
         del self._past[:-_DEPTH]
         if grew:
@@ -44,7 +44,7 @@ class History:
     def _move(self, source: list[Workspace], sink: list[Workspace]) -> None:
         if source:
             sink.append(self.current)
-            self.current, self._gesture = source.pop(), None
+            self.current, self.gesture = source.pop(), None
 
     def _forget_large(self) -> None:
         """Each edit of a large matrix is a copy of it, so the history is bounded in bytes too."""

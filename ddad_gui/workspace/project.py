@@ -20,7 +20,6 @@ from engine.errors import InputError
 from engine.instances import Data
 from engine.work import INLINE, Work
 
-SUFFIX = ".ddad"
 VERSION = 1
 
 _DOCUMENT = "project.json"

@@ -79,6 +79,9 @@ class Setting:
         """The types in a tuple, and () for any other value."""
         return get_args(self.type) if get_origin(self.type) is tuple and not self.file else ()
 
+    def applies(self, settings: Any) -> bool:
+        return self.when is None or self.when(settings)
+
     def check(self, value: Any) -> None:
         if value is None and self.optional:
             return

@@ -25,7 +25,7 @@ class Instance:
     description: str = ""
     """How it was read or made."""
     notices: tuple[str, ...] = ()
-    source: Source | None = None
+    sources: tuple[Source, ...] = ()
     reading: Reading = field(default_factory=Reading)
     test: bool = False
     id: int = 0
@@ -33,7 +33,8 @@ class Instance:
 
     @staticmethod
     def of(parsed: Parsed, reading: Reading) -> "Instance":
-        return Instance(parsed.name, parsed.data, parsed.description, parsed.notices, parsed.source, reading)
+        sources = (parsed.source, *parsed.partners)
+        return Instance(parsed.name, parsed.data, parsed.description, parsed.notices, sources, reading)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A figure laid out afresh for a page of a given size."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -178,6 +179,9 @@ def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
     for upright, (side, axis, limits) in enumerate(sides):
         _set_ticks(side, axis, limits, room[upright], bool(upright))
         side.set_label_text("\n".join(wrapped(axis.label, room[upright] + 3)))
+    if plot.share_x and plot.y.shown and not plot.x.shown:
+        _set_ticks(axes.xaxis, replace(plot.x, shown=True), axes.get_xlim(), room[0], upright=False)
+        axes.tick_params("x", bottom=False, labelbottom=False)
 
 
 def _set_ticks(side: Any, axis: Axis, limits: tuple[float, float], room: float, upright: bool) -> None:

@@ -195,7 +195,7 @@ def _points(plot: Plot, mark: Points, theme: Theme) -> Drawing:
             stamps.resize(len(pixels))
             stamps.ndarray()[:] = (0, 0, 0, 0, sprite.width(), sprite.height(), 1, 1, 0, 1)
             stamps.ndarray()[:, :2] = pixels
-            painter.drawPixmapFragments(*[*stamps.drawargs(), sprite])
+            painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
 
     return paint
 

@@ -185,7 +185,8 @@ class PlotItem(QGraphicsWidget):
         item, upright, theme = self._axes[side], side != "bottom", self._prepared.theme
         item.setVisible(axis.shown)
         room = (place.height() if upright else place.width()) / (self._size * _TICK_TYPE)
-        self._ticks[side] = ticks(axis, min(ends), max(ends), room, upright) if axis.shown else []
+        gridded = axis.shown or (not upright and self.plot.y.shown and self.plot.share_x is not None)
+        self._ticks[side] = ticks(axis, min(ends), max(ends), room, upright) if gridded else []
         if not axis.shown:
             return
         font = self._font(self._size * _TICK_TYPE)

@@ -34,7 +34,7 @@ class Listener(Protocol):
 
     def hover(self, pointer: Pointer) -> str | None: ...
     def click(self, pointer: Pointer) -> None: ...
-    def grab(self, pointer: Pointer) -> Dragging | None: ...
+    def take_hold(self, pointer: Pointer) -> Dragging | None: ...
     def zoom(self, boxes: Mapping[str, Box], gesture: Hashable) -> None: ...
 
 
@@ -144,7 +144,7 @@ class InteractiveFigure(FigureView):
 
     def _begin(self, place: QPointF, shift: bool) -> None:
         if item := self.plot_at(place):
-            self._press = _Press(item, place, self._listener.grab(item.pointer(place, shift)), place)
+            self._press = _Press(item, place, self._listener.take_hold(item.pointer(place, shift)), place)
 
     def _click(self, place: QPointF, shift: bool) -> None:
         if item := self.plot_at(place):
@@ -170,7 +170,7 @@ class InteractiveFigure(FigureView):
         item = self.plot_at(place)
         pointer = item.pointer(place, shift) if item else None
         text = self._listener.hover(pointer) if pointer else None
-        holds = pointer is not None and self._listener.grab(pointer) is not None
+        holds = pointer is not None and self._listener.take_hold(pointer) is not None
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if holds else Qt.CursorShape.ArrowCursor)
         if text:
             self.tip.setText(text)

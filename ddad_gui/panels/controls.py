@@ -1,0 +1,58 @@
+"""The controls of the study on show."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from ddad_gui.panels.form import Binding, Form
+from ddad_gui.panels.host import Host
+from ddad_gui.panels.widgets import column, discard
+from ddad_gui.studies.running import AnyStudy
+from ddad_gui.workspace.settings import Setting, declared
+from ddad_gui.workspace.state import Workspace
+
+
+class Controls(QWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._studies: tuple[AnyStudy, ...] = ()
+        self.form = Form([])
+        self._column = column(self.form)
+        self.setLayout(self._column)
+
+    def show_study(self, study: AnyStudy) -> None:
+        workspace = self._host.workspace
+        studies = (study, *study.borrows(workspace.settings(study)))
+        if studies != self._studies:
+            self._studies = studies
+            bindings = [self._bind(study, each, of_view=False) for each in declared(study.settings)]
+            for other in studies[1:]:
+                shared = (each for each in declared(other.settings) if not each.per_instance)
+                bindings += [self._bind(other, each, of_view=False) for each in shared]
+            bindings += [self._bind(study, each, of_view=True) for each in declared(study.view)]
+            discard(self.form)
+            self.form = Form(bindings, self._host.browse, unfolded=self.form.more.isChecked())
+            self._column.addWidget(self.form)
+        kind = study.kind_in(workspace)
+        instance = workspace.selected(kind) if kind else None
+        self.form.refresh(instance.data if instance else None)
+
+    def _bind(self, study: AnyStudy, setting: Setting, of_view: bool) -> Binding:
+        host = self._host
+        read, write = (
+            (Workspace.view, Workspace.with_view)
+            if of_view
+            else (Workspace.settings, Workspace.with_settings)
+        )
+
+        def set_value(value: Any, gesture: Hashable) -> None:
+            host.apply(lambda workspace: write(workspace, study, **{setting.name: value}), gesture)
+
+        return Binding(
+            setting,
+            lambda: getattr(read(host.workspace, study), setting.name),
+            set_value,
+            lambda: setting.applies(host.workspace.settings(study)),
+        )

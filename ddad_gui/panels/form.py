@@ -1,0 +1,148 @@
+"""A form of controls, derived from declared settings."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLabel, QToolButton, QWidget
+
+from ddad_gui.panels.editors import Choice, Editor, FileValue, Numbers, Tick, Typed
+from ddad_gui.panels.widgets import described, label, styled, tooltip
+from ddad_gui.workspace.settings import Setting, changed, declared
+from engine.errors import InputError
+from engine.instances import Data
+
+Browse = Callable[[Setting, Callable[[Any], None], Callable[[str], None]], None]
+"""Asks for a setting's file, reads it on a worker, and hands on its value or the reason why not."""
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A setting, and where its value lives."""
+
+    setting: Setting
+    get: Callable[[], Any]
+    set: Callable[[Any, Hashable], None]
+    """Takes the value and the gesture, and raises InputError to refuse."""
+    applies: Callable[[], bool]
+
+
+class Form(QWidget):
+    """The rarer controls are folded away, and a refusal stands under the control that caused it."""
+
+    def __init__(
+        self, bindings: Sequence[Binding], browse: Browse | None = None, unfolded: bool = False
+    ) -> None:
+        super().__init__()
+        self._browse = browse
+        self._data: Data | None = None
+        self._layout = QFormLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setVerticalSpacing(5)
+        self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.more = styled(
+            described(QToolButton(), "More settings", "Show or hide the rarer settings."), "fold"
+        )
+        self.more.setCheckable(True)
+        self.more.setChecked(unfolded)
+        self.more.toggled.connect(lambda: self.refresh(self._data))
+        self.editors: dict[str, Editor] = {}
+        self._rows: list[tuple[Binding, Editor, QLabel]] = []
+        self._refused: dict[QLabel, Any] = {}
+        for advanced in (False, True):
+            if advanced:
+                self._layout.addRow(self.more)
+            for binding in bindings:
+                if binding.setting.control and binding.setting.advanced == advanced:
+                    self._add(binding)
+        self.refresh()
+
+    @property
+    def refusing(self) -> bool:
+        return bool(self._refused)
+
+    def refresh(self, data: Data | None = None) -> None:
+        """Show the current values. `data` is the instance on which some choices depend."""
+        self._data = data
+        for binding, editor, refusal in self._rows:
+            shown = binding.applies() and (self.more.isChecked() or not binding.setting.advanced)
+            # What was refused stays in its field, beside the reason, until the setting changes.
+            if refusal in self._refused and self._refused[refusal] != binding.get():
+                del self._refused[refusal]
+            if shown and not (refusal in self._refused and isinstance(editor, Typed | Numbers)):
+                editor.show_value(binding.get(), data)
+            self._show_row(editor, shown)
+            self._show_row(refusal, shown and refusal in self._refused)
+        self._show_row(
+            self.more, any(binding.setting.advanced and binding.applies() for binding, *_ in self._rows)
+        )
+        self.more.setText("▾ Fewer settings" if self.more.isChecked() else "▸ More settings")
+
+    def _show_row(self, widget: QWidget, shown: bool) -> None:
+        if self._layout.isRowVisible(widget) != shown:
+            self._layout.setRowVisible(widget, shown)
+
+    def _add(self, binding: Binding) -> None:
+        setting, refusal = binding.setting, label(look="BAD")
+
+        def refuse(reason: str) -> None:
+            refusal.setText(reason)
+            self._refused[refusal] = binding.get()
+            self.refresh(self._data)
+
+        def submit(read: Callable[[], Any], gesture: Hashable) -> None:
+            self._refused.pop(refusal, None)
+            try:
+                value = read()
+                setting.check(value)
+                binding.set(value, gesture)
+            except InputError as error:
+                refuse(str(error))
+            else:
+                self._show_row(refusal, False)
+
+        editor: Editor
+        if setting.file and self._browse:
+            browse = partial(self._browse, setting, lambda value: submit(lambda: value, None), refuse)
+            editor = FileValue(setting, submit, browse)
+        else:
+            kind = (
+                Tick
+                if setting.type is bool
+                else Choice
+                if setting.choices
+                else Numbers
+                if setting.parts
+                else Typed
+            )
+            editor = kind(setting, submit)
+        if isinstance(editor, Tick):
+            self._layout.addRow(editor)
+        else:
+            name = editor.tick or label(setting.label, wrap=False)
+            name.setToolTip(tooltip(setting.help))
+            self._layout.addRow(name, editor)
+        self._layout.addRow(refusal)
+        self.editors[setting.name] = editor
+        self._rows.append((binding, editor, refusal))
+
+
+def form_of(
+    get: Callable[[], Any], put: Callable[[Any, Hashable], None], browse: Browse | None = None
+) -> Form:
+    """A form for one dataclass of settings, which `put` replaces."""
+
+    def bind(setting: Setting) -> Binding:
+        def set_value(value: Any, gesture: Hashable) -> None:
+            put(changed(get(), **{setting.name: value}), gesture)
+            form.refresh()
+
+        return Binding(
+            setting, lambda: getattr(get(), setting.name), set_value, lambda: setting.applies(get())
+        )
+
+    form = Form([bind(setting) for setting in declared(get())], browse)
+    return form

@@ -1,0 +1,25 @@
+"""What a panel may ask of the window around it."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol
+
+from ddad_gui.studies.blocks import Output
+from ddad_gui.workspace.settings import Setting
+from ddad_gui.workspace.state import Edit, Workspace
+
+
+class Host(Protocol):
+    @property
+    def workspace(self) -> Workspace: ...
+
+    def apply(self, edit: Edit, gesture: Hashable = None) -> None:
+        """Raises InputError if the edit is refused."""
+
+    def attempt(self, edit: Edit | None, gesture: Hashable = None) -> None:
+        """As `apply`, but a refusal is shown to the user."""
+
+    def browse(
+        self, setting: Setting, loaded: Callable[[Any], None], refused: Callable[[str], None]
+    ) -> None: ...
+
+    def save_output(self, output: Output) -> None: ...

@@ -1,0 +1,183 @@
+"""The middle of a panel: the headline, the figure or table, its legend and its timeline."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from ddad_gui.figure.model import Pointer, Table
+from ddad_gui.figure.screen.legend import Legend
+from ddad_gui.figure.screen.pointing import Dragging, InteractiveFigure
+from ddad_gui.figure.screen.prepared import Prepared
+from ddad_gui.panels.banner import Banner
+from ddad_gui.panels.host import Host
+from ddad_gui.panels.table_view import TableView
+from ddad_gui.panels.timeline import Timeline
+from ddad_gui.panels.widgets import Switch, column, label, styled
+from ddad_gui.studies.running import AnyScene, Outcome
+from ddad_gui.studies.study import Chart, Listing
+from ddad_gui.workspace.state import Box
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that the stage shows at one moment. It is made on a worker."""
+
+    outcome: Outcome
+    scene: AnyScene
+    content: Prepared | Table
+    steps: int
+
+
+class Stage(QFrame):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._host = host
+        self.frame: Frame | None = None
+        self.headline, self.caption = label(look="headline"), label(look="MUTED")
+        for text in (self.headline, self.caption):
+            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.exhibits = Switch("Figures", "chip")
+        self.exhibits.chosen.connect(self._choose)
+        self.figure, self.table, self.message = InteractiveFigure(self), TableView(), label(look="message")
+        self.table.picked.connect(self._pick)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedWidget()
+        for page in (self.message, self.figure, self.table):
+            self._stack.addWidget(page)
+        self._stack.setMinimumSize(200, 120)
+        self.legend, self.timeline, self.notices = Legend(), Timeline(self._go), Banner("notice")
+        self._veil = styled(QFrame(self), "veil")
+        self._veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        parts = (
+            self.exhibits,
+            self.headline,
+            self.caption,
+            self._stack,
+            self.legend,
+            self.timeline,
+            self.notices,
+        )
+        layout = column(*parts, spacing=4, margin=10)
+        layout.setStretchFactor(self._stack, 1)
+        self.setLayout(layout)
+        self.show_message("")
+
+    def show_message(self, text: str, refusal: bool = False) -> None:
+        """Instead of a figure."""
+        self.frame = None
+        styled(self.message, "refusal" if refusal else "message").setText(text)
+        self._stack.setCurrentWidget(self.message)
+        self.figure.show_figure(None, {})
+        self.legend.show_figure(None)
+        self.timeline.show_step(0, 0)
+        hidden: tuple[QWidget, ...] = (self.exhibits, self.headline, self.caption, self.notices, self._veil)
+        for part in hidden:
+            part.hide()
+
+    def show_frame(self, frame: Frame) -> None:
+        old, self.frame = self.frame, frame
+        outcome, content = frame.outcome, frame.content
+        same_chart = old is not None and (old.outcome.study, old.scene.chart) == (
+            outcome.study,
+            frame.scene.chart,
+        )
+        self._veil.hide()
+        titles = {each.name: (each.title, each.hint or f"Show “{each.title}”.") for each in outcome.exhibits}
+        self.exhibits.offer(titles, frame.scene.chart)
+        self.exhibits.setVisible(len(titles) > 1)
+        words = content if isinstance(content, Table) else content.figure
+        for widget, text in ((self.headline, words.headline), (self.caption, words.caption)):
+            # Within one figure the text's room only grows, so that the plots keep still under the pointer.
+            widget.setMinimumHeight(widget.height() if same_chart and widget.isVisible() else 0)
+            widget.setVisible(bool(text or widget.minimumHeight()))
+            widget.setText(text)
+        if isinstance(content, Table):
+            self.table.show_table(content)
+            self._stack.setCurrentWidget(self.table)
+        else:
+            self._stack.setCurrentWidget(self.figure)
+        prepared = None if isinstance(content, Table) else content
+        self.figure.tip.setVisible(same_chart and self.figure.tip.isVisible())
+        self.figure.show_figure(prepared, self._scene(frame).zoom)
+        self.figure.arrows_point = frame.steps <= 1
+        self.legend.show_figure(prepared, steady=same_chart)
+        if old is None or old.outcome is not outcome:
+            self.notices.say(_notices(outcome))
+        self.follow_view()
+
+    def follow_view(self) -> None:
+        """The zoom and the timeline's handle follow the workspace at once, ahead of the next frame."""
+        if self.frame:
+            scene, steps = self._scene(self.frame), self.frame.steps
+            if scene.zoom != self.figure.zoom:
+                self.figure.show_zoom(scene.zoom)
+            self.timeline.show_step(scene.step(steps) if steps else 0, steps)
+
+    def veil(self) -> None:
+        """Fade what is shown, since it no longer answers to the controls."""
+        self._veil.setVisible(self.frame is not None)
+        self._veil.raise_()
+
+    def hover(self, pointer: Pointer) -> str | None:
+        chart, scene = self._chart()
+        return chart.hover(scene, pointer) if chart.hover and not self._veil.isVisible() else None
+
+    def click(self, pointer: Pointer) -> None:
+        chart, scene = self._chart()
+        if chart.click and not self._veil.isVisible():
+            self._host.attempt(chart.click(scene, pointer))
+
+    def take_hold(self, pointer: Pointer) -> Dragging | None:
+        chart, scene = self._chart()
+        drag = chart.grab(scene, pointer) if chart.grab and not self._veil.isVisible() else None
+        return (lambda to, gesture: self._host.attempt(drag(to), gesture)) if drag else None
+
+    def zoom(self, boxes: Mapping[str, Box], gesture: Hashable) -> None:
+        if frame := self.frame:
+            self._host.apply(
+                lambda workspace: workspace.with_zoom(frame.outcome.study, frame.scene.chart, boxes), gesture
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.timeline.handles(event))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._veil.setGeometry(self.rect())
+        if event.oldSize().width() != event.size().width():
+            self.headline.setMinimumHeight(0)
+            self.caption.setMinimumHeight(0)
+
+    def _scene(self, frame: Frame) -> AnyScene:
+        return replace(frame.scene, workspace=self._host.workspace)
+
+    def _chart(self) -> tuple[Chart[Any, Any, Any], AnyScene]:
+        """The figure reports only while it shows a chart."""
+        assert self.frame
+        chart = self.frame.outcome.exhibit(self.frame.scene.chart)
+        assert isinstance(chart, Chart)
+        return chart, self._scene(self.frame)
+
+    def _choose(self, name: str) -> None:
+        if frame := self.frame:
+            self.timeline.pause()
+            self._host.apply(lambda workspace: workspace.showing(frame.outcome.study, name))
+
+    def _go(self, step: int, gesture: Hashable) -> None:
+        if frame := self.frame:
+            self._host.attempt(frame.scene.set_view(step=-1 if step == frame.steps - 1 else step), gesture)
+
+    def _pick(self, row: int) -> None:
+        if self.frame and not self._veil.isVisible():
+            listing = self.frame.outcome.exhibit(self.frame.scene.chart)
+            if isinstance(listing, Listing) and listing.pick:
+                self._host.attempt(listing.pick(self._scene(self.frame), row))
+
+
+def _notices(outcome: Outcome) -> Sequence[str]:
+    read = (f"{each.name}: {notice}" for each in outcome.request.instances for notice in each.notices)
+    return [*outcome.notices, *read]

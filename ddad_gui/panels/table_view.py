@@ -1,0 +1,130 @@
+"""A study's table, sortable by any column."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+
+from ddad_gui.figure.data import csv_text
+from ddad_gui.figure.model import Cell, Table
+from ddad_gui.figure.words import number
+
+Index = QModelIndex | QPersistentModelIndex
+
+_ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROWS_MEASURED = 40
+
+
+def _text(cell: Cell) -> str:
+    return "–" if cell is None else cell if isinstance(cell, str) else number(cell, 6)
+
+
+def _sortable(text: str) -> str:
+    """Puts day2 before day10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table((), ())
+        self.order: list[int] = []
+        self.worded: list[bool] = []
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return _text(self.table.rows[self.order[index.row()]][index.column()])
+        return self._alignment(index.column(), role)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.worded):
+            return None
+        return (
+            self.table.columns[section]
+            if role == Qt.ItemDataRole.DisplayRole
+            else self._alignment(section, role)
+        )
+
+    def _alignment(self, column: int, role: int) -> Any:
+        return (
+            (_LEFT if self.worded[column] else _RIGHT) if role == Qt.ItemDataRole.TextAlignmentRole else None
+        )
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.arrange(self.table, column, order)
+
+    def arrange(self, table: Table, column: int, order: Qt.SortOrder) -> None:
+        self.beginResetModel()
+        self.table, self.order = table, list(range(len(table.rows)))
+        sample = table.rows[:_ROWS_MEASURED]
+        self.worded = [any(isinstance(row[at], str) for row in sample) for at in range(len(table.columns))]
+        if 0 <= column < len(table.columns):
+            cells = [row[column] for row in table.rows]
+            keys = {
+                at: (1, _sortable(cell)) if isinstance(cell, str) else (0, cell)
+                for at, cell in enumerate(cells)
+                if cell is not None and cell == cell
+            }
+            filled = sorted(keys, key=keys.__getitem__, reverse=order == Qt.SortOrder.DescendingOrder)
+            self.order = filled + [at for at in self.order if at not in keys]
+        self.endResetModel()
+
+
+class TableView(QTableView):
+    picked = Signal(int)
+    """The row's place in the unsorted table."""
+
+    def __init__(self) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self._model = _Model()
+        self._model.setParent(self)
+        self.setModel(self._model)
+        self.setAccessibleName("Table")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setHighlightSections(False)
+        self.setSortingEnabled(True)
+        self.activated.connect(lambda index: self.picked.emit(self._model.order[index.row()]))
+
+    def show_table(self, table: Table) -> None:
+        old, header = self._model.table, self.horizontalHeader()
+        if (table.columns, table.rows) == (old.columns, old.rows):
+            return
+        if table.columns != old.columns:
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._model.arrange(table, header.sortIndicatorSection(), header.sortIndicatorOrder())
+        metrics = self.fontMetrics()
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
+        sample = table.rows[:: max(len(table.rows) // _ROWS_MEASURED, 1)]
+        for at, title in enumerate(table.columns):
+            widest = max((metrics.horizontalAdvance(_text(row[at])) for row in sample), default=0)
+            width = max(
+                min(widest, 24 * metrics.height()), metrics.horizontalAdvance(title) + metrics.height()
+            )
+            self.setColumnWidth(at, width + metrics.height())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            return
+        table, spans = self._model.table, self.selectionModel().selection()
+        chosen = sorted(row for span in spans.toList() for row in range(span.top(), span.bottom() + 1))
+        rows = [table.rows[self._model.order[row]] for row in chosen]
+        QGuiApplication.clipboard().setText(csv_text(Table(table.columns, rows), "\t"))

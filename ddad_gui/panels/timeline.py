@@ -1,0 +1,161 @@
+"""Play, step and scrub."""
+
+from collections.abc import Callable, Hashable
+from time import monotonic
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from ddad_gui.panels.editors import Dropdown, Slider
+from ddad_gui.panels.widgets import described, label, row, styled
+
+_FRAME_MS = 33
+_SPEEDS = (0.25, 0.5, 1, 2, 4, 16)
+_STEPS_A_SECOND = 1.5
+_LONGEST_SECONDS = 45
+
+Shape = tuple[tuple[tuple[float, float], ...], ...]
+
+
+def _bar(left: float) -> tuple[tuple[float, float], ...]:
+    return (left, -1), (left + 0.5, -1), (left + 0.5, 1), (left, 1)
+
+
+def _mirrored(shape: Shape) -> Shape:
+    return tuple(tuple((-x, y) for x, y in part) for part in shape)
+
+
+_PLAY: Shape = (((-0.7, -1.1), (1.1, 0), (-0.7, 1.1)),)
+_PAUSE: Shape = (_bar(-0.75), _bar(0.25))
+_NEXT: Shape = (((-0.6, -1), (-0.2, -1), (0.8, 0), (-0.2, 1), (-0.6, 1), (0.3, 0)),)
+_LAST: Shape = (((-1, -1), (0.5, 0), (-1, 1)), _bar(0.5))
+
+
+class _Key(QToolButton):
+    """Its sign is drawn, since fonts differ in whether they have one."""
+
+    def __init__(self, shape: Shape, name: str, help: str, action: Callable[[], None]) -> None:
+        super().__init__()
+        self.shape = shape
+        self.setText("    ")
+        styled(described(self, name, help), "key").clicked.connect(lambda: action())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(QRectF(self.rect()).center())
+            painter.scale(*[self.fontMetrics().height() / 3.2] * 2)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.palette().windowText())
+            for part in self.shape:
+                painter.drawPolygon([QPointF(*corner) for corner in part])
+
+
+class Timeline(QWidget):
+    def __init__(self, go: Callable[[int, Hashable], None]) -> None:
+        super().__init__()
+        self._go = go
+        self._step = self._steps = 0
+        self._gesture, self._owed, self._ticked = object(), 0.0, 0.0
+        self._player = QTimer(self, interval=_FRAME_MS)
+        self._player.timeout.connect(self._advance)
+        self.play = _Key(_PLAY, "Play", "Play or pause (Space).", self.toggle)
+        self.back = _Key(
+            _mirrored(_NEXT), "Step back", "One step back (←).", lambda: self._jump(self._step - 1)
+        )
+        self.forward = _Key(_NEXT, "Step on", "One step on (→).", lambda: self._jump(self._step + 1))
+        first = _Key(_mirrored(_LAST), "First step", "To the start (Home).", lambda: self._jump(0))
+        last = _Key(_LAST, "Last step", "To the end (End).", lambda: self._jump(self._steps))
+        self.slider = described(Slider(0), "Step", "Drag to move through the steps.")
+        self.slider.valueChanged.connect(lambda step: self._jump(step, self.slider.gesture))
+        self._place = label(look="MUTED", wrap=False)
+        self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._speed = described(Dropdown(), "Speed", "How fast it plays.")
+        self._speed.setMinimumContentsLength(3)
+        self._speed.addItems([f"{speed:g}×" for speed in _SPEEDS])
+        self._speed.setCurrentIndex(_SPEEDS.index(1))
+        self.setLayout(
+            row(
+                first,
+                self.back,
+                self.play,
+                self.forward,
+                last,
+                self.slider,
+                self._place,
+                self._speed,
+                spacing=4,
+            )
+        )
+
+    @property
+    def playing(self) -> bool:
+        return self._player.isActive()
+
+    def show_step(self, step: int, steps: int) -> None:
+        self._step, self._steps = step, steps
+        self.setVisible(steps > 1)
+        if steps <= 1:
+            self.pause()
+            return
+        if self.slider.maximum() != steps - 1:
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(steps - 1)
+            self.slider.setPageStep(max(steps // 10, 1))
+            self.slider.blockSignals(False)
+            self._place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f" {steps:,} / {steps:,} "))
+        self.slider.show_position(step)
+        self._place.setText(f"{step + 1:,} / {steps:,}")
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+            return
+        self._gesture, self._owed, self._ticked = object(), 0.0, monotonic()
+        if self._step >= self._steps - 1:
+            self._go(0, self._gesture)
+        self._player.start()
+        self.play.shape = _PAUSE
+        self.play.update()
+
+    def pause(self) -> None:
+        self._player.stop()
+        self.play.shape = _PLAY
+        self.play.update()
+
+    def handles(self, event: QKeyEvent) -> bool:
+        page = self.slider.pageStep()
+        moves: dict[int, int] = {
+            Qt.Key.Key_Left: -1,
+            Qt.Key.Key_Right: 1,
+            Qt.Key.Key_Up: -page,
+            Qt.Key.Key_Down: page,
+            # A presenter's remote sends these two.
+            Qt.Key.Key_PageUp: -1,
+            Qt.Key.Key_PageDown: 1,
+            Qt.Key.Key_Home: -self._steps,
+            Qt.Key.Key_End: self._steps,
+        }
+        if self._steps <= 1 or event.key() not in (*moves, Qt.Key.Key_Space):
+            return False
+        if event.key() in moves:
+            self._jump(self._step + moves[event.key()], self._gesture if event.isAutoRepeat() else None)
+        else:
+            self.toggle()
+        return True
+
+    def _jump(self, step: int, gesture: Hashable = None) -> None:
+        self.pause()
+        self._go(min(max(step, 0), self._steps - 1), gesture)
+
+    def _advance(self) -> None:
+        now = monotonic()
+        rate = max(_STEPS_A_SECOND, self._steps / _LONGEST_SECONDS) * _SPEEDS[self._speed.currentIndex()]
+        whole, self._owed = divmod(self._owed + (now - self._ticked) * rate, 1)
+        self._ticked = now
+        if whole:
+            self._go(min(self._step + int(whole), self._steps - 1), self._gesture)
+        if self._step >= self._steps - 1:
+            self.pause()

@@ -1,0 +1,124 @@
+"""The middle and the right of the window: the panels' tabs, and the study that is on show."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QTabBar, QWidget
+
+from ddad_gui.panels.controls import Controls
+from ddad_gui.panels.gallery import Gallery
+from ddad_gui.panels.host import Host
+from ddad_gui.panels.inspector import Inspector
+from ddad_gui.panels.stage import Stage
+from ddad_gui.panels.widgets import Switch, button, column, discard, holding, label, row, scrolling
+from ddad_gui.studies.catalogue import EXAMPLES, PANELS, STUDIES
+from ddad_gui.studies.running import AnyStudy
+from ddad_gui.studies.study import Example
+
+_WELCOME = (
+    "See exactly how an algorithm depends on its parameters, learn them from data, and find out how far "
+    "to trust them. Start with an example, or open your own files."
+)
+_INVITATION = "This works on {}. Open or drop your files, make some with New…, or start with an example."
+_NEEDS = {
+    "costs": "cost matrices (CSV, xlsx, OR-Library, Matrix Market and more)",
+    "graph": "graphs (METIS, DIMACS, GraphML, edge lists and more)",
+    "sequences": "sequences (FASTA, Clustal, Stockholm and more)",
+}
+
+
+class Workbench(QWidget):
+    def __init__(
+        self,
+        host: Host,
+        open_example: Callable[[Example], None],
+        banners: list[QWidget],
+        buttons: list[QPushButton],
+    ) -> None:
+        super().__init__()
+        self._host = host
+        self._last: dict[str, AnyStudy] = {}
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("Panels")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for index, title in enumerate(("Examples", *PANELS)):
+            self.tabs.addTab(title)
+            self.tabs.setTabToolTip(index, f"{title} (Ctrl+{index + 1})")
+        self.tabs.currentChanged.connect(self.show_tab)
+        self.studies = Switch("Studies", "study")
+        self.studies.chosen.connect(
+            lambda name: host.apply(lambda workspace: workspace.showing(STUDIES[name]))
+        )
+
+        self.stage, self.controls, self.inspector = Stage(host), Controls(host), Inspector(host)
+        self.invitation, self.gallery = label(look="MUTED"), Gallery(EXAMPLES, open_example)
+        self.offers: list[QPushButton] = []
+        self._offer_row = row(None)
+        self._examples = scrolling(
+            holding(column(self.invitation, self._offer_row, self.gallery, None, spacing=10, margin=4))
+        )
+        self._centre = QStackedWidget()
+        self._centre.addWidget(self._examples)
+        self._centre.addWidget(self.stage)
+        side = column(self.controls, self.inspector, None, spacing=8)
+        side.setContentsMargins(4, 0, 8, 4)
+        self.side = scrolling(holding(side))
+        self.side.setMinimumWidth(200)
+        middle = column(self.studies, self._centre, spacing=4)
+        self.splitter = QSplitter()
+        self.splitter.addWidget(holding(middle))
+        self.splitter.addWidget(self.side)
+        self.splitter.setCollapsible(0, False)
+        self.splitter.setStretchFactor(0, 1)
+        top = row(self.tabs, None, *buttons)
+        top.setContentsMargins(0, 2, 8, 0)
+        layout = column(top, *banners, self.splitter, spacing=5)
+        layout.setStretchFactor(self.splitter, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        workspace = self._host.workspace
+        study = STUDIES.get(workspace.study)
+        self.tabs.blockSignals(True)
+        self.tabs.setCurrentIndex(PANELS.index(study.panel) + 1 if study else 0)
+        self.tabs.blockSignals(False)
+        self.studies.setVisible(study is not None)
+        self.side.setVisible(study is not None)
+        ready = study is not None and study.request(workspace) is not None
+        self._centre.setCurrentWidget(self.stage if ready else self._examples)
+        if study:
+            self._last[study.panel] = study
+            siblings = {
+                name: (each.title, each.help) for name, each in STUDIES.items() if each.panel == study.panel
+            }
+            self.studies.offer(siblings, study.name)
+            self.controls.show_study(study)
+        if not ready:
+            self._invite(study)
+
+    def _invite(self, study: AnyStudy | None) -> None:
+        kind = study.kind_in(self._host.workspace) if study else None
+        self.invitation.setText(_INVITATION.format(_NEEDS[kind]) if kind else _WELCOME)
+        self.gallery.show_panel(study.panel if study else None)
+        for old in self.offers:
+            discard(old)
+        self.offers = [
+            button(offer.label, offer.help, partial(self._host.attempt, offer.edit), "primary")
+            for offer in (study.instead if study else ())
+        ]
+        for index, offer in enumerate(self.offers):
+            self._offer_row.insertWidget(index, offer)
+
+    def show_tab(self, index: int) -> None:
+        """A panel opens on the study last used there, or else on the first that has something to show."""
+        if index == 0:
+            self._host.apply(lambda workspace: replace(workspace, study=""))
+            return
+        panel = PANELS[index - 1]
+        studies = [
+            each for each in (self._last.get(panel), *STUDIES.values()) if each and each.panel == panel
+        ]
+        study = next((each for each in studies if each.request(self._host.workspace)), studies[0])
+        self._host.apply(lambda workspace: workspace.showing(study))

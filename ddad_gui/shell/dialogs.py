@@ -1,0 +1,57 @@
+"""What the window's dialogs have in common."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QWidget
+
+from ddad_gui.shell.jobs import Job, cancel
+
+
+class Dialog(QDialog):
+    """It is deleted on closing, and cancels its `job` first, so that no result arrives at a dead widget."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.job: Job | None = None
+
+    def done(self, result: int) -> None:
+        cancel(self.job)
+        super().done(result)
+
+
+class Paths:
+    """File dialogs that start where the last one ended."""
+
+    def __init__(self, parent: QWidget, preferences: QSettings) -> None:
+        self._parent, self._preferences = parent, preferences
+
+    def to_open(self, title: str, several: bool = False) -> list[Path]:
+        return self._ask(
+            title, QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
+        )
+
+    def folder(self, title: str) -> list[Path]:
+        return self._ask(title, QFileDialog.FileMode.Directory)
+
+    def to_save(self, title: str, name: str) -> Path | None:
+        """`name` is the suggestion, and its suffix the kind of file."""
+        return next(iter(self._ask(title, QFileDialog.FileMode.AnyFile, name)), None)
+
+    def _ask(self, title: str, mode: QFileDialog.FileMode, name: str = "") -> list[Path]:
+        parent = QApplication.activeModalWidget() or self._parent
+        dialog = QFileDialog(parent, title, str(self._preferences.value("folder", "")))
+        dialog.setFileMode(mode)
+        if name:
+            suffix = Path(name).suffix.lstrip(".")
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setNameFilters([f"{suffix.upper()} files (*.{suffix})", "All files (*)"])
+            dialog.setDefaultSuffix(suffix)
+            dialog.selectFile(name)
+        chosen = [Path(each) for each in dialog.selectedFiles()] if dialog.exec() else []
+        dialog.deleteLater()
+        if chosen:
+            self._preferences.setValue("folder", str(chosen[0].parent))
+        return chosen

@@ -1,0 +1,157 @@
+"""The export dialog, with a live preview of the page."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ddad_gui.figure.model import Figure
+from ddad_gui.figure.page import FORMATS, PageSetup, wording
+from ddad_gui.panels.editors import Field
+from ddad_gui.panels.form import form_of
+from ddad_gui.panels.widgets import Switch, button, column, described, holding, label, row, scrolling, styled
+from ddad_gui.shell.dialogs import Dialog
+from ddad_gui.shell.exports import Exports
+from ddad_gui.shell.jobs import cancel
+from ddad_gui.shell.services import Services
+from engine.errors import InputError
+
+
+class _Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.setAccessibleName("Preview")
+        self.setMinimumSize(320, 240)
+
+    def show_image(self, image: QImage) -> None:
+        self.image = image
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        page = QRectF(
+            room.topLeft(),
+            self.image.size().toSizeF().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio),
+        )
+        page.moveCenter(room.center())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(page, self.image)
+            painter.setPen(self.palette().mid().color())
+            painter.drawRect(page)
+
+
+class ExportDialog(Dialog):
+    def __init__(
+        self, services: Services, exports: Exports, figure: Figure, has_steps: bool, setup: PageSetup
+    ) -> None:
+        super().__init__(services.window, "Export")
+        self._services, self._exports = services, exports
+        self.setup = replace(
+            setup, relabel=tuple(pair for pair in setup.relabel if pair[0] in wording(figure))
+        )
+        self.suffix = str(services.preferences.value("format", FORMATS[0]))
+        self.preview, self.status = _Preview(), label(look="MUTED")
+        exports.told, exports.failed = self._tell, self._fail
+        self._pause = QTimer(self, singleShot=True, interval=60)
+        self._pause.timeout.connect(self._draw)
+
+        formats = Switch("Format", "chip")
+        formats.offer({each: (each.upper(), f"Export as {each.upper()}.") for each in FORMATS}, self.suffix)
+        formats.chosen.connect(self._choose_format)
+        self.form = form_of(lambda: self.setup, self._change)
+        self.fields = {text: self._field(text) for text in wording(figure)}
+        side = scrolling(
+            holding(
+                column(formats, self.form, label("Wording", "heading"), *self.fields.values(), None, margin=4)
+            )
+        )
+        side.setFixedWidth(18 * self.fontMetrics().height())
+
+        self.save = button(
+            "Export…",
+            "Write this figure to a file.",
+            lambda: exports.figure(self.setup, self.suffix),
+            "primary",
+        )
+        steps = button(
+            "Timeline…", "Write a PDF with one page for each step.", lambda: exports.steps(self.setup)
+        )
+        steps.setEnabled(has_steps)
+        buttons = row(
+            button("Copy", "Put the figure on the clipboard.", lambda: exports.copy_image(self.setup)),
+            button(
+                "Copy as command",
+                "Save the project, and copy a command that redraws this figure from it.",
+                lambda: exports.copy_command(self.setup, self.suffix),
+            ),
+            button(
+                "All figures…",
+                "Write every figure and table of this study into a folder.",
+                lambda: exports.everything(self.setup, self.suffix),
+            ),
+            steps,
+            button("Data…", "Write the numbers behind this figure as CSV.", exports.data),
+            None,
+            button("Close", "Go back to the window.", self.reject),
+            self.save,
+        )
+        grid = QGridLayout(self)
+        grid.addWidget(self.preview, 0, 0)
+        grid.addWidget(side, 0, 1)
+        grid.addWidget(self.status, 1, 0, 1, 2)
+        grid.addLayout(buttons, 2, 0, 1, 2)
+        grid.setColumnStretch(0, 1)
+        grid.setRowStretch(0, 1)
+        self.resize(services.window.size() * 0.85)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._pause.start()
+
+    def done(self, result: int) -> None:
+        """An export that is still running reports to the window from now on."""
+        self._pause.stop()
+        self._exports.told, self._exports.failed = self._services.status.tell, self._services.problems.report
+        super().done(result)
+
+    def _field(self, text: str) -> Field:
+        field = described(
+            Field(), f"Wording of {text}", f"Print this instead of “{text}”. Leave it empty to print nothing."
+        )
+        field.show_value(dict(self.setup.relabel).get(text, text))
+        field.entered.connect(self._reword)
+        return field
+
+    def _reword(self) -> None:
+        pairs = tuple((text, field.text()) for text, field in self.fields.items() if field.text() != text)
+        self._change(replace(self.setup, relabel=pairs), None)
+
+    def _choose_format(self, suffix: str) -> None:
+        self.suffix = suffix
+        self._services.preferences.setValue("format", suffix)
+
+    def _change(self, setup: PageSetup, gesture: Hashable) -> None:
+        self.setup = setup
+        self._pause.start()
+
+    def _draw(self) -> None:
+        cancel(self.job)
+        width, height = self.setup.centimetres
+        pixels_per_cm = (
+            min(self.preview.width() / width, self.preview.height() / height) * self.devicePixelRatioF()
+        )
+        task = partial(self._exports.image, replace(self.setup, dpi=max(int(2.54 * pixels_per_cm), 10)))
+        self._tell(f"{width:g} × {height:g} cm, with {self.setup.points:g} pt type")
+        self.job = self._services.jobs.start(task, self.preview.show_image, failed=self._fail)
+
+    def _tell(self, news: str) -> None:
+        styled(self.status, "MUTED").setText(news)
+
+    def _fail(self, error: Exception) -> None:
+        styled(self.status, "BAD").setText(str(error))
+        if not isinstance(error, InputError):
+            self._services.problems.report(error)

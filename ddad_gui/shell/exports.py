@@ -1,0 +1,102 @@
+"""The ways in which a result leaves the window. All of them work on a worker."""
+
+import io
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMessageBox
+
+from ddad_gui.commands.flags import spelled
+from ddad_gui.figure.page import PageSetup
+from ddad_gui.shell.projects import Projects
+from ddad_gui.shell.services import Services
+from ddad_gui.studies import exporting
+from ddad_gui.studies.blocks import Output
+from ddad_gui.studies.running import AnyScene, Outcome
+from ddad_gui.workspace.files import write_text
+from engine.work import Work
+
+
+class Exports:
+    """For one result, as it was seen when the user asked."""
+
+    def __init__(self, services: Services, projects: Projects, outcome: Outcome) -> None:
+        self._services, self._projects, self.outcome = services, projects, outcome
+        self.scene = outcome.scene(services.session.workspace)
+        self.told: Callable[[str], None] = services.status.tell
+        self.failed: Callable[[Exception], None] = services.problems.report
+        self._stem = f"{outcome.study.name}-{self.scene.chart}"
+
+    def image(self, setup: PageSetup, work: Work) -> QImage:
+        from ddad_gui.figure.paper.saving import save
+
+        stream, scene = io.BytesIO(), replace(self.scene, work=work)
+        save(exporting.figure_of(self.outcome, scene), scene.zoom, setup, stream, "png")
+        return QImage.fromData(stream.getvalue())
+
+    def figure(self, setup: PageSetup, suffix: str) -> None:
+        path = self._services.paths.to_save("Export the figure", f"{self._stem}.{suffix}")
+        self._write(path, lambda scene, to: exporting.write_figure(self.outcome, scene, setup, to))
+
+    def data(self) -> None:
+        path = self._services.paths.to_save("Export the data", f"{self._stem}.csv")
+        self._write(path, lambda scene, to: exporting.write_data(self.outcome, scene, to))
+
+    def steps(self, setup: PageSetup) -> None:
+        path = self._services.paths.to_save("Export the timeline", f"{self._stem}-steps.pdf")
+        self._write(path, lambda scene, to: exporting.write_steps(self.outcome, scene, setup, to))
+
+    def output(self, output: Output) -> None:
+        name = f"{self.outcome.study.name}-{output.name.removeprefix('save-')}.{output.suffix.lstrip('.')}"
+        self._write(
+            self._services.paths.to_save(output.label, name),
+            lambda scene, to: write_text(to, output.text(scene)),
+        )
+
+    def everything(self, setup: PageSetup, suffix: str) -> None:
+        folders = self._services.paths.folder("Export all figures and tables into")
+        if not folders:
+            return
+        path = folders[0] / f"{self.outcome.study.name}.{suffix}"
+        taken = sum(target.exists() for target in exporting.targets(self.outcome, path).values())
+        question = f"{taken} of the files are already in that folder. Replace them?"
+        if (
+            not taken
+            or QMessageBox.question(self._services.window, "Export", question)
+            == QMessageBox.StandardButton.Yes
+        ):
+            self._write(path.parent, lambda scene, _: exporting.write_all(self.outcome, scene, setup, path))
+
+    def copy_image(self, setup: PageSetup) -> None:
+        def copy(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self.told("Copied the figure.")
+
+        self._services.jobs.start(lambda work: self.image(setup, work), copy, "Copying", failed=self._fail)
+
+    def copy_command(self, setup: PageSetup, suffix: str) -> None:
+        """The command redraws from the project, which is therefore saved first."""
+
+        def copy() -> None:
+            words = ["ddad", "plot", str(self._services.session.path), "--study", self.outcome.study.name]
+            words += ["--figure", self.scene.chart, "--plot", f"{self._stem}.{suffix}", *spelled(setup)]
+            words += [word for pair in setup.relabel for word in ("--relabel", *pair)]
+            QGuiApplication.clipboard().setText(shlex.join(words))
+            self.told("Saved the project, and copied the command that redraws this figure from it.")
+
+        self._projects.save(copy)
+
+    def _write(self, path: Path | None, write: Callable[[AnyScene, Path], None]) -> None:
+        if path:
+            self._services.jobs.start(
+                lambda work: write(replace(self.scene, work=work), path),
+                lambda _: self.told(f"Wrote {path}"),
+                "Exporting",
+                failed=self._fail,
+            )
+
+    def _fail(self, error: Exception) -> None:
+        self.failed(error)

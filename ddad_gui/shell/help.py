@@ -1,0 +1,17 @@
+"""The help pages."""
+
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from ddad_gui.panels.widgets import column, described
+from ddad_gui.shell.dialogs import Dialog
+from resources import FOLDER
+
+
+class HelpPage(Dialog):
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent, "DDAD help")
+        self.text = described(QTextBrowser(openLinks=False), "Help", "")
+        self.text.document().setDocumentMargin(16)
+        self.text.setMarkdown((FOLDER / "help" / f"{name}.md").read_text("utf-8"))
+        self.setLayout(column(self.text))
+        self.resize(40 * self.fontMetrics().height(), round(0.85 * parent.height()))

@@ -1,0 +1,136 @@
+"""Work off the window's thread: a coordinator thread for each job, and one pool for them all."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Thread
+from time import monotonic
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.work import THREADS, Cancelled, Progress, Work
+
+Result = TypeVar("Result")
+
+_FIRST_PARTIAL_SECONDS = 0.3
+_PARTIAL_SECONDS = 0.5
+
+
+@dataclass(eq=False)
+class Job:
+    doing: str
+    """Shown beside the progress bar. Small jobs that keep the screen up to date have ""."""
+    share: float | None = None
+    cancelled: bool = False
+    """Once this is set, nothing more of the job is delivered."""
+    started: float = field(default_factory=monotonic)
+
+
+@dataclass(frozen=True)
+class _Listeners:
+    thread: Thread
+    done: Callable[[Any], object]
+    failed: Callable[[Exception], object]
+    partial: Callable[[Any], object] | None
+    stopped: Callable[[], object] | None
+
+
+class Jobs(QObject):
+    failed = Signal(Exception)
+    """For a job that has no listener of its own for that."""
+    _arrived = Signal(object, str, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool = ThreadPoolExecutor(THREADS, "ddad-pool")
+        self._live: dict[Job, _Listeners] = {}
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        """No thread is at work, not even on a cancelled job."""
+        return not self._live
+
+    @property
+    def wanted(self) -> list[Job]:
+        return [job for job in self._live if not job.cancelled]
+
+    def start(
+        self,
+        task: Callable[[Work], Result],
+        done: Callable[[Result], object],
+        doing: str = "",
+        *,
+        failed: Callable[[Exception], object] | None = None,
+        partial: Callable[[Any], object] | None = None,
+        stopped: Callable[[], object] | None = None,
+    ) -> Job:
+        """The listeners are called on the window's thread. `stopped` hears of the user's Cancel."""
+        job = Job(doing)
+        thread = Thread(target=self._run, args=(job, task, partial is not None), name="ddad-job", daemon=True)
+        self._live[job] = _Listeners(thread, done, failed or self.failed.emit, partial, stopped)
+        thread.start()
+        return job
+
+    def stop_shown(self) -> None:
+        """The user's Cancel."""
+        for job in self.wanted:
+            if job.doing:
+                job.cancelled = True
+                if stopped := self._live[job].stopped:
+                    stopped()
+
+    def close(self, seconds: float) -> None:
+        """Cancel all, and wait only so long: a compiler or an outside solver cannot be interrupted."""
+        deadline = monotonic() + seconds
+        for job in self._live:
+            job.cancelled = True
+        for listeners in self._live.values():
+            listeners.thread.join(max(deadline - monotonic(), 0))
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _run(self, job: Job, task: Callable[[Work], Any], wants_partials: bool) -> None:
+        due = job.started + _FIRST_PARTIAL_SECONDS
+
+        def report(share: float | None, doing: str) -> None:
+            if job.doing:
+                job.share, job.doing = share, doing or job.doing
+
+        def offer(build: Callable[[], Any]) -> None:
+            nonlocal due
+            if wants_partials and (began := monotonic()) >= due:
+                self._tell(job, "partial", build())
+                # Results so far take at most a fifth of the time.
+                due = monotonic() + max(_PARTIAL_SECONDS, 4 * (monotonic() - began))
+
+        try:
+            self._tell(job, "done", task(Work(self._pool, Progress(report, offer, lambda: job.cancelled))))
+        except Cancelled:
+            job.cancelled = True
+            self._tell(job, "done", None)
+        except Exception as error:
+            self._tell(job, "failed", error)
+
+    def _tell(self, job: Job, event: str, value: object) -> None:
+        # The window can be gone before a cancelled job has noticed.
+        with suppress(RuntimeError):
+            self._arrived.emit(job, event, _Parcel(value))
+
+    def _deliver(self, job: Job, event: str, parcel: "_Parcel") -> None:
+        listeners = self._live[job] if event == "partial" else self._live.pop(job)
+        if not job.cancelled:
+            getattr(listeners, event)(parcel.value)
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """Keeps Qt from converting a value on its way through a signal."""
+
+    value: Any
+
+
+def cancel(*jobs: Job | None) -> None:
+    for job in filter(None, jobs):
+        job.cancelled = True

@@ -1,0 +1,254 @@
+"""The main window, which joins the panels to the session."""
+
+from collections.abc import Callable, Hashable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, QStandardPaths
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter
+
+from ddad_gui.figure.page import PageSetup
+from ddad_gui.panels.banner import Banner
+from ddad_gui.panels.widgets import button, column, holding
+from ddad_gui.panels.workbench import Workbench
+from ddad_gui.shell.appearance import Appearance
+from ddad_gui.shell.desktop import install_entry
+from ddad_gui.shell.dialogs import Paths
+from ddad_gui.shell.export_dialog import ExportDialog
+from ddad_gui.shell.exports import Exports
+from ddad_gui.shell.help import HelpPage
+from ddad_gui.shell.instance_list import InstanceList
+from ddad_gui.shell.jobs import Jobs
+from ddad_gui.shell.menus import Menus
+from ddad_gui.shell.opening import Opener, local_paths
+from ddad_gui.shell.presenter import Presenter
+from ddad_gui.shell.problems import Problems
+from ddad_gui.shell.projects import SUFFIX, Projects
+from ddad_gui.shell.recovery import Recovery
+from ddad_gui.shell.services import Services
+from ddad_gui.shell.session import Session
+from ddad_gui.shell.status import StatusLine
+from ddad_gui.studies.blocks import Output
+from ddad_gui.workspace.settings import Setting
+from ddad_gui.workspace.state import Edit, Workspace
+from engine.errors import InputError
+from engine.formats.reading import Source
+
+_QUIT_SECONDS = 0.12
+_ZOOM_HINT = "Scroll to zoom, drag to pan, and double-click for the whole plot."
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: QSettings, spare_copies: Path) -> None:
+        super().__init__()
+        self.appearance = Appearance(self, preferences)
+        session, jobs, problems = Session(self), Jobs(self), Problems()
+        self._session, self._page_setup, self._closing = session, PageSetup(), False
+        self._stopped, self.recovered = Banner("notice", closable=True), Banner("notice")
+        self.export_button = button("Export…", "Export the figure (Ctrl+E).", self.export, "primary")
+        buttons = [
+            button("Help", "What this panel shows, and what you can do (F1).", self.show_help),
+            self.export_button,
+        ]
+        self.workbench = Workbench(
+            self,
+            lambda example: self.projects.open_example(example),
+            [self.recovered, problems, self._stopped],
+            buttons,
+        )
+        self.services = Services(
+            self, preferences, session, jobs, Paths(self, preferences), problems, StatusLine(jobs, self._hint)
+        )
+        self.opener, self.projects = Opener(self.services), Projects(self.services)
+        self.presenter = Presenter(
+            session, jobs, self.workbench.stage, self.workbench.inspector, self._offer_resume
+        )
+        self.menus = Menus(self)
+        self.instances = InstanceList(self, self.choose_files, self.menus.new, self.opener.reread)
+        self.recovery = Recovery(self.services, self.projects, self.recovered, spare_copies)
+
+        self._splitter = QSplitter()
+        self._splitter.addWidget(self.instances)
+        self._splitter.addWidget(self.workbench)
+        self._splitter.setCollapsible(1, False)
+        self._splitter.setStretchFactor(1, 1)
+        layout = column(self._splitter, self.services.status, spacing=2)
+        layout.setStretch(0, 1)
+        self.setCentralWidget(holding(layout))
+        self.setAcceptDrops(True)
+        self._restore_layout()
+
+        jobs.failed.connect(problems.report)
+        session.changed.connect(self._refresh)
+        self.presenter.asked.connect(lambda: self._stopped.say(()))
+        self.presenter.shown.connect(self._refresh_actions)
+        self.appearance.changed.connect(self._restyle)
+        self._restyle()
+        self._refresh()
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._session.workspace
+
+    def apply(self, edit: Edit, gesture: Hashable = None) -> None:
+        self.presenter.apply(edit, gesture)
+
+    def attempt(self, edit: Edit | None, gesture: Hashable = None) -> None:
+        try:
+            if edit:
+                self.apply(edit, gesture)
+        except InputError as error:
+            self.services.problems.report(error)
+
+    def browse(self, setting: Setting, loaded: Callable[[Any], None], refused: Callable[[str], None]) -> None:
+        self.services.browse(setting, loaded, refused)
+
+    def save_output(self, output: Output) -> None:
+        if exports := self.exports():
+            exports.output(output)
+
+    def choose_files(self) -> None:
+        self.open_paths(self.services.paths.to_open("Open instances or a project", several=True))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """A project comes first, and any other files are added to it."""
+        projects = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
+        files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
+
+        def read_files() -> None:
+            if files:
+                self.opener.read([Source(str(path)) for path in files])
+                self.projects.remember(files[:3])
+
+        if len(projects) > 1:
+            self.services.problems.say(["Only one project can be open at a time."])
+        elif projects:
+            self.projects.open(projects[0], read_files)
+        else:
+            read_files()
+
+    def paste(self) -> None:
+        self._take(QGuiApplication.clipboard().mimeData())
+
+    def exports(self) -> Exports | None:
+        """None unless what is on screen is the present result."""
+        frame = self.workbench.stage.frame
+        current = (
+            frame is not None
+            and self.presenter.outcome is not None
+            and frame.outcome.request is self.presenter.outcome.request
+        )
+        return Exports(self.services, self.projects, frame.outcome) if frame and current else None
+
+    def export(self) -> None:
+        exports, stage = self.exports(), self.workbench.stage
+        stage.timeline.pause()
+        if exports and stage.frame and stage.figure.prepared:
+            dialog = ExportDialog(
+                self.services, exports, stage.figure.prepared.figure, stage.frame.steps > 1, self._page_setup
+            )
+            dialog.finished.connect(lambda: setattr(self, "_page_setup", dialog.setup))
+            dialog.open()
+        else:
+            self.export_data()
+
+    def export_data(self) -> None:
+        if exports := self.exports():
+            exports.data()
+
+    def copy_figure(self) -> None:
+        if exports := self.exports():
+            exports.copy_image(self._page_setup)
+
+    def show_help(self, page: str = "") -> None:
+        HelpPage(self, page or self.workspace.study or "window").show()
+
+    def show_about(self) -> None:
+        QMessageBox.about(
+            self, "About DDAD", f"DDAD {version('ddad')}\nA workbench for data-driven algorithm design."
+        )
+
+    def install_desktop_entry(self) -> None:
+        folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
+        self.services.jobs.start(
+            lambda _: install_entry(folder), lambda path: self.services.status.tell(f"Wrote {path}")
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if local_paths(event.mimeData()) or (event.mimeData().hasText() and event.source() is None):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._take(event.mimeData())
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing:
+            self.projects.guarded(self._let_close)
+        event.setAccepted(self._closing)
+        if self._closing:
+            preferences = self.services.preferences
+            preferences.setValue("geometry", self.saveGeometry())
+            preferences.setValue("left pane", self._splitter.saveState())
+            preferences.setValue("right pane", self.workbench.splitter.saveState())
+            preferences.sync()
+            self.workbench.stage.timeline.pause()
+            self.presenter.close()
+            self.services.jobs.close(_QUIT_SECONDS)
+            self.recovery.close()
+
+    def _let_close(self) -> None:
+        """At once where nothing is unsaved, and otherwise after the project has been written."""
+        self._closing = True
+        self.close()
+
+    def _take(self, content: QMimeData | None) -> None:
+        if content and (paths := local_paths(content)):
+            self.open_paths(paths)
+        elif content and content.text().strip():
+            self.opener.read([Source(text=content.text())])
+        else:
+            self.services.problems.say(["There is no text or file to paste."])
+
+    def _restore_layout(self) -> None:
+        line = self.fontMetrics().height()
+        self.resize(QGuiApplication.primaryScreen().availableSize().boundedTo(QSize(90 * line, 54 * line)))
+        self._splitter.setSizes([13 * line, 40 * line])
+        self.workbench.splitter.setSizes([20 * line, 20 * line])
+        restorers = {
+            "geometry": self.restoreGeometry,
+            "left pane": self._splitter.restoreState,
+            "right pane": self.workbench.splitter.restoreState,
+        }
+        for key, restore in restorers.items():
+            if isinstance(state := self.services.preferences.value(key), QByteArray):
+                restore(state)
+
+    def _hint(self) -> str:
+        frame = self.workbench.stage.frame
+        if frame is None:
+            return ""
+        hint = frame.outcome.exhibit(frame.scene.chart).hint
+        return hint or (_ZOOM_HINT if self.workbench.stage.figure.prepared else "Click a heading to sort.")
+
+    def _offer_resume(self) -> None:
+        resume = button("Resume", "Start the work again. What is finished is kept.", self.presenter.resume)
+        self._stopped.say(["Stopped before the end."], resume)
+
+    def _restyle(self) -> None:
+        self.presenter.restyle(self.appearance.theme)
+        self.instances.restyle()
+
+    def _refresh(self) -> None:
+        self.workbench.refresh()
+        self.instances.refresh()
+        self._refresh_actions()
+        path = self._session.path
+        self.setWindowTitle(f"{path.name}[*] – DDAD" if path else "DDAD[*]")
+        self.setWindowModified(self._session.unsaved)
+
+    def _refresh_actions(self) -> None:
+        self.menus.refresh()
+        self.export_button.setEnabled(self.workbench.stage.frame is not None)
