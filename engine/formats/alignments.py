@@ -62,7 +62,7 @@ def _block_height(names: list[str], first_block: int) -> int:
 
     if first_block == len(names):
         return comes_round if comes_round > 1 and repeats(comes_round) else first_block
-    return first_block if first_block >= comes_round else comes_round
+    return first_block if first_block > 1 else comes_round
 
 
 def read_clustal(content: Content, reading: Reading) -> list[Found]:

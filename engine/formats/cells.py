@@ -15,7 +15,8 @@ from engine.work import INLINE, Work
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 _COMMENTS = ("# ", "% ", "##", "%%", "```")
 """A lone # can start a label or head a column. The last is the fence around a pasted table."""
-_QUOTED = re.compile(r'"[^"]*"')
+_QUOTED = re.compile(r'"[^"]*"|{.*')
+"""A quoted cell, or the attributes that NetworkX writes after an edge."""
 _RULE = re.compile(r"[|:\s]*+-{3}[-|:\s]*+")
 """The line under the header of a Markdown table."""
 
@@ -100,11 +101,10 @@ def _separator(head: list[str]) -> str:
         if separator == "," and _spaced_decimals(having[-1]):
             continue
         return separator
-    # Where most rows end in forbidden pairs, the marks at the ends are all that there is.
-    return next(
-        (mark for mark in ";," if all(mark in line for line in head[-2:]) and not _spaced_decimals(head[-1])),
-        " ",
-    )
+    # What is left is separated by spaces, or has a few rows with marks among many of one cell.
+    if any(len(line.split()) > 1 for line in lines[-1:]) and head[-1].rstrip()[-1] not in ";,":
+        return " "
+    return next((mark for mark in ";," if any(mark in line for line in head)), " ")
 
 
 def _spaced_decimals(line: str) -> bool:

@@ -9,13 +9,14 @@ from itertools import pairwise
 from engine.errors import InputError
 from engine.formats.cells import filled_length
 from engine.formats.numerals import is_number, is_text, is_whole
-from engine.formats.outline import Outline, mostly_text
+from engine.formats.outline import Outline, mostly_text, pattern
 from engine.formats.phrases import counted, quoted
 
-_CORNER_WORD = re.compile(
-    r"(id|name|label|index|row|from|driver|worker|agent|person|employee|vehicle|truck|machine|job|task|cost)s?"
-    r"|#|no\.?|.*[ _]id|unnamed: 0|.*\\.*|\D+/\D+",
-    re.IGNORECASE,
+_ID_WORD = re.compile(
+    r"id|name|label|index|row|from|#|no\.?|.*[ _]id|unnamed: 0|.*\\.*|\D+/\D+", re.IGNORECASE
+)
+_ROLE_WORD = re.compile(
+    r"(driver|worker|agent|person|employee|vehicle|truck|machine|job|task|cost)s?", re.IGNORECASE
 )
 TOTAL = re.compile(r"(grand |row |column )?(totals?|sums?|summe|gesamt):?", re.IGNORECASE)
 
@@ -35,33 +36,32 @@ def _rises(cells: list[str]) -> bool:
     return all(int(low) < int(high) for low, high in pairwise(cells))
 
 
-def _pattern(label: str) -> str:
-    """Labels of one series share it: `job 1` and `job 2`, or `a` and `b`."""
-    return re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
-
-
 def _numbers_are_labels(
     corner: str, numbers: list[str], siblings: list[str], table: Outline, side: str
 ) -> bool:
-    """Whether the numbers that follow a corner of text are labels, and not that corner's own costs."""
-    if not all(map(is_whole, numbers)) or len(set(numbers)) < len(numbers):
+    """Whether the numbers that follow a corner of text are labels, and not that corner's own costs.
+
+    `siblings` are the names along the other side, among which the corner would otherwise stand.
+    """
+    patterns = set(map(pattern, siblings))
+    if not all(map(is_whole, numbers)) or len(set(numbers)) < len(numbers) or pattern(corner) in patterns:
         return False
-    if siblings and _pattern(corner) in map(_pattern, siblings):
-        return False
-    if _CORNER_WORD.fullmatch(corner):
+    role = bool(_ROLE_WORD.fullmatch(corner))
+    if _ID_WORD.fullmatch(corner) or (role and (side == "row" or _counts_up(numbers))):
         return True
-    if not _rises(numbers) or (table.complete and len(numbers) == len(siblings) + 1):
-        return False
-    if len(numbers) >= 8 or (len(numbers) >= 3 and len(set(map(_pattern, siblings))) == 1 < len(siblings)):
+    rising = _rises(numbers)
+    if rising and (len(numbers) >= 8 or (len(numbers) >= 3 and len(patterns) == 1 < len(siblings))):
         return True
-    if len(numbers) == 2 and not (_counts_up(numbers) and len(siblings) == 2):
-        return False
-    other = "rows" if side == "row" else "columns"
-    raise InputError(
-        f"The first {side} could hold labels, or the costs of {quoted(corner)}. "
-        f"Set the labels to both or {other}.",
-        line=table.first_line,
-    )
+    square_without = table.complete and len(numbers) == len(siblings) + 1
+    counting = _counts_up(numbers) and len(numbers) + len(siblings) > 3
+    if role or counting or (rising and len(numbers) >= 3 and not square_without):
+        other = "rows" if side == "row" else "columns"
+        raise InputError(
+            f"The first {side} could hold labels, or the costs of {quoted(corner)}. "
+            f"Set the labels to both or {other}.",
+            line=table.first_line,
+        )
+    return False
 
 
 def lacks_corner(table: Outline) -> bool:
@@ -96,12 +96,18 @@ def labelled_sides(table: Outline) -> tuple[bool, bool]:
         return both, both
     if top_named and left_named:
         return True, True
+    if left_named and all(top) and 2 * sum(map(is_text, top)) >= len(top) == len(set(top)):
+        return True, True
+    if not is_text(corner):
+        # A word among numbers is a fault, unless nearly all of its row or column is words.
+        return _names(left) and len(left) > 2, top_named and len(top) > 2
     if left_named:
-        half_named = all(top) and 2 * sum(map(is_text, top)) >= len(top) == len(set(top))
-        return True, half_named or (is_text(corner) and _numbers_are_labels(corner, top, left, table, "row"))
+        return True, _numbers_are_labels(corner, top, left, table, "row")
     if top_named:
-        return is_text(corner) and _numbers_are_labels(corner, left, top, table, "column"), True
-    both = is_text(corner) and bool(_CORNER_WORD.fullmatch(corner) or (_counts_up(top) and _counts_up(left)))
+        return _numbers_are_labels(corner, left, top, table, "column"), True
+    both = bool(_ID_WORD.fullmatch(corner) or _ROLE_WORD.fullmatch(corner)) or (
+        _counts_up(top) and _counts_up(left)
+    )
     return both, both
 
 

@@ -1,5 +1,6 @@
 """Where a table starts: below any title, and right of any empty columns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -42,16 +43,18 @@ class Outline:
 
 def outline(cells: Cells) -> Outline:
     sample: list[Row] = []
+    prose: list[bool] = []
     size, complete = 0, True
     for line, row in cells.rows():
         if len(sample) == _SAMPLE_ROWS or (size > _SAMPLE_CELLS and len(sample) >= 8):
             complete = False
             break
         sample.append(Row(line, [cell.strip() for cell in row]))
+        prose.append(len(row) > 1 and row[1].startswith(" "))
         size += len(row)
     if not sample:
-        raise InputError("There is no data: every row is empty.")
-    titles = _title_count([row.cells for row in sample])
+        raise InputError("There is no data: every row is empty or a comment.")
+    titles = _title_count([row.cells for row in sample], prose)
     notices = [
         f"Skipped line {line} as a title: {quoted(' '.join(filter(None, row)))}."
         for line, row in sample[:titles]
@@ -84,14 +87,22 @@ def _margin(rows: Iterator[Row]) -> int:
     return margin
 
 
-def _title_count(rows: list[list[str]]) -> int:
+def pattern(label: str) -> str:
+    """Labels of one series share it: `job 1` and `job 2`, or `a` and `b`."""
+    return re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
+
+
+def _title_count(rows: list[list[str]], prose: list[bool]) -> int:
+    """`prose` marks the rows with a space after their first separator, as a sentence has."""
     count = 0
-    while count < min(_TITLE_ROWS, len(rows) - 1) and _is_title(rows[count], rows[count + 1 :]):
+    while count < min(_TITLE_ROWS, len(rows) - 1):
+        if not _is_title(rows[count], rows[count + 1 :], prose[count] and not prose[-1]):
+            break
         count += 1
     return count
 
 
-def _is_title(row: list[str], below: list[list[str]]) -> bool:
+def _is_title(row: list[str], below: list[list[str]], is_prose: bool) -> bool:
     """A title starts with a word, and lacks the shape of the rows below or stands above their header."""
     filled = [cell for cell in row if cell]
     if not is_text(filled[0]):
@@ -99,23 +110,25 @@ def _is_title(row: list[str], below: list[list[str]]) -> bool:
     lower = below[len(below) // 2 :]
     margin = min(map(_indent, lower))
     width = max(map(filled_length, lower))
-    if len(filled) == 1 and width - margin > (1 if _indent(row) <= margin else 2):
-        return True
-    if all_text(row) and not width - 1 <= len(row) <= max(map(len, lower)) + 1 and len(filled) != width:
-        return True
-    if all(map(all_text, lower)) and len(lower[-1]) == len(row):
+    if len(filled) == 1 and _indent(row) > margin:
+        return len(row) >= width > margin + 2
+    if len(filled) == 1 and width > margin + 1:
+        # Or else it labels a row whose pairs are all forbidden.
+        return len(row) < width or pattern(filled[0]) != pattern(lower[-1][margin])
+    if not width <= len(row) <= max(map(len, lower)) and len(filled) != width:
+        cornerless_header = all_text(row) and len(row) == width - 1
+        unlabelled = not any(is_text(later[_indent(later)]) for later in lower)
+        if is_prose or (not cornerless_header and (all_text(row) or unlabelled)):
+            return True
+    if all(map(all_text, lower)) or not (all_text(row) or len(filled) <= 2):
         return False
     for later in below[: min(_TITLE_ROWS, len(below) - 1)]:
-        if (
-            filled_length(later) >= width > 1
-            and all_text(later[margin + 1 :])
-            and all(later[margin + 1 : width])
-        ):
+        if all_text(later) and len(later) == width - 1 and later[0]:
+            return True
+        if filled_length(later) >= width and all_text(later[margin + 1 :]) and all(later[margin + 1 : width]):
             # A full row may be the true header, above a row of faulty numbers.
-            full = len(filled) >= width - margin - (not row[margin:][:1] or not row[margin])
-            return (all_text(row) or len(filled) <= 2) and (
-                not full or bool(filled[0] == row[0] and not later[margin])
-            )
+            full = len(row) >= width and all(row[margin + 1 : width])
+            return not full or is_prose or bool(row[margin] and not later[margin])
         if not is_text(later[_indent(later)]) or sum(map(bool, later)) > 2:
             break
     return False

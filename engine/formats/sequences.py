@@ -99,7 +99,7 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
             elif text and not text.startswith((";", "#")):
                 if not started:
                     raise InputError("Expected “>” and a name before the first sequence.", line=number)
-                yield residues(text, number)
+                yield residues(text, number) + "\n"
 
     records = list(SimpleFastaParser(checked_lines()))
     names = [next(iter(title.split(maxsplit=1)), "") for title, _ in records]

@@ -8,7 +8,7 @@ from engine.formats import cost_table, edge_list, metis, or_library
 from engine.formats.cells import text_cells
 from engine.formats.content import Content
 from engine.formats.numerals import is_text, is_whole
-from engine.formats.outline import Outline, outline
+from engine.formats.outline import Outline, mostly_text, outline
 from engine.formats.reading import Found, Reading
 from engine.formats.recognise import ambiguous
 
@@ -19,10 +19,8 @@ _COMMENTS = ("#", "%", "```")
 
 def read_text(content: Content, reading: Reading) -> list[Found]:
     head = content.head(_COMMENTS)
-    if not head:
-        raise InputError("There is no data: every line is a comment.")
     overruled = (reading.layout, reading.labels, reading.separator) != ("auto", "auto", "auto")
-    if not overruled and content.suffix not in _EDGE_SUFFIXES:
+    if head and not overruled and content.suffix not in _EDGE_SUFFIXES:
         if graph := _as_metis(content, reading, head):
             return graph
         if _is_or_library(content, head):
@@ -49,7 +47,7 @@ def _kind(table: Outline, content: Content, reading: Reading) -> str:
         return "graph"
     if table.width == 2 and all(table.sample[0][:2]):
         lower = table.column(0, skip=1), table.column(1, skip=1)
-        if lower[1] and all(map(is_text, lower[1])):
+        if lower[1] and mostly_text(table.column(1)) and mostly_text(lower[1]) and mostly_text(lower[0]):
             return "graph"
         if len(table.sample) > 3 and all(map(is_whole, lower[0] + lower[1])):
             if content.source.path and edge_list.weight_file_beside(content.source.path):
@@ -60,23 +58,20 @@ def _kind(table: Outline, content: Content, reading: Reading) -> str:
 
 def _as_metis(content: Content, reading: Reading, head: list[str]) -> list[Found] | None:
     """The graph, if this is METIS. Rows of one length are a table too, unless they are faultless METIS."""
-    if not metis.HEADER.fullmatch(head[0]) or any(
-        re.search(r"[^0-9\s.eE+-]", line) for line in head[:3] if content.suffix not in _METIS_SUFFIXES
-    ):
-        return None
-    even = len({len(line.split()) for line in head}) == 1
     named = content.suffix in _METIS_SUFFIXES
-    if reading.kind == "costs" and even:
+    numeric = not re.search(r"[^0-9\s.eE+-]", "".join(head[:3]))
+    lengths = [len(line.split()) for line in head]
+    alike = lengths.count(lengths[0])
+    even = alike == len(lengths)
+    if not metis.HEADER.fullmatch(head[0]) or not (named or numeric) or (reading.kind == "costs" and even):
         return None
     try:
         graph = metis.read(content, reading)
-    except InputError:
-        lengths = [len(line.split()) for line in head]
-        # Without the name, a table with a row or two amiss is likelier than METIS with all rows alike.
-        alike = max(map(lengths.count, set(lengths))) >= len(lengths) - 1
-        if reading.kind != "costs" and (named or not alike):
-            raise
-        return None
+    except InputError as error:
+        # Without the name, a table with a row amiss is likelier than METIS with all rows alike.
+        if reading.kind == "costs" or (not named and (even or alike == len(lengths) - 1 > 1)):
+            return None
+        raise InputError(f"Read as METIS. {error.cause}", line=error.line) from error
     if reading.kind == "costs":
         raise InputError("This is METIS, which holds a graph, not costs.")
     if even and not named and reading.kind is None:

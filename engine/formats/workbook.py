@@ -1,12 +1,12 @@
 """Excel workbooks. Each sheet that holds a table is an instance."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from zipfile import ZipFile
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.errors import InputError
 from engine.formats import limits
@@ -23,7 +23,6 @@ _FEWEST_NUMBERS = 2
 """With fewer, a sheet that cannot be read is taken for notes."""
 _ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
 _CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["'](\w+)["']"""
-_ERROR_CELL = re.compile(_CELL + rb"""[^>]*\bt=["']e["']""")
 _UNCALCULATED = re.compile(
     _CELL
     + rb"""(?![^>]*\bt=["']str["'])[^>]*><(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</(?:\w+:)?f>)(?!<(?:\w+:)?v>[^<])"""
@@ -39,7 +38,7 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
     with content.binary() as stream, library_errors("xlsx"):
         workbook = CalamineWorkbook.from_filelike(stream)
         sheets = [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
@@ -53,7 +52,9 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
         except AmbiguousKind:
             raise
         except InputError as error:
-            numbers = sum(is_number(cell) for _, row in islice(cells.rows(), 100) for cell in row[:100])
+            numbers = sum(
+                is_number(_text(value)) for row in islice(sheet.iter_rows(), 100) for value in row[:100]
+            )
             if len(sheets) > 1 and numbers < _FEWEST_NUMBERS:
                 notes.append(f"Skipped the sheet {quoted(sheet.name)}, which holds no table.")
             else:
@@ -69,7 +70,7 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
 def _check_sheet(archive: ZipFile, name: str, work: Work) -> None:
     """Refuse what calamine would get wrong.
 
-    It reads an error or a formula without a result as an empty cell, which would forbid the pair,
+    It reads a formula without a result as an empty cell, which would forbid the pair,
     and it allocates the whole rectangle between the farthest cells.
     """
     height = width = 0
@@ -79,8 +80,6 @@ def _check_sheet(archive: ZipFile, name: str, work: Work) -> None:
             work.check()
             text = rest + block
             rest = text[-2000:]
-            if fault := _ERROR_CELL.search(text):
-                raise InputError(f"Cell {fault[1].decode()} holds an error, such as #N/A or #DIV/0!.")
             if b"f" in text and (fault := _UNCALCULATED.search(text)) and len(text) - fault.end() > 12:
                 raise InputError(
                     f"Cell {fault[1].decode()} has a formula that was never calculated. "
@@ -100,10 +99,20 @@ def _column_number(letters: bytes) -> int:
 
 
 def _cells(sheet: CalamineSheet, work: Work) -> Cells:
+    merged = {start for start, _ in sheet.merged_cell_ranges}
+    first_column = sheet.start[1] if sheet.start else 0
+
     def rows() -> Iterator[Row]:
-        for number, values in enumerate(sheet.iter_rows(), 1):
+        sheet_rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, values in enumerate(sheet_rows, 1):
             work.check()
             cells = [_text(value) for value in values]
+            if merged and any(
+                (number - 1, at) in merged and is_number(cell) for at, cell in enumerate(cells, first_column)
+            ):
+                raise InputError(
+                    "A number is in merged cells, all but one of which are empty. Unmerge them.", line=number
+                )
             if any(map(str.strip, cells)):
                 yield Row(number, cells)
 
@@ -112,6 +121,8 @@ def _cells(sheet: CalamineSheet, work: Work) -> Cells:
 
 def _text(value: object) -> str:
     """A cell as text that reads back as the same value, whatever the decimal mark of any text cells."""
+    if isinstance(value, CellError):
+        return value.value
     if not isinstance(value, float):
         return str(value)
     text = repr(value).removesuffix(".0")
