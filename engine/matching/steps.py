@@ -4,8 +4,9 @@ The solver measures distances and changes the duals once a search. Each rise in 
 update of the textbook method, so its own trees give every step, and nothing is solved a second way.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +25,7 @@ SPARE = -1
 """In a step, the vertex that stands for the zero-cost padding of a warm-started rectangle."""
 
 _CHECKPOINTS = 64
+_MOST_STEPS_LISTED = 5000
 
 
 class Event(IntEnum):
@@ -52,6 +54,10 @@ class Step:
 
     event: Event
     duals: Duals
+    objective: float
+    """The sum of the duals. It is NaN for a prediction, which bounds nothing."""
+    scans: int = 0
+    """The row scans so far."""
     pairs: Ints = field(default_factory=_no_pairs)
     root: int | None = None
     """The free vertex of the smaller side that the tree grows from."""
@@ -65,6 +71,14 @@ class Step:
     """The size of a dual update."""
 
 
+class Course(NamedTuple):
+    """How far a run is at some of its steps."""
+
+    steps: Ints
+    scans: Ints
+    objectives: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """Every step of one run. It keeps the searches' trees and a few states, and replays from those."""
@@ -75,61 +89,93 @@ class Run:
     origin: Origin
     whole: bool
     """Whether all costs are whole numbers."""
-    events: Ints
-    objectives: Floats
-    """The dual objective after each step. It is NaN for a prediction, which bounds nothing."""
-    scans: Ints
-    """The row scans so far at each step."""
+    outline: Course
+    """The step before each search, and the one after the last search."""
     _frame: "_Frame"
     _trees: list[Tree]
     _checkpoints: list[State]
     _stride: int
-    _places: Ints
-    """Each step's search, and its node there."""
 
     def __len__(self) -> int:
-        return len(self.events)
+        return int(self.outline.steps[-1]) + 2
 
     @property
     def searches(self) -> int:
         return len(self._trees)
 
+    @property
+    def scans(self) -> int:
+        return int(self.outline.scans[-1])
+
+    def course(self) -> Course:
+        """From the feasible start to the end: at every step, or after each search if the run is long."""
+        steps, scans, objectives = self.outline
+        if len(self) > _MOST_STEPS_LISTED:
+            inner = [Course(steps[1:], scans[1:], objectives[1:])]
+        else:
+            inner = [self._search_course(search)[2] for search in range(self.searches)]
+        opening = Course(steps[0] + np.arange(-1, 1), scans[[0, 0]], objectives[[0, 0]])
+        ending = Course(steps[-1:] + 1, scans[-1:], objectives[-1:])
+        return Course(*map(np.concatenate, zip(opening, *inner, ending, strict=True)))
+
     def step(self, index: int) -> Step:
-        event, (search, node) = Event(self.events[index]), self._places[index]
-        if event == Event.PREDICTION and self.prediction:
-            return Step(event, self.prediction)
-        if event == Event.OPTIMAL and self.solution:
-            return Step(event, self.solution, self.solution.pairs)
+        steps, scans, objectives = self.outline
+        if index < steps[0] - 1 and self.prediction:
+            return Step(Event.PREDICTION, self.prediction, np.nan)
+        if index > steps[-1] and self.solution:
+            return Step(Event.OPTIMAL, self.solution, self.solution.cost, self.scans, self.solution.pairs)
+        search = max(int(np.searchsorted(steps, index)) - 1, 0)
         state = _copied(self._checkpoints[search // self._stride])
         for tree in self._trees[search - search % self._stride : search]:
             _update_duals(state, tree, len(tree.rows) - 1)
             _flip_path(state, tree)
-        if event == Event.START:
-            return Step(event, self._frame.duals(state))
-        if event in (Event.GREEDY, Event.INFEASIBLE):
-            return Step(event, self._frame.duals(state), self._frame.pairs(state))
-        return self._search_step(event, state, self._trees[search], node)
+        if steps[0] < index <= steps[-1]:
+            return self._search_step(search, index - steps[search] - 1, state)
+        duals, objective = self._frame.duals(state), float(objectives[search])
+        if index < steps[0]:
+            return Step(Event.START, duals, objective)
+        event = Event.GREEDY if index == steps[0] else Event.INFEASIBLE
+        return Step(event, duals, objective, int(scans[search]), self._frame.pairs(state))
 
-    def _search_step(self, event: Event, state: State, tree: Tree, node: int) -> Step:
-        frame = self._frame
+    def _search_course(self, search: int) -> tuple[Ints, Ints, Course]:
+        """The event at each step of a search, the node that it concerns, and how far the run then is."""
+        tree = self._trees[search]
+        last = len(tree.rows) - 1
+        nodes = np.repeat(np.arange(last + 1), 2)[1:]
+        events = np.append(np.tile([Event.GROW, Event.UPDATE], last), Event.PATH)
+        events[0] = Event.ROOT
+        kept = (events != Event.UPDATE) | (tree.levels[nodes] > tree.levels[nodes - 1])
+        events, nodes = np.append(events[kept], Event.AUGMENT), np.append(nodes[kept], last)
+        step, scans, objective = (before[search] for before in self.outline)
+        course = Course(
+            step + 1 + np.arange(len(nodes)),
+            scans + nodes + ((events == Event.ROOT) | (events == Event.GROW)),
+            objective + self._frame.sign * tree.levels[nodes],
+        )
+        return events, nodes, course
+
+    def _search_step(self, search: int, place: int, state: State) -> Step:
+        frame, tree = self._frame, self._trees[search]
+        events, nodes, course = self._search_course(search)
+        event, node = Event(events[place]), int(nodes[place])
         _update_duals(state, tree, node)
+        joined = np.arange(1, node + (event != Event.UPDATE))
         if event == Event.AUGMENT:
             _flip_path(state, tree)
-        joined = np.arange(1, node + (event != Event.UPDATE))
+            joined = joined[:0]
         matched = joined[tree.rows[joined] != FREE]
         changed = _path(tree) if event in (Event.PATH, Event.AUGMENT) else [node] * (event != Event.ROOT)
-        step = Step(
+        return Step(
             event,
             frame.duals(state),
+            float(course.objectives[place]),
+            int(course.scans[place]),
             frame.pairs(state),
-            int(tree.rows[0]),
+            None if event == Event.AUGMENT else int(tree.rows[0]),
             frame.edges(tree.rows[tree.parents[joined]], tree.columns[joined]),
             frame.edges(tree.rows[matched], tree.columns[matched]),
             frame.edges(tree.rows[tree.parents[changed]], tree.columns[changed]),
             float(tree.levels[node] - tree.levels[node - 1]) if event == Event.UPDATE else 0,
-        )
-        return (
-            replace(step, tree_edges=_no_pairs(), tree_pairs=_no_pairs()) if event == Event.AUGMENT else step
         )
 
 
@@ -149,7 +195,7 @@ class _Frame:
         return Duals(larger, smaller) if self.shape[0] > self.shape[1] else Duals(smaller, larger)
 
     def edges(self, rows: Ints, columns: Ints) -> Ints:
-        rows = np.where(rows == min(self.shape), SPARE, rows)
+        rows = np.where(rows == min(self.shape), SPARE, rows).astype(np.int64)
         return np.column_stack([columns, rows] if self.shape[0] > self.shape[1] else [rows, columns])
 
     def pairs(self, state: State) -> Ints:
@@ -199,8 +245,10 @@ class _Recorder:
             done, scans = graph.augment(start.state, tree, root, True)
             if done < 0:
                 raise Infeasible(hall_violator(problem.costs), problem.costs)
-            rows, columns, parents, levels = (array[: scans + 1] for array in tree)
-            self.trees.append(Tree(rows.copy(), columns.copy(), parents.copy(), levels.astype(float)))
+            indices: Any = np.array([array[: scans + 1] for array in tree[:3]], np.int32)  # Half the memory.
+            self.trees.append(
+                Tree(indices[0], indices[1], indices[2], tree.levels[: scans + 1].astype(float))
+            )
             if len(self.trees) % self.stride == 0:
                 self.checkpoints.append(_copied(start.state))
         return sum(len(tree.rows) - 1 for tree in self.trees)
@@ -220,44 +268,17 @@ def record(
     if recorder.start.origin == "cold":
         prediction = None
 
-    opening = [Event.PREDICTION] * (prediction is not None) + [Event.START, Event.GREEDY]
-    parts = [np.array([[event, 0, 0, 0, 0] for event in opening], float)]
-    for search, tree in enumerate(recorder.trees):
-        work.check()
-        parts.append(_search_table(search, tree) + np.r_[0, 0, 0, parts[-1][-1, 3:]])
-    ending = Event.OPTIMAL if solution else Event.INFEASIBLE
-    parts.append(np.array([[ending, len(recorder.trees), 0, *parts[-1][-1, 3:]]]))
-    table = np.concatenate(parts)
-
     frame = _Frame(problem.costs.shape, -1.0 if maximize else 1.0, problem.base, recorder.start.shift)
-    first = recorder.checkpoints[0]
-    opening_objective = first.row_duals.sum() + first.column_duals.sum() + min(frame.shape) * problem.base
-    events = table[:, 0].astype(np.int64)
-    objectives = np.where(events == Event.PREDICTION, np.nan, frame.sign * (opening_objective + table[:, 4]))
-    return Run(
-        solution,
-        violator,
-        prediction,
-        recorder.start.origin,
-        problem.whole,
-        events,
-        objectives + 0.0,
-        table[:, 3].astype(np.int64),
-        frame,
-        recorder.trees,
-        recorder.checkpoints,
-        recorder.stride,
-        table[:, 1:3].astype(np.int64),
+    trees, first = recorder.trees, recorder.checkpoints[0]
+    scans = [len(tree.rows) - 1 for tree in trees]
+    steps = [len(tree.rows) + 1 + np.count_nonzero(np.diff(tree.levels)) for tree in trees]
+    objective = first.row_duals.sum() + first.column_duals.sum() + min(frame.shape) * problem.base
+    outline = Course(
+        np.cumsum([1 + (prediction is not None), *steps]),
+        np.cumsum([0, *scans]),
+        frame.sign * np.cumsum([objective, *(tree.levels[-1] for tree in trees)]) + 0.0,
     )
-
-
-def _search_table(search: int, tree: Tree) -> Floats:
-    """A line for each step of a search: its event, the search, the node, and the scans and rise so far."""
-    last = len(tree.rows) - 1
-    nodes = np.repeat(np.arange(last + 1), 2)[1:]
-    events = np.append(np.tile([Event.GROW, Event.UPDATE], last), Event.PATH)
-    events[0] = Event.ROOT
-    kept = (events != Event.UPDATE) | (tree.levels[nodes] > tree.levels[nodes - 1])
-    events, nodes = np.append(events[kept], Event.AUGMENT), np.append(nodes[kept], last)
-    scans = nodes + np.isin(events, (Event.ROOT, Event.GROW))
-    return np.column_stack([events, np.full(len(nodes), search), nodes, scans, tree.levels[nodes]])
+    origin, checkpoints, stride = recorder.start.origin, recorder.checkpoints, recorder.stride
+    return Run(
+        solution, violator, prediction, origin, problem.whole, outline, frame, trees, checkpoints, stride
+    )

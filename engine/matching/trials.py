@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,17 +62,22 @@ def completed(prediction: Duals, costs: Costs, maximize: bool = False, work: Wor
     )
 
 
-def seconds(solved: Solved, prediction: Duals, work: Work = INLINE) -> tuple[float, float]:
-    """The time of a whole cold solve and a whole warm one, repair included: the best of a few, by turns."""
+class Timing(NamedTuple):
+    warm_scans: int
+    cold_seconds: float
+    warm_seconds: float
+
+
+def timed(solved: Solved, prediction: Duals, work: Work = INLINE) -> Timing:
+    """A whole cold solve and a whole warm one, repair included: the best of a few of each, run by turns."""
     runs: list[list[float]] = []
     while len(runs) < 2 or (len(runs) < _TIMING_RUNS and np.sum(runs) < _TIMING_SECONDS):
         runs.append([])
         for start in None, prediction:
             began = time.perf_counter()
-            solve(solved.costs, start, maximize=solved.maximize, work=work)
+            solution = solve(solved.costs, start, maximize=solved.maximize, work=work)
             runs[-1].append(time.perf_counter() - began)
-    cold, warm = np.min(runs, axis=0)
-    return float(cold), float(warm)
+    return Timing(solution.scans, *np.min(runs, axis=0).tolist())
 
 
 @dataclass(frozen=True, eq=False)

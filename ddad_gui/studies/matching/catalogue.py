@@ -1,7 +1,9 @@
-from typing import Any
+"""What the Matching panel offers."""
 
-from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.studies.matching.examples import EXAMPLES
+from ddad_gui.studies.matching.generators import GENERATORS
+from ddad_gui.studies.matching.settings import LEARN, MATCH
 
-STUDIES: tuple[Study[Any, Any], ...] = ()
-GENERATORS: tuple[Generator[Any], ...] = ()
-EXAMPLES: tuple[Example, ...] = ()
+STUDIES = MATCH, LEARN
+
+__all__ = ["EXAMPLES", "GENERATORS", "STUDIES"]

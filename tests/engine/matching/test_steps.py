@@ -21,14 +21,17 @@ def test_every_step_keeps_the_methods_invariants(case):
     if start is not None and np.nanmax(np.abs(start), initial=0) > 1e100:
         start = None  # Its duals are shown as they are, and so have no digits left for slacks.
     run, solution = record(costs, start, maximize=maximize), matching.solve(costs, start, maximize=maximize)
-    assert run.scans[-1] == run.solution.scans
+    assert run.scans == run.solution.scans
     np.testing.assert_equal((run.solution.pairs, run.solution.scans), (solution.pairs, solution.scans))
 
     sign, allowed = (-1 if maximize else 1), np.isfinite(matrix)
     dust = 1e-9 * np.abs(matrix[allowed]).max()
-    first = int(run.events[0] == Event.PREDICTION)
-    steps = [run.step(index) for index in range(first, len(run))]
-    for step, objective in zip(steps, run.objectives[first:], strict=True):
+    course = run.course()
+    assert course.steps.tolist() == list(range(run.prediction is not None, len(run)))
+    steps = [run.step(index) for index in course.steps]
+    assert [step.scans for step in steps] == course.scans.tolist()
+    for step, objective in zip(steps, course.objectives, strict=True):
+        assert abs(step.objective - objective) <= dust
         slack = sign * (matrix - step.duals.row_duals[:, None] - step.duals.column_duals)
         assert slack[allowed].min() >= -dust
         assert abs(step.duals.vector.sum() - objective) <= dust
@@ -42,7 +45,7 @@ def test_every_step_keeps_the_methods_invariants(case):
         if after.event == Event.AUGMENT:
             assert len(after.pairs) == len(before.pairs) + 1
             assert as_set(after.pairs) - as_set(before.pairs) == as_set(before.changed)
-    assert abs(run.objectives[-1] - solution.cost) <= dust
+    assert abs(course.objectives[-1] - solution.cost) <= dust
     assert as_set(steps[-2].pairs) == as_set(solution.pairs)
 
 
@@ -50,12 +53,15 @@ def test_a_long_run_replays_from_its_checkpoints():
     costs = next(generators.drifting_points(210, 210))
     run = record(costs)
     assert run.searches > 64
+    course = run.course()
+    assert len(course.steps) < len(run)
+    assert run.step(course.steps[70]).objective == course.objectives[70]
     for index in np.random.default_rng(0).integers(0, len(run), 25):
         step = run.step(index)
         slack = costs.values - step.duals.row_duals[:, None] - step.duals.column_duals
         assert slack.min() == 0
         assert not slack[tuple(np.vstack([step.pairs, step.tree_edges]).T)].any()
-        assert step.duals.vector.sum() == run.objectives[index]
+        assert step.duals.vector.sum() == step.objective
 
 
 @pytest.mark.parametrize("transposed", [False, True])

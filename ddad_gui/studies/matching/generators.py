@@ -1,0 +1,185 @@
+"""The seeded families of cost matrices under "New…"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ddad_gui.studies.study import Generator
+from ddad_gui.workspace.settings import FromFile, setting
+from ddad_gui.workspace.state import Instance
+from engine.errors import InputError
+from engine.instances import Costs
+from engine.work import Work
+
+_LARGEST_SIDE = 10_000
+_MOST_COSTS = 300_000_000
+
+
+@dataclass(frozen=True)
+class _Series:
+    count: int = setting(20, "Instances", "How many to make.", minimum=1, maximum=10_000)
+    absent: float = setting(
+        0.0,
+        "Absent",
+        "The chance that a row or column misses an instance. Above 0 they get labels, and sizes vary.",
+        minimum=0,
+        maximum=0.9,
+        advanced=True,
+    )
+    seed: int = setting(0, "Seed", "The same seed gives the same instances.", minimum=0)
+
+
+@dataclass(frozen=True)
+class _Shaped(_Series):
+    rows: int = setting(200, "Rows", "The rows of each matrix.", minimum=1, maximum=_LARGEST_SIDE)
+    columns: int = setting(200, "Columns", "The columns of each matrix.", minimum=1, maximum=_LARGEST_SIDE)
+
+
+@dataclass(frozen=True)
+class Drifting(_Shaped):
+    jitter: float = setting(
+        0.01, "Jitter", "How far a point strays from its place, in a square of side 1.", minimum=0, maximum=1
+    )
+    drift: float = setting(
+        0.0, "Drift", "How far the places themselves wander between instances.", minimum=0, maximum=1
+    )
+
+
+@dataclass(frozen=True)
+class TypeModel(_Shaped):
+    groups: int = setting(50, "Groups", "The types on each side.", minimum=1, maximum=_LARGEST_SIDE)
+    variance: float = setting(200.0, "Variance", "Of the noise on each cost.", minimum=0, maximum=1e12)
+
+
+@dataclass(frozen=True)
+class Uniform(_Shaped):
+    largest: int = setting(1_000_000, "Largest cost", "Costs run from 0 to this.", minimum=1, maximum=1e12)
+
+
+@dataclass(frozen=True)
+class Clustered(_Series):
+    points: str | None = setting(
+        None,
+        "Point file",
+        "A table with one point on each line. Columns of names and classes are left out.",
+        file=FromFile(str, lambda path: Path(path).name),
+        unset="none",
+    )
+    side: int = setting(
+        200, "Side", "The rows, and the columns, of each matrix.", minimum=1, maximum=_LARGEST_SIDE
+    )
+    scale: float = setting(
+        1.0,
+        "Scale",
+        "Distances are multiplied by this, then rounded down. Raise it for coordinates such as degrees.",
+        minimum=0,
+        maximum=1e12,
+        exclusive=True,
+    )
+
+
+def _take(
+    name: str,
+    how: str,
+    series: _Series,
+    size: int,
+    stream: Iterator[Costs],
+    work: Work,
+    notices: tuple[str, ...] = (),
+) -> list[Instance]:
+    from engine.matching.generators import with_absences
+
+    if series.count * size > _MOST_COSTS:
+        raise InputError(
+            f"That makes {series.count * size:,} costs in all, and the limit is {_MOST_COSTS:,}."
+        )
+    if series.absent:
+        stream, how = (
+            with_absences(stream, series.absent, seed=series.seed),
+            f"{how}, {series.absent:.0%} absent",
+        )
+    made = []
+    for index in range(series.count):
+        work.report(index / series.count, "Making instances")
+        made.append(
+            Instance(
+                f"{name} {index + 1}", next(stream), f"{how}, seed {series.seed}", () if index else notices
+            )
+        )
+    return made
+
+
+def make_drifting(settings: Drifting, work: Work, name: str = "drifting") -> Sequence[Instance]:
+    from engine.matching.generators import drifting_points
+
+    rows, columns, jitter, drift = settings.rows, settings.columns, settings.jitter, settings.drift
+    stream = drifting_points(rows, columns, jitter=jitter, drift=drift, seed=settings.seed)
+    return _take(
+        name, f"Drifting points, jitter {jitter:g}, drift {drift:g}", settings, rows * columns, stream, work
+    )
+
+
+def make_type_model(settings: TypeModel, work: Work) -> Sequence[Instance]:
+    from engine.matching.generators import type_model
+
+    rows, columns, groups, variance = settings.rows, settings.columns, settings.groups, settings.variance
+    stream = type_model(rows, columns, groups=groups, variance=variance, seed=settings.seed)
+    return _take(
+        "types", f"Type model, {groups} groups, variance {variance:g}", settings, rows * columns, stream, work
+    )
+
+
+def make_uniform(settings: Uniform, work: Work) -> Sequence[Instance]:
+    from engine.matching.generators import uniform
+
+    rows, columns = settings.rows, settings.columns
+    stream = uniform(rows, columns, largest=settings.largest, seed=settings.seed)
+    return _take(
+        "uniform", f"Uniform costs up to {settings.largest:,}", settings, rows * columns, stream, work
+    )
+
+
+def make_clustered(settings: Clustered, work: Work) -> Sequence[Instance]:
+    from engine.formats.points import read_point_table
+    from engine.matching.generators import clustered_points
+
+    if settings.points is None:
+        raise InputError("Choose a point file.")
+    path, table = Path(settings.points), read_point_table(settings.points, work=work)
+    stream = clustered_points(
+        table.coordinates, settings.side, scale=settings.scale, seed=settings.seed, work=work
+    )
+    how = f"Clustered points of {path.name}, scale {settings.scale:g}"
+    return _take(path.stem, how, settings, settings.side**2, stream, work, table.notices)
+
+
+GENERATORS = (
+    Generator(
+        "Drifting points",
+        "Squared distances between two clouds whose points move a little from one instance to the next.",
+        "costs",
+        Drifting,
+        make_drifting,
+    ),
+    Generator(
+        "Type model",
+        "Rows and columns fall in groups. Each pair of groups has a mean cost, and each instance adds noise.",
+        "costs",
+        TypeModel,
+        make_type_model,
+    ),
+    Generator(
+        "Uniform costs",
+        "Independent random costs, from which nothing can be learned.",
+        "costs",
+        Uniform,
+        make_uniform,
+    ),
+    Generator(
+        "Clustered points",
+        "Your own points are clustered, and each instance has the distances between one point of each cluster.",
+        "costs",
+        Clustered,
+        make_clustered,
+    ),
+)

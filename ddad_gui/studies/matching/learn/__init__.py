@@ -1,0 +1,1 @@
+"""Duals learned from a set of instances, and whether they pay."""

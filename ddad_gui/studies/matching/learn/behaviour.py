@@ -1,0 +1,76 @@
+"""The study of learned duals, put together."""
+
+from typing import Any
+
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import number
+from ddad_gui.studies.blocks import Block, Facts, Heading, Note
+from ddad_gui.studies.matching.learn import verdict
+from ddad_gui.studies.matching.learn.curves import CURVE, NOISE
+from ddad_gui.studies.matching.learn.medians import MEDIANS
+from ddad_gui.studies.matching.learn.result import Learned, Shown, refine, run
+from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS, TRIALS
+from ddad_gui.studies.matching.settings import SAVE_LEARNED
+from ddad_gui.studies.running import Exhibit
+from ddad_gui.studies.study import Behaviour
+from engine.partition.comparison import CONFIDENCE, compare
+
+
+def _charts(result: Learned) -> list[Exhibit]:
+    return [verdict.VERDICT, NOISE, *[CURVE] * result.held_out, MEDIANS, TRIALS, ASSIGNMENTS]
+
+
+def _means(result: Learned) -> list[tuple[str, str]]:
+    def mean(measure: str) -> float:
+        return float(result.each(measure).mean())
+
+    facts = [
+        ("Scans, cold", number(mean("cold_scans"), 3)),
+        ("Scans, warm", number(mean("warm_scans"), 3)),
+        ("Time, cold", verdict.milliseconds(mean("cold_seconds"))),
+        ("Time, warm", verdict.milliseconds(mean("warm_seconds"))),
+        ("ℓ₁ error", number(mean("error"), 3)),
+        ("Duals known", f"{number(mean('known'), 3)} of {number(mean('vertices'), 3)}"),
+    ]
+    interval = compare(result.each("cold_scans"), result.each("warm_scans")).interval
+    if interval and result.held_out:
+        facts.insert(2, (f"Saved, {CONFIDENCE:.0%} CI", " to ".join(number(end, 3) for end in interval)))
+    return facts
+
+
+def _inspect(scene: Shown) -> list[Block]:
+    result = scene.result
+    blocks: list[Block] = [Heading(f"Mean over {verdict.where(result)}"), Facts(_means(result))]
+    if not result.held_out:
+        blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
+    size = f"{len(result.duals.row_duals):,} rows, {len(result.duals.column_duals):,} columns"
+    return [*blocks, Heading("Learned duals"), Note(size), SAVE_LEARNED, Note(result.guarantee, Role.MUTED)]
+
+
+def _summary(scene: Shown) -> str:
+    result = scene.result
+    means = [f"  {name:15}{value}" for name, value in _means(result)]
+    heading = f"Mean over {verdict.where(result)}:"
+    return "\n".join([verdict.sentence(result), verdict.coverage(result), heading, *means, result.guarantee])
+
+
+def _json(scene: Shown) -> dict[str, Any]:
+    result = scene.result
+    measures = "cold_scans", "warm_scans", "cold_seconds", "warm_seconds", "known", "vertices", "error"
+    return {
+        "prediction": vars(result.duals),
+        "train": [day.name for day in result.days if not day.test],
+        "test": [
+            {"name": trial.day.name, "cost": trial.day.solution.cost}
+            | {measure: getattr(trial, measure) for measure in measures}
+            for trial in result.trials
+            if result.held_out
+        ],
+        "verdict": verdict.verdict(result),
+        "guarantee": result.guarantee,
+    }
+
+
+BEHAVIOUR = Behaviour(
+    run, _charts, _inspect, _summary, _json, notices=lambda result: result.notices, refine=refine
+)

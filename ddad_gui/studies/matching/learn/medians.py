@@ -1,0 +1,91 @@
+"""The learned duals, each among the training values that it is the median of."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, segments
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count, number
+from ddad_gui.studies.matching.learn.result import Learned, Shown
+from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side, shortened
+from ddad_gui.studies.study import Chart
+from engine.arrays import Floats, Ints
+from engine.matching import stack
+
+_MOST_NAMED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class _Sorted:
+    """One side's vertices, by rising learned dual."""
+
+    names: list[str]
+    medians: Floats
+    low: Floats
+    high: Floats
+    seen: Ints
+
+
+def _sides(scene: Shown) -> list[_Sorted]:
+    def sides(result: Learned) -> list[_Sorted]:
+        duals = result.duals
+        tables = np.split(stack(result.train)[1], [len(duals.row_duals)], axis=1)
+        found = []
+        for side, table in zip(SIDES, tables, strict=True):
+            medians, labels = (
+                (duals.column_duals, duals.column_labels) if side else (duals.row_duals, duals.row_labels)
+            )
+            order = np.argsort(medians, kind="stable")
+            names = [labels[index] if labels else str(index) for index in order.tolist()]
+            own = table[:, order]
+            seen = np.count_nonzero(~np.isnan(own), axis=0)
+            found.append(_Sorted(names, medians[order], np.nanmin(own, axis=0), np.nanmax(own, axis=0), seen))
+        return found
+
+    return scene.memo(_Sorted, lambda: sides(scene.result))
+
+
+def _plot(side: Side, own: _Sorted) -> Plot:
+    ranks = np.arange(len(own.names)) + 1
+    size = float(np.clip(120 / len(ranks), 2.5, 8))
+    layers: dict[str, Mark] = {
+        "range": Line(
+            *segments(own.low, ranks, own.high, ranks),
+            Role.FAINT,
+            width=size / 2.5,
+            label="Range in training",
+        ),
+        "learned": Points(own.medians, ranks, Role.TERTIARY, size=size, label="Learned dual"),
+    }
+    ticks = (
+        {float(rank): shortened(name, 14) for rank, name in enumerate(own.names, 1)}
+        if len(ranks) <= _MOST_NAMED
+        else None
+    )
+    y = Axis(f"{NOUNS[side].capitalize()}s, by learned dual", integer=True, ticks=ticks)
+    return Plot(NOUNS[side], layers, Axis(f"{NOUNS[side].capitalize()} dual {SYMBOLS[side]}"), y, column=side)
+
+
+def _figure(scene: Shown) -> Figure:
+    result, sides = scene.result, _sides(scene)
+    headline = (
+        f"The medians of {count(len(result.train), 'instance')} lie at a mean ℓ₁ distance of "
+        f"{number(result.training_error, 3)} from those instances' canonical duals."
+    )
+    caption = "Duals are worth learning where they differ more between vertices than between instances."
+    return Figure([_plot(side, sides[side]) for side in SIDES], headline, caption=caption)
+
+
+def _hover(scene: Shown, pointer: Pointer) -> str | None:
+    own, place = _sides(scene)[NOUNS.index(pointer.plot)], round(pointer.y) - 1
+    if not 0 <= place < len(own.names):
+        return None
+    return (
+        f"{pointer.plot.capitalize()} {own.names[place]}\nLearned {number(own.medians[place])}\n"
+        f"{number(own.low[place])} to {number(own.high[place])} in {count(int(own.seen[place]), 'instance')}"
+    )
+
+
+MEDIANS = Chart("duals", "Duals", _figure, hover=_hover)

@@ -1,0 +1,157 @@
+"""Learning the median duals, and trying them on the instances that were held out."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ddad_gui.figure.words import number
+from ddad_gui.studies.matching.settings import LearnSettings, LearnView
+from ddad_gui.studies.matching.solving import costs_of, solve_all
+from ddad_gui.studies.study import Request, Scene
+from ddad_gui.workspace.cache import Cache
+from engine.arrays import Floats
+from engine.bounds.guarantee import for_duals
+from engine.errors import InputError
+from engine.matching import Duals, Solution, median_duals, trials
+from engine.work import Progress, Work
+
+_TRAINING_TRIED = 8
+_NOISE_INSTANCES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Day:
+    """A feasible instance and its cold solution. It leaves the costs to the workspace."""
+
+    id: int
+    name: str
+    test: bool
+    solution: Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One instance, solved cold and from the learned duals."""
+
+    day: Day
+    warm_scans: int
+    cold_seconds: float
+    warm_seconds: float
+    known: int
+    """How many of its rows and columns the learned duals have a value for."""
+    error: float
+
+    @property
+    def cold_scans(self) -> int:
+        return self.day.solution.scans
+
+    @property
+    def vertices(self) -> int:
+        return len(self.day.solution.vector)
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    duals: Duals
+    days: tuple[Day, ...]
+    trials: tuple[Trial, ...]
+    """On the held-out instances or, where there are none, on the last few training ones."""
+    training_error: float
+    guarantee: str
+    notices: tuple[str, ...]
+    noise: tuple[trials.NoiseTrial, ...] = ()
+    """For the first few trials. Like the curve, it is measured once the rest is on show."""
+    curve: trials.ErrorCurve | None = None
+
+    @property
+    def held_out(self) -> bool:
+        return self.trials[0].day.test
+
+    @property
+    def train(self) -> list[Solution]:
+        return [day.solution for day in self.days if not day.test]
+
+    def each(self, measure: str) -> Floats:
+        """One of a Trial's numbers, for every trial."""
+        return np.array([getattr(trial, measure) for trial in self.trials], float)
+
+
+Shown = Scene[LearnSettings, LearnView, Learned]
+
+
+def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
+    maximize = request.settings.maximize
+    feasible, notices = solve_all(request.instances, maximize, work, cache)
+    days = tuple(Day(each.id, each.name, each.test, solution) for each, solution in feasible)
+    train = [day for day in days if not day.test]
+    if not train:
+        cause = (
+            "Every training instance is infeasible" if request.train else "No instance is marked for training"
+        )
+        raise InputError(" ".join([f"{cause}, so there is nothing to learn from.", *notices[:1]]))
+    duals = median_duals([day.solution for day in train])
+    solved = _solved(request, days)
+
+    def error(day: Day, inner: Work) -> float:
+        try:
+            return solved[day.id].error(duals, inner)
+        except InputError as refusal:
+            refusal.file = day.name
+            raise
+
+    errors = dict(zip(days, work.map(error, days), strict=True))
+    tried = [day for day in days if day.test] or train[-_TRAINING_TRIED:]
+    learned_from = tuple(solved[day.id].costs.digest for day in train)
+    quiet = Work(None, Progress(cancelled=work.progress.cancelled))
+    done: list[Trial] = []
+    for day in tried:  # One at a time, so that no timing shares the machine with another.
+        work.report(len(done) / len(tried), "Timing cold and warm starts")
+        own = solved[day.id]
+        key = Trial, learned_from, own.costs.digest, maximize
+        timing = cache.get(key, partial(trials.timed, own, duals, quiet))
+        done.append(Trial(day, *timing, duals.on(own.costs).known, errors[day]))
+    guarantee = _guarantee(request.settings, duals, errors)
+    return Learned(
+        duals, days, tuple(done), float(np.mean([errors[day] for day in train])), guarantee, tuple(notices)
+    )
+
+
+def _solved(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int, trials.Solved]:
+    instances = {each.id: each for each in request.instances}
+    maximize = request.settings.maximize
+    return {day.id: trials.Solved(costs_of(instances[day.id]), day.solution, maximize) for day in days}
+
+
+def _guarantee(settings: LearnSettings, duals: Duals, errors: dict[Day, float]) -> str:
+    def vertices(of: Duals) -> list[object]:
+        sides = (of.row_labels, of.row_duals), (of.column_labels, of.column_duals)
+        return [frozenset(labels) if labels else len(values) for labels, values in sides]
+
+    if any(vertices(day.solution) != vertices(duals) for day in errors):
+        return "No guarantee: the bounds are for a fixed set of duals, and here the labels change."
+    largest, stated = max(float(np.abs(day.solution.vector).max()) for day in errors), settings.cost_bound
+    if stated is not None and largest > stated:
+        return f"No guarantee: a dual reaches {number(largest)}, beyond the cost bound of {number(stated)}."
+    train, test = ([error for day, error in errors.items() if day.test == held] for held in (False, True))
+    return for_duals(
+        train, test, duals=len(duals.vector), radius=stated or largest, in_advance=bool(stated)
+    ).line
+
+
+def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: Cache) -> Learned:
+    solved = _solved(request, result.days)
+    tried = [solved[trial.day.id] for trial in result.trials]
+
+    def measure() -> tuple[tuple[trials.NoiseTrial, ...], trials.ErrorCurve | None]:
+        noise = work.map(
+            lambda place, inner: trials.with_noise(tried[place], result.duals, request.seed + place, inner),
+            range(min(len(tried), _NOISE_INSTANCES)),
+            "Adding noise to the prediction",
+        )
+        curve = trials.error_curve(result.train, tried, request.seed, work) if result.held_out else None
+        return tuple(noise), curve
+
+    instances = tuple((each.data.digest, each.test) for each in request.instances)
+    noise, curve = cache.get((refine, instances, request.settings.maximize, request.seed), measure)
+    return replace(result, noise=noise, curve=curve)

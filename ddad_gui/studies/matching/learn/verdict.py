@@ -1,0 +1,138 @@
+"""Whether the learned duals pay: in a sentence, and in scans and time on each instance."""
+
+from typing import Literal
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, segments
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count, number
+from ddad_gui.studies.matching.learn.result import Learned, Shown, Trial
+from ddad_gui.studies.matching.match.race import COLD, WARM
+from ddad_gui.studies.matching.match.result import shortened
+from ddad_gui.studies.matching.settings import warm_starting
+from ddad_gui.studies.study import Chart
+from ddad_gui.workspace.state import Edit
+from engine.partition.comparison import compare
+
+_WORTHWHILE = 0.1
+"""A smaller share of the work saved is not called a gain."""
+
+Verdict = Literal["gain", "scans only", "no evidence", "no gain", "training only"]
+
+
+def _saved(result: Learned, measure: str) -> float:
+    cold, warm = (result.each(f"{start}_{measure}").sum() for start in ("cold", "warm"))
+    return float(1 - warm / cold) if cold else -float(warm > 0)
+
+
+def verdict(result: Learned) -> Verdict:
+    if not result.held_out:
+        return "training only"
+    if _saved(result, "scans") < _WORTHWHILE:
+        return "no gain"
+    if compare(result.each("cold_scans"), result.each("warm_scans")).verdict != "gain":
+        return "no evidence"
+    return "gain" if _saved(result, "seconds") >= _WORTHWHILE else "scans only"
+
+
+def _scans_phrase(result: Learned) -> str:
+    cold, warm = result.each("cold_scans").sum(), result.each("warm_scans").sum()
+    if not cold:
+        return f"{count(int(warm), 'row scan')} where a cold start needs none"
+    saved = _saved(result, "scans")
+    if abs(saved) < 0.005:
+        return "as many row scans as a cold start"
+    if saved <= -1:
+        return f"{warm / cold:.1f} times the row scans of a cold start"
+    return f"{min(abs(saved), 0.99) if warm else 1:.0%} {'fewer' if saved > 0 else 'more'} row scans than a cold start"
+
+
+def where(result: Learned, amount: int | None = None) -> str:
+    return count(amount or len(result.trials), f"{'held-out' if result.held_out else 'training'} instance")
+
+
+def sentence(result: Learned) -> str:
+    scans, on = _scans_phrase(result), where(result)
+    time = f"{number(1 - _saved(result, 'seconds'), 2)} times its time, repair included"
+    match verdict(result):
+        case "gain":
+            speed = 1 / (1 - _saved(result, "seconds"))
+            return f"Learned duals pay: on {on} they take {scans}, and are {speed:.1f} times as fast, repair included."
+        case "scans only":
+            return f"Less search, but no gain in time: on {on} learned duals take {scans}, and {time}."
+        case "no evidence":
+            why = "one instance proves nothing" if len(result.trials) == 1 else "that could be chance"
+            return f"No evidence of a gain: on {on} learned duals take {scans}, but {why}."
+        case "no gain":
+            return f"No gain: on {on} learned duals take {scans}, and {time}."
+    return f"Training only, so no verdict: on {on} learned duals take {scans}, which flatters them."
+
+
+def coverage(result: Learned) -> str:
+    known, vertices = int(result.each("known").sum()), int(result.each("vertices").sum())
+    learned = f"The duals are the medians of {count(len(result.train), 'training instance')}"
+    if result.duals.row_labels is None and result.duals.column_labels is None:
+        return f"{learned}, position by position."
+    return f"{learned}, and knew {known:,} of the {vertices:,} labels that they met."
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{number(1000 * seconds, 3)} ms"
+
+
+def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column: int) -> Plot:
+    places = np.arange(len(result.trials))
+    cold, warm = (factor * result.each(f"{start}_{measure}") for start in ("cold", "warm"))
+    size = float(np.clip(160 / len(places), 4, 11))
+    layers: dict[str, Mark] = {
+        "change": Line(*segments(cold, places, warm, places), Role.FAINT, width=size / 3),
+        "cold": Points(cold, places, COLD, size=size, symbol="square", label="Cold start"),
+        "warm": Points(warm, places, WARM, size=size, label="From the learned duals"),
+    }
+    names = {
+        float(place): "" if column else shortened(trial.day.name, 18)
+        for place, trial in enumerate(result.trials)
+    }
+    x = Axis(label, (0, 1.08 * max(cold.max(), warm.max()) or 1), integer=measure == "scans")
+    y = Axis("", (-0.6, len(places) - 0.4), ticks=names, inverted=True)
+    return Plot(measure, layers, x, y, column=column)
+
+
+def _figure(scene: Shown) -> Figure:
+    result = scene.result
+    plots = [
+        _pairs_plot(result, "scans", 1, "Row scans", 0),
+        _pairs_plot(result, "seconds", 1000, "Time in ms, repair included", 1),
+    ]
+    return Figure(plots, sentence(result), caption=coverage(result))
+
+
+def _under(scene: Shown, pointer: Pointer) -> Trial | None:
+    place = round(pointer.y)
+    return scene.result.trials[place] if 0 <= place < len(scene.result.trials) else None
+
+
+def _hover(scene: Shown, pointer: Pointer) -> str | None:
+    trial = _under(scene, pointer)
+    return trial and (
+        f"{trial.day.name}\n"
+        f"Cold: {count(trial.cold_scans, 'scan')}, {milliseconds(trial.cold_seconds)}\n"
+        f"Warm: {count(trial.warm_scans, 'scan')}, {milliseconds(trial.warm_seconds)}\n"
+        f"{trial.known:,} of {trial.vertices:,} duals known"
+    )
+
+
+def opening(scene: Shown, trial: Trial) -> Edit:
+    return warm_starting(trial.day.id, scene.result.duals, scene.settings.maximize)
+
+
+def _click(scene: Shown, pointer: Pointer) -> Edit | None:
+    trial = _under(scene, pointer)
+    return trial and opening(scene, trial)
+
+
+VERDICT = Chart(
+    "verdict", "Verdict", _figure, hover=_hover, click=_click, hint="Click an instance to watch its two runs."
+)

@@ -1,0 +1,1 @@
+"""One instance, step by step."""

@@ -1,0 +1,306 @@
+"""The bipartite graph, with each vertex's dual on a slider beside it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
+from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.matching.match import editing, narration, objective
+from ddad_gui.studies.matching.match.moment import Moment, now, real, selection
+from ddad_gui.studies.matching.match.result import (
+    COLUMNS,
+    NOUNS,
+    ROWS,
+    SIDES,
+    SYMBOLS,
+    Matched,
+    Shown,
+    Side,
+    amount,
+    shortened,
+)
+from ddad_gui.studies.matching.match.slacks import slacks_at
+from ddad_gui.studies.study import Chart, Drag
+from ddad_gui.workspace.state import Edit
+from engine.arrays import Floats, Ints
+from engine.matching.costs import costs_at, edges
+from engine.matching.steps import Event
+
+KEY = "graph"
+READABLE_SIDE = 14
+LARGEST_SIDE = 120
+
+# Rows stand at x = 0 and columns at x = 1. Outwards from each come its name, its dual and its slider.
+_NAME, _NAME_WIDTH = 0.05, 0.3
+_VALUE_WIDTH = 0.17
+_HALF_TRACK = 0.17
+_MOST_FAINT_EDGES = 900
+_MOST_COSTS_SHOWN = 60
+
+
+def _outwards(side: Side, distance: float) -> float:
+    return 1 + distance if side else -distance
+
+
+def _heights(result: Matched, side: Side, indices: Ints | int) -> Floats:
+    """Both sides span the same height, in which the larger one's vertices are 1 apart."""
+    return np.asarray((indices + 0.5) * max(result.costs.shape) / result.costs.shape[side])
+
+
+def _name_width(result: Matched) -> float:
+    longest = max(len(label) for side in SIDES for label in result.labels(side) or ("000",))
+    return min(0.027 * longest + 0.02, _NAME_WIDTH)
+
+
+def _track(result: Matched, side: Side) -> float:
+    """The x of a dual of 0."""
+    return _outwards(side, _NAME + _name_width(result) + _VALUE_WIDTH + 0.06 + _HALF_TRACK)
+
+
+def _on_track(scene: Shown, side: Side, duals: Floats) -> Floats:
+    shares = np.clip(duals / editing.dual_reach(scene), -1, 1)
+    return np.asarray(_track(scene.result, side) + _HALF_TRACK * shares)
+
+
+def _lines(result: Matched, pairs: Ints, colour: Role, label: str = "", **style: Any) -> Line:
+    ends = segments(0, _heights(result, ROWS, pairs[:, 0]), 1, _heights(result, COLUMNS, pairs[:, 1]))
+    return Line(*ends, colour, label=label if len(pairs) else "", **style)
+
+
+def _vertices(
+    result: Matched, rows: Ints, columns: Ints, colour: Role, grow: float = 0, **style: Any
+) -> Points:
+    x = np.repeat([0, 1], [len(rows), len(columns)])
+    y = np.append(_heights(result, ROWS, rows), _heights(result, COLUMNS, columns))
+    size = float(np.clip(150 / max(result.costs.shape), 2.5, 12))
+    return Points(x, y, colour, size=size * (1 + grow), **style)
+
+
+def _allowed(scene: Shown) -> Ints:
+    return scene.memo(_allowed, lambda: np.column_stack(edges(scene.result.costs)[:2]))
+
+
+def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **place: Any) -> Plot:
+    """What no step changes."""
+    result, allowed = scene.result, _allowed(scene)
+    layers: dict[str, Mark] = {}
+    if faint and len(allowed) <= _MOST_FAINT_EDGES:
+        opacity = float(np.clip(8 / np.sqrt(len(allowed) + 1), 0.3, 0.8))
+        layers["edges"] = _lines(result, allowed, Role.FAINT, "Edge with slack", width=1, opacity=opacity)
+    for side in SIDES:
+        count = result.costs.shape[side]
+        y = _heights(result, side, np.arange(count))
+        layers[f"{NOUNS[side]} names"] = Text(
+            _outwards(side, _NAME),
+            y,
+            [shortened(result.label(side, index), 14) for index in range(count)],
+            anchor=(1 - side, 0.5),
+            size=13,
+            fit=(_name_width(result), 1),
+        )
+        if sliders:
+            track = _track(result, side)
+            ends = segments(track - _HALF_TRACK, y, track + _HALF_TRACK, y)
+            layers[f"{NOUNS[side]} tracks"] = Line(*ends, Role.FAINT, width=1)
+            layers[f"{NOUNS[side]} zero"] = Line(
+                [track, track], y[[0, -1]] + (-0.3, 0.3), Role.FAINT, width=1
+            )
+    largest = max(result.costs.shape)
+    reach = -_track(result, ROWS) + _HALF_TRACK + 0.04 if sliders else _NAME + _name_width(result)
+    if sliders:
+        titles = [f"{NOUNS[side].capitalize()} duals {SYMBOLS[side]}" for side in SIDES]
+        across = [_track(result, side) for side in SIDES]
+        layers["titles"] = Text(across, -0.035 * largest, titles, Role.MUTED)
+    x = replace(NO_AXIS, range=(-reach, 1 + reach))
+    y_axis = Axis(range=(-0.08 * largest if sliders else 0, largest), inverted=True, shown=False)
+    return Plot(key, layers, x, y_axis, grid=False, **place)
+
+
+def edge_layers(scene: Shown, moment: Moment) -> dict[str, Mark]:
+    """The edges and vertices, by their part in a step."""
+    result, step, slacks = moment.result, moment.step, slacks_at(scene, moment)
+    weight = float(np.clip(24 / max(result.costs.shape), 0.4, 1))
+    lines = partial(_lines, result)
+    layers: dict[str, Mark] = {}
+    if violator := moment.violator:
+        allowed = _allowed(scene)
+        own = ROWS if violator.side == "row" else COLUMNS
+        crowded = np.isin(allowed[:, own], violator.vertices)
+        layers["other edges"] = lines(allowed[~crowded], Role.MUTED, "Allowed", width=weight, opacity=0.6)
+        layers["violator's edges"] = lines(allowed[crowded], Role.BAD, width=2 * weight, dash="dashed")
+    else:
+        layers["tight"] = lines(slacks.tight, Role.INK, "Tight", width=1.3 * weight, opacity=0.75)
+        layers["violated"] = lines(slacks.violated, Role.BAD, "Violated", width=2.6 * weight, dash="dashed")
+    tree = np.vstack([real(step.tree_edges), real(step.tree_pairs)])
+    layers |= {
+        "tree": lines(tree, Role.SECONDARY, "Alternating tree", width=9 * weight, opacity=0.4),
+        "matched": lines(moment.pairs, Role.PRIMARY, "Matched", width=3.4 * weight),
+        "newly tight": lines(
+            moment.newly_tight, Role.SECONDARY, "Newly tight", width=3 * weight, dash="dashed"
+        ),
+        "path": lines(moment.path, Role.TERTIARY, "Augmenting path", width=3.6 * weight, dash="dashed"),
+    }
+    if step.event == Event.AUGMENT:
+        layers["path"] = lines(moment.path, Role.TERTIARY, "Just matched", width=10 * weight, opacity=0.3)
+
+    layers["tree vertices"] = _vertices(
+        result, moment.in_tree(ROWS), moment.in_tree(COLUMNS), Role.SECONDARY, 0.7
+    )
+    if violator:
+        layers["violator"] = _vertices(
+            result, violator.rows, violator.columns, Role.BAD, 0.7, symbol="square", label="Hall violator"
+        )
+    free = [np.setdiff1d(np.arange(result.costs.shape[side]), moment.pairs[:, side]) for side in SIDES]
+    label = "Unmatched" if len(moment.pairs) and sum(map(len, free)) else ""
+    layers["free"] = _vertices(result, free[ROWS], free[COLUMNS], Role.PAPER, outline=Role.INK, label=label)
+    layers["matched vertices"] = _vertices(result, moment.pairs[:, 0], moment.pairs[:, 1], Role.PRIMARY)
+    return layers
+
+
+def _dual_layers(scene: Shown, moment: Moment, side: Side) -> dict[str, Mark]:
+    result, duals, noun = moment.result, moment.duals[side], NOUNS[side]
+    y, x = _heights(result, side, np.arange(len(duals))), _on_track(scene, side, duals)
+    moved, old = moment.moved(side)
+    was, size = _on_track(scene, side, old), float(np.clip(120 / max(result.costs.shape), 2.5, 9))
+    value_at = _outwards(side, _NAME + _name_width(result) + 0.02 + _VALUE_WIDTH * side)
+    texts = [amount(dual, 4) for dual in duals.tolist()]
+    changed = set(moved.tolist())
+    layers: dict[str, Mark] = {
+        f"{noun} bars": Line(*segments(_track(result, side), y, x, y), Role.MUTED, width=size / 3),
+        f"{noun} duals before": Points(
+            was,
+            y[moved],
+            Role.PAPER,
+            size=size,
+            symbol="diamond",
+            outline=Role.SECONDARY,
+            label="Dual before this step" if np.isfinite(old).any() else "",
+        ),
+        f"{noun} duals": Points(x, y, Role.INK, size=size, symbol="diamond"),
+    }
+    for name, colour, bold in ("values", Role.INK, False), ("changed values", Role.SECONDARY, True):
+        shown = [text if (index in changed) == bold else "" for index, text in enumerate(texts)]
+        layers[f"{noun} {name}"] = Text(
+            value_at, y, shown, colour, anchor=(1, 0.5), size=13, fit=(_VALUE_WIDTH, 1), bold=bold
+        )
+    return layers
+
+
+def _cost_labels(scene: Shown, moment: Moment, selected: Ints) -> Text:
+    """The costs of the edges that matter most, each where it is clearest of the other edges."""
+    result, slacks = moment.result, slacks_at(scene, moment)
+    drawn = [selected, moment.newly_tight, slacks.violated, moment.pairs]
+    drawn.append(_allowed(scene) if moment.violator else slacks.tight)
+    pairs = np.array(list(dict.fromkeys(map(tuple, np.vstack(drawn).tolist()))), np.int64).reshape(-1, 2)
+    if len(pairs) > _MOST_COSTS_SHOWN or max(result.costs.shape) > 2 * READABLE_SIDE:
+        pairs = selected
+    along = np.array([0.14, 0.22, 0.3, 0.7, 0.78, 0.86])
+    left, right = (_heights(result, side, pairs[:, side])[:, None] for side in SIDES)
+    y = left + along * (right - left)
+    gaps = np.abs(y[:, None] - y) + np.where(np.eye(len(pairs)), np.inf, 0)[:, :, None]
+    best = np.minimum(gaps.min(axis=1, initial=np.inf), 0.45).argmax(axis=1)
+    texts = [amount(cost, 4) for cost in costs_at(result.costs, *pairs.T).tolist()]
+    return Text(along[best], y[np.arange(len(pairs)), best], texts, size=11.5, backed=True, declutter=True)
+
+
+def _base(scene: Shown) -> Figure:
+    plots = [bare_plot(scene, KEY, sliders=True), objective.objective_plot(scene.result, row=1)]
+    return Figure(plots, heights=(3, 1))
+
+
+def _overlay(scene: Shown, base: Figure) -> Figure:
+    result, moment = scene.result, now(scene)
+    row, column = selection(scene)
+    rows, columns = (np.array([] if index is None else [index], np.int64) for index in (row, column))
+    edge = np.column_stack([rows, columns]) if len(rows) and len(columns) else np.empty((0, 2), np.int64)
+    layers: dict[str, Mark] = {
+        "selected edge": _lines(result, edge, Role.SELECTED, width=7, opacity=0.55),
+        "selected": _vertices(result, rows, columns, Role.SELECTED, 1.1),
+        **edge_layers(scene, moment),
+        "costs": _cost_labels(scene, moment, edge),
+    }
+    if moment.violator:
+        base = Figure([bare_plot(scene, KEY, sliders=False, faint=False)])
+    else:
+        layers |= _dual_layers(scene, moment, ROWS) | _dual_layers(scene, moment, COLUMNS)
+        base = base.over(objective.KEY, objective.cursor(moment))
+    headline, caption = narration.headline(scene, moment), narration.sentence(scene, moment)
+    return replace(base.over(KEY, layers), headline=headline, caption=caption)
+
+
+def _vertex_under(scene: Shown, pointer: Pointer) -> tuple[Side, int] | None:
+    """A vertex answers for its whole line: its name, its dual and its slider."""
+    side = COLUMNS if pointer.x > 0.5 else ROWS
+    if min(pointer.x, 1 - pointer.x) > 8 * pointer.pixel[0]:
+        return None
+    index = pointer.nearest(
+        y=_heights(scene.result, side, np.arange(scene.result.costs.shape[side])), within=14
+    )
+    return None if index is None else (side, index)
+
+
+def _edge_under(scene: Shown, pointer: Pointer) -> tuple[int, int] | None:
+    """The nearest edge, where those that stand out count as nearer."""
+    result, allowed = scene.result, _allowed(scene)
+    if not 0 < pointer.x < 1 or not len(allowed):
+        return None
+    left, right = (_heights(result, side, allowed[:, side]) for side in SIDES)
+    slope = (right - left) * pointer.pixel[0] / pointer.pixel[1]
+    pixels = np.abs(left + pointer.x * (right - left) - pointer.y) / pointer.pixel[1] / np.hypot(1, slope)
+    faint = ~(now(scene).slack(costs_at(result.costs, *allowed.T), *allowed.T) <= 0)
+    pixels += faint * (2.5 if len(allowed) <= _MOST_FAINT_EDGES else 99)
+    row, column = allowed[pixels.argmin()].tolist()
+    return (row, column) if pixels.min() <= 8 else None
+
+
+def _hover(scene: Shown, pointer: Pointer) -> str | None:
+    if pointer.plot == objective.KEY:
+        return objective.hover(scene, pointer)
+    if vertex := _vertex_under(scene, pointer):
+        return narration.vertex_facts(now(scene), *vertex)
+    edge = _edge_under(scene, pointer)
+    return edge and narration.edge_facts(now(scene), *edge)
+
+
+def _click(scene: Shown, pointer: Pointer) -> Edit:
+    if pointer.plot == objective.KEY:
+        return objective.scrub(scene, pointer)
+    if vertex := _vertex_under(scene, pointer):
+        return editing.selecting_vertex(scene, *vertex)
+    row, column = _edge_under(scene, pointer) or (None, None)
+    return scene.set_view(row=row, column=column)
+
+
+def _grab(scene: Shown, pointer: Pointer) -> Drag | None:
+    if pointer.plot == objective.KEY:
+        return partial(objective.scrub, scene)
+    vertex, moment = _vertex_under(scene, pointer), now(scene)
+    if vertex is None or moment.violator:
+        return None
+    side, index = vertex
+    track = _track(scene.result, side)
+    if abs(pointer.x - track) > _HALF_TRACK + 8 * pointer.pixel[0]:
+        return None
+
+    def drag(to: Pointer) -> Edit:
+        value = editing.snapped(scene, (to.x - track) / _HALF_TRACK * editing.dual_reach(scene))
+        return editing.setting_dual(scene, moment, side, index, value)
+
+    return drag
+
+
+GRAPH = Chart(
+    "graph",
+    "Graph",
+    _base,
+    overlay=_overlay,
+    hover=_hover,
+    click=_click,
+    grab=_grab,
+    steps=lambda scene: len(scene.result.run),
+    hint="Click an edge to see its constraint or change its cost. Drag a ◆ to change a dual.",
+)

@@ -1,0 +1,142 @@
+"""What stands beside the figure: the step, the selection and the certificate."""
+
+import math
+from functools import partial
+
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count
+from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
+from ddad_gui.studies.matching.match import editing, programs
+from ddad_gui.studies.matching.match.assignment import who_is_left_out
+from ddad_gui.studies.matching.match.moment import Moment, now, selection
+from ddad_gui.studies.matching.match.narration import TOTAL_DIGITS
+from ddad_gui.studies.matching.match.result import (
+    COLUMNS,
+    NOUNS,
+    ROWS,
+    SIDES,
+    SYMBOLS,
+    Shown,
+    Side,
+    amount,
+    shortened,
+)
+from ddad_gui.studies.matching.match.slacks import slacks_at
+from ddad_gui.studies.matching.settings import MATCH, SAVE_OPTIMAL
+from engine.matching.steps import Event
+
+_CHANGES_LISTED = 8
+
+
+def inspect(scene: Shown) -> list[Block]:
+    moment = now(scene)
+    return [*_repair(scene, moment), *_selected(scene, moment), *_answer(scene)]
+
+
+def _repair(scene: Shown, moment: Moment) -> list[Block]:
+    if moment.step.event == Event.PREDICTION:
+        violated = slacks_at(scene, moment).violated_count
+        return [
+            Heading("Starting duals"),
+            Note(f"They violate {count(violated, 'edge')}.", Role.BAD if violated else Role.INK),
+            Button("Repair", "Make the duals feasible, and see what that changes.", scene.set_view(step=1)),
+        ]
+    if moment.step.event != Event.START or not scene.result.warm:
+        return []
+    changes = [
+        (
+            f"{SYMBOLS[side]} of {shortened(scene.result.name(side, index), 14)}",
+            f"{amount(old)} → {amount(moment.duals[side][index])}",
+        )
+        for side in SIDES
+        for index, old in zip(*(part[:_CHANGES_LISTED].tolist() for part in moment.moved(side)), strict=True)
+    ][:_CHANGES_LISTED]
+    more = moment.moved_count - len(changes)
+    return [
+        Heading(f"Repair changed {count(moment.moved_count, 'dual')}"),
+        Facts([*changes, *([("and", f"{more:,} more")] if more else [])]),
+        Button("Solve from here", "Go to the end. Play shows the steps on the way.", scene.set_view(step=-1)),
+    ]
+
+
+def _selected(scene: Shown, moment: Moment) -> list[Block]:
+    match selection(scene):
+        case int(row), int(column):
+            return _edge(scene, moment, row, column)
+        case int(row), None:
+            return _vertex(scene, moment, ROWS, row)
+        case None, int(column):
+            return _vertex(scene, moment, COLUMNS, column)
+    return []
+
+
+def _edge(scene: Shown, moment: Moment, row: int, column: int) -> list[Block]:
+    result = scene.result
+    cost, edit = result.cost(row, column), partial(editing.setting_cost, scene, moment, row, column)
+    heading = Heading(result.edge_name(row, column))
+    entry = Entry("Cost c", "Type another cost, or inf to forbid the pair. Undo takes it back.", cost, edit)
+    if math.isinf(cost):
+        return [heading, Note("This pair is forbidden. Give it a cost to allow it."), entry]
+    if moment.violator:
+        return [heading, entry]
+    slack = float(moment.slack(cost, row, column))
+    total = float(moment.tidy(moment.duals[ROWS][row] + moment.duals[COLUMNS][column]))
+    state = ", tight" if slack == 0 else ", violated" if slack < 0 else ""
+    matched = (moment.pairs == (row, column)).all(axis=1).any()
+    return [
+        heading,
+        Formula(":   ".join(programs.constraint(moment, row, column))),
+        entry,
+        Facts(
+            [
+                ("u + v", amount(total)),
+                ("Slack", amount(slack) + state),
+                ("Matched", "yes" if matched else "no"),
+            ]
+        ),
+    ]
+
+
+def _vertex(scene: Shown, moment: Moment, side: Side, index: int) -> list[Block]:
+    result, other = scene.result, ROWS if side else COLUMNS
+    partners = moment.pairs[moment.pairs[:, side] == index, other]
+    blocks: list[Block] = [
+        Heading(result.name(side, index)),
+        Facts([("Matched to", result.name(other, partners[0]) if len(partners) else f"no {NOUNS[other]}")]),
+    ]
+    if not moment.violator:
+        edit = partial(editing.setting_dual, scene, moment, side, index)
+        dual = float(moment.duals[side][index])
+        blocks.append(Entry(f"Dual {SYMBOLS[side]}", "Type another dual to start from.", dual, edit))
+    return blocks
+
+
+def _answer(scene: Shown) -> list[Block]:
+    result, solution = scene.result, scene.result.run.solution
+    if solution is None:
+        assert result.largest
+        total = amount(result.largest.cost, TOTAL_DIGITS)
+        offer = f"The largest matchings have {count(len(result.largest.pairs), 'pair')}, and their {result.optimum} is {total}."
+        label = "Hide that matching" if result.accepted else "Show that matching"
+        return [
+            Heading("No matching covers the smaller side"),
+            Note(f"{offer} {who_is_left_out(result)}" if result.accepted else offer),
+            Button(label, "Turns “Accept fewer” on or off.", scene.set_settings(largest=not result.accepted)),
+        ]
+    rounding = f"to within {amount(solution.tolerance, 1)}" if solution.tolerance else "exactly"
+    facts = [
+        ("Primal value", amount(solution.cost, TOTAL_DIGITS)),
+        ("Dual value", amount(math.fsum(solution.vector.tolist()), TOTAL_DIGITS)),
+        ("Duals feasible", rounding),
+        ("Scans, cold", f"{result.cold.scans:,}"),
+        *([("Scans, warm", f"{result.run.scans:,}")] if result.warm else []),
+    ]
+    blocks: list[Block] = [Heading("Certificate"), Facts(facts)]
+    if len(solution.pairs) < max(result.costs.shape):
+        blocks.append(Note(who_is_left_out(result)))
+    if result.warm and scene.chart != "race":
+        help_text = "See the cold run and this one side by side."
+        blocks.append(
+            Button("Compare with cold", help_text, lambda workspace: workspace.showing(MATCH, "race"))
+        )
+    return [*blocks, SAVE_OPTIMAL]

@@ -1,0 +1,330 @@
+"""The instance as a matrix: its costs where they can be read, and a heat map of the slacks where not."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.figure.marks import Image, Line, Mark, Points, Polygons, Scale, Text, rectangles, segments
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.matching.match import editing, narration, objective
+from ddad_gui.studies.matching.match.moment import Moment, moment_of, now, real, selection
+from ddad_gui.studies.matching.match.result import (
+    COLUMNS,
+    NOUNS,
+    ROWS,
+    SIDES,
+    SYMBOLS,
+    Matched,
+    Shown,
+    Side,
+    amount,
+    shortened,
+)
+from ddad_gui.studies.matching.match.slacks import Window, slacks_at
+from ddad_gui.studies.study import Chart, Drag
+from ddad_gui.workspace.state import Edit
+from engine.arrays import Ints
+from engine.matching.costs import costs_at
+from engine.matching.steps import Event
+
+KEY = "matrix"
+_DUALS = "duals"
+_READABLE_SIDE = 16
+_MOST_NAMED = 60
+
+
+def _whole_window(result: Matched) -> Window:
+    return range(result.costs.shape[0]), range(result.costs.shape[1])
+
+
+def _visible(scene: Shown) -> Window:
+    rows, columns = _whole_window(scene.result)
+    if box := scene.zoom.get(KEY):
+        rows, columns = (
+            cells[min(max(round(min(ends)), 0), len(cells) - 1) : max(round(max(ends)), 0) + 1]
+            for cells, ends in ((rows, box[2:]), (columns, box[:2]))
+        )
+    return rows, columns
+
+
+def _readable(window: Window) -> bool:
+    return max(map(len, window)) <= _READABLE_SIDE
+
+
+def _axis(result: Matched, side: Side, window: Window, margin: float = 0) -> Axis:
+    cells, ticks = window[side], None
+    if len(cells) <= (_MOST_NAMED if result.labels(side) else _READABLE_SIDE):
+        ticks = {float(index): shortened(result.label(side, index), 12) for index in cells}
+    ends = -0.5, result.costs.shape[side] - 0.5 + margin
+    label = "" if ticks and result.labels(side) else NOUNS[side].capitalize()
+    return Axis(label, ends, integer=True, ticks=ticks, inverted=side == ROWS)
+
+
+def _cells(pairs: Ints, colour: Role, label: str = "", inset: float = 0.03, opacity: float = 1) -> Polygons:
+    rows, columns, half = pairs[:, 0], pairs[:, 1], 0.5 - inset
+    shapes = rectangles(columns - half, rows - half, columns + half, rows + half)
+    return Polygons(shapes, colour, opacity=opacity, label=label if len(pairs) else "")
+
+
+def _frames(pairs: Ints, colour: Role, label: str = "", half: float = 0.43, **style: Any) -> Line:
+    x = pairs[:, 1:] + half * np.array([-1, 1, 1, -1, -1, np.nan])
+    y = pairs[:, :1] + half * np.array([-1, -1, 1, 1, -1, np.nan])
+    return Line(x.ravel(), y.ravel(), colour, label=label if len(pairs) else "", **style)
+
+
+def _violator_layers(moment: Moment) -> dict[str, Mark]:
+    """The violator's lines, and across them those of its neighbours."""
+    violator, (height, width) = moment.violator, moment.result.costs.shape
+    if violator is None:
+        return {}
+    rows = rectangles(-0.5, violator.rows - 0.5, width - 0.5, violator.rows + 0.5)
+    columns = rectangles(violator.columns - 0.5, -0.5, violator.columns + 0.5, height - 0.5)
+    crowd, few = (rows, columns) if violator.side == "row" else (columns, rows)
+    return {
+        "neighbours": Polygons(few, Role.SECONDARY, opacity=0.25, label="Its neighbours" if few else ""),
+        "violator": Polygons(crowd, Role.BAD, opacity=0.35, label="Hall violator"),
+    }
+
+
+def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mark]:
+    """A few cells, each with its cost and, below that, its slack."""
+    result, step = moment.result, moment.step
+    rows, columns = (grid.ravel() for grid in np.meshgrid(*window, indexing="ij"))
+    cells, costs = np.column_stack([rows, columns]), costs_at(result.costs, rows, columns)
+    slack = np.full(len(costs), np.inf) if moment.violator else moment.slack(costs, rows, columns)
+    slack_texts = [amount(value, 3) if math.isfinite(value) else "" for value in slack.tolist()]
+    two_lines = not moment.violator and max(map(len, window)) <= 10
+    layers: dict[str, Mark] = {
+        "cells": _cells(cells[np.isfinite(costs)], Role.GRID),
+        **_violator_layers(moment),
+        "tight": _cells(cells[slack == 0], Role.QUINARY, "Tight", opacity=0.4),
+        "violated": _cells(cells[slack < 0], Role.BAD, "Violated", opacity=0.5),
+        "tree": _cells(
+            np.vstack([real(step.tree_edges), real(step.tree_pairs)]),
+            Role.SECONDARY,
+            "Alternating tree",
+            opacity=0.55,
+        ),
+        "matched": _frames(moment.pairs, Role.PRIMARY, "Matched", width=2.6),
+        "newly tight": _frames(moment.newly_tight, Role.SECONDARY, "Newly tight", width=2.4, dash="dashed"),
+        "path": _frames(moment.path, Role.TERTIARY, "Augmenting path", width=2.6, dash="dashed"),
+        "costs": Text(
+            columns,
+            rows - 0.13 * two_lines,
+            [amount(cost, 4) if math.isfinite(cost) else "–" for cost in costs.tolist()],
+            size=14,
+            fit=(0.84, 0.5 if two_lines else 0.8),
+        ),
+    }
+    if two_lines:
+        layers["slacks"] = Text(columns, rows + 0.22, slack_texts, Role.MUTED, size=10.5, fit=(0.8, 0.36))
+    return layers
+
+
+def _margin_layers(moment: Moment) -> dict[str, Mark]:
+    """The duals, at the ends of their rows and columns."""
+    height, width = moment.result.costs.shape
+    layers: dict[str, Mark] = {}
+    for side in SIDES:
+        indices = np.arange(len(moment.duals[side]))
+        x, y = (indices, height) if side else (width, indices)
+        members = moment.in_tree(side)
+        ends = np.column_stack(
+            [np.full(len(members), height), members] if side else [members, np.full(len(members), width)]
+        )
+        layers[f"{NOUNS[side]}s in the tree"] = _cells(ends, Role.SECONDARY, inset=0.12, opacity=0.35)
+        texts = [amount(dual, 4) for dual in moment.duals[side].tolist()]
+        layers[f"{NOUNS[side]} duals"] = Text(x, y, texts, size=14, fit=(0.9, 0.7), bold=True)
+    return layers
+
+
+def _scale(scene: Shown) -> Scale:
+    """One scale for all steps. A few prohibitive costs must not flatten the rest."""
+
+    def fit() -> Scale:
+        image = slacks_at(scene, moment_of(scene, scene.result.cold, len(scene.result.cold))).image
+        positive = image[image > 0]
+        high = float(min(np.percentile(positive, 95), 5 * np.median(positive))) if len(positive) else 1.0
+        return Scale(0, high, "Slack", "bone")
+
+    return scene.memo(Scale, fit)
+
+
+def heat_layers(
+    scene: Shown, moment: Moment, window: Window | None = None, bar: bool = True
+) -> dict[str, Mark]:
+    """Many cells, in the shade of their slack."""
+    step, slacks = moment.step, slacks_at(scene, moment, window)
+    size = float(np.clip(420 / max(map(len, window or _whole_window(moment.result))), 2.6, 10))
+
+    def dots(pairs: Ints, colour: Role, label: str, share: float = 1, **style: Any) -> Points:
+        return Points(
+            pairs[:, 1], pairs[:, 0], colour, size=size * share, label=label if len(pairs) else "", **style
+        )
+
+    scale = _scale(scene)
+    if slacks.pooled:
+        scale = replace(scale, label="Least slack nearby")
+    layers: dict[str, Mark] = {
+        "slack": Image(slacks.image, slacks.box, scale if bar else replace(scale, label=""))
+    }
+    if not moment.violator:
+        layers["tight"] = dots(slacks.tight, Role.TERTIARY, "Tight", 0.75)
+        layers["violated"] = dots(slacks.violated, Role.BAD, "Violated", 1.3, symbol="cross")
+    path = moment.path
+    return (
+        layers
+        | _violator_layers(moment)
+        | {
+            "matched": dots(moment.pairs, Role.PRIMARY, "Matched", 1.1, symbol="square"),
+            "tree": dots(real(step.tree_edges), Role.SECONDARY, "Alternating tree", 1.3, symbol="triangle"),
+            "newly tight": dots(
+                moment.newly_tight, Role.SECONDARY, "Newly tight", 11 / size, symbol="star", outline=Role.INK
+            ),
+            "path": dots(
+                path, Role.TERTIARY, "Augmenting path", max(7 / size, 1), symbol="diamond", outline=Role.INK
+            ),
+        }
+    )
+
+
+def heat_plot(
+    scene: Shown, key: str, layers: dict[str, Mark], window: Window | None = None, **place: Any
+) -> Plot:
+    window = window or _whole_window(scene.result)
+    x, y = _axis(scene.result, COLUMNS, window), _axis(scene.result, ROWS, window)
+    return Plot(key, layers, x, y, grid=False, **place)
+
+
+def _table_plot(scene: Shown, moment: Moment) -> Plot:
+    result, window = scene.result, _whole_window(scene.result)
+    layers = _table_layers(scene, moment, window)
+    if moment.violator:
+        return heat_plot(scene, KEY, layers, title="Costs")
+    x, y = (
+        replace(axis, ticks={**(axis.ticks or {}), result.costs.shape[side]: SYMBOLS[1 - side]})
+        for side in (COLUMNS, ROWS)
+        for axis in [_axis(result, side, window, margin=1)]
+    )
+    title = "Costs, each above its slack" if "slacks" in layers else "Costs"
+    return Plot(KEY, layers | _margin_layers(moment), x, y, grid=False, title=title)
+
+
+def _duals_plot(scene: Shown, moment: Moment) -> Plot:
+    layers: dict[str, Mark] = {}
+    size = float(np.clip(40 / np.sqrt(max(scene.result.costs.shape)), 2, 7))
+    for side, colour in (ROWS, Role.INK), (COLUMNS, Role.QUATERNARY):
+        duals, (moved, old) = moment.duals[side], moment.moved(side)
+        if moment.step.event == Event.START:
+            changes = segments(moved, old, moved, duals[moved])
+            label = "Repair" if np.isfinite(old).any() else ""
+            layers[f"{NOUNS[side]} repairs"] = Line(*changes, Role.SECONDARY, width=1.2, label=label)
+        layers[f"{NOUNS[side]} duals"] = Points(
+            np.arange(len(duals)),
+            duals,
+            colour,
+            size=size,
+            symbol="triangle" if side else "diamond",
+            label=f"{NOUNS[side].capitalize()} dual {SYMBOLS[side]}",
+        )
+    for side, index in zip(SIDES, selection(scene), strict=True):
+        if index is not None:
+            layers[f"selected {NOUNS[side]}"] = Points(
+                index, moment.duals[side][index], Role.SELECTED, size=9
+            )
+    low, high = editing.dual_range(scene)
+    known = moment.step.duals.vector
+    ends = min(low, float(np.nanmin(known))), max(high, float(np.nanmax(known)))
+    y = Axis("Dual", Axis().around(np.array(ends)), integer=moment.run.whole)
+    return Plot(_DUALS, layers, Axis("Row or column", integer=True), y, column=1)
+
+
+def _base(scene: Shown) -> Figure:
+    small = _readable(_whole_window(scene.result))
+    return Figure([objective.objective_plot(scene.result, row=0 if small else 1, column=1)], widths=(1.9, 1))
+
+
+def _overlay(scene: Shown, base: Figure) -> Figure:
+    result, moment = scene.result, now(scene)
+    if _readable(_whole_window(result)):
+        plots = [_table_plot(scene, moment)]
+    else:
+        window = _visible(scene)
+        layers = (
+            _table_layers(scene, moment, window) if _readable(window) else heat_layers(scene, moment, window)
+        )
+        plots = [heat_plot(scene, KEY, layers, window, rows=1 if moment.violator else 2)]
+        plots += [] if moment.violator else [_duals_plot(scene, moment)]
+    if moment.violator:
+        figure = Figure(plots)
+    else:
+        figure = replace(base, plots=[*plots, *base.over(objective.KEY, objective.cursor(moment)).plots])
+    row, column = selection(scene)
+    if row is not None and column is not None:
+        half = max(0.5, max(map(len, _visible(scene))) / 90)
+        figure = figure.over(KEY, {"selected": _frames(np.array([[row, column]]), Role.SELECTED, half=half)})
+    return replace(
+        figure, headline=narration.headline(scene, moment), caption=narration.sentence(scene, moment)
+    )
+
+
+def _under(scene: Shown, pointer: Pointer) -> tuple[int | None, int | None]:
+    """An edge's row and column, or a vertex's index with None for the other side."""
+    height, width = scene.result.costs.shape
+    if pointer.plot == _DUALS:
+        rows, columns = now(scene).duals
+        index = pointer.nearest(np.r_[:height, :width], np.append(rows, columns))
+        return (None, None) if index is None else (index, None) if index < height else (None, index - height)
+    row, column = round(pointer.y), round(pointer.x)
+    return row if 0 <= row < height else None, column if 0 <= column < width else None
+
+
+def _hover(scene: Shown, pointer: Pointer) -> str | None:
+    if pointer.plot == objective.KEY:
+        return objective.hover(scene, pointer)
+    match _under(scene, pointer):
+        case int(row), int(column):
+            return narration.edge_facts(now(scene), row, column)
+        case int(row), None:
+            return narration.vertex_facts(now(scene), ROWS, row)
+        case None, int(column):
+            return narration.vertex_facts(now(scene), COLUMNS, column)
+    return None
+
+
+def _click(scene: Shown, pointer: Pointer) -> Edit:
+    if pointer.plot == objective.KEY:
+        return objective.scrub(scene, pointer)
+    row, column = _under(scene, pointer)
+    return scene.set_view(row=row, column=column)
+
+
+def _grab(scene: Shown, pointer: Pointer) -> Drag | None:
+    if pointer.plot == objective.KEY:
+        return partial(objective.scrub, scene)
+    row, column = _under(scene, pointer)
+    side, index = (ROWS, row) if column is None else (COLUMNS, column)
+    if pointer.plot != _DUALS or index is None:
+        return None
+    moment, reach = now(scene), editing.dual_reach(scene)
+    return lambda to: editing.setting_dual(
+        scene, moment, side, index, editing.snapped(scene, float(np.clip(to.y, -2 * reach, 2 * reach)))
+    )
+
+
+MATRIX = Chart(
+    "matrix",
+    "Matrix",
+    _base,
+    reads=("zoom",),
+    overlay=_overlay,
+    hover=_hover,
+    click=_click,
+    grab=_grab,
+    steps=lambda scene: len(scene.result.run),
+    hint="Click a cell to see its constraint or change its cost, or a dual to change that. Zoom in to read costs.",
+)

@@ -1,0 +1,69 @@
+"""The cold run and the warm run, side by side."""
+
+from dataclasses import replace
+
+from ddad_gui.figure.marks import Line, Mark, Points
+from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count
+from ddad_gui.studies.matching.match import graph, matrix, narration, objective
+from ddad_gui.studies.matching.match.moment import Moment, moment_of
+from ddad_gui.studies.matching.match.result import Matched, Shown, amount
+from ddad_gui.studies.study import Chart
+
+COLD, WARM = Role.SECONDARY, Role.TERTIARY
+
+
+def comparison(result: Matched) -> str:
+    cold, warm = result.cold.scans, result.run.scans
+    if cold == warm:
+        return f"The warm start saves nothing: both runs take {count(cold, 'row scan')}."
+    change = f": {abs(warm - cold) / cold:.0%} {'fewer' if warm < cold else 'more'}" if cold else ""
+    return f"The warm start takes {count(warm, 'row scan')}, against {cold:,} from cold{change}."
+
+
+def _steps(scene: Shown) -> int:
+    return max(len(scene.result.cold) + 1, len(scene.result.run))
+
+
+def _base(scene: Shown) -> Figure:
+    result = scene.result
+    cold, warm = result.cold.course(), result.run.course()
+    layers: dict[str, Mark] = {
+        **objective.optimum_rule(result),
+        "cold": Line(cold.scans, cold.objectives, COLD, dash="dash-dot", label="Cold run"),
+        "warm": Line(warm.scans, warm.objectives, WARM, width=2.6, label="Warm run"),
+    }
+    both = [*cold.objectives[[0, -1]], *warm.objectives[[0, -1]]]
+    y = objective.objective_axis(both, result.run.whole)
+    plot = Plot(objective.KEY, layers, Axis("Row scans", integer=True), y, row=1, columns=2)
+    total = result.run.solution and amount(result.run.solution.cost, narration.TOTAL_DIGITS)
+    ending = f"Both reach the {result.optimum}, {total}" if total else "Both find the instance infeasible"
+    caption = f"{ending}. Scans count the path searches, not the reduction or the repair."
+    return Figure([plot], comparison(result), caption=caption, heights=(1.7, 1))
+
+
+def _picture(scene: Shown, moment: Moment, column: int) -> Plot:
+    key, shape = ("cold", "warm")[column], scene.result.costs.shape
+    title = f"{key.capitalize()}: {len(moment.step.pairs):,} matched, {count(moment.step.scans, 'scan')}"
+    if max(shape) > graph.READABLE_SIDE:
+        layers = matrix.heat_layers(scene, moment, bar=False)
+        return matrix.heat_plot(scene, key, layers, title=title, column=column)
+    plot = scene.memo(key, lambda: graph.bare_plot(scene, key, sliders=False, column=column))
+    return replace(plot, layers={**plot.layers, **graph.edge_layers(scene, moment)}, title=title)
+
+
+def _overlay(scene: Shown, base: Figure) -> Figure:
+    index = scene.step(_steps(scene))
+    # The warm run opens with its prediction, so the cold one waits a step.
+    cold = moment_of(scene, scene.result.cold, max(index - 1, 0))
+    warm = moment_of(scene, scene.result.run, index)
+    cursors: dict[str, Mark] = {
+        "cold now": Points(cold.step.scans, cold.step.objective, COLD, size=9, symbol="square"),
+        "warm now": Points(warm.step.scans, warm.step.objective, WARM, size=9),
+    }
+    below = base.over(objective.KEY, cursors).plots
+    return replace(base, plots=[_picture(scene, cold, 0), _picture(scene, warm, 1), *below])
+
+
+RACE = Chart("race", "Cold and warm", _base, overlay=_overlay, steps=_steps, hint="Play both runs together.")
