@@ -1,0 +1,1 @@
+"""Projected online gradient descent, on matching duals and in the plane."""

@@ -1,0 +1,131 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.spatial import ConvexHull
+
+from engine.online import baselines, batch, components, duals
+from engine.online.duals import Learner
+from engine.online.sequences import CostSequence
+
+values = st.integers(-3, 3).map(float) | st.floats(-20, 20) | st.just(math.nan)
+tables = arrays(float, st.tuples(st.integers(1, 30), st.integers(1, 4)), elements=values, fill=st.nothing())
+learners = st.builds(
+    Learner, st.floats(0.01, 30), st.none() | st.floats(1e-3, 100), st.just(0.0) | st.floats(-1, 1)
+)
+
+
+@given(tables, learners)
+def test_a_run_is_the_clipped_sign_step(targets, learner):
+    iterates, losses = learner.run(targets)
+    point = np.full(targets.shape[1], learner.start * learner.radius)
+    for index, target in enumerate(targets):
+        assert (iterates[index] == point).all()
+        assert losses[index] == pytest.approx(np.nansum(abs(point - target)))
+        point = point - learner.step(len(targets)) * np.nan_to_num(np.sign(point - target))
+        point = np.clip(point, -learner.radius, learner.radius)
+    assert (iterates[-1] == point).all()
+
+
+@given(tables, learners)
+def test_regret_keeps_its_bound_after_every_round_for_any_start_step_and_sequence(targets, learner):
+    paid, step = np.cumsum(learner.run(targets)[1]), learner.step(len(targets))
+    for rounds in range(1, len(targets) + 1):
+        best = duals.best_in_hindsight(targets[:rounds], learner.radius)
+        regret = paid[rounds - 1] - duals.losses(best, targets[:rounds]).sum()
+        assert regret <= learner.bound(targets.shape[1]).after(step, rounds) + 1e-9
+
+
+@given(tables, st.floats(0.1, 30))
+def test_no_point_of_the_box_beats_the_clipped_median(targets, radius):
+    best = duals.best_in_hindsight(targets, radius)
+    assert abs(best).max() <= radius
+    for column, chosen in zip(targets.T, best, strict=True):
+        rivals = np.clip([0, *column[~np.isnan(column)]], -radius, radius)
+        assert (
+            np.nansum(abs(column - chosen)) <= np.nansum(abs(column - rivals[:, None]), axis=1).min() + 1e-9
+        )
+
+
+def test_the_theorems_constant_needs_the_start_at_zero():
+    # The duals of one edge of cost 1 are (1, 0).
+    targets = np.tile([1.0, 0.0], (100, 1))
+    centre, corner = Learner(1), Learner(1, start=-1)
+    assert centre.run(targets)[1].sum() <= centre.bound(2).after(0.1, 100) == pytest.approx(1 * 2 * 10)
+    assert 20 < corner.run(targets)[1].sum() <= corner.bound(2).after(0.1, 100)
+
+
+def test_a_box_of_no_size_has_no_regret():
+    learner = Learner(0)
+    assert not learner.run(np.zeros((3, 2)))[1].any()
+    assert learner.bound(2).after(learner.step(3), 3) == 0
+
+
+@given(tables)
+def test_baselines_read_only_the_past(targets):
+    last, median = baselines.last_seen(targets), baselines.running_median(targets)
+    seen = baselines.seen_before(targets)
+    for index, dual in np.ndindex(targets.shape):
+        past = [value for value in targets[:index, dual] if not math.isnan(value)]
+        assert seen[index, dual] == bool(past)
+        assert last[index, dual] == (past[-1] if past else 0)
+        assert median[index, dual] == (np.median(past) if past else 0)
+
+
+def test_each_horizon_has_its_own_run_and_the_published_gap():
+    train, held_out = np.split(np.random.default_rng(0).uniform(0, 2, (130, 3)), [100])
+    curve = batch.batch_curve(Learner(2), train, held_out, 0.05)
+    assert curve.horizons[[0, -1]].tolist() == [1, 100]
+    for place, rounds in enumerate(curve.horizons):
+        point, total = np.zeros(3), np.zeros(3)
+        for target in train[:rounds]:
+            total += point
+            point = np.clip(point - 2 / rounds**0.5 * np.sign(point - target), -2, 2)
+        expected = total / rounds, np.median(train[:rounds], axis=0), train[rounds - 1]
+        for found, prediction in zip((curve.averaged, curve.median, curve.last), expected, strict=True):
+            assert found[place] == pytest.approx(abs(prediction - held_out).sum(1).mean())
+        assert curve.gaps[place] == pytest.approx(2 * 3 / rounds**0.5 * (1 + 2 * (2 * math.log(20)) ** 0.5))
+    assert curve.floor <= curve.median.min()
+
+
+@pytest.mark.parametrize("learner", [Learner(1), Learner(1, 1e-4), Learner(1, 0.5), Learner(1, 1e-3, -1)])
+def test_the_averaged_iterate_keeps_its_bound_in_expectation(learner):
+    # For targets uniform on [0.5, 1] the expected loss is known, and is least at 0.75.
+    targets = np.random.default_rng(1).uniform(0.5, 1, (4000, 2))
+    offsets = abs(batch.averaged_iterate(learner, targets) - 0.75)
+    excess = np.where(offsets < 0.25, 2 * offsets**2, offsets - 0.125).sum()
+    assert excess <= batch.excess_bound(learner, 2, 4000, 0.05)
+
+
+def test_principal_axes_find_the_plane_of_the_points():
+    random = np.random.default_rng(2)
+    plane = np.linalg.qr(random.normal(size=(9, 2)))[0]
+    points = random.normal(size=(500, 2)) * (5, 1) @ plane.T + 3
+    axes = components.principal_axes(points)
+    assert abs(axes.T @ plane) == pytest.approx(np.eye(2), abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_shadow_of_the_box_is_the_hull_of_its_corners(seed):
+    axes = np.vstack([np.random.default_rng(seed).normal(size=(4, 2)), [[-1, 0], [0, 0], [0, -1]]])
+    hull = ConvexHull(np.array(list(itertools.product((-3, 3), repeat=len(axes)))) @ axes)
+    x, y = components.box_shadow(axes, 3).T
+    assert (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 == pytest.approx(hull.volume)
+    assert (np.column_stack([x, y, np.ones(len(x))]) @ hull.equations.T).max() < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("pattern", "next_differs", "end_differs"),
+    [("independent", 0, 0), ("drifting", 0, 1), ("switching", 0, 1), ("adversarial", 1, 0)],
+)
+def test_cost_sequences_keep_their_limit_and_move_as_named(pattern, next_differs, end_differs):
+    sequence = CostSequence(pattern, 60, 30, seed=3)
+    costs = np.array([sequence.costs(index).values for index in range(35)])
+    assert 0 <= costs.min() <= costs.max() <= sequence.limit
+    assert (costs[7] == CostSequence(pattern, 60, 30, seed=3).costs(7).values).all()
+    means = costs.mean(axis=(1, 2))
+    assert (abs(means[[1, 28]] - means[0]) > 70).tolist() == [next_differs, end_differs]
