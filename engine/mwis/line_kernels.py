@@ -24,7 +24,7 @@ Course = tuple[Wide, Wide, Wide, Wide]
 """α and β at t = 0, then their changes for each unit of t."""
 Logs = tuple[Floats, Floats]
 """Wide logarithms, as a row of doubles and a row of corrections: of each weight, and of each degree + 1."""
-Entry = tuple[int, int, float]
+Entry = tuple[int, np.int64, float]
 """A vertex, its current degree, and the current weight W of it and its neighbours."""
 Position = tuple[float, float]
 """(t, AT) or (t, AFTER). They sort as tuples, so that a range from one to the next is a single point."""
@@ -43,8 +43,8 @@ kernel = njit(nogil=True, cache=True, error_model="numpy")
 
 
 def helper(function: Function) -> Function:
-    """Compile for kernels alone. Without wrappers for Python's calls, the compiler is done sooner."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    """Compile for kernels alone. It may not allocate, and so needs neither wrappers nor reference counts."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, njit(function, error_model="numpy", **options))
 
 
@@ -219,8 +219,8 @@ def run(
                     best = rival
                 elif rival != GONE and score[rival] >= score[best] - doubt:
                     one, other = (
-                        (rival, int(degree[rival]), around[rival]),
-                        (best, int(degree[best]), around[best]),
+                        (rival, np.int64(degree[rival]), around[rival]),
+                        (best, np.int64(degree[best]), around[best]),
                     )
                     work += 20
                     if _beats(logs, course, one, other, position):
@@ -411,12 +411,12 @@ def sweep(
         rivals = _contenders(
             logs, course, degree, logs_around[slot], ceilings[slot], whole, part, found, scores
         )
-        leader = (found[0], 0, 1.0)
+        leader = (found[0], np.int64(0), 1.0)
         # Once round to find the leader at the first position, and once more to see who overtakes it.
         for index in range(2 * rivals if rivals > 1 else 0):
             vertex = found[index if index < rivals else index - rivals]
             around = _weight_around(starts, neighbours, weights, degree, vertex) if uses_beta else 1.0
-            rival = (vertex, int(degree[vertex]), around)
+            rival = (vertex, np.int64(degree[vertex]), around)
             turn, rising = _overtakes(logs, course, rival, leader) if index else (first, True)
             if index < rivals and rising == (turn <= first):
                 leader = rival

@@ -9,10 +9,11 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from numba import int64, njit
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
-from engine.mwis.line_kernels import helper, kernel
+from engine.mwis.line_kernels import helper
 
 Bits = NDArray[np.uint64]
 Adjacency = tuple[Ints, Ints, Floats]
@@ -340,11 +341,11 @@ def _touch(polygons: Floats, sizes: Ints, one: int, other: int, thin: float) -> 
 
 
 @helper
-def _unite(cells: Cells, first: int, last: int, thin: float, spare: Floats) -> tuple[int, int]:
+def _unite(cells: Cells, first: int, last: int, thin: float, spare: Floats, room: Ints) -> tuple[int, int]:
     """Fuse cells that hold one set, inside the polygon at `last`. Gives their new end and the steps."""
     polygons, sizes, sets = cells
     count = last - first
-    group, pair, chain = np.empty(count, np.int64), np.empty(2, np.int64), np.empty(3 * count, np.int64)
+    pair, group, chain = room[:2], room[2:], room[2 + count :]
     # A hash table: the head of each bucket, then each cell's successor in its bucket.
     for index in range(2 * count):
         chain[index] = _NONE
@@ -433,7 +434,8 @@ def _pick(graph: Adjacency, within: Bits, chosen: Bits, terms: Floats, pick: int
     return steps
 
 
-@kernel
+# Typed, since the literal 0 that they start from would have their callees compiled twice.
+@njit(nogil=True, cache=True, error_model="numpy", locals={"made": int64, "root": int64})
 def search(
     graph: Adjacency, tasks: Cells, cells: Cells, thin: float, stop: Bools
 ) -> Iterator[tuple[int, float, int]]:
@@ -461,6 +463,7 @@ def search(
         np.empty(words, np.uint64),
         np.empty((2 * MOST_CORNERS, 5)),
     )
+    room = np.empty(4 * len(sizes), np.int64)
     for vertex in range(count):
         terms[vertex, _LOG_WEIGHT] = math.log(weights[vertex]) if weights[vertex] > 0 else -np.inf
         terms[vertex, _LOG_SIZE] = terms[vertex, _LOG_AROUND] = terms[vertex, _SIZE] = 0.0
@@ -478,7 +481,7 @@ def search(
         elif finishers[waiting] == _NONE:
             first, middle = firsts[waiting], middles[waiting]
             _copy(tasks, waiting, cells, made)
-            last, taken = _unite(cells, middle, made, thin, spare)
+            last, taken = _unite(cells, middle, made, thin, spare, room)
             made, steps = last, steps + taken
             for one in range(first, middle):
                 roomy = made != FAILED and made + last - middle < len(sizes)
