@@ -1,0 +1,90 @@
+"""The panel's studies and gallery examples. Its sequences are simulated in place, by no generator."""
+
+from itertools import islice
+from typing import Any
+
+from ddad_gui.studies.online.settings import OGD, PLAYGROUND
+from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.workspace.state import Instance, Workspace
+
+
+def _playground(chart: str, step: int = -1, **settings: Any) -> Workspace:
+    chosen = Workspace().with_settings(PLAYGROUND, **settings).with_view(PLAYGROUND, step=step)
+    return chosen.showing(PLAYGROUND, chart)
+
+
+def _simulated(chart: str, step: int = -1, **settings: Any) -> Workspace:
+    chosen = Workspace().with_settings(OGD, sequence="independent", **settings).with_view(OGD, step=step)
+    return chosen.showing(OGD, chart)
+
+
+def _small_duals() -> Workspace:
+    from engine.matching.generators import uniform
+
+    days = enumerate(islice(uniform(60, 60, largest=1000), 40), 1)
+    instances = [
+        Instance(f"day {day}", costs, "Simulated uniform costs from 0 to 1,000") for day, costs in days
+    ]
+    return Workspace().adding(instances).showing(OGD, "timeline")
+
+
+STUDIES: tuple[Study[Any, Any], ...] = (OGD, PLAYGROUND)
+GENERATORS: tuple[Generator[Any], ...] = ()
+EXAMPLES = (
+    Example(
+        "step-and-project",
+        "Step, then project",
+        "Each round OGD steps down the new loss and is projected back, and its regret stays under the bound.",
+        "Online learning",
+        lambda: _playground("rounds", 1, domain="triangle", loss="quadratic", rounds=12, eta_ratio=2.5),
+        ("Duals lecture, Theorem 2",),
+    ),
+    Example(
+        "regret-proof",
+        "The proof, round by round",
+        "One inequality holds in every round, and its sum telescopes into the regret bound.",
+        "Online learning",
+        lambda: _playground("proof", 1, domain="triangle", loss="quadratic", rounds=12, eta_ratio=2.5),
+        ("Duals lecture, Theorem 2",),
+    ),
+    Example(
+        "tight-bound",
+        "An adversary takes the whole bound",
+        "Against the worst losses the regret meets its bound, and D/(L√T) is the best step.",
+        "Online learning",
+        lambda: _playground("step", loss="linear", sequence="adversarial", rounds=400),
+        ("Duals lecture, Theorem 2",),
+    ),
+    Example(
+        "online-duals",
+        "Learning duals online",
+        "OGD finds the duals of a stream of matchings with regret under Cn√T, and saves row scans.",
+        "Online learning",
+        lambda: _simulated("timeline", 11),
+        ("Duals lecture, Theorem 3",),
+    ),
+    Example(
+        "loss-pieces",
+        "The ℓ₁ loss in pieces",
+        "One boundary for each dual cuts the loss into linear pieces, which bounds its pseudo-dimension.",
+        "Online learning",
+        lambda: _simulated("pieces", 3, rounds=60, side=5),
+        ("Duals lecture, Theorem 1",),
+    ),
+    Example(
+        "online-to-batch",
+        "From online to batch",
+        "The averaged iterate's held-out loss falls towards the best, but the median gets there sooner.",
+        "Online learning",
+        lambda: _simulated("batch", rounds=600),
+        ("Duals lecture, Theorem 3",),
+    ),
+    Example(
+        "ogd-loses",
+        "OGD keeps its bound, and loses",
+        "When duals are small beside the costs, the theorem's step is far too long and predicting zero wins.",
+        "Online learning",
+        _small_duals,
+        ("Duals lecture, Theorem 3",),
+    ),
+)

@@ -1,0 +1,115 @@
+"""Marks and gestures that both studies use."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Rule
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.study import Drag, Scene
+from ddad_gui.workspace.state import Edit
+from engine.arrays import Floats
+from engine.online.losses import Losses
+
+NEGATIVE_REGRET = "The regret is negative because OGD follows the losses as they move. No fixed point can."
+
+_TRAIL = 12
+_PATH_POINTS = 1500
+_CONTOURS = 12
+
+
+def xy(points: Floats) -> tuple[Floats, Floats]:
+    """The coordinates of one point, or of a row for each."""
+    return points[..., 0], points[..., 1]
+
+
+def loops(shapes: Iterable[Floats]) -> tuple[Floats, Floats]:
+    """The x and y of a Line round each shape."""
+    closed = [np.vstack([shape, shape[:1], [np.nan, np.nan]]) for shape in shapes]
+    return xy(np.concatenate([np.empty((0, 2)), *closed]))
+
+
+def contours(losses: Losses, index: int, view: Floats) -> dict[str, Mark]:
+    """A round's level sets across a view, given by its corners. The shade deepens as the loss falls."""
+    loss = losses.only(index)
+    values = loss.at(view)
+    low = values.min() if losses.kind == "linear" else 0.0
+    levels = np.linspace(low, values.max(), _CONTOURS + 2)[1:-1]
+    shapes = [loss.sublevel(0, level) for level in levels.tolist()]
+    return {
+        "shade": Polygons(shapes, Role.MUTED, opacity=0.014),
+        "contours": Line(*loops(shapes), Role.MUTED, width=1, opacity=0.3, label="Contours"),
+    }
+
+
+def sampled(points: Floats) -> Floats:
+    """A long run's early points, where it travels, and an even sample of the rest."""
+    if len(points) <= _PATH_POINTS:
+        return points
+    spacing = (
+        np.geomspace(1, len(points), _PATH_POINTS // 2) - 1,
+        np.linspace(0, len(points) - 1, _PATH_POINTS // 2),
+    )
+    return points.take(np.unique(np.rint(np.concatenate(spacing)).astype(int)), axis=0)
+
+
+def whole_path(points: Floats) -> Line:
+    return Line(*xy(sampled(points)), width=1, opacity=0.5)
+
+
+def trail(points: Floats, index: int) -> Line:
+    return Line(*xy(points[max(index - _TRAIL, 0) : index + 1]), width=1.8)
+
+
+def point(place: Floats, colour: Role, **look: Any) -> Points:
+    return Points(*xy(place), colour, **{"outline": Role.PAPER, "size": 11, **look})
+
+
+def over_rounds(key: str, layers: dict[str, Mark], rounds: int, y: Axis, row: int, lowest: bool) -> Plot:
+    """One of the stacked plots beside the plane. Only the lowest numbers the rounds."""
+    x = Axis("Round t" if lowest else "", (0, rounds * 1.02), integer=True, shown=lowest)
+    return Plot(key, layers, x, y, row=row, column=1, share_x=None if key == "regret" else "regret")
+
+
+def with_cursor(figure: Figure, index: int, curves: dict[str, Floats | None]) -> Figure:
+    """With the round marked on each named plot, and on a curve there if it has reached that round."""
+    for key, values in curves.items():
+        layers: dict[str, Mark] = {"cursor": Rule("x", index + 1, Role.SELECTED, opacity=0.7)}
+        if values is not None and index < len(values):
+            layers["now"] = point(np.array([index + 1, values[index]]), Role.PRIMARY, size=9)
+        figure = figure.over(key, layers)
+    return figure
+
+
+def titled(figure: Figure, key: str, title: str) -> Figure:
+    return figure.replacing(replace(figure.plot(key), title=title))
+
+
+def round_at(pointer: Pointer, rounds: int) -> int:
+    return min(max(round(pointer.x) - 1, 0), rounds - 1)
+
+
+def seek(scene: Scene[Any, Any, Any], pointer: Pointer) -> Edit:
+    return scene.set_view(step=round_at(pointer, scene.result.rounds))
+
+
+def padded(values: Sequence[float], margin: float = 0.07) -> tuple[float, float]:
+    low, high = min(values), max(values)
+    room = (high - low) * margin or 1.0
+    return low - room, high + room
+
+
+def three_digits(value: float) -> float:
+    return float(f"{value:.3g}")
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def scrub(scene: Scene[Any, Any, Any], pointer: Pointer) -> Drag | None:
+    """Dragging along a plot of rounds moves the timeline. With Shift it pans."""
+    return None if pointer.plot == "plane" or pointer.shift else lambda moved: seek(scene, moved)

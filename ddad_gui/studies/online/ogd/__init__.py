@@ -1,0 +1,1 @@
+"""OGD on the canonical duals of a sequence of cost matrices."""

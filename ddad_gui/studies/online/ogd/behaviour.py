@@ -1,0 +1,148 @@
+"""The study's inspector, its table of rounds, and what the command line prints."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.figure.model import Table
+from ddad_gui.figure.words import number
+from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
+from ddad_gui.studies.online.drawing import NEGATIVE_REGRET
+from ddad_gui.studies.online.ogd import batch, compare, pieces, timeline, wording
+from ddad_gui.studies.online.ogd.result import OgdScene, run
+from ddad_gui.studies.online.settings import OGD
+from ddad_gui.studies.study import Behaviour, Listing
+from ddad_gui.workspace.state import Edit
+
+
+def _round(scene: OgdScene) -> Iterator[Block]:
+    result, who = scene.result, scene.result.followed
+    index = scene.step(result.rounds)
+    facts = [
+        ("ℓ₁ loss", number(result.losses[who][index])),
+        ("Regret so far", number(result.regrets(who)[index])),
+        ("Bound so far", number(result.bound(index + 1))),
+    ]
+    if index < len(result.scans.get(who, ())):
+        warm, cold = (number(result.scans[each][index]) for each in (who, "cold"))
+        facts.append(("Row scans", f"{warm} warm, {cold} cold"))
+    if scene.settings.sequence == "files":
+        facts.insert(0, ("Instance", result.history.name(index)))
+    yield Heading(f"Round {number(index + 1)} of {number(result.rounds)}")
+    yield Facts(facts)
+
+
+def _theorem(scene: OgdScene) -> Iterator[Block]:
+    result, learner = scene.result, scene.result.learner
+    bound = learner.bound(result.duals)
+    yield Heading("The bound")
+    if learner.own_step is None and not learner.start:
+        yield Formula(r"$R_T \leq \dfrac{nB^2}{2\eta} + \dfrac{\eta nT}{2} = Bn\sqrt{T}$")
+    elif not learner.start:
+        yield Formula(r"$R_T \leq \dfrac{nB^2}{2\eta} + \dfrac{\eta nT}{2}$")
+    else:
+        yield Formula(r"$R_T \leq \dfrac{n(B + |y_1|)^2}{2\eta} + \dfrac{\eta nT}{2}$")
+    travel, overshoot = bound.travel(result.step), bound.overshoot(result.step, float(result.rounds))
+    yield Facts([("To get there", number(travel)), ("To keep moving", number(overshoot))])
+    if not result.counting:
+        yield Note(wording.scans_line(result))
+    if result.regret < 0:
+        yield Note(NEGATIVE_REGRET)
+    if learner.own_step is not None:
+        yield Button("Back to η = B/√T", "Drop your own step.", scene.set_settings(eta=None))
+
+
+def _structure(scene: OgdScene) -> Iterator[Block]:
+    yield Heading("Why it can be learned")
+    yield Formula(r"$\|y - x\|_1 = \Sigma_i\, |y_i - x_i|$")
+    yield Note(
+        "The loss bends only where some yᵢ equals the target's xᵢ. With n boundaries and linear pieces, "
+        "the pseudo-dimension is O(n\u00a0log\u00a0n)."
+    )
+    yield Note("The slope in each piece is sign(y − x), and OGD steps against it.")
+
+
+def _inspect(scene: OgdScene) -> list[Block]:
+    parts = {
+        "timeline": (_round, _theorem),
+        "pieces": (_structure, _round),
+        "batch": (batch.inspect,),
+    }.get(scene.chart, (_theorem,))
+    return [block for part in parts for block in part(scene)]
+
+
+def _rounds(scene: OgdScene) -> Table:
+    result, who = scene.result, scene.result.followed
+    uncounted = [None] * result.rounds
+    columns: dict[str, list[Any]] = {
+        "Round": list(range(1, result.rounds + 1)),
+        "Instance": [result.history.name(index) for index in range(result.rounds)],
+        "OGD's loss": result.losses[who].tolist(),
+        "Last round's": result.losses["last"].tolist(),
+        "Zero's": result.losses["zero"].tolist(),
+        "Regret": result.regrets(who).tolist(),
+        "Bound": [result.bound(index + 1) for index in range(result.rounds)],
+        "Warm scans": result.scans.get(who, np.empty(0)).tolist() + uncounted,
+        "Cold scans": result.scans["cold"].tolist(),
+    }
+    return Table(
+        list(columns),
+        list(zip(*columns.values(), strict=False)),
+        wording.headline(result),
+        wording.setup(scene),
+    )
+
+
+def _show_round(scene: OgdScene, row: int) -> Edit:
+    return lambda workspace: workspace.with_view(OGD, step=row).showing(OGD, "timeline")
+
+
+def _summary(scene: OgdScene) -> str:
+    result = scene.result
+    width = max(len(wording.LOOKS[who].label) for who in result.losses)
+    lines = [wording.headline(result), wording.setup(scene), "Mean ℓ₁ loss a round:"]
+    for who in sorted(result.losses, key=result.total):
+        lines.append(f"  {wording.LOOKS[who].label:{width}}  {number(result.total(who) / result.rounds)}")
+    lines.append(wording.scans_line(result))
+    if found := batch.curve(scene):
+        lines += [batch.headline(scene, found), batch.guarantee(scene, found)]
+    return "\n".join(lines)
+
+
+def _json(scene: OgdScene) -> dict[str, Any]:
+    result, layout, found = scene.result, scene.result.history.layout, batch.curve(scene)
+    return {
+        "targets": result.history.targets,
+        "iterates": result.iterates[:-1],
+        "radius": result.learner.radius,
+        "step": result.step,
+        "regret": result.regret,
+        "bound": result.bound(result.rounds),
+        "instances": [result.history.name(index) for index in range(result.rounds)],
+        "row_labels": layout.row_labels,
+        "column_labels": layout.column_labels,
+        "best": result.best,
+        "followed": result.followed,
+        "losses": dict(result.losses),
+        "scans": dict(result.scans),
+        "batch": found and vars(found),
+    }
+
+
+_ROUNDS = Listing(
+    "rounds",
+    "Rounds",
+    lambda scene: scene.memo(_rounds, lambda: _rounds(scene)),
+    pick=_show_round,
+    hint="Open a row to see its round.",
+)
+
+BEHAVIOUR = Behaviour(
+    run,
+    lambda _: (timeline.TIMELINE, pieces.PIECES, compare.COMPARE, batch.BATCH, compare.TOTALS, _ROUNDS),
+    _inspect,
+    _summary,
+    _json,
+    notices=lambda result: result.notices,
+)

@@ -1,0 +1,146 @@
+"""All learners side by side, and the loss of every other step."""
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Rule, Symbol, Text
+from ddad_gui.figure.model import Axis, Cell, Figure, Plot, Pointer, Table
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import number
+from ddad_gui.studies.online import drawing
+from ddad_gui.studies.online.ogd import timeline, wording
+from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
+from ddad_gui.studies.online.settings import OgdSettings, OgdView
+from ddad_gui.studies.study import Chart, Drag, Listing
+from ddad_gui.workspace.state import Edit
+from engine.online import duals
+
+_RULES = {"median": "the running median", **wording.BASELINES}
+_NAMES = {
+    "theorem": "OGD with the theorem's step",
+    "scaled": "OGD with the data-scaled step",
+    "own": "OGD with your step",
+}
+_MARKERS: dict[str, tuple[Symbol, str]] = {
+    "own": ("diamond", "own"),
+    "theorem": ("circle", "theorem's"),
+    "scaled": ("triangle", "data-scaled"),
+}
+
+
+def _followed_last(result: OgdResult) -> list[str]:
+    return sorted(result.losses, key=lambda who: who == result.followed)
+
+
+def headline(result: OgdResult) -> str:
+    names, own = _NAMES | _RULES, result.total(result.followed)
+    winner = min(result.losses, key=result.total)
+    least = result.total(winner)
+    if not wording.exceeds(own, least):
+        mean = number(own / result.rounds)
+        return f"No rule here has a lower mean ℓ₁ loss than {names[result.followed]}: {mean} a round."
+    return (
+        f"The lowest mean ℓ₁ loss, {number(least / result.rounds)} a round, comes from {names[winner]}; "
+        f"{names[result.followed]} pays {wording.excess(own, least)}."
+    )
+
+
+def _base(scene: OgdScene) -> Figure:
+    result, rounds = scene.result, scene.result.rounds
+    curves, y = timeline.regret_layers(result, _followed_last(result))
+    regret = Plot(
+        "regret", curves, Axis("Round t", (0, rounds), integer=True), y, title="Regret of each rule"
+    )
+
+    steps, totals = result.sweep(scene.work)
+    means = {who: result.total(who) / rounds for who in _followed_last(result)}
+    layers: dict[str, Mark] = {
+        who: Rule("y", means[who], wording.LOOKS[who].colour, width=1.7, dash=wording.LOOKS[who].dash)
+        for who in _RULES
+    }
+    layers["sweep"] = Line(steps, totals / rounds, Role.MUTED, label="Other steps, same box")
+    marked = {who: learner.step(rounds) for who, learner in result.learners.items() if learner.step(rounds)}
+    for who, step in marked.items():
+        colour = Role.PRIMARY if who == result.followed else wording.LOOKS[who].colour
+        layers[who] = drawing.point(np.array([step, means[who]]), colour, symbol=_MARKERS[who][0], size=12)
+    named = [who for who in _MARKERS if who in marked]
+    layers["names"] = Text(
+        [marked[who] for who in named],
+        [means[who] for who in named],
+        [_MARKERS[who][1] for who in named],
+        anchor=(1, 0),
+        offset=(-6, 5),
+        backed=True,
+        declutter=True,
+    )
+    x = Axis(
+        "Step η",
+        (min(steps[0], *marked.values(), steps[0]), max(steps[-1], *marked.values(), steps[-1])),
+        log=True,
+    )
+    top = max(means.values())
+    y = Axis("Mean ℓ₁ loss a round", (0, 1.12 * top or 1))
+    sweep = Plot("steps", layers, x, y, column=1, title="Loss against the step")
+    return Figure([regret, sweep], headline(result), caption=wording.setup(scene))
+
+
+def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
+    result = scene.result
+    if pointer.plot == "regret":
+        return timeline.round_values(
+            result, "regret", drawing.round_at(pointer, result.rounds), result.losses
+        )
+    for who, learner in result.learners.items():
+        step, mean = learner.step(result.rounds), result.total(who) / result.rounds
+        if pointer.nearest(step, mean) is not None:
+            return f"{wording.LOOKS[who].label}: η = {number(step, 3)}, mean loss {number(mean)}"
+    return f"Click to try η = {number(pointer.x, 3)}"
+
+
+def _choose(scene: OgdScene, pointer: Pointer) -> Edit | None:
+    return scene.set_settings(eta=drawing.three_digits(pointer.x)) if pointer.plot == "steps" else None
+
+
+def _grab(scene: OgdScene, pointer: Pointer) -> Drag | None:
+    if pointer.plot != "steps" or pointer.shift:
+        return None
+    low, high = pointer.axes[0].range or (0, np.inf)
+    return lambda moved: scene.set_settings(eta=drawing.three_digits(min(max(moved.x, low), high)))
+
+
+def table(scene: OgdScene) -> Table:
+    """Each learner's regret is against the best point of its own box, which is what its bound covers."""
+    result, targets = scene.result, scene.result.history.targets
+    rows: list[tuple[Cell, ...]] = []
+    for who in result.losses:
+        learner, total = result.learners.get(who), result.total(who)
+        step = bound = None
+        least = float(result.best_losses.sum())
+        if learner:
+            step = learner.step(result.rounds)
+            bound = learner.bound(result.duals).after(step, float(result.rounds))
+            least = float(duals.losses(duals.best_in_hindsight(targets, learner.radius), targets).sum())
+        rows.append(
+            (wording.LOOKS[who].label, step, total / result.rounds, total - least, bound, _scans(result, who))
+        )
+    rows.append(("Best in hindsight", None, float(result.best_losses.mean()), 0.0, None, None))
+    rows.append((wording.LOOKS["cold"].label, None, None, None, None, _scans(result, "cold")))
+    columns = "Rule", "Step η", "Mean ℓ₁ loss", "Regret", "Bound", "Mean scans"
+    return Table(columns, rows, headline(result), wording.setup(scene))
+
+
+def _scans(result: OgdResult, who: str) -> float | None:
+    return float(result.scans[who].mean()) if len(result.scans.get(who, ())) == result.rounds else None
+
+
+COMPARE = Chart(
+    "compare",
+    "Compare",
+    _base,
+    hover=_hover,
+    click=_choose,
+    grab=_grab,
+    hint="Click or drag in the right plot to try a step of your own.",
+)
+TOTALS: Listing[OgdSettings, OgdView, OgdResult] = Listing(
+    "totals", "Totals", lambda scene: scene.memo(table, lambda: table(scene))
+)

@@ -1,0 +1,115 @@
+"""The sequence of instances and their canonical duals, solved once whatever the learner."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ddad_gui.studies.matching.solving import costs_of, solve_all
+from ddad_gui.studies.online.settings import OgdSettings
+from ddad_gui.studies.study import Request
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Instance
+from engine import matching
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.instances import Costs
+from engine.online.sequences import CostSequence
+from engine.work import Work
+
+HELD_OUT_ROUNDS = 50
+MOST_CELLS = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    key: Hashable
+    """Equal for the same matrices in the same order, however they are named or split."""
+    instance: Callable[[int], Instance]
+    """A round's instance. A simulated one is made again, and has the id 0."""
+    name: Callable[[int], str]
+    layout: matching.Duals
+    targets: Floats
+    cold_scans: Floats
+    train: Floats
+    held_out: Floats
+    trial: int
+    """The round on which to try a prediction: the first held out, or else the last."""
+    largest_cost: float
+    """Of a simulated sequence, its limit."""
+    notices: tuple[str, ...] = ()
+
+    def dual_name(self, dual: int) -> str:
+        rows = len(self.layout.row_duals)
+        side, labels, place = (
+            ("row", self.layout.row_labels, dual)
+            if dual < rows
+            else ("column", self.layout.column_labels, dual - rows)
+        )
+        return labels[place] if labels else f"{side} {place + 1}"
+
+
+def history_of(request: Request[OgdSettings], work: Work, cache: Cache) -> History:
+    settings = request.settings
+    if settings.sequence == "files":
+        marks = tuple((each.id, each.name, each.test, each.data.digest) for each in request.instances)
+        key = History, marks, settings.maximize
+        return cache.get(key, lambda: _loaded(request.instances, settings.maximize, work, cache))
+    sequence = CostSequence(settings.sequence, settings.side, settings.rounds, settings.sequence_seed)
+    return cache.get(
+        (History, sequence, settings.maximize), lambda: _simulated(sequence, settings.maximize, work)
+    )
+
+
+def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: Cache) -> History:
+    feasible, notices = solve_all(instances, maximize, work, cache)
+    if not feasible:
+        raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
+    kept, solutions = zip(*feasible, strict=True)
+    layout, targets = matching.stack(solutions)
+    test = np.array([each.test for each in kept])
+    return History(
+        (tuple(each.data.digest for each in kept), maximize),
+        lambda index: kept[index],
+        lambda index: kept[index].name,
+        layout,
+        targets,
+        np.array([solution.scans for solution in solutions], float),
+        targets[~test],
+        targets[test],
+        int(test.argmax()) if test.any() else len(kept) - 1,
+        max(work.map(lambda each, _: _largest_cost(costs_of(each)), kept)),
+        tuple(notices),
+    )
+
+
+def _largest_cost(costs: Costs) -> float:
+    return float(np.abs(costs.values).max(initial=0, where=np.isfinite(costs.values)))
+
+
+def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
+    rounds = sequence.rounds
+    if rounds * 2 * sequence.side > MOST_CELLS:
+        raise InputError(f"Rounds times duals may be at most {MOST_CELLS:,}. Take fewer of either.")
+
+    def name(index: int) -> str:
+        return f"{sequence.pattern} round {index + 1}"
+
+    solutions = work.map(
+        lambda index, inner: matching.solve(sequence.costs(index), maximize=maximize, work=inner),
+        range(rounds + HELD_OUT_ROUNDS),
+        "Solving",
+    )
+    layout, table = matching.stack(solutions)
+    return History(
+        (sequence, maximize),
+        lambda index: Instance(name(index), sequence.costs(index), "Simulated for online learning"),
+        name,
+        layout,
+        table[:rounds],
+        np.array([solution.scans for solution in solutions[:rounds]], float),
+        table[:rounds],
+        table[rounds:],
+        rounds,
+        sequence.limit,
+    )

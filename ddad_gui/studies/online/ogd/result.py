@@ -1,0 +1,187 @@
+"""Running every learner and baseline on a history, and the solver from their predictions."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ddad_gui.figure.words import count, number
+from ddad_gui.studies.matching.solving import costs_of
+from ddad_gui.studies.online.ogd.history import History, history_of
+from ddad_gui.studies.online.settings import OgdSettings, OgdView
+from ddad_gui.studies.study import Request, Scene
+from ddad_gui.workspace.cache import Cache
+from engine import matching
+from engine.arrays import Floats
+from engine.online import baselines, duals
+from engine.online.duals import Learner
+from engine.work import Work
+
+_ROUNDS_PER_BLOCK = 32
+_SWEPT_STEPS = 41
+
+Predictions = Mapping[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class OgdResult:
+    history: History
+    learners: Mapping[str, Learner]
+    """"theorem", "scaled" and, with a step of the user's, "own"."""
+    followed: str
+    iterates: Floats
+    """The followed learner's, with the one after the last round."""
+    losses: Mapping[str, Floats]
+    """In each round, for the learners and for "median", "last" and "zero"."""
+    best: Floats
+    best_losses: Floats
+    scans: Mapping[str, Floats]
+    """For the rounds counted so far, with "cold" too."""
+    counting: bool
+    sweep: Callable[[Work], tuple[Floats, Floats]]
+    """Steps, and the total loss of each in the followed learner's box. It is computed on demand."""
+    notices: tuple[str, ...]
+
+    @property
+    def rounds(self) -> int:
+        return len(self.history.targets)
+
+    @property
+    def duals(self) -> int:
+        return len(self.best)
+
+    @property
+    def learner(self) -> Learner:
+        return self.learners[self.followed]
+
+    @property
+    def step(self) -> float:
+        return self.learner.step(self.rounds)
+
+    def regrets(self, who: str) -> Floats:
+        """After each round, against the best point in hindsight."""
+        return np.cumsum(self.losses[who] - self.best_losses)
+
+    def total(self, who: str) -> float:
+        return float(self.losses[who].sum())
+
+    @property
+    def regret(self) -> float:
+        return float(self.regrets(self.followed)[-1])
+
+    def bound(self, rounds: float) -> float:
+        return self.learner.bound(self.duals).after(self.step, rounds)
+
+
+OgdScene = Scene[OgdSettings, OgdView, OgdResult]
+
+
+def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
+    settings, history = request.settings, history_of(request, work, cache)
+    targets = history.targets
+    largest = cache.get((duals.largest_dual, history.key), lambda: duals.largest_dual(targets))
+    stated = settings.cost_bound if settings.sequence == "files" else None
+    radii = {"theorem": stated or max(history.largest_cost, largest), "scaled": largest}
+    learners = {name: Learner(radius, None, settings.start) for name, radius in radii.items()}
+
+    # Nothing under these keys depends on the user's own step, so changing it repeats none of the work.
+    key = history.key, *learners.values()
+    predictions, losses = cache.get((_standard, key), lambda: _standard(targets, learners, work))
+    batches: dict[Hashable, Predictions] = {key: predictions}
+    followed: str = settings.box
+    if settings.eta is not None:
+        followed, learners["own"] = "own", replace(learners[settings.box], own_step=settings.eta)
+    learner = learners[followed]
+    iterates, own_losses = learner.run(targets)
+    if followed == "own" and settings.own_scans:
+        batches[history.key, learner] = {"own": iterates}
+    best, best_losses = cache.get(
+        (_best, history.key, learner.radius), lambda: _best(targets, learner.radius)
+    )
+
+    swept = replace(learner, own_step=None)
+    result = OgdResult(
+        history,
+        learners,
+        followed,
+        iterates,
+        {**losses, followed: own_losses},
+        best,
+        best_losses,
+        {"cold": history.cold_scans},
+        True,
+        lambda inner: cache.get((_sweep, history.key, swept), lambda: _sweep(targets, swept, inner)),
+        (*history.notices, *_notices(history, largest, stated)),
+    )
+    for batch_key, batch in batches.items():
+        for scans in _warm_scans(history, batch_key, batch, settings.maximize, work, cache):
+            result = replace(result, scans={**result.scans, **scans})
+            work.partial(partial(replace, result))
+    return replace(result, counting=False)
+
+
+def _standard(
+    targets: Floats, learners: Mapping[str, Learner], work: Work
+) -> tuple[Predictions, Predictions]:
+    predictions = {name: learner.run(targets)[0][:-1] for name, learner in learners.items()}
+    predictions["median"] = baselines.running_median(targets, work)
+    predictions["last"] = baselines.last_seen(targets)
+    predictions["zero"] = np.zeros_like(targets)
+    losses = work.map(lambda each, _: duals.losses(each, targets), list(predictions.values()))
+    return predictions, dict(zip(predictions, losses, strict=True))
+
+
+def _best(targets: Floats, radius: float) -> tuple[Floats, Floats]:
+    best = duals.best_in_hindsight(targets, radius)
+    return best, duals.losses(best, targets)
+
+
+def _sweep(targets: Floats, learner: Learner, work: Work) -> tuple[Floats, Floats]:
+    """From far below the smaller of the two standard steps, up to a step that crosses the box."""
+    radius = learner.radius or 1.0
+    smaller = min(radius, duals.largest_dual(targets) or radius) / len(targets) ** 0.5
+    steps = np.geomspace(smaller / 100, 2 * radius, _SWEPT_STEPS)
+    totals = work.map(lambda step, _: replace(learner, own_step=step).run(targets)[1].sum(), steps.tolist())
+    return steps, np.array(totals)
+
+
+def _warm_scans(
+    history: History, key: Hashable, predictions: Predictions, maximize: bool, work: Work, cache: Cache
+) -> Iterator[Predictions]:
+    """The scans from each prediction, for more and more rounds. Blocks are kept, so a new run resumes."""
+    rounds = len(history.targets)
+    seen = cache.get((baselines.seen_before, history.key), lambda: baselines.seen_before(history.targets))
+
+    def count_round(index: int, inner: Work) -> list[int]:
+        costs = costs_of(history.instance(index))
+        starts = (np.where(seen[index], each[index], np.nan) for each in predictions.values())
+        return [
+            matching.solve(costs, history.layout.with_vector(start), maximize=maximize, work=inner).scans
+            for start in starts
+        ]
+
+    def count_block(first: int) -> Floats:
+        work.report(first / rounds, "Counting the scans of warm starts")
+        return np.array(work.map(count_round, range(first, min(first + _ROUNDS_PER_BLOCK, rounds))), float)
+
+    table = np.empty((0, len(predictions)))
+    for first in range(0, rounds, _ROUNDS_PER_BLOCK):
+        table = np.vstack([table, cache.get((_warm_scans, key, first), partial(count_block, first))])
+        yield dict(zip(predictions, table.T, strict=True))
+
+
+def _notices(history: History, largest: float, stated: float | None) -> Iterator[str]:
+    if len(history.targets) == 1:
+        yield "One instance makes one round. Load more, or choose a simulated sequence."
+    if stated and largest > stated:
+        outside = int((np.abs(history.targets) > stated).any(axis=1).sum())
+        yield (
+            f"In {count(outside, 'round')} a dual lies outside ±{number(stated)}. "
+            "Regret is measured against the best point inside."
+        )
+    elif not stated and largest > history.largest_cost:
+        yield (
+            f"A dual reaches {number(largest)}, beyond the largest cost, as missing edges and negative "
+            "costs allow. The theorem's box is widened to hold it."
+        )

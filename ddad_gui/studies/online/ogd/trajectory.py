@@ -1,0 +1,151 @@
+"""The run as seen in a plane: two duals, or two principal components."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Rule, rectangles
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import number
+from ddad_gui.studies.online import drawing
+from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
+from engine.arrays import Floats
+from engine.online import components
+from engine.online.losses import Manhattan
+
+READS = ("plane", "across", "up", "whole_box")
+_LONGEST_NAME = 24
+_AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    labels: tuple[str, str]
+    chosen: tuple[int, int] | None
+    """The two duals, unless the axes are components."""
+    iterates: Floats
+    averages: Floats
+    targets: Floats
+    best: Floats
+    box: Floats
+
+
+def chosen_duals(scene: OgdScene) -> tuple[int, int]:
+    """By default the row's and the column's dual with the largest median, which have furthest to go."""
+    result, view = scene.result, scene.view
+    rows, sizes = len(result.history.layout.row_duals), np.abs(result.best)
+    defaults = int(sizes[:rows].argmax()), rows + int(sizes[rows:].argmax())
+    across, up = (
+        default if asked is None else min(asked, result.duals) - 1
+        for asked, default in zip((view.across, view.up), defaults, strict=True)
+    )
+    return across, up if up != across else (across + 1) % result.duals
+
+
+def two_duals(scene: OgdScene) -> Plane:
+    chosen = chosen_duals(scene)
+    return scene.memo((Plane, chosen), lambda: _two_duals(scene.result, chosen))
+
+
+def plane_of(scene: OgdScene) -> Plane:
+    if scene.view.plane == "duals":
+        return two_duals(scene)
+    return scene.memo(Plane, lambda: _components(scene.result))
+
+
+def _two_duals(result: OgdResult, chosen: tuple[int, int]) -> Plane:
+    def label(dual: int) -> str:
+        name = result.history.dual_name(dual)
+        short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        return f"y{drawing.subscript(dual + 1)}: dual of {short}"
+
+    radius, pair = result.learner.radius, list(chosen)
+    [box] = rectangles(-radius, -radius, radius, radius)
+    iterates, targets = result.iterates[:, pair], result.history.targets[:, pair]
+    labels = label(chosen[0]), label(chosen[1])
+    return Plane(labels, chosen, iterates, _averages(iterates), targets, result.best[pair], box)
+
+
+def _components(result: OgdResult) -> Plane:
+    targets = np.where(np.isnan(result.history.targets), result.best, result.history.targets)
+    points = np.vstack([result.iterates, targets])
+    axes = components.principal_axes(points)
+    seen = points @ axes
+    first, second = (
+        f"{share:.0%} of variance" for share in seen.var(axis=0) / (points.var(axis=0).sum() or 1)
+    )
+    iterates, seen_targets = np.split(seen, [len(result.iterates)])
+    box = components.box_shadow(axes, result.learner.radius)
+    labels = f"Component 1, {first}", f"Component 2, {second}"
+    return Plane(labels, None, iterates, _averages(iterates), seen_targets, result.best @ axes, box)
+
+
+def _averages(iterates: Floats) -> Floats:
+    return np.asarray(np.cumsum(iterates[:-1], axis=0) / np.arange(1, len(iterates))[:, None])
+
+
+def base(plane: Plane, whole_box: bool, margin: float, rows: int = 1) -> Plot:
+    covered = np.vstack([plane.iterates, plane.targets, *([plane.box] if whole_box else [])])
+    low, high = np.nanmin(covered, axis=0), np.nanmax(covered, axis=0)
+    half = float((high - low).max()) * (0.5 + margin) or 1.0
+    x, y = (
+        Axis(label, (middle - half, middle + half))
+        for label, middle in zip(plane.labels, ((low + high) / 2).tolist(), strict=True)
+    )
+    present = plane.targets[~np.isnan(plane.targets.sum(axis=1))]
+    layers: dict[str, Mark] = {
+        "box": Line(*drawing.loops([plane.box]), Role.INK, width=1.4, label="Box"),
+        "targets": Points(*drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3, label="Targets"),
+        "path": drawing.whole_path(plane.iterates[:-1]),
+    }
+    return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
+
+
+def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
+    target, iterate = plane.targets[index], plane.iterates[index]
+    layers: dict[str, Mark] = {}
+    if plane.chosen and not np.isnan(target).any():
+        left, right, bottom, top = figure.plot("plane").home
+        layers |= drawing.contours(Manhattan(plane.targets), index, rectangles(left, bottom, right, top)[0])
+    if plane.chosen:
+        for axis, at in zip(_AXES, target.tolist(), strict=True):
+            if not np.isnan(at):
+                layers[f"boundary {axis}"] = Rule(axis, at, Role.SELECTED, dash="dashed", label="Boundaries")
+    layers |= {
+        "trail": drawing.trail(plane.iterates, index),
+        "move": Arrows(*drawing.xy(iterate), *drawing.xy(plane.iterates[index + 1]), Role.PRIMARY),
+        "averaged": drawing.point(
+            plane.averages[index], Role.QUINARY, symbol="square", size=12, label="Averaged iterate"
+        ),
+        "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Target x"),
+        "iterate": drawing.point(iterate, Role.PRIMARY, size=10, label="Iterate y"),
+        "best": drawing.point(
+            plane.best, Role.INK, symbol="star", size=13, outline=None, label="Best in hindsight"
+        ),
+    }
+    if np.isnan(target).any():
+        del layers["target"]
+    return drawing.titled(figure.over("plane", layers), "plane", f"Round {number(index + 1)}")
+
+
+def round_near(plane: Plane, pointer: Pointer) -> tuple[str, int, Floats] | None:
+    """What lies under the pointer, its round and its place."""
+    points = np.vstack([plane.iterates[:-1], plane.targets])
+    found = pointer.nearest(*points.T)
+    if found is None:
+        return None
+    kind, index = divmod(found, len(plane.targets))
+    return ("Iterate", "Target")[kind], index, points[found]
+
+
+def describe(scene: OgdScene, plane: Plane, pointer: Pointer) -> str | None:
+    now = scene.step(scene.result.rounds)
+    named = [("Best in hindsight", plane.best), ("Averaged iterate", plane.averages[now])]
+    if near := round_near(plane, pointer):
+        named.append((f"{near[0]} of round {number(near[1] + 1)}", near[2]))
+    for name, (x, y) in named:
+        if pointer.nearest(x, y) is not None:
+            return f"{name}: ({number(x)}, {number(y)})"
+    return None

@@ -1,0 +1,114 @@
+"""The names and looks of the learners, and the sentences about them."""
+
+import math
+from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from ddad_gui.figure.marks import Dash, Line
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count, number
+from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
+
+
+class Look(NamedTuple):
+    label: str
+    colour: Role
+    dash: Dash
+
+
+LOOKS = {
+    "theorem": Look("OGD, theorem's step", Role.QUINARY, "solid"),
+    "scaled": Look("OGD, data-scaled step", Role.BAD, "dashed"),
+    "own": Look("OGD, own step", Role.PRIMARY, "solid"),
+    "median": Look("Running median", Role.QUATERNARY, "dashed"),
+    "last": Look("Last round's duals", Role.TERTIARY, "dash-dot"),
+    "zero": Look("Predict zero", Role.SECONDARY, "dotted"),
+    "cold": Look("Cold start", Role.MUTED, "solid"),
+}
+BASELINES = {"zero": "predicting zero", "last": "reusing the last round's duals"}
+
+
+def curve(result: OgdResult, who: str, x: ArrayLike, y: ArrayLike, **changes: Any) -> Line:
+    """The followed learner is always the bold blue line."""
+    label, colour, dash = LOOKS[who]
+    if who == result.followed:
+        return Line(x, y, Role.PRIMARY, **{"width": 2.2, "label": label, **changes})
+    return Line(
+        x, y, colour, **{"width": 1.2 if who == "cold" else 1.7, "dash": dash, "label": label, **changes}
+    )
+
+
+def exceeds(value: float, other: float) -> bool:
+    return value > other and not math.isclose(value, other)
+
+
+def excess(value: float, other: float) -> str:
+    """How much more a value is than another, to stand before "than"."""
+    if not other:
+        return "more"
+    ratio = value / other
+    return f"{number(ratio, 2)} times as much" if ratio >= 2 else f"{number(100 * (ratio - 1), 2)}% more"
+
+
+def against(value: float, other: float, name: str) -> str:
+    amount = excess(value, other)
+    return f"{amount} {'as' if amount.endswith('much') else 'than'} {name}"
+
+
+def headline(result: OgdResult) -> str:
+    own = result.total(result.followed)
+    lost = [
+        against(own, result.total(who), name)
+        for who, name in BASELINES.items()
+        if exceeds(own, result.total(who))
+    ]
+    kept = (
+        f"OGD's regret after {count(result.rounds, 'round')} is {number(result.regret)}, "
+        f"within its bound of {number(result.bound(result.rounds))}"
+    )
+    if lost:
+        return f"{kept}, but OGD loses: in ℓ₁ loss it pays {' and '.join(lost)}."
+    beats = all(exceeds(result.total(who), own) for who in BASELINES)
+    verdict = "beats" if beats else "is no worse than"
+    return f"{kept}; in ℓ₁ loss it {verdict} {' and '.join(BASELINES.values())}."
+
+
+def source(scene: OgdScene) -> str:
+    result, sequence = scene.result, scene.settings.sequence
+    origin = (
+        count(result.rounds, "loaded instance") if sequence == "files" else f"Simulated {sequence} sequence"
+    )
+    return f"{origin}, n = {count(result.duals, 'dual')}"
+
+
+def setup(scene: OgdScene) -> str:
+    result, learner = scene.result, scene.result.learner
+    if scene.settings.box == "scaled":
+        box = f"B = {number(learner.radius)} (the largest dual, which looks ahead)"
+    elif radius_in_advance(scene) or learner.radius == result.history.largest_cost:
+        box = f"B = C = {number(learner.radius)}"
+    else:
+        box = f"B = {number(learner.radius)} (a dual exceeds C)"
+    step = f"η = {'' if result.followed == 'own' else 'B/√T = '}{number(result.step, 3)}"
+    start = f", start at {number(learner.start * learner.radius)}" if learner.start else ""
+    return f"{source(scene)}; {box}, {step}{start}."
+
+
+def radius_in_advance(scene: OgdScene) -> bool:
+    settings = scene.settings
+    return settings.box == "theorem" and (settings.sequence != "files" or settings.cost_bound is not None)
+
+
+def scans_line(result: OgdResult) -> str:
+    scans = result.scans.get(result.followed)
+    if scans is None:
+        return "Scans are not counted for a step of your own unless you ask."
+    warm, cold = scans.sum(), result.scans["cold"][: len(scans)].sum()
+    if not cold:
+        return f"Cold starts need no row scans, and warm starts from OGD need {number(warm)}."
+    share = 100 * (1 - warm / cold)
+    verdict = (
+        f"saves {'only ' if share < 10 else ''}{share:.0f}% of" if share >= 0 else f"adds {-share:.0f}% to"
+    )
+    return f"Warm-starting from OGD {verdict} the row scans: {number(warm)} against {number(cold)} cold."

@@ -1,0 +1,1 @@
+"""The general regret theorem, in the plane."""

@@ -1,0 +1,134 @@
+"""The plane itself: the domain, a round's step and projection, and the two points that can be dragged."""
+
+import numpy as np
+
+from ddad_gui.figure.marks import Arrows, Line, Mark, Polygons, Text, rectangles
+from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import number
+from ddad_gui.studies.online import drawing
+from ddad_gui.studies.online.drawing import xy
+from ddad_gui.studies.online.playground.result import PlaygroundScene
+from ddad_gui.studies.study import Drag
+from ddad_gui.workspace.state import Edit
+from engine.arrays import Floats
+from engine.online.domains import circle
+from engine.online.plane import Game
+
+_HALF = 1.6
+_HANDLE_PIXELS = 12
+_TICKS = {-1.0: "−1", 0.0: "0", 1.0: "1"}
+
+
+def base(game: Game, rows: int = 1, half: float = _HALF) -> Plot:
+    outline = game.domain.outline
+    layers: dict[str, Mark] = {
+        "inside": Polygons([outline], Role.PRIMARY, opacity=0.06),
+        "domain": Line(*drawing.loops([outline]), Role.INK, width=1.4, label="Domain K"),
+        "path": drawing.whole_path(game.points),
+    }
+    x, y = (Axis(label, (-half, half), ticks=_TICKS) for label in ("First coordinate", "Second coordinate"))
+    return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
+
+
+def handles(game: Game) -> dict[str, Mark]:
+    start, comparator = game.points[0], game.comparator
+    return {
+        "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square", label="Start x₁"),
+        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Comparator x*"),
+    }
+
+
+def names(places: dict[str, Floats]) -> Text:
+    """Where two would overlap, the earlier is kept."""
+    x, y = xy(np.array(list(places.values())))
+    return Text(x, y, list(places), anchor=(1, 0), offset=(-6, 4), size=13, bold=True, declutter=True)
+
+
+def is_projected(game: Game, index: int) -> bool:
+    return bool(np.abs(game.unprojected(index) - game.points[index + 1]).max() > 1e-12)
+
+
+def _move(game: Game, index: int) -> dict[str, Mark]:
+    """The projection keeps its place in the legend in rounds that need none, so that nothing jumps."""
+    here, stepped, following = game.points[index], game.unprojected(index), game.points[index + 1]
+    ends = np.array([stepped, following]) if is_projected(game, index) else np.empty((0, 2))
+    return {
+        "gradient step": Arrows(*xy(here), *xy(stepped), Role.SECONDARY, width=2.4, label="Gradient step"),
+        "projection": Arrows(*xy(ends[:1]), *xy(ends[1:]), Role.TERTIARY, width=2.4, label="Projection"),
+        "next": drawing.point(following, Role.PAPER, outline=Role.PRIMARY, size=8, label="Next point xₜ₊₁"),
+        "iterate": drawing.point(here, Role.PRIMARY, size=10, label="Iterate xₜ"),
+    }
+
+
+def _loss(game: Game, index: int) -> dict[str, Mark]:
+    layers = drawing.contours(game.losses, index, rectangles(-_HALF, -_HALF, _HALF, _HALF)[0])
+    if game.losses.kind != "linear":
+        layers["target"] = drawing.point(
+            game.losses.data[index], Role.SELECTED, symbol="diamond", label="Target z"
+        )
+    return layers
+
+
+def _circles(game: Game, index: int) -> dict[str, Mark]:
+    """Round the comparator. A projection never leaves the circle through the point that it starts from."""
+
+    def through(place: Floats) -> tuple[Floats, Floats]:
+        return drawing.loops([game.comparator + np.linalg.norm(place - game.comparator) * circle()])
+
+    return {
+        "distance before": Line(*through(game.points[index]), Role.PRIMARY, width=1.2),
+        "distance stepped": Line(*through(game.unprojected(index)), Role.SECONDARY, width=1.2, dash="dashed"),
+        "distance after": Line(*through(game.points[index + 1]), Role.TERTIARY, width=1.2, dash="dotted"),
+    }
+
+
+def with_round(figure: Figure, game: Game, index: int, circles: bool = False) -> Figure:
+    background = _circles(game, index) if circles else _loss(game, index)
+    layers = {**background, "trail": drawing.trail(game.points, index), **handles(game), **_move(game, index)}
+    layers["names"] = names({"xₜ": game.points[index], "x*": game.comparator, "x₁": game.points[0]})
+    return drawing.titled(figure.over("plane", layers), "plane", f"Round {number(index + 1)}")
+
+
+def _handle(scene: PlaygroundScene, pointer: Pointer) -> str | None:
+    game = scene.result.game
+    found = pointer.nearest(*xy(np.array([game.comparator, game.points[0]])), within=_HANDLE_PIXELS)
+    return None if found is None else ("comparator", "start")[found]
+
+
+def grab(scene: PlaygroundScene, pointer: Pointer) -> Drag | None:
+    name = _handle(scene, pointer)
+    if name is None:
+        return None
+
+    def drag(moved: Pointer) -> Edit:
+        x, y = np.clip([moved.x, moved.y], -2 * _HALF, 2 * _HALF).round(4).tolist()
+        return scene.set_settings(**{name: (x, y)})
+
+    return drag
+
+
+def _round_near(game: Game, pointer: Pointer) -> int | None:
+    """Only the points in a small square are measured, since there can be 100,000."""
+    across = game.points[:-1, 0]
+    close = np.flatnonzero(np.abs(across - pointer.x) < _HANDLE_PIXELS * pointer.pixel[0])
+    found = pointer.nearest(*game.points[close].T)
+    return None if found is None else int(close[found])
+
+
+def hover(scene: PlaygroundScene, pointer: Pointer) -> str | None:
+    game = scene.result.game
+    if name := _handle(scene, pointer):
+        place = game.points[0] if name == "start" else game.comparator
+        return f"{name.capitalize()} {pair(place)}: drag to move it"
+    index = _round_near(game, pointer)
+    return None if index is None else f"Round {number(index + 1)}: {pair(game.points[index])}"
+
+
+def click(scene: PlaygroundScene, pointer: Pointer) -> Edit | None:
+    index = _round_near(scene.result.game, pointer)
+    return None if index is None else scene.set_view(step=index)
+
+
+def pair(place: Floats) -> str:
+    return f"({', '.join(number(round(each, 3)) for each in place.tolist())})"
