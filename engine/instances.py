@@ -107,7 +107,9 @@ class Graph(_Content):
         count = max(len(weight), 1)
         pairs = np.asarray(edges, np.int64).reshape(-1, 2)
         tails, heads = pairs[pairs[:, 0] != pairs[:, 1]].T
-        arcs = np.unique(np.concatenate([tails * count + heads, heads * count + tails]))
+        arcs = np.sort(np.concatenate([tails * count + heads, heads * count + tails]))
+        # np.unique hashes, which is many times slower.
+        arcs = arcs[np.diff(arcs, prepend=-1) != 0]
         starts = np.searchsorted(arcs, np.arange(len(weight) + 1) * count).astype(np.int64)
         return Graph(starts, arcs % count, weight, labels, positions)
 

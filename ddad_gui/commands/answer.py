@@ -95,7 +95,7 @@ def _work_out(arguments: Namespace, setup: PageSetup, work: Work) -> str:
         if path := getattr(arguments, f"--{output.name}", None):
             write_text(path, output.text(scene))
     if arguments.json:
-        return json.dumps(_plain(outcome.behaviour.json(scene)), allow_nan=False)
+        return json.dumps(plain(outcome.behaviour.json(scene)), allow_nan=False)
     return outcome.behaviour.summary(scene)
 
 
@@ -123,12 +123,12 @@ def _write_figures(arguments: Namespace, outcome: Outcome, scene: AnyScene, setu
         exporting.write_data(outcome, scene, arguments.data)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """With lists for arrays, and null for the numbers that JSON lacks."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):
-        return {key: _plain(member) for key, member in value.items()}
+        return {key: plain(member) for key, member in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(member) for member in value]
+        return [plain(member) for member in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -29,6 +29,9 @@ DASHES: dict[Dash, tuple[float, ...]] = {
 }
 """Lengths on and off, in line widths."""
 
+# The ends of these maps glare over a large area, or hide the lines drawn on them.
+_USED_PARTS = {"viridis": (0.06, 0.94), "viridis_r": (0.06, 0.94), "magma": (0.12, 0.97)}
+
 
 def floats(values: ArrayLike) -> Floats:
     return np.atleast_1d(np.asarray(values, np.float64))
@@ -41,7 +44,8 @@ class Scale:
     low: float
     high: float
     label: str = ""
-    colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "tab20"] = "viridis"
+    colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "tab20", "mist"] = "viridis"
+    """The map "mist" is one grey that fades into the paper of either theme, as a ground for other marks."""
 
     @property
     def span(self) -> tuple[float, float]:
@@ -55,7 +59,13 @@ class Scale:
         from matplotlib import colormaps
 
         low, high = self.span
-        return np.asarray(colormaps[self.colours]((floats(values) - low) / (high - low), bytes=True))
+        first, last = _USED_PARTS.get(self.colours, (0, 1))
+        shares = np.clip((floats(values) - low) / (high - low), 0, 1)
+        if self.colours == "mist":
+            tint = np.broadcast_to([107, 120, 145], (*shares.shape, 3))
+            opacity = np.nan_to_num(158 - 140 * shares)
+            return np.concatenate([tint, opacity[..., None]], axis=-1).astype(np.uint8)
+        return np.asarray(colormaps[self.colours](first + (last - first) * shares, bytes=True))
 
 
 @dataclass(frozen=True, eq=False)

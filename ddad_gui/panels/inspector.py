@@ -174,7 +174,10 @@ class _Action(_BlockView):
 
 class _Entry(_BlockView):
     def build(self) -> None:
-        self.name, self.field, self.refusal = label(), Field(live=False), label(look="BAD")
+        self.name, self.field, self.refusal = label(wrap=False), Field(live=False), label(look="BAD")
+        self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.field.setMinimumWidth(8 * self.fontMetrics().height())
+        self.name.setMinimumWidth(1)
         self.field.entered.connect(self.submit)
         self.setLayout(column(row(self.name, self.field), self.refusal, spacing=2))
 

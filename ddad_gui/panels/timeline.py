@@ -72,10 +72,10 @@ class Timeline(QWidget):
         self.slider.valueChanged.connect(lambda step: self._jump(step, self.slider.gesture))
         self._place = label(look="MUTED", wrap=False)
         self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._speed = described(Dropdown(), "Speed", "How fast it plays.")
-        self._speed.setMinimumContentsLength(3)
-        self._speed.addItems([f"{speed:g}×" for speed in _SPEEDS])
-        self._speed.setCurrentIndex(_SPEEDS.index(1))
+        self.speed = described(Dropdown(), "Speed", "How fast it plays.")
+        self.speed.setMinimumContentsLength(3)
+        self.speed.addItems([f"{speed:g}×" for speed in _SPEEDS])
+        self.speed.setCurrentIndex(_SPEEDS.index(1))
         self.setLayout(
             row(
                 first,
@@ -85,7 +85,7 @@ class Timeline(QWidget):
                 last,
                 self.slider,
                 self._place,
-                self._speed,
+                self.speed,
                 spacing=4,
             )
         )
@@ -152,7 +152,7 @@ class Timeline(QWidget):
 
     def _advance(self) -> None:
         now = monotonic()
-        rate = max(_STEPS_A_SECOND, self._steps / _LONGEST_SECONDS) * _SPEEDS[self._speed.currentIndex()]
+        rate = max(_STEPS_A_SECOND, self._steps / _LONGEST_SECONDS) * _SPEEDS[self.speed.currentIndex()]
         whole, self._owed = divmod(self._owed + (now - self._ticked) * rate, 1)
         self._ticked = now
         if whole:

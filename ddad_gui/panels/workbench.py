@@ -72,9 +72,9 @@ class Workbench(QWidget):
         self.splitter.addWidget(self.side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 1)
-        top = row(self.tabs, None, *buttons)
+        top = column(row(self.tabs, None, *buttons), *banners, spacing=5)
         top.setContentsMargins(0, 2, 8, 0)
-        layout = column(top, *banners, self.splitter, spacing=5)
+        layout = column(top, self.splitter, spacing=5)
         layout.setStretchFactor(self.splitter, 1)
         self.setLayout(layout)
 

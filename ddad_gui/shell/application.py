@@ -34,7 +34,7 @@ class Collector(QObject):
     def _collect(self) -> None:
         """A full collection takes several frames, so it waits until nothing has happened for a while."""
         self._ticks += 1
-        if not self._jobs.idle:
+        if self._jobs.running:
             self._last_busy = monotonic()
         if self._last_busy and monotonic() - self._last_busy > _FULL_COLLECTION_SECONDS:
             self._last_busy = None

@@ -49,9 +49,9 @@ class Jobs(QObject):
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
-    def idle(self) -> bool:
-        """No thread is at work, not even on a cancelled job."""
-        return not self._live
+    def running(self) -> list[Job]:
+        """With the cancelled ones that have not stopped yet."""
+        return list(self._live)
 
     @property
     def wanted(self) -> list[Job]:

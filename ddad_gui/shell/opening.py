@@ -93,7 +93,7 @@ class Opener:
                 buttons.append(
                     button(f"Open as {_AS_KIND[kind]}", "Also for the other files of this sort.", choose)
                 )
-        elif failures:
+        elif failures and (failures[0][0].path is None or Path(failures[0][0].path).is_file()):
 
             def mended(instances: Sequence[Instance]) -> None:
                 self._add(instances)

@@ -46,7 +46,7 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self, preferences)
         session, jobs, problems = Session(self), Jobs(self), Problems()
         self._session, self._page_setup, self._closing = session, PageSetup(), False
-        self._stopped, self.recovered = Banner("notice", closable=True), Banner("notice")
+        self.stopped, self.recovered = Banner("notice", closable=True), Banner("notice")
         self.export_button = button("Export…", "Export the figure (Ctrl+E).", self.export, "primary")
         buttons = [
             button("Help", "What this panel shows, and what you can do (F1).", self.show_help),
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.workbench = Workbench(
             self,
             lambda example: self.projects.open_example(example),
-            [self.recovered, problems, self._stopped],
+            [self.recovered, problems, self.stopped],
             buttons,
         )
         self.services = Services(
@@ -69,12 +69,12 @@ class MainWindow(QMainWindow):
         self.instances = InstanceList(self, self.choose_files, self.menus.new, self.opener.reread)
         self.recovery = Recovery(self.services, self.projects, self.recovered, spare_copies)
 
-        self._splitter = QSplitter()
-        self._splitter.addWidget(self.instances)
-        self._splitter.addWidget(self.workbench)
-        self._splitter.setCollapsible(1, False)
-        self._splitter.setStretchFactor(1, 1)
-        layout = column(self._splitter, self.services.status, spacing=2)
+        self.splitter = QSplitter()
+        self.splitter.addWidget(self.instances)
+        self.splitter.addWidget(self.workbench)
+        self.splitter.setCollapsible(1, False)
+        self.splitter.setStretchFactor(1, 1)
+        layout = column(self.splitter, self.services.status, spacing=2)
         layout.setStretch(0, 1)
         self.setCentralWidget(holding(layout))
         self.setAcceptDrops(True)
@@ -82,7 +82,7 @@ class MainWindow(QMainWindow):
 
         jobs.failed.connect(problems.report)
         session.changed.connect(self._refresh)
-        self.presenter.asked.connect(lambda: self._stopped.say(()))
+        self.presenter.asked.connect(lambda: self.stopped.say(()))
         self.presenter.shown.connect(self._refresh_actions)
         self.appearance.changed.connect(self._restyle)
         self._restyle()
@@ -191,7 +191,7 @@ class MainWindow(QMainWindow):
         if self._closing:
             preferences = self.services.preferences
             preferences.setValue("geometry", self.saveGeometry())
-            preferences.setValue("left pane", self._splitter.saveState())
+            preferences.setValue("left pane", self.splitter.saveState())
             preferences.setValue("right pane", self.workbench.splitter.saveState())
             preferences.sync()
             self.workbench.stage.timeline.pause()
@@ -215,11 +215,11 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         line = self.fontMetrics().height()
         self.resize(QGuiApplication.primaryScreen().availableSize().boundedTo(QSize(90 * line, 54 * line)))
-        self._splitter.setSizes([13 * line, 40 * line])
+        self.splitter.setSizes([13 * line, 40 * line])
         self.workbench.splitter.setSizes([20 * line, 20 * line])
         restorers = {
             "geometry": self.restoreGeometry,
-            "left pane": self._splitter.restoreState,
+            "left pane": self.splitter.restoreState,
             "right pane": self.workbench.splitter.restoreState,
         }
         for key, restore in restorers.items():
@@ -235,7 +235,7 @@ class MainWindow(QMainWindow):
 
     def _offer_resume(self) -> None:
         resume = button("Resume", "Start the work again. What is finished is kept.", self.presenter.resume)
-        self._stopped.say(["Stopped before the end."], resume)
+        self.stopped.say(["Stopped before the end."], resume)
 
     def _restyle(self) -> None:
         self.presenter.restyle(self.appearance.theme)

@@ -1,7 +1,7 @@
 """Every study, generator and example, in the order in which the window shows them."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from ddad_gui.studies.alignment import catalogue as alignment
 from ddad_gui.studies.bounds import catalogue as bounds
@@ -9,7 +9,7 @@ from ddad_gui.studies.matching import catalogue as matching
 from ddad_gui.studies.mwis import catalogue as mwis
 from ddad_gui.studies.online import catalogue as online
 from ddad_gui.studies.running import AnyStudy
-from ddad_gui.studies.study import Panel
+from ddad_gui.studies.study import Example, Generator, Panel
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Kind
 
@@ -17,8 +17,8 @@ _AREAS = (matching, online, mwis, alignment, bounds)
 
 PANELS: tuple[Panel, ...] = get_args(Panel)
 STUDIES: dict[str, AnyStudy] = {study.name: study for area in _AREAS for study in area.STUDIES}
-GENERATORS = tuple(generator for area in _AREAS for generator in area.GENERATORS)
-EXAMPLES = tuple(example for area in _AREAS for example in area.EXAMPLES)
+GENERATORS: tuple[Generator[Any], ...] = tuple(generator for area in _AREAS for generator in area.GENERATORS)
+EXAMPLES: tuple[Example, ...] = tuple(example for area in _AREAS for example in area.EXAMPLES)
 
 
 def study_for(kind: Kind, several: bool) -> AnyStudy:

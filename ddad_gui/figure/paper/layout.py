@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
+from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure as Sheet
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
@@ -165,7 +165,9 @@ def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
     axes.grid(plot.grid)
     _mark_axes(axes, plot, room)
     if scale := plot.colour_bar:
-        colours = ScalarMappable(Normalize(*scale.span), scale.colours)
+        colours = ScalarMappable(
+            Normalize(*scale.span), ListedColormap(scale.rgba(np.linspace(*scale.span, 256)) / 255)
+        )
         place = axes.inset_axes((1.03, 0, 0.9 / room[0], 1))
         bar = axes.figure.colorbar(colours, cax=place)
         bar.set_label("\n".join(wrapped(scale.label, room[1] * 1.1)))

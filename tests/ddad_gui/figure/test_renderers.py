@@ -1,0 +1,197 @@
+import csv
+import io
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QImage
+
+from ddad_gui.figure import typeset
+from ddad_gui.figure.data import as_table, csv_text
+from ddad_gui.figure.marks import Arrows, Image, Line, Points, Polygons, Rule, Scale, Text, rectangles
+from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer, Table
+from ddad_gui.figure.page import PageSetup, reworded, wording
+from ddad_gui.figure.paper.saving import save, save_pages
+from ddad_gui.figure.screen.figure_view import FigureView
+from ddad_gui.figure.screen.prepared import prepare
+from ddad_gui.figure.theme import DARK, LIGHT, Role
+from ddad_gui.figure.ticks import ticks
+from ddad_gui.figure.words import number
+
+HOSTILE = "<b> $x^$ \\frac _a"
+SCALE = Scale(0, 1)
+UNIT = Axis(range=(0, 1), shown=False)
+SOLID = {
+    "line": Line([0, 0.5], [0.75, 0.75], Role.BAD, width=12),
+    "long line": Line(np.linspace(0, 0.5, 50_000), 0.75 + 0.1 * (-1) ** np.arange(50_000), Role.BAD),
+    "rule": Rule("x", [0.25], Role.BAD, width=12),
+    "arrow": Arrows([0.25], [0.55], [0.25], [1], Role.BAD, width=12),
+    "point": Points([0.25], [0.75], Role.BAD, size=60),
+    "polygon": Polygons(rectangles(0, 0.5, 0.5, 1), Role.BAD),
+}
+
+
+def written(figure, suffix, zoom=None, **setup):
+    stream = io.BytesIO()
+    save(figure, zoom or {}, PageSetup(**setup), stream, suffix)
+    return stream.getvalue()
+
+
+@pytest.fixture(params=["screen", "file"])
+def render(request, qtbot):
+    def on_screen(figure, zoom=None):
+        view = FigureView()
+        qtbot.addWidget(view)
+        view.resize(600, 400)
+        view.show()
+        view.show_figure(prepare(figure, LIGHT), zoom or {})
+        return view.grab().toImage()
+
+    def in_file(figure, zoom=None):
+        return QImage.fromData(written(figure, "png", zoom, dpi=100))
+
+    return on_screen if request.param == "screen" else in_file
+
+
+def colour_at(image, across, up):
+    return image.pixelColor(round(across * image.width()), round((1 - up) * image.height())).name()
+
+
+@pytest.mark.parametrize("name", SOLID)
+def test_both_renderers_put_a_mark_in_the_same_place(render, name):
+    image = render(Figure([Plot("plot", {"mark": SOLID[name]}, UNIT, UNIT)]))
+    assert colour_at(image, 0.255, 0.742) == LIGHT[Role.BAD]
+    assert colour_at(image, 0.75, 0.25) == LIGHT[Role.PAPER]
+
+
+@pytest.mark.parametrize("inverted", [False, True])
+def test_an_images_first_row_is_at_y_from(render, inverted):
+    values = np.array([[0, 0.3], [np.nan, 1]])
+    y = Axis(range=(0, 1), shown=False, inverted=inverted)
+    image = render(Figure([Plot("plot", {"map": Image(values, (0, 1, 0, 1), SCALE)}, UNIT, y)]))
+    for (row, column), value in np.ndenumerate(values):
+        expected = "#ffffff" if np.isnan(value) else QColor(*SCALE.rgba(value)[0]).name()
+        assert colour_at(image, 0.25 + column / 2, 0.25 + (row ^ inverted) / 2) == expected
+
+
+def test_a_deep_zoom_shows_what_is_there(render):
+    figure = Figure([Plot("plot", {"mark": SOLID["polygon"]}, UNIT, UNIT)])
+    image = render(figure, {"plot": (0.5 - 1e-8, 0.5 + 1e-8, 0.7, 0.7 + 1e-8)})
+    assert [colour_at(image, across, 0.5) for across in (0.4, 0.6)] == [LIGHT[Role.BAD], LIGHT[Role.PAPER]]
+
+
+def test_marks_without_data_are_harmless(render):
+    empty = {
+        "line": Line([], []),
+        "gaps": Line([np.nan] * 3, [np.nan] * 3),
+        "points": Points([], [], label="none"),
+        "shapes": Polygons([]),
+        "arrows": Arrows([], [], [], []),
+        "texts": Text([], [], []),
+        "rules": Rule("y", []),
+    }
+    assert colour_at(render(Figure([Plot("plot", empty, NO_AXIS, NO_AXIS)])), 0.5, 0.5) == "#ffffff"
+
+
+def test_the_pointer_reads_data_coordinates_on_a_log_axis(qtbot):
+    view = FigureView()
+    qtbot.addWidget(view)
+    view.show_figure(
+        prepare(Figure([Plot("p", {}, Axis("x", (1, 1e4), log=True), Axis("y", (0, 8)))]), DARK), {}
+    )
+    item = view.plots["p"]
+    pointer = item.pointer(item.pos() + QPointF(item.area.center().x(), item.area.top()), shift=False)
+    assert (pointer.x, pointer.y) == pytest.approx((100, 8))
+    assert pointer.nearest([1, 101, 1e4], [8, 8, 8]) == 1
+
+
+def test_nothing_is_nearest_beyond_reach():
+    assert Pointer("p", 0, 0, (0.01, 0.01)).nearest([0.5], [0.0]) is None
+
+
+def test_unchanged_layers_are_not_prepared_again():
+    base = Figure([Plot("plot", {"regions": SOLID["polygon"]})])
+    first = prepare(base.over("plot", {"cursor": Points([9], [9])}), LIGHT)
+    second = prepare(base.over("plot", {"cursor": Points([0], [0])}), LIGHT, first)
+    assert len(set(first.drawings.values()) & set(second.drawings.values())) == 1
+    assert first.figure.plots[0].home == base.plots[0].home
+
+
+@pytest.fixture(scope="module")
+def worded():
+    layers = {"line": Line([0, 1], [0, 1], label=HOSTILE), "text": Text([0.5], [0.5], [HOSTILE])}
+    plot = Plot("plot", layers, Axis(HOSTILE, ticks={0.5: HOSTILE}), Axis("cost"), title=HOSTILE)
+    return Figure([plot, typeset.sheet("sheet", [typeset.Row(r"$\frac{1}{2}$")], column=1)], HOSTILE)
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "svg", "png"])
+def test_files_are_repeatable(worded, suffix):
+    assert written(worded, suffix, dpi=60) == written(worded, suffix, dpi=60)
+
+
+def test_users_text_is_not_read_as_mathematics(worded):
+    assert written(worded, "svg").decode().count("&lt;b&gt; $x^$ \\frac _a") == 6
+
+
+def test_the_page_has_the_size_asked_for_and_no_type_3_fonts(worded):
+    image = QImage.fromData(written(worded, "png", width=12.7, height=7.62, dpi=100))
+    assert (image.width(), image.height()) == (500, 300)
+    stream = io.BytesIO()
+    save_pages([worded] * 3, {}, PageSetup(), stream)
+    assert b"/Count 3" in stream.getvalue()
+    assert b"/Type3" not in stream.getvalue() + written(worded, "pdf")
+
+
+def test_wording_can_be_changed_or_left_out(worded):
+    assert wording(reworded(worded, PageSetup(relabel=((HOSTILE, "mine"), ("cost", ""))))) == ["mine"]
+    bare = reworded(worded, PageSetup(headline=False, legend=False))
+    assert (bare.headline, bare.legend) == ("", {})
+
+
+def test_csv_keeps_numbers_exact_and_formulas_inert():
+    table = Table(["=name", "cost"], [["=1+1", -0.1 - 0.2], ['@a,"b"', None]])
+    rows = list(csv.reader(io.StringIO(csv_text(table))))
+    assert rows == [["'=name", "cost"], ["'=1+1", "-0.30000000000000004"], ['\'@a,"b"', ""]]
+
+
+def test_a_figures_data_is_its_marks():
+    layers = {
+        "steps": Line([0, 1, np.nan, 2], [5, 6, np.nan, 7]),
+        "map": Image(np.array([[3.0, 4]]), (0, 2, 0, 1), SCALE),
+    }
+    assert [row[1:] for row in as_table(Figure([Plot("p", layers)])).rows] == [
+        ("steps", 0, 0, 5, None),
+        ("steps", 0, 1, 6, None),
+        ("steps", 1, 2, 7, None),
+        ("map", 0, 0.5, 0.5, 3),
+        ("map", 0, 1.5, 0.5, 4),
+    ]
+
+
+@given(st.floats(-1e3, 1e3), st.floats(1e-3, 1e3), st.integers(-12, 12), st.booleans(), st.booleans())
+def test_ticks_are_in_range_and_distinct(low, span, power, upright, log):
+    low, high = (low, low + span) if log else (low * 10.0**power, (low + span) * 10.0**power)
+    found = ticks(Axis(log=log), low, high, 40, upright)
+    assert all(low - 1e-6 * (high - low) <= at <= high + 1e-6 * (high - low) for at, _ in found)
+    assert len({text for _, text in found}) == len(found) >= (0 if log else 1)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (305.0, "305"),
+        (-0.25, "−0.25"),
+        (24502500, "24,502,500"),
+        (1234.56, "1,235"),
+        (2e-12, "2 × 10⁻¹²"),
+        (10**400, "1 × 10⁴⁰⁰"),
+        (9.99999e20, "1 × 10²¹"),
+        (math.inf, "∞"),
+    ],
+    ids=str,
+)
+def test_numbers_in_words(value, text):
+    assert number(value) == text

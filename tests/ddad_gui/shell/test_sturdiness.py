@@ -1,0 +1,35 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
+
+from ddad_gui.studies.running import Outcome
+from ddad_gui.workspace.state import Workspace
+from tests.ddad_gui.monkey import Monkey
+
+
+def held(user):
+    """The widgets and results that outlive the work that made them."""
+    user.menu("New project")
+    user.qtbot.waitUntil(lambda: not user.window.services.jobs.running, timeout=100_000)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    results = sum(type(each) in (Outcome, Workspace) for each in gc.get_objects())
+    return len(QApplication.allWidgets()), results
+
+
+@pytest.mark.timeout(240)
+def test_a_thousand_random_actions(user, tmp_path):
+    """The fixture adds that no unexpected error was shown, and that closing mid-job leaks no thread."""
+    monkey, levels = Monkey(user.window, tmp_path, seed=1), []
+    for _ in range(4):
+        levels.append(held(user))
+        for _ in range(250):
+            monkey.act()
+    user.window.open_paths(monkey.files)
+    assert user.window.close()
+    assert monkey.stale == []
+    (widgets, results), (later_widgets, later_results) = levels[1], levels[-1]
+    assert later_widgets < widgets + 200
+    assert later_results < results + 10

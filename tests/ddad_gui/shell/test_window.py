@@ -1,0 +1,217 @@
+import shlex
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMessageBox, QSlider
+from scipy.optimize import linear_sum_assignment
+
+from ddad_gui.cli import main
+from ddad_gui.figure.theme import DARK
+from ddad_gui.shell.desktop import install_entry
+from ddad_gui.studies.catalogue import GENERATORS, STUDIES
+from tests.ddad_gui.helpers import costs, write_costs, write_family, write_graph
+
+Answer = QMessageBox.StandardButton
+
+
+def optimum(seed):
+    matrix = costs(seed).data.values
+    return f"{matrix[linear_sum_assignment(matrix)].sum():g}"
+
+
+def test_showing_the_window_loads_no_heavy_library(tmp_path):
+    program = (
+        "import sys; from ddad_gui import cli; from ddad_gui.shell.application import start; start([]);"
+        "print(*{'numba', 'scipy', 'matplotlib', 'Bio', 'networkx'} & set(sys.modules))"
+    )
+    home = {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", program], env=home, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "\n"), done.stderr
+
+
+def test_each_kind_of_file_opens_its_panel_with_a_result(user, tmp_path):
+    for write, study in ((write_costs, "match"), (write_graph, "mwis"), (write_family, "align")):
+        user.open(write(tmp_path / study))
+        assert user.stage.frame.outcome.study.name == study
+        assert (
+            user.window.workbench.tabs.tabText(user.window.workbench.tabs.currentIndex())
+            == STUDIES[study].panel
+        )
+
+
+def test_a_bad_file_is_named_and_the_rest_stay(user, tmp_path):
+    user.open(write_costs(tmp_path / "good.csv"))
+    (tmp_path / "bad.csv").write_text("1,2\n3,NaN\n")
+    user.open(tmp_path / "bad.csv")
+    assert "bad.csv, line 2" in user.problems[0]
+    assert optimum(0) in user.headline
+
+
+def test_dropping_and_pasting(user, tmp_path):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(write_costs(tmp_path / "dropped.csv", seed=3))])
+    user.window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            content,
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    user.settle()
+    assert optimum(3) in user.headline
+    QGuiApplication.clipboard().setText("700\t20\n3\t900")
+    user.menu("Paste a table or sequences")
+    assert "23" in user.headline
+
+
+def test_the_user_settles_a_two_way_file(user, tmp_path):
+    path = tmp_path / "either.mtx"
+    path.write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 4\n")
+    user.open(path)
+    next(each for each in user.window.services.problems.buttons if "graph" in each.text()).click()
+    user.settle()
+    assert (user.session.workspace.study, user.problems) == ("mwis", [])
+
+
+def test_the_list_selects_marks_and_removes(user, tmp_path):
+    user.open(*(write_costs(tmp_path / f"day{seed}.csv", seed) for seed in range(4)))
+    tree = user.window.instances.tree
+    tree.itemClicked.emit(tree.topLevelItem(0).child(2), 0)
+    user.settle()
+    assert optimum(2) in user.headline
+    tree.itemClicked.emit(tree.topLevelItem(0).child(0), 1)
+    assert [each.test for each in user.session.workspace.instances] == [True, False, False, True]
+    user.menu("Remove selected instances")
+    assert [each.name for each in user.session.workspace.instances] == ["day0.csv", "day1.csv", "day3.csv"]
+    assert optimum(0) in user.headline
+
+
+@pytest.mark.parametrize("generator", GENERATORS, ids=lambda generator: generator.title)
+def test_a_generator_adds_instances_or_says_what_it_lacks(user, generator, qtbot):
+    user.window.opener.generate(generator)
+    dialog = QApplication.activeModalWidget()
+    needs_file = any(editor.setting.file for editor in dialog.form.editors.values())
+    dialog.generate.click()
+    if needs_file:
+        user.settle()
+        assert "file" in dialog.status.text()
+        dialog.reject()
+    else:
+        qtbot.waitUntil(lambda: bool(user.session.workspace.instances), timeout=60_000)
+        assert {each.data.kind for each in user.session.workspace.instances} == {generator.kind}
+
+
+def test_a_project_opens_elsewhere_without_its_files(launch, tmp_path):
+    first = launch()
+    first.open(write_costs(tmp_path / "costs.csv"))
+    first.answer_with(tmp_path / "work.ddad")
+    first.menu("Save project")
+    (tmp_path / "costs.csv").unlink()
+    second = launch()
+    second.open(second.window.projects.recent[0])
+    assert second.headline == first.headline
+    assert "work.ddad" in second.window.windowTitle()
+
+
+def test_closing_asks_only_about_real_work(launch, tmp_path, prompt, qtbot):
+    looker = launch()
+    looker.open(write_costs(tmp_path / "costs.csv"))
+    assert looker.window.close()
+    assert prompt.asked == 0
+
+    user = launch()
+    user.open(tmp_path / "costs.csv")
+    user.window.apply(lambda workspace: workspace.with_settings(STUDIES["match"], maximize=True))
+    prompt.answer = Answer.Cancel
+    assert not user.window.close()
+    prompt.answer = Answer.Save
+    user.answer_with(tmp_path / "absent" / "work.ddad")
+    user.window.close()
+    user.settle()
+    assert user.window.isVisible()
+    assert "could not be written" in user.problems[0]
+    user.answer_with(tmp_path / "work.ddad")
+    user.window.close()
+    qtbot.waitUntil(lambda: not user.window.isVisible())
+    assert (tmp_path / "work.ddad").exists()
+
+
+def test_work_is_recovered_after_a_crash_but_not_from_a_running_window(launch):
+    crashed = launch()
+    crashed.window.opener._add([costs(7)])
+    crashed.window.recovery.keep_copy()
+    crashed.settle()
+    assert not launch().window.recovered.messages
+    crashed.window.recovery._lock.unlock()
+    user = launch()
+    user.window.recovered.buttons[0].click()
+    user.settle()
+    assert optimum(7) in user.headline
+    assert user.session.unsaved
+
+
+def test_the_copied_command_redraws_the_exported_file(user, tmp_path, monkeypatch):
+    user.open(write_graph(tmp_path / "graph.col"))
+    user.window.appearance.choose("dark")
+    plot = next(iter(user.stage.figure.plots))
+    user.stage.zoom({plot: (0.5, 2.0, 0.0, 200.0)}, None)
+    user.settle()
+    assert user.stage.figure.prepared.theme is DARK
+    user.window.export()
+    dialog = QApplication.activeModalWidget()
+    user.type(dialog.form.editors["width"].field, "12")
+    user.type(next(iter(dialog.fields.values())), "My 'own' $words$")
+    user.qtbot.waitUntil(lambda: not dialog.preview.image.isNull(), timeout=20_000)
+    assert dialog.preview.image.pixelColor(0, 0).name() == "#ffffff"
+    user.answer_with(tmp_path / "window.pdf")
+    dialog.save.click()
+    user.answer_with(tmp_path / "my work.ddad")
+    next(each for each in dialog.findChildren(QAbstractButton) if each.text() == "Copy as command").click()
+    user.settle()
+    dialog.reject()
+    monkeypatch.chdir(tmp_path)
+    words = shlex.split(QGuiApplication.clipboard().text())
+    assert main(words[1:]) == 0
+    assert (tmp_path / words[words.index("--plot") + 1]).read_bytes() == (
+        tmp_path / "window.pdf"
+    ).read_bytes()
+    user.menu("Copy figure")
+    assert QGuiApplication.clipboard().image().width() == int(12 / 2.54 * 300)
+
+
+def test_every_control_has_a_name_and_a_tooltip_and_every_study_its_help(user, tmp_path):
+    user.open(
+        write_costs(tmp_path / "costs"), write_graph(tmp_path / "graph"), write_family(tmp_path / "pair")
+    )
+    for name in STUDIES:
+        user.show(name)
+        kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider)
+        controls = [
+            each for kind in kinds for each in user.window.workbench.findChildren(kind) if each.isVisible()
+        ]
+        assert [each for each in controls if not (each.accessibleName() and each.toolTip())] == [], name
+        assert user.window.minimumSizeHint().width() <= 1280
+        assert user.window.minimumSizeHint().height() <= 720
+        user.window.show_help()
+
+
+def test_the_layout_and_the_theme_are_remembered(launch):
+    first = launch()
+    first.window.appearance.choose("dark")
+    first.window.splitter.setSizes([333, 900])
+    width = first.window.instances.width()
+    first.window.close()
+    second = launch().window
+    assert second.appearance.theme is DARK
+    assert second.instances.width() == pytest.approx(width, abs=2)
+
+
+def test_the_desktop_entry_starts_the_gui_script(tmp_path):
+    entry = dict(line.split("=", 1) for line in install_entry(tmp_path / "apps").read_text().splitlines()[1:])
+    assert shlex.split(entry["Exec"])[0].endswith("ddad-gui")
+    assert entry["Icon"].endswith("ddad.svg")

@@ -1,0 +1,40 @@
+"""Run outside the checkout: an installed DDAD launches, opens an example and exports it."""
+
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+
+import resources
+from ddad_gui.figure.page import PageSetup
+from ddad_gui.shell.application import start
+from ddad_gui.studies.catalogue import EXAMPLES
+
+
+def main():
+    assert Path(sysconfig.get_path("purelib")) in resources.FOLDER.parents, "this is the checkout"
+    window = start([])
+
+    def settle():
+        while window.services.jobs.wanted or window.presenter.busy:
+            QTest.qWait(20)
+
+    window.workbench.gallery.cards[0].click()
+    settle()
+    window.show_help()
+    window.services.paths.to_save = lambda *_: Path("window.pdf")
+    window.exports().figure(PageSetup(), "pdf")
+    settle()
+    assert not window.services.problems.messages, window.services.problems.messages
+    assert window.close()
+
+    command = [Path(sys.executable).with_name("ddad"), "example", EXAMPLES[0].name, "--plot", "command.pdf"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    assert Path("window.pdf").read_bytes() == Path("command.pdf").read_bytes()
+    print("The installed app opens an example and exports it.")
+
+
+if __name__ == "__main__":
+    main()
