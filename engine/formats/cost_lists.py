@@ -66,9 +66,9 @@ def listed_costs(
     limits.at_most(max(shape), limits.VERTICES, "rows or columns")
     check_costs(values)
     keys = rows.astype(np.int64) * shape[1] + columns
-    order = np.argsort(keys, kind="stable")
+    order = np.argsort(keys)
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
-    earlier, later = order[repeats], order[repeats + 1]
+    earlier, later = np.sort([order[repeats], order[repeats + 1]], axis=0)
     for clash in np.flatnonzero(values[earlier] != values[later])[:1]:
         first, second = earlier[clash], later[clash]
         pair = "This pair" if lines is not None else f"The pair ({rows[first] + 1}, {columns[first] + 1})"

@@ -18,8 +18,6 @@ from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading
 from engine.instances import Costs
 
-CHOICES = ("layout", "labels", "separator", "decimal")
-
 _LABEL_WORDS = {
     (False, False): "no labels",
     (True, False): "row labels",
@@ -36,8 +34,7 @@ def read_costs(table: Outline, reading: Reading, name: str = "Table") -> Found:
     parts = [name, table.cells.description, "decimal commas" if numerals.has_decimal_commas else "", shape]
     if hidden := table.cells.commented_rows:
         notices.append(f"Skipped {counted(len(hidden), 'row')} marked as a comment, from line {min(hidden)}.")
-    choices = CHOICES if table.cells.separator else ("layout", "labels", "decimal")
-    return Found(costs, ", ".join(filter(None, parts)), (*table.notices, *notices), choices=choices)
+    return Found(costs, ", ".join(filter(None, parts)), (*table.notices, *notices))
 
 
 def _read_matrix(table: Outline, reading: Reading) -> tuple[Costs, str, Numerals, list[str]]:

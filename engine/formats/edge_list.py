@@ -3,51 +3,25 @@
 import re
 from array import array
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import cost_table, graphs, limits
-from engine.formats.cells import Cells, filled_length, text_cells, trimmed
-from engine.formats.content import Content, blaming, unpacked_name
-from engine.formats.labels import near_twins, spelling
-from engine.formats.numerals import Numerals, is_number, is_text, is_whole
-from engine.formats.outline import Outline, mostly_text, outline
-from engine.formats.phrases import counted, quoted
+from engine.formats.cells import filled_length, trimmed
+from engine.formats.labels import near_twins, vertex_name
+from engine.formats.numerals import is_number, is_text, is_whole
+from engine.formats.outline import Outline, mostly_text
+from engine.formats.phrases import counted
 from engine.formats.reading import Found, Reading, Source
+from engine.formats.weight_files import weight_file_beside, weighted
 from engine.instances import Costs
 from engine.work import Work
-
-CHOICES = ("layout", "labels", "separator", "weights")
 
 _END_WORDS = [
     re.compile(rf"#?(?:{words})(?:[ _]?(?:node|vertex|id))*", re.IGNORECASE)
     for words in ("source|src|from|tail|start", "target|dst|dest|destination|to|head|end")
 ]
-_WEIGHT_ENDINGS = (
-    ".weights",
-    ".weight",
-    ".w",
-    ".col.w",
-    ".weights.txt",
-    ".weights.csv",
-    "_weights.txt",
-    "_weights.csv",
-)
-
-
-def weight_file_beside(path: str) -> str | None:
-    name = unpacked_name(path)
-    stems = (name, Path(name).stem)
-    for stem in stems:
-        for ending in _WEIGHT_ENDINGS:
-            for packing in ("", ".gz", ".xz"):
-                candidate = Path(path).with_name(stem + ending + packing)
-                if candidate != Path(path) and candidate.is_file():
-                    return str(candidate)
-    return None
 
 
 def named_ends(header: list[str]) -> tuple[int, int] | None:
@@ -116,9 +90,7 @@ def _adjacency(table: Outline, reading: Reading) -> Found:
         )
     edges = np.argwhere(np.triu(joined | joined.T))
     weights = graphs.no_weights(len(joined))
-    return graphs.found_graph(
-        found.description, weights, edges, found.notices, labels=labels, choices=CHOICES[:3]
-    )
+    return graphs.found_graph(found.description, weights, edges, found.notices, labels=labels)
 
 
 def _is_matrix(table: Outline) -> bool:
@@ -157,7 +129,7 @@ def _edges(table: Outline, headed: bool) -> tuple[dict[str, int], "array[int]", 
             raise InputError(f"This row has {found}, but the first edge has {expected}.", line=line)
         has_values = has_values or length > places[1] + 1
         for place in places:
-            name = _vertex_name(cells[place], line)
+            name = vertex_name(cells[place], line)
             ends.append(index.setdefault(name, len(index)))
         if not line % 4096:
             limits.at_most(len(index), limits.VERTICES, "vertices", line)
@@ -165,18 +137,6 @@ def _edges(table: Outline, headed: bool) -> tuple[dict[str, int], "array[int]", 
     if not ends:
         raise InputError("There is no data: the list has no edges.")
     return index, ends, [graphs.EDGE_WEIGHTS_IGNORED] * has_values + near_twins(index)
-
-
-def _vertex_name(cell: str, line: int) -> str:
-    """A whole number is one vertex however it was saved: 7, 7.0 or 7.000e+00."""
-    if is_whole(cell):
-        return cell
-    name = spelling(cell)
-    if is_whole(name) or not re.fullmatch(r"[-+]?[0-9]++(\.[0-9]++([eE][-+][0-9]++)?)?", name):
-        return name
-    if not float(name).is_integer() or abs(float(name)) > 2**53:
-        raise InputError(f"{quoted(name)} is not the name or number of a vertex.", line=line)
-    return str(int(float(name)))
 
 
 def read_graph(table: Outline, reading: Reading, source: Source, work: Work) -> Found:
@@ -188,66 +148,7 @@ def read_graph(table: Outline, reading: Reading, source: Source, work: Work) -> 
     index, ends, mended = _edges(table, headed)
     notices = [*table.notices, *mended]
     parts = ["Edge list", table.cells.description, "a header" if headed else "no header"]
-    weight_path = reading.weights or (weight_file_beside(source.path) if source.path else None)
-    if weight_path:
-        linked = len(index)
-        with blaming(Source(weight_path)):
-            weights = _read_weights(text_cells(Content(Source(weight_path), work), Reading()), index, reading)
-        parts.append(f"weights from {Path(weight_path).name}")
-        if len(index) > linked:
-            extra = counted(len(index) - linked, "isolated vertex", "isolated vertices")
-            notices.append(f"Added {extra} that only the weight file has.")
-    else:
-        weights = graphs.no_weights(len(index))
-    found_graph = graphs.found_graph(
-        ", ".join(filter(None, parts)), weights, ends, notices, labels=tuple(index), choices=CHOICES
-    )
-    return replace(found_graph, weight_file=weight_path)
-
-
-def _read_weights(cells: Cells, index: dict[str, int], reading: Reading) -> Floats:
-    """Lines of id and weight, or one weight a line in order of id. Adds any new vertices to `index`."""
-    table = outline(cells)
-    first = table.sample[0]
-    named = [
-        place for place, cell in enumerate(first) if place and cell.lower() in ("weight", "weights", "w")
-    ]
-    at = named[0] if named else table.width - 1
-    if table.width > 2 and not named:
-        raise InputError(
-            "A weight file has a vertex and its weight on each line, or only the weight.",
-            line=table.first_line,
-        )
-    rows = [(line, trimmed(row)) for line, row in table.rows(is_text(table.column(at)[0]))]
-    for line, row in rows:
-        if len(row) <= at or not row[0] or not row[at] or len(row) > table.width:
-            raise InputError("Expected one vertex and one weight.", line=line)
-    names = [_vertex_name(row[0], line) for line, row in rows] if at else _names_by_position(index, len(rows))
-    if not any(name in index for name in names):
-        hint = (
-            " If these are weights with decimal commas, write them with points."
-            if cells.separator == ","
-            else ""
-        )
-        raise InputError(f"None of these vertices is in the edge list.{hint}")
-    for name in names:
-        index.setdefault(name, len(index))
-    numerals = Numerals(
-        reading.decimal, cells.separator, lambda: ((line, row[at : at + 1]) for line, row in rows)
-    )
-    weights = graphs.no_weights(len(index))
-    for name, (line, row) in zip(names, rows, strict=True):
-        graphs.set_weight(weights, index[name], numerals.one(row[at], line), line)
-    return weights
-
-
-def _names_by_position(index: dict[str, int], count: int) -> list[str]:
-    fitting = [
-        names for start in (0, 1) if index.keys() <= set(names := list(map(str, range(start, start + count))))
-    ]
-    if len(fitting) != 1:
-        cause = (
-            "could count from 0 or from 1" if fitting else f"are not numbered 0..{count - 1} or 1..{count}"
-        )
-        raise InputError(f"The edge list's vertices {cause}. Put each vertex before its weight.")
-    return fitting[0]
+    description = ", ".join(filter(None, parts))
+    found = graphs.found_graph(description, graphs.no_weights(len(index)), ends, notices, labels=tuple(index))
+    path = reading.weights or weight_file_beside(source)
+    return weighted(found, path, reading, work, may_grow=True) if path else found

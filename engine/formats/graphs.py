@@ -15,6 +15,10 @@ from engine.formats.reading import Found
 from engine.instances import Graph
 
 EDGE_WEIGHTS_IGNORED = "Ignored the values on edges: only vertices have weights here."
+_NO_WEIGHTS = "No vertex weights are given, so each is 1."
+_SOME_WEIGHTS = "Gave weight 1 to"
+WEIGHT_NOTICES = (_NO_WEIGHTS, _SOME_WEIGHTS)
+"""How the notices start that a weight file makes void."""
 
 
 def vertex(token: str, count: int, line: int) -> int:
@@ -45,6 +49,15 @@ def set_weight(weights: Floats, index: int, weight: float, line: int) -> None:
     weights[index] = checked_weight(weight, line)
 
 
+def filled_weights(weights: Floats) -> tuple[Floats, list[str]]:
+    """The weights with 1 for each that is missing, and the notice of it."""
+    missing = int(np.isnan(weights).sum())
+    if not missing:
+        return weights, []
+    some = f"{_SOME_WEIGHTS} {counted(missing, 'vertex', 'vertices')} without one."
+    return np.nan_to_num(weights, nan=1.0), [_NO_WEIGHTS if missing == len(weights) else some]
+
+
 def found_graph(
     description: str,
     weights: Floats,
@@ -53,13 +66,12 @@ def found_graph(
     *,
     labels: tuple[str, ...] | None = None,
     positions: Floats | None = None,
-    choices: tuple[str, ...] = (),
 ) -> Found:
     """The simple graph, with a notice for each thing that was mended."""
     pairs = np.asarray(edges, np.int64).reshape(-1, 2)
     limits.at_most(len(pairs), limits.EDGES, "edges")
-    missing = np.isnan(weights)
-    graph = Graph.from_edges(np.where(missing, 1.0, weights), pairs, labels, positions)
+    filled, weight_notice = filled_weights(weights)
+    graph = Graph.from_edges(filled, pairs, labels, positions)
     loops = int(np.count_nonzero(pairs[:, 0] == pairs[:, 1]))
     repeats = len(pairs) - loops - graph.edge_count
     said = list(notices)
@@ -69,8 +81,4 @@ def found_graph(
         said.append(f"Dropped {counted(loops, 'self-loop')}.")
     if not len(weights):
         said.append("The graph has no vertices.")
-    elif missing.all():
-        said.append("No vertex weights are given, so each is 1.")
-    elif missing.any():
-        said.append(f"Gave weight 1 to {counted(int(missing.sum()), 'vertex', 'vertices')} without one.")
-    return Found(graph, description, tuple(said), choices=choices)
+    return Found(graph, description, (*said, *weight_notice))

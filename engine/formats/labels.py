@@ -150,3 +150,15 @@ def near_twins(names: Iterable[str]) -> list[str]:
         if other != name and len(name) > 1:
             return [f"Kept {quoted(other)} and {quoted(name)} apart, as they are spelt differently."]
     return []
+
+
+def vertex_name(cell: str, line: int) -> str:
+    """A whole number is one vertex however it was saved: 7, 7.0 or 7.000e+00."""
+    if is_whole(cell):
+        return cell
+    name = spelling(cell)
+    if is_whole(name) or not re.fullmatch(r"[-+]?[0-9]++(\.[0-9]++([eE][-+][0-9]++)?)?", name):
+        return name
+    if not float(name).is_integer() or abs(float(name)) > 2**53:
+        raise InputError(f"{quoted(name)} is not the name or number of a vertex.", line=line)
+    return str(int(float(name)))

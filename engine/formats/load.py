@@ -110,7 +110,7 @@ def _name(source: Source) -> str:
 def _named(source: Source, found: list[Found]) -> Iterator[Parsed]:
     for place, one in enumerate(found, 1):
         name = _name(source) if len(found) == 1 else f"{_name(source)} [{one.part or place}]"
-        yield Parsed(name, one.data, source, one.description, one.notices, choices=one.choices)
+        yield Parsed(name, one.data, source, one.description, one.notices)
 
 
 def _join_lone_sequences(parsed: list[Parsed], failures: list[tuple[Source, InputError]]) -> list[Parsed]:

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.formats import graphs, limits
 from engine.formats.content import Content, library_errors, numbered_lines
 from engine.formats.cost_lists import check_costs, listed_costs
-from engine.formats.numerals import PLAIN, real, whole
+from engine.formats.numerals import real, whole
 from engine.formats.phrases import counted
 from engine.formats.reading import Found, Reading
 from engine.formats.recognise import ambiguous
@@ -86,8 +86,8 @@ def _copy_entries(
     content: Content, size_line: int, indices: int, valued: bool, shape: tuple[int, int], clean: io.BytesIO
 ) -> int:
     """Copy the entries and count them. SciPy alone would read `1,5` as 1, and ignore a further column."""
-    modest = r"(?![^ \n]{200}|[^ \n]*[eE][-+]?[0-9]{3}|\+)"
-    sound = re.compile(f"(?:{' '.join([r'[0-9]{1,9}'] * indices + [modest + PLAIN] * valued)}\n)*+")
+    finite = r"-?[0-9]{1,99}+(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]{1,2}+)?"
+    sound = re.compile(f"(?:{' '.join([r'[0-9]{1,9}'] * indices + [finite] * valued)}\n)*+")
     count = 0
     for first, block in content.blocks():
         if first <= size_line or not sound.fullmatch(block) or not _in_range(block, indices, valued, shape):
@@ -115,7 +115,10 @@ def _copy_entries(
 
 def _in_range(block: str, indices: int, valued: bool, shape: tuple[int, int]) -> bool:
     tokens = block.split() if indices else []
-    sides = (np.array(tokens[side :: indices + valued], np.int64) for side in range(indices))
+    sides = (
+        np.fromstring(" ".join(tokens[side :: indices + valued]), np.int64, sep=" ")
+        for side in range(indices)
+    )
     return all(side.min() >= 1 and side.max() <= size for side, size in zip(sides, shape, strict=False))
 
 
@@ -124,9 +127,9 @@ def _as_graph(matrix: Any, description: str, valued: bool) -> Found:
     # A symmetric matrix has each edge on both sides of the diagonal, which is no repeat.
     size = matrix.shape[0]
     keys = np.minimum(rows, columns).astype(np.int64) * size + np.maximum(rows, columns)
-    upper = keys[rows <= columns]
-    lower = keys[rows > columns]
-    edges = np.column_stack(np.divmod(np.concatenate([upper, lower[~np.isin(lower, upper)]]), size))
+    upper, lower = np.sort(keys[rows <= columns]), np.sort(keys[rows > columns])
+    mirrored = np.searchsorted(upper, lower, "right") > np.searchsorted(upper, lower)
+    edges = np.column_stack(np.divmod(np.concatenate([upper, lower[~mirrored]]), size))
     return graphs.found_graph(
         description, graphs.no_weights(size), edges, [graphs.EDGE_WEIGHTS_IGNORED] * valued
     )

@@ -14,9 +14,9 @@ from engine.formats.phrases import quoted
 
 Mark = Literal["point", "comma"]
 
-PLAIN = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
-_PLAIN = re.compile(PLAIN)
-_NOT_PLAIN = re.compile(r"[^0-9eE+\-.inf]")
+_PLAIN = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
+_LONG_ROW = 200
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(16)])
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s*|\s?[$€£¥₹]$")
 _OTHER_GROUPING = " '’\u202f\u2009"
@@ -123,6 +123,8 @@ class Numerals:
         """An empty cell is inf."""
         if is_whole(cell) and len(cell) < 300:
             return float(cell)
+        if _PLAIN.fullmatch(cell) and ("." not in cell or self._mark == "point"):
+            return real(cell, line)
         bare = _bare(cell)
         if not cell.strip():
             return math.inf
@@ -142,17 +144,41 @@ class Numerals:
 
     def _plain_row(self, cells: Sequence[str]) -> Floats | None:
         """The fast way, for a row in which `float` gives what `one` would."""
-        joined = "".join(cells).replace(" ", "").lower()
-        if ("." in joined or "," in joined) and self._mark == "comma":
-            if "." in joined or any(cell.rstrip().endswith(",") for cell in cells):
+        text = ";".join(cells) + ";"
+        if ("." in text or "," in text) and self._mark == "comma":
+            if "." in text or ",;" in text or ", " in text or ",e" in text or ",E" in text:
                 return None
-            joined, cells = joined.replace(",", "."), [cell.replace(",", ".") for cell in cells]
-        if _NOT_PLAIN.search(joined):
+            text = text.replace(",", ".")
+            cells = text[:-1].split(";") if text.count(";") == len(cells) else cells
+        spelt = text.encode()
+        if len(cells) >= _LONG_ROW and (values := _short_decimals(spelt, len(cells))) is not None:
+            return values
+        if spelt.translate(None, b"0123456789.eE+-; Iinf"):
             return None
         empty = cells.count("")
         try:
             values = np.array([cell or "inf" for cell in cells] if empty else cells, np.float64)
         except ValueError:
             return None
-        overflowed = np.count_nonzero(np.isinf(values)) != empty + joined.count("inf")
+        overflowed = np.count_nonzero(np.isinf(values)) != empty + text.count("f")
         return None if overflowed else values
+
+
+def _short_decimals(text: bytes, count: int) -> Floats | None:
+    """Cells of up to 15 characters such as `-12.5;`, read several times faster than by `float`.
+
+    The digits and the power of ten are both exact in floating point, so their quotient is correctly rounded.
+    """
+    if text.translate(None, b"0123456789.-;") or text.count(b"-", 1) != text.count(b";-"):
+        return None
+    codes = np.frombuffer(text, np.uint8)
+    ends, points = np.flatnonzero(codes == ord(";")), np.flatnonzero(codes == ord("."))
+    owners = np.searchsorted(ends, points)
+    last = codes[ends - 1]
+    if len(ends) != count or np.diff(ends, prepend=-1).max() > 16 or (np.diff(owners) == 0).any():
+        return None
+    if ((last < ord("0")) | (last > ord("9"))).any():
+        return None
+    values = np.fromstring(text[:-1].translate(None, b"."), np.int64, sep=";").astype(np.float64)
+    values[owners] /= _POWERS_OF_TEN[ends[owners] - points - 1]
+    return values

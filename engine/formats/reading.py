@@ -25,7 +25,7 @@ class Reading:
     separator: Literal["auto", "comma", "semicolon", "tab", "space", "bar"] = "auto"
     decimal: Literal["auto", "point", "comma"] = "auto"
     weights: str | None = None
-    """The path of an edge list's vertex weights."""
+    """The path of a graph's vertex weights."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +40,6 @@ class Parsed:
     notices: tuple[str, ...] = ()
     partners: tuple[Source, ...] = ()
     """The other files of one sequence each that were joined with `source`."""
-    choices: tuple[str, ...] = ()
-    """The fields of `Reading` that bear on this format."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +51,6 @@ class Found:
     notices: tuple[str, ...] = ()
     part: str | None = None
     """Tells it from the other instances in its file: a sheet's name, or a place in a stack."""
-    choices: tuple[str, ...] = ()
     weight_file: str | None = None
     refused_parts: tuple[InputError, ...] = ()
     """Why other parts of its file, such as other sheets, could not be read."""

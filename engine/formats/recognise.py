@@ -14,31 +14,43 @@ _KIND_WORDS = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
 
 
 @dataclass(frozen=True)
-class _Format:
+class Format:
     name: str
     reader: str
     kinds: tuple[Kind, ...]
+    choices: tuple[str, ...] = ()
+    """The fields of `Reading` that bear on it, besides the kind and the weights."""
+    is_text: bool = True
 
 
-_NUMPY = _Format("NumPy", "numpy_arrays.read_npy", ("costs",))
-_TABLE = _Format("a table", "tables.read_text", ("costs", "graph"))
-_BARE = _Format("bare letters", "sequences.read_bare", ("sequences",))
-_FASTA = _Format("FASTA", "sequences.read_fasta", ("sequences",))
-_CLUSTAL = _Format("Clustal", "alignments.read_clustal", ("sequences",))
-_MSF = _Format("MSF", "alignments.read_msf", ("sequences",))
-_PHYLIP = _Format("PHYLIP", "alignments.read_phylip", ("sequences",))
-_GML = _Format("GML", "graph_markup.read_gml", ("graph",))
+_NUMPY = Format("NumPy", "numpy_arrays.read_npy", ("costs",), is_text=False)
+_ZIPPED = Format(
+    "a workbook or a NumPy archive",
+    "zipped.read",
+    ("costs", "graph"),
+    ("layout", "labels", "decimal"),
+    is_text=False,
+)
+_TABLE = Format(
+    "a table", "tables.read_text", ("costs", "graph"), ("layout", "labels", "separator", "decimal")
+)
+_BARE = Format("bare letters", "sequences.read_bare", ("sequences",))
+_FASTA = Format("FASTA", "sequences.read_fasta", ("sequences",))
+_CLUSTAL = Format("Clustal", "alignments.read_clustal", ("sequences",))
+_MSF = Format("MSF", "alignments.read_msf", ("sequences",))
+_PHYLIP = Format("PHYLIP", "alignments.read_phylip", ("sequences",))
+_GML = Format("GML", "graph_markup.read_gml", ("graph",))
 _BY_FIRST_LINE = {
-    r"%+\s*MatrixMarket": _Format("Matrix Market", "matrix_market.read", ("costs", "graph")),
-    r"#\s*STOCKHOLM": _Format("Stockholm", "alignments.read_stockholm", ("sequences",)),
-    r"#NEXUS": _Format("NEXUS", "nexus.read", ("sequences",)),
-    r"(CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)( [^,;\t]*)?$|CLUSTAL .*format": _CLUSTAL,
-    r"\S+ .*multiple sequence alignment": _CLUSTAL,
-    r"<(\?xml|graphml|!)": _Format("GraphML", "graph_markup.read_graphml", ("graph",)),
+    r"%+\s*MatrixMarket": Format("Matrix Market", "matrix_market.read", ("costs", "graph")),
+    r"#\s*STOCKHOLM": Format("Stockholm", "alignments.read_stockholm", ("sequences",)),
+    r"#NEXUS": Format("NEXUS", "nexus.read", ("sequences",)),
+    r"CLUSTAL|\w[^,;\t]* (multiple sequence alignment|in ClustalW? format)": _CLUSTAL,
+    r"<(\?xml|graphml|!)": Format("GraphML", "graph_markup.read_graphml", ("graph",)),
 }
+_DIMACS = Format("DIMACS", "dimacs.read_graph", ("graph",))
 _BY_PROBLEM_LINE = {
-    r"p\s+asn\s": _Format("a DIMACS assignment", "dimacs.read_assignment", ("costs",)),
-    r"p\s+[a-z]+\s+[0-9]": _Format("DIMACS", "dimacs.read_graph", ("graph",)),
+    r"p\s+asn\s": Format("a DIMACS assignment", "dimacs.read_assignment", ("costs",)),
+    r"p\s+(edges?|col|tw|[a-z]+\s+[0-9]+)\s+[0-9]": _DIMACS,
 }
 _UNREAD = {
     b"\x80": "This is a pickle, which could run code and is never opened. Save the array with numpy.save.",
@@ -48,13 +60,22 @@ _UNREAD = {
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
-    form = _recognise(content, reading)
+    form = format_of(content, reading)
     if reading.kind is not None and reading.kind not in form.kinds:
         holds = " or ".join(_KIND_WORDS[kind] for kind in form.kinds)
         raise InputError(f"This is {form.name}, which holds {holds}, not {_KIND_WORDS[reading.kind]}.")
     module, function = form.reader.split(".")
     found: list[Found] = getattr(import_module(f"engine.formats.{module}"), function)(content, reading)
-    return found
+    if reading.weights is None:
+        return found
+    from engine.formats.weight_files import weighted
+
+    return [
+        weighted(one, reading.weights, reading, content.work, may_grow=False)
+        if one.data.kind == "graph" and not one.weight_file
+        else one
+        for one in found
+    ]
 
 
 def ambiguous(content: Content, what: str) -> AmbiguousKind:
@@ -63,11 +84,11 @@ def ambiguous(content: Content, what: str) -> AmbiguousKind:
     )
 
 
-def _recognise(content: Content, reading: Reading) -> _Format:
+def format_of(content: Content, reading: Reading) -> Format:
     if content.magic.startswith(b"\x93NUMPY"):
         return _NUMPY
     if content.magic.startswith(b"PK\x03\x04"):
-        return _Format("a workbook or a NumPy archive", "zipped.read", ("costs", "graph"))
+        return _ZIPPED
     for magic, cause in _UNREAD.items():
         if content.magic.startswith(magic) and (magic != b"\x80" or content.magic[1:2] in b"\2\3\4\5"):
             raise InputError(cause)
@@ -86,10 +107,15 @@ def _recognise(content: Content, reading: Reading) -> _Format:
         line.startswith(">") and _is_letters(after) for line, after in pairwise(plain)
     ):
         return _FASTA
-    statement = "".join(content.head(("#", "%", "c", "C"))[:1]).strip()
+    statements = [line[:2000].strip() for line in content.head(("#", "%", "c", "C"))] or [""]
     for pattern, form in _BY_PROBLEM_LINE.items():
-        if re.match(pattern, statement, re.IGNORECASE):
+        if re.match(pattern, statements[0], re.IGNORECASE):
             return form
+    # With its “p” line lost or misplaced, DIMACS would pass for a list of edges from the vertex “e”.
+    if 2 * sum(bool(re.fullmatch(r"[env]\s+[0-9]+\s+[0-9.]+", line)) for line in statements) > max(
+        len(statements), 2
+    ):
+        return _DIMACS
     if re.search(r"(?:^|\s)graph\s*\[", "\n".join(plain[:10])):
         return _GML
     if _is_phylip(plain, reading):

@@ -1,7 +1,6 @@
 """Text with no mark of its format: METIS, OR-Library, an edge list or a table of costs."""
 
 import re
-from dataclasses import replace
 
 from engine.errors import InputError
 from engine.formats import cost_table, edge_list, metis, or_library
@@ -11,6 +10,7 @@ from engine.formats.numerals import is_text, is_whole
 from engine.formats.outline import Outline, mostly_text, outline
 from engine.formats.reading import Found, Reading
 from engine.formats.recognise import ambiguous
+from engine.formats.weight_files import weight_file_beside
 
 _METIS_SUFFIXES = (".graph", ".metis")
 _EDGE_SUFFIXES = (".edgelist", ".edges", ".el")
@@ -50,7 +50,7 @@ def _kind(table: Outline, content: Content, reading: Reading) -> str:
         if lower[1] and mostly_text(table.column(1)) and mostly_text(lower[1]) and mostly_text(lower[0]):
             return "graph"
         if len(table.sample) > 3 and all(map(is_whole, lower[0] + lower[1])):
-            if content.source.path and edge_list.weight_file_beside(content.source.path):
+            if weight_file_beside(content.source):
                 return "graph"
             raise ambiguous(content, "Two columns of whole numbers")
     return "costs"
@@ -76,7 +76,7 @@ def _as_metis(content: Content, reading: Reading, head: list[str]) -> list[Found
         raise InputError("This is METIS, which holds a graph, not costs.")
     if even and not named and reading.kind is None:
         raise ambiguous(content, "This table of numbers")
-    return [replace(found, choices=("layout",)) for found in graph] if even else graph
+    return graph
 
 
 def _is_or_library(content: Content, head: list[str]) -> bool:

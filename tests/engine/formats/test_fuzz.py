@@ -99,7 +99,9 @@ def test_any_bytes_are_read_or_refused(scratch, content, magic):
 
 
 @pytest.mark.parametrize("mark", ["point", "comma"])
-def test_the_fast_way_through_a_row_agrees_with_the_careful_way(mark):
+def test_the_fast_way_through_a_row_agrees_with_the_careful_way(monkeypatch, mark):
+    monkeypatch.setattr("engine.formats.numerals._LONG_ROW", 2)
+
     def outcome(read):
         try:
             return list(read())
@@ -108,8 +110,18 @@ def test_the_fast_way_through_a_row_agrees_with_the_careful_way(mark):
 
     rng = random.Random(0)
     numerals = Numerals(mark, ";", list)
-    pieces = ["1", "25", "000", ".", ",", "e", "-", "+", " ", "inf", "e999", "n", "_"]
+    pieces = ["1", "25", "000", ".", ",", "e", "-", "+", " ", "inf", "e999", "n", "_", ";"]
     for _ in range(3000):
         cells = ["".join(rng.choices(pieces, k=rng.randint(0, 4))) for _ in range(rng.randint(1, 2))]
         careful = outcome(lambda cells=cells: [numerals.one(cell, 1) for cell in cells])
         assert outcome(lambda cells=cells: numerals.row(cells, 1)) == careful, cells
+
+
+def test_long_rows_of_short_decimals_are_rounded_as_float_does(files):
+    rng = random.Random(0)
+    rows = [
+        [f"{rng.uniform(-1, 1) * 10 ** rng.randint(0, 6):.{rng.randint(0, 7)}f}" for _ in range(500)]
+        for _ in "ab"
+    ]
+    costs = files.data("\n".join(map(",".join, rows)))
+    assert costs.values.tolist() == [list(map(float, row)) for row in rows]

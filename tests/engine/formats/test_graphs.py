@@ -67,6 +67,8 @@ def test_graphs_without_edges_or_vertices(files):
         ("p edge 3 1\nn 2 1\nn 2 4\ne 1 2\n", 3, "two weights"),
         ("p edge 9 5\ne 1 2\n", 1, "cut short"),
         ("p edge 3 1\ne 1\n", 2, "not a line"),
+        ("e 1 2\ne 2 3\n", 1, "Expected “p”"),
+        ("p edge 3\ne 1 2\n", 1, "Expected “p”"),
         ("p cnf 3 1\n1 -2 0\n", 1, "neither"),
         ("4 3\n2 3 4\n1\n1\n9\n", 5, "outside 1..4"),
         ("5 2\n3 4\n\n\n1\n1\n", 2, "does not list"),
@@ -144,6 +146,14 @@ def test_a_fault_in_a_given_weight_file_names_that_file(files, content, cause):
     path = str(files.write(content, "masses.txt"))
     error = files.refusal("1 2\n", weights=path)
     assert (error.file, cause in error.cause) == (path, True)
+
+
+def test_a_given_weight_file_serves_a_numbered_graph(files):
+    pace = "p tw 3 2\n1 2\n2 3\n"
+    parsed = files.parsed(pace, weights=str(files.write("5\n6\n7\n", "by place")))
+    assert (parsed.data.weights.tolist(), parsed.notices) == ([5, 6, 7], ())
+    error = files.refusal(pace, weights=str(files.write("0 5\n1 6\n2 7\n", "from zero")))
+    assert (error.line, error.cause) == (1, "The graph has no vertex “0”.")
 
 
 def test_graphml_defaults_drawings_and_directions(files):

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+from ddad_gui.shell.reading_dialog import ReadingDialog
+from ddad_gui.shell.reading_preview import preview
+from engine.formats.reading import Reading, Source
+from engine.instances import Costs, Sequences
+
+
+@pytest.fixture
+def ask(user, tmp_path):
+    """Opens the dialog on a file. What it hands back gathers in `ask.accepted`."""
+
+    def open_dialog(content):
+        path = tmp_path / "input"
+        if isinstance(content, str):
+            path.write_text(content, "utf-8")
+        else:
+            with path.open("wb") as stream:
+                np.save(stream, content)
+        services = user.window.services
+        dialog = ReadingDialog(
+            user.window,
+            services.jobs,
+            services.paths,
+            [Source(str(path))],
+            Reading(),
+            open_dialog.accepted.extend,
+        )
+        dialog.open()
+        user.settle()
+        return dialog
+
+    open_dialog.accepted = []
+    return open_dialog
+
+
+def choose(user, dialog, field, text):
+    assert dialog.choices[field].isVisible()
+    dialog.choices[field].setCurrentText(text)
+    user.settle()
+
+
+def test_the_user_sees_the_reading_and_overrules_it(user, ask):
+    dialog = ask(",11,12\n21,1,\n22,3,4\n")
+    assert dialog.headline.text() == "3 × 3 costs, 2 forbidden pairs"
+    assert "read as costs" in dialog.notices.text()
+    choose(user, dialog, "labels", "Both")
+    assert dialog.headline.text() == "2 × 2 costs, 1 forbidden pair"
+    dialog.use.click()
+    (instance,) = ask.accepted
+    assert (instance.data.row_labels, instance.reading) == (("21", "22"), Reading(labels="both"))
+
+
+def test_a_fault_is_shown_at_its_line_until_it_is_settled(user, ask):
+    dialog = ask("1\t2\n" * 90 + "3\t1,250\n")
+    assert dialog.problem.text().startswith("Line 91:")
+    assert dialog.excerpt.textCursor().block().text() == ">91 │ 3→1,250"
+    assert not dialog.use.isEnabled()
+    choose(user, dialog, "decimal", "Comma, as in 1,5")
+    assert not dialog.problem.isVisible()
+    dialog.use.click()
+    assert ask.accepted[0].data.values[-1].tolist() == [3, 1.25]
+
+
+def test_a_two_way_file_becomes_a_graph_with_chosen_weights(user, ask, tmp_path, monkeypatch):
+    (tmp_path / "masses").write_text("4\n5\n6\n")
+    monkeypatch.setattr(user.window.services.paths, "to_open", lambda _: [tmp_path / "masses"])
+    dialog = ask("%%MatrixMarket matrix coordinate pattern symmetric\n3 3 1\n2 1\n")
+    assert dialog.headline.text() == "Choose what it holds"
+    assert not dialog.choices["separator"].isVisible()
+    choose(user, dialog, "kind", "A graph")
+    for total in (15, 3):
+        dialog.weights.click()
+        user.settle()
+        assert dialog.headline.text() == f"3 vertices, 1 edge, total weight {total}"
+
+
+def test_each_matrix_of_a_stack_can_be_seen_and_all_are_opened(ask):
+    dialog = ask(np.array([[[1, 2]], [[3, np.inf]]]))
+    dialog.parts.setCurrentIndex(1)
+    assert dialog.headline.text() == "1 × 2 costs, 1 forbidden pair"
+    assert not dialog.excerpt.isVisible()
+    dialog.use.click()
+    assert len(ask.accepted) == 2
+
+
+def test_cancel_hands_back_nothing(user, ask):
+    dialog = ask("1,2\n")
+    dialog.choices["labels"].setCurrentText("Rows")
+    dialog.reject()
+    user.settle()
+    assert ask.accepted == []
+
+
+def test_the_preview_of_sparse_costs_is_their_corner():
+    table = preview(Costs.sparse((500, 900), [0, 0, 1, 400], [1, 800, 0, 0], [1200.5, 7, 0, 9]))
+    assert [row[:3] for row in table.rows[:2]] == [["row 1", "∞", "1200.5"], ["row 2", "0", "∞"]]
+    assert "The first 100 of 500 rows." in table.caption
+
+
+def test_the_preview_of_sequences_counts_residues_without_gaps():
+    table = preview(Sequences(("a", "b"), ("AC-T", "ACGT"), aligned=True))
+    assert (table.headline, table.rows[0]) == ("2 aligned sequences, 4 columns", ["a", "3", "AC-T"])
