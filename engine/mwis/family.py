@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from engine.arrays import Floats
@@ -14,15 +14,19 @@ from engine.mwis.graphs import as_graph
 from engine.mwis.optimum import Optimum, optima
 from engine.mwis.plane import BUDGET, plane
 from engine.mwis.rule import IndependentSet, greedy
-from engine.mwis.sweep import MOST_VERTICES, check_range, sweep
+from engine.mwis.sweep import check_range, sweep
 from engine.partition.family import Axis, Partition, Point
-from engine.partition.sampling import partition_or_sample
+from engine.partition.sampling import partition_or_sample, sample
 from engine.work import INLINE, Work
 
 Measure = Literal["share", "weight", "optimum"]
 
 CLASSICAL_RULES = {"GWMIN": (1.0, 0.0), "GWMIN2": (0.0, 1.0), "heaviest-first": (0.0, 0.0)}
 
+MOST_VERTICES = 20_000
+"""Time grows faster than the square of the size, so a larger graph is sampled."""
+
+_PREVIEW_SAMPLES = 24 * 24
 _UTILITY_NAMES = {"share": "share of total weight", "weight": "weight", "optimum": "ratio to the optimum"}
 _NARROWEST = 1e-7
 """The least side of a box, as a share of its largest coordinate. Doubles cannot resolve a narrower one."""
@@ -93,9 +97,15 @@ class GreedyFamily:
         return "mwis", instance.digest, self.axes, self.beta and self.budget
 
     def partition(self, instance: Graph, work: Work = INLINE) -> Partition[IndependentSet] | None:
-        if self.beta is not None:
-            return plane(instance, self.axes, self.budget, work)
-        return sweep(instance, *self.alpha, work=work) if instance.vertex_count <= MOST_VERTICES else None
+        if instance.vertex_count > MOST_VERTICES:
+            return None
+        if self.beta is None:
+            return sweep(instance, *self.alpha, work=work)
+
+        def preview() -> Partition[IndependentSet]:
+            return replace(sample(self, instance, work.wrapping(None), _PREVIEW_SAMPLES), finished=False)
+
+        return plane(instance, self.axes, self.budget, work, preview)
 
     def boundaries(self, instance: Graph, work: Work = INLINE) -> Floats | None:
         return boundaries(instance, self.axes)

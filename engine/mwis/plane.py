@@ -1,8 +1,9 @@
 """The exact regions of the rule in the (α, β) plane, within a budget."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,26 +14,31 @@ from engine.mwis.plane_kernels import FAILED, MOST_CORNERS
 from engine.mwis.rule import IndependentSet, drive, kernel_arrays
 from engine.partition.family import Axis, Partition, Region
 from engine.partition.geometry import box
-from engine.work import INLINE, Work
+from engine.work import Work
 
 BUDGET = 300_000_000
 """Steps, each about one visit to a vertex or a cell. Counting them gives one answer on every machine."""
 MOST_CELLS = 100_000
-MOST_VERTICES = 20_000
 
 _THIN = 1e-13
 """The share of the largest coordinate within which a corner counts as lying on a line."""
+_LONG = 75_000_000
 _HOPELESS = 100
 """The search stops early if, at its pace so far, it would take this many budgets."""
 
 
 def plane(
-    graph: Graph, axes: tuple[Axis, ...], budget: int = BUDGET, work: Work = INLINE
+    graph: Graph,
+    axes: tuple[Axis, ...],
+    budget: int,
+    work: Work,
+    preview: Callable[[], Partition[IndependentSet]],
 ) -> Partition[IndependentSet] | None:
-    """The regions, or None where they would take more than `budget` steps, or pass the limits above."""
+    """The regions, or None where they would take more than `budget` steps or need too many cells.
+
+    Once the search proves long, `preview` is offered as the result so far.
+    """
     count = graph.vertex_count
-    if count > MOST_VERTICES:
-        return None
     tasks, cells = _room(count + 2000, count), _room(MOST_CELLS, count)
     (across, up), (shapes, sizes, vertices) = axes, tasks
     edges = [(0, 1, up.low), (-1, 0, -across.high), (0, -1, -up.high), (1, 0, across.low)]
@@ -40,12 +46,15 @@ def plane(
     vertices[0] = np.packbits(np.arange(64 * vertices.shape[1]) < count, bitorder="little").view(np.uint64)
     thin = _THIN * max(across.high, up.high)
     start = partial(plane_kernels.search, kernel_arrays(graph)[:3], tasks, cells, thin)
+    shown = cache(preview)
     with closing(drive(start, work)) as search:
         for steps, done, made in search:
             hopeless = steps > budget / 8 and steps > _HOPELESS * budget * done
             if made == FAILED or steps > budget or hopeless:
                 return None
             work.report(max(done, steps / budget), "Finding the exact regions")
+            if steps > _LONG and not shown.cache_info().currsize:
+                work.partial(shown)
     polygons: dict[bytes, list[Floats]] = defaultdict(list)
     for polygon, size, bits in zip(*(part[:made] for part in cells), strict=True):
         polygons[bits.tobytes()].append(polygon[:size, :2].copy())

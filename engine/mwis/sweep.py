@@ -17,9 +17,6 @@ from engine.work import INLINE, Work
 
 Stretch = tuple[Position, Position]
 
-MOST_VERTICES = 30_000
-"""Time grows faster than the square of the size, so the Family samples a larger graph."""
-
 _VERTICES_A_STRETCH = 60
 _MOST_SPANS = 96
 

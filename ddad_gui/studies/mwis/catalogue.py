@@ -1,0 +1,173 @@
+"""The MWIS studies, generators and examples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ddad_gui.studies.mwis.settings import MWIS, TUNE
+from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.state import Instance, Workspace
+from engine.instances import Graph
+from engine.work import INLINE, Work
+
+_MODELS = {"erdos-renyi": "Erdős–Rényi", "geometric": "geometric", "preferential": "preferential attachment"}
+_LAWS = {
+    "uniform": "uniform, 1 to 200",
+    "exponential": "exponential",
+    "lognormal": "log-normal",
+    "pareto": "Pareto (heavy tail)",
+    "degree": "rising with degree",
+    "equal": "all 1",
+}
+
+
+@dataclass(frozen=True)
+class RandomGraphs:
+    graphs: int = setting(20, "Graphs", "How many graphs to make.", minimum=1, maximum=2_000)
+    model: Literal["erdos-renyi", "geometric", "preferential"] = setting(
+        "geometric", "Model", "How the edges are drawn.", choices=_MODELS
+    )
+    vertices: int = setting(100, "Vertices", "The size of each graph.", minimum=2, maximum=100_000)
+    degree: float = setting(
+        5.0,
+        "Mean degree",
+        "Roughly. Preferential attachment rounds it to an even number.",
+        minimum=0,
+        exclusive=True,
+    )
+    weights: Literal["uniform", "exponential", "lognormal", "pareto", "degree", "equal"] = setting(
+        "uniform", "Weights", "The law of the weights, which are rounded up to whole numbers.", choices=_LAWS
+    )
+    seed: int = setting(0, "Seed", "The same seed makes the same graphs.", minimum=0)
+
+
+@dataclass(frozen=True)
+class Decoys:
+    graphs: int = setting(20, "Graphs", "How many graphs to make.", minimum=1, maximum=2_000)
+    pairs: int = setting(
+        3,
+        "Pairs of stars",
+        "One of each pair punishes a low α, and the other a high one.",
+        minimum=1,
+        maximum=400,
+    )
+    seed: int = setting(0, "Seed", "The same seed makes the same graphs.", minimum=0)
+
+
+def _many(
+    name: str,
+    description: str,
+    count: int,
+    seed: int,
+    make: Callable[[np.random.Generator], Graph],
+    work: Work,
+) -> list[Instance]:
+    made = []
+    for index in range(count):
+        work.report(index / count, "Making graphs")
+        graph = make(np.random.default_rng((seed, index)))
+        made.append(Instance(f"{name} {index + 1}", graph, f"Simulated: {description}, seed {seed}"))
+    return made
+
+
+def _random(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
+    from engine.mwis.generators import random_graph
+
+    model = _MODELS[settings.model]
+    return _many(
+        f"random {model.removesuffix(' attachment')}",
+        f"{model}, mean degree {settings.degree:g}, weights {_LAWS[settings.weights]}",
+        settings.graphs,
+        settings.seed,
+        lambda rng: random_graph(settings.model, settings.vertices, settings.degree, settings.weights, rng),
+        work,
+    )
+
+
+def _decoys(settings: Decoys, work: Work = INLINE) -> list[Instance]:
+    from engine.mwis.generators import decoys
+
+    description = "stars whose centres are decoys unless α is near 0.5"
+    return _many(
+        "decoys", description, settings.graphs, settings.seed, lambda rng: decoys(settings.pairs, rng), work
+    )
+
+
+def _small(name: str, weights: list[int], edges: list[tuple[int, int]]) -> Workspace:
+    return (
+        Workspace()
+        .adding([Instance(name, Graph.from_edges(weights, edges), "A made-up example")])
+        .showing(MWIS)
+    )
+
+
+def _one(settings: RandomGraphs) -> Workspace:
+    return Workspace().adding(_random(settings)).showing(MWIS)
+
+
+def _nine() -> Workspace:
+    edges = [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (3, 5), (4, 6), (5, 6), (5, 7), (6, 8)]
+    return _small("nine vertices", [9, 5, 4, 6, 5, 8, 7, 3, 4], edges)
+
+
+STUDIES: tuple[Study[Any, Any], ...] = (MWIS, TUNE)
+GENERATORS: tuple[Generator[Any], ...] = (
+    Generator(
+        "Random graphs", "Three models of edges, and six laws of weights.", "graph", RandomGraphs, _random
+    ),
+    Generator("Graphs with decoys", "Graphs on which α matters a great deal.", "graph", Decoys, _decoys),
+)
+EXAMPLES: tuple[Example, ...] = (
+    Example(
+        "mwis-pieces",
+        "Every set that a greedy rule can pick",
+        "On a random graph, the set's weight is a step function of α with far fewer pieces than the bound.",
+        "Parameter space",
+        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=1)),
+        ("Piecewise lecture, Theorem 2",),
+    ),
+    Example(
+        "mwis-boundaries",
+        "The greedy rule, pick by pick",
+        "On nine vertices, each boundary is a tie of two scores, and most of them change nothing.",
+        "Parameter space",
+        lambda: _nine().with_view(MWIS, boundaries=True),
+        ("Piecewise lecture, Definition 1", "Piecewise lecture, Theorem 2"),
+    ),
+    Example(
+        "mwis-point",
+        "A piece that is a single point",
+        "The best set is found at exactly α = 1 and on neither side of it, so a grid can miss it.",
+        "Parameter space",
+        lambda: _small("five vertices", [3, 2, 2, 4, 2], [(0, 1), (0, 3), (2, 3), (3, 4)]),
+    ),
+    Example(
+        "mwis-plane",
+        "A second parameter",
+        "In the exact (α, β) plane of a random graph, the best region beats all three classical rules.",
+        "Parameter space",
+        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=1)).with_settings(MWIS, beta=(0.0, 4.0)),
+    ),
+    Example(
+        "mwis-decoys",
+        "Where α matters a great deal",
+        "On graphs with decoys, a tuned α gains more than half again on GWMIN, on graphs held out.",
+        "Parameter space",
+        lambda: Workspace().adding(_decoys(Decoys())).with_settings(MWIS, alpha=(0.0, 1.5)).showing(TUNE),
+    ),
+    Example(
+        "mwis-tuning",
+        "Tuning both parameters on random graphs",
+        "The best region for the training graphs gives a small gain on GWMIN that holds on the rest.",
+        "Parameter space",
+        lambda: (
+            Workspace()
+            .adding(_random(RandomGraphs(40, "erdos-renyi", 60)))
+            .with_settings(MWIS, beta=(0.0, 4.0))
+            .showing(TUNE)
+        ),
+    ),
+)

@@ -1,0 +1,142 @@
+"""The drawing of a graph, with a set on it or a run in progress."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
+from ddad_gui.figure.model import Axis, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import number
+from ddad_gui.studies.mwis.layout import places
+from engine.arrays import Bools, Floats, Ints
+from engine.instances import Graph
+from engine.mwis.explain import Run
+from engine.work import Work
+
+_MOST_EDGES = 25_000
+_LABELLED_SIZE = 24
+
+
+def marked(count: int, vertices: Ints | Sequence[int]) -> Bools:
+    mask = np.zeros(count, bool)
+    mask[np.asarray(vertices, np.int64)] = True
+    return mask
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    graph: Graph
+    places: Floats
+    edges: Ints
+    """Only an even selection, if there are too many to draw."""
+    sizes: Floats
+    weights: Sequence[str]
+    """Written on the vertices, if there is room."""
+
+    @staticmethod
+    def of(graph: Graph, work: Work, room: float = 1) -> "Picture":
+        """`room` is the plot's side, in units of half a figure's width."""
+        count, heaviest = graph.vertex_count, graph.weights.max(initial=0) or 1
+        sizes = min(105 * room / np.sqrt(count or 1), 14) * (0.55 + 0.6 * np.sqrt(graph.weights / heaviest))
+        weights = (
+            [number(each, 2).replace(",", "") for each in graph.weights] if count <= 26 * room**2 else []
+        )
+        if weights and max(map(len, weights)) <= 4:
+            sizes = np.full(count, _LABELLED_SIZE + 4.0 * (max(map(len, weights)) == 4))
+        else:
+            weights = []
+        edges = graph.edges[:: 1 + graph.edge_count // _MOST_EDGES]
+        return Picture(graph, places(graph, work), edges, np.maximum(sizes, 2), weights)
+
+    def plot(self, key: str, **placement: Any) -> Plot:
+        low, high = (
+            (self.places.min(axis=0), self.places.max(axis=0)) if len(self.places) else np.zeros((2, 2))
+        )
+        margin = np.maximum(high - low, (high - low).max() / 3 or 1) * (0.13 if self.weights else 0.04)
+        x, y = (
+            Axis(range=ends, shown=False)
+            for ends in zip((low - margin).tolist(), (high + margin).tolist(), strict=True)
+        )
+        opacity = float(np.clip(45 / np.sqrt(len(self.edges) + 1), 0.3, 1))
+        layers = {
+            "edges": self._line(self.edges, Role.FAINT, width=1.3 if self.weights else 1, opacity=opacity)
+        }
+        return Plot(key, layers, x, y, grid=False, equal_aspect=self.graph.positions is not None, **placement)
+
+    def _line(self, edges: Ints, colour: Role, **style: Any) -> Line:
+        return Line(*segments(*self.places[edges].reshape(-1, 4).T), colour, **style)
+
+    def _vertices(
+        self, key: str, mask: Bools, colour: Role, scale: float = 1, **style: Any
+    ) -> dict[str, Mark]:
+        if not mask.any():
+            return {}
+        x, y = self.places[mask].T
+        layers: dict[str, Mark] = {key: Points(x, y, colour, size=self.sizes[mask] * scale, **style)}
+        if self.weights:
+            ink = {Role.PAPER: Role.INK, Role.GRID: Role.MUTED, Role.SECONDARY: Role.BLACK}.get(
+                colour, Role.PAPER
+            )
+            texts = [self.weights[vertex] for vertex in np.flatnonzero(mask)]
+            layers[f"weights of {key}"] = Text(x, y, texts, ink, size=11, bold=colour != Role.GRID)
+        return layers
+
+    def _hollow(self, key: str, mask: Bools, label: str) -> dict[str, Mark]:
+        """Tiny vertices are plain dots, since an outline would be all that shows."""
+        if self.sizes.max(initial=0) < 6:
+            return self._vertices(key, mask, Role.MUTED, 0.6, opacity=0.6, label=label)
+        return self._vertices(key, mask, Role.PAPER, outline=Role.MUTED, label=label)
+
+    def names(self, names: Sequence[str], mask: Bools | None = None) -> dict[str, Mark]:
+        x, y = self.places.T if mask is None else self.places[mask].T
+        lift = float(self.sizes.max(initial=0)) * 0.36 + 1
+        short = [name if len(name) <= 14 else f"{name[:13]}…" for name in names]
+        style: dict[str, Any] = {"anchor": (0, 0), "offset": (lift, lift), "size": 10, "declutter": True}
+        return {"names": Text(x, y, short, Role.MUTED, **style)}
+
+    def set_layers(self, chosen: Bools, special: Bools, label: str) -> dict[str, Mark]:
+        """The set, with its `special` vertices told apart."""
+        grown = 1.0 if self.sizes.max(initial=0) > 8 else 1.5
+        return (
+            self._hollow("left out", ~chosen, "left out")
+            | self._vertices("chosen", chosen & ~special, Role.PRIMARY, label="in the set")
+            | self._vertices("special", chosen & special, Role.SECONDARY, grown, symbol="square", label=label)
+        )
+
+    def step_layers(self, run: Run, step: int) -> dict[str, Mark]:
+        """The graph as the rule finds it at one step, with the pick that it makes."""
+        count, deleted_at = self.graph.vertex_count, run.deleted_at
+        taken, pick = marked(count, run.order[:step]), marked(count, run.order[step : step + 1])
+        left = self.edges[deleted_at[self.edges].min(axis=1, initial=count) >= step]
+        own = left[pick[left].any(axis=1)]
+        large = 1.0 if self.weights else max(1.0, 7 / float(self.sizes.max()))
+        return (
+            {
+                "edges left": self._line(left, Role.MUTED, width=1, opacity=0.9 if len(left) < 400 else 0.35),
+                "edges of the pick": self._line(own, Role.SELECTED, width=2),
+            }
+            | self._vertices("deleted", (deleted_at < step) & ~taken, Role.GRID, label="deleted")
+            | self._hollow("remaining", deleted_at > step, "remaining")
+            | self._vertices("chosen", taken, Role.PRIMARY, label="in the set")
+            | self._vertices(
+                "neighbours",
+                (deleted_at == step) & ~pick,
+                Role.PAPER,
+                large,
+                outline=Role.SELECTED,
+                label="its neighbours",
+            )
+            | self._vertices("pick", pick, Role.SELECTED, large * 1.45, symbol="diamond", label="this pick")
+        )
+
+    def rings(self, vertices: Sequence[int]) -> dict[str, Mark]:
+        """To go under the vertices that tie at a breakpoint."""
+        x, y = self.places[list(vertices)].T
+        sizes = self.sizes[list(vertices)] * 1.3 + 8
+        return {"tie": Points(x, y, Role.SELECTED, size=sizes, opacity=0.55, label="vertices that tie")}
+
+    def vertex_at(self, pointer: Pointer) -> int | None:
+        return pointer.nearest(*self.places.T, within=max(7, self.sizes.max(initial=0) / 2))

@@ -1,0 +1,146 @@
+"""The two MWIS studies as the window first sees them: their settings, views and names."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ddad_gui.studies.blocks import Output
+from ddad_gui.studies.partition.tunable import Problem, Tunable, TuningSettings, TuningView
+from ddad_gui.studies.study import Behaviour, Request, Study
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.state import Edit
+from engine.partition.family import Point
+from engine.work import Work
+
+
+@dataclass(frozen=True)
+class MwisSettings:
+    alpha: tuple[float, float] = setting(
+        (0.0, 4.0),
+        "α range",
+        "The exponent of degree + 1 in the score. Without β it may run to inf.",
+        minimum=0,
+        infinite=True,
+        ordered=True,
+    )
+    beta: tuple[float, float] | None = setting(
+        None,
+        "β range",
+        "Explore the plane: also divide by the weight of a vertex and its neighbours, to the power β.",
+        minimum=0,
+        ordered=True,
+        suggested=(0.0, 4.0),
+    )
+    utility: Literal["share", "weight", "optimum"] | None = setting(
+        None,
+        "Utility",
+        "What a set is judged by: its weight for one graph, and its share of the total weight for several, "
+        "unless you choose. The ratio to the optimum waits for the solver.",
+        choices={"weight": "weight", "share": "share of total", "optimum": "ratio to optimum"},
+    )
+    complement: bool = setting(
+        False, "Complement", "Use the complement of each graph, whose independent sets are its cliques."
+    )
+    solver_seconds: float = setting(
+        10.0,
+        "Solver seconds",
+        "How long HiGHS may search for each graph's optimum. At 0 it is not run.",
+        minimum=0,
+        maximum=86_400,
+        advanced=True,
+    )
+    budget: int = setting(
+        300,
+        "Plane budget",
+        "The millions of steps that an exact plane may take. Past them it is sampled.",
+        minimum=0,
+        maximum=1_000_000,
+        advanced=True,
+        when=lambda settings: settings.beta is not None,
+    )
+    at: tuple[float, float] | None = setting(
+        None, "Point", "Run the rule at this α and β only.", minimum=0, control=False, per_instance=True
+    )
+
+
+@dataclass(frozen=True)
+class MwisView:
+    boundaries: bool = setting(
+        False, "Show boundaries", "Draw a small graph's boundary functions, also those inside a piece."
+    )
+    cursor: tuple[float, float] | None = setting(
+        None, "Cursor", "The α and β whose set is shown. By default it is in the best piece.", control=False
+    )
+    slice: tuple[float, float, float, float] | None = setting(
+        None, "Slice", "The α and β at each end of a line across the plane.", control=False
+    )
+    along: float | None = None
+    """Puts the cursor on the slice instead, where α and β as two doubles might miss a tie."""
+    step: int = -1
+
+
+def _load() -> Behaviour[MwisSettings, MwisView, Any]:
+    from ddad_gui.studies.mwis.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _set_as_csv(scene: Any) -> str:
+    from ddad_gui.figure.data import csv_text
+    from ddad_gui.studies.mwis.tables import picks
+
+    return csv_text(picks(scene))
+
+
+def _load_tuning() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.partition.tuning import behaviour
+
+    return behaviour(TUNABLE)
+
+
+def _pose(request: Request[Any], work: Work, cache: Cache) -> Problem:
+    from ddad_gui.studies.mwis.result import pose
+
+    return pose(request.settings_of(MWIS), request.instances, "share", work, cache)
+
+
+def _show(file: int, _: object, point: Point) -> Edit:
+    cursor = (point[0], point[1] if len(point) > 1 else 0.0)
+
+    # Choosing another graph resets the view, so the cursor is set afterwards.
+    return lambda workspace: (
+        workspace.selecting(file).afresh(MWIS).with_view(MWIS, cursor=cursor).showing(MWIS, "")
+    )
+
+
+SAVE = Output(
+    "save", "Save the set…", "The set at the cursor as CSV, in order of picking.", ".csv", _set_as_csv
+)
+MWIS = Study(
+    "mwis",
+    MwisSettings,
+    MwisView,
+    title="One graph",
+    help="Every set that the greedy rule for a heavy independent set can return, and where.",
+    panel="Parameter space",
+    kind="graph",
+    command="mwis",
+    load=_load,
+    outputs=(SAVE,),
+)
+TUNE = Study(
+    "mwis-tune",
+    TuningSettings,
+    TuningView,
+    title="Tune on graphs",
+    help="The greedy rule's best parameters for a set of graphs, tested on graphs held out.",
+    panel="Parameter space",
+    kind="graph",
+    scope="all",
+    command="mwis",
+    borrows=lambda _: (MWIS,),
+    load=_load_tuning,
+)
+TUNABLE = Tunable(
+    "Greedy MWIS", TUNE, _pose, file_noun=("graph", "graphs"), instance_noun=("graph", "graphs"), show=_show
+)
