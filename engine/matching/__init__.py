@@ -1,7 +1,7 @@
 """Minimum-cost bipartite matching, warm-started from learned duals."""
 
 from engine.matching.costs import as_costs
-from engine.matching.duals import Duals, stack
+from engine.matching.duals import Duals, comparable, stack
 from engine.matching.hall import HallViolator, Infeasible
 from engine.matching.largest import Largest, cheapest_largest
 from engine.matching.learning import learn, median_duals
@@ -15,6 +15,7 @@ __all__ = [
     "Solution",
     "as_costs",
     "cheapest_largest",
+    "comparable",
     "learn",
     "median_duals",
     "solve",

@@ -36,6 +36,11 @@ class Duals:
         rows, columns = np.split(np.array(vector, np.float64), [len(self.row_duals)])
         return Duals(rows, columns, self.row_labels, self.column_labels)
 
+    def centred(self) -> "Duals":
+        """Shifted until the columns' lower median is 0, as in a square. No slack changes."""
+        shift = np.sort(self.column_duals)[(len(self.column_duals) - 1) // 2]
+        return Duals(self.row_duals + shift, self.column_duals - shift, self.row_labels, self.column_labels)
+
     def on(self, costs: Costs) -> "Duals":
         """These duals in an instance's order, with NaN for a label that they lack.
 
@@ -47,6 +52,20 @@ class Duals:
             costs.row_labels,
             costs.column_labels,
         )
+
+
+def shapes_differ(duals: Sequence[Duals]) -> bool:
+    """Whether they come from more than one of wide, square and tall instances."""
+    return len({np.sign(len(each.row_duals) - len(each.column_duals)) for each in duals}) > 1
+
+
+def comparable(duals: Sequence[Duals]) -> Sequence[Duals]:
+    """Canonical duals, centred if their shapes differ.
+
+    Wide, square and tall instances put 0 in different places. One absent driver can then shift every
+    dual by more than their spread, and a label's median would depend on which days it missed.
+    """
+    return [each.centred() for each in duals] if shapes_differ(duals) else duals
 
 
 def stack(duals: Sequence[Duals]) -> tuple[Duals, Floats]:

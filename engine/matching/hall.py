@@ -52,7 +52,7 @@ class Infeasible(InputError):
 def _listed(vertices: Ints, labels: tuple[str, ...] | None, side: str) -> str:
     names = ", ".join(labels[vertex] if labels else str(vertex) for vertex in vertices[:_NAMES_LISTED])
     if len(vertices) == 1:
-        return f"{side} {names}"
+        return f"{side} “{names}”" if labels else f"{side} {names}"
     return f"{len(vertices):,} {side}s ({names}{', …' if len(vertices) > _NAMES_LISTED else ''})"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.matching.costs import CostsLike
-from engine.matching.duals import Duals, stack
+from engine.matching.duals import Duals, comparable, stack
 from engine.matching.solver import Solution, solve
 from engine.work import INLINE, Work
 
@@ -24,7 +24,7 @@ def median_duals(solutions: Sequence[Solution]) -> Duals:
     """Each label's median over the instances that have it, rounded if all costs are whole."""
     if not solutions:
         raise InputError("There is no instance to learn from")
-    layout, table = stack(solutions)
+    layout, table = stack(comparable(solutions))
     return layout.with_vector(column_medians(table, all(solution.whole for solution in solutions)))
 
 

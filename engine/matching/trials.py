@@ -1,5 +1,6 @@
 """Whether a prediction pays: measurements on instances that it was not learned from."""
 
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +10,14 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.instances import Costs
-from engine.matching.duals import Duals, stack
+from engine.matching.duals import Duals, comparable, stack
 from engine.matching.learning import column_medians
 from engine.matching.problem import normalise
 from engine.matching.solver import Solution, solve
 from engine.work import INLINE, Work
 
+# The thread's own time leaves out all other work, but Windows counts it in ticks of 16 ms.
+_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 _TIMING_SECONDS = 0.1
 _TIMING_RUNS = 7
 _NOISE_FACTORS = np.append(0, 2.0 ** np.arange(-1, 7))
@@ -29,15 +32,24 @@ class Solved:
     costs: Costs
     solution: Solution
     maximize: bool = False
+    centred: bool = False
+    """Whether errors are measured between centred duals, as they must be in a set whose shapes differ."""
 
     def warm(self, prediction: Duals, work: Work) -> Solution:
         return solve(self.costs, prediction, maximize=self.maximize, work=work)
 
+    @property
+    def target(self) -> Floats:
+        return (self.solution.centred() if self.centred else self.solution).vector
+
+    def guess(self, prediction: Duals, work: Work) -> Duals:
+        """What a prediction says of the target."""
+        duals = completed(prediction, self.costs, self.maximize, work)
+        return duals.centred() if self.centred else duals
+
     def error(self, prediction: Duals, work: Work = INLINE) -> float:
         """The ℓ1 distance from a prediction to the canonical duals."""
-        return float(
-            np.abs(completed(prediction, self.costs, self.maximize, work).vector - self.solution.vector).sum()
-        )
+        return float(np.abs(self.guess(prediction, work).vector - self.target).sum())
 
 
 def completed(prediction: Duals, costs: Costs, maximize: bool = False, work: Work = INLINE) -> Duals:
@@ -54,8 +66,8 @@ def completed(prediction: Duals, costs: Costs, maximize: bool = False, work: Wor
     )
     allowed_rows = problem.original.row_minima(columns, work)
     allowed_columns = problem.original.column_minima(rows, work)
-    if len(rows) < len(columns):
-        allowed_columns = np.minimum(allowed_columns, 0)
+    if len(rows) < len(columns):  # No column is worth more than those that are left out.
+        allowed_columns = np.minimum(allowed_columns, max(columns.max(), 0))
     allowed = np.concatenate(problem.flip(allowed_rows, allowed_columns))
     return duals.with_vector(
         np.where(np.isnan(duals.vector), np.where(np.isinf(allowed), 0, allowed), duals.vector)
@@ -74,9 +86,9 @@ def timed(solved: Solved, prediction: Duals, work: Work = INLINE) -> Timing:
     while len(runs) < 2 or (len(runs) < _TIMING_RUNS and np.sum(runs) < _TIMING_SECONDS):
         runs.append([])
         for start in None, prediction:
-            began = time.perf_counter()
+            began = _CLOCK()
             solution = solve(solved.costs, start, maximize=solved.maximize, work=work)
-            runs[-1].append(time.perf_counter() - began)
+            runs[-1].append(_CLOCK() - began)
     return Timing(solution.scans, *np.min(runs, axis=0).tolist())
 
 
@@ -92,8 +104,7 @@ class NoiseTrial:
 
 def with_noise(solved: Solved, prediction: Duals, seed: int = 0, work: Work = INLINE) -> NoiseTrial:
     """Add normal noise, in multiples of the prediction's own error for each dual."""
-    exact = completed(prediction, solved.costs, solved.maximize, work)
-    target = solved.solution.vector
+    exact, target = solved.guess(prediction, work), solved.target
     unit = np.abs(exact.vector - target).mean() or np.abs(target).mean() / 100 or 1.0
     noise = unit * np.random.default_rng(seed).normal(size=len(target))
     noisy = [exact.with_vector(exact.vector + factor * noise) for factor in _NOISE_FACTORS]
@@ -109,13 +120,15 @@ class ErrorCurve:
     sizes: Ints
     errors: Floats
     """The mean held-out ℓ1 error: a row for each size, and a column for each random draw of that many."""
+    zero: float
+    """That of predicting 0 for every dual."""
 
 
 def error_curve(
     train: Sequence[Solution], test: Sequence[Solved], seed: int = 0, work: Work = INLINE
 ) -> ErrorCurve:
     """How the held-out error falls as training instances are added."""
-    layout, table = stack(train)
+    layout, table = stack(comparable(train))
     whole = all(solution.whole for solution in train)
     sizes = np.unique(np.rint(np.geomspace(1, len(train), _CURVE_SIZES))).astype(np.int64)
     if len(train) <= _CURVE_SIZES:
@@ -131,4 +144,5 @@ def error_curve(
         return means
 
     orders = [random.permutation(len(train)) for _ in range(_CURVE_DRAWS)]
-    return ErrorCurve(sizes, np.array(work.map(errors, orders, "Learning from fewer instances")).T)
+    drawn = np.array(work.map(errors, orders, "Learning from fewer instances")).T
+    return ErrorCurve(sizes, drawn, float(np.mean([np.abs(solved.target).sum() for solved in test])))

@@ -35,9 +35,9 @@ def _repair() -> Workspace:
     from engine.matching import solve
 
     minutes = [list(row) for row in _MINUTES]
-    minutes[3][2], minutes[4][4] = 6, 7
+    minutes[3][0] = 6
     start = StoredDuals.of(solve(Costs.dense(_MINUTES, _VANS, _STOPS)))
-    return _vans("two short cuts", minutes).with_settings(MATCH, start=start).with_view(MATCH, step=0)
+    return _vans("a short cut", minutes).with_settings(MATCH, start=start).with_view(MATCH, step=0)
 
 
 def _hall() -> Workspace:
@@ -81,7 +81,7 @@ EXAMPLES = (
     Example(
         "repair",
         "Repair yesterday's duals",
-        "Two costs have dropped, and the old duals violate those edges until they are repaired.",
+        "One cost has dropped. Repairing the old duals takes less work than starting again.",
         "Matching",
         _repair,
     ),

@@ -177,7 +177,7 @@ GENERATORS = (
     ),
     Generator(
         "Clustered points",
-        "Your own points are clustered, and each instance has the distances between one point of each cluster.",
+        "Your points are clustered, and each instance has the distances between one point of each cluster.",
         "costs",
         Clustered,
         make_clustered,

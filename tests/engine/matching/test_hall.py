@@ -37,5 +37,5 @@ def test_an_infeasible_instance_has_a_violator_and_a_cheapest_largest_matching(s
 
 def test_the_message_names_the_smaller_violator():
     costs = Costs.dense([[1, 2, np.inf]] * 3, ("a", "b", "c"), ("x", "y", "z"))
-    with pytest.raises(matching.Infeasible, match="column z has no allowed pair"):
+    with pytest.raises(matching.Infeasible, match="column “z” has no allowed pair"):
         matching.solve(costs)

@@ -21,7 +21,7 @@ def test_the_prediction_is_the_median_and_is_rounded_on_whole_costs(whole):
 
 
 def test_each_label_takes_the_median_of_the_instances_that_have_it():
-    past = list(islice(generators.with_absences(generators.uniform(6, 6), 0.3), 7))
+    past = list(islice(generators.with_absences(generators.uniform(6, 20), 0.2), 7))
     learned, solutions = matching.learn(past), [matching.solve(costs) for costs in past]
     assert len({costs.shape for costs in past}) > 1
     for label, dual in zip(learned.row_labels, learned.row_duals, strict=True):
@@ -29,6 +29,15 @@ def test_each_label_takes_the_median_of_the_instances_that_have_it():
             each.row_duals[each.row_labels.index(label)] for each in solutions if label in each.row_labels
         ]
         assert dual == np.rint(np.median(seen))
+
+
+def test_a_set_of_wide_and_tall_instances_is_centred_before_the_medians():
+    *past, today = islice(
+        generators.with_absences(generators.drifting_points(200, 200, seed=4), 0.02, seed=4), 21
+    )
+    layout, table = matching.stack([matching.solve(costs) for costs in past])
+    uncentred = layout.with_vector(np.nanmedian(table, axis=0))
+    assert matching.solve(today, matching.learn(past)).scans < 0.6 * matching.solve(today, uncentred).scans
 
 
 def test_recurring_rows_help_although_every_column_is_new():

@@ -13,6 +13,7 @@ from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS, TRIALS
 from ddad_gui.studies.matching.settings import SAVE_LEARNED
 from ddad_gui.studies.running import Exhibit
 from ddad_gui.studies.study import Behaviour
+from engine.bounds.wording import about
 from engine.partition.comparison import CONFIDENCE, compare
 
 
@@ -29,7 +30,7 @@ def _means(result: Learned) -> list[tuple[str, str]]:
         ("Scans, warm", number(mean("warm_scans"), 3)),
         ("Time, cold", verdict.milliseconds(mean("cold_seconds"))),
         ("Time, warm", verdict.milliseconds(mean("warm_seconds"))),
-        ("ℓ₁ error", number(mean("error"), 3)),
+        ("ℓ₁ error", about(mean("error"))),
         ("Duals known", f"{number(mean('known'), 3)} of {number(mean('vertices'), 3)}"),
     ]
     interval = compare(result.each("cold_scans"), result.each("warm_scans")).interval

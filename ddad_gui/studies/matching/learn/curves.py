@@ -11,6 +11,7 @@ from ddad_gui.studies.matching.learn.verdict import where
 from ddad_gui.studies.matching.match.race import COLD, WARM
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats
+from engine.bounds.wording import about
 
 _ERROR = "ℓ₁ error of the prediction"
 
@@ -24,12 +25,12 @@ def _noise_table(scene: Shown) -> tuple[Floats, Floats]:
 def _noise_headline(errors: Floats, scans: Floats, cold: float) -> str:
     worse = np.flatnonzero(scans >= cold)
     if not len(worse):
-        return f"The warm start takes fewer row scans than a cold one up to the largest ℓ₁ error tried, {number(errors[-1], 3)}."
+        return f"The warm start saves row scans up to the largest ℓ₁ error tried, {about(errors[-1])}."
     if worse[0] == 0:
         return "Even without noise, the warm start takes no fewer row scans than a cold one."
     return (
-        f"The warm start saves row scans at an ℓ₁ error of {number(errors[worse[0] - 1], 3)}, and no longer at "
-        f"{number(errors[worse[0]], 3)}; the learned duals' own error is {number(errors[0], 3)}."
+        f"The warm start saves row scans at an ℓ₁ error of {about(errors[worse[0] - 1])}, but not at "
+        f"{about(errors[worse[0]])}; the learned duals' own error is {about(errors[0])}."
     )
 
 
@@ -52,7 +53,7 @@ def _noise(scene: Shown) -> Figure:
     }
     y = Axis("Row scans", (0, 1.08 * max(scans.max(), cold, perfect) or 1), integer=True)
     plot = Plot("noise", layers, Axis(_ERROR, log=bool(errors.min() > 0)), y)
-    caption = f"Measured on {where(result, len(errors))}, with normal noise on each dual. Every run still ends at the optimum."
+    caption = f"Normal noise on each dual, on {where(result, len(errors))}. Every run ends at the optimum."
     return Figure([plot], _noise_headline(error, work, cold), caption=caption)
 
 
@@ -73,7 +74,7 @@ def _curve(scene: Shown) -> Figure:
     if curve is None:
         return Figure([Plot("curve", {}, x, Axis(label))], "Learning from fewer instances…")
     mean, low, high = curve.errors.mean(axis=1), curve.errors.min(axis=1), curve.errors.max(axis=1)
-    zero = float(np.mean([np.abs(trial.day.solution.vector).sum() for trial in result.trials]))
+    zero = curve.zero
     layers: dict[str, Mark] = {
         "range": Polygons(band(curve.sizes, low, high), WARM, opacity=0.18, label="Range over the draws"),
         "mean": Line(curve.sizes, mean, WARM, width=2.4, label="Median duals"),
@@ -83,9 +84,9 @@ def _curve(scene: Shown) -> Figure:
     if zero <= 2 * top:
         layers["zero"] = Rule("y", zero, Role.MUTED, dash="dashed", label="Predicting 0")
         top = max(top, zero)
-    headline = f"On {where(result)}, the mean ℓ₁ error is {number(mean[0], 3)} after one training instance"
-    headline += f" and {number(mean[-1], 3)} after {curve.sizes[-1]:,}." if len(mean) > 1 else "."
-    caption = f"Each size is drawn {curve.errors.shape[1]} times from the training set. Predicting 0 has error {number(zero, 3)}."
+    headline = f"The mean ℓ₁ error on {where(result)} is {about(mean[0])} after one training instance"
+    headline += f" and {about(mean[-1])} after {curve.sizes[-1]:,}." if len(mean) > 1 else "."
+    caption = f"Each size is drawn {curve.errors.shape[1]} times. Predicting 0 has error {about(zero)}."
     return Figure([Plot("curve", layers, x, Axis(label, (0, 1.08 * top or 1)))], headline, caption=caption)
 
 
@@ -94,7 +95,8 @@ def _curve_hover(scene: Shown, pointer: Pointer) -> str | None:
     place = None if curve is None else pointer.nearest(curve.sizes, within=20)
     if curve is None or place is None:
         return None
-    return f"{count(int(curve.sizes[place]), 'training instance')}\nℓ₁ error {number(curve.errors[place].mean())}"
+    size = count(int(curve.sizes[place]), "training instance")
+    return f"{size}\nℓ₁ error {number(curve.errors[place].mean())}"
 
 
 NOISE = Chart("noise", "Noise", _noise, hover=_noise_hover)

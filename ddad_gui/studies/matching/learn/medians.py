@@ -12,7 +12,8 @@ from ddad_gui.studies.matching.learn.result import Learned, Shown
 from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side, shortened
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats, Ints
-from engine.matching import stack
+from engine.bounds.wording import about
+from engine.matching import comparable, stack
 
 _MOST_NAMED = 24
 
@@ -31,7 +32,7 @@ class _Sorted:
 def _sides(scene: Shown) -> list[_Sorted]:
     def sides(result: Learned) -> list[_Sorted]:
         duals = result.duals
-        tables = np.split(stack(result.train)[1], [len(duals.row_duals)], axis=1)
+        tables = np.split(stack(comparable(result.train))[1], [len(duals.row_duals)], axis=1)
         found = []
         for side, table in zip(SIDES, tables, strict=True):
             medians, labels = (
@@ -71,8 +72,8 @@ def _plot(side: Side, own: _Sorted) -> Plot:
 def _figure(scene: Shown) -> Figure:
     result, sides = scene.result, _sides(scene)
     headline = (
-        f"The medians of {count(len(result.train), 'instance')} lie at a mean ℓ₁ distance of "
-        f"{number(result.training_error, 3)} from those instances' canonical duals."
+        f"The median duals of {count(len(result.train), 'instance')} have a mean ℓ₁ error of "
+        f"{about(result.training_error)} in training."
     )
     caption = "Duals are worth learning where they differ more between vertices than between instances."
     return Figure([_plot(side, sides[side]) for side in SIDES], headline, caption=caption)

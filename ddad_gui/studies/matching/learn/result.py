@@ -13,7 +13,9 @@ from ddad_gui.workspace.cache import Cache
 from engine.arrays import Floats
 from engine.bounds.guarantee import for_duals
 from engine.errors import InputError
-from engine.matching import Duals, Solution, median_duals, trials
+from engine.matching import Duals, Solution, median_duals
+from engine.matching.duals import shapes_differ
+from engine.matching.trials import ErrorCurve, NoiseTrial, Solved, error_curve, timed, with_noise
 from engine.work import Progress, Work
 
 _TRAINING_TRIED = 8
@@ -60,9 +62,9 @@ class Learned:
     training_error: float
     guarantee: str
     notices: tuple[str, ...]
-    noise: tuple[trials.NoiseTrial, ...] = ()
+    noise: tuple[NoiseTrial, ...] = ()
     """For the first few trials. Like the curve, it is measured once the rest is on show."""
-    curve: trials.ErrorCurve | None = None
+    curve: ErrorCurve | None = None
 
     @property
     def held_out(self) -> bool:
@@ -109,7 +111,7 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
         work.report(len(done) / len(tried), "Timing cold and warm starts")
         own = solved[day.id]
         key = Trial, learned_from, own.costs.digest, maximize
-        timing = cache.get(key, partial(trials.timed, own, duals, quiet))
+        timing = cache.get(key, partial(timed, own, duals, quiet))
         done.append(Trial(day, *timing, duals.on(own.costs).known, errors[day]))
     guarantee = _guarantee(request.settings, duals, errors)
     return Learned(
@@ -117,10 +119,10 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
     )
 
 
-def _solved(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int, trials.Solved]:
+def _solved(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int, Solved]:
     instances = {each.id: each for each in request.instances}
-    maximize = request.settings.maximize
-    return {day.id: trials.Solved(costs_of(instances[day.id]), day.solution, maximize) for day in days}
+    maximize, centred = request.settings.maximize, shapes_differ([day.solution for day in days])
+    return {day.id: Solved(costs_of(instances[day.id]), day.solution, maximize, centred) for day in days}
 
 
 def _guarantee(settings: LearnSettings, duals: Duals, errors: dict[Day, float]) -> str:
@@ -143,13 +145,13 @@ def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: 
     solved = _solved(request, result.days)
     tried = [solved[trial.day.id] for trial in result.trials]
 
-    def measure() -> tuple[tuple[trials.NoiseTrial, ...], trials.ErrorCurve | None]:
+    def measure() -> tuple[tuple[NoiseTrial, ...], ErrorCurve | None]:
         noise = work.map(
-            lambda place, inner: trials.with_noise(tried[place], result.duals, request.seed + place, inner),
+            lambda place, inner: with_noise(tried[place], result.duals, request.seed + place, inner),
             range(min(len(tried), _NOISE_INSTANCES)),
             "Adding noise to the prediction",
         )
-        curve = trials.error_curve(result.train, tried, request.seed, work) if result.held_out else None
+        curve = error_curve(result.train, tried, request.seed, work) if result.held_out else None
         return tuple(noise), curve
 
     instances = tuple((each.data.digest, each.test) for each in request.instances)

@@ -44,7 +44,7 @@ def _assignment(day: Day, costs: Costs) -> Iterator[tuple[Cell, ...]]:
 
 def _assignments(scene: Shown) -> Table:
     days, costs = scene.result.days, {each.id: costs_of(each) for each in scene.request.instances}
-    rows = [line for day in days for line in _assignment(day, costs[day.id])]
+    rows = scene.memo(Table, lambda: [line for day in days for line in _assignment(day, costs[day.id])])
     headline = f"The optimal assignments of {count(len(days), 'instance')}."
     return Table(("Instance", "Row", "Column", "Cost", "Status"), rows, headline)
 
@@ -56,6 +56,4 @@ TRIALS = Listing(
     pick=lambda scene, place: verdict.opening(scene, scene.result.trials[place]),
     hint="Choose an instance to watch its two runs.",
 )
-ASSIGNMENTS = Listing(
-    "assignments", "Assignments", lambda scene: scene.memo(Table, lambda: _assignments(scene))
-)
+ASSIGNMENTS = Listing("assignments", "Assignments", _assignments)

@@ -46,7 +46,8 @@ def _scans_phrase(result: Learned) -> str:
         return "as many row scans as a cold start"
     if saved <= -1:
         return f"{warm / cold:.1f} times the row scans of a cold start"
-    return f"{min(abs(saved), 0.99) if warm else 1:.0%} {'fewer' if saved > 0 else 'more'} row scans than a cold start"
+    share = min(abs(saved), 0.99) if warm else 1
+    return f"{share:.0%} {'fewer' if saved > 0 else 'more'} row scans than a cold start"
 
 
 def where(result: Learned, amount: int | None = None) -> str:
@@ -58,8 +59,8 @@ def sentence(result: Learned) -> str:
     time = f"{number(1 - _saved(result, 'seconds'), 2)} times its time, repair included"
     match verdict(result):
         case "gain":
-            speed = 1 / (1 - _saved(result, "seconds"))
-            return f"Learned duals pay: on {on} they take {scans}, and are {speed:.1f} times as fast, repair included."
+            speed = f"{1 / (1 - _saved(result, 'seconds')):.1f} times as fast, repair included"
+            return f"Learned duals pay: on {on} they take {scans}, and are {speed}."
         case "scans only":
             return f"Less search, but no gain in time: on {on} learned duals take {scans}, and {time}."
         case "no evidence":
@@ -75,7 +76,8 @@ def coverage(result: Learned) -> str:
     learned = f"The duals are the medians of {count(len(result.train), 'training instance')}"
     if result.duals.row_labels is None and result.duals.column_labels is None:
         return f"{learned}, position by position."
-    return f"{learned}, and knew {known:,} of the {vertices:,} labels that they met."
+    share = f"{known / vertices:.1%}".replace("100.0%", "all" if known == vertices else "99.9%")
+    return f"{learned}, and knew {share} of the {vertices:,} labels that they met."
 
 
 def milliseconds(seconds: float) -> str:
@@ -116,7 +118,9 @@ def _under(scene: Shown, pointer: Pointer) -> Trial | None:
 
 def _hover(scene: Shown, pointer: Pointer) -> str | None:
     trial = _under(scene, pointer)
-    return trial and (
+    if trial is None:
+        return None
+    return (
         f"{trial.day.name}\n"
         f"Cold: {count(trial.cold_scans, 'scan')}, {milliseconds(trial.cold_seconds)}\n"
         f"Warm: {count(trial.warm_scans, 'scan')}, {milliseconds(trial.warm_seconds)}\n"
@@ -130,7 +134,7 @@ def opening(scene: Shown, trial: Trial) -> Edit:
 
 def _click(scene: Shown, pointer: Pointer) -> Edit | None:
     trial = _under(scene, pointer)
-    return trial and opening(scene, trial)
+    return opening(scene, trial) if trial else None
 
 
 VERDICT = Chart(

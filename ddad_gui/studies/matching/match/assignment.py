@@ -19,7 +19,7 @@ Line = tuple[int | None, int | None]
 
 
 def left_out(result: Matched, side: Side) -> Ints:
-    matched = result.answer.pairs[:, side] if result.answer else []
+    matched = result.answer.pairs[:, side] if result.answer else np.empty(0, np.int64)
     return np.setdiff1d(np.arange(result.costs.shape[side]), matched)
 
 
@@ -27,7 +27,8 @@ def who_is_left_out(result: Matched) -> str:
     parts = []
     for side in SIDES:
         indices = left_out(result, side)
-        names = ", ".join(result.name(side, index) for index in indices[:_NAMES_LISTED])
+        name = result.label if len(indices) > _NAMES_LISTED else result.name
+        names = ", ".join(name(side, index) for index in indices[:_NAMES_LISTED])
         if len(indices) > _NAMES_LISTED:
             names = f"{count(len(indices), NOUNS[side])} ({names}, …)"
         parts += [names] * bool(names)

@@ -35,7 +35,7 @@ READABLE_SIDE = 14
 LARGEST_SIDE = 120
 
 # Rows stand at x = 0 and columns at x = 1. Outwards from each come its name, its dual and its slider.
-_NAME, _NAME_WIDTH = 0.05, 0.3
+_NAME, _NAME_WIDTH = 0.06, 0.3
 _VALUE_WIDTH = 0.17
 _HALF_TRACK = 0.17
 _MOST_FAINT_EDGES = 900
@@ -87,10 +87,11 @@ def _allowed(scene: Shown) -> Ints:
 def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **place: Any) -> Plot:
     """What no step changes."""
     result, allowed = scene.result, _allowed(scene)
+    name_width = _name_width(result) * (1 if sliders else 1.6)
     layers: dict[str, Mark] = {}
     if faint and len(allowed) <= _MOST_FAINT_EDGES:
         opacity = float(np.clip(8 / np.sqrt(len(allowed) + 1), 0.3, 0.8))
-        layers["edges"] = _lines(result, allowed, Role.FAINT, "Edge with slack", width=1, opacity=opacity)
+        layers["edges"] = _lines(result, allowed, Role.FAINT, "Slack", width=1, opacity=opacity)
     for side in SIDES:
         count = result.costs.shape[side]
         y = _heights(result, side, np.arange(count))
@@ -100,7 +101,7 @@ def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **pl
             [shortened(result.label(side, index), 14) for index in range(count)],
             anchor=(1 - side, 0.5),
             size=13,
-            fit=(_name_width(result), 1),
+            fit=(name_width, 1),
         )
         if sliders:
             track = _track(result, side)
@@ -110,7 +111,7 @@ def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **pl
                 [track, track], y[[0, -1]] + (-0.3, 0.3), Role.FAINT, width=1
             )
     largest = max(result.costs.shape)
-    reach = -_track(result, ROWS) + _HALF_TRACK + 0.04 if sliders else _NAME + _name_width(result)
+    reach = -_track(result, ROWS) + _HALF_TRACK + 0.04 if sliders else _NAME + name_width + 0.06
     if sliders:
         titles = [f"{NOUNS[side].capitalize()} duals {SYMBOLS[side]}" for side in SIDES]
         across = [_track(result, side) for side in SIDES]
@@ -178,7 +179,7 @@ def _dual_layers(scene: Shown, moment: Moment, side: Side) -> dict[str, Mark]:
             size=size,
             symbol="diamond",
             outline=Role.SECONDARY,
-            label="Dual before this step" if np.isfinite(old).any() else "",
+            label="Old dual" if np.isfinite(old).any() else "",
         ),
         f"{noun} duals": Points(x, y, Role.INK, size=size, symbol="diamond"),
     }
@@ -219,7 +220,7 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     edge = np.column_stack([rows, columns]) if len(rows) and len(columns) else np.empty((0, 2), np.int64)
     layers: dict[str, Mark] = {
         "selected edge": _lines(result, edge, Role.SELECTED, width=7, opacity=0.55),
-        "selected": _vertices(result, rows, columns, Role.SELECTED, 1.1),
+        "selected": _vertices(result, rows, columns, Role.SELECTED, 0.8),
         **edge_layers(scene, moment),
         "costs": _cost_labels(scene, moment, edge),
     }

@@ -26,11 +26,28 @@ from ddad_gui.studies.matching.settings import MATCH, SAVE_OPTIMAL
 from engine.matching.steps import Event
 
 _CHANGES_LISTED = 8
+_LONG_RUN = 40
 
 
 def inspect(scene: Shown) -> list[Block]:
     moment = now(scene)
-    return [*_repair(scene, moment), *_selected(scene, moment), *_answer(scene)]
+    if scene.chart == "race":
+        return _answer(scene)
+    return [*_repair(scene, moment), *_selected(scene, moment), *_answer(scene), *_skipping(scene, moment)]
+
+
+def _skipping(scene: Shown, moment: Moment) -> list[Block]:
+    """A long run has too many steps to take one by one. These come last, and keep to their places."""
+    if len(moment.run) < _LONG_RUN or scene.chart == "assignment":
+        return []
+    paths = moment.run.outline.steps[1:] - 1
+    earlier, later = paths[paths < moment.index], paths[paths > moment.index]
+    back, on = int(earlier.max(initial=0)), int(later.min(initial=len(moment.run) - 1))
+    return [
+        Heading(f"Search {min(len(earlier) + 1, len(paths)):,} of {len(paths):,}"),
+        Button("Next augmenting path", "Skip to where a search ends.", scene.set_view(step=on)),
+        Button("Previous augmenting path", "Skip back to where a search ended.", scene.set_view(step=back)),
+    ]
 
 
 def _repair(scene: Shown, moment: Moment) -> list[Block]:
@@ -116,7 +133,8 @@ def _answer(scene: Shown) -> list[Block]:
     if solution is None:
         assert result.largest
         total = amount(result.largest.cost, TOTAL_DIGITS)
-        offer = f"The largest matchings have {count(len(result.largest.pairs), 'pair')}, and their {result.optimum} is {total}."
+        size = count(len(result.largest.pairs), "pair")
+        offer = f"The largest matchings have {size}, and their {result.optimum} is {total}."
         label = "Hide that matching" if result.accepted else "Show that matching"
         return [
             Heading("No matching covers the smaller side"),
@@ -131,7 +149,7 @@ def _answer(scene: Shown) -> list[Block]:
         ("Scans, cold", f"{result.cold.scans:,}"),
         *([("Scans, warm", f"{result.run.scans:,}")] if result.warm else []),
     ]
-    blocks: list[Block] = [Heading("Certificate"), Facts(facts)]
+    blocks: list[Block] = [Heading("Certificate at the optimum"), Facts(facts)]
     if len(solution.pairs) < max(result.costs.shape):
         blocks.append(Note(who_is_left_out(result)))
     if result.warm and scene.chart != "race":

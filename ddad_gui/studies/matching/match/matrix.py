@@ -58,7 +58,8 @@ def _readable(window: Window) -> bool:
 def _axis(result: Matched, side: Side, window: Window, margin: float = 0) -> Axis:
     cells, ticks = window[side], None
     if len(cells) <= (_MOST_NAMED if result.labels(side) else _READABLE_SIDE):
-        ticks = {float(index): shortened(result.label(side, index), 12) for index in cells}
+        letters = int(np.clip(56 // len(cells), 5, 14)) if side and len(cells) <= _READABLE_SIDE else 14
+        ticks = {float(index): shortened(result.label(side, index), letters) for index in cells}
     ends = -0.5, result.costs.shape[side] - 0.5 + margin
     label = "" if ticks and result.labels(side) else NOUNS[side].capitalize()
     return Axis(label, ends, integer=True, ticks=ticks, inverted=side == ROWS)
@@ -85,8 +86,8 @@ def _violator_layers(moment: Moment) -> dict[str, Mark]:
     columns = rectangles(violator.columns - 0.5, -0.5, violator.columns + 0.5, height - 0.5)
     crowd, few = (rows, columns) if violator.side == "row" else (columns, rows)
     return {
-        "neighbours": Polygons(few, Role.SECONDARY, opacity=0.25, label="Its neighbours" if few else ""),
-        "violator": Polygons(crowd, Role.BAD, opacity=0.35, label="Hall violator"),
+        "neighbours": Polygons(few, Role.SECONDARY, opacity=0.15, label="Its neighbours" if few else ""),
+        "violator": Polygons(crowd, Role.BAD, opacity=0.22, label="Hall violator"),
     }
 
 
@@ -97,17 +98,19 @@ def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mar
     cells, costs = np.column_stack([rows, columns]), costs_at(result.costs, rows, columns)
     slack = np.full(len(costs), np.inf) if moment.violator else moment.slack(costs, rows, columns)
     slack_texts = [amount(value, 3) if math.isfinite(value) else "" for value in slack.tolist()]
+    tree = np.vstack([real(step.tree_edges), real(step.tree_pairs)])
+    in_tree = np.isin(cells @ (result.costs.shape[1], 1), tree @ (result.costs.shape[1], 1))
     two_lines = not moment.violator and max(map(len, window)) <= 10
     layers: dict[str, Mark] = {
         "cells": _cells(cells[np.isfinite(costs)], Role.GRID),
         **_violator_layers(moment),
-        "tight": _cells(cells[slack == 0], Role.QUINARY, "Tight", opacity=0.4),
+        "tight": _cells(cells[(slack == 0) & ~in_tree], Role.QUINARY, "Tight", opacity=0.4),
         "violated": _cells(cells[slack < 0], Role.BAD, "Violated", opacity=0.5),
         "tree": _cells(
-            np.vstack([real(step.tree_edges), real(step.tree_pairs)]),
+            tree,
             Role.SECONDARY,
             "Alternating tree",
-            opacity=0.55,
+            opacity=0.4,
         ),
         "matched": _frames(moment.pairs, Role.PRIMARY, "Matched", width=2.6),
         "newly tight": _frames(moment.newly_tight, Role.SECONDARY, "Newly tight", width=2.4, dash="dashed"),
@@ -143,13 +146,13 @@ def _margin_layers(moment: Moment) -> dict[str, Mark]:
 
 
 def _scale(scene: Shown) -> Scale:
-    """One scale for all steps. A few prohibitive costs must not flatten the rest."""
+    """One scale for all steps. It is spent on the small slacks, since those edges may turn tight."""
 
     def fit() -> Scale:
         image = slacks_at(scene, moment_of(scene, scene.result.cold, len(scene.result.cold))).image
         positive = image[image > 0]
-        high = float(min(np.percentile(positive, 95), 5 * np.median(positive))) if len(positive) else 1.0
-        return Scale(0, high, "Slack", "bone")
+        high = float(np.median(positive)) if len(positive) else 1.0
+        return Scale(0, high, "Slack, capped", "mist")
 
     return scene.memo(Scale, fit)
 
@@ -159,7 +162,7 @@ def heat_layers(
 ) -> dict[str, Mark]:
     """Many cells, in the shade of their slack."""
     step, slacks = moment.step, slacks_at(scene, moment, window)
-    size = float(np.clip(420 / max(map(len, window or _whole_window(moment.result))), 2.6, 10))
+    size = float(np.clip(520 / max(map(len, window or _whole_window(moment.result))), 3, 10))
 
     def dots(pairs: Ints, colour: Role, label: str, share: float = 1, **style: Any) -> Points:
         return Points(
@@ -168,14 +171,14 @@ def heat_layers(
 
     scale = _scale(scene)
     if slacks.pooled:
-        scale = replace(scale, label="Least slack nearby")
+        scale = replace(scale, label="Least slack nearby, capped")
     layers: dict[str, Mark] = {
         "slack": Image(slacks.image, slacks.box, scale if bar else replace(scale, label=""))
     }
     if not moment.violator:
-        layers["tight"] = dots(slacks.tight, Role.TERTIARY, "Tight", 0.75)
+        layers["tight"] = dots(slacks.tight, Role.TERTIARY, "Tight", 0.9)
         layers["violated"] = dots(slacks.violated, Role.BAD, "Violated", 1.3, symbol="cross")
-    path = moment.path
+    path, newest = moment.path, real(step.changed[: step.event == Event.GROW])
     return (
         layers
         | _violator_layers(moment)
@@ -185,6 +188,7 @@ def heat_layers(
             "newly tight": dots(
                 moment.newly_tight, Role.SECONDARY, "Newly tight", 11 / size, symbol="star", outline=Role.INK
             ),
+            "newest": dots(newest, Role.SECONDARY, "", max(9 / size, 1), symbol="triangle", outline=Role.INK),
             "path": dots(
                 path, Role.TERTIARY, "Augmenting path", max(7 / size, 1), symbol="diamond", outline=Role.INK
             ),
@@ -229,7 +233,7 @@ def _duals_plot(scene: Shown, moment: Moment) -> Plot:
             colour,
             size=size,
             symbol="triangle" if side else "diamond",
-            label=f"{NOUNS[side].capitalize()} dual {SYMBOLS[side]}",
+            label=SYMBOLS[side],
         )
     for side, index in zip(SIDES, selection(scene), strict=True):
         if index is not None:
@@ -326,5 +330,5 @@ MATRIX = Chart(
     click=_click,
     grab=_grab,
     steps=lambda scene: len(scene.result.run),
-    hint="Click a cell to see its constraint or change its cost, or a dual to change that. Zoom in to read costs.",
+    hint="Click a cell to change its cost, or a dual to change that. Zoom in to read costs.",
 )

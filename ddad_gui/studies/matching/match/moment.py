@@ -16,7 +16,7 @@ _NO_EDGES = np.empty((0, 2), np.int64)
 
 def real(edges: Ints) -> Ints:
     """Without the edges of a rectangle's padding."""
-    return edges[(edges != SPARE).all(axis=1)]
+    return np.compress((edges != SPARE).all(axis=1), edges, axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Moment:
             return np.empty(0, np.int64)
         if side == self.result.smaller:
             members = np.append(step.root, step.tree_pairs[:, side])
-            return members[members != SPARE]
+            return np.compress(members != SPARE, members)
         if SPARE not in step.tree_pairs:
             return step.tree_edges[:, side]
         # The padding brings all its vertices along. They are the unmatched ones with a dual of 0.
@@ -82,10 +82,8 @@ class Moment:
 
     @cached_property
     def before(self) -> Duals | None:
-        """The duals that this step changed, if it changed any."""
-        if self.step.event in (Event.UPDATE, Event.OPTIMAL) or (
-            self.step.event == Event.START and self.index
-        ):
+        """The duals before an update or a repair."""
+        if self.step.event == Event.UPDATE or (self.step.event == Event.START and self.index):
             return self.run.step(self.index - 1).duals
         return None
 

@@ -10,15 +10,17 @@ TOTAL_DIGITS = 10
 _LONGEST_PATH_NAMED = 3
 
 
+def _share(result: Matched, pairs: int) -> str:
+    return f"{pairs:,} of {count(min(result.costs.shape), NOUNS[result.smaller])}"
+
+
 def finding(result: Matched) -> str:
     if solution := result.run.solution:
         total = amount(solution.cost, TOTAL_DIGITS)
         return f"The {result.optimum} is {total}, and feasible duals that add up to {total} prove it."
     if result.answer:
-        return (
-            f"At most {len(result.answer.pairs):,} of {count(min(result.costs.shape), NOUNS[result.smaller])} "
-            f"can be matched, and the {result.optimum} of doing so is {amount(result.answer.cost, TOTAL_DIGITS)}."
-        )
+        most, total = _share(result, len(result.answer.pairs)), amount(result.answer.cost, TOTAL_DIGITS)
+        return f"At most {most} can be matched, and the {result.optimum} of doing so is {total}."
     assert result.run.violator
     return f"Infeasible: {result.run.violator.describe(result.costs)}."
 
@@ -32,7 +34,7 @@ def headline(scene: Shown, moment: Moment) -> str:
         if violated:
             return f"The starting duals violate {count(violated, 'edge')}, so they bound nothing yet."
         return "The starting duals violate no edge."
-    progress = f"{len(step.pairs):,} of {count(min(result.costs.shape), NOUNS[result.smaller])} matched"
+    progress = f"{_share(result, len(step.pairs))} matched"
     bound = "no matching is worth more" if result.maximize else "no matching costs less"
     return f"{progress}. The duals add up to {amount(step.objective, TOTAL_DIGITS)}, so {bound}."
 
@@ -53,10 +55,9 @@ def sentence(scene: Shown, moment: Moment) -> str:
             rest = f"{left:,} must still be found by search" if left else "no search is needed"
             return f"Taking tight edges greedily gives {count(len(step.pairs), 'pair')}, so {rest}."
         case Event.OPTIMAL:
-            proof = "Every matched edge is tight, so primal equals dual"
-            if moment.moved_count:
-                return f"{proof}; of all optimal duals, these are the canonical ones."
-            return f"{proof}; the duals were already the canonical ones."
+            return (
+                "Every matched edge is tight, so primal equals dual. These are the canonical optimal duals."
+            )
         case Event.INFEASIBLE:
             return _infeasible(moment)
     return _searching(moment)
@@ -67,16 +68,16 @@ def _start(moment: Moment) -> str:
     best = "greatest" if result.maximize else "least"
     if origin != "cold":
         if not moment.moved_count:
-            return "Repair changes nothing: the duals are feasible, and each vertex that needs one has a tight edge."
+            return "Repair changes nothing: the duals are feasible, and none can be improved on its own."
         kept, other = (ROWS, COLUMNS) if origin == "rows" else (COLUMNS, ROWS)
         return (
-            f"Repair changes {count(moment.moved_count, 'dual')}: it fits each {SYMBOLS[other]} to the "
-            f"{NOUNS[kept]}s' duals, and then each {SYMBOLS[kept]} to those, so that no edge is violated."
+            f"Repair changes {count(moment.moved_count, 'dual')}: each {SYMBOLS[other]} takes what the "
+            f"{SYMBOLS[kept]}'s allow, then each {SYMBOLS[kept]} what is left. No edge is violated."
         )
     if result.costs.shape[0] == result.costs.shape[1]:
         return f"Cold start: each v is its column's {best} cost, and each u is the {best} c − v of its row."
-    own = result.smaller
-    return f"Cold start: each {SYMBOLS[own]} is its {NOUNS[own]}'s {best} cost, and each {SYMBOLS[1 - own]} is 0."
+    own, zero = SYMBOLS[result.smaller], SYMBOLS[1 - result.smaller]
+    return f"Cold start: each {own} is its {NOUNS[result.smaller]}'s {best} cost, and each {zero} is 0."
 
 
 def _searching(moment: Moment) -> str:
@@ -94,31 +95,28 @@ def _searching(moment: Moment) -> str:
     match step.event:
         case Event.UPDATE:
             up, down = ("fall", "rise") if result.maximize else ("rise", "fall")
-            size = amount(step.rise)
+            size, edge = amount(step.rise), f"{source} – {reached} turns tight"
             if not len(step.tree_edges):
-                return f"The tree is stuck, so the dual of {source} {up}s by {size}, and its edge to {reached} turns tight."
+                return f"Dual update: the root's {SYMBOLS[own]} {up}s by {size}, and {edge}."
             return (
-                f"The tree is stuck, so the duals of its {NOUNS[own]}s {up} by {size} and those of its "
-                f"{NOUNS[other]}s {down} by {size}, and the edge from {source} to {reached} turns tight."
+                f"Dual update: in the tree each {SYMBOLS[own]} {up}s by {size} and each {SYMBOLS[other]} "
+                f"{down}s by {size}, and {edge}."
             )
         case Event.GROW if step.tree_pairs[-1, own] == SPARE:
-            return (
-                f"The tree reaches {reached}, which was to be left out, so any other {NOUNS[other]} may be left "
-                "out instead: the zero-cost padding joins the tree."
-            )
+            return f"The tree reaches {reached}, which was to be left out, so the zero-cost padding joins it."
         case Event.GROW:
             partner = name(own, step.tree_pairs[-1, own])
-            return f"The tight edge from {source} leads to {reached}, which joins the tree with its partner, {partner}."
-        case Event.PATH:
             return (
-                f"The edge from {source} reaches {reached}, which is free: that completes an augmenting path."
+                f"The tree follows a tight edge from {source} to {reached}, and on to its partner, {partner}."
             )
+        case Event.PATH:
+            return f"The tight edge from {source} reaches {reached}, which is free: an augmenting path."
     entering = real(step.changed)
     if len(entering) > _LONGEST_PATH_NAMED:
         change = f"{len(entering):,} edges enter the matching and {len(entering) - 1:,} leave it"
     else:
-        change = ", ".join(f"{name(own, edge[own])} takes {name(other, edge[other])}" for edge in entering)
-    return f"The path is flipped, for one pair more: {change}."
+        change = ", ".join(f"{name(own, pair[own])} takes {name(other, pair[other])}" for pair in entering)
+    return f"The path flips: {change}."
 
 
 def _infeasible(moment: Moment) -> str:
@@ -140,8 +138,9 @@ def edge_facts(moment: Moment, row: int, column: int) -> str:
     if abs(cost) == float("inf"):
         return f"{result.edge_name(row, column)}\nforbidden"
     total = moment.tidy(moment.duals[ROWS][row] + moment.duals[COLUMNS][column])
-    slack = moment.slack(cost, row, column)
-    return f"{result.edge_name(row, column)}\nc = {amount(cost)}, u + v = {amount(float(total))}, slack {amount(float(slack))}"
+    slack = float(moment.slack(cost, row, column))
+    numbers = f"c = {amount(cost)}, u + v = {amount(float(total))}, slack {amount(slack)}"
+    return f"{result.edge_name(row, column)}\n{numbers}"
 
 
 def vertex_facts(moment: Moment, side: Side, index: int) -> str:

@@ -29,12 +29,13 @@ def objective_axis(objectives: ArrayLike, whole: bool) -> Axis:
 
 
 def objective_plot(result: Matched, **place: Any) -> Plot:
-    course, last = result.run.course(), len(result.run) - 1
-    line = Line(course.steps, course.objectives, Role.TERTIARY, label="Sum of the duals")
+    """Steps count from 1 here, as they do on the timeline."""
+    course, last = result.run.course(), len(result.run)
+    line = Line(course.steps + 1, course.objectives, Role.TERTIARY)
     return Plot(
         KEY,
         {**optimum_rule(result), "dual objective": line},
-        Axis("Step", (-0.02 * last, 1.02 * last), integer=True),
+        Axis("Step", (1 - 0.02 * last, 1.02 * last), integer=True),
         objective_axis(course.objectives, result.run.whole),
         **place,
     )
@@ -42,18 +43,18 @@ def objective_plot(result: Matched, **place: Any) -> Plot:
 
 def cursor(moment: Moment) -> dict[str, Mark]:
     return {
-        "step": Rule("x", moment.index, Role.MUTED, width=1),
-        "now": Points(moment.index, moment.step.objective, Role.TERTIARY, size=9, outline=Role.PAPER),
+        "step": Rule("x", moment.index + 1, Role.MUTED, width=1),
+        "now": Points(moment.index + 1, moment.step.objective, Role.TERTIARY, size=9, outline=Role.PAPER),
     }
 
 
 def _step_under(scene: Shown, pointer: Pointer) -> int:
-    return int(np.clip(round(pointer.x), 0, len(scene.result.run) - 1))
+    return int(np.clip(round(pointer.x) - 1, 0, len(scene.result.run) - 1))
 
 
 def hover(scene: Shown, pointer: Pointer) -> str:
     index = _step_under(scene, pointer)
-    return f"Step {index:,}\nΣu + Σv = {amount(scene.result.run.step(index).objective)}"
+    return f"Step {index + 1:,}\nΣu + Σv = {amount(scene.result.run.step(index).objective)}"
 
 
 def scrub(scene: Shown, pointer: Pointer) -> Edit:

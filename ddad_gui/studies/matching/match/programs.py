@@ -12,7 +12,7 @@ from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, 
 from ddad_gui.studies.study import Chart
 from engine.matching.steps import Event
 
-_WIDTH, _HEIGHT = 17.0, 12.5
+_WIDTH, _HEIGHT = 14.5, 16.0
 _INDICES = "i", "j"
 
 
@@ -29,7 +29,7 @@ def _term(value: float) -> str:
 
 
 def constraint(moment: Moment, row: int, column: int) -> tuple[str, str]:
-    """An allowed edge's dual constraint in symbols, and in this step's numbers with the relation that holds."""
+    """An allowed edge's dual constraint in symbols, and in numbers with the relation that holds."""
     result = moment.result
     cost, u, v = (
         result.cost(row, column),
@@ -49,10 +49,10 @@ def _primal(result: Matched) -> list[Row]:
     covered = [r"=" if result.costs.shape[side] == min(result.costs.shape) else r"\leq" for side in SIDES]
     return [
         Row("Primal: choose the pairs", "heading"),
-        Row(rf"{'maximise' if result.maximize else 'minimise'}  $\Sigma_{{ij}}\, c_{{ij}}\, x_{{ij}}$"),
+        Row(rf"{'maximise' if result.maximize else 'minimise'}  $\sum_{{ij}}\, c_{{ij}}\, x_{{ij}}$"),
         Row("subject to"),
-        Row(rf"$\Sigma_j\, x_{{ij}} {covered[ROWS]} 1$   for each row $i$", indent=1.2),
-        Row(rf"$\Sigma_i\, x_{{ij}} {covered[COLUMNS]} 1$   for each column $j$", indent=1.2),
+        Row(rf"$\sum_j\, x_{{ij}} {covered[ROWS]} 1$   for each row $i$", indent=1.2),
+        Row(rf"$\sum_i\, x_{{ij}} {covered[COLUMNS]} 1$   for each column $j$", indent=1.2),
         Row(r"$x_{ij} \geq 0$   for each edge $ij$", indent=1.2),
     ]
 
@@ -67,7 +67,7 @@ def _dual(result: Matched) -> list[Row]:
     ]
     return [
         Row("Dual: price the vertices", "heading"),
-        Row(rf"{'minimise' if result.maximize else 'maximise'}  $\Sigma_i\, u_i + \Sigma_j\, v_j$"),
+        Row(rf"{'minimise' if result.maximize else 'maximise'}  $\sum_i\, u_i + \sum_j\, v_j$"),
         Row("subject to"),
         Row(rf"$u_i + v_j {relation} c_{{ij}}$   for each edge $ij$", indent=1.2),
         *(Row(text, indent=1.2) for text in signs),
@@ -97,9 +97,11 @@ def _values(scene: Shown, moment: Moment) -> tuple[list[Row], list[Row]]:
         slack = _typeset(float(moment.slack(cost, row, column)))
         symbols, numbers = constraint(moment, row, column)
         primal.append(Row(f"$x_{{{row},{column}}} = {chosen}$", colour=Role.SELECTED))
-        dual += [
-            Row(symbols, colour=Role.SELECTED),
-            Row(f"{numbers},  slack ${slack}$", colour=Role.SELECTED),
+        dual += [Row(text, colour=Role.SELECTED) for text in (symbols, numbers, f"slack ${slack}$")]
+    else:
+        primal += [
+            Row("At the optimum $x_{ij} > 0$ only on", "note"),
+            Row("tight edges, where $u_i + v_j = c_{ij}$.", "note"),
         ]
     return primal, dual
 
@@ -111,6 +113,8 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
         sheet("primal", _primal(result) + primal, width=_WIDTH, height=_HEIGHT),
         sheet("dual", _dual(result) + dual, width=_WIDTH, height=_HEIGHT, column=1),
     ]
+    widest = max((plot.x for plot in plots), key=lambda axis: axis.range or ())  # For one size of type.
+    plots = [replace(plot, x=widest) for plot in plots]
     return replace(base, plots=plots, headline=narration.headline(scene, moment))
 
 

@@ -92,8 +92,9 @@ Shown = Scene[MatchSettings, MatchView, Matched]
 
 
 def shortened(label: str, length: int) -> str:
-    line = " ".join(label.split())
-    return line if len(line) <= length else f"{line[: length - 1]}…"
+    """Labels tend to differ at their ends, so the middle gives way."""
+    line, tail = " ".join(label.split()), length // 3
+    return line if len(line) <= length else f"{line[: length - tail - 1]}…{line[-tail:]}"
 
 
 def amount(value: float, digits: int = 6) -> str:
@@ -113,5 +114,5 @@ def run(request: Request[MatchSettings], work: Work, cache: Cache) -> Matched:
     if not start.known:
         return replace(result, notices=("The warm start knows none of these labels, so the start is cold.",))
     unknown = sum(costs.shape) - start.known
-    notices = (f"The warm start knows {start.known:,} of {sum(costs.shape):,} labels.",) if unknown else ()
+    notices = (f"The warm start knows {start.known:,} of the {sum(costs.shape):,} duals.",) if unknown else ()
     return replace(result, run=record(costs, start, maximize=maximize, work=work), notices=notices)

@@ -1,0 +1,143 @@
+import json
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from ddad_gui.cli import main
+from ddad_gui.studies.matching import generators
+from ddad_gui.studies.matching.learn import verdict
+from ddad_gui.studies.matching.settings import LEARN, MATCH
+from engine import matching
+from engine.errors import InputError
+from engine.instances import Costs
+from engine.matching.generators import drifting_points
+from engine.matching.saved import read_duals
+from engine.work import INLINE
+from tests.ddad_gui.studies.matching.helpers import Look, example, holding
+
+
+@pytest.fixture(scope="module")
+def days():
+    return list(islice(drifting_points(60, 60), 10))
+
+
+@pytest.fixture(scope="module")
+def look(days):
+    return Look(holding(LEARN, *days))
+
+
+def test_the_trials_are_the_solvers_own_runs_on_the_last_instances(days, look):
+    learned = matching.learn(days[:7])
+    assert look.layer("scans", "cold").x.tolist() == [matching.solve(day).scans for day in days[7:]]
+    assert look.layer("scans", "warm").x.tolist() == [matching.solve(day, learned).scans for day in days[7:]]
+    for exhibit in look.outcome.exhibits:
+        assert Look(look.workspace, exhibit.name, look.outcome).shown.headline.endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("scans", "seconds", "opening"),
+    [
+        ((0.2, 0.2, 0.2), 0.5, "Learned duals pay: on 3 held-out instances they take 80% fewer"),
+        ((0.2, 0.2, 0.2), 1.0, "Less search, but no gain in time"),
+        ((0.95, 0.95, 0.95), 0.5, "No gain: on 3 held-out instances learned duals take 5% fewer"),
+        ((3, 3, 3), 2.0, "No gain: on 3 held-out instances learned duals take 3.0 times"),
+        ((0.1, 1.2, 0.9), 0.5, "No evidence of a gain"),
+        ((0.1,), 0.5, "No evidence of a gain"),
+    ],
+)
+def test_the_verdict_says_only_what_the_trials_show(look, scans, seconds, opening):
+    trials = tuple(
+        replace(trial, warm_scans=round(share * trial.cold_scans), cold_seconds=1, warm_seconds=seconds)
+        for trial, share in zip(look.result.trials, scans, strict=False)
+    )
+    assert verdict.sentence(replace(look.result, trials=trials)).startswith(opening)
+
+
+def test_a_few_instances_give_no_verdict(days):
+    look = Look(holding(LEARN, *days[:3]))
+    assert look.shown.headline.startswith("Training only")
+    assert look.outcome.behaviour.json(look.scene)["test"] == []
+
+
+def test_a_click_opens_the_instance_with_the_learned_start(look):
+    opened = Look(look.click("scans", 0, 1))
+    assert (opened.workspace.study, opened.scene.chart) == (MATCH.name, "race")
+    assert opened.result.run.scans == look.result.trials[1].warm_scans
+
+
+def test_a_guarantee_needs_a_bound_that_the_data_keep(look):
+    def guarantee(bound):
+        return Look(look.workspace.with_settings(LEARN, cost_bound=bound)).result.guarantee
+
+    assert look.result.guarantee.startswith("No guarantee")
+    assert "beyond the cost bound" in guarantee(10.0)
+    assert not guarantee(2e6).startswith("No guarantee")
+
+
+def test_instances_that_need_no_search_are_no_gain():
+    look = Look(holding(LEARN, *[np.zeros((2, 2))] * 5))
+    assert verdict.verdict(look.result) == "no gain"
+    assert all(Look(look.workspace, each.name, look.outcome).shown.headline for each in look.outcome.exhibits)
+
+
+@pytest.mark.parametrize(
+    ("matrices", "cause"),
+    [
+        ([np.eye(2)] * 3 + [np.eye(3)], "day 4: The duals are for 2 rows"),
+        ([[[np.inf]]] * 2, "Every training instance is infeasible"),
+    ],
+)
+def test_what_cannot_be_learned_from_is_refused(matrices, cause):
+    with pytest.raises(InputError, match=cause):
+        Look(holding(LEARN, *matrices))
+
+
+def test_every_assignment_is_listed_with_who_is_left_out():
+    table = Look(holding(LEARN, Costs.dense([[4, 1]], ("a",), ("x", "y"))), "assignments").shown
+    assert table.rows == [("day 1", "a", "y", 1, "matched"), ("day 1", None, "x", None, "left out")]
+
+
+def test_the_command_skips_an_infeasible_day_and_counts_known_labels(tmp_path, capsys):
+    texts = [
+        ",x,y\na,1,5\nb,4,2\n",
+        ",x,y\na,1,inf\nb,4,inf\n",
+        ",y,x\nb,2,4\na,5,1\n",
+        ",x,new\na,1,5\nb,4,2\n",
+    ]
+    for day, text in enumerate(texts):
+        (tmp_path / f"day{day}.csv").write_text(text)
+    paths, saved = sorted(map(str, tmp_path.iterdir())), tmp_path / "duals.csv"
+    assert main(["learn", *paths, "--json", "--save", str(saved)]) == 0
+    out, err = capsys.readouterr()
+    answer = json.loads(out)
+    assert "Skipped day1.csv" in err
+    assert [(day["cost"], day["known"], day["vertices"]) for day in answer["test"]] == [(3, 3, 4)]
+    assert read_duals(saved).row_duals.tolist() == answer["prediction"]["row_duals"] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    [
+        ("learned-duals", {"gain", "scans only"}),  # Which of the two depends on the clock.
+        ("changing-roster", {"gain", "scans only"}),
+        ("nothing-to-learn", {"no gain"}),
+    ],
+)
+def test_the_examples_make_their_points(name, verdicts):
+    assert verdict.verdict(Look(example(name)).result) in verdicts
+
+
+def test_the_generators_make_what_their_settings_say(tmp_path):
+    points = tmp_path / "points.csv"
+    points.write_text("x,y,class\n" + "".join(f"{k},{k * k % 17},a\n" for k in range(40)))
+    for generator in generators.GENERATORS:
+        clustered = generator.settings is generators.Clustered
+        own = {"points": str(points), "side": 5} if clustered else {"rows": 5, "columns": 5}
+        made = generator.make(generator.settings(count=3, **own), INLINE)
+        assert [each.data.shape for each in made] == [(5, 5)] * 3
+    with pytest.raises(InputError, match="point file"):
+        generators.make_clustered(generators.Clustered(), INLINE)
+    with pytest.raises(InputError, match="limit"):
+        generators.make_uniform(generators.Uniform(rows=10_000, columns=10_000), INLINE)
