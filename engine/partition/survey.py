@@ -209,6 +209,7 @@ def survey(
         undefined = tuple(place for place in sorted(found) if not found[place])
         return Survey(family, len(files), duals, undefined, len(found) == len(places))
 
+    work.report(None, f"Partitioning instances: 0 of {len(places)}")
     for index, dual in work.as_finished(explore, places, "Partitioning instances"):
         found[places[index]] = dual
         work.partial(so_far)

@@ -13,6 +13,7 @@ from ddad_gui.studies.partition.result import Tuned, TunedScene
 from ddad_gui.studies.partition.wording import point_text
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
+from engine.partition.family import Axis as Parameter
 
 
 def _differences(result: Tuned) -> tuple[Floats, Floats]:
@@ -112,11 +113,13 @@ def splits(scene: TunedScene) -> Figure:
         span = Axis().around(np.array([*places["values"][0], *usual, *result.point]))
         plots = [Plot("values", layers, Axis(f"tuned {result.axes[0].name}", span), gain_axis)]
     else:
-        layers = {
-            **landmarks(result.axes, result.problem.family.defaults),
-            "splits": tuned,
-            "recommended": star(*result.point),
-        }
+        defaults = result.problem.family.defaults
+        chosen = [result.point, *(split.point for split in result.splits)]
+        spans = np.array([*chosen, *defaults.values()]).T
+        window = [
+            Parameter(axis.name, *Axis().around(span)) for axis, span in zip(result.axes, spans, strict=True)
+        ]
+        layers = {**landmarks(window, defaults, chosen), "splits": tuned, "recommended": star(*result.point)}
         ranks, gains = places["gains"]
         bars: dict[str, Mark] = {
             "gains": Polygons(
@@ -127,7 +130,7 @@ def splits(scene: TunedScene) -> Figure:
             "no gain": Rule("y", 0),
         }
         plots = [
-            Plot("values", layers, *plane_axes(result.axes)),
+            Plot("values", layers, *plane_axes(window)),
             Plot("gains", bars, Axis("split, in order of gain", integer=True), gain_axis, column=1),
         ]
     held_out = len(result.splits[0].held_out)

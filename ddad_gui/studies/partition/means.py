@@ -156,8 +156,10 @@ def _curve(result: Surveyed, name: str) -> Plot:
                 *segments(low, top, high, top), Role.SELECTED, width=4, label="best piece"
             )
         runs = {label: (trial.point, getattr(trial, name)) for label, trial in tuning.defaults.items()}
-        layers |= default_layers(runs, shown, values)
-        layers["recommended"] = star(result.point[0], getattr(tuning.recommended, name))
+        chosen = result.point[0], getattr(tuning.recommended, name)
+        layers |= default_layers(runs, shown, layers[name], [chosen])
+        layers["recommended"] = star(*chosen)
+        _raise_defaults(layers)
     x, y = parameter_axis(result.axes[0], shown), value_axis(f"mean {result.measure}", heights(layers))
     return Plot(name, layers, x, y, title=_title(result, name))
 
@@ -169,7 +171,7 @@ def _curve_near(result: Tuned, low: float, high: float) -> Plot:
     first, last = max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(curve.values))
     high = min(high, _shown(result)[1])
     # Wide neighbours must not squeeze the range itself out of sight.
-    reach = 15 * (high - low)
+    reach = 6 * (high - low)
     left, right = (
         max(curve.breaks[first], low - reach),
         min(curve.breaks[last], high + reach, _shown(result)[1]),
@@ -197,14 +199,23 @@ def _map(scene: Any, name: str, home: Sequence[Parameter]) -> Plot:
         values = result.survey.image(result.sets[name], (_PIXELS, _PIXELS), window, scene.work)
         extent = window[0].low, window[0].high, window[1].low, window[1].high
         layers["mean"] = Image(values, extent, _scale(values, result))
-    layers |= landmarks(home, result.problem.family.defaults)
+    layers |= landmarks(
+        home, result.problem.family.defaults, [result.point] if isinstance(result, Tuned) else []
+    )
     if isinstance(result, Tuned):
         border = scene.memo(
             "border", lambda: Cells.of(result.axes, [result.tuning.optimum.cells]).outlines()[0]
         )
         layers |= highlight("best piece", border, "best piece in training")
         layers["recommended"] = star(*result.point)
+        _raise_defaults(layers)
     return Plot(name, layers, *plane_axes(home), title=_title(result, name), grid=False)
+
+
+def _raise_defaults(layers: dict[str, Mark]) -> None:
+    """The tuned value is often close to a default, whose dot is the smaller mark."""
+    if "defaults" in layers:
+        layers["defaults"] = layers.pop("defaults")
 
 
 def _scale(values: Floats, result: Surveyed) -> Scale:

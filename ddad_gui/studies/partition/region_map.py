@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Scale, Text, segments
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Scale, segments
 from ddad_gui.figure.model import Axis, Plot
 from ddad_gui.figure.theme import Role
+from ddad_gui.studies.partition.labels import name_layers
 from ddad_gui.studies.partition.wording import status
 from engine.arrays import Floats, Ints
 from engine.partition.family import Axis as Parameter
 from engine.partition.family import Partition, Point
-from engine.partition.geometry import Cells, to_unit
+from engine.partition.geometry import Cells, box
 
 
 def plane_axes(axes: Sequence[Parameter]) -> tuple[Axis, Axis]:
@@ -39,28 +40,21 @@ def highlight(key: str, edges: Floats, label: str = "") -> dict[str, Mark]:
     }
 
 
-def landmarks(axes: Sequence[Parameter], defaults: Mapping[str, Point]) -> dict[str, Mark]:
-    """The named settings that lie in the box, each with its name on the side where there is room."""
-    places = {name: to_unit(point, axes) for name, point in defaults.items()}
-    inside = {name: place for name, place in places.items() if ((place >= 0) & (place <= 1)).all()}
+def landmarks(
+    axes: Sequence[Parameter], defaults: Mapping[str, Point], avoid: Sequence[Point] = ()
+) -> dict[str, Mark]:
+    """The named settings that lie in the box, with their names clear of the points to avoid."""
+    view = box(axes)[[0, 2]]
+    inside = {
+        name: point for name, point in defaults.items() if ((view[0] <= point) & (point <= view[1])).all()
+    }
     if not inside:
         return {}
-    x, y = np.array([defaults[name] for name in inside]).T
-    layers: dict[str, Mark] = {"defaults": Points(x, y, Role.WHITE, size=8, outline=Role.BLACK)}
-    taken: list[tuple[float, float]] = []
-    for name, (across, up) in sorted(inside.items(), key=lambda item: -item[1][0]):
-        leftwards, downwards = bool(across > 0.7), bool(up > 0.9)
-        # A name that would run into one already placed moves a line further out.
-        lines = 0
-        while any(abs(across - x) < 0.3 and abs(up + 0.05 * lines - y) < 0.045 for x, y in taken):
-            lines += 1
-        taken.append((across, up + 0.05 * lines))
-        offset = (-5 if leftwards else 5, (5 + 16 * lines) * (-1 if downwards else 1))
-        place_x, place_y = defaults[name]
-        layers[f"name of {name}"] = Text(
-            place_x, place_y, [name], anchor=(leftwards, downwards), offset=offset, size=11, backed=True
-        )
-    return layers
+    x, y = np.array(list(inside.values())).T
+    return {
+        **name_layers(inside, view, avoid),
+        "defaults": Points(x, y, Role.WHITE, size=8, outline=Role.BLACK),
+    }
 
 
 def slice_layers(start: Point, end: Point) -> dict[str, Mark]:

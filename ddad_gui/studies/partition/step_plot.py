@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ddad_gui.figure.marks import Arrows, Dash, Line, Mark, Points, Rule, Text, places, segments
+from ddad_gui.figure.marks import Arrows, Dash, Line, Mark, Points, Rule, places, segments
 from ddad_gui.figure.model import Axis, Plot, Pointer
 from ddad_gui.figure.theme import Role
+from ddad_gui.studies.partition.labels import name_layers
 from ddad_gui.studies.partition.wording import status
 from engine.arrays import Floats
 from engine.partition.family import Axis as Parameter
 from engine.partition.family import Partition, Point
 
+_CURVE_DOTS = 100
+_DENSE = 80
 _MOST_TICKS = 400
 _SNAP_PIXELS = 4
 
@@ -50,8 +53,10 @@ def step_layers(
     low, high, value = lows[~single], np.minimum(highs[~single], end), values[~single]
     joined = np.flatnonzero(high[:-1] == low[1:])
     risers = segments(high[joined], value[joined], high[joined], value[joined + 1])
+    # Where treads are a pixel or two long, the risers are the curve.
+    dense = len(low) > _DENSE
     layers: dict[str, Mark] = {
-        f"{key} steps": Line(*risers, colour, width=1, opacity=0.55),
+        f"{key} steps": Line(*risers, colour, width=1.3 if dense else 1, opacity=1 if dense else 0.55),
         key: Line(*segments(low, value, high, value), colour, width=2.2, dash=dash, label=label),
     }
     if len(highs) and np.isinf(highs[-1]):
@@ -64,21 +69,22 @@ def step_layers(
 
 
 def default_layers(
-    defaults: Mapping[str, tuple[Point, float]], shown: tuple[float, float], values: Floats
+    defaults: Mapping[str, tuple[Point, float]],
+    shown: tuple[float, float],
+    curve: Mark,
+    avoid: Sequence[Point] = (),
 ) -> dict[str, Mark]:
-    """Named settings, each with the value that running the algorithm there gave, beside a curve's values."""
-    layers: dict[str, Mark] = {}
-    middle = (np.nanmin(values, initial=np.inf) + np.nanmax(values, initial=0)) / 2
-    for name, ((place,), value) in defaults.items():
-        across = (place - shown[0]) / (shown[1] - shown[0])
-        if not 0 <= across <= 1:
-            continue
-        # A curve leaves room above its high points and below its low ones.
-        side = 1 if value >= middle else -1
-        anchor = 0 if across < 0.1 else 1 if across > 0.9 else 0.5, (1 - side) / 2
-        layers[name] = Points(place, value, Role.PAPER, size=8, outline=Role.INK)
-        layers[f"name of {name}"] = Text(place, value, [name], anchor=anchor, offset=(0, 7 * side), size=11)
-    return layers
+    """Named settings at the values that running the algorithm gave, with their names clear of the curve."""
+    seen = {name: (x, value) for name, ((x,), value) in defaults.items() if shown[0] <= x <= shown[1]}
+    if not seen:
+        return {}
+    x, y = np.array(list(seen.values())).T
+    treads = np.column_stack(places(curve))
+    treads = treads[~np.isnan(treads).any(axis=1)] if len(treads) else np.column_stack([x, y])
+    along = np.linspace(*shown, _CURVE_DOTS)
+    dots = [*zip(along, np.interp(along, *treads.T), strict=True), *avoid]
+    view = np.column_stack([shown, value_axis("", np.append(treads[:, 1], y)).around(y)])
+    return {**name_layers(seen, view, dots), "defaults": Points(x, y, Role.PAPER, size=8, outline=Role.INK)}
 
 
 def heights(layers: Mapping[str, Mark]) -> Floats:
@@ -88,7 +94,7 @@ def heights(layers: Mapping[str, Mark]) -> Floats:
 def value_axis(label: str, values: Floats) -> Axis:
     """With room above and below for the names of defaults."""
     low, high = Axis().around(values)
-    return Axis(label, (low - (high - low) * 0.05, high + (high - low) * 0.05))
+    return Axis(label, (low - (high - low) * 0.06, high + (high - low) * 0.06))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +131,7 @@ class StepPlot:
         if partition.exact and 0 < len(starts) <= _MOST_TICKS:
             # Without these, two pieces of equal value would look like one.
             layers["breakpoints"] = Points(self.lows[starts], self.values[starts], size=4)
-        layers |= default_layers(defaults or {}, self.shown, self.values)
+        layers |= default_layers(defaults or {}, self.shown, layers["pieces"])
         title = ", ".join(
             filter(None, [placement.pop("title", ""), status(partition.exact, partition.finished)])
         )

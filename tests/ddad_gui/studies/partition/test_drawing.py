@@ -3,7 +3,7 @@ import pytest
 
 from ddad_gui.figure.model import Pointer
 from ddad_gui.studies.partition.boundaries import Boundaries
-from ddad_gui.studies.partition.region_map import RegionMap
+from ddad_gui.studies.partition.region_map import RegionMap, landmarks
 from ddad_gui.studies.partition.step_plot import StepPlot
 from ddad_gui.studies.partition.wording import range_text, size_text
 from engine.partition.family import Axis, Partition, Piece, Region
@@ -20,8 +20,8 @@ def test_a_step_plot_shows_single_points_and_an_endless_piece():
     single = plot.layers["pieces single points"]
     assert (single.x.tolist(), single.y.tolist()) == ([1], [7])
     assert 3 < plot.layers["pieces to infinity"].to_x < plot.home[1] < 5
-    assert "usual" in plot.layers
-    assert "far" not in plot.layers
+    assert "name of usual" in plot.layers
+    assert "name of far" not in plot.layers
 
 
 def test_the_piece_under_the_cursor():
@@ -38,6 +38,13 @@ def test_a_map_selects_a_region_without_its_inner_edges():
     outline = drawn.selection(0)["selected region"]
     assert np.nansum(np.hypot(np.diff(outline.x), np.diff(outline.y))) == pytest.approx(6)
     assert sorted(drawn.plot("map", [2, 9], "weight").layers["regions"].values) == [2, 2, 9, 9]
+
+
+def test_a_name_keeps_clear_of_a_point_and_inside_the_map():
+    def anchor(place, *avoid):
+        return landmarks(PLANE, {"usual": place}, avoid)["name of usual"].anchor
+
+    assert (anchor((1, 1)), anchor((4, 2)), anchor((1, 1), (1.2, 1.1))) == ((0, 0), (1, 1), (0, 1))
 
 
 def test_a_sampled_picture_says_so():
