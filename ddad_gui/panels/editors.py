@@ -249,7 +249,7 @@ class Numbers(Editor):
 class FileValue(Editor):
     def __init__(self, setting: Setting, submit: Submit, browse: Callable[[], None]) -> None:
         super().__init__(setting, submit)
-        self.summary = ShortLabel()
+        self.summary = ShortLabel("MUTED")
         self.load = described(button("Load…", "", browse), f"Load {setting.label}", setting.help)
         self.clear = button(
             "Clear", f"Go back to {setting.unset}.", lambda: submit(lambda: setting.default, None)

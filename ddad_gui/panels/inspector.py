@@ -60,6 +60,10 @@ class _Words(_BlockView):
         self.text.setText(self.block.text)
 
 
+class _Heading(_Words):
+    """A class of its own, since a label keeps its weight when it is restyled."""
+
+
 class _Facts(_BlockView):
     def build(self) -> None:
         self.grid = QGridLayout(self)
@@ -195,7 +199,7 @@ class _Entry(_BlockView):
 
 
 _VIEWS: dict[type, type[_BlockView]] = {
-    Heading: _Words,
+    Heading: _Heading,
     Note: _Words,
     Facts: _Facts,
     Formula: _Formula,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from ddad_gui.figure.model import Pointer, Table
@@ -142,9 +142,6 @@ class Stage(QFrame):
             self._host.apply(
                 lambda workspace: workspace.with_zoom(frame.outcome.study, frame.scene.chart, boxes), gesture
             )
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self.timeline.handles(event))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self.rect())

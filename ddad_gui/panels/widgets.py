@@ -44,6 +44,7 @@ def styled(widget: Widget, look: str) -> Widget:
     if widget.property("look") != look:
         widget.setProperty("look", look)
         widget.style().unpolish(widget)
+        widget.style().polish(widget)
     return widget
 
 

@@ -61,6 +61,7 @@ class Projects:
     ) -> None:
         def begin() -> None:
             self._session.begin(workspace, path)
+            self._services.window.setFocus()
             then()
 
         self.guarded(begin)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, QStandardPaths
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter
 
 from ddad_gui.figure.page import PageSetup
@@ -87,6 +87,7 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self._restyle)
         self._restyle()
         self._refresh()
+        self.setFocus()
 
     @property
     def workspace(self) -> Workspace:
@@ -176,6 +177,10 @@ class MainWindow(QMainWindow):
             lambda _: install_entry(folder), lambda path: self.services.status.tell(f"Wrote {path}")
         )
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The timeline takes its keys from wherever nothing else does."""
+        event.setAccepted(self.workbench.stage.timeline.handles(event))
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()) or (event.mimeData().hasText() and event.source() is None):
             event.acceptProposedAction()
@@ -214,7 +219,9 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         line = self.fontMetrics().height()
-        self.resize(QGuiApplication.primaryScreen().availableSize().boundedTo(QSize(90 * line, 54 * line)))
+        self.resize(
+            (QGuiApplication.primaryScreen().availableSize() * 0.94).boundedTo(QSize(90 * line, 54 * line))
+        )
         self.splitter.setSizes([13 * line, 40 * line])
         self.workbench.splitter.setSizes([20 * line, 20 * line])
         restorers = {

@@ -30,6 +30,7 @@ class PlotItem(QGraphicsWidget):
         self._box = plot.home
         self._ticks: dict[str, list[Tick]] = {}
         self._arranged: object = None
+        self._label_room = (0.0, 0.0)
         self._canvas = Canvas(self)
         self._axes = {
             side: pg.AxisItem(side, parent=self, maxTickLength=4) for side in ("left", "bottom", "right")
@@ -44,7 +45,8 @@ class PlotItem(QGraphicsWidget):
         plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_TYPE))
 
         def room(axis: Axis, low: float, high: float) -> float:
-            texts = [text for _, text in ticks(axis, low, high, height / size - 4, upright=True)]
+            length = (height / size - sum(self._above_and_below)) / _TICK_TYPE
+            texts = [text for _, text in ticks(axis, low, high, length, upright=True)]
             widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
             return size * (widest // size + 1.7 + 1.4 * bool(axis.label))
 
@@ -77,7 +79,7 @@ class PlotItem(QGraphicsWidget):
             return
         self._arranged, self._size = state, size
         self.setGeometry(cell)
-        above, below = 1.9 if plot.title else 0.7, 0.3 + 1.6 * plot.x.shown + 1.4 * bool(plot.x.label)
+        above, below = self._above_and_below
         area = self.rect().adjusted(margins[0], above * size, -margins[1], -below * size)
         area.setSize(area.size().expandedTo(QRectF(0, 0, 10, 10).size()))
         (left, bottom), (right, top) = even(plot, box[:2], box[2:]).tolist()
@@ -169,6 +171,12 @@ class PlotItem(QGraphicsWidget):
                 whole.height(),
                 turn=-90,
             )
+
+    @property
+    def _above_and_below(self) -> tuple[float, float]:
+        """The room for the title and for the x axis, in type sizes."""
+        plot = self.plot
+        return 1.9 if plot.title else 0.7, 0.3 + 1.6 * plot.x.shown + 1.4 * bool(plot.x.label)
 
     @property
     def _bar(self) -> QRectF:
