@@ -12,6 +12,7 @@ from engine.bounds.growth import Count, Structure
 from engine.bounds.search import levels
 from engine.partition.refinement import Refinement, refine
 from engine.partition.survey import Survey
+from engine.partition.tuning import short_decimals
 from engine.work import INLINE, Work
 
 
@@ -26,6 +27,12 @@ def patterns(utilities: Floats, thresholds: Sequence[float]) -> Ints:
     """Each row's sign pattern as a binary number, whose leading bit is the first column's."""
     codes: Ints = (utilities > np.array(thresholds)) @ (1 << np.arange(len(thresholds)))[::-1]
     return codes
+
+
+def shortened(threshold: float, values: Floats) -> float:
+    """A short decimal near a threshold that lies midway between two values, with the same ones above it."""
+    room = float(np.abs(values - threshold).min())
+    return next(short_decimals((threshold,), (room / 4,)), (threshold,))[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +61,13 @@ class Stack:
     @cached_property
     def middle_thresholds(self) -> tuple[float, ...]:
         """For each file, the threshold between two of its values that is nearest the middle of its range."""
-        return tuple(
-            float(min(cuts, key=lambda cut: abs(2 * cut - column.min() - column.max()), default=column.max()))
-            for (_, cuts), column in zip(self._levels, self.refinement.utilities.T, strict=True)
-        )
+        found = []
+        for (_, cuts), column in zip(self._levels, self.refinement.utilities.T, strict=True):
+            nearest = np.abs(2 * cuts - column.min() - column.max())
+            found.append(
+                shortened(float(cuts[nearest.argmin()]), column) if len(cuts) else float(column.max())
+            )
+        return tuple(found)
 
     def pattern_counts(self, thresholds: Sequence[float]) -> list[int]:
         """For the first file, the first two, and so on."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.bounds.counting import patterns
+from engine.bounds.counting import patterns, shortened
 from engine.bounds.search import Found, largest_shattered
 from engine.partition.family import Point
 from engine.partition.geometry import area
@@ -55,7 +55,10 @@ class _Witnesses:
         self.rows = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 0)]
 
     def search(self) -> Found:
-        return largest_shattered(self.refinement.utilities[self.rows], self.work)
+        table = self.refinement.utilities[self.rows]
+        found = largest_shattered(table, self.work)
+        cuts = zip(found.thresholds, found.columns, strict=True)
+        return replace(found, thresholds=tuple(shortened(level, table[:, column]) for level, column in cuts))
 
     def check(self, found: Found) -> Shattered | None:
         files = [self.survey.scored[column] for column in found.columns]

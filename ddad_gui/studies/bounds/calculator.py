@@ -12,7 +12,7 @@ from ddad_gui.studies.bounds.classes import Answer
 from ddad_gui.studies.bounds.loaded import use_my_instances
 from ddad_gui.studies.study import Behaviour
 from engine.bounds.growth import Structure
-from engine.bounds.wording import about, whole
+from engine.bounds.wording import whole
 
 _LARGEST_JSON_INTEGER = 2**53
 
@@ -29,12 +29,12 @@ def _facts(answer: Answer) -> list[tuple[str, str, str]]:
             "needs k ≥ 1" if closed is None else whole(math.floor(closed)),
             whole(plan.lecture_dimension),
         ),
-        (f"Instances for {about(plan.epsilon)}", whole(answer.samples), whole(lecture.instances)),
+        ("Instances for ε", whole(answer.samples), whole(lecture.instances)),
     ]
     if given:
         rows.append(
             (
-                f"Gap at {whole(given)}",
+                "Gap at m",
                 gap_text(answer.gap, plan.limit),
                 gap_text(lecture.gap(given), plan.limit),
             )

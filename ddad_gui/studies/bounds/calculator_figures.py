@@ -35,7 +35,7 @@ def whole_numbers(low: float, high: float, count: int) -> list[int]:
 
 
 def range_layers(limit: float) -> dict[str, Mark]:
-    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"vacuous above H = {about(limit, 6)}")}
+    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"vacuous from {about(limit, 6)}")}
 
 
 def gap_text(gap: float, limit: float) -> str:

@@ -1,10 +1,117 @@
-"""What this package adds to the window."""
+"""The Sample complexity panel's studies, generator and examples."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from ddad_gui.studies.bounds.settings import CALCULATOR
-from ddad_gui.studies.study import Example, Generator, Study
+import numpy as np
 
-STUDIES: tuple[Study[Any, Any], ...] = (CALCULATOR,)
-GENERATORS: tuple[Generator[Any], ...] = ()
-EXAMPLES: tuple[Example, ...] = ()
+from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, MOST_STACKED, PROOF
+from ddad_gui.studies.mwis.settings import MWIS
+from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.state import Instance, Workspace
+from engine.bounds import stars
+from engine.work import INLINE, Work
+
+_STAR_RANGE = (1.58, 1.715)
+
+
+@dataclass(frozen=True)
+class Stars:
+    graphs: int = setting(
+        4,
+        "Graphs",
+        "How many to shatter. Each one more doubles the largest.",
+        minimum=1,
+        maximum=MOST_STACKED,
+    )
+
+
+def _stars(settings: Stars, work: Work = INLINE) -> list[Instance]:
+    description = "Made to be shattered: its weight steps up and down by 1 for α from {:g} to {:g}".format(
+        *_STAR_RANGE
+    )
+    graphs = stars.shattered_graphs(settings.graphs)[::-1]
+    return [Instance(f"stars {number}", graph, description) for number, graph in enumerate(graphs, 1)]
+
+
+def _shattered_stars() -> Workspace:
+    workspace = Workspace().adding(_stars(Stars())).with_settings(MWIS, alpha=_STAR_RANGE, utility="weight")
+    return workspace.with_settings(PROOF, stacked=Stars().graphs).showing(PROOF)
+
+
+def _random_graphs(count: int, vertices: int) -> Workspace:
+    from engine.mwis.generators import random_graph
+
+    random, description = np.random.default_rng(0), "Simulated: Erdős–Rényi, mean degree 5, uniform weights"
+    return Workspace().adding(
+        Instance(f"random {number}", random_graph("erdos-renyi", vertices, 5, "uniform", random), description)
+        for number in range(1, count + 1)
+    )
+
+
+def _calculating(chart: str, **inputs: Any) -> Workspace:
+    return Workspace().with_settings(CALCULATOR, **inputs).showing(CALCULATOR, chart)
+
+
+STUDIES: tuple[Study[Any, Any], ...] = (CALCULATOR, PROOF, CURVE)
+GENERATORS: tuple[Generator[Any], ...] = (
+    Generator(
+        "Shattered stars",
+        "Graphs of which the greedy rule makes any subset heavy, by some α from {:g} to {:g}.".format(
+            *_STAR_RANGE
+        ),
+        "graph",
+        Stars,
+        _stars,
+    ),
+)
+EXAMPLES: tuple[Example, ...] = (
+    Example(
+        "bounds-growth",
+        "Where 2ᵐ outruns the sign patterns",
+        "Greedy MWIS on 100 vertices has 24 million boundaries, yet it can shatter no more than 29 graphs.",
+        "Sample complexity",
+        lambda: _calculating("growth"),
+        ("Piecewise lecture, Theorem 1", "Piecewise lecture, Theorem 2"),
+    ),
+    Example(
+        "bounds-alignment",
+        "A bound for alignment, step by step",
+        "Pairs of 300 letters have some 10²²⁸ alignments, but only its logarithm enters the sample size.",
+        "Sample complexity",
+        lambda: _calculating("working", algorithm="alignment", first_length=300, second_length=300),
+        ("Piecewise lecture, Theorem 1", "Piecewise lecture, Theorem 3"),
+    ),
+    Example(
+        "bounds-duals",
+        "Two ways to bound learned duals",
+        "For ten duals, online-to-batch needs over 300 times fewer instances than the pseudo-dimension does.",
+        "Sample complexity",
+        lambda: _calculating("gap", algorithm="duals", epsilon=1.0),
+        ("Duals lecture, Theorem 1",),
+    ),
+    Example(
+        "proof-counting",
+        "Cells and sign patterns",
+        "Stacked step functions cut α into a few cells, and no thresholds give more patterns than cells.",
+        "Sample complexity",
+        lambda: _random_graphs(12, 40).showing(PROOF),
+        ("Piecewise lecture, Definition 1", "Piecewise lecture, Lemma 1", "Piecewise lecture, Theorem 1"),
+    ),
+    Example(
+        "proof-stars",
+        "Stars that are shattered",
+        "Four graphs of stars show all 16 sign patterns, and each doubling of their size allows one more.",
+        "Sample complexity",
+        _shattered_stars,
+        ("Piecewise lecture, Theorem 2",),
+    ),
+    Example(
+        "curve-loose",
+        "How loose the bounds are",
+        "On 200 random graphs, the gap between training and test is under a tenth of every bound.",
+        "Sample complexity",
+        lambda: _random_graphs(200, 30).showing(CURVE),
+    ),
+)

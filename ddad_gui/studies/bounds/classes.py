@@ -103,7 +103,7 @@ class Answer:
         listed["lecture"] = "as in the lecture", everywhere, plan.in_lecture
         if settings.algorithm == "duals":
             listed["online-to-batch"] = "online-to-batch", "excess loss of OGD", plan.online_to_batch
-        listed["held-out"] = "held out (Hoeffding)", "at one fixed parameter", plan.held_out
+        listed["held-out"] = "held out", "at one fixed parameter", plan.held_out
         bounds = {
             key: Bound(name, holds, gap, gaps.instances_for(gap, plan.epsilon))
             for key, (name, holds, gap) in listed.items()

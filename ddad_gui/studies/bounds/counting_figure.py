@@ -1,6 +1,7 @@
 """Counting: the stacked dual functions, a threshold on each, and the cells and patterns that they make."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -39,19 +40,21 @@ def headline(scene: Shown) -> str:
     cells = count(proof.stack.cell_counts[-1], "cell")
     if not proof.stack.refinement.complete:
         cells = f"at least {cells} ({'counted in part' if proof.survey.exact else 'sampled'})"
-    space = f"the range of {proof.axes[0].name}" if len(proof.axes) == 1 else "the plane"
-    outcome = f"{found} of the {1 << size} sign patterns"
-    if found == 1 << size:
-        outcome = f"all {found} sign patterns: the set is shattered"
-    cut, these = ("cuts", "this threshold gives") if size == 1 else ("cut", "these thresholds give")
-    return f"{proof.some(size)} {cut} {space} into {cells}, and {these} {outcome}."
+    outcome = (
+        f"all {found} sign patterns: shattered"
+        if found == 1 << size
+        else f"{found} of the {1 << size} sign patterns"
+    )
+    verb, these = ("makes", "its threshold gives") if size == 1 else ("make", "their thresholds give")
+    return f"{proof.some(size)} {verb} {cells}, and {these} {outcome}."
 
 
 def caption(proof: Proof) -> str:
     structure, size = proof.stack.structure, len(proof.stacked)
     return (
-        f"Sauer's lemma allows Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} cells for "
-        f"k = {whole(structure.boundaries)} and m = {size}, and constant pieces give one pattern a cell."
+        f"Sauer's lemma allows Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} "
+        "cells, with "
+        f"k = {whole(structure.boundaries)} and m = {size}. A cell has one pattern."
     )
 
 
@@ -64,10 +67,10 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     drawing, levels = _drawing(scene), thresholds(scene)
     left, right = scene.zoom.get("lanes", base.plot("lanes").home)[:2]
     if isinstance(drawing, PlaneStack) and (box := scene.zoom.get("plane")):
-        drawing = scene.memo(("stack", box), lambda whole=drawing: whole.zoomed(box, scene.work))  # type: ignore[misc]
+        drawing = scene.memo(("stack", box), partial(drawing.zoomed, box, scene.work))
     start, end = (0.0, 1.0) if isinstance(drawing, PlaneStack) else drawing.shown
     heights = drawing.lanes.heights(levels)
-    handle = max(start, left + 0.02 * (right - left))
+    handle = min(end, right - 0.09 * (right - left))
     words = [drawing.lanes.text(lane, level) for lane, level in enumerate(levels)]
     layers: dict[str, Mark] = {
         "thresholds": Line(

@@ -53,7 +53,9 @@ def _inspect(scene: Shown) -> Iterator[Block]:
             "Open in the calculator",
             "Fill the calculator with the size of these instances.",
             lambda workspace: (
-                fill(workspace).with_settings(CALCULATOR, delta=scene.view.delta).showing(CALCULATOR)
+                fill(workspace)
+                .with_settings(CALCULATOR, delta=scene.view.delta, **learning.inputs)
+                .showing(CALCULATOR)
             ),
         )
     yield Note("The measured gap is an estimate, and guarantees nothing.", Role.MUTED)

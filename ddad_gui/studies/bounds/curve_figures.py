@@ -48,16 +48,16 @@ def headline(scene: Shown) -> str:
     learning, curve = scene.result, scene.result.curve
     size, gap = int(curve.sizes[-1]), float(curve.gaps[-1].mean())
     start = (
-        f"Trained on {learning.some(size)}, the mean {learning.measure} differs on the rest by "
-        f"{about(gap, 2)} on average"
+        f"With {learning.some(size)} to train on, the train–test gap in {learning.measure} averages "
+        f"{about(gap, 2)}"
     )
     if learning.limit is None:
         return start + "."
     bound = learning.limit * learning.worst.gap(size, scene.view.delta)
     if bound >= learning.limit:
-        return f"{start}; the worst-case bound is vacuous there."
-    looser = f", {about(bound / gap, 2)} times as much" if gap > 1e-12 * bound else ""
-    return f"{start}; the worst-case bound is {at_most(bound)}{looser}."
+        return f"{start}; the worst-case bound is vacuous."
+    looser = f"{about(bound / gap, 2)} times that" if gap > 1e-12 * bound else at_most(bound)
+    return f"{start}; the worst-case bound is {looser}."
 
 
 def _measured_over(scene: Shown) -> str:

@@ -1,11 +1,14 @@
 """Measuring the learning curve of the loaded instances."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ddad_gui.figure.words import count, number
 from ddad_gui.studies.bounds.settings import DUALS, CurveSettings, CurveView
+from ddad_gui.studies.matching.settings import LEARN
+from ddad_gui.studies.matching.solving import solve_all
 from ddad_gui.studies.partition.families import FAMILIES
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
@@ -14,6 +17,7 @@ from engine.bounds.counting import structure_of
 from engine.bounds.curve import Curve, of_duals, of_tuning
 from engine.bounds.gaps import WorstCase
 from engine.errors import InputError
+from engine.matching import comparable, stack
 from engine.partition.survey import survey
 from engine.work import Work
 
@@ -30,6 +34,8 @@ class Learning:
     proviso: str = ""
     """Why the bounds are no guarantees, if they are not."""
     notices: tuple[str, ...] = ()
+    inputs: Mapping[str, float] = field(default_factory=dict)
+    """Those of the calculator that only solving the instances tells."""
 
     def some(self, amount: int) -> str:
         return count(amount, *self.noun)
@@ -39,34 +45,33 @@ Shown = Scene[CurveSettings, CurveView, Learning]
 
 
 def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
-    from ddad_gui.studies.matching.solving import solved
-    from engine.matching import stack
-
-    targets = stack(
-        work.map(lambda each, inner: solved(each, False, inner, cache), request.instances, "Solving")
-    )[1]
-    largest, stated = float(np.nanmax(np.abs(targets))), request.settings.cost_bound
-    if stated is not None and largest > stated:
-        raise InputError(
-            f"A dual reaches {number(largest)}, which is beyond the cost bound of {number(stated)}."
+    settings = request.settings_of(LEARN)
+    feasible, notices = solve_all(request.instances, settings.maximize, work, cache)
+    if not feasible:
+        raise InputError("No instance has a matching, so there are no duals to learn.")
+    targets = stack(comparable([solution for _, solution in feasible]))[1]
+    largest, stated = float(np.nanmax(np.abs(targets), initial=0)), settings.cost_bound
+    radius, doubt = max(largest, stated or 0), ""
+    if np.isnan(targets).any():
+        doubt = "The labels change"
+        notices.append(
+            "Each error is over an instance's own labels. A label not trained on is predicted as 0."
         )
-    proviso = (
-        "No cost bound was given, so the bounds guarantee nothing: they suppose duals within "
-        f"±{number(largest)}, the largest seen."
-    )
-    notices = (
-        "The labels vary. Each loss is over the instance's own labels, and one not trained on is "
-        "predicted as 0.",
-    )
+    elif stated is None:
+        doubt = "No cost bound was given"
+    elif largest > stated:
+        doubt = "A dual exceeds the cost bound"
+    supposed = f"{count(targets.shape[1], 'dual')} within ±{number(radius)}"
     return Learning(
         of_duals(targets, request.settings.splits, request.seed, work),
         len(targets),
         ("instance", "instances"),
         "ℓ₁ error",
         WorstCase(classes.duals(targets.shape[1])),
-        2 * targets.shape[1] * (stated or largest) or None,
-        "" if stated else proviso,
-        notices if np.isnan(targets).any() else (),
+        2 * targets.shape[1] * radius or None,
+        doubt and f"{doubt}, so they are no guarantees: they suppose {supposed}.",
+        tuple(notices),
+        {"duals": targets.shape[1], "cost_bound": radius} if radius else {},
     )
 
 

@@ -1,5 +1,6 @@
 """Several instances' utilities in one plot: a lane for each, from the top down, with its own scale."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,8 +17,9 @@ _PADDING = 0.16
 _LONGEST_NAME = 16
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[:8]}…{name[9 - _LONGEST_NAME :]}"
+def _shortened(names: Sequence[str]) -> list[str]:
+    """Where a name is too long, its end is kept: that is where the names of one folder differ."""
+    return [name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}" for name in names]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,9 @@ class Lanes:
     def value(self, lane: int, y: float) -> float:
         """What a height means in a lane, taken no further than a little beyond its values."""
         share = min(max((y + lane + 1 - _PADDING) / (1 - 2 * _PADDING), -0.12), 1.12)
-        return float(self.lows[lane] + share * self.spans[lane])
+        return round(
+            float(self.lows[lane] + share * self.spans[lane]), 3 - math.floor(math.log10(self.spans[lane]))
+        )
 
     def lane_at(self, y: float) -> int | None:
         return int(-y) if -len(self.lows) < y <= 0 else None
@@ -58,9 +62,12 @@ class Lanes:
     def dividers(self) -> dict[str, Mark]:
         return {"lanes": Rule("y", -np.arange(1.0, len(self.lows) + 1), Role.FAINT, width=1)}
 
-    def axis(self, label: str, names: Sequence[str], footer: str = "", depth: float = 0) -> Axis:
-        """`footer` names a strip of this depth under the lanes."""
-        ticks = {-lane - 0.5: _shortened(name) for lane, name in enumerate(names)}
-        if footer:
-            ticks[-len(names) - depth / 2] = footer
+    def axis(self, label: str, names: Sequence[str], footer: Sequence[str] = (), depth: float = 0) -> Axis:
+        """`footer` names the rows of a strip of this depth under the lanes."""
+        ticks = {-lane - 0.5: name for lane, name in enumerate(_shortened(names))}
+        ticks |= dict(zip(self.footer_rows(len(footer), depth).tolist(), footer, strict=True))
         return Axis(label, (-len(names) - depth, 0), ticks=ticks)
+
+    def footer_rows(self, rows: int, depth: float) -> Floats:
+        """The heights of evenly spaced rows in a strip under the lanes, from the top down."""
+        return -len(self.lows) - depth * (np.arange(rows) + 0.75) / (rows + 0.5)

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.studies.blocks import Button
-from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, DUALS, kind_of
+from ddad_gui.studies.bounds.settings import CALCULATOR, DUALS, kind_of
+from ddad_gui.studies.matching.settings import LEARN
+from ddad_gui.studies.mwis.settings import MWIS
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.instances import Costs, Graph, Sequences
 
@@ -17,10 +19,14 @@ def _of_graphs(workspace: Workspace) -> dict[str, Any] | None:
     graphs = [each.data for each in workspace.instances if isinstance(each.data, Graph)]
     if not graphs:
         return None
+    settings = workspace.settings(MWIS)
+    degrees = (
+        graph.vertex_count - 1 - graph.degrees if settings.complement else graph.degrees for graph in graphs
+    )
     return {
         "vertices": max(1, *(graph.vertex_count for graph in graphs)),
-        "degree": max(int(graph.degrees.max(initial=0)) for graph in graphs),
-        "parameters": 1,
+        "degree": max(int(each.max(initial=0)) for each in degrees),
+        "parameters": 1 if settings.beta is None else 2,
         "limit": 1.0,
     }
 
@@ -45,7 +51,7 @@ def _of_costs(workspace: Workspace) -> dict[str, Any] | None:
         else max(costs.shape[at] for costs in problems)
         for at, side in enumerate(sides)
     )
-    stated = workspace.settings(CURVE).cost_bound
+    stated = workspace.settings(LEARN).cost_bound
     largest = stated or max(
         float(np.abs(costs.values).max(where=costs.values < np.inf, initial=0)) for costs in problems
     )

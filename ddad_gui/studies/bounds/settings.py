@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Literal, cast
 
+from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.partition.families import FAMILIES
 from ddad_gui.studies.study import Behaviour, Study
 from ddad_gui.workspace.settings import setting
@@ -189,7 +190,7 @@ def kind_of(family: str) -> Kind:
 
 
 def _borrowed(settings: "ProofSettings | CurveSettings") -> Sequence[Study[Any, Any]]:
-    return () if settings.family == DUALS else FAMILIES[settings.family].borrows
+    return (LEARN,) if settings.family == DUALS else FAMILIES[settings.family].borrows
 
 
 def _follow(study: Study[Any, Any], families: Sequence[str], workspace: Workspace) -> Workspace:
@@ -252,16 +253,6 @@ PROOF: Study[ProofSettings, ProofView] = Study(
 class CurveSettings:
     family: str = setting(
         "mwis", "Class", "What is tuned or learned.", choices={**_TITLES, DUALS: "ℓ₁ loss on duals"}
-    )
-    cost_bound: float | None = setting(
-        None,
-        "Cost bound C",
-        "A bound on the costs, and so on the duals, that you know in advance. Without one "
-        "nothing is guaranteed.",
-        minimum=0,
-        exclusive=True,
-        unset="unknown",
-        when=lambda settings: settings.family == DUALS,
     )
     splits: int = setting(
         30, "Splits", "How many seeded splits to measure at each size.", minimum=2, maximum=1000

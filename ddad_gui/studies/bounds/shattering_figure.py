@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, Symbol, Text, segments
+from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
 from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.lanes import Lanes
@@ -11,7 +11,6 @@ from ddad_gui.studies.partition.wording import exact_number, point_text
 from ddad_gui.studies.study import Chart, Listing
 from engine.bounds.wording import whole
 
-_AXIS_STYLES: tuple[tuple[Role, Symbol], ...] = ((Role.TERTIARY, "diamond"), (Role.QUATERNARY, "triangle"))
 _SEARCHING = "Searching for a shattered set…"
 
 
@@ -24,11 +23,8 @@ def headline(proof: Proof) -> str:
             f"No {proof.tunable.instance_noun[0]} was found to change its utility, so none is "
             f"shattered; the upper bound is {upper}."
         )
-    return (
-        f"{proof.some(size)} {'is' if size == 1 else 'are'} shattered, so the pseudo-dimension at "
-        f"this size is at least {size}; "
-        f"the theorem says at most {upper}."
-    )
+    shattered = f"{proof.some(size)} {'is' if size == 1 else 'are'} shattered"
+    return f"{shattered}, so at this size the pseudo-dimension is between {size} and {upper}."
 
 
 def caption(proof: Proof, search: Search) -> str:
@@ -37,7 +33,7 @@ def caption(proof: Proof, search: Search) -> str:
     if len(shattered.files) == search.searched:
         extent = ""
     elif shattered.largest:
-        extent = f"No larger set of the {pool} searched is shattered off the boundaries."
+        extent = f"No larger set of the {pool} is shattered by their cells."
     checked = (
         f"All {len(shattered.witnesses)} patterns were checked by running the algorithm."
         if shattered.files
@@ -74,43 +70,33 @@ def _figure(scene: Shown) -> Figure:
             label="threshold",
         ),
         "threshold values": Text(total - 0.5, levels, words, anchor=(0, 0.5), offset=(4, 0), size=11),
-        "above": Points(x[above], y[above], size=dot, label="above it: bit 1"),
+        "above": Points(x[above], y[above], size=dot, label="above it: 1"),
         "below": Points(
-            x[~above], y[~above], Role.PAPER, size=dot, outline=Role.PRIMARY, label="below it: bit 0"
+            x[~above], y[~above], Role.PAPER, size=dot, outline=Role.PRIMARY, label="below it: 0"
         ),
     }
-    across = (-0.5, total - 0.5 + room)
-    names = [proof.names[at] for at in shattered.files]
-    top = Plot(
+    depth = size * (0.03 + 0.05 * len(proof.axes))
+    for axis, column, row in zip(
+        proof.axes,
+        zip(*shattered.witnesses, strict=True),
+        lanes.footer_rows(len(proof.axes), depth),
+        strict=True,
+    ):
+        values = [exact_number(value) for value in column]
+        layers[axis.name] = Text(np.arange(total), row, values, size=11, declutter=True)
+    names, footer = [proof.names[at] for at in shattered.files], [axis.name for axis in proof.axes]
+    plot = Plot(
         "patterns",
         layers,
-        Axis("", across, ticks={code: bits(code, size) for code in range(total)}),
-        lanes.axis(proof.problem.family.utility_name, names),
+        Axis(
+            "sign pattern",
+            (-0.5, total - 0.5 + room),
+            ticks={code: bits(code, size) for code in range(total)},
+        ),
+        lanes.axis(f"{proof.problem.family.utility_name}, scaled to its lane", names, footer, depth),
         grid=False,
     )
-    witnesses = np.array(shattered.witnesses)
-    points: dict[str, Mark] = {
-        axis.name: Points(
-            np.arange(total),
-            column,
-            colour,
-            size=dot,
-            symbol=symbol,
-            label=f"{axis.name} that gives the pattern",
-        )
-        for axis, column, (colour, symbol) in zip(proof.axes, witnesses.T, _AXIS_STYLES, strict=False)
-    }
-    low, high = float(witnesses.min()), float(witnesses.max())
-    margin = 0.18 * (high - low)
-    bottom = Plot(
-        "witnesses",
-        points,
-        Axis("sign pattern", across, ticks=top.x.ticks),
-        Axis(", ".join(axis.name for axis in proof.axes), (low - margin, high + margin)),
-        row=1,
-        share_x="patterns",
-    )
-    return Figure([top, bottom], headline(proof), caption=caption(proof, search), heights=(3, 1))
+    return Figure([plot], headline(proof), caption=caption(proof, search))
 
 
 def _hover(scene: Shown, pointer: Pointer) -> str | None:

@@ -1,7 +1,7 @@
 """The stack along one parameter: step functions in lanes, over a strip of their sign patterns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from engine.arrays import Floats, Ints
 from engine.bounds.counting import patterns
 
 PATTERN_COLOURS = Scale(-0.5, 19.5, colours="tab20")
-_LETTERS_ACROSS = 78
+_LETTERS_ACROSS = 62
+_MARGIN = 0.11
+"""Beyond the range, for the thresholds' handles."""
 
 
 def pattern_colours(codes: Ints) -> Ints:
@@ -42,7 +44,9 @@ class LineStack:
 
     @property
     def _depth(self) -> float:
-        return 0.085 * len(self.proof.stacked) + 0.05
+        size = len(self.proof.stacked)
+        share = 0.03 * size + 0.03
+        return size * share / (1 - share)
 
     def _runs(self, values: Floats | Ints) -> tuple[Ints, Floats, Floats]:
         """The first row and the two ends of each maximal range on which the values stay the same."""
@@ -65,8 +69,12 @@ class LineStack:
                 f"lane {lane + 1}", lows, highs, heights, self.shown[1], label="dual function"
             )
         label = f"{proof.problem.family.utility_name}, scaled to its lane"
-        y = self.lanes.axis(label, [proof.names[at] for at in proof.stacked], "pattern", self._depth)
-        return [Plot("lanes", layers, parameter_axis(proof.axes[0], self.shown), y, grid=False)]
+        y = self.lanes.axis(label, [proof.names[at] for at in proof.stacked], ["pattern"], self._depth)
+        (start, end), span = self.shown, self.shown[1] - self.shown[0]
+        x = replace(
+            parameter_axis(proof.axes[0], self.shown), range=(start - 0.012 * span, end + _MARGIN * span)
+        )
+        return [Plot("lanes", layers, x, y, grid=False)]
 
     def with_patterns(self, figure: Figure, thresholds: Sequence[float], view: tuple[float, float]) -> Figure:
         utilities, size = self.proof.stack.refinement.utilities, len(thresholds)
@@ -81,17 +89,16 @@ class LineStack:
         codes, highs, middle = codes[firsts], np.minimum(highs, self.shown[1]), -size - self._depth / 2
         strip = rectangles(lows, -size - self._depth, highs, -size)
         left, right = np.maximum(lows, view[0]), np.minimum(highs, view[1])
-        roomy = right - left > (size + 0.6) / _LETTERS_ACROSS * (view[1] - view[0])
+        roomy = right - left > (view[1] - view[0]) / _LETTERS_ACROSS
         single = lows == highs
         layers: dict[str, Mark] = {
-            "above": Polygons(above, opacity=0.22, label="above it: bit 1"),
-            "patterns": Polygons(strip, values=pattern_colours(codes), scale=PATTERN_COLOURS),
-            "patterns at single points": Points(lows[single], middle, Role.BLACK, size=5, symbol="diamond"),
+            "above": Polygons(above, opacity=0.22, label="above the threshold: 1"),
+            "patterns": Polygons(strip, values=pattern_colours(codes), scale=PATTERN_COLOURS, opacity=0.5),
+            "patterns at single points": Points(lows[single], middle, Role.INK, size=5, symbol="diamond"),
             "bits": Text(
-                (left + right)[roomy] / 2,
-                middle,
-                [bits(code, size) for code in codes[roomy]],
-                Role.BLACK,
+                np.repeat((left + right)[roomy] / 2, size),
+                np.tile(self.lanes.footer_rows(size, self._depth), roomy.sum()),
+                [bit for code in codes[roomy] for bit in bits(code, size)],
                 size=11,
                 mono=True,
             ),

@@ -24,7 +24,7 @@ from engine.work import Work
 _PIXELS = 480
 _COARSE = 8
 """Pixels a side in the blocks on which the patterns' names are placed."""
-_THUMBNAIL = (-0.62, -0.05)
+_THUMBNAIL = (-0.85, -0.08)
 _SHARES = np.linspace(0, 1, 201)
 
 
@@ -75,7 +75,7 @@ class PlaneStack:
             heights = self.lanes.height(lane, self.ranked[:, lane])
             layers[f"lane {lane + 1}"] = Line(_SHARES, heights, label="dual function, sorted")
         ticks = {sum(_THUMBNAIL) / 2: "map", 0: "0", 0.5: "0.5", 1: "1"}
-        x = Axis("share of the plane", (_THUMBNAIL[0] - 0.03, 1.04), ticks=ticks)
+        x = Axis("share of the plane", (_THUMBNAIL[0] - 0.03, 1.5), ticks=ticks)
         label = f"{proof.problem.family.utility_name}, scaled to its lane"
         y = self.lanes.axis(label, [proof.names[at] for at in proof.stacked])
         return [
@@ -96,7 +96,7 @@ class PlaneStack:
             "cells": edge_line(self.edges, Role.BLACK, width=1, opacity=faintness),
             "bits": self._names(codes[_COARSE // 2 :: _COARSE, _COARSE // 2 :: _COARSE], len(thresholds)),
         }
-        lanes = {"above": Polygons(above, opacity=0.22, label="above it: bit 1")}
+        lanes = {"above": Polygons(above, opacity=0.22, label="above the threshold: 1")}
         return figure.over("plane", plane).over("lanes", lanes)
 
     def _names(self, codes: np.ndarray, size: int) -> Text:
