@@ -82,13 +82,15 @@ def _in_plane(
 
 @njit(nogil=True, cache=True, fastmath={"reassoc"})
 def _in_box(targets: Floats, radius: float, step: float, iterates: Floats, losses: Floats) -> None:
+    """The inner loop has no branch, so that it vectorises."""
     for now in range(len(targets)):
         target, current, following = targets[now], iterates[now], iterates[now + 1]
         loss = 0.0
         for dual in range(len(target)):
-            # Both comparisons are false for NaN.
-            above, below = current[dual] > target[dual], current[dual] < target[dual]
-            loss += abs(current[dual] - target[dual]) if above | below else 0.0
-            move = -step if above else step if below else 0.0
-            following[dual] = min(max(current[dual] + move, -radius), radius)
+            offset = current[dual] - target[dual]
+            offset = 0.0 if np.isnan(offset) else offset
+            loss += abs(offset)
+            moved = current[dual] - (math.copysign(step, offset) if offset != 0 else 0.0)
+            moved = radius if moved > radius else moved
+            following[dual] = -radius if moved < -radius else moved
         losses[now] = loss

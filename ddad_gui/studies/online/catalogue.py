@@ -36,7 +36,7 @@ EXAMPLES = (
         "Step, then project",
         "Each round OGD steps down the new loss and is projected back, and its regret stays under the bound.",
         "Online learning",
-        lambda: _playground("rounds", 1, domain="triangle", loss="quadratic", rounds=12, eta_ratio=2.5),
+        lambda: _playground("rounds", 3, domain="triangle", rounds=9),
         ("Duals lecture, Theorem 2",),
     ),
     Example(
@@ -44,7 +44,7 @@ EXAMPLES = (
         "The proof, round by round",
         "One inequality holds in every round, and its sum telescopes into the regret bound.",
         "Online learning",
-        lambda: _playground("proof", 1, domain="triangle", loss="quadratic", rounds=12, eta_ratio=2.5),
+        lambda: _playground("proof", 3, rounds=6, sequence_seed=2),
         ("Duals lecture, Theorem 2",),
     ),
     Example(
@@ -60,7 +60,7 @@ EXAMPLES = (
         "Learning duals online",
         "OGD finds the duals of a stream of matchings with regret under Cn√T, and saves row scans.",
         "Online learning",
-        lambda: _simulated("timeline", 11),
+        lambda: _simulated("timeline", 8),
         ("Duals lecture, Theorem 3",),
     ),
     Example(
@@ -76,7 +76,7 @@ EXAMPLES = (
         "From online to batch",
         "The averaged iterate's held-out loss falls towards the best, but the median gets there sooner.",
         "Online learning",
-        lambda: _simulated("batch", rounds=600),
+        lambda: _simulated("batch"),
         ("Duals lecture, Theorem 3",),
     ),
     Example(

@@ -16,7 +16,7 @@ from engine.online.losses import Losses
 
 NEGATIVE_REGRET = "The regret is negative because OGD follows the losses as they move. No fixed point can."
 
-_TRAIL = 12
+_TRAIL = 8
 _PATH_POINTS = 1500
 _CONTOURS = 12
 

@@ -161,7 +161,7 @@ class PlaygroundSettings:
 
 @dataclass(frozen=True)
 class PlaygroundView:
-    step: int = -1
+    step: int = 0
 
 
 def _load_ogd() -> Behaviour[OgdSettings, OgdView, Any]:

@@ -127,11 +127,11 @@ def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
 
 def _sending(trial: Instance, prediction: Duals, maximize: bool) -> Edit:
     """A simulated instance joins the workspace first, unless an earlier press put it there."""
+    digest = trial.data.digest
 
     def edit(workspace: Workspace) -> Workspace:
-        same = [
-            each.id for each in workspace.of_kind("costs") if each.id == trial.id or each.data is trial.data
-        ]
+        named = (each for each in workspace.of_kind("costs") if each.name == trial.name)
+        same = [each.id for each in named if each.data.digest == digest]
         if not same:
             workspace = workspace.adding([trial])
         return warm_starting(same[0] if same else workspace.instances[-1].id, prediction, maximize)(workspace)

@@ -50,7 +50,9 @@ def _per_round(result: OgdResult, series: dict[str, Floats], label: str) -> tupl
         rounds, means = np.arange(1, len(values) + 1), _trailing_means(values, window)
         if who == result.followed and window > 1:
             layers["each round"] = wording.curve(result, who, rounds, values, width=1, opacity=0.22, label="")
-        layers[who] = wording.curve(result, who, rounds, means)
+        # A mean of many rounds changes slowly after the first of them, so a few points a window draw it.
+        drawn = (rounds <= window) | (rounds % -(-window // 4) == 0) | (rounds == len(values))
+        layers[who] = wording.curve(result, who, rounds[drawn], means[drawn])
         highest = max(
             highest, (values if who == result.followed else means[min(window, len(means)) - 1 :]).max()
         )

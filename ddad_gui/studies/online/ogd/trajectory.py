@@ -117,13 +117,11 @@ def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
         "trail": drawing.trail(plane.iterates, index),
         "move": Arrows(*drawing.xy(iterate), *drawing.xy(plane.iterates[index + 1]), Role.PRIMARY),
         "averaged": drawing.point(
-            plane.averages[index], Role.QUINARY, symbol="square", size=12, label="Averaged iterate"
+            plane.averages[index], Role.QUINARY, symbol="square", size=13, label="Averaged iterate"
         ),
+        "best": drawing.point(plane.best, Role.INK, symbol="star", size=17, label="Best in hindsight"),
         "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Target x"),
         "iterate": drawing.point(iterate, Role.PRIMARY, size=10, label="Iterate y"),
-        "best": drawing.point(
-            plane.best, Role.INK, symbol="star", size=13, outline=None, label="Best in hindsight"
-        ),
     }
     if np.isnan(target).any():
         del layers["target"]

@@ -1,8 +1,10 @@
 """The plane itself: the domain, a round's step and projection, and the two points that can be dragged."""
 
+import math
+
 import numpy as np
 
-from ddad_gui.figure.marks import Arrows, Line, Mark, Polygons, Text, rectangles
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Text, rectangles
 from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -17,6 +19,8 @@ from engine.online.plane import Game
 
 _HALF = 1.6
 _HANDLE_PIXELS = 12
+_NAME_PIXELS = 18
+_MOST_DOTS = 100
 _TICKS = {-1.0: "−1", 0.0: "0", 1.0: "1"}
 
 
@@ -27,8 +31,16 @@ def base(game: Game, rows: int = 1, half: float = _HALF) -> Plot:
         "domain": Line(*drawing.loops([outline]), Role.INK, width=1.4, label="Domain K"),
         "path": drawing.whole_path(game.points),
     }
+    if game.rounds <= _MOST_DOTS:
+        layers["iterates"] = Points(*xy(game.points), size=4, opacity=0.6)
     x, y = (Axis(label, (-half, half), ticks=_TICKS) for label in ("First coordinate", "Second coordinate"))
     return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
+
+
+def _name(text: str, place: Floats, side: Floats) -> Text:
+    angle = math.atan2(side[1], side[0])
+    offset = _NAME_PIXELS * math.cos(angle), _NAME_PIXELS * math.sin(angle)
+    return Text(*xy(place), [text], offset=offset, size=13, bold=True)
 
 
 def handles(game: Game) -> dict[str, Mark]:
@@ -36,13 +48,9 @@ def handles(game: Game) -> dict[str, Mark]:
     return {
         "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square", label="Start x₁"),
         "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Comparator x*"),
+        "start name": _name("x₁", start, start),
+        "comparator name": _name("x*", comparator, comparator),
     }
-
-
-def names(places: dict[str, Floats]) -> Text:
-    """Where two would overlap, the earlier is kept."""
-    x, y = xy(np.array(list(places.values())))
-    return Text(x, y, list(places), anchor=(1, 0), offset=(-6, 4), size=13, bold=True, declutter=True)
 
 
 def is_projected(game: Game, index: int) -> bool:
@@ -86,7 +94,9 @@ def _circles(game: Game, index: int) -> dict[str, Mark]:
 def with_round(figure: Figure, game: Game, index: int, circles: bool = False) -> Figure:
     background = _circles(game, index) if circles else _loss(game, index)
     layers = {**background, "trail": drawing.trail(game.points, index), **handles(game), **_move(game, index)}
-    layers["names"] = names({"xₜ": game.points[index], "x*": game.comparator, "x₁": game.points[0]})
+    if index:
+        across, up = game.gradients[index]
+        layers["iterate name"] = _name("xₜ", game.points[index], np.array([up, -across]))
     return drawing.titled(figure.over("plane", layers), "plane", f"Round {number(index + 1)}")
 
 

@@ -111,7 +111,7 @@ def _proof_base(scene: PlaygroundScene) -> Figure:
     chain = " ≤ ".join(map(tidy, (result.game.regret, linearised[-1], allowances[-1])))
     headline = f"The rounds' inequalities add up to the theorem: regret {chain} ≤ bound {tidy(result.bound)}."
     caption = f"{setup(scene)} Circles: the distance to x* before the step, after it, and once projected."
-    plots = [field.base(result.game, rows=2), bars, _sums(result, sums, 1, True)]
+    plots = [field.base(result.game, rows=2, half=1.4), bars, _sums(result, sums, 1, True)]
     return Figure(plots, headline, caption=caption, heights=(0.9, 1.1), widths=(1, 1.05))
 
 
@@ -160,7 +160,7 @@ def _step_base(scene: PlaygroundScene) -> Figure:
         "best": drawing.point(
             np.array([best, least]), Role.PAPER, outline=Role.INK, size=17, label="Best η = D/(L√T)"
         ),
-        "best name": Text(best, least, ["best η"], anchor=(0.5, 0), offset=(0, 14), backed=True),
+        "best name": Text(best, least, ["best η"], anchor=(0.5, 0), offset=(0, 24), backed=True),
         "bound here": drawing.point(np.array([game.step, result.bound]), Role.SELECTED, size=8),
         "regret here": drawing.point(np.array([game.step, game.regret]), Role.PRIMARY, size=10),
     }
@@ -181,8 +181,7 @@ def _step_base(scene: PlaygroundScene) -> Figure:
     )
     figure = Figure([field.base(game, half=1.25), sweep], headline, caption=caption, widths=(1, 1.25))
     path = Line(*drawing.xy(drawing.sampled(game.points)), width=1.6 if result.rounds <= 200 else 1)
-    names = field.names({"x*": game.comparator, "x₁": game.points[0]})
-    return figure.over("plane", {"path": path, **field.handles(game), "names": names})
+    return figure.over("plane", {"path": path, **field.handles(game)})
 
 
 def _step_at(scene: PlaygroundScene, pointer: Pointer) -> Edit:

@@ -1,0 +1,233 @@
+import json
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ddad_gui import cli
+from ddad_gui.studies import running
+from ddad_gui.studies.catalogue import settled
+from ddad_gui.studies.matching.settings import MATCH
+from ddad_gui.studies.online.settings import OGD, PATTERNS
+from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Instance, Workspace
+from engine import matching
+from engine.errors import InputError
+from engine.instances import Costs
+from engine.matching import generators, solver
+from engine.matching.saved import read_duals
+from engine.work import Progress, Work
+from tests.ddad_gui.studies.online.helpers import Shown
+
+CACHE = Cache()
+INF = np.inf
+
+
+def simulated(sequence="independent", **changes):
+    return (
+        Workspace()
+        .with_settings(OGD, **{"sequence": sequence, "rounds": 20, "side": 3, **changes})
+        .showing(OGD)
+    )
+
+
+def loaded(matrices, **changes):
+    instances = [Instance(f"day {day}", matching.as_costs(each)) for day, each in enumerate(matrices, 1)]
+    return Workspace().adding(instances).with_settings(OGD, **changes).showing(OGD)
+
+
+def changing_labels(days=12):
+    return list(islice(generators.with_absences(generators.drifting_points(5, 6, scale=100), 0.3), days))
+
+
+@pytest.fixture
+def solves(monkeypatch):
+    calls, begin = [], solver.begin
+    monkeypatch.setattr(solver, "begin", lambda *given: calls.append(None) or begin(*given))
+    return calls
+
+
+def test_with_nothing_loaded_one_button_gives_a_result():
+    empty = Workspace().showing(OGD)
+    assert OGD.request(empty) is None
+    assert "Simulated" in Shown(OGD.instead[0].edit(empty), cache=CACHE).figure.caption
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from(list(PATTERNS)),
+    st.sampled_from(["theorem", "scaled"]),
+    st.none() | st.floats(-3, 4).map(lambda exponent: 10**exponent),
+    st.sampled_from([0, -1, 0.5, 1]),
+)
+def test_the_drawn_regret_lies_under_the_drawn_bound(sequence, box, eta, start):
+    shown = Shown(simulated(sequence, box=box, eta=eta, start=start), cache=CACHE)
+    assert shown.lies_under("regret", "own" if eta else box, "bound")
+    assert {"zero", "last"} <= shown.figure.plot("regret").layers.keys() & shown.figure.plot(
+        "loss"
+    ).layers.keys()
+
+
+def test_changing_the_step_box_or_split_solves_no_matching(solves):
+    cache, workspace = Cache(), loaded(changing_labels())
+    first = Shown(workspace, cache=cache).result
+    assert solves
+    solves.clear()
+    for changes in {"eta": 0.5}, {"eta": 3.0}, {"box": "scaled"}:
+        shown = Shown(workspace.with_settings(OGD, **changes), cache=cache)
+        shown.visit_everything()
+        assert shown.result.regret != first.regret
+    Shown(workspace.marking([1], test=True), cache=cache)
+    assert not solves
+    counted = Shown(workspace.with_settings(OGD, eta=3.0, own_scans=True), cache=cache)
+    assert len(solves) == len(counted.layer("scans", "own").y) == 12
+
+
+def test_scans_are_the_solvers_from_each_rounds_prediction():
+    days = list(islice(generators.drifting_points(8, 8), 40))
+    result = Shown(loaded(days)).result
+    assert result.scans["cold"].tolist() == [matching.solve(day).scans for day in days]
+    for who, starts in ("theorem", result.iterates[1:-1]), ("last", result.history.targets[:-1]):
+        warm = [matching.solve(day, start).scans for day, start in zip(days[1:], starts, strict=True)]
+        assert result.scans[who].tolist() == [result.scans["cold"][0], *warm]
+
+
+def test_a_result_so_far_says_that_its_scans_are_unfinished():
+    workspace, offered = simulated(rounds=70), []
+    running.run(
+        OGD,
+        OGD.request(workspace),
+        Work(None, Progress(partial=lambda build: offered.append(build()))),
+        Cache(),
+    )
+    early = offered[0]
+    assert len(early.result.scans["theorem"]) < 70
+    assert "unfinished" in early.draw(early.scene(workspace)).caption
+
+
+def test_the_headline_names_only_the_baselines_that_win():
+    steady = Shown(loaded([[[50, 50], [50, 50]]] * 30)).figure.headline
+    assert "OGD loses" in steady
+    assert "last round's duals" in steady
+    assert "zero" not in steady
+    assert "OGD loses" not in Shown(simulated("adversarial", rounds=100)).figure.headline
+
+
+def test_duals_follow_their_labels():
+    days = changing_labels()
+    history = Shown(loaded(days)).result.history
+    for day, target in zip(days, history.targets, strict=True):
+        assert (history.layout.with_vector(target).on(day).vector == matching.solve(day).vector).all()
+    assert np.isnan(history.targets).any()
+
+
+def test_the_box_grows_to_hold_duals_beyond_the_largest_cost():
+    path = np.full((8, 8), INF)
+    path[range(8), range(8)], path[range(1, 8), range(7)] = 10, 0
+    shown = Shown(loaded([path, path]))
+    assert shown.result.learner.radius == np.abs(shown.result.history.targets).max() > 10
+    assert "widened" in shown.outcome.notices[0]
+
+
+def test_a_stated_bound_is_the_box_and_gives_a_guarantee():
+    days = list(islice(generators.uniform(3, 3, largest=50), 40))
+    assert "No guarantee" in str(Shown(loaded(days), "batch").blocks())
+    assert "95% confidence" in str(Shown(loaded(days, cost_bound=60), "batch").blocks())
+    narrow = Shown(loaded(days, cost_bound=5))
+    assert np.abs(narrow.result.best).max() == 5
+    assert "outside ±5" in narrow.outcome.notices[0]
+    assert narrow.lies_under("regret", "theorem", "bound")
+
+
+def test_an_infeasible_instance_is_skipped_and_named():
+    good, bad = [[1, 2], [3, 1]], [[1, INF], [2, INF]]
+    shown = Shown(loaded([good, bad, good]))
+    assert shown.result.rounds == 2
+    assert "day 2" in shown.outcome.notices[0]
+    with pytest.raises(InputError, match="No instance has a matching"):
+        Shown(loaded([bad]))
+
+
+def test_unlabelled_instances_of_different_sizes_are_refused():
+    with pytest.raises(InputError, match="labels"):
+        Shown(loaded([np.ones((2, 2)), np.ones((3, 3))]))
+
+
+@pytest.mark.parametrize(
+    "workspace",
+    [
+        loaded([[[7]]]),
+        loaded([np.zeros((2, 2))] * 5),
+        loaded([np.zeros((2, 2))] * 5, eta=1.0),
+        loaded(np.random.default_rng(0).normal(size=(6, 2, 4)) * 1e-9, maximize=True),
+        loaded(np.random.default_rng(0).random((6, 4, 2)) * 1e14, box="scaled"),
+        loaded([Costs.sparse((2, 2), [0, 1], [1, 0], [3, 4])] * 4),
+        loaded(changing_labels()),
+        loaded(changing_labels()).marking(range(1, 13), test=True),
+        simulated(rounds=2, side=1, eta=1e-30),
+        simulated("switching", rounds=100, eta=1e30, start=1),
+    ],
+)
+def test_every_figure_copes_with_odd_input(workspace):
+    for view in (
+        {"step": 0, "across": 99, "up": 99},
+        {"step": 999, "plane": "components"},
+        {"step": 3, "whole_box": False},
+    ):
+        Shown(workspace.with_view(OGD, **view), cache=CACHE).visit_everything()
+
+
+def test_each_pieces_formula_is_the_loss_there():
+    shown = Shown(simulated().with_view(OGD, step=4, across=2, up=5), "pieces", CACHE)
+    target = shown.result.history.targets[4]
+    for key in "piece -1-1", "piece -1+1", "piece +1-1", "piece +1+1":
+        text, point = shown.layer("plane", key), shown.result.iterates[4].copy()
+        point[[1, 4]] = text.x, text.y
+        constant, first_sign, _, second_sign, _ = text.texts[0].replace("−", "-").replace(",", "").split()
+        value = float(constant) + float(f"{first_sign}1") * text.x + float(f"{second_sign}1") * text.y
+        assert value == pytest.approx(np.abs(point - target).sum(), abs=0.5)
+
+
+def test_clicking_in_the_sweep_tries_that_step():
+    shown = Shown(simulated(), "compare", CACHE)
+    sweep = shown.layer("steps", "sweep")
+    edit = shown.exhibit.click(shown.scene, shown.pointer("steps", sweep.x[5], 0))
+    own = Shown(edit(shown.workspace), "compare", CACHE)
+    assert own.layer("steps", "own").y == pytest.approx(sweep.y[5], rel=0.01)
+
+
+def test_what_is_sent_to_the_solver_never_saw_the_held_out_instances():
+    days = changing_labels()
+    shown = Shown(loaded(days), "batch")
+    sent = settled(shown.workspace, shown.press("Send the median"))
+    assert sent.study == "match"
+    assert sent.selected("costs").name == "day 9"
+    median = np.nanmedian(shown.result.history.targets[:8], axis=0)
+    assert sent.settings(MATCH).start.duals().vector == pytest.approx(median)
+
+
+def test_a_simulated_instance_is_sent_once():
+    workspace = simulated()
+    for label in "Send the averaged iterate", "Send the median", "Send the averaged iterate":
+        shown = Shown(workspace.showing(OGD), "batch", CACHE)
+        workspace = settled(workspace, shown.press(label))
+    assert [each.name for each in workspace.instances] == ["independent round 21"]
+    assert workspace.settings(MATCH).start.duals().vector == pytest.approx(
+        shown.result.iterates[:-1].mean(axis=0)
+    )
+
+
+def test_the_command_runs_the_theorem_on_files(tmp_path, capsys):
+    folder = tmp_path / "days"
+    folder.mkdir()
+    days = np.random.default_rng(0).integers(0, 30, (11, 3, 3))
+    for day, costs in enumerate(days):
+        np.savetxt(folder / f"day{day}.csv", costs, delimiter=",")
+    assert cli.main(["ogd", str(folder), "--json", "--save", str(tmp_path / "duals.csv")]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert answer["targets"] == [matching.solve(costs).vector.tolist() for costs in days]
+    assert answer["radius"] == days.max()
+    assert answer["regret"] <= answer["bound"] == pytest.approx(days.max() * 6 * 11**0.5)
+    assert read_duals(tmp_path / "duals.csv").known == 6
