@@ -23,6 +23,11 @@ def box(axes: Sequence[Axis]) -> Floats:
     return np.array(corners, np.float64)
 
 
+def clamped(axes: Sequence[Axis], point: Point) -> Point:
+    """The nearest point within the axes' ranges."""
+    return tuple(min(max(value, axis.low), axis.high) for value, axis in zip(point, axes, strict=True))
+
+
 def area(polygon: Floats) -> float:
     # Measured from one corner, since a tiny polygon far from the origin would lose its digits.
     x, y = (polygon - polygon[0]).T

@@ -12,7 +12,7 @@ from engine.arrays import Floats
 from engine.errors import InputError
 from engine.partition.comparison import Comparison, compare
 from engine.partition.family import Point
-from engine.partition.geometry import TOLERANCE, to_unit
+from engine.partition.geometry import TOLERANCE, Cells
 from engine.partition.sampling import nearest_sample
 from engine.partition.steps import SAME_VALUE
 from engine.partition.survey import Optimum, Survey
@@ -169,19 +169,21 @@ def _notices(
                 f"on the training files: {default.train:.6g} against {recommended.train:.6g}."
             )
     if walls := _walls_touched(survey, optimum):
-        yield f"The best piece touches the edge of the range at {' and '.join(walls)}."
+        yield f"The best piece touches the edge of the range at {' and at '.join(walls)}."
 
 
 def _walls_touched(survey: Survey[Any], optimum: Optimum) -> list[str]:
+    """The finite ends of the ranges that cut the best piece off. A mere corner on one is not cut off."""
     axes = survey.family.axes
-    if optimum.cells:
-        corners = to_unit(np.concatenate(optimum.cells), axes)
-        touched = np.column_stack([corners.min(axis=0) <= TOLERANCE, corners.max(axis=0) >= 1 - TOLERANCE])
-    else:
-        touched = np.equal(optimum.ranges[:1], (axes[0].low, axes[0].high))
+    if optimum.ranges:
+        ends = {axes[0].low, axes[0].high} & set(optimum.ranges[0])
+        return [f"{axes[0].name} = {end:g}" for end in sorted(ends) if np.isfinite(end)]
+    cells = Cells.of(axes, [optimum.cells])
+    real = np.hypot(*(cells.ends - cells.corners).T) > TOLERANCE
+    edges = np.stack([cells.corners[real], cells.ends[real]])
     return [
         f"{axis.name} = {end:g}"
-        for axis, flags in zip(axes, touched, strict=True)
-        for end, flag in zip((axis.low, axis.high), flags, strict=True)
-        if flag and np.isfinite(end)
+        for index, axis in enumerate(axes)
+        for wall, end in enumerate((axis.low, axis.high))
+        if (np.abs(edges[:, :, index] - wall) <= TOLERANCE).all(axis=0).any()
     ]

@@ -183,6 +183,8 @@ def instances(scene: TunedScene) -> Table:
         "Pieces" if len(result.axes) == 1 else "Regions",
         "Partition",
     ]
+    if result.survey.exact and not result.survey.undefined:
+        columns, rows = columns[:-1], [row[:-1] for row in rows]
     size = count(len(rows), *result.tunable.instance_noun)
     legend = (
         f"The {result.measure} of {size}, by running the algorithm. “Own best” is that of its own best piece."

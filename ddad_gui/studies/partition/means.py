@@ -27,7 +27,7 @@ from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
 from engine.partition.family import Axis as Parameter
 from engine.partition.family import Point
-from engine.partition.geometry import Cells
+from engine.partition.geometry import Cells, clamped
 from engine.partition.steps import SAME_VALUE, Steps
 
 _PIXELS = 640
@@ -84,7 +84,8 @@ def close_up(scene: TunedScene) -> Figure:
 def picked(scene: Any) -> Point | None:
     """The point that the user chose, if it suits the axes on show."""
     point: Point | None = scene.view.point
-    return _clamped(scene.result, point) if point and len(point) == len(scene.result.axes) else None
+    suits = point and len(point) == len(scene.result.axes) and point == clamped(scene.result.axes, point)
+    return point if suits else None
 
 
 def overlay(scene: Any, base: Figure) -> Figure:
@@ -106,7 +107,7 @@ def overlay(scene: Any, base: Figure) -> Figure:
 def hover(scene: Any, pointer: Pointer) -> str | None:
     result = scene.result
     point = (pointer.x, pointer.y)[: len(result.axes)]
-    if not isinstance(result, Tuned) or point != _clamped(result, point):
+    if not isinstance(result, Tuned) or point != clamped(result.axes, point):
         return None
     utilities = result.survey.utilities(point)
     means = (
@@ -120,12 +121,8 @@ def click(scene: Any, pointer: Pointer) -> Edit:
     """Pick a point, with no more digits than the screen can tell apart."""
     places = zip((pointer.x, pointer.y), pointer.pixel, strict=True)
     point = tuple(round(value, -floor(log10(abs(pixel)))) for value, pixel in places)
-    edit: Edit = scene.set_view(point=_clamped(scene.result, point[: len(scene.result.axes)]))
+    edit: Edit = scene.set_view(point=clamped(scene.result.axes, point[: len(scene.result.axes)]))
     return edit
-
-
-def _clamped(result: Surveyed, point: Point) -> Point:
-    return tuple(min(max(value, axis.low), axis.high) for value, axis in zip(point, result.axes, strict=True))
 
 
 def _title(result: Surveyed, name: str) -> str:

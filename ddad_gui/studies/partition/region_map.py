@@ -14,7 +14,7 @@ from ddad_gui.studies.partition.wording import status
 from engine.arrays import Floats, Ints
 from engine.partition.family import Axis as Parameter
 from engine.partition.family import Partition, Point
-from engine.partition.geometry import Cells, box
+from engine.partition.geometry import Cells, box, clamped
 
 
 def plane_axes(axes: Sequence[Parameter]) -> tuple[Axis, Axis]:
@@ -120,9 +120,7 @@ class RegionMap:
 
     def clamp(self, point: Point) -> Point:
         """The nearest point of the box."""
-        return tuple(
-            min(max(x, axis.low), axis.high) for x, axis in zip(point, self.partition.axes, strict=True)
-        )
+        return clamped(self.partition.axes, point)
 
     def selection(self, region: int | None, point: Point | None = None) -> dict[str, Mark]:
         """Layers for `Figure.over`: a region's outline, and the point that was chosen."""

@@ -13,6 +13,7 @@ from ddad_gui.studies.partition.result import Tuned, TunedScene
 from ddad_gui.studies.partition.wording import exact_number, point_text
 from ddad_gui.workspace.state import Edit
 from engine.partition.family import Point
+from engine.partition.geometry import clamped
 from engine.partition.tuning import Trial, try_point
 
 
@@ -58,7 +59,7 @@ def _picked_blocks(scene: TunedScene) -> list[Block]:
         return []
 
     def move(start: Point, index: int, value: float) -> Edit:
-        return scene.set_view(point=(*start[:index], value, *start[index + 1 :]))
+        return scene.set_view(point=clamped(result.axes, (*start[:index], value, *start[index + 1 :])))
 
     trial = scene.memo(
         ("picked", point), lambda: try_point(result.survey, point, result.train, result.test, scene.work)

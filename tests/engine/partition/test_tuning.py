@@ -150,6 +150,11 @@ def test_notices_tell_of_a_better_default_and_of_the_edge(axes):
     assert "x = 0" not in edge
 
 
+def test_a_wedge_is_cut_off_by_the_wall_it_opens_on_and_not_at_its_tip():
+    files = [[above((3, -1, 0))], [above((1, -1, 0), 1, 0)]]
+    assert tune(survey(Signs(), files), [0, 1]).notices[0].endswith("range at y = 2.")
+
+
 def test_an_inner_or_endless_best_piece_needs_no_notice():
     assert not tune(survey(Signs(LINE), [[above((1, 0, 1))], [above((1, 0, 2), 1, 0)]]), [0, 1]).notices
     endless = tune(survey(Signs(RAY), [[above((1, 0, 70))]]), [0])
