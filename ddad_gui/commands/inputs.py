@@ -15,7 +15,7 @@ from ddad_gui.commands.parser import COMMANDS
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.running import AnyStudy
 from ddad_gui.workspace.settings import changed, declared
-from ddad_gui.workspace.state import Instance, Split, Workspace
+from ddad_gui.workspace.state import Instance, Split, Workspace, notices_of
 from engine.errors import InputError
 from engine.formats.reading import Reading, Source
 from engine.instances import Kind
@@ -110,10 +110,10 @@ def _read(paths: Sequence[str], reading: Reading, work: Work) -> list[Instance]:
         raise fatal[-1]
     if not batch.parsed:
         raise InputError("holds no instance", file=", ".join(paths))
-    for parsed in batch.parsed:
-        for notice in parsed.notices:
-            notify(f"{parsed.name}: {notice}")
-    return [Instance.of(parsed, reading) for parsed in batch.parsed]
+    instances = [Instance.of(parsed, reading) for parsed in batch.parsed]
+    for notice in notices_of(instances):
+        notify(notice)
+    return instances
 
 
 def _chosen(studies: Sequence[AnyStudy], workspace: Workspace, arguments: Namespace) -> AnyStudy:

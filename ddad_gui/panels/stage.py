@@ -19,7 +19,7 @@ from ddad_gui.panels.timeline import Timeline
 from ddad_gui.panels.widgets import Switch, column, label, styled
 from ddad_gui.studies.running import AnyScene, Outcome
 from ddad_gui.studies.study import Chart, Listing
-from ddad_gui.workspace.state import Box
+from ddad_gui.workspace.state import Box, notices_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,5 +176,4 @@ class Stage(QFrame):
 
 
 def _notices(outcome: Outcome) -> Sequence[str]:
-    read = (f"{each.name}: {notice}" for each in outcome.request.instances for notice in each.notices)
-    return [*outcome.notices, *read]
+    return [*outcome.notices, *notices_of(outcome.request.instances)]

@@ -37,6 +37,18 @@ class Instance:
         return Instance(parsed.name, parsed.data, parsed.description, parsed.notices, sources, reading)
 
 
+def notices_of(instances: Iterable[Instance]) -> list[str]:
+    """What was noticed in reading them. A notice that several share is given once."""
+    names: dict[str, list[str]] = {}
+    for each in instances:
+        for notice in each.notices:
+            names.setdefault(notice, []).append(each.name)
+    return [
+        f"{first}{f' and {len(rest)} more' if rest else ''}: {notice}"
+        for notice, (first, *rest) in names.items()
+    ]
+
+
 @dataclass(frozen=True)
 class Split:
     holdout: float = setting(
