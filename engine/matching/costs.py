@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import Costs
+from engine.work import Work
 
 CostsLike = Costs | ArrayLike | Any
 """A `Costs`, a 2-D array where inf is a forbidden pair, or a SciPy sparse matrix."""
@@ -82,10 +83,14 @@ def with_cost(costs: Costs, row: int, column: int, cost: float) -> Costs:
     return Costs.sparse(costs.shape, *changed, costs.row_labels, costs.column_labels)
 
 
-def restricted(costs: Costs, rows: Ints, columns: Ints) -> Costs:
+def restricted(costs: Costs, rows: Ints, columns: Ints, work: Work) -> Costs:
     """The costs between some rows and some columns, both given in rising order, without labels."""
     if costs.starts is None:
-        return Costs.dense(costs.values[np.ix_(rows, columns)])
+        matrix = np.empty((len(rows), len(columns)))
+        for place, row in enumerate(rows):
+            work.check()
+            matrix[place] = costs.values[row, columns]
+        return Costs.dense(matrix)
     edge_rows, edge_columns, values = edges(costs)
     kept = np.isin(edge_rows, rows) & np.isin(edge_columns, columns)
     places = np.searchsorted(rows, edge_rows[kept]), np.searchsorted(columns, edge_columns[kept])

@@ -17,6 +17,7 @@ from engine.matching.state import FREE, Numbers, State, Tree
 from engine.work import Work
 
 _ENTRIES_PER_CALL = 1 << 24
+_ENTRIES_PER_BLOCK = 1 << 21
 _SETTLED = -1
 
 
@@ -37,7 +38,7 @@ class Frontier(NamedTuple):
 def row_blocks(shape: tuple[int, int], work: Work) -> Iterator[slice]:
     """The rows in blocks that a kernel finishes before Cancel is missed."""
     height, width = shape
-    size = _ENTRIES_PER_CALL // width + 1
+    size = _ENTRIES_PER_BLOCK // width + 1
     for top in range(0, height, size):
         work.check()
         yield slice(top, top + size)

@@ -1,16 +1,18 @@
 """Why an instance has no matching that covers its smaller side."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from engine.arrays import Ints
 from engine.errors import InputError
 from engine.instances import Costs
-from engine.matching.costs import edges
+from engine.work import Work
 
-_VIOLATORS_TRIED = 16
+Side = Literal["row", "column"]
+
+_VIOLATORS_TRIED = 8
 _NAMES_LISTED = 6
 
 
@@ -18,7 +20,7 @@ _NAMES_LISTED = 6
 class HallViolator:
     """Some vertices of one side that all need a partner, and their neighbours, who are too few."""
 
-    side: Literal["row", "column"]
+    side: Side
     vertices: Ints
     neighbours: Ints
 
@@ -57,60 +59,67 @@ def _listed(vertices: Ints, labels: tuple[str, ...] | None, side: str) -> str:
 
 
 class _Alternating:
-    """A largest matching, and where its alternating paths lead from the rows that it leaves out."""
+    """A largest matching, and where its alternating paths lead from one side's unmatched vertices."""
 
-    def __init__(self, adjacency: Any) -> None:
-        from scipy.sparse.csgraph import maximum_bipartite_matching
+    def __init__(self, costs: Costs, side: Side, work: Work) -> None:
+        from scipy.sparse.csgraph import (
+            maximum_bipartite_matching,
+        )  # Only an infeasible instance needs SciPy.
 
-        self._adjacency = adjacency
-        self._mates = maximum_bipartite_matching(adjacency, perm_type="column")
-        self._owners = np.full(adjacency.shape[1], -1)
-        self._owners[self._mates[self._mates >= 0]] = np.flatnonzero(self._mates >= 0)
-        self.left_out = np.flatnonzero(self._mates < 0)
+        self._adjacency, self._work = _adjacency(costs, side, work), work
+        mates = maximum_bipartite_matching(self._adjacency, perm_type="column")
+        self._owners = np.full(self._adjacency.shape[1], -1)
+        self._owners[mates[mates >= 0]] = np.flatnonzero(mates >= 0)
+        left_out = np.flatnonzero(mates < 0)
+        self.left_out = left_out[np.argsort(np.diff(self._adjacency.indptr)[left_out], kind="stable")]
+        """Those with the fewest edges first."""
 
     def reached(self, roots: Ints) -> tuple[Ints, Ints]:
-        """The rows that the paths from these reach, and their neighbours, all of which are matched."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import breadth_first_order
-
-        height = self._adjacency.shape[0]
-        starts = np.append(self._adjacency.indptr, self._adjacency.nnz + len(roots))
-        heads = np.append(self._owners[self._adjacency.indices], roots)
-        # A free column is never reached, so its arcs may as well lead to the source, which is the last row.
-        arcs = csr_array((np.ones(len(heads)), heads % (height + 1), starts), shape=(height + 1, height + 1))
-        rows = np.sort(breadth_first_order(arcs, height, return_predecessors=False)[1:]).astype(np.int64)
-        mates = self._mates[rows].astype(np.int64)
-        return rows, np.sort(mates[mates >= 0])
+        """The vertices that the paths from these reach, and their neighbours, all of which are matched."""
+        starts, heads = self._adjacency.indptr, self._adjacency.indices
+        seen, queue = np.zeros(len(self._owners), bool), roots.tolist()
+        for vertex in queue:
+            self._work.check()
+            neighbours = heads[starts[vertex] : starts[vertex + 1]]
+            neighbours = neighbours[~seen[neighbours]]
+            seen[neighbours] = True
+            queue += self._owners[neighbours].tolist()
+        return np.sort(np.array(queue, np.int64)), np.flatnonzero(seen)
 
 
-def _adjacency(costs: Costs) -> Any:
-    from scipy.sparse import csr_array  # Only an infeasible instance waits for SciPy to load.
+def _adjacency(costs: Costs, side: Side, work: Work) -> Any:
+    """The allowed pairs, as lists for the vertices of one side."""
+    from scipy.sparse import csr_array
 
-    rows, columns, values = edges(costs)
-    allowed = np.isfinite(values)
-    return csr_array((np.ones(allowed.sum(), bool), (rows[allowed], columns[allowed])), shape=costs.shape)
+    if costs.starts is not None:
+        lists = csr_array((np.isfinite(costs.values), costs.columns, costs.starts), costs.shape, copy=True)
+        lists.eliminate_zeros()
+        return lists if side == "row" else lists.T.tocsr()
+    degrees, heads = [0], []
+    for line in costs.values if side == "row" else costs.values.T:
+        work.check()
+        heads.append(np.flatnonzero(np.isfinite(line)).astype(np.int32))
+        degrees.append(len(heads[-1]))
+    starts = np.cumsum(degrees, dtype=np.int32)
+    return csr_array((np.ones(starts[-1], bool), np.concatenate(heads), starts), (len(heads), len(line)))
 
 
-def hall_violator(costs: Costs) -> HallViolator:
+def hall_violator(costs: Costs, work: Work) -> HallViolator:
     """A small violator of an infeasible instance: k vertices that must be matched, with k − 1 neighbours."""
-    adjacency = _adjacency(costs)
-    height, width = costs.shape
     found: list[HallViolator] = []
-    side: Literal["row", "column"]
-    for side, must_cover in (("row", height <= width), ("column", width <= height)):
-        if must_cover:
-            own = adjacency if side == "row" else adjacency.T.tocsr()
-            paths = _Alternating(own)
-            roots = paths.left_out[np.argsort(np.diff(own.indptr)[paths.left_out], kind="stable")]
-            found += [HallViolator(side, *paths.reached(root)) for root in roots[:_VIOLATORS_TRIED, None]]
+    for side, size in zip(get_args(Side), costs.shape, strict=True):
+        if size == min(costs.shape):
+            paths = _Alternating(costs, side, work)
+            roots = paths.left_out[:_VIOLATORS_TRIED, None]
+            found += [HallViolator(side, *paths.reached(root)) for root in roots]
     return min(found, key=lambda violator: len(violator.vertices))
 
 
-def crowded_part(costs: Costs) -> tuple[Ints, Ints]:
+def crowded_part(costs: Costs, work: Work) -> tuple[Ints, Ints]:
     """The rows that some largest matching leaves out, and their neighbours.
 
     Every largest matching gives each of those neighbours one of those rows, and each other row one of
     the other columns (Dulmage and Mendelsohn).
     """
-    paths = _Alternating(_adjacency(costs))
+    paths = _Alternating(costs, "row", work)
     return paths.reached(paths.left_out)

@@ -25,12 +25,12 @@ def cheapest_largest(costs: CostsLike, *, maximize: bool = False, work: Work = I
     It falls into two problems that are both feasible, so no large penalty has to stand in for a missing edge.
     """
     instance = as_costs(costs)
-    crowded = crowded_part(instance)
+    crowded = crowded_part(instance, work)
     rest = [np.setdiff1d(np.arange(size), part) for size, part in zip(instance.shape, crowded, strict=True)]
     found = [np.empty((0, 2), np.int64)]
     for rows, columns in (crowded, rest):
         if len(rows) and len(columns):
-            pairs = solve(restricted(instance, rows, columns), maximize=maximize, work=work).pairs
+            pairs = solve(restricted(instance, rows, columns, work), maximize=maximize, work=work).pairs
             found.append(np.column_stack([rows[pairs[:, 0]], columns[pairs[:, 1]]]))
     pairs = np.concatenate(found)
     return Largest(math.fsum(costs_at(instance, *pairs.T).tolist()), pairs[np.argsort(pairs[:, 0])])

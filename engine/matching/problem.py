@@ -78,7 +78,7 @@ def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
     height, width = sorted(costs.shape)
     if height == 0:
         raise InputError("There is nothing to match: the costs have no rows or no columns")
-    original = _oriented(costs, maximize)
+    original = _oriented(costs, maximize, work)
     values = original.costs if isinstance(original, DenseGraph) else original.values.reshape(1, -1)
     low, high, whole, complete = _survey(values, work)
     complete &= isinstance(original, DenseGraph)
@@ -97,22 +97,32 @@ def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
     return Problem(costs, maximize, graph, original, base, reach * (high - low), whole, exact)
 
 
-def _oriented(costs: Costs, maximize: bool) -> DenseGraph | SparseGraph:
+def _oriented(costs: Costs, maximize: bool, work: Work) -> DenseGraph | SparseGraph:
     tall = costs.shape[0] > costs.shape[1]
     if costs.starts is None:
         matrix = costs.values.T if tall else costs.values
-        if not maximize:
-            return DenseGraph(np.ascontiguousarray(matrix))
-        negated = np.negative(matrix, order="C")
-        np.copyto(negated, np.inf, where=np.isinf(negated))  # Either infinity is no pair to choose.
-        return DenseGraph(negated)
+        if not maximize and matrix.flags.c_contiguous:
+            return DenseGraph(matrix)
+        copy = np.empty(matrix.shape)
+        for block in row_blocks(matrix.shape, work):
+            copy[block] = matrix[block]
+            if maximize:
+                _negate(copy[block])
+        return DenseGraph(copy)
     if tall:
         rows, columns, values = edges(costs)
         costs = Costs.sparse(costs.shape[::-1], columns, rows, values)
     assert costs.starts is not None
     assert costs.columns is not None
-    signed = np.where(np.isinf(costs.values), np.inf, -costs.values) if maximize else costs.values
+    signed = _negate(costs.values.copy()) if maximize else costs.values
     return SparseGraph(costs.shape, Edges(costs.starts, costs.columns, signed))
+
+
+def _negate(values: Floats) -> Floats:
+    """In place. Either infinity marks a forbidden pair, and so becomes inf."""
+    np.negative(values, out=values)
+    values[values == -np.inf] = np.inf
+    return values
 
 
 def _survey(values: Floats, work: Work) -> tuple[float, float, bool, bool]:

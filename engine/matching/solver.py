@@ -96,7 +96,7 @@ def _augment_all(problem: Problem, start: Start, work: Work) -> int:
         work.report(1 - len(roots) / graph.shape[0], "Matching")
         done, spent = graph.augment(start.state, tree, roots, False)
         if done < 0:
-            raise Infeasible(hall_violator(problem.costs), problem.costs)
+            raise Infeasible(hall_violator(problem.costs, work), problem.costs)
         roots, scans = roots[done:], scans + spent
     return scans
 

@@ -9,7 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.matching.state import FREE, State, Tree
 from engine.work import Work
 
-_EDGES_PER_CALL = 1 << 20
+_EDGES_PER_CALL = 1 << 19
 _SETTLED = -1.0
 
 

@@ -244,7 +244,7 @@ class _Recorder:
             work.report(len(self.trees) / len(roots), "Matching")
             done, scans = graph.augment(start.state, tree, root, True)
             if done < 0:
-                raise Infeasible(hall_violator(problem.costs), problem.costs)
+                raise Infeasible(hall_violator(problem.costs, work), problem.costs)
             indices: Any = np.array([array[: scans + 1] for array in tree[:3]], np.int32)  # Half the memory.
             self.trees.append(
                 Tree(indices[0], indices[1], indices[2], tree.levels[: scans + 1].astype(float))

@@ -8,7 +8,9 @@ import pytest
 from ddad_gui.cli import main
 from ddad_gui.studies.matching import generators
 from ddad_gui.studies.matching.learn import verdict
+from ddad_gui.studies.matching.learn.result import run
 from ddad_gui.studies.matching.settings import LEARN, MATCH
+from ddad_gui.workspace.cache import Cache
 from engine import matching
 from engine.errors import InputError
 from engine.instances import Costs
@@ -126,7 +128,7 @@ def test_the_command_skips_an_infeasible_day_and_counts_known_labels(tmp_path, c
     ],
 )
 def test_the_examples_make_their_points(name, verdicts):
-    assert verdict.verdict(Look(example(name)).result) in verdicts
+    assert verdict.verdict(run(LEARN.request(example(name)), INLINE, Cache())) in verdicts
 
 
 def test_the_generators_make_what_their_settings_say(tmp_path):

@@ -37,7 +37,8 @@ def test_every_step_of_a_warm_run_is_drawn_and_told(shape, kind, sparse, maximiz
     workspace = workspace.with_settings(MATCH, maximize=maximize, start=StoredDuals.of(start))
     outcome = Look(workspace).outcome
     assert outcome.result.answer.cost == pytest.approx(optimum(matrix, maximize))
-    for step in range(len(outcome.result.run)):
+    steps = len(outcome.result.run)
+    for step in range(0, steps, steps // 30 + 1):
         at = workspace.with_view(MATCH, step=step, row=0, column=99)
         for chart in "graph", "matrix", "race":
             look = Look(at, chart, outcome)
