@@ -61,18 +61,17 @@ class Content:
         self.source = source
         self.work = work
         if source.path is not None and Path(source.path).exists() and not Path(source.path).is_file():
-            raise InputError("This is not an ordinary file.")
+            raise InputError("This is a pipe, a device or a closed folder, not an ordinary file.")
         self.size = 0
         self._telling = b""
-        with self.binary() as stream:
+        limits.check_size(Path(source.path).stat().st_size if source.path else 0)
+        with self._open() as (stored, stream):
             self.magic = stream.read(8)
             stream.seek(0)
-            self._measure(stream)
+            self._measure(stored, stream)
 
-    def _measure(self, stream: BinaryIO) -> None:
+    def _measure(self, stored: BinaryIO, stream: BinaryIO) -> None:
         """Hold the size to its limits, and keep the first block that says anything of the encoding."""
-        stored = Path(self.source.path).stat().st_size if self.source.path else limits.FILE_BYTES
-        limits.check_expansion(stored, stored)
         while block := stream.read(_BLOCK):
             self.work.check()
             if not self._telling and (b"\0" in block or not block.isascii()):
@@ -80,7 +79,7 @@ class Content:
                 # In UTF-16, a line's last byte is half of a character.
                 self._telling = block.removesuffix(b"\n") if len(block) % 2 else block
             self.size += len(block)
-            limits.check_expansion(self.size, stored)
+            limits.check_expansion(self.size, stored.tell())
 
     @cached_property
     def suffix(self) -> str:
@@ -88,17 +87,24 @@ class Content:
         return Path(unpacked_name(self.source.path or "")).suffix.lower()
 
     @contextmanager
-    def binary(self) -> Iterator[BinaryIO]:
+    def _open(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+        """The bytes as they are stored, and as they are once unpacked."""
         if self.source.path is None:
-            yield io.BytesIO((self.source.text or "").encode())
+            pasted = io.BytesIO((self.source.text or "").encode())
+            yield pasted, pasted
             return
         with Path(self.source.path).open("rb") as stored:
             start = stored.peek(len(_XZ))
             if start.startswith((_GZIP, _XZ)):
                 with gzip.open(stored) if start.startswith(_GZIP) else lzma.open(stored) as unpacked:
-                    yield cast(BinaryIO, unpacked)
+                    yield stored, cast(BinaryIO, unpacked)
             else:
-                yield stored
+                yield stored, stored
+
+    @contextmanager
+    def binary(self) -> Iterator[BinaryIO]:
+        with self._open() as (_, stream):
+            yield stream
 
     @cached_property
     def _encoding(self) -> str:

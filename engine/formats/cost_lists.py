@@ -81,4 +81,9 @@ def listed_costs(
     kept = np.delete(order, repeats + 1)
     if len(kept) == shape[0] * shape[1]:
         return Costs.dense(values[kept].reshape(shape), row_labels, column_labels), notices
-    return Costs.sparse(shape, rows[kept], columns[kept], values[kept], row_labels, column_labels), notices
+    # They are in order already, so `Costs.sparse` would sort them a second time.
+    kept = kept[values[kept] != np.inf]
+    starts = np.searchsorted(keys[kept], np.arange(shape[0] + 1) * shape[1]).astype(np.int64)
+    return Costs(
+        shape, values[kept], starts, columns[kept].astype(np.int64), row_labels, column_labels
+    ), notices

@@ -59,7 +59,7 @@ def read_graphml(content: Content, reading: Reading) -> list[Found]:
 
 def read_gml(content: Content, reading: Reading) -> list[Found]:
     # NetworkX refuses a repeated edge unless the graph says that it may have them.
-    text = re.sub(r"^\s*multigraph\s+[01]\s*$", "", content.document(), flags=re.MULTILINE)
+    text = re.sub(r"^[ \t]*+multigraph[ \t]++[01][ \t]*+$", "", content.document(), flags=re.MULTILINE)
     text = re.sub(r"^([^#\"\n]*\bgraph\s*\[)", r"\1 multigraph 1 ", text, count=1, flags=re.MULTILINE)
 
     def lines() -> Iterator[str]:

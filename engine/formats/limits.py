@@ -24,9 +24,13 @@ def at_most(count: int, limit: int, what: str, line: int | None = None) -> None:
         raise InputError(f"Too many {what}: {count:,}, where the limit is {limit:,}.", line=line)
 
 
-def check_expansion(expanded: int, stored: int) -> None:
-    if expanded > FILE_BYTES:
+def check_size(size: int) -> None:
+    if size > FILE_BYTES:
         raise InputError(f"The content is too large: the limit is {FILE_BYTES >> 30} GiB.")
+
+
+def check_expansion(expanded: int, stored: int) -> None:
+    check_size(expanded)
     if expanded > max(FREE_EXPANSION_BYTES, EXPANSION * stored):
         raise InputError(
             f"The archive expands past the limit of {EXPANSION} times its size. "

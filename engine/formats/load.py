@@ -1,9 +1,9 @@
 """The one way in: files, folders and pasted text become instances."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from engine.errors import InputError
@@ -47,7 +47,7 @@ def load(sources: Sequence[Source], reading: Reading = Reading(), work: Work = I
     return Batch(tuple(_join_lone_sequences(parsed, failures)), tuple(failures))
 
 
-def natural_key(path: str) -> list[list[str | int]]:
+def _natural_key(path: str) -> list[list[str | int]]:
     """Orders `day2` before `day10`."""
     return [
         [
@@ -59,36 +59,37 @@ def natural_key(path: str) -> list[list[str | int]]:
 
 
 def _expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]], work: Work) -> list[Source]:
-    paths: list[str] = []
+    paths: set[str] = set()
     for source in sources:
         if source.path is None:
             continue
         try:
             with blaming(source):
-                paths += _folder_files(source.path, work) if Path(source.path).is_dir() else [source.path]
+                paths.update(
+                    _folder_files(source.path, work) if Path(source.path).is_dir() else [source.path]
+                )
         except InputError as error:
             failures.append((source, error))
-    ordered = sorted(set(paths), key=lambda path: (natural_key(path), path))
+    ordered = sorted(paths, key=lambda path: (_natural_key(path), path))
     return [*map(Source, ordered), *(source for source in sources if source.path is None)]
 
 
-def _folder_files(folder: str, work: Work) -> list[str]:
-    def walk(parent: Path) -> Iterator[str]:
-        for entry in parent.iterdir():
-            work.check()
-            # `~$` starts the lock that Excel keeps beside an open workbook.
-            if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER or entry.suffix == ".ddad":
-                continue
-            if not entry.is_dir():
-                yield str(entry)
-            elif not entry.is_symlink():
-                yield from walk(entry)
+def _is_wanted(name: str) -> bool:
+    # `~$` starts the lock that Excel keeps beside an open workbook.
+    return not (name.startswith((".", "~$")) or name.lower() in _LITTER or name.endswith(".ddad"))
 
-    files = list(islice(walk(Path(folder)), limits.INSTANCES + 1))
+
+def _folder_files(folder: str, work: Work) -> list[str]:
+    """A folder that cannot be listed is among them, and is reported when it cannot be opened either."""
+    files: list[str] = []
+    walk = os.walk(folder, onerror=lambda error: files.append(error.filename))
+    for parent, folders, names in walk:
+        work.check()
+        folders[:] = filter(_is_wanted, folders)
+        files += [str(Path(parent, name)) for name in names if _is_wanted(name)]
+        limits.at_most(len(files), limits.INSTANCES, "files in the folder")
     if not files:
         raise InputError("There is no data: the folder is empty.")
-    if len(files) > limits.INSTANCES:
-        raise InputError(f"The folder has too many files: the limit is {limits.INSTANCES:,}.")
     return files
 
 

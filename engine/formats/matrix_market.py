@@ -15,10 +15,22 @@ from engine.formats.phrases import counted
 from engine.formats.reading import Found, Reading
 from engine.formats.recognise import ambiguous
 from engine.instances import Costs
+from engine.work import Work
 
 _BANNER = re.compile(
     r"%+\s*matrixmarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric|skew-symmetric)"
 )
+
+
+class _Entries(io.BytesIO):
+    """SciPy holds the GIL as it parses. Each read from Python lets other threads run, and ends on Cancel."""
+
+    def __init__(self, work: Work) -> None:
+        super().__init__()
+        self._cancelled = work.progress.cancelled
+
+    def read(self, size: int | None = -1) -> bytes:
+        return b"" if self._cancelled() else super().read(size)
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
@@ -54,7 +66,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         promised = {"general": height * width, "symmetric": triangle + height}.get(symmetry, triangle)
     if height == width and reading.kind is None:
         raise ambiguous(content, "A square Matrix Market matrix")
-    clean = io.BytesIO()
+    clean = _Entries(content.work)
     kind = "pattern" if field == "pattern" else "real"
     clean.write(f"%%MatrixMarket matrix {layout} {kind} {symmetry}\n{' '.join(map(str, sizes))}\n".encode())
     listed = _copy_entries(
@@ -68,8 +80,11 @@ def read(content: Content, reading: Reading) -> list[Found]:
     from scipy.io import mmread
 
     clean.seek(0)
-    with library_errors("Matrix Market"):
-        matrix = mmread(clean, spmatrix=False)
+    try:
+        with library_errors("Matrix Market"):
+            matrix = mmread(clean, spmatrix=False)
+    finally:
+        content.work.check()
     description = f"Matrix Market, {layout}, {field}, {symmetry}"
     if reading.kind == "graph":
         return [_as_graph(matrix, description, field != "pattern")]

@@ -63,7 +63,9 @@ def read(content: Content, reading: Reading) -> list[Found]:
             f"The header promises {counted(count, 'vertex', 'vertices')}, but {found}.", line=header_line
         )
     arcs = np.column_stack([np.repeat(np.arange(len(degrees)), degrees), np.frombuffer(heads, np.int64)])
+    content.work.check()
     _check_symmetry(arcs, count, numbers)
+    content.work.check()
     notices = [graphs.EDGE_WEIGHTS_IGNORED] if has_edge_weights else []
     if has_weights and constraints > 1:
         notices.append(f"Took the first of each vertex's {constraints} weights.")

@@ -91,5 +91,7 @@ def _sparse(content: Content, shape: NDArray[Any]) -> Found:
         matrix = stored.tocoo()
         height, width = matrix.shape
     _check_type(matrix.data)
-    costs, notices = listed_costs((height, width), matrix.row, matrix.col, matrix.data.astype(np.float64))
+    costs, notices = listed_costs(
+        (int(height), int(width)), matrix.row, matrix.col, matrix.data.astype(np.float64)
+    )
     return Found(costs, "SciPy sparse matrix", tuple(notices))

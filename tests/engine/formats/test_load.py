@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
+from itertools import chain, repeat
 
 import numpy as np
 import openpyxl
@@ -137,6 +138,16 @@ def test_reading_stops_on_cancel(content):
     checks = iter(range(10, -1, -1))
     with pytest.raises(Cancelled):
         load([Source(text=content)], work=Work(progress=Progress(cancelled=lambda: not next(checks))))
+
+
+def test_cancel_is_no_failure_at_any_point_in_matrix_market():
+    source = Source(text="%%MatrixMarket matrix coordinate real general\n1 2 1\n1 1 5\n")
+    checks = []
+    load([source], work=Work(progress=Progress(cancelled=lambda: checks.append(None))))
+    for allowed in range(len(checks)):
+        answers = chain([False] * allowed, repeat(True))
+        with pytest.raises(Cancelled):
+            load([source], work=Work(progress=Progress(cancelled=answers.__next__)))
 
 
 def test_a_table_is_read_without_the_other_formats_libraries():
