@@ -28,6 +28,7 @@ PAIR, DELETE, INSERT = b"MDI"
 PAIR_WINS, DELETION_WINS, DELETION_GOES_ON, INSERTION_GOES_ON = range(4)
 MATCHES, MISMATCHES, MATRIX, GAPS, SPACES, CORRECT, ROW, COLUMN, BEST, REMAINING, LENGTH = range(11)
 """The columns of a walker: its features so far, its cell, its score in all and still to walk, its moves."""
+_OPEN, _EXTEND, _FLOOR, _RECORD = range(4)
 
 
 class _Vector(types.Type):
@@ -132,19 +133,17 @@ def fill(
                 pair_scores[upper * letters + lower, lane] = (
                     bonus + weights[lane, MATRIX] * table[upper, lower]
                 )
-    constants = np.empty((5, LANES), frontier.dtype)
+    per_lane = np.empty((4, LANES), frontier.dtype)
     for lane in range(LANES):
-        constants[0, lane] = -weights[lane, GAPS]
-        constants[1, lane] = -weights[lane, SPACES]
-        constants[2, lane] = 0 if mode == LOCAL else np.iinfo(frontier.dtype).min
-        constants[3, lane] = 1
-        constants[4, lane] = walkers[lane, BEST]
-    opening, extending = _load(constants, 0), _load(constants, 1)
-    floor, one = _load(constants, 2), _load(constants, 3)
+        per_lane[_OPEN, lane] = -weights[lane, GAPS]
+        per_lane[_EXTEND, lane] = -weights[lane, SPACES]
+        per_lane[_FLOOR, lane] = 0 if mode == LOCAL else np.iinfo(frontier.dtype).min
+        per_lane[_RECORD, lane] = walkers[lane, BEST]
+    opening, extending, floor = _load(per_lane, _OPEN), _load(per_lane, _EXTEND), _load(per_lane, _FLOOR)
     best, deleting = frontier[0], frontier[1]
 
     if top == 0:
-        edge = one - one
+        edge = opening - opening
         for column in range(width + 1):
             _store(best, column, edge)
             _store(deleting, column, edge - opening - extending)
@@ -165,21 +164,22 @@ def fill(
             diagonal, deleted = _load(best, column + 1), _load(deleting, column + 1)
             not_inserted = _larger(_larger(paired, floor), deleted)
             here = _larger(not_inserted, inserted)
-            marks[column, PAIR_WINS] = paired >= here
+            pair_wins, opened = paired >= here, here - opening
+            marks[column, PAIR_WINS] = pair_wins
             marks[column, DELETION_WINS] = deleted >= here
             # A gap that goes on loses a tie to a pair, and a deletion wins one against an insertion.
-            marks[column, DELETION_GOES_ON] = deleted + opening > _larger(paired, inserted - one)
+            marks[column, DELETION_GOES_ON] = (deleted > opened) | ((deleted >= opened) & ~pair_wins)
             marks[column, INSERTION_GOES_ON] = inserted > not_inserted - opening
             _store(best, column + 1, here)
-            _store(deleting, column + 1, _larger(deleted, here - opening) - extending)
+            _store(deleting, column + 1, _larger(deleted, opened) - extending)
             inserted = _larger(inserted, not_inserted - opening) - extending
 
         if mode != GLOBAL:
             for column in range(1 if mode == LOCAL or row == len(first) else len(second), width + 1):
-                if _load(best, column) > _load(constants, 4):
+                if _load(best, column) > _load(per_lane, _RECORD):
                     for lane in range(LANES):
-                        if best[column, lane] > constants[4, lane]:
-                            constants[4, lane] = best[column, lane]
+                        if best[column, lane] > per_lane[_RECORD, lane]:
+                            per_lane[_RECORD, lane] = best[column, lane]
                             walkers[lane, BEST] = walkers[lane, REMAINING] = best[column, lane]
                             walkers[lane, ROW], walkers[lane, COLUMN] = row, column
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -29,6 +30,10 @@ class Pair:
     places: tuple[int, int] = (0, 1)
     """Where the two stand in their family."""
 
+    def __post_init__(self) -> None:
+        if foreign := re.search("[^A-Z*]", self.first + self.second):
+            raise InputError(f"A sequence holds “{foreign[0]}”, which is not one of the letters A to Z.")
+
     @staticmethod
     def of(family: Sequences, first: int = 0, second: int = 1) -> "Pair":
         if len(family.rows) < 2:
@@ -52,7 +57,7 @@ class Pair:
         """For each letter of the first sequence, its counted partner in the second, or -1."""
         partners = np.full(len(self.first), -1, np.int64)
         if self.reference:
-            rows = np.array([np.frombuffer(row.encode("utf-32-le"), np.uint32) for row in self.reference])
+            rows = np.array([np.frombuffer(row.encode(), np.uint8) for row in self.reference])
             places = np.cumsum(rows != ord("-"), axis=1) - 1
             counted = ((rows >= ord("A")) & (rows <= ord("Z"))).all(axis=0)
             partners[places[0, counted]] = places[1, counted]

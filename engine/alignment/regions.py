@@ -207,7 +207,7 @@ def ratios(fan: Partition[Alignment]) -> Partition[Alignment]:
         finite = [y / x for x, y in region.corners if x]
         spans.append((min(finite), None if any(y and not x for x, y in region.corners) else max(finite)))
     pieces = _in_order(spans, [region.outcome for region in fan.regions])
-    axis = Axis("space cost over mismatch cost, ρ₂/ρ₁", pieces[0].low, pieces[-1].high)
+    axis = Axis("ρ₂/ρ₁", pieces[0].low, pieces[-1].high)
     return Partition((axis,), pieces, finished=fan.finished)
 
 

@@ -167,7 +167,7 @@ class Problem:
     def of(pair: Pair, scoring: Scoring) -> "Problem":
         text = pair.first + pair.second
         text = text.replace("U", "T") if scoring.nucleotide else text
-        symbols, codes = np.unique(np.frombuffer(text.encode("utf-32-le"), np.uint32), return_inverse=True)
+        symbols, codes = np.unique(np.frombuffer(text.encode(), np.uint8), return_inverse=True)
         letters = "".join(map(chr, symbols))
         table = scoring.matrix.among(letters) if scoring.matrix else np.zeros((len(letters),) * 2, np.int64)
         first, second = np.split(codes.astype(np.int64), [len(pair.first)])

@@ -18,6 +18,9 @@ from engine.alignment.scoring import Features, Problem
 from engine.arrays import Ints
 from engine.work import Work
 
+_BLANKS = bytes.maketrans(b"MDI", b"\0\0-"), bytes.maketrans(b"MDI", b"\0-\0")
+"""From moves to each row's dashes, with zeros where its letters go."""
+
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
@@ -54,14 +57,14 @@ class Alignment:
     @property
     def rows(self) -> tuple[str, str]:
         """The two sequences with their gaps."""
-        return self._row(self.pair.first, 0, INSERT), self._row(self.pair.second, 1, DELETE)
+        return self._row(self.pair.first, 0), self._row(self.pair.second, 1)
 
-    def _row(self, sequence: str, side: int, gap: int) -> str:
-        filled = np.frombuffer(self.moves, np.uint8) != gap
-        row = np.full(len(filled), ord("-"), np.uint32)
-        letters = np.frombuffer(sequence[self.start[side] :].encode("utf-32-le"), np.uint32)
-        row[filled] = letters[: np.count_nonzero(filled)]
-        return row.tobytes().decode("utf-32-le")
+    def _row(self, sequence: str, side: int) -> str:
+        row = bytearray(self.moves.translate(_BLANKS[side]))
+        letters = sequence[self.start[side] : self.start[side] + row.count(0)]
+        cells = np.frombuffer(row, np.uint8)
+        cells[cells == 0] = np.frombuffer(letters.encode(), np.uint8)
+        return row.decode()
 
 
 def trace(problem: Problem, weights: Ints, work: Work) -> list[Alignment]:

@@ -96,7 +96,7 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "alignment-plane",
         "Every alignment that gap penalties can give",
-        "For two simulated proteins, the penalties fall into dozens of exact regions of varying accuracy.",
+        "For two simulated proteins, the penalties fall into over a hundred exact regions.",
         "Parameter space",
         lambda: Workspace().adding(_evolved(Evolution(1, length=160, divergence=1.8, seed=2))).showing(ALIGN),
         ("Piecewise lecture, Theorem 3",),
@@ -129,7 +129,7 @@ EXAMPLES: tuple[Example, ...] = (
         "Gap penalties tuned on protein families",
         "On simulated families with many short gaps, tuned penalties beat BLAST's on the families held out.",
         "Parameter space",
-        lambda: _families(Evolution(24, length=100, divergence=1.2, gap_rate=0.12, gap_length=1.5)),
+        lambda: _families(Evolution(30, length=80, divergence=0.8, gap_rate=0.2, gap_length=1.5, seed=1)),
     ),
     Example(
         "alignment-needle",

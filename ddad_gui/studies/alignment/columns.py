@@ -45,7 +45,7 @@ class Columns:
 
     def lines(self, width: int, limit: int) -> Iterator[list[Span]]:
         """Blocks of the two rows with signs between, and carets where they differ from the reference."""
-        margin, roles = len(str(self.path.max())) + 1, list(_KINDS.values())
+        margin, roles = len(str(self.path[:limit].max() + 1)) + 1, (Role.PRIMARY, Role.INK, Role.MUTED)
         for start in range(0, min(len(self), limit), width):
             part = slice(start, start + width)
             colours = [
@@ -63,7 +63,7 @@ class Columns:
             if carets:
                 yield [(" " * margin + carets, Role.BAD)]
             if start + width < min(len(self), limit):
-                yield [("", Role.INK)]
+                yield [(" ", Role.INK)]
 
 
 def _spans(letters: str, colours: list[Role]) -> list[Span]:

@@ -70,7 +70,7 @@ _LIST = Listing(
 
 def _charts(result: Aligned) -> list[Exhibit]:
     if not result.finished:
-        return [_MAP]
+        return [_MAP, _ALIGNMENT, _PATH, _LIST]
     grid = _TABLE if is_short(result.pair) else _PATH
     if result.plane is None:
         return [

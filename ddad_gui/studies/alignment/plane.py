@@ -1,5 +1,6 @@
 """The map of the regions, alone or beside another plot."""
 
+from dataclasses import replace
 from typing import Any
 
 from ddad_gui.figure.marks import Scale
@@ -10,8 +11,10 @@ from ddad_gui.studies.alignment.result import PairScene
 from ddad_gui.studies.alignment.selection import chosen_point, is_long, select_region, selected
 from ddad_gui.studies.alignment.wording import MEASURES, measure_text
 from ddad_gui.studies.partition.boundaries import Boundaries
+from ddad_gui.studies.partition.region_map import landmarks, point_layers
 from ddad_gui.studies.partition.wording import point_text, size_text
 from ddad_gui.workspace.state import Edit
+from engine.alignment.census import is_short
 
 MAP = "plane"
 _SNAP_PIXELS = 6
@@ -25,10 +28,11 @@ def region_values(scene: PairScene) -> list[float]:
     )
 
 
-def map_plot(scene: PairScene, bar: bool = True, **placement: Any) -> Plot:
-    values, label = region_values(scene), MEASURES[wording.shown_measure(scene)]
-    scale = Scale(min(values), max(values), label if bar else "")
-    return scene.result.map.plot(MAP, values, label, scene.result.family.defaults, scale, **placement)
+def map_plot(scene: PairScene, scale: Scale | None = None, **placement: Any) -> Plot:
+    label = MEASURES[wording.shown_measure(scene)]
+    return scene.result.map.plot(
+        MAP, region_values(scene), label, scene.result.family.defaults, scale, **placement
+    )
 
 
 def _boundaries(scene: PairScene) -> Boundaries:
@@ -51,7 +55,9 @@ def headline(scene: PairScene) -> str:
     if name == "accuracy" and low != high and result.at_defaults:
         default, alignment = next(iter(result.at_defaults.items()))
         usual = f", and is {alignment.accuracy:.3f} at the {default} setting"
-    pair = " against ".join(wording.short_names(result))
+    pair = " against ".join(
+        (result.pair.first, result.pair.second) if is_short(result.pair) else wording.short_names(result)
+    )
     return f"{pair} has {size_text(result.map.partition)}; {subject} {spread}{usual}."
 
 
@@ -61,14 +67,18 @@ def base(scene: PairScene) -> Figure:
         return figure
     boundaries = _boundaries(scene)
     caption = f"{figure.caption} {boundaries.caption}"
-    return Figure(figure.over(MAP, boundaries.layers()).plots, figure.headline, caption=caption)
+    return replace(figure.over(MAP, boundaries.layers()), caption=caption)
 
 
 def overlay(scene: PairScene, figure: Figure) -> Figure:
     result, point = scene.result, chosen_point(scene)
     # The map of a long pair does not wait for a run on a boundary.
     region = result.map.region_at(point) if is_long(result) else selected(scene).region
-    return figure.over(MAP, result.map.selection(region, point))
+    plot = figure.over(MAP, result.map.selection(region)).plot(MAP)
+    # The well-known settings stay readable over the outline, which is often around one of them.
+    marked = landmarks(result.family.axes, result.family.defaults)
+    layers = dict(sorted(plot.layers.items(), key=lambda layer: layer[0] in marked))
+    return figure.replacing(replace(plot, layers=layers | point_layers(point)))
 
 
 def hover(scene: PairScene, pointer: Pointer) -> str | None:

@@ -17,7 +17,7 @@ from ddad_gui.workspace.state import Edit
 from engine.alignment import Alignment, writing
 from engine.partition.geometry import area, box
 
-_INSPECTOR_WIDTH, _INSPECTOR_COLUMNS = 30, 150
+_INSPECTOR_WIDTH, _INSPECTOR_COLUMNS = 30, 90
 _TERMINAL_WIDTH, _TERMINAL_COLUMNS = 70, 700
 
 
@@ -45,9 +45,11 @@ def inspect(scene: PairScene) -> list[Block]:
             )
             for index, axis in enumerate(result.family.axes)
         ),
-        Facts(facts),
         *_rival_blocks(scene, selection),
-        *_alignment_blocks(scene, alignment),
+        *_alignment_blocks(scene),
+        Facts(facts),
+        Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(alignment)),
+        *SAVED_FORMS,
         *_region_blocks(scene, selection),
         *setup.command_blocks(result.family, point),
     ]
@@ -62,7 +64,7 @@ def _rival_blocks(scene: PairScene, selection: Selection) -> list[Block]:
     return [Note(wording.rivals_text(rivals(scene)))]
 
 
-def _alignment_blocks(scene: PairScene, alignment: Alignment) -> list[Block]:
+def _alignment_blocks(scene: PairScene) -> list[Block]:
     columns = columns_of(scene)
     if not len(columns):
         return [Heading("Alignment"), Note("Nothing scores above 0, so the alignment is empty.")]
@@ -71,12 +73,11 @@ def _alignment_blocks(scene: PairScene, alignment: Alignment) -> list[Block]:
     )
     if len(columns) > _INSPECTOR_COLUMNS:
         remarks.append(f"The Alignment figure has all {len(columns):,} columns.")
+    accuracy = selected(scene).alignment.accuracy
     return [
-        Heading("Alignment"),
+        Heading("Alignment" if accuracy is None else f"Alignment, with Q = {accuracy:.3f}"),
         Code(list(columns.lines(_INSPECTOR_WIDTH, _INSPECTOR_COLUMNS))),
         *([Note(" ".join(remarks), Role.MUTED)] if remarks else []),
-        Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(alignment)),
-        *SAVED_FORMS,
     ]
 
 

@@ -104,13 +104,14 @@ def command_blocks(family: AlignmentFamily, point: Point) -> list[Block]:
         spelling_text(family.scoring, point),
     )
     lines = text.splitlines()
+    in_shell = family.tool in ("needle", "water")
+    if in_shell:  # a flag a line, to fit the inspector
+        lines[-1:] = lines[-1].replace(" -", " \\\n  -").splitlines()
     if len(lines) > _MOST_COMMAND_LINES:  # it spells a matrix out
-        lines = [*lines[:3], "…", *lines[-2:]]
+        lines = [*lines[:3], "…", *lines[-_MOST_COMMAND_LINES + 4 :]]
     return [
         Heading(f"For {tool}"),
         *([Note(spelling, Role.MUTED)] if spelling else []),
         Code(lines),
-        Copy(
-            "Copy command" if tool.startswith("EMBOSS") else "Copy code", f"Copy all of it, for {tool}.", text
-        ),
+        Copy("Copy command" if in_shell else "Copy code", f"Copy all of it, for {tool}.", text),
     ]

@@ -4,7 +4,11 @@ import math
 from dataclasses import dataclass, replace
 from typing import cast
 
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Polygons, Scale, rectangles, segments
 from ddad_gui.figure.model import Figure, Pointer
+from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
 from ddad_gui.studies.alignment import plane, wording
 from ddad_gui.studies.alignment.result import PairScene
@@ -44,11 +48,19 @@ class Slice:
         return point[self.along] if on_it else None
 
 
+def _along(scene: PairScene, start: Point, end: Point) -> int:
+    """The x axis labels a slice, unless the line is nearly upright."""
+    axes = scene.result.family.axes
+    across, up = (abs(b - a) / (axis.high - axis.low) for a, b, axis in zip(start, end, axes, strict=True))
+    return int(up > 5 * across)
+
+
 def _ends(scene: PairScene) -> tuple[Point, Point] | None:
     """The user's line. Without one, the edit model has its ratio, and the other a level line."""
     result, line = scene.result, scene.view.line
     if line and (start := result.map.clamp(line[:2])) != (end := result.map.clamp(line[2:])):
-        return start, end
+        along = _along(scene, start, end)
+        return (start, end) if start[along] < end[along] else (end, start)
     if result.scoring.model == "edit":
         return None
     across, level = result.family.axes[0], result.map.clamp(next(iter(result.family.defaults.values())))[1]
@@ -63,10 +75,8 @@ def sliced(scene: PairScene) -> Slice:
         if ends is None:
             partition = regions.ratios(result.map.partition)
         else:
-            axes = result.family.axes
-            shares = [abs(b - a) / (axis.high - axis.low) for a, b, axis in zip(*ends, axes, strict=True)]
-            along = shares.index(max(shares))
-            start, end = sorted(ends, key=lambda point: point[along])
+            axes, (start, end) = result.family.axes, ends
+            along = _along(scene, start, end)
             problem = Problem.of(result.pair, result.scoring)
             found = regions.line(problem, result.scoring, start, end, scene.work.wrapping(None))
             low, length = exact(start[along]), exact(end[along]) - exact(start[along])
@@ -83,17 +93,31 @@ def sliced(scene: PairScene) -> Slice:
 
 
 def base(scene: PairScene) -> Figure:
-    result, cut, label = scene.result, sliced(scene), wording.MEASURES[wording.shown_measure(scene)]
-    size = size_text(cut.steps.partition)
+    cut, label = sliced(scene), wording.MEASURES[wording.shown_measure(scene)]
+    steps, values = cut.steps, plane.region_values(scene)
+    scale = Scale(min(values), max(values))
     # The map is the same object for every line, so that a drag does not draw it again.
-    regions_plot = scene.memo((base, label), lambda: plane.map_plot(scene))
-    figure = Figure(
-        [regions_plot, cut.steps.plot(STEPS, label, column=1)], caption=result.setup, widths=(1, 1)
+    regions_plot = scene.memo(
+        (base, label), lambda: plane.map_plot(scene, scale, title=f"Regions, by {label}")
     )
+    # Bars in the map's colours are its key, in place of a colour bar.
+    low, high = min(scale.span[0], steps.values.min()), scale.span[1]
+    floor = low - (high - low) / 20
+    bars = rectangles(steps.lows, floor, np.minimum(steps.highs, steps.shown[1]), steps.values)
+    seams = segments(steps.lows[1:], floor, steps.lows[1:], np.minimum(steps.values[1:], steps.values[:-1]))
+    under: dict[str, Mark] = {
+        "bars": Polygons(bars, values=steps.values, scale=scale),
+        "seams": Line(*seams, Role.BLACK, width=1, opacity=0.35),
+    }
+    steps_plot = steps.plot(
+        STEPS, label, under=under, column=1, title="The slice" if cut.ends else "The ratio"
+    )
+    figure = Figure([regions_plot, steps_plot], caption=scene.result.setup)
+    size = f"{size_text(steps.partition)}, each with an optimal alignment of its own"
     if cut.ends is None:
-        return replace(figure, headline=f"Only the ratio ρ₂/ρ₁ matters: along it the alignment has {size}.")
+        return replace(figure, headline=f"Only the ratio ρ₂/ρ₁ matters. It has {size}.")
     start, end = (f"({number(x, 6)}, {number(y, 6)})" for x, y in cut.ends)
-    headline = f"Along the line from {start} to {end} the alignment has {size}."
+    headline = f"The line from {start} to {end} has {size}."
     return replace(figure.over(plane.MAP, slice_layers(*cut.ends)), headline=headline)
 
 

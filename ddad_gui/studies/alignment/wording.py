@@ -61,17 +61,17 @@ def short_names(result: Aligned) -> tuple[str, str]:
 
 
 def selection_text(result: Aligned, selection: Selection) -> str:
-    """Such as "At gap open = 11, gap extend = 1: score 58, with 3 gaps and accuracy Q = 0.912."."""
+    """The selected point, its score and its alignment's features, as a sentence."""
     alignment, features = selection.alignment, selection.alignment.features
     score = number(float(result.scoring.score(features, selection.point)), 8)
     parts = [count(features.mismatches, "mismatch", "mismatches"), count(features.spaces, "space")]
     if result.scoring.model == "affine" and features.gaps:
         parts[1] += f" in {count(features.gaps, 'gap')}"
     accuracy = "" if alignment.accuracy is None else f"; accuracy Q = {alignment.accuracy:.3f}"
-    where = (
-        f"{'At' if result.finished else 'Unfinished: at'} {point_text(result.family.axes, selection.point)}"
-    )
-    return f"{where} the {score_name(result)} is {score}, with {' and '.join(parts)}{accuracy}."
+    where, found = point_text(result.family.axes, selection.point), f"{score}, with {' and '.join(parts)}"
+    if not result.finished:
+        return f"At {where} the best {score_name(result)} so far (unfinished) is {found}{accuracy}."
+    return f"At {where} the {score_name(result)} is {found}{accuracy}."
 
 
 def rivals_text(rivals: CoOptimals) -> str:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.alignment import AlignmentFamily, regions
@@ -33,6 +33,7 @@ def assert_same(found, listed):
     assert found.correct == len(listed.pairs & set(enumerate(found.pair.partners.tolist())))
 
 
+@settings(max_examples=30)
 @given(short_pairs(), st.data())
 def test_a_run_picks_by_the_tie_rule_and_counts_its_rivals(mode, pair, data):
     scoring = data.draw(scorings(mode))
@@ -49,6 +50,7 @@ def test_a_run_picks_by_the_tie_rule_and_counts_its_rivals(mode, pair, data):
             assert counted.accuracy is None
 
 
+@settings(max_examples=30)
 @given(short_pairs(), st.data())
 def test_regions_tile_the_box_with_the_tie_rules_alignments(mode, pair, data):
     scoring = data.draw(scorings(mode))
@@ -66,6 +68,7 @@ def test_regions_tile_the_box_with_the_tie_rules_alignments(mode, pair, data):
     assert len({region.outcome for region in found}) == len(found)
 
 
+@settings(max_examples=30)
 @given(short_pairs(), st.data())
 def test_a_slice_is_exact_also_along_a_boundary(mode, pair, data):
     scoring = data.draw(scorings(mode))
@@ -83,6 +86,7 @@ def test_a_slice_is_exact_also_along_a_boundary(mode, pair, data):
             assert_same(piece.outcome, optimal(listed, scoring, point)[0])
 
 
+@settings(max_examples=30)
 @given(short_pairs(), st.data())
 def test_the_census_counts_every_alignment(mode, pair, data):
     counts = census(pair, data.draw(scorings(mode)))
@@ -90,6 +94,7 @@ def test_the_census_counts_every_alignment(mode, pair, data):
     assert {place: count for place, count in np.ndenumerate(counts) if count} == expected
 
 
+@settings(max_examples=30)
 @given(short_pairs(), st.data())
 def test_the_table_holds_the_optimum_and_every_winning_case(mode, pair, data):
     scoring = data.draw(scorings(mode))

@@ -78,6 +78,11 @@ def test_drawn_pairs_differ_and_follow_the_seed():
     assert draw_pairs(Sequences(("a", "b"), ("AC", "AG")), 10) == ()
 
 
+def test_what_is_not_a_letter_is_refused():
+    with pytest.raises(InputError, match="“É”"):
+        alignment.partition("café", "CAFE")
+
+
 def test_the_alphabet_sets_the_defaults():
     assert looks_nucleotide(["ACGU-NRacgt"])
     assert not looks_nucleotide(["HEAGAWGHEE"])
