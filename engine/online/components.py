@@ -8,8 +8,11 @@ _SAMPLE = 200
 
 
 def principal_axes(points: Floats) -> Floats:
-    """Two orthonormal columns along which an evenly spaced sample of the points varies most."""
-    sample = points[np.linspace(0, len(points) - 1, min(len(points), _SAMPLE)).astype(int)]
+    """Two orthonormal columns along which a sample of the points varies most.
+
+    The sample is drawn, with a fixed seed, since an evenly spaced one could miss every other round.
+    """
+    sample = points[np.random.default_rng(0).permutation(len(points))[:_SAMPLE]]
     centred = sample - sample.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False)[2][:2].T
     # An axis that flipped as the step changed would make the picture jump.

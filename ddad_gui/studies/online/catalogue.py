@@ -25,7 +25,7 @@ def _small_duals() -> Workspace:
     instances = [
         Instance(f"day {day}", costs, "Simulated uniform costs from 0 to 1,000") for day, costs in days
     ]
-    return Workspace().adding(instances).showing(OGD, "timeline")
+    return Workspace().adding(instances).with_view(OGD, extent="box").showing(OGD, "timeline")
 
 
 STUDIES: tuple[Study[Any, Any], ...] = (OGD, PLAYGROUND)

@@ -101,12 +101,17 @@ class OgdView:
     across: int | None = setting(
         None,
         "Dual across",
-        "The dual on the horizontal axis, counting from 1: the rows', then the columns'.",
-        minimum=1,
+        "The dual on the horizontal axis, counting from 0: the rows', then the columns'.",
+        minimum=0,
         per_instance=True,
     )
-    up: int | None = setting(None, "Dual up", "The dual on the vertical axis.", minimum=1, per_instance=True)
-    whole_box: bool = setting(True, "Whole box", "Show all of the box, and not only where the points lie.")
+    up: int | None = setting(None, "Dual up", "The dual on the vertical axis.", minimum=0, per_instance=True)
+    extent: Literal["auto", "box", "points"] = setting(
+        "auto",
+        "In view",
+        "What the trajectory's plot covers. Auto takes the whole box, unless that would dwarf the points.",
+        choices={"auto": "Auto", "box": "Whole box", "points": "The points"},
+    )
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ddad_gui.figure.words import count, number
 from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.online.ogd import wording
-from ddad_gui.studies.online.ogd.result import OgdScene
+from ddad_gui.studies.online.ogd.result import OgdScene, batch_learner
 from ddad_gui.studies.online.settings import SAVE_AVERAGED
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit, Instance, Workspace
@@ -27,11 +27,12 @@ _NO_SPLIT = (
 
 
 def curve(scene: OgdScene) -> batch.BatchCurve | None:
-    history, learner = scene.result.history, scene.result.learner
+    history = scene.result.history
     if not (len(history.train) and len(history.held_out)):
         return None
     return scene.memo(
-        curve, lambda: batch.batch_curve(learner, history.train, history.held_out, DELTA, scene.work)
+        curve,
+        lambda: batch.batch_curve(batch_learner(scene), history.train, history.held_out, DELTA, scene.work),
     )
 
 
@@ -41,7 +42,7 @@ def predictions(scene: OgdScene) -> dict[str, Duals]:
     if not len(history.train):
         raise InputError("Every instance is held out, so there is no averaged iterate.")
     vectors = {
-        "averaged iterate": batch.averaged_iterate(scene.result.learner, history.train),
+        "averaged iterate": batch.averaged_iterate(batch_learner(scene), history.train),
         "median": duals.best_in_hindsight(history.train),
     }
     unseen = np.isnan(history.train).all(axis=0)
@@ -58,7 +59,7 @@ def _supposition(scene: OgdScene) -> str:
 
 
 def guarantee(scene: OgdScene, found: batch.BatchCurve) -> str:
-    result, learner = scene.result, scene.result.learner
+    result, learner = scene.result, batch_learner(scene)
     if scene.settings.sequence not in ("files", "independent"):
         return "No guarantee: the rounds of this sequence are not independent draws from one distribution."
     if learner.own_step is None and not learner.start:
@@ -89,7 +90,8 @@ def _base(scene: OgdScene) -> Figure:
     label = "Mean held-out ℓ₁ loss"
     if found is None:
         return Figure([Plot("held-out", {}, replace(x, range=(1, 100)), Axis(label))], _NO_SPLIT)
-    result, horizons, supposed = scene.result, found.horizons, _supposition(scene)
+    horizons, supposed = found.horizons, _supposition(scene)
+    result = scene.result
     bound = f"Bound at {1 - DELTA:.0%}" + (f", if {supposed}" if supposed else "")
     zero = wording.LOOKS["zero"]
     layers: dict[str, Mark] = {
@@ -109,7 +111,7 @@ def _base(scene: OgdScene) -> Figure:
     log = bool(values.min() > 0)
     y = Axis(label, (values.min() / 1.25, values.max() * 1.25) if log else None, log=log)
     caption = (
-        f"{wording.source(scene)}, B = {number(result.learner.radius)}. Each T is a run of its own. "
+        f"{wording.source(scene)}, B = {number(batch_learner(scene).radius)}. Each T is a run of its own. "
         "The bound's excess is drawn above the held-out best, which stands in for the true one."
     )
     return Figure([Plot("held-out", layers, x, y)], headline(scene, found), caption=caption)

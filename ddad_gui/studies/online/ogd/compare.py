@@ -1,8 +1,10 @@
 """All learners side by side, and the loss of every other step."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Rule, Symbol, Text
+from ddad_gui.figure.marks import Anchor, Line, Mark, Rule, Symbol, Text
 from ddad_gui.figure.model import Axis, Cell, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -20,11 +22,12 @@ _NAMES = {
     "scaled": "OGD with the data-scaled step",
     "own": "OGD with your step",
 }
-_MARKERS: dict[str, tuple[Symbol, str]] = {
-    "own": ("diamond", "own"),
-    "theorem": ("circle", "theorem's"),
-    "scaled": ("triangle", "data-scaled"),
+_MARKERS: dict[str, tuple[Symbol, str, Anchor, tuple[float, float]]] = {
+    "own": ("diamond", "own", (0.5, 0), (0, 9)),
+    "theorem": ("circle", "theorem's", (0, 0.5), (11, 0)),
+    "scaled": ("triangle", "data-scaled", (0.5, 1), (0, -8)),
 }
+"""Each name lies on another side of its point, since the steps can be close."""
 
 
 def _followed_last(result: OgdResult) -> list[str]:
@@ -47,6 +50,7 @@ def headline(result: OgdResult) -> str:
 def _base(scene: OgdScene) -> Figure:
     result, rounds = scene.result, scene.result.rounds
     curves, y = timeline.regret_layers(result, _followed_last(result))
+    curves["bound"] = replace(curves["bound"], label=f"Bound, {_MARKERS[result.followed][1]} step")
     regret = Plot(
         "regret", curves, Axis("Round t", (0, rounds), integer=True), y, title="Regret of each rule"
     )
@@ -62,16 +66,8 @@ def _base(scene: OgdScene) -> Figure:
     for who, step in marked.items():
         colour = Role.PRIMARY if who == result.followed else wording.LOOKS[who].colour
         layers[who] = drawing.point(np.array([step, means[who]]), colour, symbol=_MARKERS[who][0], size=12)
-    named = [who for who in _MARKERS if who in marked]
-    layers["names"] = Text(
-        [marked[who] for who in named],
-        [means[who] for who in named],
-        [_MARKERS[who][1] for who in named],
-        anchor=(1, 0),
-        offset=(-6, 5),
-        backed=True,
-        declutter=True,
-    )
+        _, name, anchor, offset = _MARKERS[who]
+        layers[f"{who} name"] = Text(step, means[who], [name], anchor=anchor, offset=offset, backed=True)
     x = Axis(
         "Step η",
         (min(steps[0], *marked.values(), steps[0]), max(steps[-1], *marked.values(), steps[-1])),

@@ -37,6 +37,7 @@ class History:
     """The round on which to try a prediction: the first held out, or else the last."""
     largest_cost: float
     """Of a simulated sequence, its limit."""
+    largest_train_cost: float
     notices: tuple[str, ...] = ()
 
     def dual_name(self, dual: int) -> str:
@@ -46,7 +47,7 @@ class History:
             if dual < rows
             else ("column", self.layout.column_labels, dual - rows)
         )
-        return labels[place] if labels else f"{side} {place + 1}"
+        return labels[place] if labels else f"{side} {place}"
 
 
 def history_of(request: Request[OgdSettings], work: Work, cache: Cache) -> History:
@@ -66,7 +67,8 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
     if not feasible:
         raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
     kept, solutions = zip(*feasible, strict=True)
-    layout, targets = matching.stack(solutions)
+    layout, targets = matching.stack(matching.comparable(solutions))
+    largest = np.array(work.map(lambda each, _: _largest_cost(costs_of(each)), kept))
     test = np.array([each.test for each in kept])
     return History(
         (tuple(each.data.digest for each in kept), maximize),
@@ -78,7 +80,8 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
         targets[~test],
         targets[test],
         int(test.argmax()) if test.any() else len(kept) - 1,
-        max(work.map(lambda each, _: _largest_cost(costs_of(each)), kept)),
+        float(largest.max()),
+        float(largest[~test].max(initial=0)),
         tuple(notices),
     )
 
@@ -93,7 +96,7 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
         raise InputError(f"Rounds times duals may be at most {MOST_CELLS:,}. Take fewer of either.")
 
     def name(index: int) -> str:
-        return f"{sequence.pattern} round {index + 1}"
+        return f"round {index + 1}"
 
     solutions = work.map(
         lambda index, inner: matching.solve(sequence.costs(index), maximize=maximize, work=inner),
@@ -103,7 +106,7 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
     layout, table = matching.stack(solutions)
     return History(
         (sequence, maximize),
-        lambda index: Instance(name(index), sequence.costs(index), "Simulated for online learning"),
+        lambda index: Instance(name(index), sequence.costs(index), f"Simulated, {sequence.pattern}"),
         name,
         layout,
         table[:rounds],
@@ -111,5 +114,6 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
         table[:rounds],
         table[rounds:],
         rounds,
+        sequence.limit,
         sequence.limit,
     )

@@ -22,18 +22,20 @@ _MOST_KINKS = 200
 def _base(scene: OgdScene) -> Figure:
     result, plane = scene.result, trajectory.two_duals(scene)
     across = trajectory.chosen_duals(scene)[0]
-    left = trajectory.base(plane, whole_box=False, margin=0.16)
+    # With the median in the middle, most targets leave each piece room for its formula.
+    reach = float(np.nanmax(np.abs(np.vstack([plane.iterates, plane.targets]) - plane.best)))
+    left = trajectory.base(plane, plane.best, 1.12 * reach)
     low, high = left.home[:2]
     targets = plane.targets[~np.isnan(plane.targets[:, 0]), 0]
     kinks = np.unique([low, *np.sort(targets)[:: len(targets) // _MOST_KINKS + 1], plane.best[0], high])
     mean = np.abs(kinks[:, None] - targets).mean(axis=1)
     least = np.array([plane.best[0], np.abs(plane.best[0] - targets).mean()])
     layers: dict[str, Mark] = {
-        "mean": Line(kinks, mean, Role.MUTED, label="Mean over the rounds"),
+        "mean": Line(kinks, mean, Role.MUTED, width=5, opacity=0.45, label="Mean over the rounds"),
         "least": drawing.point(least, Role.INK, symbol="star", size=15),
     }
-    index = drawing.subscript(across + 1)
-    y = Axis(f"Its term of the loss, |y{index} − x{index}|", (-0.03 * (high - low), 0.8 * (high - low)))
+    index = drawing.subscript(across)
+    y = Axis(f"Its term of the loss, |y{index} − x{index}|", (-0.03 * (high - low), 0.6 * (high - low)))
     right = Plot("slice", layers, left.x, y, column=1, title="Along one dual")
     dimension = classes.duals(result.duals).pseudo_dimension()
     headline = (
@@ -52,7 +54,7 @@ def formula(scene: OgdScene, index: int, signs: tuple[int, int]) -> str:
     for dual, sign in zip(trajectory.chosen_duals(scene), signs, strict=True):
         if not np.isnan(target[dual]):
             constant -= abs(iterate[dual] - target[dual]) + sign * target[dual]
-            terms += f" {'+' if sign > 0 else '−'} y{drawing.subscript(dual + 1)}"
+            terms += f" {'+' if sign > 0 else '−'} y{drawing.subscript(dual)}"
     return number(constant) + terms
 
 

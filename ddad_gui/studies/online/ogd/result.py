@@ -81,8 +81,8 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
     settings, history = request.settings, history_of(request, work, cache)
     targets = history.targets
     largest = cache.get((duals.largest_dual, history.key), lambda: duals.largest_dual(targets))
-    stated = settings.cost_bound if settings.sequence == "files" else None
-    radii = {"theorem": stated or max(history.largest_cost, largest), "scaled": largest}
+    stated = _stated(settings)
+    radii = _radii(stated, history.largest_cost, largest)
     learners = {name: Learner(radius, None, settings.start) for name, radius in radii.items()}
 
     # Nothing under these keys depends on the user's own step, so changing it repeats none of the work.
@@ -119,6 +119,21 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
             result = replace(result, scans={**result.scans, **scans})
             work.partial(partial(replace, result))
     return replace(result, counting=False)
+
+
+def _radii(stated: float | None, largest_cost: float, largest_dual: float) -> dict[str, float]:
+    return {"theorem": stated or max(largest_cost, largest_dual), "scaled": largest_dual}
+
+
+def _stated(settings: OgdSettings) -> float | None:
+    return settings.cost_bound if settings.sequence == "files" else None
+
+
+def batch_learner(scene: OgdScene) -> Learner:
+    """The followed learner, in a box that owes nothing to the held-out instances."""
+    history, settings = scene.result.history, scene.settings
+    radii = _radii(_stated(settings), history.largest_train_cost, duals.largest_dual(history.train))
+    return replace(scene.result.learner, radius=radii[settings.box])
 
 
 def _standard(

@@ -80,9 +80,10 @@ def _base(scene: OgdScene) -> Figure:
         notes.append("The scans are unfinished.")
     elif result.followed not in scans:
         notes.append("No scans counted for this η.")
-    plane = trajectory.base(trajectory.plane_of(scene), scene.view.whole_box, 0.04, rows=3)
+    plane = trajectory.plane_of(scene)
+    left = trajectory.base(plane, *trajectory.covering(plane, scene.view.extent), rows=3)
     return Figure(
-        [plane, *plots],
+        [left, *plots],
         wording.headline(result),
         caption=" ".join(notes),
         heights=(1.2, 0.85, 1.2),

@@ -15,8 +15,9 @@ from engine.arrays import Floats
 from engine.online import components
 from engine.online.losses import Manhattan
 
-READS = ("plane", "across", "up", "whole_box")
+READS = ("plane", "across", "up", "extent")
 _LONGEST_NAME = 24
+_LEAST_SHARE = 0.3
 _AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
 
 
@@ -38,7 +39,7 @@ def chosen_duals(scene: OgdScene) -> tuple[int, int]:
     rows, sizes = len(result.history.layout.row_duals), np.abs(result.best)
     defaults = int(sizes[:rows].argmax()), rows + int(sizes[rows:].argmax())
     across, up = (
-        default if asked is None else min(asked, result.duals) - 1
+        default if asked is None else min(asked, result.duals - 1)
         for asked, default in zip((view.across, view.up), defaults, strict=True)
     )
     return across, up if up != across else (across + 1) % result.duals
@@ -59,7 +60,7 @@ def _two_duals(result: OgdResult, chosen: tuple[int, int]) -> Plane:
     def label(dual: int) -> str:
         name = result.history.dual_name(dual)
         short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-        return f"y{drawing.subscript(dual + 1)}: dual of {short}"
+        return f"y{drawing.subscript(dual)}: dual of {short}"
 
     radius, pair = result.learner.radius, list(chosen)
     [box] = rectangles(-radius, -radius, radius, radius)
@@ -86,17 +87,36 @@ def _averages(iterates: Floats) -> Floats:
     return np.asarray(np.cumsum(iterates[:-1], axis=0) / np.arange(1, len(iterates))[:, None])
 
 
-def base(plane: Plane, whole_box: bool, margin: float, rows: int = 1) -> Plot:
-    covered = np.vstack([plane.iterates, plane.targets, *([plane.box] if whole_box else [])])
-    low, high = np.nanmin(covered, axis=0), np.nanmax(covered, axis=0)
-    half = float((high - low).max()) * (0.5 + margin) or 1.0
+def covering(plane: Plane, extent: str) -> tuple[Floats, float]:
+    """The middle and half the side of the square in view."""
+    points = np.vstack([plane.iterates, plane.targets])
+    spread = (np.nanmax(points, axis=0) - np.nanmin(points, axis=0)).max()
+    if extent == "box" or (extent == "auto" and spread > _LEAST_SHARE * np.ptp(plane.box, axis=0).max()):
+        points = np.vstack([points, plane.box])
+    low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+    return (low + high) / 2, 0.54 * float((high - low).max())
+
+
+def _crosses(outline: Floats, view: Floats) -> bool:
+    """Whether some corner of the view lies outside an anticlockwise outline."""
+    (across, up), (x, y) = (
+        drawing.xy(np.roll(outline, -1, axis=0) - outline),
+        drawing.xy(view[:, None] - outline),
+    )
+    return bool((across * y <= up * x).any())
+
+
+def base(plane: Plane, middle: Floats, half: float, rows: int = 1) -> Plot:
+    half = half or 1.0
     x, y = (
-        Axis(label, (middle - half, middle + half))
-        for label, middle in zip(plane.labels, ((low + high) / 2).tolist(), strict=True)
+        Axis(label, (at - half, at + half)) for label, at in zip(plane.labels, middle.tolist(), strict=True)
     )
     present = plane.targets[~np.isnan(plane.targets.sum(axis=1))]
+    seen = _crosses(plane.box, rectangles(*drawing.xy(middle - half), *drawing.xy(middle + half))[0])
     layers: dict[str, Mark] = {
-        "box": Line(*drawing.loops([plane.box]), Role.INK, width=1.4, label="Box"),
+        "box": Line(
+            *drawing.loops([plane.box]), Role.INK, width=1.4, label="Box" if seen else "Box, out of view"
+        ),
         "targets": Points(*drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3, label="Targets"),
         "path": drawing.whole_path(plane.iterates[:-1]),
     }

@@ -103,7 +103,7 @@ def radius_in_advance(scene: OgdScene) -> bool:
 def scans_line(result: OgdResult) -> str:
     scans = result.scans.get(result.followed)
     if scans is None:
-        return "Scans are not counted for a step of your own unless you ask."
+        return "Scans are not counted for your own step, since each change would solve every matching again."
     warm, cold = scans.sum(), result.scans["cold"][: len(scans)].sum()
     if not cold:
         return f"Cold starts need no row scans, and warm starts from OGD need {number(warm)}."

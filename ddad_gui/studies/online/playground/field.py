@@ -91,12 +91,20 @@ def _circles(game: Game, index: int) -> dict[str, Mark]:
     }
 
 
+def _widest_gap(game: Game, index: int) -> Floats:
+    """The direction from an iterate that is furthest from the lines that meet there."""
+    ends = np.array([game.points[index - 1], game.unprojected(index), game.points[index + 1]])
+    across, up = xy(ends - game.points[index])
+    angles, sides = np.arctan2(up, across), circle(16)
+    closeness = sides @ np.array([np.cos(angles), np.sin(angles)])
+    return np.array(sides[closeness.max(axis=1).argmin()])
+
+
 def with_round(figure: Figure, game: Game, index: int, circles: bool = False) -> Figure:
     background = _circles(game, index) if circles else _loss(game, index)
     layers = {**background, "trail": drawing.trail(game.points, index), **handles(game), **_move(game, index)}
     if index:
-        across, up = game.gradients[index]
-        layers["iterate name"] = _name("xₜ", game.points[index], np.array([up, -across]))
+        layers["iterate name"] = _name("xₜ", game.points[index], _widest_gap(game, index))
     return drawing.titled(figure.over("plane", layers), "plane", f"Round {number(index + 1)}")
 
 

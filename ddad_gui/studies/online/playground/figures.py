@@ -38,11 +38,16 @@ def headline(scene: PlaygroundScene) -> str:
     )
 
 
+def losses_named(scene: PlaygroundScene) -> str:
+    settings = scene.settings
+    return f"Simulated {settings.sequence} {_LOSS_NAMES[settings.loss]} losses on a {settings.domain}"
+
+
 def setup(scene: PlaygroundScene) -> str:
     game, settings = scene.result.game, scene.settings
     step = "D/(L√T) = " if settings.eta_ratio == 1 else ""
     return (
-        f"Simulated {settings.sequence} {_LOSS_NAMES[settings.loss]} losses on a {settings.domain}; "
+        f"{losses_named(scene)}; "
         f"D = {tidy(game.bound.distance)}, L = {tidy(game.bound.lipschitz)}, η = {step}{tidy(game.step)}."
     )
 
@@ -111,7 +116,7 @@ def _proof_base(scene: PlaygroundScene) -> Figure:
     chain = " ≤ ".join(map(tidy, (result.game.regret, linearised[-1], allowances[-1])))
     headline = f"The rounds' inequalities add up to the theorem: regret {chain} ≤ bound {tidy(result.bound)}."
     caption = f"{setup(scene)} Circles: the distance to x* before the step, after it, and once projected."
-    plots = [field.base(result.game, rows=2, half=1.4), bars, _sums(result, sums, 1, True)]
+    plots = [field.base(result.game, rows=2), bars, _sums(result, sums, 1, True)]
     return Figure(plots, headline, caption=caption, heights=(0.9, 1.1), widths=(1, 1.05))
 
 

@@ -118,8 +118,9 @@ def test_the_headline_names_only_the_baselines_that_win():
 def test_duals_follow_their_labels():
     days = changing_labels()
     history = Shown(loaded(days)).result.history
-    for day, target in zip(days, history.targets, strict=True):
-        assert (history.layout.with_vector(target).on(day).vector == matching.solve(day).vector).all()
+    expected = matching.comparable([matching.solve(day) for day in days])
+    for day, target, duals in zip(days, history.targets, expected, strict=True):
+        assert (history.layout.with_vector(target).on(day).vector == duals.vector).all()
     assert np.isnan(history.targets).any()
 
 
@@ -174,13 +175,22 @@ def test_every_figure_copes_with_odd_input(workspace):
     for view in (
         {"step": 0, "across": 99, "up": 99},
         {"step": 999, "plane": "components"},
-        {"step": 3, "whole_box": False},
+        {"step": 3, "extent": "points"},
     ):
         Shown(workspace.with_view(OGD, **view), cache=CACHE).visit_everything()
 
 
+@pytest.mark.parametrize("plane", ["duals", "components"])
+def test_a_box_that_would_dwarf_the_points_is_said_to_be_out_of_view(plane):
+    workspace = loaded(islice(generators.uniform(2, 2, largest=9), 5), cost_bound=1000, eta=1).with_view(
+        OGD, plane=plane
+    )
+    assert "Box, out of view" in Shown(workspace).figure.legend
+    assert "Box" in Shown(workspace.with_view(OGD, extent="box")).figure.legend
+
+
 def test_each_pieces_formula_is_the_loss_there():
-    shown = Shown(simulated().with_view(OGD, step=4, across=2, up=5), "pieces", CACHE)
+    shown = Shown(simulated().with_view(OGD, step=4, across=1, up=4), "pieces", CACHE)
     target = shown.result.history.targets[4]
     for key in "piece -1-1", "piece -1+1", "piece +1-1", "piece +1+1":
         text, point = shown.layer("plane", key), shown.result.iterates[4].copy()
@@ -198,7 +208,20 @@ def test_clicking_in_the_sweep_tries_that_step():
     assert own.layer("steps", "own").y == pytest.approx(sweep.y[5], rel=0.01)
 
 
-def test_what_is_sent_to_the_solver_never_saw_the_held_out_instances():
+@pytest.mark.parametrize("box", ["theorem", "scaled"])
+def test_the_averaged_iterate_owes_nothing_to_the_held_out_instances(box):
+    days = np.random.default_rng(0).integers(0, 30, (10, 3, 3))
+    starts = [
+        Shown(loaded([*days[:-1], last], box=box), "batch")
+        .press("Send the averaged iterate")
+        .settings(MATCH)
+        .start
+        for last in (days[-1], days[-1] + 1000)
+    ]
+    assert starts[0] == starts[1]
+
+
+def test_the_training_median_is_tried_on_the_first_held_out_instance():
     days = changing_labels()
     shown = Shown(loaded(days), "batch")
     sent = settled(shown.workspace, shown.press("Send the median"))
@@ -213,7 +236,7 @@ def test_a_simulated_instance_is_sent_once():
     for label in "Send the averaged iterate", "Send the median", "Send the averaged iterate":
         shown = Shown(workspace.showing(OGD), "batch", CACHE)
         workspace = settled(workspace, shown.press(label))
-    assert [each.name for each in workspace.instances] == ["independent round 21"]
+    assert [each.name for each in workspace.instances] == ["round 21"]
     assert workspace.settings(MATCH).start.duals().vector == pytest.approx(
         shown.result.iterates[:-1].mean(axis=0)
     )

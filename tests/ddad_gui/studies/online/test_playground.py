@@ -71,6 +71,14 @@ def test_the_step_moves_along_both_curves_and_snaps_to_the_best():
     assert moved.press("Use the best η").settings(PLAYGROUND).eta_ratio == 1
 
 
+@pytest.mark.parametrize(("ratio", "factor"), [(1, 1), (4, 2.125)])
+def test_over_horizons_the_bound_grows_as_the_root(ratio, factor):
+    shown = Shown(playing(loss="linear", sequence="adversarial", eta_ratio=ratio), "horizon")
+    bound = shown.layer("total", "bound")
+    assert bound.y == pytest.approx(factor * 2 * bound.x**0.5)
+    assert shown.lies_under("mean", "regret", "bound")
+
+
 def test_a_typed_step_is_used_as_it_stands():
     shown = Shown(playing())
     [entry] = [block for block in shown.blocks() if getattr(block, "label", "") == "Step η"]
