@@ -5,6 +5,7 @@ from engine.matching.duals import Duals, comparable, stack
 from engine.matching.hall import HallViolator, Infeasible
 from engine.matching.largest import Largest, cheapest_largest
 from engine.matching.learning import learn, median_duals
+from engine.matching.saved import duals_text, read_duals
 from engine.matching.solver import Solution, solve
 
 __all__ = [
@@ -16,8 +17,10 @@ __all__ = [
     "as_costs",
     "cheapest_largest",
     "comparable",
+    "duals_text",
     "learn",
     "median_duals",
+    "read_duals",
     "solve",
     "stack",
 ]

@@ -20,7 +20,7 @@ from engine.work import INLINE, Work
 _CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 _TIMING_SECONDS = 0.1
 _TIMING_RUNS = 7
-_NOISE_FACTORS = np.append(0, 2.0 ** np.arange(-1, 7))
+_NOISE_FACTORS = np.append(0, 2.0 ** np.arange(-1, 8))
 _CURVE_SIZES = 10
 _CURVE_DRAWS = 8
 

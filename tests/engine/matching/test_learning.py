@@ -59,7 +59,7 @@ def test_an_unseen_label_gets_what_its_tightest_edge_allows():
 @pytest.mark.parametrize(
     ("past", "cause"),
     [
-        ([], "no instance"),
+        ([], "no feasible instance"),
         ([np.eye(2), np.eye(3)], "from 2 to 3 rows"),
         ([Costs.dense(np.eye(2), ("a", "a")), Costs.dense(np.eye(2), ("a", "b"))], "occurs twice"),
     ],
@@ -67,6 +67,12 @@ def test_an_unseen_label_gets_what_its_tightest_edge_allows():
 def test_what_cannot_be_lined_up_is_refused(past, cause):
     with pytest.raises(InputError, match=cause):
         matching.learn(past)
+
+
+def test_an_infeasible_instance_is_skipped_with_a_warning():
+    with pytest.warns(UserWarning, match="Skipped instance 1"):
+        learned = matching.learn([[[4, 7]], [[np.inf, np.inf]]])
+    assert learned.vector.tolist() == [4, 0, 0]
 
 
 def test_noise_adds_error_and_work():

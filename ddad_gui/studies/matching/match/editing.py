@@ -7,7 +7,8 @@ import numpy as np
 from ddad_gui.studies.matching.match.moment import Moment
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Shown, Side
 from ddad_gui.studies.matching.settings import MATCH, StoredDuals
-from ddad_gui.workspace.state import Edit
+from ddad_gui.studies.matching.solving import costs_of
+from ddad_gui.workspace.state import Edit, Workspace
 from engine.errors import InputError
 from engine.matching import Duals
 from engine.matching.costs import with_cost
@@ -37,11 +38,17 @@ def setting_dual(scene: Shown, moment: Moment, side: Side, index: int, value: fl
 def setting_cost(scene: Shown, moment: Moment, row: int, column: int, cost: float) -> Edit:
     if not (abs(cost) <= LARGEST_COST or cost == math.inf):
         raise InputError("A cost must be a finite number, or inf to forbid the pair.")
-    instance = scene.request.instances[0]
-    description = f"{instance.description.removesuffix('; edited')}; edited"
-    return lambda workspace: _starting_from(moment)(workspace).editing(
-        instance.id, data=with_cost(scene.result.costs, row, column, cost), description=description
-    )
+
+    def edit(workspace: Workspace) -> Workspace:
+        # The workspace may hold an edit that the figure does not show yet.
+        instance = workspace.selected("costs") or scene.request.instances[0]
+        if instance.id != scene.request.instances[0].id:
+            return workspace
+        description = f"{instance.description.removesuffix('; edited')}; edited"
+        data = with_cost(costs_of(instance), row, column, cost)
+        return _starting_from(moment)(workspace).editing(instance.id, data=data, description=description)
+
+    return edit
 
 
 def dual_range(scene: Shown) -> tuple[float, float]:

@@ -106,7 +106,8 @@ def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **pl
         if sliders:
             track = _track(result, side)
             ends = segments(track - _HALF_TRACK, y, track + _HALF_TRACK, y)
-            layers[f"{NOUNS[side]} tracks"] = Line(*ends, Role.FAINT, width=1)
+            strength = min(READABLE_SIDE / count, 1) ** 1.5
+            layers[f"{NOUNS[side]} tracks"] = Line(*ends, Role.FAINT, width=1, opacity=strength)
             layers[f"{NOUNS[side]} zero"] = Line(
                 [track, track], y[[0, -1]] + (-0.3, 0.3), Role.FAINT, width=1
             )
@@ -168,8 +169,6 @@ def _dual_layers(scene: Shown, moment: Moment, side: Side) -> dict[str, Mark]:
     moved, old = moment.moved(side)
     was, size = _on_track(scene, side, old), float(np.clip(120 / max(result.costs.shape), 2.5, 9))
     value_at = _outwards(side, _NAME + _name_width(result) + 0.02 + _VALUE_WIDTH * side)
-    texts = [amount(dual, 4) for dual in duals.tolist()]
-    changed = set(moved.tolist())
     layers: dict[str, Mark] = {
         f"{noun} bars": Line(*segments(_track(result, side), y, x, y), Role.MUTED, width=size / 3),
         f"{noun} duals before": Points(
@@ -183,10 +182,10 @@ def _dual_layers(scene: Shown, moment: Moment, side: Side) -> dict[str, Mark]:
         ),
         f"{noun} duals": Points(x, y, Role.INK, size=size, symbol="diamond"),
     }
-    for name, colour, bold in ("values", Role.INK, False), ("changed values", Role.SECONDARY, True):
-        shown = [text if (index in changed) == bold else "" for index, text in enumerate(texts)]
-        layers[f"{noun} {name}"] = Text(
-            value_at, y, shown, colour, anchor=(1, 0.5), size=13, fit=(_VALUE_WIDTH, 1), bold=bold
+    for name, colour, texts in narration.dual_texts(moment, side):
+        bold = colour != Role.INK
+        layers[name] = Text(
+            value_at, y, texts, colour, anchor=(1, 0.5), size=13, fit=(_VALUE_WIDTH, 1), bold=bold
         )
     return layers
 

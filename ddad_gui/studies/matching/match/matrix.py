@@ -104,7 +104,7 @@ def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mar
     layers: dict[str, Mark] = {
         "cells": _cells(cells[np.isfinite(costs)], Role.GRID),
         **_violator_layers(moment),
-        "tight": _cells(cells[(slack == 0) & ~in_tree], Role.QUINARY, "Tight", opacity=0.4),
+        "tight": _cells(cells[(slack == 0) & ~in_tree], Role.PRIMARY, "Tight", opacity=0.22),
         "violated": _cells(cells[slack < 0], Role.BAD, "Violated", opacity=0.5),
         "tree": _cells(
             tree,
@@ -114,7 +114,9 @@ def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mar
         ),
         "matched": _frames(moment.pairs, Role.PRIMARY, "Matched", width=2.6),
         "newly tight": _frames(moment.newly_tight, Role.SECONDARY, "Newly tight", width=2.4, dash="dashed"),
-        "path": _frames(moment.path, Role.TERTIARY, "Augmenting path", width=2.6, dash="dashed"),
+        "path": _cells(moment.path, Role.TERTIARY, "Just matched", opacity=0.45)
+        if step.event == Event.AUGMENT
+        else _frames(moment.path, Role.TERTIARY, "Augmenting path", width=2.6, dash="dashed"),
         "costs": Text(
             columns,
             rows - 0.13 * two_lines,
@@ -140,8 +142,8 @@ def _margin_layers(moment: Moment) -> dict[str, Mark]:
             [np.full(len(members), height), members] if side else [members, np.full(len(members), width)]
         )
         layers[f"{NOUNS[side]}s in the tree"] = _cells(ends, Role.SECONDARY, inset=0.12, opacity=0.35)
-        texts = [amount(dual, 4) for dual in moment.duals[side].tolist()]
-        layers[f"{NOUNS[side]} duals"] = Text(x, y, texts, size=14, fit=(0.9, 0.7), bold=True)
+        for name, colour, texts in narration.dual_texts(moment, side):
+            layers[name] = Text(x, y, texts, colour, size=14, fit=(0.9, 0.7), bold=True)
     return layers
 
 
@@ -160,9 +162,10 @@ def _scale(scene: Shown) -> Scale:
 def heat_layers(
     scene: Shown, moment: Moment, window: Window | None = None, bar: bool = True
 ) -> dict[str, Mark]:
-    """Many cells, in the shade of their slack."""
+    """Many cells, in the shade of their slack. Dots fill a cell where they can, and shrink as they crowd."""
     step, slacks = moment.step, slacks_at(scene, moment, window)
-    size = float(np.clip(520 / max(map(len, window or _whole_window(moment.result))), 3, 10))
+    side = max(map(len, window or _whole_window(moment.result)))
+    size = float(np.clip(max(520 / side, min(120 / side**0.5, 3)), 1, 10))
 
     def dots(pairs: Ints, colour: Role, label: str, share: float = 1, **style: Any) -> Points:
         return Points(
@@ -220,7 +223,7 @@ def _table_plot(scene: Shown, moment: Moment) -> Plot:
 
 def _duals_plot(scene: Shown, moment: Moment) -> Plot:
     layers: dict[str, Mark] = {}
-    size = float(np.clip(40 / np.sqrt(max(scene.result.costs.shape)), 2, 7))
+    size = float(np.clip(40 / np.sqrt(max(scene.result.costs.shape)), 1.2, 7))
     for side, colour in (ROWS, Role.INK), (COLUMNS, Role.QUATERNARY):
         duals, (moved, old) = moment.duals[side], moment.moved(side)
         if moment.step.event == Event.START:

@@ -1,5 +1,6 @@
 """The finding, and one sentence for each step."""
 
+from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.match.moment import Moment, real
 from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SYMBOLS, Matched, Shown, Side, amount
@@ -141,6 +142,18 @@ def edge_facts(moment: Moment, row: int, column: int) -> str:
     slack = float(moment.slack(cost, row, column))
     numbers = f"c = {amount(cost)}, u + v = {amount(float(total))}, slack {amount(slack)}"
     return f"{result.edge_name(row, column)}\n{numbers}"
+
+
+def dual_texts(moment: Moment, side: Side) -> list[tuple[str, Role, list[str]]]:
+    """A side's duals as two layers, each with a key and a colour: those that stayed, and those that moved."""
+    moved, texts = (
+        set(moment.moved(side)[0].tolist()),
+        [amount(dual, 4) for dual in moment.duals[side].tolist()],
+    )
+    return [
+        (f"{NOUNS[side]} {name}", colour, [text * ((at in moved) == new) for at, text in enumerate(texts)])
+        for name, colour, new in (("values", Role.INK, False), ("new values", Role.SECONDARY, True))
+    ]
 
 
 def vertex_facts(moment: Moment, side: Side, index: int) -> str:
