@@ -19,6 +19,7 @@ from engine.work import INLINE, Work
 Instance = TypeVar("Instance")
 
 _CENTRES_TRIED = 24
+_GROWTH_BETWEEN_OFFERS = 1.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,7 +211,11 @@ def survey(
         return Survey(family, len(files), duals, undefined, len(found) == len(places))
 
     work.report(None, f"Partitioning instances: 0 of {len(places)}")
+    due = 0.0
     for index, dual in work.as_finished(explore, places, "Partitioning instances"):
         found[places[index]] = dual
-        work.partial(so_far)
+        # Drawing a survey takes time in proportion to its size, so offers thin out as it grows.
+        if len(found) >= due:
+            due = len(found) * _GROWTH_BETWEEN_OFFERS
+            work.partial(so_far)
     return so_far()

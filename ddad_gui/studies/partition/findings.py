@@ -59,6 +59,10 @@ def caption(result: Surveyed, *sentences: str) -> str:
 
 
 def best_piece_text(result: Tuned) -> str:
+    return _extent_text(result) + ("" if result.survey.exact else " (sampled)")
+
+
+def _extent_text(result: Tuned) -> str:
     optimum = result.tuning.optimum
     if optimum.ranges:
         others = len(optimum.ranges) - 1

@@ -14,7 +14,7 @@ _DOT, _LETTER, _LINE = 0.016, 0.024, 0.05
 
 _LINE_PIXELS = 16
 _PLOT = np.array([(0.0, 0.0), (1.0, 1.0)])
-_SPOTS = tuple(product((0, 1), (1, -1), (1, -1)))
+_SPOTS = tuple(product((0, 1, 2), (1, -1), (1, -1)))
 """In order of preference: how many lines away from its dot a name is, on which side, and whether above."""
 
 
