@@ -49,12 +49,13 @@ def _numbers_are_labels(
     role = bool(_ROLE_WORD.fullmatch(corner))
     if _ID_WORD.fullmatch(corner) or (role and (side == "row" or _counts_up(numbers))):
         return True
-    rising = _rises(numbers)
-    if rising and (len(numbers) >= 8 or (len(numbers) >= 3 and len(patterns) == 1 < len(siblings))):
-        return True
     square_without = table.complete and len(numbers) == len(siblings) + 1
     counting = _counts_up(numbers) and len(numbers) + len(siblings) > 3
-    if role or counting or (rising and len(numbers) >= 3 and not square_without):
+    rising = len(numbers) >= 3 and _rises(numbers) and not square_without
+    stands_out = len(numbers) >= 3 and len(patterns) == 1 < len(siblings)
+    if (counting and stands_out) or (rising and len(numbers) >= 8):
+        return True
+    if role or counting or rising or (stands_out and len(siblings) >= 3):
         other = "rows" if side == "row" else "columns"
         raise InputError(
             f"The first {side} could hold labels, or the costs of {quoted(corner)}. "

@@ -124,6 +124,6 @@ def _text(value: object) -> str:
     if isinstance(value, CellError):
         return value.value
     if not isinstance(value, float):
-        return str(value)
+        return str(value).replace("\u00a0", " ")
     text = repr(value).removesuffix(".0")
     return text + "0" if text[-4:-3] == "." and "e" not in text else text

@@ -144,6 +144,10 @@ def test_each_sheet_is_an_instance(files):
     assert ["Wed" in error.cause for _, error in batch.failures] == [True]
 
 
+def test_numbers_stored_as_text_are_read(files):
+    assert matrix_of(files.data(workbook(day=[["1\u00a0250,5", 2], ["3,5", 4]]))) == [[1250.5, 2], [3.5, 4]]
+
+
 def test_a_cost_in_merged_cells_is_refused(files):
     book = openpyxl.Workbook()
     for row in [[], [None, "Plan"], [None, 1, 2], [None, 3]]:

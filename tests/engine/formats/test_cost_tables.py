@@ -109,6 +109,12 @@ def test_labels_are_found(files, content, rows, columns):
     assert (costs.row_labels, costs.column_labels) == (rows and tuple(rows), columns and tuple(columns))
 
 
+def test_a_series_of_numbers_after_a_word_labels_the_other_side(files):
+    assert files.data("Crew,A,B\n1,4,5\n2,6,7\n3,8,9\n").row_labels == ("1", "2", "3")
+    pivot = "depot," + ",".join(map(str, range(100, 180, 10))) + "\nAda" + ",1" * 8 + "\nBo" + ",2" * 8
+    assert files.data(pivot).shape == (2, 8)
+
+
 def test_a_first_row_with_no_allowed_pair_is_no_title(files):
     assert matrix_of(files.data("van 1,,\nvan 2,1,2\n")) == [[inf, inf], [1, 2]]
 
@@ -156,6 +162,7 @@ def test_a_list_keeps_its_zeros_and_forbids_the_rest(files, content):
         ("1,oops\n3,4\n", 1, "not a number"),
         ("1,2\noops,4\n", 2, "not a number"),
         ("1,2\n3\n", 2, "1 cell"),
+        ("courier,71,12,40\nc1,4,2,6\nc2,7,1,9\nc3,3,3,3\n", 1, "Set the labels"),
         ("Truck,Van,Bike\n5,3,1\n2,7,9\n4,4,4\n", 1, "Set the labels"),
         ("van,cost\nv,about 3\nw,4\nx,5\n", 2, "not a number"),
         ("van,stop,cost\nv,s,about 3\nv,t,4\nw,t,5\n", 2, "not a number"),
