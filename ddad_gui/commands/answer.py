@@ -107,9 +107,9 @@ def _looking_at(arguments: Namespace, outcome: Outcome, workspace: Workspace) ->
     if arguments.timeline_step is None:
         return workspace
     steps = outcome.steps(outcome.scene(workspace))
-    if not 0 <= arguments.timeline_step < steps:
-        arguments.refuse(f"--step must be from 0 to {steps - 1}" if steps else "this figure has no timeline")
-    return workspace.with_view(outcome.study, step=arguments.timeline_step)
+    if not 1 <= arguments.timeline_step <= steps:
+        arguments.refuse(f"--step must be from 1 to {steps}" if steps else "this figure has no timeline")
+    return workspace.with_view(outcome.study, step=arguments.timeline_step - 1)
 
 
 def _write_figures(arguments: Namespace, outcome: Outcome, scene: AnyScene, setup: PageSetup) -> None:

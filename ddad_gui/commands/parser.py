@@ -98,7 +98,7 @@ def _add_outputs(command: ArgumentParser) -> None:
         metavar="N",
         dest="timeline_step",
         type=int,
-        help="The step of the timeline to draw, from 0.",
+        help="The step of the timeline to draw, from 1.",
     )
     which = group.add_mutually_exclusive_group()
     which.add_argument("--all", action="store_true", help="With --plot, write every figure and table.")

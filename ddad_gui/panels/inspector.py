@@ -218,27 +218,48 @@ class Inspector(QWidget):
         self._host = host
         self._theme: Theme | None = None
         self.views: list[_BlockView] = []
-        self._column = column(spacing=5)
-        self.setLayout(self._column)
+        self._places: dict[_BlockView, tuple[int, int, int, int]] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(5)
+        for side in (0, 1):
+            self._grid.setColumnStretch(side, 1)
 
     def show_blocks(self, inspection: Inspection) -> None:
         spare, self.views = self.views, []
-        for index, block in enumerate(inspection.blocks):
+        old_places, self._places = self._places, {}
+        for block, place in zip(inspection.blocks, self._arranged(inspection.blocks), strict=True):
             kind = _VIEWS[type(block)]
             view = next((each for each in spare if type(each) is kind), None)
             if view is None:
                 view = kind(self._host)
             else:
                 spare.remove(view)
-            if self._column.indexOf(view) != index:
-                self._column.removeWidget(view)
-                self._column.insertWidget(index, view)
+            self._places[view] = place
+            if old_places.get(view) != place:
+                self._grid.addWidget(view, *place)
             if view.block != block or inspection.theme is not self._theme:
                 view.block = block
                 view.fill(inspection)
             self.views.append(view)
         for view in spare:
-            self._column.removeWidget(view)
+            self._grid.removeWidget(view)
             discard(view)
         self._theme = inspection.theme
         self.setEnabled(True)
+
+    def _arranged(self, blocks: Sequence[Block]) -> list[tuple[int, int, int, int]]:
+        """Each block's row, column and spans. Two short buttons that follow each other share a row."""
+        places: list[tuple[int, int, int, int]] = []
+        room, waiting = self.width() / 2 - 26, False
+        for line, block in enumerate(blocks):
+            short = (
+                isinstance(block, Button | Copy | Output)
+                and self.fontMetrics().horizontalAdvance(block.label) < room
+            )
+            if short and waiting:
+                places[-1:] = [(line - 1, 0, 1, 1), (line - 1, 1, 1, 1)]
+            else:
+                places.append((line, 0, 1, 2))
+            waiting = short and not waiting
+        return places

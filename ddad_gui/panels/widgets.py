@@ -162,7 +162,7 @@ class Switch(QWidget):
 
     def offer(self, options: Mapping[str, tuple[str, str]], current: str) -> None:
         """`options` has a title and a tooltip for each key."""
-        if options != self._options:
+        if list(options.items()) != list(self._options.items()):
             for old in self.buttons.values():
                 self._group.removeButton(old)
                 discard(old)

@@ -39,7 +39,7 @@ def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
 
 
 def settled(before: Workspace, after: Workspace) -> Workspace:
-    """`after`, in which each study that has other instances than before starts with a fresh view.
+    """`after`, without the views and zooms that the change has made meaningless.
 
     A study whose page the edit itself set is left as the edit wants it.
     """
@@ -48,14 +48,17 @@ def settled(before: Workspace, after: Workspace) -> Workspace:
         request = study.request(workspace)
         return [(each.id, each.name) for each in request.instances] if request else []
 
-    if before.instances is after.instances and before.selection == after.selection:
-        return after
     if before.instances is not after.instances:
         for follow in filter(None, (study.follow for study in STUDIES.values())):
             after = follow(after)
+    moved = before.instances is not after.instances or before.selection != after.selection
     for name, page in after.pages.items():
         study, old = STUDIES[name], before.page(STUDIES[name])
-        untouched = (old.settings, old.view) == (page.settings, page.view)
-        if untouched and subjects(study, before) != subjects(study, after):
+        if (old.settings, old.view) != (page.settings, page.view):
+            continue
+        if moved and subjects(study, before) != subjects(study, after):
             after = after.afresh(study)
+        elif any(before.settings(other) != after.settings(other) for other in study.borrows(page.settings)):
+            for chart in page.zoom:
+                after = after.with_zoom(study, chart, {})
     return after

@@ -1,6 +1,6 @@
 """The legend, as rows of keys under the plots, where it covers no data."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontInfo, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -12,8 +12,10 @@ from ddad_gui.figure.theme import LIGHT, Role
 
 class Legend(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Legend")
+        super().__init__()
+        self.setAccessibleName("Legend")
         self._entries: dict[str, Mark] = {}
+        self._widths: dict[str, float] = {}
         self._theme = LIGHT
         self._least_rows = 0
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -23,12 +25,21 @@ class Legend(QWidget):
     def show_figure(self, prepared: Prepared | None, steady: bool = False) -> None:
         """With `steady` it does not get lower, so that the plots do not jump while the user steps."""
         self._least_rows = max(self._least_rows, len(self._rows(self.width()))) if steady else 0
-        old, self._entries = self._entries, prepared.figure.legend if prepared else {}
+        self._entries = prepared.figure.legend if prepared else {}
         self._theme = prepared.theme if prepared else self._theme
-        if list(old) != list(self._entries) or not steady:
-            self.setAccessibleDescription(", ".join(self._entries))
-            self.updateGeometry()
+        if not steady or list(self._entries) != list(self._widths):
+            self._measure()
         self.update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._measure()
+
+    def _measure(self) -> None:
+        key = 3.1 * QFontInfo(self.font()).pixelSize()
+        self._widths = {label: self.fontMetrics().horizontalAdvance(label) + key for label in self._entries}
+        self.setAccessibleDescription(", ".join(self._entries))
+        self.updateGeometry()
 
     def heightForWidth(self, width: int) -> int:
         return max(len(self._rows(width)), self._least_rows) * self._row_height
@@ -41,9 +52,9 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, row in enumerate(self._rows(self.width())):
-                x = max((self.width() - sum(map(self._width, row))) / 2, 0)
+                x = max((self.width() - sum(self._widths[label] for label in row)) / 2, 0)
                 for label in row:
-                    place = QRectF(x, index * self._row_height, self._width(label), self._row_height)
+                    place = QRectF(x, index * self._row_height, self._widths[label], self._row_height)
                     painter.save()
                     painter.translate(QPointF(x + 17 * unit, place.center().y()))
                     painter.scale(unit, -unit)
@@ -57,16 +68,15 @@ class Legend(QWidget):
     def _row_height(self) -> int:
         return round(1.25 * self.fontMetrics().height())
 
-    def _width(self, label: str) -> float:
-        return self.fontMetrics().horizontalAdvance(label) + 3.1 * QFontInfo(self.font()).pixelSize()
-
     def _rows(self, width: int) -> list[list[str]]:
         rows: list[list[str]] = []
-        for label in self._entries:
-            if rows and sum(map(self._width, [*rows[-1], label])) <= width:
-                rows[-1].append(label)
-            else:
-                rows.append([label])
+        room = 0.0
+        for label, needed in self._widths.items():
+            if not rows or needed > room:
+                rows.append([])
+                room = width
+            rows[-1].append(label)
+            room -= needed
         return rows
 
     def _paint_key(self, painter: QPainter, mark: Mark) -> None:

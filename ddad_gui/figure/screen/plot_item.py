@@ -30,6 +30,7 @@ class PlotItem(QGraphicsWidget):
         self._box = plot.home
         self._ticks: dict[str, list[Tick]] = {}
         self._arranged: object = None
+        self._measured: tuple[object, tuple[float, float]] = None, (0, 0)
         self._label_room = (0.0, 0.0)
         self._canvas = Canvas(self)
         self._axes = {
@@ -42,13 +43,20 @@ class PlotItem(QGraphicsWidget):
 
     def margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
         """The room needed on the left and on the right, in whole type sizes so that it seldom changes."""
+        plot = self.plot
+        state = box[2:], height, size, plot.x.shown, plot.y, plot.colour_bar, self._above_and_below
+        if state != self._measured[0]:
+            self._measured = state, self._measure_margins(box, height, size)
+        return self._measured[1]
+
+    def _measure_margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
         plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_TYPE))
 
         def room(axis: Axis, low: float, high: float) -> float:
             length = (height / size - sum(self._above_and_below)) / _TICK_TYPE
             texts = [text for _, text in ticks(axis, low, high, length, upright=True)]
             widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
-            return size * (widest // size + 1.7 + 1.4 * bool(axis.label))
+            return size * (widest // size + 1.7 + 1.7 * bool(axis.label))
 
         left = (
             room(plot.y, *plot.y.forward(box[2:]))
