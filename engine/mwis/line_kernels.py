@@ -134,11 +134,12 @@ def _weight_around(
     starts: Ints, neighbours: Ints, weights: Floats, degree: NDArray[np.int32], vertex: int
 ) -> float:
     """Rounded once, so that equal sums are equal whatever the order of their terms."""
-    total = (weights[vertex], 0.0)
+    total, error = weights[vertex], 0.0
     for edge in range(starts[vertex], starts[vertex + 1]):
-        if degree[neighbours[edge]] != GONE:
-            total = _add(total, (weights[neighbours[edge]], 0.0))
-    return float(total[0])
+        weight = weights[neighbours[edge]] * (degree[neighbours[edge]] != GONE)
+        error += min(total, weight) - (total + weight - max(total, weight))
+        total += weight
+    return float(total + error)
 
 
 @helper

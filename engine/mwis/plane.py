@@ -16,14 +16,14 @@ from engine.partition.family import Axis, Partition, Region
 from engine.partition.geometry import box
 from engine.work import Work
 
-BUDGET = 300_000_000
+BUDGET = 500_000_000
 """Steps, each about one visit to a vertex or a cell. Counting them gives one answer on every machine."""
 MOST_CELLS = 100_000
 
 _THIN = 1e-13
 """The share of the largest coordinate within which a corner counts as lying on a line."""
 _LONG = 75_000_000
-_HOPELESS = 100
+_HOPELESS = 30
 """The search stops early if, at its pace so far, it would take this many budgets."""
 
 

@@ -34,6 +34,7 @@ _SEEN, _NEAR, _STATE, _SOURCES, _ORIGIN = range(5)
 _IDLE, _EARLY, _GONE = range(3)
 _RIVAL, _LEADER, _BOTH = 1, 2, 3
 _STEPS_BETWEEN_PAUSES = 300_000
+_ARCS_A_STEP = 6
 
 
 @helper
@@ -123,8 +124,8 @@ def _log_ratio(one: float, other: float) -> float:
 
 
 @helper
-def _measure(graph: Adjacency, within: Bits, vertex: int, terms: Floats) -> None:
-    """Update a vertex's terms. W carries its rounding error along, so that order does not matter."""
+def _measure(graph: Adjacency, within: Bits, vertex: int, terms: Floats) -> int:
+    """Update a vertex's terms, and give the steps. W is rounded once, so its terms' order is immaterial."""
     starts, neighbours, weights = graph
     size, total, error = 1.0, weights[vertex], 0.0
     for edge in range(starts[vertex], starts[vertex + 1]):
@@ -135,6 +136,7 @@ def _measure(graph: Adjacency, within: Bits, vertex: int, terms: Floats) -> None
     if weights[vertex] > 0 and (size != terms[vertex, _SIZE] or total + error != terms[vertex, _AROUND]):
         terms[vertex, _LOG_SIZE], terms[vertex, _LOG_AROUND] = math.log(size), math.log(total + error)
     terms[vertex, _SIZE], terms[vertex, _AROUND] = size, total + error
+    return int(1 + (starts[vertex + 1] - starts[vertex]) // _ARCS_A_STEP)
 
 
 @helper
@@ -244,6 +246,8 @@ def _obstacle(
             # Only now is it known that none of its neighbours can be picked before it.
             pick, leader_due = leader, False
         steps += 1
+        if steps > _STEPS_BETWEEN_PAUSES:
+            return queue[1], steps
         visit, sources = stamp + steps, notes[pick, _SOURCES]
         notes[pick, _NEAR] = visit
         for edge in range(starts[pick], starts[pick + 1]):
@@ -260,6 +264,7 @@ def _obstacle(
                 pick != leader and notes[doomed, _SEEN] == stamp and notes[doomed, _STATE] == _GONE
             ):
                 continue
+            steps += (starts[doomed + 1] - starts[doomed]) // _ARCS_A_STEP
             for arc in range(starts[doomed], starts[doomed + 1]):
                 vertex = neighbours[arc]
                 if not _has(within, vertex) or notes[vertex, _NEAR] == visit or vertex == leader:
@@ -411,7 +416,7 @@ def _overlay(cells: Cells, one: int, first: int, last: int, made: int, thin: flo
 
 
 @helper
-def _pick(graph: Adjacency, within: Bits, chosen: Bits, terms: Floats, pick: int, deleted: Ints) -> int:
+def _pick(graph: Adjacency, within: Bits, chosen: Bits, terms: Floats, pick: int, changed: Ints) -> int:
     """Take a vertex, and with it all that it leaves without neighbours. Gives the steps taken."""
     starts, neighbours, _ = graph
     _flip(within, pick)
@@ -420,17 +425,23 @@ def _pick(graph: Adjacency, within: Bits, chosen: Bits, terms: Floats, pick: int
     for edge in range(starts[pick], starts[pick + 1]):
         if _has(within, neighbours[edge]):
             _flip(within, neighbours[edge])
-            deleted[count] = neighbours[edge]
+            changed[count] = neighbours[edge]
             count += 1
-    for index in range(count):
-        for edge in range(starts[deleted[index]], starts[deleted[index] + 1]):
+    deleted = count
+    for index in range(deleted):
+        steps += (starts[changed[index] + 1] - starts[changed[index]]) // _ARCS_A_STEP
+        for edge in range(starts[changed[index]], starts[changed[index] + 1]):
             vertex = neighbours[edge]
-            if _has(within, vertex):
-                _measure(graph, within, vertex, terms)
-                steps += 1 + (starts[vertex + 1] - starts[vertex]) // 4
-                if terms[vertex, _SIZE] == 1:
-                    _flip(within, vertex)
-                    _flip(chosen, vertex)
+            # A size of 0 marks a vertex that is listed already.
+            if _has(within, vertex) and terms[vertex, _SIZE]:
+                changed[count], terms[vertex, _SIZE] = vertex, 0
+                count += 1
+    for index in range(deleted, count):
+        vertex = changed[index]
+        steps += _measure(graph, within, vertex, terms)
+        if terms[vertex, _SIZE] == 1:
+            _flip(within, vertex)
+            _flip(chosen, vertex)
     return steps
 
 
@@ -503,8 +514,7 @@ def search(
                 unseen[word], chosen[word] = within[word], 0
             for vertex in range(count):
                 if _has(within, vertex):
-                    _measure(graph, within, vertex, terms)
-                    steps += 1 + int(terms[vertex, _SIZE]) // 8
+                    steps += _measure(graph, within, vertex, terms)
             base, root, branched = waiting, 0, 0.0
             while root < count and made != FAILED:
                 if not _has(unseen, root):
@@ -513,7 +523,7 @@ def search(
                 for word in range(words):
                     before[word] = unseen[word]
                 left = vertices = _component(graph, unseen, root, members)
-                steps += vertices * (1 + len(neighbours) // (16 * count))
+                steps += vertices * (1 + len(neighbours) // (2 * _ARCS_A_STEP * count))
                 rival, picked = _NONE, 0
                 while left and rival == _NONE and picked < 1 + vertices // _VERTICES_A_PICK:
                     rivals = _contenders(weights, terms, members, left, shape, size, thin, queue)

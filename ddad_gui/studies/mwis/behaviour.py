@@ -45,7 +45,7 @@ _GRAPH = Chart(
     hint="Step through the picks, or click a vertex to go to its turn.",
     **_POINTER,
 )
-_UNDRAWN = Chart(
+_UNDRAWN: Exhibit = Chart(
     "graph",
     "Graph",
     lambda scene: Figure([], figures.run_headline(scene), caption="The graph is too large to draw."),

@@ -1,17 +1,14 @@
 """The figure of one breakpoint: the two scores that cross, and the part of the set that changes."""
 
-from itertools import cycle
-
 import numpy as np
 
 from ddad_gui.figure.marks import Dash, Line, Mark, Rule
 from ddad_gui.figure.model import Axis, Figure, Plot
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.mwis import cursor, findings
 from ddad_gui.studies.mwis.picture import Picture, marked
 from ddad_gui.studies.mwis.result import MwisScene
-from engine.arrays import Ints
+from engine.arrays import Bools, Ints
 from engine.instances import Graph
 from engine.mwis.explain import Swap
 
@@ -45,7 +42,9 @@ def figure(scene: MwisScene) -> Figure:
     members = [marked(graph.vertex_count, run.order) for run in runs.values()]
     changed = np.any(members, axis=0) & ~np.all(members, axis=0)
     tied = list(dict.fromkeys(each.vertex for swap in swaps for each in (swap.first, swap.second)))
-    shown = _around(graph, [*tied, *np.flatnonzero(changed)[:_MOST_CHANGED]])
+    first = swaps[0].before
+    gone = (first.deleted_at < first.deleted_at[swaps[0].first.vertex]) & ~changed
+    shown = _around(graph, [*tied, *np.flatnonzero(changed)[:_MOST_CHANGED]], gone)
     picture = Picture.of(_induced(graph, shown), scene.work, 0.9)
     named = np.ones(len(shown), bool) if picture.weights else np.isin(shown, tied)
 
@@ -54,12 +53,14 @@ def figure(scene: MwisScene) -> Figure:
         title = f"{findings.SIDES[side]}: weight {findings.weight_text(run.chosen.weight)}"
         plot = picture.plot(findings.SIDES[side], row=1, column=column, title=title)
         layers = picture.rings(np.searchsorted(shown, tied).tolist())
-        layers |= picture.set_layers(chosen[shown], changed[shown], "in the set on this side only")
-        layers |= picture.names([scene.result.name(vertex) for vertex in shown[named]], named)
+        layers |= picture.set_layers(
+            chosen[shown], changed[shown], "in the set, but not on every side", gone[shown]
+        )
+        layers |= picture.names(shown, graph.labels, named)
         plots.extend(Figure([plot]).over(plot.key, layers).plots)
 
     place = findings.place_text(scene, on.line.point(t))
-    part = "" if len(shown) == graph.vertex_count else " Only the part of the graph that changes is drawn."
+    part = "" if len(shown) == graph.vertex_count else " Only the part that changes is drawn."
     if len(swaps) == 1:
         headline, caption = (
             f"At {place}, {findings.swap_text(scene, swaps[0])}.",
@@ -71,32 +72,36 @@ def figure(scene: MwisScene) -> Figure:
             f"The single point {place} is a piece: its set weighs {weights[1]}, "
             f"against {weights[0]} just below and {weights[2]} just above."
         )
-        caption = "Several scores tie there, and the lowest index decides each tie, some one way and some the other."
+        caption = "Several scores tie there, and the lowest index wins each tie."
     return Figure(plots, headline, caption=caption + part, heights=(1, 1.35))
 
 
 def _scores(scene: MwisScene, t: float, swaps: list[Swap], columns: int) -> Plot:
     on = cursor.track(scene)
     reach = min(on.ends[1] - on.ends[0], max(t, 1)) / 4
-    ends = max(t - reach, on.ends[0]), min(t + reach, on.ends[1])
+    positions = np.linspace(max(t - reach, on.ends[0]), min(t + reach, on.ends[1]), 21)
+    points = [on.line.point(position) for position in positions.tolist()]
     layers: dict[str, Mark] = {"breakpoint": Rule("x", t, Role.SELECTED, width=1.4)}
-    standings = dict.fromkeys(each for swap in swaps for each in (swap.first, swap.second))
-    for each, (colour, dash) in zip(standings, cycle(_STYLES)):
+    standings = list(dict.fromkeys(each for swap in swaps for each in (swap.first, swap.second)))
+    logs = np.array([[each.log_score(*point) for point in points] for each in standings])
+    # The scores fall together so steeply that only their ratios show the crossing.
+    for each, ratios, (colour, dash) in zip(
+        standings, np.exp(np.clip(logs - logs[0], -50, 50)), _STYLES, strict=False
+    ):
         label = f"vertex {findings.standing_text(scene, each, scene.result.is_plane)}"
-        scores = [each.log_score(*on.line.point(end)) for end in ends]
-        layers[label] = Line(ends, scores, colour, dash=dash, label=label)
-    along = " along the slice" if scene.result.is_plane else ""
-    x = Axis(f"{on.name}{along} (the breakpoint is at {number(t, 6)})")
-    return Plot("scores", layers, x, Axis("ln score"), columns=columns)
+        layers[label] = Line(positions, ratios, colour, dash=dash, label=label)
+    x = Axis(f"{on.name} along the slice" if scene.result.is_plane else on.name)
+    return Plot("scores", layers, x, Axis("relative score"), columns=columns)
 
 
-def _around(graph: Graph, vertices: list[int]) -> Ints:
-    """These vertices and, while there is room, their neighbours. All of a small graph."""
+def _around(graph: Graph, vertices: list[int], gone: Bools) -> Ints:
+    """These vertices and, while there is room, their neighbours not yet gone. All of a small graph."""
     if graph.vertex_count <= _MOST_SHOWN:
         return np.arange(graph.vertex_count)
     shown = set(vertices)
     for vertex in vertices:
-        wider = shown.union(graph.neighbours[graph.starts[vertex] : graph.starts[vertex + 1]].tolist())
+        others = graph.neighbours[graph.starts[vertex] : graph.starts[vertex + 1]]
+        wider = shown.union(others[~gone[others]].tolist())
         shown = wider if len(wider) <= _MOST_SHOWN else shown
     return np.array(sorted(shown))
 

@@ -108,9 +108,9 @@ def _one(settings: RandomGraphs) -> Workspace:
     return Workspace().adding(_random(settings)).showing(MWIS)
 
 
-def _nine() -> Workspace:
-    edges = [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (3, 5), (4, 6), (5, 6), (5, 7), (6, 8)]
-    return _small("nine vertices", [9, 5, 4, 6, 5, 8, 7, 3, 4], edges)
+def _six() -> Workspace:
+    edges = [(0, 1), (1, 5), (2, 4), (2, 5), (3, 4), (4, 5)]
+    return _small("six vertices", [4, 5, 5, 6, 8, 8], edges).with_settings(MWIS, alpha=(0.0, 2.0))
 
 
 STUDIES: tuple[Study[Any, Any], ...] = (MWIS, TUNE)
@@ -126,15 +126,15 @@ EXAMPLES: tuple[Example, ...] = (
         "Every set that a greedy rule can pick",
         "On a random graph, the set's weight is a step function of α with far fewer pieces than the bound.",
         "Parameter space",
-        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=1)),
+        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=7)),
         ("Piecewise lecture, Theorem 2",),
     ),
     Example(
         "mwis-boundaries",
         "The greedy rule, pick by pick",
-        "On nine vertices, each boundary is a tie of two scores, and most of them change nothing.",
+        "On six vertices, each boundary is a tie of two scores, and most of them change nothing.",
         "Parameter space",
-        lambda: _nine().with_view(MWIS, boundaries=True),
+        lambda: _six().with_view(MWIS, boundaries=True),
         ("Piecewise lecture, Definition 1", "Piecewise lecture, Theorem 2"),
     ),
     Example(
@@ -149,24 +149,24 @@ EXAMPLES: tuple[Example, ...] = (
         "A second parameter",
         "In the exact (α, β) plane of a random graph, the best region beats all three classical rules.",
         "Parameter space",
-        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=1)).with_settings(MWIS, beta=(0.0, 4.0)),
+        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=2)).with_settings(MWIS, beta=(0.0, 4.0)),
     ),
     Example(
         "mwis-decoys",
         "Where α matters a great deal",
-        "On graphs with decoys, a tuned α gains more than half again on GWMIN, on graphs held out.",
+        "On graphs with decoys, a tuned α finds sets over 1.5 times as heavy as GWMIN's, held out too.",
         "Parameter space",
         lambda: Workspace().adding(_decoys(Decoys())).with_settings(MWIS, alpha=(0.0, 1.5)).showing(TUNE),
     ),
     Example(
         "mwis-tuning",
-        "Tuning both parameters on random graphs",
-        "The best region for the training graphs gives a small gain on GWMIN that holds on the rest.",
+        "When tuning does not pay",
+        "On random graphs, the best (α, β) in training shows no clear gain on GWMIN on those held out.",
         "Parameter space",
         lambda: (
             Workspace()
-            .adding(_random(RandomGraphs(40, "erdos-renyi", 60)))
-            .with_settings(MWIS, beta=(0.0, 4.0))
+            .adding(_random(RandomGraphs(40, vertices=80, degree=7)))
+            .with_settings(MWIS, alpha=(0.0, 2.0), beta=(0.0, 2.0))
             .showing(TUNE)
         ),
     ),

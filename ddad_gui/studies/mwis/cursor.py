@@ -160,7 +160,7 @@ def _to_pixel(value: float, pixel: float) -> float:
 def pointed_place(scene: MwisScene, pointer: Pointer) -> Place:
     """A point of the plane with no more digits than a pixel has, or a classical rule close by."""
     rules = list(CLASSICAL_RULES.values())
-    near = pointer.nearest(*np.transpose(rules), within=6)
+    near = pointer.nearest([alpha for alpha, _ in rules], [beta for _, beta in rules], within=6)
     rounded = _to_pixel(pointer.x, pointer.pixel[0]), _to_pixel(pointer.y, pointer.pixel[1])
     return _clamp(scene.result, rounded if near is None else rules[near])
 

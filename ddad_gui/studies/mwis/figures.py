@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark
+from ddad_gui.figure.marks import Line, Mark, Scale
 from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count, number
@@ -19,6 +19,7 @@ from ddad_gui.studies.study import Drag
 from ddad_gui.workspace.state import Edit
 from engine.mwis import IndependentSet
 from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES
+from engine.partition.geometry import area
 
 _ROOM = {"graph": 1.35}
 
@@ -63,9 +64,22 @@ def _step_plot(scene: MwisScene, **placement: Any) -> Plot:
     return on.steps.plot("pieces", result.family.utility_name, rules, under, **placement)
 
 
-def _map(scene: MwisScene) -> Plot:
+def _scale(result: Explored) -> Scale:
+    """Poor regions with next to no area would otherwise take up most of the colours."""
+    values, label = np.array(result.values), result.family.utility_name
+    order = np.argsort(values)
+    covered = np.cumsum([sum(map(area, result.partition.regions[region].cells)) for region in order])
+    least, most, floor = values.min(), values.max(), values[order[np.argmax(covered > covered[-1] / 100)]]
+    if 0 < most - floor < 0.6 * (most - least):
+        return Scale(floor, most, f"{label} (darkest: that or less)")
+    return Scale(least, most, label)
+
+
+def _map(scene: MwisScene, title: str = "") -> Plot:
+    """A title about the colours takes the place of the colour bar."""
     result = scene.result
-    plot = result.regions.plot("plane", result.values, result.family.utility_name, CLASSICAL_RULES)
+    scale = replace(_scale(result), label="") if title else _scale(result)
+    plot = result.regions.plot("plane", result.values, "", CLASSICAL_RULES, scale, title=title)
     if not (boundaries := _boundaries(scene)):
         return plot
     # Over the fills, and under the outlines and the names.
@@ -113,19 +127,13 @@ def graph_overlay(scene: MwisScene, figure: Figure) -> Figure:
         if swaps := cursor.swaps_at(scene, cursor.on_track(scene)):
             layers = picture.rings([each.vertex for swap in swaps for each in (swap.first, swap.second)])
         usual = marked(vertices, result.rules["GWMIN"].vertices)
-        layers |= picture.set_layers(marked(vertices, run.order), ~usual, "in the set, but not in GWMIN's")
+        layers |= picture.set_layers(marked(vertices, run.order), ~usual, "in it, not in GWMIN's")
     if picture.weights:
-        layers |= picture.names([result.name(vertex) for vertex in range(vertices)])
+        layers |= picture.names(np.arange(vertices), result.graph.labels)
     figure = figure.over("graph", layers)
     if scene.chart == "graph":
-        title = (
-            f"one edge in {round(result.graph.edge_count / len(picture.edges))} is drawn"
-            if len(picture.edges) < result.graph.edge_count
-            else ""
-        )
-        figure = replace(figure, headline=run_headline(scene))
-    else:
-        title = f"{place}: weight {findings.weight_text(run.chosen.weight)}"
+        return replace(figure, headline=run_headline(scene))
+    title = f"{place}: weight {findings.weight_text(run.chosen.weight)}"
     return figure.replacing(replace(figure.plot("graph"), title=title))
 
 
@@ -138,7 +146,7 @@ def run_headline(scene: MwisScene) -> str:
 
 
 def sliced(scene: MwisScene) -> Figure:
-    return Figure([_map(scene), Plot("pieces", {}, column=1)], widths=(1.1, 1))
+    return Figure([_map(scene, "brighter is heavier"), Plot("pieces", {}, column=1)], widths=(1, 1.15))
 
 
 def slice_overlay(scene: MwisScene, figure: Figure) -> Figure:
@@ -158,7 +166,7 @@ def slice_overlay(scene: MwisScene, figure: Figure) -> Figure:
         figure,
         headline=f"The slice from (α, β) = {ends} has {size_text(on.steps.partition)}; "
         f"the heaviest {findings.noun(scene)} {findings.verdict(scene.result, best)}.",
-        caption=f"{findings.graph_text(scene)} The slice is exact, also along a boundary: it is not read from the map.",
+        caption=f"{findings.graph_text(scene)} The slice is exact, also along a boundary.",
     )
 
 

@@ -65,7 +65,10 @@ def headline(scene: MwisScene) -> str:
     space = "the (α, β) plane" if result.is_plane else "α"
     only = "" if result.partition.exact and result.partition.finished else " seen"
     best = f"the heaviest {noun(scene)}{only}" if len(result.sets) > 1 else f"its {noun(scene)}"
-    return f"The greedy rule has {size_text(result.partition)} in {space}; {best} {verdict(result, heaviest(result))}."
+    if result.is_plane and len(result.sets) > 1:
+        best = f"the best region{only}"
+    size = size_text(result.partition)
+    return f"The greedy rule has {size} in {space}; {best} {verdict(result, heaviest(result))}."
 
 
 def most_pieces(result: Explored) -> int:
@@ -82,11 +85,8 @@ def graph_text(scene: MwisScene) -> str:
 
 
 def caption(scene: MwisScene) -> str:
-    result = scene.result
-    return (
-        f"{graph_text(scene)} For this size and a largest degree of {result.graph.degrees.max(initial=0):,}, the "
-        f"theory allows up to {whole(most_pieces(result))} {'regions' if result.is_plane else 'pieces'}."
-    )
+    parts = "regions" if scene.result.is_plane else "pieces"
+    return f"{graph_text(scene)} The theory allows up to {whole(most_pieces(scene.result))} {parts}."
 
 
 def score_text(run: Run, standing: Standing) -> str:
@@ -97,8 +97,9 @@ def score_text(run: Run, standing: Standing) -> str:
 
 
 def standing_text(scene: MwisScene, standing: Standing, around: bool) -> str:
+    terms = f"weight {weight_text(standing.weight)}, degree {standing.degree}"
     more = f", W {weight_text(standing.around)}" if around else ""
-    return f"{scene.result.name(standing.vertex)} (weight {weight_text(standing.weight)}, degree {standing.degree}{more})"
+    return f"{scene.result.name(standing.vertex)} ({terms}{more})"
 
 
 def step_text(scene: MwisScene, run: Run, step: int) -> str:
@@ -113,12 +114,8 @@ def step_text(scene: MwisScene, run: Run, step: int) -> str:
 
 def swap_text(scene: MwisScene, swap: Swap) -> str:
     first, second = (standing_text(scene, each, scene.result.is_plane) for each in (swap.first, swap.second))
-    verb = {
-        (-1, 1): "overtakes",
-        (-1, 0): "draws level with, and by its lower index beats,",
-        (0, 1): "overtakes",
-    }
-    return f"vertex {second} {verb[swap.sides]} vertex {first}"
+    ending = ", and wins on its lower index" if swap.sides[1] == 0 else ""
+    return f"vertex {second} {'draws level with' if ending else 'overtakes'} vertex {first}{ending}"
 
 
 def change_text(swap: Swap) -> str:

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial.distance import cdist
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.instances import Graph
 from engine.work import Work
 
@@ -59,19 +59,19 @@ def _component(adjacency: csr_array, work: Work) -> Floats:
     """Classical scaling from a few pivots, then stress majorisation if the component is small enough."""
     count, rng = adjacency.shape[0], np.random.default_rng(0)
 
-    def distances(sources: np.ndarray) -> Floats:
+    def distances(sources: Ints) -> Floats:
         rows = []
         for some in np.array_split(sources, 1 + len(sources) * adjacency.nnz // 200_000):
             work.check()
             rows.append(dijkstra(adjacency, indices=some, unweighted=True))
-        return np.vstack(rows)
+        return np.vstack(rows).astype(np.float64)
 
     squares = distances(rng.permutation(count)[:_PIVOTS]).T ** 2
     squares -= squares.mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
-    drawn: Floats = squares @ np.linalg.eigh(squares.T @ squares)[1][:, :-3:-1]
+    flat = squares @ np.linalg.eigh(squares.T @ squares)[1][:, :-3:-1]
     # Vertices with the same neighbours would otherwise lie on top of each other.
-    drawn = drawn / np.abs(drawn).max() + rng.normal(0, 0.01, drawn.shape)
+    drawn: Floats = flat / np.abs(flat).max() + rng.normal(0, 0.01, flat.shape)
     if count > _MOST_TO_RELAX:
         return drawn
     wanted = distances(np.arange(count))

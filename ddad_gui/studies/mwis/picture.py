@@ -1,7 +1,7 @@
 """The drawing of a graph, with a set on it or a run in progress."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,6 @@ from engine.mwis.explain import Run
 from engine.work import Work
 
 _MOST_EDGES = 25_000
-_LABELLED_SIZE = 24
 
 
 def marked(count: int, vertices: Ints | Sequence[int]) -> Bools:
@@ -45,7 +44,7 @@ class Picture:
             [number(each, 2).replace(",", "") for each in graph.weights] if count <= 26 * room**2 else []
         )
         if weights and max(map(len, weights)) <= 4:
-            sizes = np.full(count, _LABELLED_SIZE + 4.0 * (max(map(len, weights)) == 4))
+            sizes = np.full(count, max(23.0, 7 + 7 * max(map(len, weights))))
         else:
             weights = []
         edges = graph.edges[:: 1 + graph.edge_count // _MOST_EDGES]
@@ -64,6 +63,8 @@ class Picture:
         layers = {
             "edges": self._line(self.edges, Role.FAINT, width=1.3 if self.weights else 1, opacity=opacity)
         }
+        if len(self.edges) < self.graph.edge_count:
+            layers["edges"] = replace(layers["edges"], label=f"{len(self.edges):,} of the edges")
         return Plot(key, layers, x, y, grid=False, equal_aspect=self.graph.positions is not None, **placement)
 
     def _line(self, edges: Ints, colour: Role, **style: Any) -> Line:
@@ -80,7 +81,7 @@ class Picture:
             ink = {Role.PAPER: Role.INK, Role.GRID: Role.MUTED, Role.SECONDARY: Role.BLACK}.get(
                 colour, Role.PAPER
             )
-            texts = [self.weights[vertex] for vertex in np.flatnonzero(mask)]
+            texts = [self.weights[vertex] for vertex in np.flatnonzero(mask).tolist()]
             layers[f"weights of {key}"] = Text(x, y, texts, ink, size=11, bold=colour != Role.GRID)
         return layers
 
@@ -90,18 +91,27 @@ class Picture:
             return self._vertices(key, mask, Role.MUTED, 0.6, opacity=0.6, label=label)
         return self._vertices(key, mask, Role.PAPER, outline=Role.MUTED, label=label)
 
-    def names(self, names: Sequence[str], mask: Bools | None = None) -> dict[str, Mark]:
-        x, y = self.places.T if mask is None else self.places[mask].T
-        lift = float(self.sizes.max(initial=0)) * 0.36 + 1
+    def names(
+        self, vertices: Ints, labels: Sequence[str] | None, mask: Bools | None = None
+    ) -> dict[str, Mark]:
+        """Beside all vertices, or those in the mask. `vertices` are their numbers in the user's graph."""
+        shown = slice(None) if mask is None else mask
+        x, y = self.places[shown].T
+        names = [labels[vertex] if labels else f"#{vertex}" for vertex in vertices[shown].tolist()]
         short = [name if len(name) <= 14 else f"{name[:13]}…" for name in names]
-        style: dict[str, Any] = {"anchor": (0, 0), "offset": (lift, lift), "size": 10, "declutter": True}
+        lift = float(self.sizes.max(initial=0)) * 0.4 + 4.5
+        style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (lift, lift), "size": 10, "declutter": True}
         return {"names": Text(x, y, short, Role.MUTED, **style)}
 
-    def set_layers(self, chosen: Bools, special: Bools, label: str) -> dict[str, Mark]:
-        """The set, with its `special` vertices told apart."""
+    def set_layers(
+        self, chosen: Bools, special: Bools, label: str, gone: Bools | None = None
+    ) -> dict[str, Mark]:
+        """The set, with its `special` vertices told apart, and perhaps those that were `gone` early."""
         grown = 1.0 if self.sizes.max(initial=0) > 8 else 1.5
+        early = ~chosen & (False if gone is None else gone)
         return (
-            self._hollow("left out", ~chosen, "left out")
+            self._vertices("deleted", early, Role.GRID, label="deleted earlier")
+            | self._hollow("left out", ~chosen & ~early, "left out")
             | self._vertices("chosen", chosen & ~special, Role.PRIMARY, label="in the set")
             | self._vertices("special", chosen & special, Role.SECONDARY, grown, symbol="square", label=label)
         )
@@ -129,14 +139,23 @@ class Picture:
                 outline=Role.SELECTED,
                 label="its neighbours",
             )
-            | self._vertices("pick", pick, Role.SELECTED, large * 1.45, symbol="diamond", label="this pick")
+            | self._vertices(
+                "pick",
+                pick,
+                Role.SELECTED,
+                large * (1.3 if self.weights else 1.45),
+                symbol="diamond",
+                label="this pick",
+            )
         )
 
     def rings(self, vertices: Sequence[int]) -> dict[str, Mark]:
         """To go under the vertices that tie at a breakpoint."""
         x, y = self.places[list(vertices)].T
-        sizes = self.sizes[list(vertices)] * 1.3 + 8
-        return {"tie": Points(x, y, Role.SELECTED, size=sizes, opacity=0.55, label="vertices that tie")}
+        sizes = self.sizes[list(vertices)] * 1.15 + 8
+        return {"tie": Points(x, y, Role.SELECTED, size=sizes, opacity=0.45, label="tied")}
 
     def vertex_at(self, pointer: Pointer) -> int | None:
-        return pointer.nearest(*self.places.T, within=max(7, self.sizes.max(initial=0) / 2))
+        return pointer.nearest(
+            self.places[:, 0], self.places[:, 1], within=max(7, self.sizes.max(initial=0) / 2)
+        )

@@ -12,13 +12,15 @@ from ddad_gui.studies.mwis.findings import weight_text
 from ddad_gui.studies.mwis.result import MwisScene
 from ddad_gui.studies.mwis.settings import SAVE
 from ddad_gui.studies.partition.wording import range_text, size_text
+from engine.arrays import Ints
 from engine.bounds.wording import whole
 from engine.mwis import IndependentSet
-from engine.mwis.explain import Run
+from engine.mwis.explain import Run, Swap
 from engine.partition.family import Partition
 
 _LEADERS = 5
 _NAMES = 8
+_LETTERS_ACROSS = 34
 _PIECES_LISTED = 12
 
 
@@ -51,6 +53,8 @@ def _cursor_blocks(scene: MwisScene, run: Run) -> list[Block]:
     facts = [("Weight", weight_text(run.chosen.weight)), ("Vertices", number(len(run.order)))]
     if t is not None:
         on = cursor.track(scene)
+        if result.is_plane:
+            facts.insert(0, ("βα"[on.line.axis], number(run.point[1 - on.line.axis], 6)))
         blocks.append(Entry(on.name, "Move the cursor.", t, lambda value: cursor.move_along(scene, value)))
         if (index := on.steps.piece_at(t)) is not None:
             piece = on.steps.partition.pieces[index]
@@ -93,9 +97,9 @@ def _leader_blocks(scene: MwisScene, run: Run, step: int) -> list[Block]:
         for each in run.leaders(step, _LEADERS)
     ]
     columns = [column for column in zip(*rows, strict=True) if with_around or column[0] != "W"]
-    lines = [
-        " ".join(column[row].rjust(max(map(len, column))) for column in columns) for row in range(len(rows))
-    ]
+    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
+    gap = " " * (2 if sum(len(column[0]) + 2 for column in padded) <= _LETTERS_ACROSS else 1)
+    lines = [gap.join(row) for row in zip(*padded, strict=True)]
     colours = [Role.MUTED, Role.SELECTED, *[Role.INK] * _LEADERS]
     formula = r"$w\,/\,((d+1)^{\alpha}\,W^{\beta})$" if with_around else r"$w\,/\,(d+1)^{\alpha}$"
     return [
@@ -105,8 +109,16 @@ def _leader_blocks(scene: MwisScene, run: Run, step: int) -> list[Block]:
     ]
 
 
+def _tie_formula(scene: MwisScene, swap: Swap) -> list[Block]:
+    if scene.result.is_plane:
+        return []
+    weights = f"{swap.first.weight:.7g}/{swap.second.weight:.7g}"
+    sizes = f"{swap.first.degree + 1}/{swap.second.degree + 1}"
+    return [Formula(rf"$\alpha = \ln$({weights}) / $\ln$({sizes}) = {swap.before.point[0]:.6g}")]
+
+
 def _swap_blocks(scene: MwisScene, t: float | None) -> list[Block]:
-    def names(vertices: Any) -> str:
+    def names(vertices: Ints) -> str:
         more = f" and {len(vertices) - _NAMES:,} more" if len(vertices) > _NAMES else ""
         return ", ".join(map(scene.result.name, vertices[:_NAMES])) + more
 
@@ -117,6 +129,7 @@ def _swap_blocks(scene: MwisScene, t: float | None) -> list[Block]:
         blocks += [
             Heading(title),
             Note(f"{text[0].upper()}{text[1:]}. {findings.change_text(swap)}"),
+            *_tie_formula(scene, swap),
             Facts([("Leave", names(swap.lost)), ("Join", names(swap.gained))]),
         ]
     return blocks
@@ -141,7 +154,7 @@ def _comparison_blocks(scene: MwisScene) -> list[Block]:
     sizes = [
         ("Measured", size_text(result.partition)),
         ("Bound", whole(findings.most_pieces(result))),
-        ("Boundaries k", whole(result.family.boundary_count([result.graph]))),
+        ("Largest degree", number(int(result.graph.degrees.max(initial=0)))),
     ]
     return [*blocks, Heading("Regions" if result.is_plane else "Pieces"), Facts(sizes)]
 

@@ -139,10 +139,10 @@ def run(request: Request[MwisSettings], work: Work, cache: Cache) -> Explored:
 
 def _why_sampled(graph: Graph, settings: MwisSettings) -> str:
     if graph.vertex_count > MOST_VERTICES:
-        return f"With more than {MOST_VERTICES:,} vertices the parameters are sampled, which misses narrow pieces."
+        return f"Past {MOST_VERTICES:,} vertices the parameters are sampled, which misses narrow pieces."
     return (
-        f"The exact plane is over the budget of {settings.budget:,} million steps and {MOST_CELLS:,} cells, so "
-        "it is sampled. Narrow the ranges or raise the budget. Slices are still exact."
+        f"The exact plane is over the budget of {settings.budget:,} million steps or {MOST_CELLS:,} cells, "
+        "so it is sampled. Narrow the ranges or raise the budget. Slices are still exact."
     )
 
 

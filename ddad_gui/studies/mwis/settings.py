@@ -50,7 +50,7 @@ class MwisSettings:
         advanced=True,
     )
     budget: int = setting(
-        300,
+        500,
         "Plane budget",
         "The millions of steps that an exact plane may take. Past them it is sampled.",
         minimum=0,
