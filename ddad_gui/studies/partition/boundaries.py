@@ -38,15 +38,13 @@ class Boundaries:
             return "This instance has too many boundary functions to draw; try a smaller one."
         if not len(self.lines):
             return "No boundary function crosses this range."
-        return (
-            f"The dashed lines are its {count(len(self.lines), 'boundary function')} in this range. "
-            "Their bits fix the value; those inside a piece change nothing there."
-        )
+        size = count(len(self.lines), "boundary function")
+        return f"Dashed: its {size} in this range, hidden ones included. Their bits b fix the value."
 
     def layers(self) -> dict[str, Mark]:
         if self.lines is None or not len(self.lines):
             return {}
-        opacity = float(np.clip(6 / np.sqrt(len(self.lines)), 0.25, 0.85))
+        opacity = float(np.clip(3.5 / np.sqrt(len(self.lines)), 0.25, 0.85))
         style: dict[str, Any] = {
             "width": 1,
             "dash": "dashed",
@@ -54,10 +52,14 @@ class Boundaries:
             "label": "boundary function",
         }
         if len(self.axes) == 1:
-            return {
-                "boundaries": Rule("x", np.unique(self.lines[:, 2] / self.lines[:, 0]), Role.MUTED, **style)
-            }
-        return {"boundaries": edge_line(chords(self.lines, self.axes), Role.FAINT, **style)}
+            places = np.unique(self.lines[:, 2] / self.lines[:, 0])
+            return {"boundaries": Rule("x", places, Role.MUTED, **style)}
+        # White between dark dashes shows on both ends of a colour map.
+        ends = chords(self.lines, self.axes)
+        return {
+            "boundaries halo": edge_line(ends, Role.WHITE, width=1, opacity=opacity),
+            "boundaries": edge_line(ends, Role.BLACK, **style),
+        }
 
     def hover(self, point: Point, value: float | None) -> str:
         """The bit vector at a point and the constant that it selects, or "" without boundaries."""
@@ -68,4 +70,4 @@ class Boundaries:
         rows = wrap(f"b = {groups}", 40)
         if len(bits) > _BITS_SHOWN:
             rows.append(f"… ({number(len(bits))} bits, {number(int(bits.sum()))} of them 1)")
-        return "\n".join(rows if value is None else [*rows, f"piece function f_b = {number(value, 6)}"])
+        return "\n".join(rows if value is None else [*rows, f"value where b holds: {number(value, 6)}"])

@@ -108,7 +108,8 @@ class RegionMap:
             # The more edges, the fainter, or they would hide the colours.
             opacity = float(np.clip(12 / np.sqrt(len(self.edges) + 1), 0.16, 0.55))
             layers["outlines"] = edge_line(self.edges, Role.BLACK, width=1, opacity=opacity)
-        layers |= landmarks(partition.axes, defaults or {})
+        summit = partition.regions[np.nanargmax(numbers)].cells[:1] if known else ()
+        layers |= landmarks(partition.axes, defaults or {}, [tuple(cell.mean(axis=0)) for cell in summit])
         title = ", ".join(
             filter(None, [placement.pop("title", ""), status(partition.exact, partition.finished)])
         )

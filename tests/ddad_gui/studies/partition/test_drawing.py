@@ -60,7 +60,7 @@ def test_a_result_with_nothing_in_it_yet_is_drawn_as_unfinished():
 
 def test_hovering_gives_the_boundary_bits_and_the_value():
     plane = Boundaries.of(Signs(), Table(((1, 0, 1), (1, 1, 5), (0, 1, 1)), None), INLINE)
-    assert plane.hover((2, 1.5), 7).splitlines() == ["b = 101", "piece function f_b = 7"]
+    assert plane.hover((2, 1.5), 7).splitlines() == ["b = 101", "value where b holds: 7"]
     line = Boundaries.of(Signs(LINE), Table(((1, 0, 3), (2, 0, 1), (1, 0, 2)), None), INLINE)
     assert line.hover((2.5,), None) == "b = 110"
     assert line.layers()["boundaries"].at.tolist() == [0.5, 2, 3]
