@@ -60,10 +60,10 @@ class Stack:
 
     @cached_property
     def middle_thresholds(self) -> tuple[float, ...]:
-        """For each file, the threshold between two of its values that is nearest the middle of its range."""
+        """For each file, the threshold between two of its values that parts the cells most evenly."""
         found = []
-        for (_, cuts), column in zip(self._levels, self.refinement.utilities.T, strict=True):
-            nearest = np.abs(2 * cuts - column.min() - column.max())
+        for (ranks, cuts), column in zip(self._levels, self.refinement.utilities.T, strict=True):
+            nearest = np.abs(2 * np.bincount(ranks).cumsum()[:-1] - len(ranks))
             found.append(
                 shortened(float(cuts[nearest.argmin()]), column) if len(cuts) else float(column.max())
             )

@@ -1,7 +1,8 @@
 """The learning curve: the gap between training and test, measured over seeded splits, and its bounds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -66,17 +67,28 @@ def _splits(count: int, repeats: int, seed: int) -> tuple[Ints, list[Ints]]:
 
 def _measure(
     values_after: Callable[[Ints, Work], Floats], sizes: Ints, orders: list[Ints], work: Work
-) -> tuple[Floats, Floats, Floats]:
-    """`values_after` trains on some files, and gives every file's value at what it learned."""
+) -> Curve:
+    """`values_after` trains on some files, and gives every file's value at what it learned.
 
-    def split(case: tuple[int, Ints], inner: Work) -> tuple[float, float, float]:
-        train, test = np.split(case[1], [case[0]])
+    The splits that are done at every size are offered as a curve so far.
+    """
+
+    def split(case: tuple[Ints, int], inner: Work) -> tuple[float, float, float]:
+        train, test = np.split(case[0], [case[1]])
         values = values_after(train, inner)
         return float(values[train].mean()), float(values[test].mean()), float(values[test].var(ddof=1))
 
-    found = work.map(split, [(size, order) for size in sizes.tolist() for order in orders], "Splitting")
-    train, test, variances = np.array(found).T.reshape(3, len(sizes), len(orders))
-    return train, test, variances
+    found = np.full((len(orders), len(sizes), 3), np.nan)
+
+    def so_far() -> Curve:
+        train, test, variances = found[~np.isnan(found).any(axis=(1, 2))].T
+        return Curve(sizes, train, test, variances)
+
+    for index, figures in work.as_finished(split, list(product(orders, sizes.tolist())), "Training"):
+        found[divmod(index, len(sizes))] = figures
+        if not np.isnan(found[0]).any():
+            work.partial(so_far)
+    return so_far()
 
 
 def of_tuning(survey: Survey[Any], repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
@@ -98,7 +110,8 @@ def of_tuning(survey: Survey[Any], repeats: int, seed: int = 0, work: Work = INL
         sizes.tolist(),
         "Counting the utility vectors",
     )
-    return Curve(sizes, *measured, tuple(spreads), refinement.complete and refinement.breaks is not None)
+    complete = refinement.complete and refinement.breaks is not None
+    return replace(measured, spreads=tuple(spreads), spreads_complete=complete)
 
 
 def of_duals(targets: Floats, repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
@@ -113,4 +126,4 @@ def of_duals(targets: Floats, repeats: int, seed: int = 0, work: Work = INLINE) 
         medians = np.nanmedian(np.where(np.isnan(seen).all(axis=0), 0, seen), axis=0)
         return np.asarray(np.nansum(np.abs(targets - medians), axis=1))
 
-    return Curve(sizes, *_measure(losses_after, sizes, orders, work))
+    return _measure(losses_after, sizes, orders, work)

@@ -60,7 +60,7 @@ def _candidates(
     if spread is not None:
         found.append(
             _Candidate(
-                "measured",
+                "data-dependent",
                 False,
                 lambda risk: gaps.by_measuring(spread, trained, risk, limit),
                 lambda risk: gaps.by_measuring(Spread(1, 0.0), trained, risk),
@@ -128,28 +128,26 @@ def for_tuning(
     boundaries: int,
     spread: Spread | None = None,
     measure: str = "utility",
-    unit: str = "file",
     delta: float = DELTA,
 ) -> Guarantee:
     """For a parameter of a piecewise-constant family, chosen without a look at `test`.
 
-    `train` and `test` hold the utility at that parameter, once for each independent unit. `limit` is H,
-    and `boundaries` the worst-case k of one unit: a mean over p pairs has p times a pair's. `spread` is
+    `train` and `test` hold the utility at that parameter, once for each file. `limit` is H,
+    and `boundaries` the worst-case k of one file: a mean over p pairs has p times a pair's. `spread` is
     of the training vectors, and may be given only if it covers the boundary points.
     """
     if limit is None:
         return Guarantee(f"No guarantee: the {measure} has no upper limit known in advance.", delta=delta)
     structure = Structure(0, parameters, Count.of(boundaries))
-    return _for_mean(structure, limit, train, test, spread, measure, unit, delta)
+    return _for_mean(structure, limit, train, test, spread, measure, "file", delta)
 
 
-def _supposing(result: Guarantee, radius: float) -> Guarantee:
+def _supposing(result: Guarantee, radius: float, units: str) -> Guarantee:
     """A radius read off the data guarantees nothing, but it does show what a guarantee would need."""
     line = "No guarantee: no limit on the duals was fixed in advance"
     if result.instances_needed is not None:
         line += f". If ±{about(radius, 6)} were one, {whole(result.instances_needed)} "
-        line += f"{'held-out ' if result.bound in ('Hoeffding', 'empirical Bernstein') else ''}instances"
-        line += " would bound the error to a tenth of its range"
+        line += f"{units} would bound the error to a tenth of its range"
     return Guarantee(line + ".", instances_needed=result.instances_needed, delta=result.delta)
 
 
@@ -171,7 +169,8 @@ def for_duals(
         return Guarantee("No guarantee: every dual seen is 0, which gives no range.", delta=delta)
     limit = 2 * duals * radius
     result = _for_mean(classes.duals(duals), limit, train, test, None, "ℓ1 error", "instance", delta)
-    return result if in_advance else _supposing(result, radius)
+    units = "held-out instances" if len(test) else "training instances"
+    return result if in_advance else _supposing(result, radius, units)
 
 
 def for_averaged_iterate(
@@ -194,4 +193,4 @@ def for_averaged_iterate(
         )
     interval = (0.0, min(share, 1.0) * limit)
     result = Guarantee(line, share * limit, "online-to-batch", interval, share >= 1, needed, delta)
-    return result if in_advance else _supposing(result, radius)
+    return result if in_advance else _supposing(result, radius, "rounds")

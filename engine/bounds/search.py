@@ -7,10 +7,12 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.work import INLINE, Work
 
-BUDGET = 150_000_000
+BUDGET = 250_000_000
 """Table entries that a search may read. Counting these and not seconds makes it repeatable."""
 _ENTRIES_PER_VISIT = 8000
 """What a visit costs however small the table is."""
+_HEAT = 0.4
+"""The noise, in patterns, that lets the climb leave a dead end."""
 _ROUNDING = 1e-9
 """Utilities this close, relative to their size, are one value summed in two orders."""
 
@@ -32,10 +34,8 @@ class Found:
 
 
 class _Search:
-    """Depth first, most even split first, with the number of branches doubled on each pass.
-
-    A cut is a column with a threshold. The cuts so far sort the rows into one group a pattern, and
-    a further cut must split every group.
+    """A cut is a column with a threshold. Cuts sort the rows into one group a pattern, and a further cut
+    keeps the set shattered if it splits every group.
     """
 
     def __init__(self, table: Floats, work: Work) -> None:
@@ -48,29 +48,51 @@ class _Search:
         self.ceiling = min(len(self.levels).bit_length() - 1, len(counts))
         self.work = work
         self.best: tuple[int, ...] = ()
-        self.spent = 0
+        self.spent = self.allowance = 0
         self.seen: set[frozenset[int]] = set()
 
     def run(self) -> Found:
-        branches, complete = 1, False
-        while not complete and self.spent < BUDGET:
-            self.seen.clear()
-            complete = self._extend((), np.zeros(len(self.levels), np.int64), branches)
-            branches *= 2
+        complete = self._enumerate(BUDGET // 8)
+        if not complete:
+            self._climb(BUDGET * 5 // 8)
+            complete = self._enumerate(BUDGET)
         cuts = sorted(self.best)
         return Found(tuple(self.column_of[cuts].tolist()), tuple(self.threshold_of[cuts].tolist()), complete)
 
-    def _smallest_groups(self, groups: Ints, group_count: int) -> Ints:
-        """For each cut, the rows in the smallest group that it would leave."""
+    def _lesser_parts(self, groups: Ints, group_count: int) -> Ints:
+        """For each group and cut, the rows on the cut's emptier side."""
         cut_count = len(self.column_of)
         keys = (groups[:, None] * cut_count + self.levels).ravel()
         tally = np.bincount(keys, minlength=group_count * cut_count).reshape(group_count, cut_count)
-        sizes = np.bincount(groups)[:, None]
+        sizes = np.bincount(groups, minlength=group_count)[:, None]
         below = tally.cumsum(axis=1) - sizes * self.column_of
         self.spent += keys.size + tally.size + _ENTRIES_PER_VISIT
         self.work.report(min(self.spent / BUDGET, 1), f"Searching: {len(self.best)} shattered so far")
-        smallest: Ints = np.minimum(below, sizes - below).min(axis=0)
-        return smallest
+        parts: Ints = np.minimum(below, sizes - below)
+        return parts
+
+    def _climb(self, allowance: int) -> None:
+        """Keep one cut more than the best set has, and redraw one at a time in favour of more patterns."""
+        random = np.random.default_rng(0)
+        kept = list(self.best)
+        while self.spent < allowance and len(self.best) < self.ceiling:
+            groups = (self.levels[:, self.column_of[kept]] > kept) @ (1 << np.arange(len(kept)))
+            splits = np.count_nonzero(self._lesser_parts(groups, 1 << len(kept)), axis=0)
+            if splits.max() == 1 << len(kept):
+                kept.append(int(splits.argmax()))
+                self.best = tuple(kept)
+            else:
+                kept.append(int((splits + _HEAT * random.gumbel(size=len(splits))).argmax()))
+                del kept[random.integers(len(kept) - 1)]
+
+    def _enumerate(self, allowance: int) -> bool:
+        """Depth first, most even split first, with twice the branches on each pass. True if it ends."""
+        branches, complete, self.allowance = 1, False, allowance
+        while not complete and self.spent < allowance:
+            self.seen.clear()
+            complete = self._extend((), np.zeros(len(self.levels), np.int64), branches)
+            branches *= 2
+        return complete
 
     def _extend(self, cuts: tuple[int, ...], groups: Ints, branches: int) -> bool:
         """Returns whether every way on from `cuts` that could beat the best was tried."""
@@ -78,14 +100,17 @@ class _Search:
         if len(self.best) == self.ceiling or frozenset(cuts) in self.seen:
             return True
         self.seen.add(frozenset(cuts))
-        smallest = self._smallest_groups(groups, 1 << len(cuts))
+        smallest = self._lesser_parts(groups, 1 << len(cuts)).min(axis=0)
+        needed = len(self.best) + 1 - len(cuts)
+        if len(np.unique(self.column_of[smallest >= 1 << (needed - 1)])) < needed:
+            return True
         complete = True
         for tried, cut in enumerate(np.argsort(-smallest, kind="stable")):
             if len(self.best) == self.ceiling:
                 return True
             if smallest[cut] < 1 << (len(self.best) - len(cuts)):
                 break
-            if tried == branches or self.spent >= BUDGET:
+            if tried == branches or self.spent >= self.allowance:
                 return False
             above = self.levels[:, self.column_of[cut]] > cut
             complete &= self._extend((*cuts, int(cut)), 2 * groups + above, branches)

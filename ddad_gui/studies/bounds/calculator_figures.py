@@ -35,7 +35,7 @@ def whole_numbers(low: float, high: float, count: int) -> list[int]:
 
 
 def range_layers(limit: float) -> dict[str, Mark]:
-    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"vacuous from {about(limit, 6)}")}
+    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"vacuous above {about(limit, 6)}")}
 
 
 def gap_text(gap: float, limit: float) -> str:
@@ -47,7 +47,8 @@ def headline(answer: Answer) -> str:
     have, sure = counted(answer.instances, "instance"), f"with {confidence(plan.delta)} confidence"
     if not answer.settings.instances and plan.epsilon >= plan.limit:
         return (
-            f"{start}: a gap of {about(plan.epsilon)} is vacuous: the whole range is H = {about(plan.limit)}."
+            f"{start}: a gap of {about(plan.epsilon)} is vacuous, since the whole range is H = "
+            f"{about(plan.limit)}."
         )
     if answer.gap >= plan.limit:
         useful = plan.epsilon if plan.epsilon < plan.limit else plan.limit / 10
@@ -66,9 +67,8 @@ def gap_caption(answer: Answer) -> str:
     if online := answer.bounds.get("online-to-batch"):
         uniform = whole(gaps.instances_for(answer.plan.uniform, epsilon / 2))
         return (
-            f"To come within {about(epsilon)} of the best loss, online-to-batch needs "
-            f"{counted(online.instances, 'round')}, and uniform convergence {uniform} instances, "
-            "for half that gap."
+            f"To come within {about(epsilon)} of the best loss takes {counted(online.instances, 'round')} by "
+            f"online-to-batch, and {uniform} instances by uniform convergence, which needs a gap of ε/2."
         )
     held_out = counted(answer.bounds["held-out"].instances, "held-out instance")
     return f"Checking one tuned value to within {about(epsilon)} takes only {held_out}."
@@ -97,6 +97,8 @@ def _gap_figure(scene: Shown) -> Figure:
             float(bound.instances), bound.gap(bound.instances), colour, size=6
         )
     highest = max(plan.limit, plan.epsilon)
+    if answer.settings.instances:
+        layers["instances"] = Rule("x", float(answer.instances), Role.SELECTED, width=1, label="your m")
     if answer.gap < math.inf:
         place, highest = (float(answer.instances), answer.gap), max(highest, answer.gap)
         layers["answer"] = Points(*place, Role.SELECTED, size=10, outline=Role.PAPER)
@@ -134,7 +136,7 @@ def _gap_click(scene: Shown, pointer: Pointer) -> Edit:
 
 
 def _working_figure(scene: Shown) -> Figure:
-    return Figure([sheet("working", working.rows(scene.result), width=40, height=22)], headline(scene.result))
+    return Figure([sheet("working", working.rows(scene.result), width=36, height=22)], headline(scene.result))
 
 
 def _growth_figure(scene: Shown) -> Figure:

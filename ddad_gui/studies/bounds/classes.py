@@ -8,7 +8,7 @@ from engine.bounds import classes, gaps
 from engine.bounds.gaps import WorstCase
 from engine.bounds.growth import Count, Structure
 from engine.bounds.plan import Plan
-from engine.bounds.wording import counted, whole
+from engine.bounds.wording import about, counted, whole
 
 
 def _structures(settings: CalculatorSettings) -> tuple[Structure, Structure]:
@@ -51,9 +51,7 @@ def subject(settings: CalculatorSettings) -> str:
             lengths = f"{whole(settings.first_length)} × {whole(settings.second_length)}"
             return f"Alignment of {lengths} letters with {counted(settings.weights, 'weight')}"
         case "duals":
-            return (
-                f"The ℓ₁ loss on {counted(settings.duals, 'dual')} with costs up to {settings.cost_bound:g}"
-            )
+            return f"The ℓ₁ loss on {counted(settings.duals, 'dual')} within ±{about(settings.cost_bound, 6)}"
     return (
         f"A class with d_F = {whole(settings.piece_dimension)}, d_G = {whole(settings.boundary_dimension)} "
         f"and k = {whole(settings.boundaries)}"

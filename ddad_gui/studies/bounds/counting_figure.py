@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
 from ddad_gui.figure.model import Figure, Pointer, Table
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count
+from ddad_gui.studies.bounds.lanes import comparison, value_text
 from ddad_gui.studies.bounds.proof_result import Proof, Shown, bits, thresholds
 from ddad_gui.studies.bounds.stack_line import LineStack
 from ddad_gui.studies.bounds.stack_plane import PlaneStack
@@ -54,8 +53,8 @@ def caption(proof: Proof) -> str:
     return (
         f"Sauer's lemma allows Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} "
         "cells, with "
-        f"k = {whole(structure.boundaries)} and m = {size}. A cell has one pattern."
-    )
+        f"k = {whole(structure.boundaries)} and m = {size}. A cell has one pattern. {proof.problem.setup}"
+    ).strip()
 
 
 def _base(scene: Shown) -> Figure:
@@ -70,8 +69,8 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
         drawing = scene.memo(("stack", box), partial(drawing.zoomed, box, scene.work))
     start, end = (0.0, 1.0) if isinstance(drawing, PlaneStack) else drawing.shown
     heights = drawing.lanes.heights(levels)
-    handle = min(end, right - 0.09 * (right - left))
-    words = [drawing.lanes.text(lane, level) for lane, level in enumerate(levels)]
+    handle = min(end, right - 0.1 * (right - left))
+    words = [value_text(level) for level in levels]
     layers: dict[str, Mark] = {
         "thresholds": Line(
             *segments(start, heights, end, heights),
@@ -114,13 +113,7 @@ def _hover(scene: Shown, pointer: Pointer) -> str | None:
         return None if lane is None else proof.names[proof.stacked[lane]]
     where, utilities = found
     lines = [f"{where}: pattern {bits(int(patterns(utilities, levels)), len(levels))}"]
-    for lane, (value, level) in enumerate(zip(np.asarray(utilities).tolist(), levels, strict=True)):
-        sides = (
-            drawing.lanes.text(lane, value),
-            ">" if value > level else "≤",
-            drawing.lanes.text(lane, level),
-        )
-        lines.append(f"{proof.names[proof.stacked[lane]]}: {' '.join(sides)}")
+    lines += map(comparison, (proof.tags[at] for at in proof.stacked), utilities.tolist(), levels)
     return "\n".join(lines)
 
 
@@ -137,6 +130,14 @@ def _table(scene: Shown) -> Table:
     return Table(columns, rows, headline(scene), caption(proof))
 
 
+def _cells(scene: Shown) -> Table:
+    proof, levels = scene.result, thresholds(scene)
+    columns, places, utilities = _drawing(scene).cells()
+    cells = zip(patterns(utilities, levels).tolist(), places.tolist(), utilities.tolist(), strict=True)
+    rows = [(bits(code, len(levels)), *place, *values) for code, place, values in cells]
+    return Table(["Pattern", *columns, *(proof.tags[at] for at in proof.stacked)], rows, headline(scene))
+
+
 COUNTING = Chart(
     "counting",
     "Counting",
@@ -148,4 +149,5 @@ COUNTING = Chart(
     grab=_grab,
     hint="Drag a threshold, or click in its lane.",
 )
+CELLS = Listing("cells", "Cells", _cells)
 COUNTS = Listing("counts", "Counts", _table)

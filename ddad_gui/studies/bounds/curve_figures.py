@@ -7,12 +7,13 @@ import numpy as np
 from ddad_gui.figure.marks import Dash, Line, Mark, Points, Polygons, Symbol, band
 from ddad_gui.figure.model import Axis, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import count
 from ddad_gui.studies.bounds.calculator_figures import gap_text, range_layers
 from ddad_gui.studies.bounds.curve_result import Learning, Shown
 from ddad_gui.studies.study import Chart, Listing
 from engine.arrays import Floats
 from engine.bounds import gaps
-from engine.bounds.wording import about, at_most, confidence
+from engine.bounds.wording import about, at_most, confidence, whole
 
 _PERCENTILES = (5, 95)
 
@@ -54,6 +55,8 @@ def headline(scene: Shown) -> str:
     if learning.limit is None:
         return start + "."
     bound = learning.limit * learning.worst.gap(size, scene.view.delta)
+    if bound == np.inf:
+        return f"{start}; the worst-case bound says nothing below {whole(learning.worst.dimension)}."
     if bound >= learning.limit:
         return f"{start}; the worst-case bound is vacuous."
     looser = f"{about(bound / gap, 2)} times that" if gap > 1e-12 * bound else at_most(bound)
@@ -61,13 +64,17 @@ def headline(scene: Shown) -> str:
 
 
 def _measured_over(scene: Shown) -> str:
-    return f"Estimated from {scene.settings.splits} seeded splits of {scene.result.some(scene.result.files)}"
+    done = scene.result.curve.train.shape[1]
+    unfinished = " (unfinished)" if done < scene.settings.splits else ""
+    return (
+        f"Estimated from {count(done, 'seeded split')} of {scene.result.some(scene.result.files)}{unfinished}"
+    )
 
 
 def caption(scene: Shown) -> str:
     learning = scene.result
     sure = "" if learning.limit is None else f", with bounds at {confidence(scene.view.delta)} confidence"
-    return f"{_measured_over(scene)}{sure}. {learning.proviso}".strip()
+    return " ".join(filter(None, [f"{_measured_over(scene)}{sure}.", learning.proviso, learning.setup]))
 
 
 def _size_axis(learning: Learning, label: str) -> Axis:
@@ -106,7 +113,7 @@ def _gap_figure(scene: Shown) -> Figure:
         layers |= range_layers(learning.limit)
     x = _size_axis(
         learning,
-        f"{learning.noun[1]} m (held out, for the held-out bounds)"
+        f"{learning.noun[1]} m: trained on, or held out for a held-out bound"
         if learning.limit
         else f"training {learning.noun[1]}",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Learning:
     proviso: str = ""
     """Why the bounds are no guarantees, if they are not."""
     notices: tuple[str, ...] = ()
+    setup: str = ""
     inputs: Mapping[str, float] = field(default_factory=dict)
     """Those of the calculator that only solving the instances tells."""
 
@@ -62,17 +64,18 @@ def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Lear
     elif largest > stated:
         doubt = "A dual exceeds the cost bound"
     supposed = f"{count(targets.shape[1], 'dual')} within ±{number(radius)}"
-    return Learning(
-        of_duals(targets, request.settings.splits, request.seed, work),
-        len(targets),
-        ("instance", "instances"),
-        "ℓ₁ error",
-        WorstCase(classes.duals(targets.shape[1])),
-        2 * targets.shape[1] * radius or None,
-        doubt and f"{doubt}, so they are no guarantees: they suppose {supposed}.",
-        tuple(notices),
-        {"duals": targets.shape[1], "cost_bound": radius} if radius else {},
+    learning = partial(
+        Learning,
+        files=len(targets),
+        noun=("instance", "instances"),
+        measure="ℓ₁ error",
+        worst=WorstCase(classes.duals(targets.shape[1])),
+        limit=2 * targets.shape[1] * radius or None,
+        proviso=doubt and f"{doubt}, so they are no guarantees: they suppose {supposed}.",
+        notices=tuple(notices),
+        inputs={"duals": targets.shape[1], "cost_bound": radius} if radius else {},
     )
+    return learning(of_duals(targets, request.settings.splits, request.seed, work.wrapping(learning)))
 
 
 def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
@@ -82,7 +85,10 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
     problem = tunable.borrowed_problem(request, work, cache)
     family = problem.family
     found = survey(family, problem.files, work.wrapping(None), cache.get)
-    curve = of_tuning(found, request.settings.splits, request.seed, work)
+    if not found.scored:
+        raise InputError(
+            f"There is nothing to measure: no {tunable.file_noun[0]} has a defined {family.utility_name}."
+        )
     limit, notices = family.utility_limit(), tuple(problem.notices)
     if left_out := len(problem.files) - len(found.scored):
         notices += (f"Left out {count(left_out, *tunable.file_noun)} with no defined {family.utility_name}.",)
@@ -93,7 +99,15 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
     )
     if not found.exact:
         proviso = f"{proviso} Some partitions were sampled.".strip()
-    worst = WorstCase(structure_of(found))
-    return Learning(
-        curve, len(found.scored), tunable.file_noun, family.utility_name, worst, limit, proviso, notices
+    learning = partial(
+        Learning,
+        files=len(found.scored),
+        noun=tunable.file_noun,
+        measure=family.utility_name,
+        worst=WorstCase(structure_of(found)),
+        limit=limit,
+        proviso=proviso,
+        notices=notices,
+        setup=problem.setup,
     )
+    return learning(of_tuning(found, request.settings.splits, request.seed, work.wrapping(learning)))

@@ -22,6 +22,15 @@ def _shortened(names: Sequence[str]) -> list[str]:
     return [name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}" for name in names]
 
 
+def value_text(value: float) -> str:
+    """A threshold is a short decimal, which this shows whole."""
+    return number(value, 7)
+
+
+def comparison(name: str, value: float, threshold: float) -> str:
+    return f"{name}: {value_text(value)} {'>' if value > threshold else '≤'} {value_text(threshold)}"
+
+
 @dataclass(frozen=True, eq=False)
 class Lanes:
     """Lane i lies between y = −i − 1 and y = −i."""
@@ -54,10 +63,6 @@ class Lanes:
 
     def lane_at(self, y: float) -> int | None:
         return int(-y) if -len(self.lows) < y <= 0 else None
-
-    def text(self, lane: int, value: float) -> str:
-        """With enough digits to place it in its lane."""
-        return number(value, int(np.clip(np.log10(abs(value) / self.spans[lane] + 1) + 3.5, 3, 12)))
 
     def dividers(self) -> dict[str, Mark]:
         return {"lanes": Rule("y", -np.arange(1.0, len(self.lows) + 1), Role.FAINT, width=1)}

@@ -16,6 +16,7 @@ from engine.bounds.wording import whole
 _CHARTS = (
     counting_figure.COUNTING,
     counting_figure.COUNTS,
+    counting_figure.CELLS,
     shattering_figure.SHATTERING,
     shattering_figure.WITNESSES,
 )

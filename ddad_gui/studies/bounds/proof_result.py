@@ -34,6 +34,8 @@ class Proof:
     tunable: Tunable
     problem: Problem
     instances: tuple[Any, ...]
+    tags: tuple[str, ...]
+    """Short names, for axes."""
     names: tuple[str, ...]
     stacked: tuple[int, ...]
     """Places in `instances`, in the order of the stack's columns."""
@@ -52,14 +54,15 @@ class Proof:
 Shown = Scene[ProofSettings, ProofView, Proof]
 
 
-def _listed(request: Request[ProofSettings], problem: Problem) -> list[tuple[Any, str]]:
-    """Each instance with its name. Files take turns, so that the first few instances are unrelated."""
-    found = [
-        (position, instance, f"{file.name}, {problem.label(instance)}" if problem.label else file.name)
-        for file, instances in zip(request.instances, problem.files, strict=True)
-        for position, instance in enumerate(instances)
-    ]
-    return [(instance, name) for _, instance, name in sorted(found, key=lambda each: each[0])]
+def _listed(request: Request[ProofSettings], problem: Problem) -> list[tuple[Any, str, str]]:
+    """Each instance, its short name and its full one. Files take turns, so the first few are unrelated."""
+    found = []
+    for file, instances in zip(request.instances, problem.files, strict=True):
+        for position, instance in enumerate(instances, 1):
+            short = f"{file.name} #{position}" if len(instances) > 1 else file.name
+            full = f"{file.name}, {problem.label(instance)}" if problem.label else short
+            found.append((position, instance, short, full))
+    return [each[1:] for each in sorted(found, key=lambda each: each[0])]
 
 
 def _survey(problem: Problem, instances: Sequence[Any], work: Work, cache: Cache) -> Survey[Any]:
@@ -73,7 +76,7 @@ def run(request: Request[ProofSettings], work: Work, cache: Cache) -> Proof:
     settings, tunable = request.settings, FAMILIES[request.settings.family]
     problem = tunable.borrowed_problem(request, work, cache)
     listed = _listed(request, problem)
-    instances, names = tuple(each for each, _ in listed), tuple(name for _, name in listed)
+    instances, tags, names = (tuple(each[part] for each in listed) for part in range(3))
     order = list(
         dict.fromkeys([*(at for at in settings.chosen if 0 <= at < len(listed)), *range(len(listed))])
     )
@@ -81,7 +84,7 @@ def run(request: Request[ProofSettings], work: Work, cache: Cache) -> Proof:
     places = order[start : start + settings.stacked]
     found = _survey(problem, [instances[at] for at in places], work, cache)
     stacked = tuple(places[file] for file in found.scored)
-    return Proof(tunable, problem, instances, names, stacked, found, stack(found, found.scored, work))
+    return Proof(tunable, problem, instances, tags, names, stacked, found, stack(found, found.scored, work))
 
 
 def search(request: Request[ProofSettings], proof: Proof, work: Work, cache: Cache) -> Proof:

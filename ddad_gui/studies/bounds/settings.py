@@ -18,6 +18,7 @@ _TITLES = {name: tunable.title for name, tunable in FAMILIES.items()}
 
 _MOST_DIMENSIONS = 10**7
 _MOST_SIZE = 10**9
+_MOST_RANGE = 1e30
 
 
 def _behaviour_in(module: str) -> Callable[[], Behaviour[Any, Any, Any]]:
@@ -136,6 +137,7 @@ class CalculatorSettings:
         "Cost bound C",
         "Costs lie in [0, C], so duals lie in [−C, C] and the loss is at most H = 2nC.",
         minimum=0,
+        maximum=_MOST_RANGE,
         exclusive=True,
         when=_only("duals"),
     )
@@ -144,12 +146,18 @@ class CalculatorSettings:
         "Range H",
         "Every utility lies in [0, H]. It is 1 for a share of the weight and for accuracy.",
         minimum=0,
+        maximum=_MOST_RANGE,
         exclusive=True,
         flag="--range",
         when=_only("general", "mwis", "alignment"),
     )
     epsilon: float = setting(
-        0.1, "Gap ε", "How far the sample mean may be from the true mean.", minimum=0, exclusive=True
+        0.1,
+        "Gap ε",
+        "How far the sample mean may be from the true mean.",
+        minimum=0,
+        maximum=_MOST_RANGE,
+        exclusive=True,
     )
     units: Literal["own", "share"] = setting(
         "own",

@@ -1,16 +1,19 @@
 """Shattering: what the algorithm gave at one parameter for each sign pattern."""
 
+import math
+
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
 from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.bounds.lanes import Lanes
+from ddad_gui.studies.bounds.lanes import Lanes, comparison, value_text
 from ddad_gui.studies.bounds.proof_result import Proof, Search, Shown, bits
 from ddad_gui.studies.partition.wording import exact_number, point_text
 from ddad_gui.studies.study import Chart, Listing
 from engine.bounds.wording import whole
 
+_LETTERS_ACROSS = 112
 _SEARCHING = "Searching for a shattered set…"
 
 
@@ -29,17 +32,17 @@ def headline(proof: Proof) -> str:
 
 def caption(proof: Proof, search: Search) -> str:
     pool, shattered = proof.some(search.searched), search.shattered
-    extent = f"The search of {pool} was not exhaustive, so a larger set may exist."
+    extent = f"A larger set of the {pool} may exist."
     if len(shattered.files) == search.searched:
         extent = ""
     elif shattered.largest:
-        extent = f"No larger set of the {pool} is shattered by their cells."
+        extent = f"The cells of the {pool} shatter no larger set."
     checked = (
         f"All {len(shattered.witnesses)} patterns were checked by running the algorithm."
         if shattered.files
         else ""
     )
-    return f"{checked} {extent}".strip()
+    return " ".join(filter(None, [checked, extent, proof.problem.setup]))
 
 
 def _figure(scene: Shown) -> Figure:
@@ -55,8 +58,8 @@ def _figure(scene: Shown) -> Figure:
     x = np.broadcast_to(np.arange(total)[:, None], (total, size))
     y = np.column_stack([lanes.height(lane, column) for lane, column in enumerate(shattered.utilities.T)])
     levels, above = lanes.heights(shattered.thresholds), shattered.utilities > np.array(shattered.thresholds)
-    dot, room = float(np.clip(300 / total, 3, 9)), 0.11 * total
-    words = [lanes.text(lane, level) for lane, level in enumerate(shattered.thresholds)]
+    dot, room = float(np.clip(300 / total, 3, 9)), 0.13 * total
+    words = [value_text(level) for level in shattered.thresholds]
     layers: dict[str, Mark] = {
         **lanes.dividers(),
         "stems": Line(
@@ -75,25 +78,24 @@ def _figure(scene: Shown) -> Figure:
             x[~above], y[~above], Role.PAPER, size=dot, outline=Role.PRIMARY, label="below it: 0"
         ),
     }
-    depth = size * (0.03 + 0.05 * len(proof.axes))
-    for axis, column, row in zip(
-        proof.axes,
-        zip(*shattered.witnesses, strict=True),
-        lanes.footer_rows(len(proof.axes), depth),
-        strict=True,
-    ):
-        values = [exact_number(value) for value in column]
-        layers[axis.name] = Text(np.arange(total), row, values, size=11, declutter=True)
-    names, footer = [proof.names[at] for at in shattered.files], [axis.name for axis in proof.axes]
+    footer = {
+        axis.name: [exact_number(value) for value in column]
+        for axis, column in zip(proof.axes, zip(*shattered.witnesses, strict=True), strict=True)
+    }
+    footer["pattern"] = [bits(code, size) for code in range(total)]
+    depth, across = size * (0.03 + 0.055 * len(footer)), (-0.6, total - 0.5 + room)
+    left, right = scene.zoom.get("patterns", across)[:2]
+    letters = max(len(text) for texts in footer.values() for text in texts) + 1
+    # An odd stride names patterns of both endings, where there is no room for all.
+    named = range(0, total, math.ceil((right - left) * letters / _LETTERS_ACROSS) | 1)
+    for (name, texts), row in zip(footer.items(), lanes.footer_rows(len(footer), depth), strict=True):
+        layers[name] = Text(named, row, [texts[code] for code in named], size=10.5, declutter=True)
+    tags = [proof.tags[at] for at in shattered.files]
     plot = Plot(
         "patterns",
         layers,
-        Axis(
-            "sign pattern",
-            (-0.5, total - 0.5 + room),
-            ticks={code: bits(code, size) for code in range(total)},
-        ),
-        lanes.axis(f"{proof.problem.family.utility_name}, scaled to its lane", names, footer, depth),
+        Axis("one run of the algorithm for each sign pattern", across, ticks={}),
+        lanes.axis(f"{proof.problem.family.utility_name}, scaled to its lane", tags, list(footer), depth),
         grid=False,
     )
     return Figure([plot], headline(proof), caption=caption(proof, search))
@@ -104,17 +106,13 @@ def _hover(scene: Shown, pointer: Pointer) -> str | None:
     if proof.search is None or not 0 <= code < len(proof.search.shattered.witnesses):
         return None
     shattered = proof.search.shattered
-    lanes = Lanes.of(shattered.utilities)
     lines = [
         f"Pattern {bits(code, len(shattered.files))} at {point_text(proof.axes, shattered.witnesses[code])}"
     ]
-    for lane, (place, level) in enumerate(zip(shattered.files, shattered.thresholds, strict=True)):
-        value = float(shattered.utilities[code, lane])
-        lines.append(
-            f"{proof.names[place]}: {lanes.text(lane, value)} {'>' if value > level else '<'} "
-            f"{lanes.text(lane, level)}"
-        )
-    return "\n".join(lines)
+    tags = (proof.tags[at] for at in shattered.files)
+    return "\n".join(
+        [*lines, *map(comparison, tags, shattered.utilities[code].tolist(), shattered.thresholds)]
+    )
 
 
 def _table(scene: Shown) -> Table:
@@ -134,5 +132,5 @@ def _table(scene: Shown) -> Table:
     return Table(columns, [levels, *rows] if rows else [], headline(proof), caption(proof, search))
 
 
-SHATTERING = Chart("shattering", "Shattering", _figure, hover=_hover)
+SHATTERING = Chart("shattering", "Shattering", _figure, reads=("zoom",), hover=_hover)
 WITNESSES = Listing("witnesses", "Witnesses", _table)

@@ -17,13 +17,15 @@ from engine.bounds.counting import patterns
 
 PATTERN_COLOURS = Scale(-0.5, 19.5, colours="tab20")
 _LETTERS_ACROSS = 62
-_MARGIN = 0.11
+_MARGIN = 0.125
 """Beyond the range, for the thresholds' handles."""
 
 
-def pattern_colours(codes: Ints) -> Ints:
-    """Places on the scale above. The paler half of its colours comes first, and a pattern keeps its own."""
-    return (2 * codes + (codes // 10 + 1) % 2) % 20
+def pattern_colours(codes: Ints, size: int) -> Ints:
+    """Places on the scale above. Its paler half goes to the patterns with most ones, which are commonest."""
+    zeros = np.bitwise_count(np.arange(1 << size)[::-1])
+    ranks = np.argsort(np.argsort(zeros, kind="stable")).take(codes)
+    return (2 * ranks + (ranks // 10 + 1) % 2) % 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ class LineStack:
                 f"lane {lane + 1}", lows, highs, heights, self.shown[1], label="dual function"
             )
         label = f"{proof.problem.family.utility_name}, scaled to its lane"
-        y = self.lanes.axis(label, [proof.names[at] for at in proof.stacked], ["pattern"], self._depth)
+        y = self.lanes.axis(label, [proof.tags[at] for at in proof.stacked], ["pattern"], self._depth)
         (start, end), span = self.shown, self.shown[1] - self.shown[0]
         x = replace(
             parameter_axis(proof.axes[0], self.shown), range=(start - 0.012 * span, end + _MARGIN * span)
@@ -93,7 +95,9 @@ class LineStack:
         single = lows == highs
         layers: dict[str, Mark] = {
             "above": Polygons(above, opacity=0.22, label="above the threshold: 1"),
-            "patterns": Polygons(strip, values=pattern_colours(codes), scale=PATTERN_COLOURS, opacity=0.5),
+            "patterns": Polygons(
+                strip, values=pattern_colours(codes, size), scale=PATTERN_COLOURS, opacity=0.5
+            ),
             "patterns at single points": Points(lows[single], middle, Role.INK, size=5, symbol="diamond"),
             "bits": Text(
                 np.repeat((left + right)[roomy] / 2, size),
@@ -105,10 +109,16 @@ class LineStack:
         }
         return figure.over("lanes", layers)
 
+    def cells(self) -> tuple[list[str], Floats, Floats]:
+        """What the columns that place a cell are called, those columns, and each cell's utilities."""
+        utilities, name = self.proof.stack.refinement.utilities, self.proof.axes[0].name
+        firsts, lows, highs = self._runs(utilities)
+        return [f"{name} from", f"{name} to"], np.column_stack([lows, highs]), utilities[firsts]
+
     def under(self, pointer: Pointer) -> tuple[str, Floats] | None:
         """The cell under the pointer in words, and the utilities on it."""
-        utilities = self.proof.stack.refinement.utilities
-        firsts, lows, highs = self._runs(utilities)
+        _, ends, utilities = self.cells()
+        lows, highs = ends.T
         singles = np.flatnonzero(lows == highs)
         near = pointer.nearest(lows[singles], within=3)
         holding = (
@@ -116,7 +126,4 @@ class LineStack:
         )
         if not len(holding):
             return None
-        cell = holding[0]
-        return range_text(self.proof.axes[0].name, float(lows[cell]), float(highs[cell])), utilities[
-            firsts[cell]
-        ]
+        return range_text(self.proof.axes[0].name, *ends[holding[0]].tolist()), utilities[holding[0]]

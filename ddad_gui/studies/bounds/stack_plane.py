@@ -75,9 +75,9 @@ class PlaneStack:
             heights = self.lanes.height(lane, self.ranked[:, lane])
             layers[f"lane {lane + 1}"] = Line(_SHARES, heights, label="dual function, sorted")
         ticks = {sum(_THUMBNAIL) / 2: "map", 0: "0", 0.5: "0.5", 1: "1"}
-        x = Axis("share of the plane", (_THUMBNAIL[0] - 0.03, 1.5), ticks=ticks)
+        x = Axis("share of the plane", (_THUMBNAIL[0] - 0.03, 1.7), ticks=ticks)
         label = f"{proof.problem.family.utility_name}, scaled to its lane"
-        y = self.lanes.axis(label, [proof.names[at] for at in proof.stacked])
+        y = self.lanes.axis(label, [proof.tags[at] for at in proof.stacked])
         return [
             Plot("plane", {}, *plane_axes(proof.axes), grid=False),
             Plot("lanes", layers, x, y, grid=False, column=1),
@@ -89,8 +89,8 @@ class PlaneStack:
             tops = self.lanes.height(lane, np.maximum(self.ranked[:, lane], threshold))
             above += band(_SHARES, self.lanes.height(lane, threshold), tops)
         codes = patterns(self.seen, thresholds)
-        colours = pattern_colours(np.arange(1 << len(thresholds))).astype(float)[codes]
-        faintness = float(np.clip(14 / np.sqrt(len(self.edges) + 1), 0.12, 0.5))
+        colours = pattern_colours(codes, len(thresholds)).astype(float)
+        faintness = float(np.clip(9 / np.sqrt(len(self.edges) + 1), 0.12, 0.45))
         plane: dict[str, Mark] = {
             "patterns": Image(colours, self.window, PATTERN_COLOURS),
             "cells": edge_line(self.edges, Role.BLACK, width=1, opacity=faintness),
@@ -114,6 +114,11 @@ class PlaneStack:
         texts = [bits(code, size) for code in codes.flat[places]]
         x, y = left + columns * (right - left), bottom + rows * (top - bottom)
         return Text(x, y, texts, size=11, mono=True, backed=True, declutter=True)
+
+    def cells(self) -> tuple[list[str], Floats, Floats]:
+        """The names of the axes, a point in each cell, and each cell's utilities."""
+        utilities, points = self.proof.stack.refinement.distinct()
+        return [axis.name for axis in self.proof.axes], points, utilities
 
     def under(self, pointer: Pointer) -> tuple[str, Floats] | None:
         point, survey = (pointer.x, pointer.y), self.proof.survey

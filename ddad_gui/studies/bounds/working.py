@@ -177,4 +177,4 @@ def latex(answer: Answer) -> str:
     lines = (
         rf"\paragraph{{{row.text}}}" if row.style == "heading" else f"{row.text}.\n" for row in rows(answer)
     )
-    return "\n".join(lines)
+    return "\n".join(lines).replace(r"\Sigma", r"\sum")

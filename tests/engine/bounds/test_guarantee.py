@@ -48,7 +48,10 @@ def test_rival_bounds_split_delta():
     erratic = for_tuning([0.9] * 400, [0.0, 1.0] * 100, **MWIS)
     assert (erratic.bound, erratic.gap) == ("Hoeffding", gaps.hoeffding(200, 0.025))
     measured = for_tuning([0.9] * 200, [], spread=Spread(500, 0.5), **MWIS)
-    assert (measured.bound, measured.gap) == ("measured", gaps.by_measuring(Spread(500, 0.5), 200, 0.025))
+    assert (measured.bound, measured.gap) == (
+        "data-dependent",
+        gaps.by_measuring(Spread(500, 0.5), 200, 0.025),
+    )
 
 
 def test_a_radius_from_the_data_guarantees_nothing():

@@ -35,7 +35,7 @@ def test_rounding_is_no_difference():
 
 
 def test_a_search_cut_short_does_not_claim_the_largest(monkeypatch):
-    monkeypatch.setattr(search, "BUDGET", 200_000)
+    monkeypatch.setattr(search, "BUDGET", 400_000)
     table = np.random.default_rng(0).random((300, 20))
     found = search.largest_shattered(table)
     assert not found.largest

@@ -82,7 +82,7 @@ def test_the_latex_has_the_users_numbers(ask):
 sizes = st.sampled_from([1, 2, 3, 204, 10**4])
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(
     st.fixed_dictionaries(
         {

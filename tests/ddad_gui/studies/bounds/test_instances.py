@@ -1,0 +1,191 @@
+"""The proof and the learning curve, on loaded instances."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ddad_gui.figure.model import Pointer
+from ddad_gui.studies import running
+from ddad_gui.studies.blocks import Button
+from ddad_gui.studies.bounds.catalogue import EXAMPLES
+from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, PROOF
+from ddad_gui.studies.catalogue import STUDIES, settled
+from ddad_gui.studies.matching.settings import LEARN
+from ddad_gui.studies.mwis.settings import MWIS
+from ddad_gui.workspace.state import Instance, Workspace
+from engine import mwis
+from engine.alignment.evolution import evolve
+from engine.bounds import classes, search
+from engine.errors import InputError
+from engine.instances import Costs, Graph, Sequences
+from engine.mwis.generators import random_graph
+from engine.work import Progress, Work
+
+
+@pytest.fixture(autouse=True)
+def short_search(monkeypatch):
+    monkeypatch.setattr(search, "BUDGET", 10**7)
+
+
+class Look:
+    def __init__(self, workspace, study=None):
+        self.workspace = workspace
+        self.outcome = running.solve(study or STUDIES[workspace.study], workspace)
+        self.scene = self.outcome.scene(workspace)
+        self.json = self.outcome.behaviour.json(self.scene)
+        self.chart = self.outcome.exhibit(self.scene.chart)
+        self.drawn = {
+            each.name: self.outcome.draw(self.outcome.scene(workspace, chart=each.name))
+            for each in self.outcome.exhibits
+        }
+
+    def pressing(self, label):
+        blocks = self.outcome.behaviour.inspect(self.scene)
+        [button] = (block for block in blocks if isinstance(block, Button) and block.label == label)
+        return Look(button.edit(self.workspace))
+
+
+def example(name):
+    return Look(next(each for each in EXAMPLES if each.name == name).build())
+
+
+def loaded(instances):
+    return settled(
+        Workspace(), Workspace().adding(Instance(f"file {at}", each) for at, each in enumerate(instances))
+    )
+
+
+def graphs(count=6):
+    random = np.random.default_rng(1)
+    return loaded(random_graph("erdos-renyi", 30, 5, "uniform", random) for _ in range(count))
+
+
+def costs(count=8):
+    return loaded(Costs.dense(matrix) for matrix in np.random.default_rng(0).integers(0, 10, (count, 3, 3)))
+
+
+def test_the_calculators_examples_are_true():
+    growth = example("bounds-growth").json
+    assert (growth["boundaries"] // 10**6, growth["pseudo_dimension"]) == (24, 29)
+    assert int(classes.alignment_count(300, 300).log10) == 228
+    duals = example("bounds-duals").json
+    assert duals["samples"] > 300 * duals["bounds"]["online-to-batch"]["samples"]
+
+
+def test_the_stars_show_every_pattern():
+    stars = example("proof-stars")
+    assert (stars.json["cells"], stars.json["patterns"]) == (16, 16)
+    assert len(stars.json["shattered"]["witnesses"]) == 16
+    assert "shattered" in stars.drawn["counting"].headline
+
+
+def test_the_measured_gap_is_far_under_every_bound():
+    curve = example("curve-loose").json
+    assert set(curve["bounds"]) == {"worst_case", "data_dependent", "hoeffding", "bernstein"}
+    assert all((10 * curve["gap"] < bound).all() for bound in curve["bounds"].values())
+
+
+def test_dragging_a_threshold_over_its_function_halves_the_patterns():
+    stars = example("proof-stars")
+    assert stars.chart.grab(stars.scene, Pointer("lanes", 1.6, -0.9)) is None
+    drag = stars.chart.grab(stars.scene, Pointer("lanes", 1.6, -0.5))
+    assert Look(drag(Pointer("lanes", 1.6, 3.0))(stars.workspace)).json["patterns"] == 8
+
+
+@pytest.mark.parametrize("beta", [None, (0.0, 2.0)])
+def test_hover_agrees_with_the_algorithm(beta):
+    proof = Look(graphs().with_settings(MWIS, beta=beta, utility="weight"), PROOF)
+    for alpha, up in np.random.default_rng(0).uniform(0, 2, (10, 2)).tolist():
+        weights = [
+            mwis.greedy(each.data, alpha, up if beta else 0.0).weight
+            for each in proof.workspace.instances[:3]
+        ]
+        bits = "".join(
+            str(int(weight > level)) for weight, level in zip(weights, proof.json["thresholds"], strict=True)
+        )
+        pointer = Pointer("plane" if beta else "lanes", alpha, up, pixel=(1e-9, 1e-9))
+        assert f"pattern {bits}" in proof.chart.hover(proof.scene, pointer)
+
+
+@pytest.mark.parametrize("beta", [None, (0.0, 2.0)])
+def test_the_shattered_set_can_be_stacked(beta):
+    found = Look(graphs().with_settings(MWIS, beta=beta), PROOF)
+    stacked = found.pressing("Stack the shattered set").json
+    assert stacked["instances"] == found.json["shattered"]["instances"]
+    assert stacked["cells"] >= stacked["patterns"] == 2 ** len(stacked["instances"]) >= 4
+
+
+def test_a_single_point_is_a_cell():
+    graph = Graph.from_edges([3, 2, 2, 4, 2], [(0, 1), (0, 3), (2, 3), (3, 4)])
+    proof = Look(loaded([graph]).with_settings(MWIS, alpha=(0.9, 1.1), utility="weight"), PROOF)
+    assert (proof.json["cells"], proof.json["patterns"]) == (3, 2)
+    assert proof.drawn["cells"].rows == [("0", 0.9, 1, 6), ("1", 1, 1, 7), ("0", 1, 1.1, 6)]
+    assert proof.chart.hover(proof.scene, Pointer("lanes", 1.001, -0.5)).startswith("α = 1: pattern 1")
+
+
+def test_a_graph_without_edges_shatters_nothing():
+    workspace = loaded([Graph.from_edges([1, 2], [])]).with_settings(MWIS, alpha=(0, float("inf")))
+    proof = Look(workspace.with_settings(PROOF, first=9, chosen=(7,)), PROOF)
+    assert (proof.json["cells"], proof.json["patterns"], proof.json["shattered"]["instances"]) == (1, 1, [])
+
+
+def test_the_studies_follow_what_is_loaded():
+    families = loaded(evolve((0, index), "protein", 3, 25, 1.2, 0.1, 2.0) for index in range(4))
+    assert Look(families, PROOF).json["instances"][0].startswith("file 0, ")
+    curve = Look(families.with_settings(CURVE, splits=2), CURVE)
+    assert "data_dependent" not in curve.json["bounds"]
+    assert "data-dependent (estimate)" in curve.drawn["gap"].legend
+
+
+@pytest.mark.parametrize("study", [PROOF, CURVE])
+def test_sequences_without_a_reference_are_refused(study):
+    with pytest.raises(InputError):
+        Look(loaded([Sequences(("a", "b"), ("ACGT", "AGT"))] * 4), study)
+
+
+def test_raw_weight_has_no_bounds():
+    curve = Look(graphs().with_settings(MWIS, utility="weight"), CURVE)
+    assert curve.json["bounds"] == {}
+    assert "no upper limit" in curve.drawn["gap"].caption
+
+
+def test_duals_are_guaranteed_only_by_a_cost_bound_that_holds():
+    assert "no guarantees" in Look(costs(), CURVE).json["proviso"]
+    assert "exceeds" in Look(costs().with_settings(LEARN, cost_bound=1.0), CURVE).json["proviso"]
+    stated = Look(costs().with_settings(LEARN, cost_bound=9.0), CURVE).json
+    assert (stated["proviso"], stated["range"]) == (None, 2 * 6 * 9)
+
+
+def test_identical_instances_have_no_gap():
+    assert (Look(loaded([Costs.dense([[1, 2], [4, 3]])] * 4), CURVE).json["gap"] == 0).all()
+
+
+@pytest.mark.parametrize("workspace", [costs(), graphs().with_settings(MWIS, beta=(0.0, 1.0))])
+def test_the_calculator_opens_on_the_same_class(workspace):
+    curve = Look(workspace.with_settings(CURVE, splits=2), CURVE)
+    calculator = curve.pressing("Open in the calculator")
+    assert calculator.outcome.study is CALCULATOR
+    assert calculator.outcome.result.plan.tight == curve.outcome.result.worst
+    assert calculator.json["range"] == curve.json["range"]
+
+
+def test_a_curve_so_far_is_marked_unfinished():
+    offered, workspace = [], costs()
+    final = running.solve(
+        CURVE, workspace, Work(progress=replace(Progress(), partial=lambda build: offered.append(build())))
+    )
+    assert (
+        "1 seeded split of 8 instances (unfinished)" in offered[0].draw(offered[0].scene(workspace)).caption
+    )
+    assert "unfinished" not in final.draw(final.scene(workspace)).caption
+
+
+def test_a_sampled_plane_is_labelled():
+    workspace = (
+        graphs(4).with_settings(MWIS, beta=(0.0, 2.0), budget=0).with_settings(PROOF, stacked=1, searched=1)
+    )
+    proof = Look(workspace, PROOF)
+    assert "at least" in proof.drawn["counting"].headline
+    assert "(sampled)" in proof.drawn["counting"].headline
+    assert not proof.json["shattered"]["largest"]
