@@ -46,7 +46,7 @@ def worst_pulls(domain: Domain, start: tuple[float, float], stride: float, round
     origin = project(domain, start)
     way = domain.furthest_from(origin) - origin
     distance = math.hypot(*way)
-    crossing = min(math.ceil(distance / stride), rounds)
+    crossing = min(max(round(distance / stride), 1), rounds)
     index = np.arange(rounds)
     signs = np.where((index % 2 == 1) & (index < rounds - crossing), -1.0, 1.0)
     return np.outer(signs, way / distance)

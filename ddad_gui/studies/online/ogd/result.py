@@ -164,7 +164,10 @@ def _sweep(targets: Floats, learner: Learner, work: Work) -> tuple[Floats, Float
 def _warm_scans(
     history: History, key: Hashable, predictions: Predictions, maximize: bool, work: Work, cache: Cache
 ) -> Iterator[Predictions]:
-    """The scans from each prediction, for more and more rounds. Blocks are kept, so a new run resumes."""
+    """The scans from each prediction, for no round and then for more and more.
+
+    Blocks are kept, so a new run resumes.
+    """
     rounds = len(history.targets)
     seen = cache.get((baselines.seen_before, history.key), lambda: baselines.seen_before(history.targets))
 
@@ -181,6 +184,7 @@ def _warm_scans(
         return np.array(work.map(count_round, range(first, min(first + _ROUNDS_PER_BLOCK, rounds))), float)
 
     table = np.empty((0, len(predictions)))
+    yield {}
     for first in range(0, rounds, _ROUNDS_PER_BLOCK):
         table = np.vstack([table, cache.get((_warm_scans, key, first), partial(count_block, first))])
         yield dict(zip(predictions, table.T, strict=True))

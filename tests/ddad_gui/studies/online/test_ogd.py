@@ -102,9 +102,10 @@ def test_a_result_so_far_says_that_its_scans_are_unfinished():
         Work(None, Progress(partial=lambda build: offered.append(build()))),
         Cache(),
     )
-    early = offered[0]
-    assert len(early.result.scans["theorem"]) < 70
-    assert "unfinished" in early.draw(early.scene(workspace)).caption
+    for early, counted in zip(offered, (0, 32, 64), strict=False):
+        assert len(early.result.scans.get("theorem", ())) == counted
+        assert "unfinished" in early.draw(early.scene(workspace)).caption
+    assert offered
 
 
 def test_the_headline_names_only_the_baselines_that_win():
