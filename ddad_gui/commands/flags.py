@@ -7,6 +7,8 @@ from typing import Any
 
 from ddad_gui.workspace.settings import Setting, declared
 
+_PLACEHOLDERS = {int: "N", float: "X"}
+
 
 def flag_of(setting: Setting) -> str:
     if setting.flag is not None:
@@ -23,7 +25,7 @@ def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
         purposes = dict.fromkeys(map(_help, (setting, *others)))
         options: dict[str, Any] = {"default": SUPPRESS, "help": " Or: ".join(purposes).replace("%", "%%")}
         if flag.startswith("-"):
-            options |= {"dest": flag, "metavar": "N" if setting.type is int else setting.name.upper()}
+            options |= {"dest": flag, "metavar": _PLACEHOLDERS.get(setting.type, "NAME")}
         else:
             options["nargs"] = "?"
         if setting.file:
@@ -31,19 +33,27 @@ def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
         elif setting.type is bool:
             options |= {"action": "store_const", "const": not setting.default}
         elif setting.parts:
-            names = ("LO", "HI") if setting.ordered else ("X", "Y", "Z", "W")
+            names = (
+                ("LO", "HI")
+                if setting.ordered
+                else ("X", "Y")
+                if len(setting.parts) == 2
+                else ("X0", "Y0", "X1", "Y1")
+            )
             metavar = (names * len(setting.parts))[: len(setting.parts)]
             options |= {"nargs": len(setting.parts), "type": setting.parts[0], "metavar": metavar}
         else:
             options["type"] = setting.type
-            if isinstance(setting.choices, Mapping) and len(setting.choices) <= 8:
-                options["metavar"] = "|".join(map(str, setting.choices))
+            offers = [each.choices for each in (setting, *others) if isinstance(each.choices, Mapping)]
+            choices = dict.fromkeys(str(choice) for offer in offers for choice in offer)
+            if 0 < len(choices) <= 8:
+                options["metavar"] = "|".join(choices)
         group.add_argument(flag, **options)
 
 
 def _help(setting: Setting) -> str:
     if setting.default is True:
-        return f"Turn off: {setting.help}"
+        return f"Do not {setting.help[0].lower()}{setting.help[1:]}"
     if setting.default in (None, "") or setting.type is bool:
         return setting.help
     return f"{setting.help} Default: {' '.join(_words(setting.default))}."

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
@@ -30,14 +31,14 @@ from ddad_gui.figure.marks import (
     floats,
 )
 from ddad_gui.figure.model import Plot
+from ddad_gui.figure.paper.fonts import MONO
 from ddad_gui.figure.placing import SYMBOLS, Window, arrow_parts, even, even_places, placed_texts
 from ddad_gui.figure.theme import Role, Theme
 
 
 def _font(size: float, bold: bool, mono: bool) -> FontProperties:
-    return FontProperties(
-        family=["monospace" if mono else "sans-serif"], weight="bold" if bold else "normal", size=size
-    )
+    families = [MONO, *rcParams["font.family"]] if mono else rcParams["font.family"]
+    return FontProperties(family=families, weight="bold" if bold else "normal", size=size)
 
 
 @lru_cache(maxsize=4096)

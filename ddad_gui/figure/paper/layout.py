@@ -26,12 +26,11 @@ _POINTS_PER_INCH = 72
 _CM_PER_INCH = 2.54
 
 
-def style(theme: Theme, size: float) -> dict[str, Any]:
+def style(theme: Theme, size: float, families: list[str]) -> dict[str, Any]:
     """The matplotlib settings under which a sheet is both laid out and saved."""
     return {
         "font.size": size,
-        "font.sans-serif": ["DejaVu Sans"],
-        "font.monospace": ["DejaVu Sans Mono"],
+        "font.family": families,
         "text.parse_math": False,
         "text.usetex": False,
         "text.hinting": "no_hinting",

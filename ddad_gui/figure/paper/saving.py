@@ -10,6 +10,7 @@ from matplotlib.figure import Figure as Sheet
 
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import PageSetup, reworded
+from ddad_gui.figure.paper.fonts import families
 from ddad_gui.figure.paper.layout import Box, laid_out, style
 from ddad_gui.figure.theme import DARK, LIGHT
 from ddad_gui.figure.typeset import MATPLOTLIB
@@ -22,9 +23,11 @@ _MOST_PIXELS = 200_000_000
 @contextmanager
 def _sheet(figure: Figure, zoom: Mapping[str, Box], setup: PageSetup) -> Iterator[Sheet]:
     theme = DARK if setup.dark else LIGHT
-    settings: Any = style(theme, setup.points)
-    with MATPLOTLIB, matplotlib.rc_context(settings):
-        yield laid_out(reworded(figure, setup), zoom if setup.zoom else {}, setup, theme)
+    figure = reworded(figure, setup)
+    with MATPLOTLIB:
+        settings: Any = style(theme, setup.points, families(figure))
+        with matplotlib.rc_context(settings):
+            yield laid_out(figure, zoom if setup.zoom else {}, setup, theme)
 
 
 def save(figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, stream: BinaryIO, suffix: str) -> None:

@@ -136,6 +136,12 @@ def test_users_text_is_not_read_as_mathematics(worded):
     assert written(worded, "svg").decode().count("&lt;b&gt; $x^$ \\frac _a") == 6
 
 
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_letter_that_the_pages_font_lacks_comes_from_another_font():
+    plot = Plot("plot", {"text": Text([0.5], [0.5], ["\N{MATHEMATICAL SCRIPT CAPITAL A}"], mono=True)})
+    assert b"LastResort" not in written(Figure([plot]), "pdf")
+
+
 def test_the_page_has_the_size_asked_for_and_no_type_3_fonts(worded):
     image = QImage.fromData(written(worded, "png", width=12.7, height=7.62, dpi=100))
     assert (image.width(), image.height()) == (500, 300)

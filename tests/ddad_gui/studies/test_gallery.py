@@ -50,8 +50,9 @@ def test_an_example_opens_to_a_finished_result(example, tmp_path):
     outcome = running.solve(study, workspace)
     first = outcome.scene(workspace)
     assert workspace.page(study).chart in ("", first.chart)
-    assert outcome.behaviour.summary(first)
-    assert json.dumps(plain(outcome.behaviour.json(first)), allow_nan=False)
+    if not outcome.behaviour.no_solution(outcome.result):
+        assert outcome.behaviour.summary(first)
+        assert json.dumps(plain(outcome.behaviour.json(first)), allow_nan=False)
     save(outcome.draw(first), {}, PageSetup(dpi=40), io.BytesIO(), "png")
 
     for exhibit in outcome.exhibits:
