@@ -46,6 +46,8 @@ class Scale:
     label: str = ""
     colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "tab20", "mist"] = "viridis"
     """The map "mist" is one grey that fades into the paper of either theme, as a ground for other marks."""
+    integer: bool = False
+    """Its colour bar has ticks at whole numbers only."""
 
     @property
     def span(self) -> tuple[float, float]:

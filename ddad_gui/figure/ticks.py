@@ -29,6 +29,8 @@ def ticks(axis: Axis, low: float, high: float, room: float, upright: bool) -> li
     most = max(room / (2.8 if upright else 5), 3)
     while True:
         found = _decades(low, high, most) if axis.log else _steps(low, high, most, axis.integer)
+        if len(found) == 2 and (found[1][0] - found[0][0]) / (high - low) * room < size(found[1][1]) * 0.8:
+            return found[1:]
         if len(found) <= 2 or len(found) * max(size(text) for _, text in found) <= room * 1.1:
             return found
         most *= 0.7
@@ -48,8 +50,11 @@ def _steps(low: float, high: float, most: float, integer: bool) -> list[Tick]:
     if 1e-4 <= largest < 1e7:
         return [(at, f"{at:,.{decimals}f}".replace("-", "−")) for at in places]
     power = math.floor(math.log10(max(map(abs, places), default=0) or 1))
-    digits = max(power - exponent + 1, 1)
-    return [(at, f"{number(at / 10.0**power, digits)}×{power_of_ten(power)}" if at else "0") for at in places]
+    decimals = max(power - math.floor(math.log10(step) + 1e-9), 0)
+    return [
+        (at, f"{at / 10.0**power:.{decimals}f}×{power_of_ten(power)}".replace("-", "−") if at else "0")
+        for at in places
+    ]
 
 
 def _decades(low: float, high: float, most: float) -> list[Tick]:

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontDatabase, QFontInfo, QGuiApplication, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import (
+    QFontDatabase,
+    QFontInfo,
+    QFontMetrics,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QSizePolicy, QWidget
 
 from ddad_gui.figure.screen.drawings import glyphs
@@ -144,17 +154,31 @@ class _Code(_BlockView):
         lines = list(self.block.lines[:_MOST_CODE_LINES])
         if hidden := len(self.block.lines) - len(lines):
             lines.append(f"… and {hidden:,} more lines")
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(round(0.9 * QFontInfo(self.font()).pixelSize()))
-        self.text.setFont(font)
         self.text.clear()
         self.text.appendHtml(
             "".join(f'<p style="white-space:pre">{spans(line) or " "}</p>' for line in lines)
         )
         self.text.moveCursor(self.text.textCursor().MoveOperation.Start)
-        self.text.setFixedHeight(
-            min(len(lines), _CODE_LINES_IN_VIEW) * (self.text.fontMetrics().lineSpacing() + 1) + 24
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """The type shrinks until a line of the usual width is whole."""
+        font, usual = (
+            QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont),
+            self.fontInfo().pixelSize(),
         )
+        room = self.width() - self.text.verticalScrollBar().sizeHint().width() - 12
+        for size in range(round(0.9 * usual), round(0.65 * usual), -1):
+            font.setPixelSize(size)
+            if QFontMetricsF(font).horizontalAdvance("W" * Code.LETTERS) <= room:
+                break
+        self.text.setStyleSheet(f"QPlainTextEdit {{ font-size: {font.pixelSize()}px; }}")
+        self.text.setFont(font)
+        lines = min(self.text.blockCount(), _CODE_LINES_IN_VIEW)
+        self.text.setFixedHeight(lines * (QFontMetrics(font).lineSpacing() + 1) + 24)
 
 
 class _Action(_BlockView):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.workspace.state import Edit
@@ -40,7 +40,10 @@ Span = tuple[str, Role]
 
 @dataclass(frozen=True)
 class Code:
-    """Lines in fixed-width type, plain or as coloured spans. About 34 letters fit across."""
+    """Lines in fixed-width type, plain or as coloured spans."""
+
+    LETTERS: ClassVar[int] = 34
+    """So many fit across. A longer line scrolls."""
 
     lines: Sequence[str | Sequence[Span]]
 

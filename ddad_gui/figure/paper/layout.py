@@ -171,7 +171,7 @@ def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
         bar = axes.figure.colorbar(colours, cax=place)
         bar.set_label("\n".join(wrapped(scale.label, room[1] * 1.1)))
         bar.outline.set_visible(False)
-        _set_ticks(place.yaxis, Axis(), scale.span, room[1], upright=True)
+        _set_ticks(place.yaxis, Axis(integer=scale.integer), scale.span, room[1], upright=True)
 
 
 def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:

@@ -1,6 +1,6 @@
 """A figure's plots in their grid."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import pyqtgraph as pg
@@ -12,6 +12,13 @@ from ddad_gui.figure.screen.drawings import colour
 from ddad_gui.figure.screen.plot_item import Box, PlotItem
 from ddad_gui.figure.screen.prepared import Prepared
 from ddad_gui.figure.theme import Role
+
+
+def _edges(shares: Sequence[float], length: float, reserved: Sequence[float]) -> list[int]:
+    """Each part gets what is reserved for it, and its share of the rest."""
+    unit = max(length - sum(reserved), 0) / sum(shares)
+    parts = (fixed + share * unit for share, fixed in zip(shares, reserved, strict=True))
+    return [round(edge) for edge in accumulate(parts, initial=0.0)]
 
 
 class FigureView(QGraphicsView):
@@ -57,12 +64,9 @@ class FigureView(QGraphicsView):
         if self.prepared is None:
             return
         size = QFontInfo(self.font()).pixelSize()
-        tops, lefts = (
-            [round(edge / sum(shares) * length) for edge in accumulate(shares, initial=0.0)]
-            for shares, length in zip(
-                self.prepared.figure.shares, (whole.height(), whole.width()), strict=True
-            )
-        )
+        heights, widths = self.prepared.figure.shares
+        tops = _edges(heights, whole.height(), self._words_in_rows(len(heights), size))
+        lefts = _edges(widths, whole.width(), [0] * len(widths))
         cells, margins = {}, {}
         for key, item in self.plots.items():
             plot = item.plot
@@ -83,6 +87,15 @@ class FigureView(QGraphicsView):
             ]
             room = max(left for left, _ in stack), max(right for _, right in stack)
             item.arrange(cells[key], zoom.get(key, item.plot.home), room, size)
+
+    def _words_in_rows(self, rows: int, size: float) -> list[float]:
+        """The height that titles and x axes take from each row."""
+        above, below = [0.0] * rows, [0.0] * rows
+        for item in self.plots.values():
+            first, last = item.plot.row, item.plot.row + item.plot.rows - 1
+            above[first] = max(above[first], item.above_and_below[0])
+            below[last] = max(below[last], item.above_and_below[1])
+        return [size * sum(pair) for pair in zip(above, below, strict=True)]
 
     def plot_at(self, place: QPointF) -> PlotItem | None:
         areas = (

@@ -6,7 +6,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QLinearGradient, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from ddad_gui.figure.marks import BASE_TYPE_PIXELS
-from ddad_gui.figure.model import Axis, Plot, Pointer
+from ddad_gui.figure.model import NO_AXIS, Axis, Plot, Pointer
 from ddad_gui.figure.placing import Window, even
 from ddad_gui.figure.screen.canvas import Canvas
 from ddad_gui.figure.screen.drawings import colour
@@ -44,7 +44,7 @@ class PlotItem(QGraphicsWidget):
     def margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
         """The room needed on the left and on the right, in whole type sizes so that it seldom changes."""
         plot = self.plot
-        state = box[2:], height, size, plot.x.shown, plot.y, plot.colour_bar, self._above_and_below
+        state = box[2:], height, size, plot.x.shown, plot.y, plot.colour_bar, self.above_and_below
         if state != self._measured[0]:
             self._measured = state, self._measure_margins(box, height, size)
         return self._measured[1]
@@ -53,7 +53,7 @@ class PlotItem(QGraphicsWidget):
         plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_TYPE))
 
         def room(axis: Axis, low: float, high: float) -> float:
-            length = (height / size - sum(self._above_and_below)) / _TICK_TYPE
+            length = (height / size - sum(self.above_and_below)) / _TICK_TYPE
             texts = [text for _, text in ticks(axis, low, high, length, upright=True)]
             widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
             return size * (widest // size + 1.7 + 1.7 * bool(axis.label))
@@ -64,7 +64,7 @@ class PlotItem(QGraphicsWidget):
             else size * (1.4 * bool(plot.y.label) + 0.5)
         )
         bar = plot.colour_bar
-        return left, room(Axis(bar.label), *bar.span) + 1.8 * size if bar else size * (
+        return left, room(Axis(bar.label, integer=bar.integer), *bar.span) + 1.8 * size if bar else size * (
             1.4 if plot.x.shown else 0.5
         )
 
@@ -87,7 +87,7 @@ class PlotItem(QGraphicsWidget):
             return
         self._arranged, self._size = state, size
         self.setGeometry(cell)
-        above, below = self._above_and_below
+        above, below = self.above_and_below
         area = self.rect().adjusted(margins[0], above * size, -margins[1], -below * size)
         area.setSize(area.size().expandedTo(QRectF(0, 0, 10, 10).size()))
         (left, bottom), (right, top) = even(plot, box[:2], box[2:]).tolist()
@@ -122,7 +122,9 @@ class PlotItem(QGraphicsWidget):
         )
         bar = plot.colour_bar
         beside = QRectF(self._bar.right(), area.top(), margins[1] - 1.8 * size, area.height())
-        self._set_axis("right", Axis(shown=bar is not None), bar.span if bar else (0, 1), beside)
+        self._set_axis(
+            "right", Axis(integer=bar.integer) if bar else NO_AXIS, bar.span if bar else (0, 1), beside
+        )
         self._label_room = margins
         self.update()
 
@@ -181,7 +183,7 @@ class PlotItem(QGraphicsWidget):
             )
 
     @property
-    def _above_and_below(self) -> tuple[float, float]:
+    def above_and_below(self) -> tuple[float, float]:
         """The room for the title and for the x axis, in type sizes."""
         plot = self.plot
         return 1.9 if plot.title else 0.7, 0.3 + 1.6 * plot.x.shown + 1.4 * bool(plot.x.label)
