@@ -53,12 +53,13 @@ class Form(QWidget):
         self.editors: dict[str, Editor] = {}
         self._rows: list[tuple[Binding, Editor, QLabel]] = []
         self._refused: dict[QLabel, Any] = {}
-        for advanced in (False, True):
-            if advanced:
-                self._layout.addRow(self.more)
-            for binding in bindings:
-                if binding.setting.control and binding.setting.advanced == advanced:
-                    self._add(binding)
+        controls = [binding for binding in bindings if binding.setting.control]
+        self._rare = [binding for binding in controls if binding.setting.advanced]
+        self._unbuilt = iter(self._rare)
+        for binding in controls:
+            if not binding.setting.advanced:
+                self._add(binding)
+        self._layout.addRow(self.more)
         self.refresh()
 
     @property
@@ -68,6 +69,9 @@ class Form(QWidget):
     def refresh(self, data: Data | None = None) -> None:
         """Show the current values. `data` is the instance on which some choices depend."""
         self._data = data
+        # The rarer controls are built only when they are wanted, which shortens a change of study.
+        for binding in self._unbuilt if self.more.isChecked() else ():
+            self._add(binding)
         for binding, editor, refusal in self._rows:
             shown = binding.applies() and (self.more.isChecked() or not binding.setting.advanced)
             # What was refused stays in its field, beside the reason, until the setting changes.
@@ -77,9 +81,7 @@ class Form(QWidget):
                 editor.show_value(binding.get(), data)
             self._show_row(editor, shown)
             self._show_row(refusal, shown and refusal in self._refused)
-        self._show_row(
-            self.more, any(binding.setting.advanced and binding.applies() for binding, *_ in self._rows)
-        )
+        self._show_row(self.more, any(binding.applies() for binding in self._rare))
         self.more.setText("▾ Fewer settings" if self.more.isChecked() else "▸ More settings")
 
     def _show_row(self, widget: QWidget, shown: bool) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from threading import Thread
+from threading import Event, Thread
 from time import monotonic
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from engine.work import THREADS, Cancelled, Progress, Work
 
@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 
 _FIRST_PARTIAL_SECONDS = 0.3
 _PARTIAL_SECONDS = 0.5
+_LONGEST_YIELD_SECONDS = 0.08
 
 
 @dataclass(eq=False)
@@ -47,6 +48,10 @@ class Jobs(QObject):
         self._pool = ThreadPoolExecutor(THREADS, "ddad-pool")
         self._live: dict[Job, _Listeners] = {}
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._window_free = Event()
+        self._window_free.set()
+        self._painted = QTimer(self, singleShot=True, interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._painted.timeout.connect(self._window_free.set)
 
     @property
     def running(self) -> list[Job]:
@@ -71,6 +76,7 @@ class Jobs(QObject):
         job = Job(doing)
         thread = Thread(target=self._run, args=(job, task, partial is not None), name="ddad-job", daemon=True)
         self._live[job] = _Listeners(thread, done, failed or self.failed.emit, partial, stopped)
+        self._put_window_first()
         thread.start()
         return job
 
@@ -87,9 +93,19 @@ class Jobs(QObject):
         deadline = monotonic() + seconds
         for job in self._live:
             job.cancelled = True
+        self._window_free.set()
         for listeners in self._live.values():
             listeners.thread.join(max(deadline - monotonic(), 0))
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _put_window_first(self) -> None:
+        """Workers wait at their next check until the window has been laid out and painted.
+
+        Each of its thousands of calls into Qt would otherwise have to win the GIL back from them.
+        """
+        if self._window_free.is_set():
+            self._window_free.clear()
+            self._painted.start()
 
     def _run(self, job: Job, task: Callable[[Work], Any], wants_partials: bool) -> None:
         due = job.started + _FIRST_PARTIAL_SECONDS
@@ -105,8 +121,15 @@ class Jobs(QObject):
                 # Results so far take at most a fifth of the time.
                 due = monotonic() + max(_PARTIAL_SECONDS, 4 * (monotonic() - began))
 
+        def cancelled() -> bool:
+            if not self._window_free.is_set() and not self._window_free.wait(_LONGEST_YIELD_SECONDS):
+                self._window_free.set()
+            return job.cancelled
+
+        work = Work(self._pool, Progress(report, offer, cancelled))
         try:
-            self._tell(job, "done", task(Work(self._pool, Progress(report, offer, lambda: job.cancelled))))
+            work.check()
+            self._tell(job, "done", task(work))
         except Cancelled:
             job.cancelled = True
             self._tell(job, "done", None)
@@ -121,6 +144,7 @@ class Jobs(QObject):
     def _deliver(self, job: Job, event: str, parcel: "_Parcel") -> None:
         listeners = self._live[job] if event == "partial" else self._live.pop(job)
         if not job.cancelled:
+            self._put_window_first()
             getattr(listeners, event)(parcel.value)
 
 

@@ -36,6 +36,9 @@ class PlotItem(QGraphicsWidget):
         self._axes = {
             side: pg.AxisItem(side, parent=self, maxTickLength=4) for side in ("left", "bottom", "right")
         }
+        for axis in self._axes.values():
+            # It would lay out an unused label again at every change of range.
+            axis.enableAutoSIPrefix(False)
 
     def show_plot(self, plot: Plot, prepared: Prepared) -> None:
         self.plot, self._prepared = plot, prepared

@@ -63,7 +63,9 @@ def colour_at(image, across, up):
 @pytest.mark.parametrize("name", SOLID)
 def test_both_renderers_put_a_mark_in_the_same_place(render, name):
     image = render(Figure([Plot("plot", {"mark": SOLID[name]}, UNIT, UNIT)]))
-    assert colour_at(image, 0.255, 0.742) == LIGHT[Role.BAD]
+    # A smoothed hairline lets a little of the paper through.
+    found, wanted = (QColor(each).getRgb() for each in (colour_at(image, 0.255, 0.742), LIGHT[Role.BAD]))
+    assert found == pytest.approx(wanted, abs=40)
     assert colour_at(image, 0.75, 0.25) == LIGHT[Role.PAPER]
 
 
