@@ -34,7 +34,8 @@ def write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path
 
 
 def write_data(outcome: Outcome, scene: AnyScene, path: Path) -> None:
-    write_text(path, csv_text(as_table(outcome.draw(scene))))
+    """Without the byte-order mark, Excel would garble accented labels."""
+    write_text(path, csv_text(as_table(outcome.draw(scene))), "utf-8-sig")
 
 
 def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:

@@ -17,6 +17,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     draft = target.with_name(f".ddad-{secrets.token_hex(4)}.part")
     try:
+        # Renaming would replace a device, or a file that is marked read-only.
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError("it is read-only" if target.is_file() else "it is not an ordinary file")
         with draft.open("xb") as stream:
             yield stream
             stream.flush()
@@ -31,6 +34,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     with replacing(path) as stream:
-        stream.write(text.encode())
+        stream.write(text.encode(encoding))

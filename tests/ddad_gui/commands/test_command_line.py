@@ -80,6 +80,9 @@ def test_all_figures_the_timeline_and_the_data(ddad, tmp_path):
     (tmp_path / "small.csv").write_text("1,2\n1,5\n")
     assert ddad("match small.csv --plot all.png --all --dpi 40 --data data.csv")[0] == 0
     assert {path.suffix for path in tmp_path.glob("all-*")} == {".png", ".csv"}
-    assert next(csv.reader((tmp_path / "data.csv").read_text().splitlines()))[:2] == ["plot", "layer"]
+    assert next(csv.reader((tmp_path / "data.csv").read_text("utf-8-sig").splitlines()))[:2] == [
+        "plot",
+        "layer",
+    ]
     assert ddad("match small.csv --plot steps.pdf --pages")[0] == 0
     assert (tmp_path / "steps.pdf").read_bytes().count(b"/Type /Page ") > 2

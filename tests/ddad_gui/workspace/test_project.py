@@ -101,3 +101,10 @@ def test_a_failed_write_says_why_and_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"duals\.csv.*No space left"):
         write_text(path, "new")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("duals.csv", "old")]
+
+
+def test_only_an_ordinary_file_is_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not an ordinary file"):
+        write_text(tmp_path / "pipe", "new")
+    assert (tmp_path / "pipe").is_fifo()
