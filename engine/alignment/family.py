@@ -46,7 +46,7 @@ class AlignmentFamily:
     def run(self, instance: Pair, point: Sequence[Number], work: Work = INLINE) -> Alignment:
         problem = Problem.of(instance, self.scoring)
         weights, _ = problem.whole(self.scoring.weights(point))
-        return trace(problem, weights[np.newaxis], work)[0]
+        return trace(problem, weights[np.newaxis], work).alignment(0)
 
     def utility(self, instance: Pair, outcome: Alignment) -> float | None:
         return outcome.accuracy

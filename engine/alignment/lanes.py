@@ -164,11 +164,11 @@ def fill(
             diagonal, deleted = _load(best, column + 1), _load(deleting, column + 1)
             not_inserted = _larger(_larger(paired, floor), deleted)
             here = _larger(not_inserted, inserted)
-            pair_wins, opened = paired >= here, here - opening
-            marks[column, PAIR_WINS] = pair_wins
+            opened = here - opening
+            marks[column, PAIR_WINS] = paired >= here
             marks[column, DELETION_WINS] = deleted >= here
             # A gap that goes on loses a tie to a pair, and a deletion wins one against an insertion.
-            marks[column, DELETION_GOES_ON] = (deleted > opened) | ((deleted >= opened) & ~pair_wins)
+            marks[column, DELETION_GOES_ON] = (deleted >= opened) & (deleted > paired - opening)
             marks[column, INSERTION_GOES_ON] = inserted > not_inserted - opening
             _store(best, column + 1, here)
             _store(deleting, column + 1, _larger(deleted, opened) - extending)

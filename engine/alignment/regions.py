@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from engine.alignment.checkpoints import CELLS_PER_CALL
 from engine.alignment.envelope import add_planes, box_outline
 from engine.alignment.lanes import LANES
 from engine.alignment.scoring import SCORE_LIMIT, Number, Problem, Scoring, common_denominator
-from engine.alignment.tracing import Alignment, trace
+from engine.alignment.tracing import Alignment, Traces, trace
 from engine.arrays import Ints
 from engine.errors import InputError
 from engine.partition.family import Axis, Partition, Piece, Region
@@ -87,21 +88,21 @@ class _Envelope:
                 "Round the weights, the ranges or the matrix."
             )
 
-    def add(self, found: list[Alignment]) -> None:
-        planes = np.array([alignment.features for alignment in found]) @ self.basis.T
-        fresh = []
-        for index, plane in enumerate(map(tuple, planes.tolist())):
-            if plane not in self.seen:
-                self.seen.add(plane)
-                fresh.append(index)
+    def add(self, found: list[Traces]) -> None:
+        fresh: dict[tuple[int, ...], Alignment] = {}
+        for traces in found:
+            for index, plane in enumerate(zip(*(self.basis @ traces.features.T).tolist(), strict=True)):
+                if plane not in self.seen:
+                    self.seen.add(plane)
+                    fresh[plane] = traces.alignment(index)
         if not fresh:
             return
-        planes = np.concatenate([self.planes, planes[fresh]])
+        planes = np.concatenate([self.planes, list(fresh)])
         x_spread, y_spread, _ = np.ptp(planes, axis=0).tolist()
         self._require_room(2 * max(x_spread, 1) * max(y_spread, 1))
         starts, self.corners = add_planes(planes, self.starts, self.corners, self.box)
         alive = np.flatnonzero(np.diff(starts))
-        alignments = self.alignments + [found[index] for index in fresh]
+        alignments = self.alignments + list(fresh.values())
         self.alignments = [alignments[index] for index in alive.tolist()]
         self.planes, self.starts = planes[alive], np.append(starts[alive], starts[-1])
 
@@ -132,11 +133,10 @@ class _Envelope:
             asked.update(corners)
             weights = np.array(corners) @ self.basis
             tasks = [weights[start : start + per_task] for start in range(0, len(weights), per_task)]
-            batches = work.map(lambda task, inner: trace(self.problem, task, inner), tasks)
-            self.add([alignment for batch in batches for alignment in batch])
+            self.add(work.map(lambda task, inner: trace(self.problem, task, inner), tasks))
             work.partial(offer)
             points = self.corners[self.corners[:, 1] == 0] if on_a_line else self.corners
-            pending = sorted(set(zip(*points.T[:3].tolist(), strict=True)) - asked, key=lambda at: at[::-1])
+            pending = sorted(set(zip(*points.T[:3].tolist(), strict=True)) - asked, key=itemgetter(2, 1, 0))
             share = max(share, (len(asked) / (len(asked) + len(pending))) ** 2)
 
 

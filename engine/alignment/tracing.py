@@ -5,10 +5,11 @@ Read them backwards, and where they differ prefer stopping, then a pair, then a 
 This orders all alignments, whatever the weights. So a winner at a corner also wins inside its own region.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+from numba import njit
+from numpy.typing import NDArray
 
 from engine.alignment import lanes
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
@@ -18,8 +19,7 @@ from engine.alignment.scoring import Features, Problem
 from engine.arrays import Ints
 from engine.work import Work
 
-_BLANKS = bytes.maketrans(b"MDI", b"\0\0-"), bytes.maketrans(b"MDI", b"\0-\0")
-"""From moves to each row's dashes, with zeros where its letters go."""
+_DASH = ord("-")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,59 +57,89 @@ class Alignment:
     @property
     def rows(self) -> tuple[str, str]:
         """The two sequences with their gaps."""
-        return self._row(self.pair.first, 0), self._row(self.pair.second, 1)
-
-    def _row(self, sequence: str, side: int) -> str:
-        row = bytearray(self.moves.translate(_BLANKS[side]))
-        letters = sequence[self.start[side] : self.start[side] + row.count(0)]
-        cells = np.frombuffer(row, np.uint8)
-        cells[cells == 0] = np.frombuffer(letters.encode(), np.uint8)
-        return row.decode()
+        text = bytearray(2 * len(self.moves))
+        _spell(self.moves, self.pair.first.encode(), self.pair.second.encode(), *self.start, text)
+        return text[: len(self.moves)].decode(), text[len(self.moves) :].decode()
 
 
-def trace(problem: Problem, weights: Ints, work: Work) -> list[Alignment]:
-    """The optimal alignment for each row of whole weights. It is quickest with the small rows together."""
-    rows, columns = len(problem.first), len(problem.second)
-    height = max(1, min(rows, CELLS_PER_CALL // (columns + 1)))
-    choices = np.empty((height, columns, 4), np.uint16)
-    sizes = (np.abs(weights) @ problem.reach).tolist()
-    alignments: list[Alignment] = []
-    for start in range(0, len(weights), LANES):
-        batch = np.zeros((LANES, weights.shape[1]), np.int64)
-        used = min(LANES, len(weights) - start)
-        batch[:used] = weights[start : start + used]
-        width = np.int32 if max(sizes[start : start + used]) < 2**31 else np.int64
-        frontier = np.empty((2, columns + 1, LANES), width)
-        alignments.extend(_trace_batch(problem, batch, used, frontier, choices, work))
-    return alignments
+@njit(nogil=True, cache=True)
+def _spell(moves: bytes, first: bytes, second: bytes, row: int, column: int, text: bytearray) -> None:
+    """Write the first gapped row, then the second."""
+    for place, move in enumerate(moves):
+        text[place] = _DASH if move == INSERT else first[row]
+        text[place + len(moves)] = _DASH if move == DELETE else second[column]
+        row += move != INSERT
+        column += move != DELETE
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """The optimal alignments at several points. Most repeat a known one, so they are built on request."""
+
+    problem: Problem
+    walkers: Ints
+    moves: NDArray[np.uint8]
+    """Last first, as the walkers wrote them."""
+    ends: Ints
+    """The cell at which each one's scored part ends."""
+
+    @property
+    def features(self) -> Ints:
+        return self.walkers[:, :CORRECT]
+
+    def alignment(self, index: int) -> Alignment:
+        problem, walker = self.problem, self.walkers[index].tolist()
+        path = self.moves[index, : walker[LENGTH]].tobytes()[::-1]
+        if problem.mode == "ends-free":
+            row, column = self.ends[index].tolist()
+            path += b"D" * (len(problem.first) - row) + b"I" * (len(problem.second) - column)
+        start = (walker[ROW], walker[COLUMN])
+        return Alignment(problem.pair, start, path, Features(*walker[:CORRECT]), walker[CORRECT])
+
+
+def trace(problem: Problem, weights: Ints, work: Work) -> Traces:
+    """Align at each row of whole weights. It is quickest with the small rows together."""
+    rows, columns, count = len(problem.first), len(problem.second), len(weights)
+    padded = np.zeros((count + -count % LANES, weights.shape[1]), np.int64)
+    padded[:count] = weights
+    walkers = np.zeros((len(padded), LENGTH + 1), np.int64)
+    walkers[:count, ROW] = rows if problem.mode == "global" else 0
+    walkers[:count, COLUMN] = 0 if problem.mode == "local" else columns
+    moves = np.empty((len(padded), rows + columns), np.uint8)
+    ends = np.empty((len(padded), 2), np.int64)
+    choices = np.empty((max(1, min(rows, CELLS_PER_CALL // (columns + 1))), columns, 4), np.uint16)
+    sizes = (np.abs(padded) @ problem.reach).tolist()
+    for start in range(0, count, LANES):
+        batch = slice(start, start + LANES)
+        frontier = np.empty((2, columns + 1, LANES), np.int32 if max(sizes[batch]) < 2**31 else np.int64)
+        _trace_batch(
+            problem, padded[batch], frontier, choices, walkers[batch], moves[batch], ends[batch], work
+        )
+    return Traces(problem, walkers[:count], moves, ends)
 
 
 def _trace_batch(
-    problem: Problem, weights: Ints, used: int, frontier: Scores, choices: lanes.Choices, work: Work
-) -> Iterator[Alignment]:
-    rows, columns = len(problem.first), len(problem.second)
+    problem: Problem,
+    weights: Ints,
+    frontier: Scores,
+    choices: lanes.Choices,
+    walkers: Ints,
+    moves: NDArray[np.uint8],
+    ends: Ints,
+    work: Work,
+) -> None:
+    """Fill in the walkers, moves and ends of one point in each lane."""
+    rows, width = len(problem.first), len(problem.second)
     task = (problem.first, problem.second, problem.table, lanes.MODES[problem.mode], weights)
-    walkers = np.zeros((LANES, LENGTH + 1), np.int64)
-    walkers[:used, ROW] = rows if problem.mode == "global" else 0
-    walkers[:used, COLUMN] = 0 if problem.mode == "local" else columns
-    moves = np.empty((LANES, rows + columns), np.uint8)
-    width = columns
 
     def advance(frontier: Scores, top: int, bottom: int, kept: lanes.Choices = choices[:1]) -> None:
         work.check()
         lanes.fill(*task, frontier, top, bottom, width, kept, walkers)
 
-    ends: list[list[int]] = []
     for saved, top, bottom in blocks_backwards(frontier, 0, rows, len(choices), advance):
         advance(saved, top, bottom, choices)
-        ends = ends or walkers[:used, ROW : COLUMN + 1].tolist()
+        if bottom == rows:
+            ends[:] = walkers[:, ROW : COLUMN + 1]
         lanes.walk(*task, problem.pair.partners, top, choices, walkers, moves)
         if top:
             width = int(walkers[:, COLUMN].max())  # no path goes further right in the rows above
-
-    for lane, (walker, (last_row, last_column)) in enumerate(zip(walkers.tolist(), ends, strict=False)):
-        path = moves[lane, : walker[LENGTH]].tobytes()[::-1]
-        if problem.mode == "ends-free":
-            path += b"D" * (rows - last_row) + b"I" * (columns - last_column)
-        start = (walker[ROW], walker[COLUMN])
-        yield Alignment(problem.pair, start, path, Features._make(walker[:CORRECT]), walker[CORRECT])

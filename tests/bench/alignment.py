@@ -7,6 +7,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
 from itertools import pairwise, product
 from multiprocessing import get_context
 from pathlib import Path
@@ -38,25 +39,35 @@ def timed(function, *arguments):
     return min(times), answer
 
 
-def grid(pairs):
-    """The peer. Scores are multiplied by 31, which makes every penalty on the grid whole."""
+def grid(pair):
+    """The peer."""
+    for across, up in product(range(SIDE), repeat=2):
+        costs = 30 * across + 5 * up, 5 * up
+        assert parasail.nw_trace_scan_32(pair.first, pair.second, *costs, whole_matrix()).traceback
+
+
+@cache
+def whole_matrix():
+    """Scores are multiplied by 31, which makes every penalty on the grid whole."""
     matrix = parasail.blosum62.copy()
     for cell in product(range(matrix.size), repeat=2):
         matrix[cell] = (SIDE - 1) * int(matrix.matrix[cell])
-    penalties = [(30 * across + 5 * up, 5 * up) for across, up in product(range(SIDE), repeat=2)]
-    for pair, costs in product(pairs, penalties):
-        assert parasail.nw_trace_scan_32(pair.first, pair.second, *costs, matrix).traceback
+    return matrix
 
 
-def spelt_out(pairs):
-    return [region.outcome.rows for pair in pairs for region in FAMILY.partition(pair).regions]
+def spelt_out(pair):
+    return [region.outcome.rows for region in FAMILY.partition(pair).regions]
 
 
 def against_the_grid(proteins):
     pairs = [Pair.of(family, 0, len(family.rows) - 1) for family in proteins]
-    (peer, _), (ours, alignments) = timed(grid, pairs), timed(spelt_out, pairs)
+    peer = ours = regions = 0
+    for pair in pairs:  # in turns, so that a busy spell slows both alike
+        peer += timed(grid, pair)[0]
+        seconds, alignments = timed(spelt_out, pair)
+        ours, regions = ours + seconds, regions + len(alignments)
     print(
-        f"{len(pairs)} pairs, {len(alignments):,} regions with their alignments as text: {ours:.2f} s, "
+        f"{len(pairs)} pairs, {regions:,} regions with their alignments as text: {ours:.2f} s, "
         f"{ours / peer:.2f} of a {SIDE} × {SIDE} parasail grid's {peer:.2f} s (at most 1; the aim is 0.33)"
     )
 
