@@ -9,7 +9,9 @@ from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.phrases import counted
+from engine.formats.sorting import sorting_order
 from engine.instances import Costs
+from engine.work import Work
 
 _MINUS_INFINITY = "A cost cannot be -inf. To forbid a pair write inf, also when maximising."
 
@@ -45,10 +47,12 @@ class Pairs:
     def costs(
         self,
         shape: tuple[int, int],
+        work: Work,
         row_labels: tuple[str, ...] | None = None,
         column_labels: tuple[str, ...] | None = None,
     ) -> tuple[Costs, list[str]]:
-        return listed_costs(shape, *self.columns(), row_labels, column_labels)
+        rows, columns, values, lines = self.columns()
+        return listed_costs(shape, rows, columns, values, work, lines, row_labels, column_labels)
 
 
 def listed_costs(
@@ -56,6 +60,7 @@ def listed_costs(
     rows: Ints,
     columns: Ints,
     values: Floats,
+    work: Work,
     lines: Ints | None = None,
     row_labels: tuple[str, ...] | None = None,
     column_labels: tuple[str, ...] | None = None,
@@ -66,7 +71,7 @@ def listed_costs(
     limits.at_most(max(shape), limits.VERTICES, "rows or columns")
     check_costs(values)
     keys = rows.astype(np.int64) * shape[1] + columns
-    order = np.argsort(keys)
+    order = sorting_order(keys, work)
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
     earlier, later = np.sort([order[repeats], order[repeats + 1]], axis=0)
     for clash in np.flatnonzero(values[earlier] != values[later])[:1]:
@@ -79,11 +84,13 @@ def listed_costs(
         )
     notices = [f"Counted {counted(len(repeats), 'repeated pair')} once."] if len(repeats) else []
     kept = np.delete(order, repeats + 1)
+    work.check()
     if len(kept) == shape[0] * shape[1]:
         return Costs.dense(values[kept].reshape(shape), row_labels, column_labels), notices
     # They are in order already, so `Costs.sparse` would sort them a second time.
     kept = kept[values[kept] != np.inf]
     starts = np.searchsorted(keys[kept], np.arange(shape[0] + 1) * shape[1]).astype(np.int64)
+    work.check()
     return Costs(
         shape, values[kept], starts, columns[kept].astype(np.int64), row_labels, column_labels
     ), notices

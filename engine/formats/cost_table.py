@@ -8,15 +8,17 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.cells import Row, filled_length
+from engine.formats.cells import Row, filled_length, trimmed
 from engine.formats.cost_lists import check_costs
-from engine.formats.labels import TOTAL, distinct, doubts, labelled_sides, lacks_corner, spelling
+from engine.formats.labels import distinct, doubts, labelled_sides, lacks_corner, second_labels, spelling
+from engine.formats.margins import without_margins
 from engine.formats.numerals import Numerals
-from engine.formats.outline import Outline, all_text
+from engine.formats.outline import Outline, all_text, mostly_text
 from engine.formats.pair_table import is_list, read_list
 from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading
 from engine.instances import Costs
+from engine.work import Work
 
 _LABEL_WORDS = {
     (False, False): "no labels",
@@ -26,11 +28,19 @@ _LABEL_WORDS = {
 }
 
 
-def read_costs(table: Outline, reading: Reading, name: str = "Table") -> Found:
+def read_costs(table: Outline, reading: Reading, work: Work, name: str) -> Found:
     if table.complete and all(map(all_text, table.sample)):
-        raise InputError("There is no data: the table has words but no numbers.", line=table.first_line)
+        last = trimmed(table.sample[-1])[-1]
+        hint = (
+            f" A cost is a plain number, without units or a colon, unlike {quoted(last)}." * last[0].isdigit()
+        )
+        raise InputError(
+            f"There is no data: the table has words but no numbers.{hint}", line=table.first_line
+        )
     listed = reading.layout == "list" or (reading.layout == "auto" and is_list(table, reading))
-    costs, shape, numerals, notices = (read_list if listed else _read_matrix)(table, reading)
+    costs, shape, numerals, notices = (
+        read_list(table, reading, work) if listed else _read_matrix(table, reading)
+    )
     parts = [name, table.cells.description, "decimal commas" if numerals.has_decimal_commas else "", shape]
     if hidden := table.cells.commented_rows:
         notices.append(f"Skipped {counted(len(hidden), 'row')} marked as a comment, from line {min(hidden)}.")
@@ -42,6 +52,12 @@ def _read_matrix(table: Outline, reading: Reading) -> tuple[Costs, str, Numerals
         has_rows, has_columns = labelled_sides(table)
     else:
         has_rows, has_columns = reading.labels in ("rows", "both"), reading.labels in ("columns", "both")
+    ignored = []
+    if has_rows and has_columns and second_labels(table):
+        # Names outlast a running number from one day to the next.
+        place = int(mostly_text(table.column(0, skip=1)))
+        ignored.append(f"Ignored the column {quoted(table.sample[0][place] or 'unnamed')}.")
+        table = table.without_column(place)
     header = table.sample[0][has_rows and not lacks_corner(table) :] if has_columns else None
 
     def values() -> Iterator[Row]:
@@ -51,12 +67,14 @@ def _read_matrix(table: Outline, reading: Reading) -> tuple[Costs, str, Numerals
     matrix, names, notices = _read_body(table, numerals, header, has_rows)
     row_labels = list(map(spelling, names)) if has_rows else None
     column_labels = None if header is None else list(map(spelling, header[: matrix.shape[1]]))
-    if row_labels and len(row_labels) > 1 and TOTAL.fullmatch(row_labels[-1]):
-        notices.append(f"Left out the last row, {quoted(row_labels.pop())}.")
-        matrix = matrix[:-1]
-    if column_labels and len(column_labels) > 1 and TOTAL.fullmatch(column_labels[-1]):
-        notices.append(f"Left out the last column, {quoted(column_labels.pop())}.")
-        matrix = matrix[:, :-1]
+    notices += ignored
+    if row_labels:
+        matrix, row_labels, said = without_margins(matrix, row_labels, "row")
+        notices += said
+    if column_labels:
+        turned, column_labels, said = without_margins(matrix.T, column_labels, "column")
+        matrix = turned.T
+        notices += said
     if reading.labels == "auto" and not has_columns:
         notices += doubts(table)
     labels = distinct(row_labels, "row", notices), distinct(column_labels, "column", notices)

@@ -86,7 +86,11 @@ def read_graph(content: Content, reading: Reading) -> list[Found]:
     name = "DIMACS graph" if problem not in ("tw", "td", "vc", "ds", "cep", "tww", "tdp") else "PACE graph"
     return [
         graphs.found_graph(
-            name, weights, ends, [*_check_count(promised, len(ends) // 2, problem_line), *notices]
+            name,
+            weights,
+            ends,
+            content.work,
+            [*_check_count(promised, len(ends) // 2, problem_line), *notices],
         )
     ]
 
@@ -112,5 +116,7 @@ def read_assignment(content: Content, reading: Reading) -> list[Found]:
     left, right = np.flatnonzero(is_left), np.flatnonzero(~is_left)
     rows, columns = np.searchsorted(left, tails), np.searchsorted(right, heads)
     labels = [tuple(str(node + 1) for node in side.tolist()) for side in (left, right)]
-    costs, repeats = listed_costs((len(left), len(right)), rows, columns, values, lines, labels[0], labels[1])
+    costs, repeats = listed_costs(
+        (len(left), len(right)), rows, columns, values, content.work, lines, labels[0], labels[1]
+    )
     return [Found(costs, "DIMACS assignment", (*notices, *repeats))]

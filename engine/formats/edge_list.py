@@ -73,8 +73,8 @@ def _check_counts_line(table: Outline) -> None:
         )
 
 
-def _adjacency(table: Outline, reading: Reading) -> Found:
-    found = cost_table.read_costs(table, replace(reading, layout="matrix"), "Adjacency matrix")
+def _adjacency(table: Outline, reading: Reading, work: Work) -> Found:
+    found = cost_table.read_costs(table, replace(reading, layout="matrix"), work, "Adjacency matrix")
     costs = found.data
     assert isinstance(costs, Costs)
     joined = (costs.values != 0) & np.isfinite(costs.values)
@@ -90,7 +90,7 @@ def _adjacency(table: Outline, reading: Reading) -> Found:
         )
     edges = np.argwhere(np.triu(joined | joined.T))
     weights = graphs.no_weights(len(joined))
-    return graphs.found_graph(found.description, weights, edges, found.notices, labels=labels)
+    return graphs.found_graph(found.description, weights, edges, work, found.notices, labels=labels)
 
 
 def _is_matrix(table: Outline) -> bool:
@@ -141,7 +141,7 @@ def _edges(table: Outline, headed: bool) -> tuple[dict[str, int], "array[int]", 
 
 def read_graph(table: Outline, reading: Reading, source: Source, work: Work) -> Found:
     if reading.layout == "matrix" or (reading.layout == "auto" and _is_matrix(table)):
-        return _adjacency(table, reading)
+        return _adjacency(table, reading, work)
     headed = _has_header(table) if reading.labels == "auto" else reading.labels in ("columns", "both")
     if reading.labels == "auto":
         _check_counts_line(table)
@@ -149,6 +149,8 @@ def read_graph(table: Outline, reading: Reading, source: Source, work: Work) -> 
     notices = [*table.notices, *mended]
     parts = ["Edge list", table.cells.description, "a header" if headed else "no header"]
     description = ", ".join(filter(None, parts))
-    found = graphs.found_graph(description, graphs.no_weights(len(index)), ends, notices, labels=tuple(index))
+    found = graphs.found_graph(
+        description, graphs.no_weights(len(index)), ends, work, notices, labels=tuple(index)
+    )
     path = reading.weights or weight_file_beside(source)
     return weighted(found, path, reading, work, may_grow=True) if path else found

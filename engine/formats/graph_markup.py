@@ -100,7 +100,9 @@ def _found(network: Any, format_name: str, content: Content) -> Found:
     labels = tuple(
         str(attributes.get("label") or node) for node, attributes in zip(index, nodes, strict=True)
     )
-    return graphs.found_graph(format_name, weights, ends, notices, labels=labels, positions=_positions(nodes))
+    return graphs.found_graph(
+        format_name, weights, ends, content.work, notices, labels=labels, positions=_positions(nodes)
+    )
 
 
 def _positions(nodes: list[dict[str, Any]]) -> Floats | None:

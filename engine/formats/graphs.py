@@ -12,7 +12,9 @@ from engine.formats import limits
 from engine.formats.numerals import whole
 from engine.formats.phrases import counted
 from engine.formats.reading import Found
+from engine.formats.sorting import sort
 from engine.instances import Graph
+from engine.work import Work
 
 EDGE_WEIGHTS_IGNORED = "Ignored the values on edges: only vertices have weights here."
 _NO_WEIGHTS = "No vertex weights are given, so each is 1."
@@ -62,6 +64,7 @@ def found_graph(
     description: str,
     weights: Floats,
     edges: ArrayLike,
+    work: Work,
     notices: Iterable[str] = (),
     *,
     labels: tuple[str, ...] | None = None,
@@ -71,8 +74,15 @@ def found_graph(
     pairs = np.asarray(edges, np.int64).reshape(-1, 2)
     limits.at_most(len(pairs), limits.EDGES, "edges")
     filled, weight_notice = filled_weights(weights)
-    graph = Graph.from_edges(filled, pairs, labels, positions)
-    loops = int(np.count_nonzero(pairs[:, 0] == pairs[:, 1]))
+    count = max(len(filled), 1)
+    tails, heads = pairs.compress(pairs[:, 0] != pairs[:, 1], axis=0).T
+    # `Graph.from_edges` would sort in one call, which Cancel cannot interrupt.
+    arcs = sort(np.concatenate([tails * count + heads, heads * count + tails]), work)
+    arcs = arcs[np.diff(arcs, prepend=-1) != 0]
+    work.check()
+    starts = np.searchsorted(arcs, np.arange(len(filled) + 1) * count).astype(np.int64)
+    graph = Graph(starts, arcs % count, filled, labels, positions)
+    loops = len(pairs) - len(tails)
     repeats = len(pairs) - loops - graph.edge_count
     said = list(notices)
     if repeats:

@@ -7,18 +7,13 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from engine.errors import InputError
+from engine.formats import headings
 from engine.formats.cells import filled_length
 from engine.formats.numerals import is_number, is_text, is_whole
-from engine.formats.outline import Outline, mostly_text, pattern
+from engine.formats.outline import Outline, all_text, mostly_text, pattern
 from engine.formats.phrases import counted, quoted
 
-_ID_WORD = re.compile(
-    r"id|name|label|index|row|from|#|no\.?|.*[ _]id|unnamed: 0|.*\\.*|\D+/\D+", re.IGNORECASE
-)
-_ROLE_WORD = re.compile(
-    r"(driver|worker|agent|person|employee|vehicle|truck|machine|job|task|cost)s?", re.IGNORECASE
-)
-TOTAL = re.compile(r"(grand |row |column )?(totals?|sums?|summe|gesamt):?", re.IGNORECASE)
+_UNLIKELY = 1e-3
 
 
 def spelling(cell: str) -> str:
@@ -36,6 +31,16 @@ def _rises(cells: list[str]) -> bool:
     return all(int(low) < int(high) for low, high in pairwise(cells))
 
 
+def _stand_apart(numbers: list[str], table: Outline) -> bool:
+    """Whether they are distinct whole numbers of lengths that hardly any cost has, as ids tend to be."""
+    if len(numbers) < 3 or not all(map(is_whole, numbers)) or len(set(numbers)) < len(numbers):
+        return False
+    lengths = set(map(len, numbers))
+    costs = [cell for row in table.sample[1:] for cell in row[1:200] if cell]
+    share = (sum(is_whole(cell) and len(cell) in lengths for cell in costs) + 1) / (len(costs) + 2)
+    return share < 0.1 and share ** len(numbers) < _UNLIKELY
+
+
 def _numbers_are_labels(
     corner: str, numbers: list[str], siblings: list[str], table: Outline, side: str
 ) -> bool:
@@ -44,10 +49,14 @@ def _numbers_are_labels(
     `siblings` are the names along the other side, among which the corner would otherwise stand.
     """
     patterns = set(map(pattern, siblings))
+    numbers = [cell for cell in numbers if not headings.SUMMARY.fullmatch(cell)]
     if not all(map(is_whole, numbers)) or len(set(numbers)) < len(numbers) or pattern(corner) in patterns:
         return False
-    role = bool(_ROLE_WORD.fullmatch(corner))
-    if _ID_WORD.fullmatch(corner) or (role and (side == "row" or _counts_up(numbers))):
+    role = headings.names_role(corner) or corner.lower() in ("cost", "costs")
+    sure = headings.names_role(corner) and not headings.DOER_OR_LABEL.fullmatch(corner)
+    if headings.ID.fullmatch(corner) or (role and _counts_up(numbers)):
+        return True
+    if sure and not any(map(headings.names_role, siblings)):
         return True
     square_without = table.complete and len(numbers) == len(siblings) + 1
     counting = _counts_up(numbers) and len(numbers) + len(siblings) > 3
@@ -55,7 +64,7 @@ def _numbers_are_labels(
     stands_out = len(numbers) >= 3 and len(patterns) == 1 < len(siblings)
     if (counting and stands_out) or (rising and len(numbers) >= 8):
         return True
-    if role or counting or rising or (stands_out and len(siblings) >= 3):
+    if role or counting or rising or (stands_out and len(siblings) >= 3) or _stand_apart(numbers, table):
         other = "rows" if side == "row" else "columns"
         raise InputError(
             f"The first {side} could hold labels, or the costs of {quoted(corner)}. "
@@ -106,15 +115,28 @@ def labelled_sides(table: Outline) -> tuple[bool, bool]:
         return True, _numbers_are_labels(corner, top, left, table, "row")
     if top_named:
         return _numbers_are_labels(corner, left, top, table, "column"), True
-    both = bool(_ID_WORD.fullmatch(corner) or _ROLE_WORD.fullmatch(corner)) or (
-        _counts_up(top) and _counts_up(left)
-    )
+    headed = headings.ID.fullmatch(corner) or headings.names_role(corner) or headings.names_cost(corner)
+    both = bool(headed) or (_counts_up(top) and _counts_up(left))
     return both, both
+
+
+def second_labels(table: Outline) -> bool:
+    """Whether the second column also names the rows, as in `id, driver, North, South`."""
+    if table.width < 4 or len(table.sample) < 3 or lacks_corner(table):
+        return False
+    heading, *cells = table.column(1)
+    if all_text(cells):
+        names = headings.ID.fullmatch(heading) or headings.names_role(heading)
+        return bool(names) and not mostly_text(table.column(2, skip=1))
+    return bool(re.fullmatch(r"(.*[ _])?id", heading, re.IGNORECASE))
 
 
 def doubts(table: Outline) -> list[str]:
     top, left = table.sample[0][: table.width], table.column(0, skip=1)
-    if not top[0] and _rises(top[1:]) and _rises(left):
+    sides = top[1:], left
+    if not is_text(top[0]) and all(
+        _stand_apart(side, table) or (not top[0] and _rises(side)) for side in sides
+    ):
         return ["The first row and column were read as costs. If they are labels, set the labels to both."]
     if len(top) > 3 and top[0] == "0" and _counts_up(top):
         return ["The first row was read as costs. If it numbers the columns, set the labels to columns."]

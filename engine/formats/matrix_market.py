@@ -14,6 +14,7 @@ from engine.formats.numerals import real, whole
 from engine.formats.phrases import counted
 from engine.formats.reading import Found, Reading
 from engine.formats.recognise import ambiguous
+from engine.formats.sorting import sort
 from engine.instances import Costs
 from engine.work import Work
 
@@ -87,11 +88,11 @@ def read(content: Content, reading: Reading) -> list[Found]:
         content.work.check()
     description = f"Matrix Market, {layout}, {field}, {symmetry}"
     if reading.kind == "graph":
-        return [_as_graph(matrix, description, field != "pattern")]
+        return [_as_graph(matrix, description, field != "pattern", content.work)]
     if layout == "array":
         check_costs(matrix)
         return [Found(Costs.dense(matrix), description)]
-    costs, notices = listed_costs((height, width), matrix.row, matrix.col, matrix.data)
+    costs, notices = listed_costs((height, width), matrix.row, matrix.col, matrix.data, content.work)
     if field == "pattern":
         notices.append("A pattern has no values, so each listed pair costs 1.")
     return [Found(costs, description, tuple(notices))]
@@ -137,14 +138,14 @@ def _in_range(block: str, indices: int, valued: bool, shape: tuple[int, int]) ->
     return all(side.min() >= 1 and side.max() <= size for side, size in zip(sides, shape, strict=False))
 
 
-def _as_graph(matrix: Any, description: str, valued: bool) -> Found:
+def _as_graph(matrix: Any, description: str, valued: bool, work: Work) -> Found:
     rows, columns = np.nonzero(matrix) if isinstance(matrix, np.ndarray) else (matrix.row, matrix.col)
     # A symmetric matrix has each edge on both sides of the diagonal, which is no repeat.
     size = matrix.shape[0]
     keys = np.minimum(rows, columns).astype(np.int64) * size + np.maximum(rows, columns)
-    upper, lower = np.sort(keys[rows <= columns]), np.sort(keys[rows > columns])
+    upper, lower = sort(keys[rows <= columns], work), sort(keys[rows > columns], work)
     mirrored = np.searchsorted(upper, lower, "right") > np.searchsorted(upper, lower)
     edges = np.column_stack(np.divmod(np.concatenate([upper, lower[~mirrored]]), size))
     return graphs.found_graph(
-        description, graphs.no_weights(size), edges, [graphs.EDGE_WEIGHTS_IGNORED] * valued
+        description, graphs.no_weights(size), edges, work, [graphs.EDGE_WEIGHTS_IGNORED] * valued
     )

@@ -13,7 +13,9 @@ from engine.formats.content import Content
 from engine.formats.numerals import real, whole
 from engine.formats.phrases import counted
 from engine.formats.reading import Found, Reading
+from engine.formats.sorting import sort
 from engine.instances import Graph
+from engine.work import Work
 
 HEADER = re.compile(r"\s*[0-9]+\s+[0-9]+(?:\s+0*[01]{1,3}(?:\s+[0-9]+)?)?\s*")
 
@@ -63,9 +65,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
             f"The header promises {counted(count, 'vertex', 'vertices')}, but {found}.", line=header_line
         )
     arcs = np.column_stack([np.repeat(np.arange(len(degrees)), degrees), np.frombuffer(heads, np.int64)])
-    content.work.check()
-    _check_symmetry(arcs, count, numbers)
-    content.work.check()
+    _check_symmetry(arcs, count, numbers, content.work)
     notices = [graphs.EDGE_WEIGHTS_IGNORED] if has_edge_weights else []
     if has_weights and constraints > 1:
         notices.append(f"Took the first of each vertex's {constraints} weights.")
@@ -73,8 +73,8 @@ def read(content: Content, reading: Reading) -> list[Found]:
         notices.append(
             f"Took {counted(count - len(degrees), 'missing line')} at the end as isolated vertices."
         )
-    edges = arcs[arcs[:, 0] <= arcs[:, 1]]
-    found_graph = graphs.found_graph(f"METIS graph, fmt {form}", weights, edges, notices)
+    edges = arcs.compress(arcs[:, 0] <= arcs[:, 1], axis=0)
+    found_graph = graphs.found_graph(f"METIS graph, fmt {form}", weights, edges, content.work, notices)
     assert isinstance(found_graph.data, Graph)
     if promised not in (len(edges), len(arcs), len(arcs) // 2, found_graph.data.edge_count):
         raise InputError(
@@ -93,10 +93,11 @@ def _indices(tokens: list[str], count: int, line: int) -> list[int]:
     return [graphs.vertex(token, count, line) for token in tokens]
 
 
-def _check_symmetry(arcs: Ints, count: int, lines: "array[int]") -> None:
+def _check_symmetry(arcs: Ints, count: int, lines: "array[int]", work: Work) -> None:
     """Each edge is listed at both ends. This is what exposes a lost or an added blank line."""
     tails, heads = arcs.T
-    forward, backward = np.sort(tails * count + heads), np.sort(heads * count + tails)
+    work.check()
+    forward, backward = sort(tails * count + heads, work), sort(heads * count + tails, work)
     if np.array_equal(forward, backward):
         return
     answered = backward[np.minimum(np.searchsorted(backward, forward), len(backward) - 1)] == forward

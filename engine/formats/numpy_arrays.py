@@ -92,6 +92,6 @@ def _sparse(content: Content, shape: NDArray[Any]) -> Found:
         height, width = matrix.shape
     _check_type(matrix.data)
     costs, notices = listed_costs(
-        (int(height), int(width)), matrix.row, matrix.col, matrix.data.astype(np.float64)
+        (int(height), int(width)), matrix.row, matrix.col, matrix.data.astype(np.float64), content.work
     )
     return Found(costs, "SciPy sparse matrix", tuple(notices))

@@ -29,7 +29,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         pairs = Pairs()
         for line, (row, column, cost) in lines:
             pairs.add(int(row) - 1, int(column) - 1, real(cost, line), line)
-        costs, notices = pairs.costs((size, size))
+        costs, notices = pairs.costs((size, size), content.work)
         return [Found(costs, "OR-Library, a list of pairs", tuple(notices))]
     limits.at_most(size * size, limits.CELLS, "cells", line)
     numerals = Numerals(reading.decimal, " ", lambda: _lines(content))

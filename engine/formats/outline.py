@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from engine.errors import InputError
 from engine.formats.cells import Cells, Row, filled_length
+from engine.formats.headings import PIVOT_TITLE
 from engine.formats.numerals import is_text
 from engine.formats.phrases import quoted
 
@@ -39,6 +40,15 @@ class Outline:
 
     def column(self, index: int, skip: int = 0) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.sample[skip:]]
+
+    def without_column(self, index: int) -> "Outline":
+        at = self.margin + index
+
+        def rows() -> Iterator[Row]:
+            return (Row(line, cells[:at] + cells[at + 1 :]) for line, cells in self.cells.rows())
+
+        sample = [row[:index] + row[index + 1 :] for row in self.sample]
+        return replace(self, cells=replace(self.cells, rows=rows), sample=sample)
 
 
 def outline(cells: Cells) -> Outline:
@@ -107,6 +117,8 @@ def _is_title(row: list[str], below: list[list[str]], is_prose: bool) -> bool:
     filled = [cell for cell in row if cell]
     if not is_text(filled[0]):
         return False
+    if PIVOT_TITLE.fullmatch(filled[-1]):
+        return True
     lower = below[len(below) // 2 :]
     margin = min(map(_indent, lower))
     width = max(map(filled_length, lower))

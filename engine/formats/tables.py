@@ -33,7 +33,7 @@ def read_text(content: Content, reading: Reading) -> list[Found]:
 def read_outline(table: Outline, content: Content, reading: Reading, name: str = "Table") -> Found:
     if (reading.kind or _kind(table, content, reading)) == "graph":
         return edge_list.read_graph(table, reading, content.source, content.work)
-    return cost_table.read_costs(table, reading, name)
+    return cost_table.read_costs(table, reading, content.work, name)
 
 
 def _kind(table: Outline, content: Content, reading: Reading) -> str:

@@ -45,6 +45,12 @@ SAVED_FORMS = {
     "empty rows": "\n" + PORTS.replace("\n", "\n,,\n\n"),
     "trailing separators": PORTS.replace("\n", ",\n"),
     "empty columns on the left": "".join(f",,{line}\n" for line in PORTS.splitlines()),
+    "totals first": ",Total cost,Gävle,Brest\nTotal cost,9,9,9\nZoë,9,1250.5,4\nÅsa,9,-3.25,\n",
+    "unnamed totals": PORTS + ",1247.25,4\n",
+    "statistics": PORTS + "Average,623.6,4\nMin,-3.25,4\nMax,1250.5,4\n",
+    "a spacer": ",Gävle,,Brest\nZoë,1250.5,,4\nÅsa,-3.25,,\n",
+    "an index before the names": ",driver,Gävle,Brest\n0,Zoë,1250.5,4\n1,Åsa,-3.25,\n",
+    "ids after the names": "driver,id,Gävle,Brest\nZoë,71,1250.5,4\nÅsa,12,-3.25,\n",
     "totals": ",Gävle,Brest,Total\nZoë,1250.5,4,1254.5\nÅsa,-3.25,,-3.25\nTotal,1247.25,4,1251.25\n",
 }
 
@@ -94,6 +100,10 @@ def test_numbers_alone_are_a_matrix(files, content, expected):
         (",9,4\np,5,6\nq,7,8\n", "pq", "94"),
         (",p,q\n9,5,6\n4,7,8\n", "94", "pq"),
         ("driver,9,4\nAda,5,6\nBo,7,8\n", ["Ada", "Bo"], "94"),
+        ("Driver name,9,4\nAda,5,6\nBo,7,8\n", ["Ada", "Bo"], "94"),
+        ("Courier,p,q\n9,5,6\n4,7,8\n", "94", "pq"),
+        ("Fahrer;9;4\n3;5;6\n1;7;8\n", "31", "94"),
+        ("Sum of km,Column Labels,,\nRow Labels,9,4,Grand Total\np,5,6,11\nq,7,8,15\n", "pq", "94"),
         ("id,p,q\n9,5,6\n4,7,8\n", "94", "pq"),
         ("p,5,6\nq,7,8\n", "pq", None),
         ("Ada,5,6\nBo,7,8\n", ["Ada", "Bo"], None),
@@ -119,6 +129,10 @@ def test_a_first_row_with_no_allowed_pair_is_no_title(files):
     assert matrix_of(files.data("van 1,,\nvan 2,1,2\n")) == [[inf, inf], [1, 2]]
 
 
+def test_a_driver_called_max_is_no_summary(files):
+    assert files.data(",x,y\nAda,1,2\nBo,3,4\nMax,3,5\n").row_labels == ("Ada", "Bo", "Max")
+
+
 def test_no_two_labels_are_equal(files):
     parsed = files.parsed(",x,x\nLee,1,2\nLee,3,4\nLee (2),5,6\n,7,8\n")
     assert parsed.data.row_labels == ("Lee", "Lee (3)", "Lee (2)", "unnamed (1)")
@@ -138,6 +152,13 @@ def test_no_two_labels_are_equal(files):
         "van,stop,cost,note\nv,s,0,late\nv,t,4.5,\nw,t,0,new\n",
         "Rota\nvan,stop,cost\nv,s,0\nv,t,4.5\nw,t,0\nTotal,,4.5\n",
         "van,stop,cost\n7,3,0\n7,1,4.5\n2,1,0\n",
+        "date,crew,site,cost\n5.3.2026,v,s,0\n5.3.2026,v,t,4.5\n5.3.2026,w,t,0\n",
+        "id,driver,job,cost\n1,7,3,0\n2,7,1,4.5\n3,2,1,0\n",
+        "depot,Driver ID,km,Job no.,cost,note\n1,7,9,3,0,\n1,7,9,1,4.5,\n1,2,9,1,0,\n",
+        "crew,site,cost,km\nv,s,0,1\nv,t,4.5,1\nw,t,0,1\n",
+        "driver,job,eta\n7,3,0\n7,1,4.5\n2,1,0\n",
+        "crew,site,cost\n7.0,3.0,0\n7.0,1.0,4.5\n2.0,1.0,0\n",
+        "van,stop,cost\nv,s,0\nv,t,4.5\nv Total,,4.5\nw,t,0\nTotal,Total,4.5\n",
         "i j c\n7 3 0\n7 1 4.5\n2 1 0\n",
     ],
 )
@@ -162,7 +183,7 @@ def test_a_list_keeps_its_zeros_and_forbids_the_rest(files, content):
         ("1,oops\n3,4\n", 1, "not a number"),
         ("1,2\noops,4\n", 2, "not a number"),
         ("1,2\n3\n", 2, "1 cell"),
-        ("courier,71,12,40\nc1,4,2,6\nc2,7,1,9\nc3,3,3,3\n", 1, "Set the labels"),
+        ("depot,71,12,40\nc1,4,2,6\nc2,7,1,9\nc3,3,3,3\n", 1, "Set the labels"),
         ("Truck,Van,Bike\n5,3,1\n2,7,9\n4,4,4\n", 1, "Set the labels"),
         ("van,cost\nv,about 3\nw,4\nx,5\n", 2, "not a number"),
         ("van,stop,cost\nv,s,about 3\nv,t,4\nw,t,5\n", 2, "not a number"),
@@ -181,6 +202,12 @@ def test_a_list_keeps_its_zeros_and_forbids_the_rest(files, content):
         ("a,b,c\n1,1,5\n1,2,6\n2,1,7\n", 1, "Set the layout"),
         ("depot,11,12,13\nAda,4,2,6\nBo,7,1,9\nCyril,3,3,3\n", 1, "Set the labels"),
         ("van,stop,cost\n", 1, "no data"),
+        ("Crew,North,South,East\n507,1,2,3\n102,4,5,6\n303,7,8,9\n", 1, "Set the labels"),
+        ("Crew,507,102,303\nAda,1.5,2,3\nBo,4,5,6\nCy,7,8,9\n", 1, "Set the labels"),
+        ("Truck,5,6\nBike,7,8\n", 1, "Set the labels"),
+        ("driver,job,km,minutes\n7,3,1,2\n", 1, "Head that column"),
+        ("crew,site,cost,km\n7,3,1,2\n7,1,4,2\n2,1,0,5\n", 1, "Set the layout"),
+        (",x,y\na,0:15,1:20\n", 1, "without units or a colon"),
         ("", None, "empty"),
         (",,\n,,\n", None, "empty"),
     ],
@@ -216,6 +243,9 @@ def test_the_user_can_overrule(files, content, reading, expected):
         ("Week 3\n1,2\n3,4\n", "as a title"),
         ("1,2\n# 5,6\n3,4\n", "marked as a comment"),
         (",11,12\n21,1,2\n22,3,4\n", "read as costs"),
+        (",507,102,303\n911,1,2,3\n205,4,5,6\n408,7,8,9\n", "read as costs"),
+        (",x,y\na,1,2\nExported on Friday,,\n", "No pair is allowed in the row “Exported on Friday”"),
+        (",x,y\na,1,2\nAverage,1,2\n", "Left out the row “Average”"),
         ("0,1,2,3\n5,5,5,5\n", "read as costs"),
         ("Ada,s,1\nada,t,2\n", "spelt differently"),
     ],
