@@ -106,16 +106,19 @@ def _for_mean(
         needed = gaps.instances_for(lambda count: gaps.hoeffding(count, delta), USEFUL_SHARE)
     else:
         needed = worst.instances(USEFUL_SHARE, delta)
-    basis = counted(len(sample), f"{'held-out' if winner.held_out else 'training'} {unit}")
-    remedy = f"{whole(needed)} {'held-out' if test else 'training'} {unit}s would give"
-    remedy += f" ±{about(USEFUL_SHARE * limit)}"
+    source, wanted = ("held-out" if held_out else "training" for held_out in (winner.held_out, bool(test)))
+    basis, remedy = counted(len(sample), f"{source} {unit}"), ""
+    # Sharing δ among bounds can leave the gap a little over the mark when there are enough already.
+    if share > USEFUL_SHARE and needed > len(test or train):
+        remedy = f"; ±{about(USEFUL_SHARE * limit)} needs {whole(needed)}"
+        remedy += "" if wanted == source else f" {wanted} {unit}s"
     if vacuous:
-        line = f"The guarantee on the {measure} is vacuous with {basis}; {remedy}."
+        line = f"The guarantee on the {measure} is vacuous with {basis}{remedy}."
     else:
-        line = (
-            f"With {confidence(delta)} confidence the true mean {measure} is between {at_least(low)} and "
-            f"{at_most(high)} ({winner.name} bound, {basis}){f'; {remedy}' if share > USEFUL_SHARE else ''}."
-        )
+        after = f" ≥ {at_least(low)}" if high == limit else f" ≤ {at_most(high)}"
+        before = f"{at_least(low)} ≤ " if low > 0 and high < limit else ""
+        claim = f"{before}true mean {measure}{after}"
+        line = f"{confidence(delta)} guarantee: {claim} ({winner.name}, {basis}){remedy}."
     return Guarantee(line, gap, winner.name, (low, high), vacuous, needed, delta)
 
 
@@ -168,7 +171,7 @@ def for_duals(
     if radius <= 0:
         return Guarantee("No guarantee: every dual seen is 0, which gives no range.", delta=delta)
     limit = 2 * duals * radius
-    result = _for_mean(classes.duals(duals), limit, train, test, None, "ℓ1 error", "instance", delta)
+    result = _for_mean(classes.duals(duals), limit, train, test, None, "ℓ₁ error", "instance", delta)
     units = "held-out instances" if len(test) else "training instances"
     return result if in_advance else _supposing(result, radius, units)
 
@@ -188,7 +191,7 @@ def for_averaged_iterate(
     else:
         line = (
             f"If the rounds are independent and alike, then with {confidence(delta)} confidence the averaged "
-            f"iterate's expected ℓ1 error is within {at_most(share * limit)} of the best"
+            f"iterate's expected ℓ₁ loss is within {at_most(share * limit)} of the box's best"
             f"{f'; {remedy}' if share > USEFUL_SHARE else ''}."
         )
     interval = (0.0, min(share, 1.0) * limit)

@@ -7,9 +7,10 @@ from typing import Any
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
 from ddad_gui.studies.bounds import working
-from ddad_gui.studies.bounds.calculator_figures import CHARTS, Shown, gap_caption, gap_text, headline
+from ddad_gui.studies.bounds.calculator_figures import CHARTS, Shown, gap_caption, headline
 from ddad_gui.studies.bounds.classes import Answer
 from ddad_gui.studies.bounds.loaded import use_my_instances
+from ddad_gui.studies.bounds.wording import gap_text
 from ddad_gui.studies.study import Behaviour
 from engine.bounds.growth import Structure
 from engine.bounds.wording import whole

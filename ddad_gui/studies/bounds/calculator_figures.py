@@ -11,6 +11,7 @@ from ddad_gui.figure.typeset import sheet
 from ddad_gui.studies.bounds import working
 from ddad_gui.studies.bounds.classes import Answer, plan_for, sizing, subject
 from ddad_gui.studies.bounds.settings import CalculatorSettings, NoView
+from ddad_gui.studies.bounds.wording import gap_text
 from ddad_gui.studies.study import Chart, Listing, Scene
 from ddad_gui.workspace.state import Edit
 from engine.bounds import gaps, stars
@@ -36,10 +37,6 @@ def whole_numbers(low: float, high: float, count: int) -> list[int]:
 
 def range_layers(limit: float) -> dict[str, Mark]:
     return {"range": Rule("y", limit, Role.BAD, width=1, label=f"vacuous above {about(limit, 6)}")}
-
-
-def gap_text(gap: float, limit: float) -> str:
-    return "no bound" if gap == math.inf else at_most(gap) + (" (vacuous)" if gap >= limit else "")
 
 
 def headline(answer: Answer) -> str:
@@ -68,7 +65,7 @@ def gap_caption(answer: Answer) -> str:
         uniform = whole(gaps.instances_for(answer.plan.uniform, epsilon / 2))
         return (
             f"To come within {about(epsilon)} of the best loss takes {counted(online.instances, 'round')} by "
-            f"online-to-batch, and {uniform} instances by uniform convergence, which needs a gap of ε/2."
+            f"online-to-batch, or {uniform} instances for a gap of ε/2."
         )
     held_out = counted(answer.bounds["held-out"].instances, "held-out instance")
     return f"Checking one tuned value to within {about(epsilon)} takes only {held_out}."
@@ -81,8 +78,9 @@ def _gap_figure(scene: Shown) -> Figure:
     useful = gaps.instances_for(plan.held_out, 2 * plan.limit)
     first = max(min(*needed, answer.instances, 30 * useful) / 30, 1)
     layers = range_layers(plan.limit)
-    layers["target"] = Rule(
-        "y", plan.epsilon, Role.MUTED, width=1, dash="dashed", label=f"ε = {about(plan.epsilon)}"
+    layers["target"] = Rule("y", plan.epsilon, Role.MUTED, width=1, dash="dashed")
+    layers["target name"] = Text(
+        first * 1.05, plan.epsilon, [f"ε = {about(plan.epsilon)}"], Role.MUTED, anchor=(0, 1), offset=(4, -3)
     )
     sizes = whole_numbers(first, last, 90)
     for key, bound in answer.bounds.items():
@@ -149,7 +147,7 @@ def _growth_figure(scene: Shown) -> Figure:
     }
     curves = [("counting", "growth bound Γ(m)", plan.tight.structure, dimension)]
     if plan.lecture != plan.tight.structure:
-        curves.append(("lecture", "with the lecture's d_F, d_G and k", plan.lecture, lecture))
+        curves.append(("lecture", "as in the lecture", plan.lecture, lecture))
     for key, label, structure, crossing in curves:
         colour, dash = STYLES[key]
         bits = [structure.log_patterns(size) / LN2 for size in sizes]
@@ -173,8 +171,8 @@ def _growth_figure(scene: Shown) -> Figure:
         [plot],
         f"{subject(scene.settings)}: 2ᵐ overtakes the growth bound after m = {whole(dimension)}, "
         f"so the pseudo-dimension is at most {whole(dimension)}.",
-        caption="Shattering m instances takes 2ᵐ sign patterns, but the parameters give at most Γ(m) = "
-        "Φ(d_G, km)·Φ(d_F, m).",
+        caption="Shattering m instances takes 2ᵐ sign patterns. There are at most Γ(m): "
+        "the cells times the patterns in a cell.",
     )
 
 
@@ -222,7 +220,9 @@ def _size_figure(scene: Shown) -> Figure:
         least = [stars.lower_bound(size) for size in sizes]
         left["stars"] = Line(x, least, Role.TERTIARY, dash="dotted", label="lower bound from stars")
     if settings.algorithm == "duals":
-        right["online-to-batch"] = Line(x, rounds, Role.TERTIARY, dash="dash-dot", label="online-to-batch")
+        right["online-to-batch"] = Line(
+            x, rounds, Role.TERTIARY, dash="dash-dot", label="online-to-batch excess"
+        )
     steep = max(closed[-1], samples[-1] / samples[0]) > 30 * closed[0] > 0 and dimensions[0] > 0
     goal = f"{about(settings.epsilon)}{' H' if settings.units == 'share' else ''}"
     plots = [
@@ -261,24 +261,11 @@ def _size_hover(scene: Shown, pointer: Pointer) -> str | None:
 
 
 def _table(scene: Shown) -> Table:
-    answer, plan = scene.result, scene.result.plan
-    columns = [
-        "Bound",
-        "Holds",
-        f"Instances for {about(plan.epsilon)}",
-        f"Gap at {whole(answer.instances)}",
-        "Verdict",
-    ]
+    answer, plan, size = scene.result, scene.result.plan, scene.result.instances
+    columns = ["Bound", "Holds", f"Gap at {whole(size)}", f"Instances for {about(plan.epsilon)}"]
     rows = [
-        (
-            each.name,
-            each.holds,
-            each.instances,
-            gap if gap < math.inf else None,
-            "vacuous" if gap >= plan.limit else "",
-        )
+        (each.name, each.holds, gap_text(each.gap(size), plan.limit), each.instances)
         for each in answer.bounds.values()
-        for gap in [each.gap(answer.instances)]
     ]
     return Table(columns, rows, headline(answer))
 

@@ -86,7 +86,7 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "bounds-duals",
         "Two ways to bound learned duals",
-        "For ten duals, online-to-batch needs over 300 times fewer instances than the pseudo-dimension does.",
+        "To learn ten duals, the pseudo-dimension asks for over 1,000 times as much data as online-to-batch.",
         "Sample complexity",
         lambda: _calculating("gap", algorithm="duals", epsilon=1.0),
         ("Duals lecture, Theorem 1",),

@@ -53,8 +53,8 @@ def subject(settings: CalculatorSettings) -> str:
         case "duals":
             return f"The ℓ₁ loss on {counted(settings.duals, 'dual')} within ±{about(settings.cost_bound, 6)}"
     return (
-        f"A class with d_F = {whole(settings.piece_dimension)}, d_G = {whole(settings.boundary_dimension)} "
-        f"and k = {whole(settings.boundaries)}"
+        f"A class with piece dimension {whole(settings.piece_dimension)}, boundary dimension "
+        f"{whole(settings.boundary_dimension)} and k = {whole(settings.boundaries)}"
     )
 
 
@@ -100,7 +100,7 @@ class Answer:
         listed["pseudo-dimension"] = "pseudo-dimension", everywhere, plan.by_dimension
         listed["lecture"] = "as in the lecture", everywhere, plan.in_lecture
         if settings.algorithm == "duals":
-            listed["online-to-batch"] = "online-to-batch", "excess loss of OGD", plan.online_to_batch
+            listed["online-to-batch"] = "online-to-batch excess", "for OGD's average", plan.online_to_batch
         listed["held-out"] = "held out", "at one fixed parameter", plan.held_out
         bounds = {
             key: Bound(name, holds, gap, gaps.instances_for(gap, plan.epsilon))

@@ -11,6 +11,7 @@ from ddad_gui.studies.bounds.lanes import comparison, value_text
 from ddad_gui.studies.bounds.proof_result import Proof, Shown, bits, thresholds
 from ddad_gui.studies.bounds.stack_line import LineStack
 from ddad_gui.studies.bounds.stack_plane import PlaneStack
+from ddad_gui.studies.bounds.wording import captioned
 from ddad_gui.studies.study import Chart, Drag, Listing
 from ddad_gui.workspace.state import Edit
 from engine.bounds.counting import patterns
@@ -50,11 +51,11 @@ def headline(scene: Shown) -> str:
 
 def caption(proof: Proof) -> str:
     structure, size = proof.stack.structure, len(proof.stacked)
-    return (
-        f"Sauer's lemma allows Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} "
-        "cells, with "
-        f"k = {whole(structure.boundaries)} and m = {size}. A cell has one pattern. {proof.problem.setup}"
-    ).strip()
+    return captioned(
+        proof.problem.setup,
+        f"With k = {whole(structure.boundaries)}, Sauer's lemma allows "
+        f"Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} cells. Each has one pattern.",
+    )
 
 
 def _base(scene: Shown) -> Figure:
@@ -69,7 +70,7 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
         drawing = scene.memo(("stack", box), partial(drawing.zoomed, box, scene.work))
     start, end = (0.0, 1.0) if isinstance(drawing, PlaneStack) else drawing.shown
     heights = drawing.lanes.heights(levels)
-    handle = min(end, right - 0.1 * (right - left))
+    handle = min(end, right - 0.13 * (right - left))
     words = [value_text(level) for level in levels]
     layers: dict[str, Mark] = {
         "thresholds": Line(
@@ -123,10 +124,10 @@ def _table(scene: Shown) -> Table:
         proof.stacked, proof.stack.pattern_counts(thresholds(scene)), proof.stack.cell_counts, strict=True
     )
     rows = [
-        (size, proof.names[place], found, 1 << size, cells, sauer_bound(proof, size))
+        (proof.names[place], sauer_bound(proof, size), cells, found, 1 << size)
         for size, (place, found, cells) in enumerate(counts, 1)
     ]
-    columns = ["m", "Instance added", "Sign patterns", "2ᵐ", "Cells", "Sauer's bound on both"]
+    columns = ["Instance added", "Sauer's bound", "Cells", "Sign patterns", "2ᵐ"]
     return Table(columns, rows, headline(scene), caption(proof))
 
 

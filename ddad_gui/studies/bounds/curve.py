@@ -5,11 +5,11 @@ from typing import Any
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Facts, Heading, Note
-from ddad_gui.studies.bounds.calculator_figures import gap_text
 from ddad_gui.studies.bounds.curve_figures import CHARTS, bounds, caption, headline
 from ddad_gui.studies.bounds.curve_result import Learning, Shown, run
 from ddad_gui.studies.bounds.loaded import filling
 from ddad_gui.studies.bounds.settings import CALCULATOR
+from ddad_gui.studies.bounds.wording import gap_text
 from ddad_gui.studies.study import Behaviour
 from engine.bounds import gaps
 from engine.bounds.guarantee import USEFUL_SHARE
@@ -18,10 +18,10 @@ from engine.bounds.wording import about, whole
 
 def _gaps(scene: Shown) -> list[tuple[str, str]]:
     learning = scene.result
-    rows = [("measured", about(learning.curve.gaps[-1].mean()))]
+    rows = [("Measured", about(learning.curve.gaps[-1].mean()))]
     drawn = bounds(learning, scene.view.delta).values()
     return rows + [
-        (each.name.removeprefix("held out, "), gap_text(each.values[-1], learning.limit or 0))
+        (each.name.removeprefix("held out, ").capitalize(), gap_text(each.values[-1], learning.limit or 0))
         for each in drawn
     ]
 
@@ -29,8 +29,8 @@ def _gaps(scene: Shown) -> list[tuple[str, str]]:
 def _needs(scene: Shown) -> list[tuple[str, str]]:
     delta = scene.view.delta
     return [
-        ("to train on", whole(scene.result.worst.instances(USEFUL_SHARE, delta))),
-        ("or held out", whole(gaps.instances_for(lambda size: gaps.hoeffding(size, delta), USEFUL_SHARE))),
+        ("To train on", whole(scene.result.worst.instances(USEFUL_SHARE, delta))),
+        ("Or held out", whole(gaps.instances_for(lambda size: gaps.hoeffding(size, delta), USEFUL_SHARE))),
     ]
 
 
@@ -44,8 +44,8 @@ def _inspect(scene: Shown) -> Iterator[Block]:
     yield Heading("At this size")
     yield Facts(
         [
-            ("boundaries k", whole(learning.worst.structure.boundaries)),
-            ("pseudo-dimension", f"≤ {whole(learning.worst.dimension)}"),
+            ("Boundaries k", whole(learning.worst.structure.boundaries)),
+            ("Pseudo-dimension", f"≤ {whole(learning.worst.dimension)}"),
         ]
     )
     if learning.limit and (fill := filling(scene.workspace, scene.settings.family)):

@@ -8,12 +8,14 @@ from ddad_gui.figure.marks import Dash, Line, Mark, Points, Polygons, Symbol, ba
 from ddad_gui.figure.model import Axis, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count
-from ddad_gui.studies.bounds.calculator_figures import gap_text, range_layers
+from ddad_gui.studies.bounds.calculator_figures import range_layers
 from ddad_gui.studies.bounds.curve_result import Learning, Shown
+from ddad_gui.studies.bounds.wording import captioned, gap_text
 from ddad_gui.studies.study import Chart, Listing
 from engine.arrays import Floats
 from engine.bounds import gaps
-from engine.bounds.wording import about, at_most, confidence, whole
+from engine.bounds.guarantee import USEFUL_SHARE
+from engine.bounds.wording import about, at_most, confidence
 
 _PERCENTILES = (5, 95)
 
@@ -55,10 +57,10 @@ def headline(scene: Shown) -> str:
     if learning.limit is None:
         return start + "."
     bound = learning.limit * learning.worst.gap(size, scene.view.delta)
-    if bound == np.inf:
-        return f"{start}; the worst-case bound says nothing below {whole(learning.worst.dimension)}."
     if bound >= learning.limit:
-        return f"{start}; the worst-case bound is vacuous."
+        needed = learning.some(learning.worst.instances(USEFUL_SHARE, scene.view.delta))
+        useful = about(USEFUL_SHARE * learning.limit)
+        return f"{start}; the worst-case bound is vacuous, and needs {needed} to reach {useful}."
     looser = f"{about(bound / gap, 2)} times that" if gap > 1e-12 * bound else at_most(bound)
     return f"{start}; the worst-case bound is {looser}."
 
@@ -74,7 +76,7 @@ def _measured_over(scene: Shown) -> str:
 def caption(scene: Shown) -> str:
     learning = scene.result
     sure = "" if learning.limit is None else f", with bounds at {confidence(scene.view.delta)} confidence"
-    return " ".join(filter(None, [f"{_measured_over(scene)}{sure}.", learning.proviso, learning.setup]))
+    return captioned(learning.setup, _measured_over(scene) + sure, learning.proviso)
 
 
 def _size_axis(learning: Learning, label: str) -> Axis:

@@ -71,7 +71,7 @@ def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Lear
         measure="ℓ₁ error",
         worst=WorstCase(classes.duals(targets.shape[1])),
         limit=2 * targets.shape[1] * radius or None,
-        proviso=doubt and f"{doubt}, so they are no guarantees: they suppose {supposed}.",
+        proviso=doubt and f"{doubt}, so the bounds are no guarantees: they suppose {supposed}.",
         notices=tuple(notices),
         inputs={"duals": targets.shape[1], "cost_bound": radius} if radius else {},
     )

@@ -51,7 +51,7 @@ class CalculatorSettings:
     )
     piece_dimension: int = setting(
         0,
-        "Pieces d_F",
+        "Piece dim.",
         "The pseudo-dimension of the dual class of the piece functions. It is 0 for constant pieces.",
         minimum=0,
         maximum=_MOST_DIMENSIONS,
@@ -60,7 +60,7 @@ class CalculatorSettings:
     )
     boundary_dimension: int = setting(
         1,
-        "Boundaries d_G",
+        "Boundary dim.",
         "The VC dimension of the dual class of the boundary functions. It is d for hyperplanes "
         "in d parameters.",
         minimum=0,
@@ -161,9 +161,9 @@ class CalculatorSettings:
     )
     units: Literal["own", "share"] = setting(
         "own",
-        "ε is in",
+        "Units of ε",
         "Whether ε is in the units of the utility or loss, or is a share of its range H.",
-        choices={"own": "the utility's units", "share": "shares of H"},
+        choices={"own": "The utility's", "share": "Shares of H"},
     )
     delta: float = _delta()
     instances: int | None = setting(

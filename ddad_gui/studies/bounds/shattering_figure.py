@@ -9,6 +9,7 @@ from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.lanes import Lanes, comparison, value_text
 from ddad_gui.studies.bounds.proof_result import Proof, Search, Shown, bits
+from ddad_gui.studies.bounds.wording import captioned
 from ddad_gui.studies.partition.wording import exact_number, point_text
 from ddad_gui.studies.study import Chart, Listing
 from engine.bounds.wording import whole
@@ -42,7 +43,7 @@ def caption(proof: Proof, search: Search) -> str:
         if shattered.files
         else ""
     )
-    return " ".join(filter(None, [checked, extent, proof.problem.setup]))
+    return captioned(proof.problem.setup, checked, extent)
 
 
 def _figure(scene: Shown) -> Figure:
@@ -88,14 +89,18 @@ def _figure(scene: Shown) -> Figure:
     letters = max(len(text) for texts in footer.values() for text in texts) + 1
     # An odd stride names patterns of both endings, where there is no room for all.
     named = range(0, total, math.ceil((right - left) * letters / _LETTERS_ACROSS) | 1)
+    cell = named.step, depth / len(footer)
     for (name, texts), row in zip(footer.items(), lanes.footer_rows(len(footer), depth), strict=True):
-        layers[name] = Text(named, row, [texts[code] for code in named], size=10.5, declutter=True)
+        layers[name] = Text(named, row, [texts[code] for code in named], size=10.5, fit=cell)
+    if named.step > 1:
+        guides = Line(*segments(named, 0, named, -size), Role.FAINT, width=1, dash="dotted")
+        layers = {"named runs": guides, **layers}
     tags = [proof.tags[at] for at in shattered.files]
     plot = Plot(
         "patterns",
         layers,
         Axis("one run of the algorithm for each sign pattern", across, ticks={}),
-        lanes.axis(f"{proof.problem.family.utility_name}, scaled to its lane", tags, list(footer), depth),
+        lanes.axis(proof.problem.family.utility_name, tags, list(footer), depth),
         grid=False,
     )
     return Figure([plot], headline(proof), caption=caption(proof, search))

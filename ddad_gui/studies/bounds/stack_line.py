@@ -17,7 +17,7 @@ from engine.bounds.counting import patterns
 
 PATTERN_COLOURS = Scale(-0.5, 19.5, colours="tab20")
 _LETTERS_ACROSS = 62
-_MARGIN = 0.125
+_MARGIN = 0.16
 """Beyond the range, for the thresholds' handles."""
 
 
@@ -70,7 +70,7 @@ class LineStack:
             layers |= step_layers(
                 f"lane {lane + 1}", lows, highs, heights, self.shown[1], label="dual function"
             )
-        label = f"{proof.problem.family.utility_name}, scaled to its lane"
+        label = proof.problem.family.utility_name
         y = self.lanes.axis(label, [proof.tags[at] for at in proof.stacked], ["pattern"], self._depth)
         (start, end), span = self.shown, self.shown[1] - self.shown[0]
         x = replace(
@@ -104,6 +104,7 @@ class LineStack:
                 np.tile(self.lanes.footer_rows(size, self._depth), roomy.sum()),
                 [bit for code in codes[roomy] for bit in bits(code, size)],
                 size=11,
+                fit=(view[1] - view[0], 1.4 * self._depth / size),
                 mono=True,
             ),
         }

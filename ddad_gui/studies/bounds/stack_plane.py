@@ -76,7 +76,7 @@ class PlaneStack:
             layers[f"lane {lane + 1}"] = Line(_SHARES, heights, label="dual function, sorted")
         ticks = {sum(_THUMBNAIL) / 2: "map", 0: "0", 0.5: "0.5", 1: "1"}
         x = Axis("share of the plane", (_THUMBNAIL[0] - 0.03, 1.7), ticks=ticks)
-        label = f"{proof.problem.family.utility_name}, scaled to its lane"
+        label = proof.problem.family.utility_name
         y = self.lanes.axis(label, [proof.tags[at] for at in proof.stacked])
         return [
             Plot("plane", {}, *plane_axes(proof.axes), grid=False),

@@ -26,7 +26,7 @@ def test_a_vacuous_bound_says_so_and_what_would_do():
     result = for_tuning([0.5] * 3, [], **MWIS)
     assert result.vacuous
     assert "vacuous" in result.line
-    assert "7,323 training files" in result.line
+    assert result.line.endswith("with 3 training files; ±0.1 needs 7,323.")
 
 
 def test_an_interval_that_covers_the_whole_range_is_vacuous():
@@ -39,7 +39,31 @@ def test_an_interval_that_covers_the_whole_range_is_vacuous():
 def test_a_bound_that_cannot_win_takes_no_share_of_delta():
     result = for_tuning([0.9] * 14, [0.9] * 6, **MWIS)
     assert (result.bound, result.gap) == ("Hoeffding", gaps.hoeffding(6, 0.05))
-    assert "between 0.345 and 1" in result.line
+
+
+@pytest.mark.parametrize(
+    ("value", "held_out", "claim"),
+    [
+        (0.9, 6, "true mean utility ≥ 0.345"),
+        (0.1, 6, "true mean utility ≤ 0.655"),
+        (0.5, 20, "0.196 ≤ true mean utility ≤ 0.804"),
+    ],
+)
+def test_the_line_names_only_the_ends_that_say_something(value, held_out, claim):
+    line = for_tuning([value] * 14, [value] * held_out, **MWIS).line
+    assert line == f"95% guarantee: {claim} (Hoeffding, {held_out} held-out files); ±0.1 needs 185."
+
+
+def test_the_remedy_names_its_files_when_they_are_of_the_other_kind():
+    assert for_tuning([0.5] * 1000, [0.5], **MWIS).line.endswith(
+        "(counting, 1,000 training files); ±0.1 needs 185 held-out files."
+    )
+
+
+def test_it_never_asks_for_fewer_files_than_it_has():
+    result = for_tuning([0.5] * 400, [0.0, 1.0] * 100, **MWIS)
+    assert result.gap > 0.1
+    assert "needs" not in result.line
 
 
 def test_rival_bounds_split_delta():

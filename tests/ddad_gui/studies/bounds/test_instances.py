@@ -69,8 +69,21 @@ def test_the_calculators_examples_are_true():
     growth = example("bounds-growth").json
     assert (growth["boundaries"] // 10**6, growth["pseudo_dimension"]) == (24, 29)
     assert int(classes.alignment_count(300, 300).log10) == 228
-    duals = example("bounds-duals").json
-    assert duals["samples"] > 300 * duals["bounds"]["online-to-batch"]["samples"]
+    caption = example("bounds-duals").drawn["gap"].caption
+    assert "3,476 rounds by online-to-batch, or 5,015,764 instances" in caption
+
+
+@pytest.mark.parametrize("study", [PROOF, CURVE])
+def test_captions_are_whole_sentences(study):
+    captions = [each.caption for each in Look(graphs(), study).drawn.values() if each.caption]
+    assert captions[0].startswith("Greedy MWIS. ")
+    assert all(caption.endswith(".") for caption in captions)
+
+
+def test_a_vacuous_curve_says_how_many_would_do():
+    look = Look(graphs(), CURVE)
+    needed = look.outcome.result.worst.instances(0.1, 0.05)
+    assert look.drawn["gap"].headline.endswith(f"is vacuous, and needs {needed:,} graphs to reach 0.1.")
 
 
 def test_the_stars_show_every_pattern():
