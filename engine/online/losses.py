@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -34,6 +35,10 @@ class Losses(ABC):
     def only(self, index: int) -> "Losses":
         return type(self)(self.data[index : index + 1])
 
+    def _summed(self, term: Callable[[Floats, Floats], Floats], points: Floats) -> Floats:
+        """One coordinate at a time, since NumPy is several times slower along an axis of length two."""
+        return term(self.data[:, 0], points[..., 0]) + term(self.data[:, 1], points[..., 1])
+
     @staticmethod
     @abstractmethod
     def lipschitz(domain: Domain) -> float:
@@ -63,7 +68,7 @@ class Linear(Losses):
         return 1.0
 
     def at(self, points: Floats) -> Floats:
-        return _row_sums(self.data * points)
+        return self._summed(np.multiply, points)
 
     def best(self, domain: Domain) -> Floats:
         return domain.extreme(-self.data.sum(axis=0))
@@ -88,7 +93,7 @@ class Manhattan(Losses):
         return math.sqrt(2)
 
     def at(self, points: Floats) -> Floats:
-        return _row_sums(np.abs(points - self.data))
+        return self._summed(lambda target, x: np.abs(x - target), points)
 
     def best(self, domain: Domain) -> Floats:
         """At each x the best y is the median, clipped. What remains is convex in x, so a grid closes in."""
@@ -122,7 +127,7 @@ class Quadratic(Losses):
         return REACH + math.hypot(*domain.furthest_from((0, 0)))
 
     def at(self, points: Floats) -> Floats:
-        return _row_sums((points - self.data) ** 2) / 2
+        return self._summed(lambda target, x: (x - target) ** 2, points) / 2
 
     def best(self, domain: Domain) -> Floats:
         return project(domain, self.data.mean(axis=0))
@@ -132,11 +137,6 @@ class Quadratic(Losses):
 
 
 LOSSES: dict[LossKind, type[Losses]] = {"linear": Linear, "l1": Manhattan, "quadratic": Quadratic}
-
-
-def _row_sums(pairs: Floats) -> Floats:
-    """Several times as fast as a sum along an axis of length two."""
-    return pairs[:, 0] + pairs[:, 1]
 
 
 def _distance_sums(ordered: Floats, sums: Floats, places: Floats) -> Floats:

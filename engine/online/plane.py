@@ -49,8 +49,8 @@ class Game:
 
     def squared_distances(self) -> Floats:
         """‖x − x*‖² for each of the points."""
-        offsets = self.points - self.comparator
-        return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
+        across, up = (self.points[:, axis] - self.comparator[axis] for axis in (0, 1))
+        return np.asarray(across * across + up * up)
 
     def linearised(self) -> Floats:
         """⟨g, x − x*⟩ in each round."""

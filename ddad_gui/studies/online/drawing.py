@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Rule
+from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Rule, rectangles
 from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.study import Drag, Scene
-from ddad_gui.workspace.state import Edit
-from engine.arrays import Floats
+from ddad_gui.workspace.state import Box, Edit
+from engine.arrays import Floats, Ints
 from engine.online.losses import Losses
 
 NEGATIVE_REGRET = "The regret is negative because OGD follows the losses as they move. No fixed point can."
 
 _TRAIL = 8
 _PATH_POINTS = 1500
+_STRETCHES = 1000
 _CONTOURS = 12
 
 
@@ -32,16 +33,16 @@ def loops(shapes: Iterable[Floats]) -> tuple[Floats, Floats]:
     return xy(np.concatenate([np.empty((0, 2)), *closed]))
 
 
-def contours(losses: Losses, index: int, view: Floats) -> dict[str, Mark]:
-    """A round's level sets across a view, given by its corners. The shade deepens as the loss falls."""
-    loss = losses.only(index)
-    values = loss.at(view)
+def contours(losses: Losses, index: int, view: Box) -> dict[str, Mark]:
+    """A round's level sets across a view. The shade deepens as the loss falls."""
+    loss, (left, right, bottom, top) = losses.only(index), view
+    values = loss.at(rectangles(left, bottom, right, top)[0])
     low = values.min() if losses.kind == "linear" else 0.0
     levels = np.linspace(low, values.max(), _CONTOURS + 2)[1:-1]
     shapes = [loss.sublevel(0, level) for level in levels.tolist()]
     return {
         "shade": Polygons(shapes, Role.MUTED, opacity=0.014),
-        "contours": Line(*loops(shapes), Role.MUTED, width=1, opacity=0.3, label="Contours"),
+        "contours": Line(*loops(shapes), Role.MUTED, width=1, opacity=0.3),
     }
 
 
@@ -54,6 +55,27 @@ def sampled(points: Floats) -> Floats:
         np.linspace(0, len(points) - 1, _PATH_POINTS // 2),
     )
     return points.take(np.unique(np.rint(np.concatenate(spacing)).astype(int)), axis=0)
+
+
+def _extremes(values: Floats, start: int, stop: int) -> Ints:
+    """The places from start to stop. Of very many, each stretch keeps only its lowest and highest."""
+    stretch = (stop - start) // _STRETCHES
+    if stretch <= 2:
+        return np.arange(start, stop)
+    starts = np.arange(start, stop - stretch + 1, stretch)
+    table = values[start : starts[-1] + stretch].reshape(-1, stretch)
+    ends = np.append(start, np.arange(stop - stretch, stop))
+    return np.concatenate([ends, starts + table.argmin(axis=1), starts + table.argmax(axis=1)])
+
+
+def outlined(values: Floats, first: int, zoom: Box | None, **look: Any) -> Line:
+    """A value for each round from `first` on, in as much detail as the part in view can show."""
+    kept = _extremes(values, 0, len(values))
+    if zoom:
+        start, stop = np.clip([zoom[0] - first - 1, zoom[1] - first + 2], 0, len(values)).astype(int).tolist()
+        kept = np.append(kept, _extremes(values, start, stop))
+    kept = np.unique(kept)
+    return Line(first + kept, values[kept], **look)
 
 
 def whole_path(points: Floats) -> Line:

@@ -17,6 +17,7 @@ from ddad_gui.studies.online.settings import SAVE_AVERAGED
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit, Instance, Workspace
 from engine.bounds.guarantee import DELTA, for_averaged_iterate
+from engine.bounds.wording import at_most
 from engine.errors import InputError
 from engine.matching import Duals
 from engine.online import batch, duals
@@ -68,9 +69,15 @@ def guarantee(scene: OgdScene, found: batch.BatchCurve) -> str:
         return for_averaged_iterate(
             rounds, duals=result.duals, radius=learner.radius, in_advance=in_advance
         ).line
+    excess, limit = found.gaps[-1], 2 * result.duals * learner.radius
+    if excess >= limit:
+        return (
+            f"With this start and step the bound is vacuous: it allows an excess of {at_most(excess)}, "
+            f"and no two points of the box differ in loss by more than {at_most(limit)}."
+        )
     return (
         f"Were the rounds independent, and this box and step fixed in advance, then with {1 - DELTA:.0%} "
-        f"confidence the expected ℓ₁ loss would be within {number(found.gaps[-1], 3)} of the box's best."
+        f"confidence the expected ℓ₁ loss would be within {at_most(excess)} of the box's best."
     )
 
 

@@ -63,19 +63,17 @@ def _base(scene: OgdScene) -> Figure:
     }
     layers["sweep"] = Line(steps, totals / rounds, Role.MUTED, label="Other steps, same box")
     marked = {who: learner.step(rounds) for who, learner in result.learners.items() if learner.step(rounds)}
+    markers: dict[str, Mark] = {}
     for who, step in marked.items():
         colour = Role.PRIMARY if who == result.followed else wording.LOOKS[who].colour
-        layers[who] = drawing.point(np.array([step, means[who]]), colour, symbol=_MARKERS[who][0], size=12)
-        _, name, anchor, offset = _MARKERS[who]
+        symbol, name, anchor, offset = _MARKERS[who]
         layers[f"{who} name"] = Text(step, means[who], [name], anchor=anchor, offset=offset, backed=True)
-    x = Axis(
-        "Step η",
-        (min(steps[0], *marked.values(), steps[0]), max(steps[-1], *marked.values(), steps[-1])),
-        log=True,
-    )
+        markers[who] = drawing.point(np.array([step, means[who]]), colour, symbol=symbol, size=12)
+    drawn = [*steps, *marked.values()]
+    x = Axis("Step η", (min(drawn), max(drawn)), log=True)
     top = max(means.values())
     y = Axis("Mean ℓ₁ loss a round", (0, 1.12 * top or 1))
-    sweep = Plot("steps", layers, x, y, column=1, title="Loss against the step")
+    sweep = Plot("steps", layers | markers, x, y, column=1, title="Loss against the step")
     return Figure([regret, sweep], headline(result), caption=wording.setup(scene))
 
 

@@ -31,7 +31,7 @@ def _base(scene: OgdScene) -> Figure:
     mean = np.abs(kinks[:, None] - targets).mean(axis=1)
     least = np.array([plane.best[0], np.abs(plane.best[0] - targets).mean()])
     layers: dict[str, Mark] = {
-        "mean": Line(kinks, mean, Role.MUTED, width=5, opacity=0.45, label="Mean over the rounds"),
+        "mean": Line(kinks, mean, Role.MUTED, width=5, opacity=0.45, label="Mean of all rounds"),
         "least": drawing.point(least, Role.INK, symbol="star", size=15),
     }
     index = drawing.subscript(across)
@@ -79,7 +79,7 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
         return figure.replacing(replace(figure.plot("slice"), title="This round lacks the dual"))
     places = np.array([left, target, right])
     layers: dict[str, Mark] = {
-        "boundary": Rule("x", target, Role.SELECTED, dash="dashed"),
+        "boundary": Rule("x", target, Role.SELECTED, dash="dashed", label="Boundary"),
         "term": Line(places, np.abs(places - target), Role.SELECTED, label="This round"),
         "iterate": drawing.point(np.array([iterate, abs(iterate - target)]), Role.PRIMARY),
     }

@@ -16,6 +16,7 @@ from engine import matching
 from engine.arrays import Floats
 from engine.online import baselines, duals
 from engine.online.duals import Learner
+from engine.online.sequences import CostSequence
 from engine.work import Work
 
 _ROUNDS_PER_BLOCK = 32
@@ -81,7 +82,7 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
     settings, history = request.settings, history_of(request, work, cache)
     targets = history.targets
     largest = cache.get((duals.largest_dual, history.key), lambda: duals.largest_dual(targets))
-    stated = _stated(settings)
+    stated = stated_bound(settings)
     radii = _radii(stated, history.largest_cost, largest)
     learners = {name: Learner(radius, None, settings.start) for name, radius in radii.items()}
 
@@ -125,14 +126,15 @@ def _radii(stated: float | None, largest_cost: float, largest_dual: float) -> di
     return {"theorem": stated or max(largest_cost, largest_dual), "scaled": largest_dual}
 
 
-def _stated(settings: OgdSettings) -> float | None:
-    return settings.cost_bound if settings.sequence == "files" else None
+def stated_bound(settings: OgdSettings) -> float | None:
+    """The limit on the costs that was known in advance."""
+    return settings.cost_bound if settings.sequence == "files" else CostSequence.limit
 
 
 def batch_learner(scene: OgdScene) -> Learner:
     """The followed learner, in a box that owes nothing to the held-out instances."""
     history, settings = scene.result.history, scene.settings
-    radii = _radii(_stated(settings), history.largest_train_cost, duals.largest_dual(history.train))
+    radii = _radii(stated_bound(settings), history.largest_train_cost, duals.largest_dual(history.train))
     return replace(scene.result.learner, radius=radii[settings.box])
 
 

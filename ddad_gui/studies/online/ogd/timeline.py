@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark
+from ddad_gui.figure.marks import Line, Mark, Text
 from ddad_gui.figure.model import Axis, Figure, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -24,12 +24,9 @@ def regret_layers(result: OgdResult, shown: Iterable[str]) -> tuple[dict[str, Ma
     rounds, top = np.arange(result.rounds + 1), result.bound(result.rounds)
     curves = {who: np.append(0, result.regrets(who)) for who in shown}
     layers: dict[str, Mark] = {who: wording.curve(result, who, rounds, each) for who, each in curves.items()}
-    layers["bound"] = Line(
-        [0, result.rounds], [result.bound(0), top], Role.INK, width=1.6, dash="dashed", label="Bound"
-    )
+    layers["bound"] = Line([0, result.rounds], [result.bound(0), top], Role.INK, width=1.6, dash="dashed")
     lowest = min(curves[result.followed].min(), max(min(each.min() for each in curves.values()), -top))
-    highest = max(top, min(max(each.max() for each in curves.values()), 1.3 * top))
-    return layers, Axis("Regret", drawing.padded([lowest, highest]))
+    return layers, Axis("Regret", drawing.padded([lowest, 1.25 * top]))
 
 
 def _window(rounds: int) -> int:
@@ -64,8 +61,11 @@ def _base(scene: OgdScene) -> Figure:
     shown = [*wording.BASELINES, result.followed]
     losses = {who: result.losses[who] for who in shown}
     scans = {who: result.scans[who] for who in ("cold", *shown) if who in result.scans}
+    regrets, axis = regret_layers(result, shown)
+    named = 0.85 * result.rounds
+    regrets["bound name"] = Text(named, result.bound(named), ["Bound"], anchor=(1, 0), offset=(0, 2), size=11)
     stacked = {
-        "regret": regret_layers(result, shown),
+        "regret": (regrets, axis),
         "loss": _per_round(result, losses, "ℓ₁ loss"),
         "scans": _per_round(result, scans, "Row scans"),
     }

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Rule, rectangles
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Rule, Text, rectangles
 from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -113,11 +113,13 @@ def base(plane: Plane, middle: Floats, half: float, rows: int = 1) -> Plot:
     )
     present = plane.targets[~np.isnan(plane.targets.sum(axis=1))]
     seen = _crosses(plane.box, rectangles(*drawing.xy(middle - half), *drawing.xy(middle + half))[0])
+    corner = plane.box[np.argmax(plane.box[:, 1] - plane.box[:, 0])]
+    # Where its corner is in view, the box is named there.
+    label = "" if np.abs(corner - middle).max() < half else "Box" if seen else "Box, out of view"
     layers: dict[str, Mark] = {
-        "box": Line(
-            *drawing.loops([plane.box]), Role.INK, width=1.4, label="Box" if seen else "Box, out of view"
-        ),
-        "targets": Points(*drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3, label="Targets"),
+        "box": Line(*drawing.loops([plane.box]), Role.INK, width=1.4, label=label),
+        "box name": Text(*drawing.xy(corner), ["Box"], anchor=(0, 1), offset=(6, -4), size=11),
+        "targets": Points(*drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3),
         "path": drawing.whole_path(plane.iterates[:-1]),
     }
     return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
@@ -126,13 +128,14 @@ def base(plane: Plane, middle: Floats, half: float, rows: int = 1) -> Plot:
 def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
     target, iterate = plane.targets[index], plane.iterates[index]
     layers: dict[str, Mark] = {}
+    title = f"Round {number(index + 1)}"
     if plane.chosen and not np.isnan(target).any():
-        left, right, bottom, top = figure.plot("plane").home
-        layers |= drawing.contours(Manhattan(plane.targets), index, rectangles(left, bottom, right, top)[0])
+        layers |= drawing.contours(Manhattan(plane.targets), index, figure.plot("plane").home)
+        title += ": loss contours"
     if plane.chosen:
         for axis, at in zip(_AXES, target.tolist(), strict=True):
             if not np.isnan(at):
-                layers[f"boundary {axis}"] = Rule(axis, at, Role.SELECTED, dash="dashed", label="Boundaries")
+                layers[f"boundary {axis}"] = Rule(axis, at, Role.SELECTED, dash="dashed")
     layers |= {
         "trail": drawing.trail(plane.iterates, index),
         "move": Arrows(*drawing.xy(iterate), *drawing.xy(plane.iterates[index + 1]), Role.PRIMARY),
@@ -145,7 +148,7 @@ def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
     }
     if np.isnan(target).any():
         del layers["target"]
-    return drawing.titled(figure.over("plane", layers), "plane", f"Round {number(index + 1)}")
+    return drawing.titled(figure.over("plane", layers), "plane", title)
 
 
 def round_near(plane: Plane, pointer: Pointer) -> tuple[str, int, Floats] | None:

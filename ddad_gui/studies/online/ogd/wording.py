@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ddad_gui.figure.marks import Dash, Line
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count, number
-from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
+from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene, stated_bound
 
 
 class Look(NamedTuple):
@@ -96,8 +96,7 @@ def setup(scene: OgdScene) -> str:
 
 
 def radius_in_advance(scene: OgdScene) -> bool:
-    settings = scene.settings
-    return settings.box == "theorem" and (settings.sequence != "files" or settings.cost_bound is not None)
+    return scene.settings.box == "theorem" and stated_bound(scene.settings) is not None
 
 
 def scans_line(result: OgdResult) -> str:
@@ -107,8 +106,8 @@ def scans_line(result: OgdResult) -> str:
     warm, cold = scans.sum(), result.scans["cold"][: len(scans)].sum()
     if not cold:
         return f"Cold starts need no row scans, and warm starts from OGD need {number(warm)}."
-    share = 100 * (1 - warm / cold)
-    verdict = (
-        f"saves {'only ' if share < 10 else ''}{share:.0f}% of" if share >= 0 else f"adds {-share:.0f}% to"
-    )
+    share = round(100 * (1 - warm / cold))
+    verdict = f"saves {'only ' if share < 10 else ''}{share}% of" if share > 0 else f"adds {-share}% to"
+    if not share:
+        verdict = "makes next to no difference to"
     return f"Warm-starting from OGD {verdict} the row scans: {number(warm)} against {number(cold)} cold."

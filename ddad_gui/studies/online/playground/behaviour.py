@@ -35,16 +35,18 @@ def _proof(scene: PlaygroundScene) -> Iterator[Block]:
     result, game, index = scene.result, scene.result.game, scene.step(scene.result.rounds)
     excess, linearised, _ = (each[index] for each in figures.terms(scene))
     stepped = ((game.unprojected(index) - game.comparator) ** 2).sum()
+    before, after = map(tidy, result.distances[index : index + 2])
     yield Heading(f"The proof, in round {number(index + 1)}")
     yield Note(f"1. A convex loss lies above its tangent: {tidy(excess)} ≤ {tidy(linearised)}.")
     yield Note(
-        f"2. The step takes ‖x − x*‖² from {tidy(result.distances[index])} to {tidy(stepped)}, "
-        "and expanding that square gives the third bar."
+        f"2. The step takes ‖x − x*‖² from {before} (solid circle) to {tidy(stepped)} (dashed). "
+        f"Expanding the square, the second bar is ({before} − {tidy(stepped)})/(2η) + η‖∇f‖²/2."
     )
     yield Note(
-        f"3. Projecting never moves away from x*: {tidy(result.distances[index + 1])} ≤ {tidy(stepped)}."
+        f"3. Projecting never moves away from x*: {after} (dotted) ≤ {tidy(stepped)}. "
+        "With ‖∇f‖ ≤ L, that gives the third bar."
     )
-    yield Note("4. In the sum, only the first distance counts, and it is at most D².")
+    yield Note("4. In the sum the distances cancel in pairs, and the first is at most D².")
 
 
 def _theorem(scene: PlaygroundScene) -> Iterator[Block]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Text, rectangles
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Text
 from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -12,23 +12,26 @@ from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.drawing import xy
 from ddad_gui.studies.online.playground.result import PlaygroundScene
 from ddad_gui.studies.study import Drag
-from ddad_gui.workspace.state import Edit
+from ddad_gui.workspace.state import Box, Edit
 from engine.arrays import Floats
 from engine.online.domains import circle
 from engine.online.plane import Game
 
-_HALF = 1.6
+_HALVES = 1.6, 2.5
 _HANDLE_PIXELS = 12
 _NAME_PIXELS = 18
 _MOST_DOTS = 100
 _TICKS = {-1.0: "−1", 0.0: "0", 1.0: "1"}
 
 
-def base(game: Game, rows: int = 1, half: float = _HALF) -> Plot:
-    outline = game.domain.outline
+def base(game: Game, rows: int = 1, half: float | None = None) -> Plot:
+    """By default there is room for a step of the best η out of the domain. No drag changes that."""
+    half = half or float(np.clip(1.05 + game.bound.distance / math.sqrt(game.rounds), *_HALVES))
+    outline, corner = game.domain.outline, game.domain.extreme((1, -1))
     layers: dict[str, Mark] = {
         "inside": Polygons([outline], Role.PRIMARY, opacity=0.06),
-        "domain": Line(*drawing.loops([outline]), Role.INK, width=1.4, label="Domain K"),
+        "domain": Line(*drawing.loops([outline]), Role.INK, width=1.4),
+        "domain name": _name("K", corner, corner),
         "path": drawing.whole_path(game.points),
     }
     if game.rounds <= _MOST_DOTS:
@@ -46,8 +49,8 @@ def _name(text: str, place: Floats, side: Floats) -> Text:
 def handles(game: Game) -> dict[str, Mark]:
     start, comparator = game.points[0], game.comparator
     return {
-        "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square", label="Start x₁"),
-        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Comparator x*"),
+        "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square"),
+        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17),
         "start name": _name("x₁", start, start),
         "comparator name": _name("x*", comparator, comparator),
     }
@@ -63,14 +66,16 @@ def _move(game: Game, index: int) -> dict[str, Mark]:
     ends = np.array([stepped, following]) if is_projected(game, index) else np.empty((0, 2))
     return {
         "gradient step": Arrows(*xy(here), *xy(stepped), Role.SECONDARY, width=2.4, label="Gradient step"),
-        "projection": Arrows(*xy(ends[:1]), *xy(ends[1:]), Role.TERTIARY, width=2.4, label="Projection"),
-        "next": drawing.point(following, Role.PAPER, outline=Role.PRIMARY, size=8, label="Next point xₜ₊₁"),
-        "iterate": drawing.point(here, Role.PRIMARY, size=10, label="Iterate xₜ"),
+        "projection": Arrows(
+            *xy(ends[:1]), *xy(ends[1:]), Role.TERTIARY, width=2.4, label="Projection to xₜ₊₁"
+        ),
+        "next": drawing.point(following, Role.PAPER, outline=Role.PRIMARY, size=8),
+        "iterate": drawing.point(here, Role.PRIMARY, size=10),
     }
 
 
-def _loss(game: Game, index: int) -> dict[str, Mark]:
-    layers = drawing.contours(game.losses, index, rectangles(-_HALF, -_HALF, _HALF, _HALF)[0])
+def _loss(game: Game, index: int, view: Box) -> dict[str, Mark]:
+    layers = drawing.contours(game.losses, index, view)
     if game.losses.kind != "linear":
         layers["target"] = drawing.point(
             game.losses.data[index], Role.SELECTED, symbol="diamond", label="Target z"
@@ -101,11 +106,12 @@ def _widest_gap(game: Game, index: int) -> Floats:
 
 
 def with_round(figure: Figure, game: Game, index: int, circles: bool = False) -> Figure:
-    background = _circles(game, index) if circles else _loss(game, index)
+    background = _circles(game, index) if circles else _loss(game, index, figure.plot("plane").home)
     layers = {**background, "trail": drawing.trail(game.points, index), **handles(game), **_move(game, index)}
     if index:
         layers["iterate name"] = _name("xₜ", game.points[index], _widest_gap(game, index))
-    return drawing.titled(figure.over("plane", layers), "plane", f"Round {number(index + 1)}")
+    title = f"Round {number(index + 1)}: {'distances to x*' if circles else 'loss contours'}"
+    return drawing.titled(figure.over("plane", layers), "plane", title)
 
 
 def _handle(scene: PlaygroundScene, pointer: Pointer) -> str | None:
@@ -120,7 +126,7 @@ def grab(scene: PlaygroundScene, pointer: Pointer) -> Drag | None:
         return None
 
     def drag(moved: Pointer) -> Edit:
-        x, y = np.clip([moved.x, moved.y], -2 * _HALF, 2 * _HALF).round(4).tolist()
+        x, y = np.clip([moved.x, moved.y], -_HALVES[1], _HALVES[1]).round(4).tolist()
         return scene.set_settings(**{name: (x, y)})
 
     return drag

@@ -1,5 +1,7 @@
 """The rounds, the proof, and the choice of step."""
 
+from typing import Any
+
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Polygons, Rule, Text, rectangles
@@ -8,7 +10,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count, number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.playground import field
-from ddad_gui.studies.online.playground.result import SWEPT_RATIOS, PlaygroundResult, PlaygroundScene
+from ddad_gui.studies.online.playground.result import SWEPT_RATIOS, PlaygroundScene
 from ddad_gui.studies.online.settings import STEP_RATIOS
 from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
@@ -52,22 +54,23 @@ def setup(scene: PlaygroundScene) -> str:
     )
 
 
-def _sums(result: PlaygroundResult, terms: dict[str, Mark], row: int, lowest: bool) -> Plot:
-    """Running sums under the theorem's bound, and under the one for this start and comparator."""
+def _sums(scene: PlaygroundScene, terms: dict[str, Mark], row: int, lowest: bool) -> Plot:
+    """The regret and other curves, under the theorem's bound. Alone, the regret is named by its axis."""
+    result = scene.result
     game, ends = result.game, np.array([0.0, result.rounds])
     layers: dict[str, Mark] = {
         "bound": Line(
             ends, game.bound.after(game.step, ends), Role.INK, width=1.6, dash="dashed", label=_BOUND
         ),
         **terms,
-        "regret": Line(*_from_zero(result.regrets), width=2.2, label="Regret"),
+        "regret": _from_zero(scene, result.regrets, width=2.2, label="Regret" if lowest else ""),
     }
     y = Axis("Sum so far" if lowest else "Regret", drawing.padded([0, result.regrets.min(), result.bound]))
     return drawing.over_rounds("regret", layers, result.rounds, y, row, lowest)
 
 
-def _from_zero(sums: Floats) -> tuple[Floats, Floats]:
-    return np.arange(len(sums) + 1.0), np.append(0, sums)
+def _from_zero(scene: PlaygroundScene, sums: Floats, **look: Any) -> Line:
+    return drawing.outlined(np.append(0, sums), 0, scene.zoom.get("regret"), **look)
 
 
 def _rounds_base(scene: PlaygroundScene) -> Figure:
@@ -81,11 +84,11 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
         dash="dotted",
         label="With ‖x₁ − x*‖ for D",
     )
-    layers: dict[str, Mark] = {"distance": Line(np.arange(1, result.rounds + 1), distances)}
+    layers: dict[str, Mark] = {"distance": drawing.outlined(distances, 1, scene.zoom.get("distance"))}
     y = Axis("‖xₜ − x*‖²", drawing.padded([0, distances.max()]))
     plots = [
         field.base(game, rows=2),
-        _sums(result, {"own bound": own}, 0, False),
+        _sums(scene, {"own bound": own}, 0, False),
         drawing.over_rounds("distance", layers, result.rounds, y, 1, True),
     ]
     return Figure(plots, headline(scene), caption=setup(scene), heights=(1.1, 1), widths=(1.15, 1))
@@ -107,17 +110,16 @@ def _proof_base(scene: PlaygroundScene) -> Figure:
     result = scene.result
     _, linearised, allowances = (np.cumsum(each) for each in terms(scene))
     sums: dict[str, Mark] = {
-        "telescoped": Line(*_from_zero(allowances), _TERMS[2][1], label="Sum of the third bars"),
-        "linearised": Line(
-            *_from_zero(linearised), _TERMS[1][1], dash="dash-dot", label="Sum of the second bars"
+        "telescoped": _from_zero(scene, allowances, colour=_TERMS[2][1], label="Third bars"),
+        "linearised": _from_zero(
+            scene, linearised, colour=_TERMS[1][1], dash="dash-dot", label="Second bars"
         ),
     }
     bars = Plot("bars", {}, column=1)
     chain = " ≤ ".join(map(tidy, (result.game.regret, linearised[-1], allowances[-1])))
     headline = f"The rounds' inequalities add up to the theorem: regret {chain} ≤ bound {tidy(result.bound)}."
-    caption = f"{setup(scene)} Circles: the distance to x* before the step, after it, and once projected."
-    plots = [field.base(result.game, rows=2), bars, _sums(result, sums, 1, True)]
-    return Figure(plots, headline, caption=caption, heights=(0.9, 1.1), widths=(1, 1.05))
+    plots = [field.base(result.game, rows=2), bars, _sums(scene, sums, 1, True)]
+    return Figure(plots, headline, caption=setup(scene), heights=(1, 1), widths=(1, 1.05))
 
 
 def _bars(values: list[float]) -> Plot:
@@ -128,7 +130,7 @@ def _bars(values: list[float]) -> Plot:
         level = -float(place)
         layers[f"bar {place + 1}"] = Polygons(rectangles(0, level - 0.17, value, level + 0.17), colour)
         layers[f"zero {place + 1}"] = Line([0, 0], [level - 0.24, level + 0.24], Role.MUTED, width=1)
-        layers[f"term {place + 1}"] = Text(low, level + 0.24, [text], anchor=(0, 0))
+        layers[f"term {place + 1}"] = Text(low, level + 0.24, [text], anchor=(0, 0), fit=(1.28 * room, 0.62))
         layers[f"value {place + 1}"] = Text(
             max(value, 0), level, [tidy(value)], anchor=(0, 0.5), offset=(5, 0), bold=True
         )
@@ -162,9 +164,7 @@ def _step_base(scene: PlaygroundScene) -> Figure:
             steps, travel + overshoot, Role.INK, width=1.6, dash="dashed", label="Bound: their sum"
         ),
         "cursor": Rule("x", game.step, Role.SELECTED, width=1.6, label="Your η"),
-        "best": drawing.point(
-            np.array([best, least]), Role.PAPER, outline=Role.INK, size=17, label="Best η = D/(L√T)"
-        ),
+        "best": drawing.point(np.array([best, least]), Role.PAPER, outline=Role.INK, size=17),
         "best name": Text(best, least, ["best η"], anchor=(0.5, 0), offset=(0, 24), backed=True),
         "bound here": drawing.point(np.array([game.step, result.bound]), Role.SELECTED, size=8),
         "regret here": drawing.point(np.array([game.step, game.regret]), Role.PRIMARY, size=10),
@@ -238,6 +238,7 @@ CHARTS = (
         "rounds",
         "Rounds",
         _rounds_base,
+        reads=("zoom",),
         overlay=_rounds_overlay,
         hover=_hover,
         click=_click,
@@ -249,6 +250,7 @@ CHARTS = (
         "proof",
         "Proof",
         _proof_base,
+        reads=("zoom",),
         overlay=_proof_overlay,
         hover=_hover,
         click=_click,

@@ -187,7 +187,7 @@ def test_a_box_that_would_dwarf_the_points_is_said_to_be_out_of_view(plane):
         OGD, plane=plane
     )
     assert "Box, out of view" in Shown(workspace).figure.legend
-    assert "Box" in Shown(workspace.with_view(OGD, extent="box")).figure.legend
+    assert "Box, out of view" not in Shown(workspace.with_view(OGD, extent="box")).figure.legend
 
 
 def test_each_pieces_formula_is_the_loss_there():
@@ -255,3 +255,8 @@ def test_the_command_runs_the_theorem_on_files(tmp_path, capsys):
     assert answer["radius"] == days.max()
     assert answer["regret"] <= answer["bound"] == pytest.approx(days.max() * 6 * 11**0.5)
     assert read_duals(tmp_path / "duals.csv").known == 6
+
+
+def test_the_batch_bound_of_an_own_step_is_called_vacuous_when_it_is():
+    assert "vacuous" in str(Shown(simulated(rounds=100, eta=0.01), "batch").blocks())
+    assert "95% confidence" in str(Shown(simulated(rounds=100, eta=90.0), "batch").blocks())

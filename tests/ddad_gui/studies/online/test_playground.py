@@ -94,3 +94,24 @@ def test_the_command_prints_the_run(capsys):
     best = -np.hypot(*gradients.sum(axis=0))
     assert answer["regret"] == pytest.approx((gradients * answer["iterates"]).sum() - best)
     assert (answer["step"], answer["bound"]) == pytest.approx((0.4, 10))
+
+
+def test_a_long_curve_keeps_its_extremes_and_a_zoom_shows_every_round():
+    workspace = playing(rounds=50_001)
+    shown = Shown(workspace)
+    distances, line = shown.result.distances[:-1], shown.layer("distance", "distance")
+    assert len(line.x) < 3000
+    assert (line.x[0], line.x[-1]) == (1, 50_001)
+    assert (line.y.min(), line.y.max()) == (distances.min(), distances.max())
+    assert np.array_equal(line.y, distances[line.x - 1])
+    for left, right in (30_000, 30_500), (-90, 40), (49_900, 70_000), (60_000, 70_000):
+        zoomed = Shown(workspace.with_zoom(PLAYGROUND, "rounds", {"distance": (left, right, 0, 1)}))
+        drawn = set(zoomed.layer("distance", "distance").x)
+        assert drawn >= {1, 50_001, *range(max(left, 1), min(right, 50_001) + 1)}
+
+
+@pytest.mark.parametrize(("domain", "loss"), list(product(DOMAINS, LOSSES)))
+def test_a_step_of_the_best_size_stays_in_view(domain, loss):
+    shown = Shown(playing(domain=domain, loss=loss, rounds=5))
+    reach = max(np.abs(shown.result.game.unprojected(index)).max() for index in range(5))
+    assert reach < shown.figure.plot("plane").home[1]
