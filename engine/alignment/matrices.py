@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from io import StringIO
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.arrays import Ints
 from engine.errors import InputError
 
 _MOST_DECIMALS = 6
+_LAYOUT = "Expected a line of letters, then each in that order with a score against every letter."
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,22 @@ def load_matrix(name: str) -> Matrix:
 
 def parse_matrix(text: str, path: str) -> Matrix:
     """The text of a file in NCBI's layout: a line of letters, then each letter with its row of scores."""
+    lines = [line for line in text.upper().splitlines() if line.strip() and not line.lstrip().startswith("#")]
+    if len(lines) < 2:
+        raise InputError(f"This is not a substitution matrix. {_LAYOUT}", file=path)
+    letters = lines[0].split()
+    if len(set(letters)) < len("".join(letters)):
+        raise InputError(f"The columns must be headed by different single letters. {_LAYOUT}", file=path)
+    # Biopython reads whatever is missing as 0, which would turn a triangle into a wrong matrix.
+    for letter, row in zip_longest(letters, map(str.split, lines[1:])):
+        if letter is None:
+            raise InputError(f"The row “{row[0][:20]}” has no column. {_LAYOUT}", file=path)
+        if row is None or row[0] != letter or len(row) != len(letters) + 1:
+            raise InputError(f"The row “{letter}” is missing or incomplete. {_LAYOUT}", file=path)
     try:
-        table = substitution_matrices.read(StringIO(text))
-    except (ValueError, AssertionError, LookupError, UnboundLocalError) as error:
-        raise InputError(
-            "This is not a substitution matrix: expected a line of letters, then a row of scores for each.",
-            file=path,
-        ) from error
+        table = substitution_matrices.read(StringIO("\n".join(lines)))
+    except ValueError as error:
+        raise InputError(f"A score is not a number. {_LAYOUT}", file=path) from error
     return _from_table(table, Path(path).name, path)
 
 
@@ -83,9 +94,7 @@ def _bundled(name: str) -> Matrix:
 
 
 def _from_table(table: substitution_matrices.Array, name: str, path: str | None) -> Matrix:
-    letters, scores = "".join(table.alphabet).upper(), np.array(table)
-    if scores.shape != (len(letters), len(letters)) or len(set(letters)) < len(letters):
-        raise InputError("A matrix needs one row and one column for each of its single letters.", file=path)
+    letters, scores = "".join(table.alphabet), np.array(table)
     if not (np.abs(scores) < 1e6).all():
         raise InputError("A matrix's scores must be numbers between −1,000,000 and 1,000,000.", file=path)
     exact = [[Fraction(repr(score)) for score in row] for row in scores.tolist()]

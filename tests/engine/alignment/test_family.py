@@ -100,16 +100,27 @@ def test_a_letter_that_the_matrix_lacks_gets_a_notice(matrix, score, treatment):
 
 
 def test_a_matrix_file_may_be_asymmetric_and_have_decimals():
-    scoring = Scoring.affine(matrix=parse_matrix("# a comment\n  A U\nA 1.25 -2\nU -3 0.5\n", "own.mat"))
+    scoring = Scoring.affine(matrix=parse_matrix("# a comment\n\n  A U\nA 1.25 -2\n\nu -3 0.5\n", "own.mat"))
     found = AlignmentFamily(scoring).run(Pair("AAT", "AUU"), (9, 9))
     assert scoring.score(found.features, (9, 9)) == Fraction(-1, 4)
 
 
 @pytest.mark.parametrize(
-    "text", ["", "hello there", " A C\nA 1 x\nC 1 1\n", " A C\nA 1 nan\nC 1 1\n", " A C\nA 1\n"]
+    ("text", "cause"),
+    [
+        ("", "not a substitution matrix"),
+        ("hello there", "not a substitution matrix"),
+        (" A C\nA 1 x\nC 1 1\n", "not a number"),
+        (" A C\nA 1 nan\nC 1 1\n", "must be numbers"),
+        (" A C G\nA 1\nC 2 1\nG 3 2 1\n", "“A” is missing or incomplete"),
+        (" A C\nA 1 2\n", "“C” is missing"),
+        (" A C\nC 1 2\nA 2 1\n", "“A” is missing"),
+        (" A C\nA 1 2\nC 2 1\nG 0 0\n", "“G” has no column"),
+        (" A A\nA 1 2\nA 2 1\n", "single letters"),
+    ],
 )
-def test_a_bad_matrix_file_is_refused(text):
-    with pytest.raises(InputError, match=r"bad\.mat"):
+def test_a_bad_matrix_file_is_refused(text, cause):
+    with pytest.raises(InputError, match=rf"bad\.mat.*{cause}"):
         parse_matrix(text, "bad.mat")
 
 
