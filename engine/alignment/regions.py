@@ -123,7 +123,9 @@ class _Envelope:
         asked: set[Corner] = set()
         share = 0.0
         while pending:
-            work.report(share, f"Aligning at corners: {len(self.alignments):,} regions so far")
+            work.report(
+                share, f"Regions so far: {len(self.alignments):,}; corners to check: {len(pending):,}"
+            )
             # A part-filled batch costs as much as a full one, and the next round may fill it.
             corners = pending[: min(per_round, len(pending) // LANES * LANES or LANES)]
             if long and self.alignments:

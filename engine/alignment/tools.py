@@ -32,7 +32,7 @@ def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Poin
         return {"Levenshtein": (1.0, 1.0)}
     usual = dict(scoring.settled)
     if set(scoring.free) != {"open", "extend"}:
-        return {"Untuned": tuple(float(usual[name]) for name in scoring.free)}
+        return {"untuned": tuple(float(usual[name]) for name in scoring.free)}
     gaps: dict[str, tuple[float, float]] = {"parasail": (9, 1)} if tool == "parasail" else {}
     if tool in ("needle", "water"):
         gaps["EMBOSS"] = (9.5, 0.5)
@@ -186,19 +186,11 @@ def _emboss(tool: Tool, terms: _Terms) -> str:
             " ".join([letter, *(_decimal(score / shrink) for score in row)])
             for letter, row in zip(letters, scores, strict=True)
         ]
-        lines += [f"cat > {matrix} <<'END'", "  " + " ".join(letters), *rows, "END"]
+        remark = [f"# Divided by {shrink}, like the penalties, which EMBOSS limits."] if shrink > 1 else []
+        lines += [f"cat > {matrix} <<'END'", *remark, "  " + " ".join(letters), *rows, "END"]
     opening, extending = _decimal(terms.opening / shrink), _decimal(terms.extending / shrink)
-    words = [
-        tool,
-        "first.fasta",
-        "second.fasta",
-        "-datafile",
-        matrix,
-        "-gapopen",
-        opening,
-        "-gapextend",
-        extending,
-    ]
+    words = [tool, "first.fasta", "second.fasta", "-datafile", matrix]
+    words += ["-gapopen", opening, "-gapextend", extending]
     if terms.scoring.mode == "global":
         words += ["-endweight", "-endopen", opening, "-endextend", extending]
     elif terms.scoring.mode == "ends-free":

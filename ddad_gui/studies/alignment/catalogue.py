@@ -60,7 +60,7 @@ def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
             settings.gap_length,
         )
         family = evolve((settings.seed, index), settings.alphabet, *shape)
-        made.append(Instance(f"simulated {alphabet} {index + 1}", family, description))
+        made.append(Instance(f"sim. {alphabet} {index + 1}", family, description))
     return made
 
 
@@ -69,7 +69,7 @@ def _typed(settings: Typed, work: Work = INLINE) -> list[Instance]:
     if not all(row.isascii() and row.isalpha() for row in rows):
         raise InputError("Each sequence must be one or more of the letters A to Z.")
     name = " and ".join(row if len(row) <= 12 else f"{row[:11]}…" for row in rows)
-    return [Instance(name, Sequences(("first", "second"), rows), "Two typed sequences")]
+    return [Instance(name, Sequences(("first", "second"), rows), "Typed in")]
 
 
 def _edit_pair() -> Workspace:

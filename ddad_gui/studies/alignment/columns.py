@@ -43,11 +43,15 @@ class Columns:
     def __len__(self) -> int:
         return len(self.kinds)
 
-    def lines(self, width: int, limit: int) -> Iterator[list[Span]]:
-        """Blocks of the two rows with signs between, and carets where they differ from the reference."""
+    def lines(self, room: int, limit: int) -> Iterator[list[Span]]:
+        """Blocks of the two rows with signs between, and carets where they differ from the reference.
+
+        They show the first `limit` columns, and no line has more than `room` letters.
+        """
         margin, roles = len(str(self.path[:limit].max() + 1)) + 1, (Role.PRIMARY, Role.INK, Role.MUTED)
+        width = (room - margin) // 5 * 5
         for start in range(0, min(len(self), limit), width):
-            part = slice(start, start + width)
+            part = slice(start, min(start + width, limit))
             colours = [
                 Role.BAD if bad else roles[kind]
                 for kind, bad in zip(self.kinds[part], self.parted[part], strict=True)

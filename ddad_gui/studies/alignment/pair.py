@@ -2,7 +2,6 @@
 
 from ddad_gui.studies.alignment import columns, paths, plane, report, short, slices
 from ddad_gui.studies.alignment.result import Aligned, run
-from ddad_gui.studies.alignment.selection import select_region
 from ddad_gui.studies.running import Exhibit
 from ddad_gui.studies.study import Behaviour, Chart, Listing
 from engine.alignment.census import is_short
@@ -64,7 +63,7 @@ _CENSUS = Chart(
     hint="Click a ringed point to select its region.",
 )
 _LIST = Listing(
-    "list", "List", report.regions_table, pick=select_region, hint="Double-click a row to select it."
+    "list", "List", report.regions_table, pick=report.pick_region, hint="Double-click a row to select it."
 )
 
 

@@ -9,16 +9,15 @@ from ddad_gui.figure.words import number
 from ddad_gui.studies.alignment import plane, setup, wording
 from ddad_gui.studies.alignment.columns import columns_of
 from ddad_gui.studies.alignment.result import Aligned, PairScene
-from ddad_gui.studies.alignment.selection import Selection, is_long, rivals, selected
+from ddad_gui.studies.alignment.selection import Selection, rivals, select_region, selected
 from ddad_gui.studies.alignment.settings import SAVED_FORMS
 from ddad_gui.studies.alignment.wording import MEASURES, fraction_text
 from ddad_gui.studies.blocks import Block, Button, Code, Copy, Entry, Facts, Heading, Note
 from ddad_gui.workspace.state import Edit
 from engine.alignment import Alignment, writing
-from engine.partition.geometry import area, box
 
-_INSPECTOR_WIDTH, _INSPECTOR_COLUMNS = 30, 90
-_TERMINAL_WIDTH, _TERMINAL_COLUMNS = 70, 700
+_INSPECTOR_COLUMNS = 90
+_TERMINAL_WIDTH, _TERMINAL_COLUMNS = 80, 700
 
 
 def inspect(scene: PairScene) -> list[Block]:
@@ -57,8 +56,9 @@ def inspect(scene: PairScene) -> list[Block]:
 
 def _rival_blocks(scene: PairScene, selection: Selection) -> list[Block]:
     if not scene.result.finished:
-        return []
-    if is_long(scene.result) and scene.view.counted != selection.point:
+        help_text = "Stop looking for regions, and find the optimal alignment here."
+        return [Button("Align at this point only", help_text, scene.set_settings(at=selection.point))]
+    if scene.result.long and scene.view.counted != selection.point:
         help_text = "Count the alignments that are optimal here. It takes a while on a pair this long."
         return [Button("Count co-optimals", help_text, scene.set_view(counted=selection.point))]
     return [Note(wording.rivals_text(rivals(scene)))]
@@ -76,7 +76,7 @@ def _alignment_blocks(scene: PairScene) -> list[Block]:
     accuracy = selected(scene).alignment.accuracy
     return [
         Heading("Alignment" if accuracy is None else f"Alignment, with Q = {accuracy:.3f}"),
-        Code(list(columns.lines(_INSPECTOR_WIDTH, _INSPECTOR_COLUMNS))),
+        Code(list(columns.lines(Code.LETTERS, _INSPECTOR_COLUMNS))),
         *([Note(" ".join(remarks), Role.MUTED)] if remarks else []),
     ]
 
@@ -101,14 +101,21 @@ def _mapping(scene: PairScene) -> Edit:
     return lambda workspace: scene.set_view(point=scene.settings.at)(scene.set_settings(at=None)(workspace))
 
 
+def _largest_first(scene: PairScene) -> list[int]:
+    shares = plane.area_shares(scene)
+    return sorted(range(len(shares)), key=lambda index: -shares[index])
+
+
+def pick_region(scene: PairScene, row: int) -> Edit:
+    return select_region(scene, _largest_first(scene)[row])
+
+
 def regions_table(scene: PairScene) -> Table:
-    result = scene.result
-    whole = area(box(result.family.axes))
-    rows = [
-        [100 * area(region.cells[0]) / whole, *region.cells[0].mean(axis=0).tolist(), *found.values()]
-        for region in result.regions
-        for found in [wording.measures(result, region.outcome)]
-    ]
+    result, shares, rows = scene.result, plane.area_shares(scene), []
+    for index in _largest_first(scene):
+        region = result.regions[index]
+        middle, found = region.cells[0].mean(axis=0).tolist(), wording.measures(result, region.outcome)
+        rows.append([100 * shares[index], *middle, *found.values()])
     names = [MEASURES[name] for name in wording.measures(result, result.regions[0].outcome)]
     columns = ["area, %", *(axis.name for axis in result.family.axes), *names]
     return Table(
@@ -120,10 +127,8 @@ def summary(scene: PairScene) -> str:
     result, selection, columns = scene.result, selected(scene), columns_of(scene)
     lines = [plane.headline(scene)] if result.plane else []
     lines += [result.setup, wording.selection_text(result, selection)]
-    if scene.settings.at or not is_long(result):
+    if scene.settings.at or not result.long:
         lines.append(wording.rivals_text(rivals(scene)))
-    if spelling := setup.spelling_text(result.scoring, selection.point):
-        lines.append(spelling)
     rows = [
         "".join(text for text, _ in line).rstrip()
         for line in columns.lines(_TERMINAL_WIDTH, _TERMINAL_COLUMNS)
@@ -136,7 +141,7 @@ def summary(scene: PairScene) -> str:
             "",
             f"That is {_TERMINAL_COLUMNS} of {len(columns):,} columns; --fasta FILE saves them all.",
         ]
-    return "\n".join(lines).rstrip()
+    return "\n".join([*lines, *setup.command_lines(result.family, selection.point)])
 
 
 def json(scene: PairScene) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Running the study of one pair."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import cast
 
@@ -13,6 +13,12 @@ from engine.alignment import Alignment, AlignmentFamily, ExactRegion, Pair, Scor
 from engine.instances import Sequences
 from engine.partition.family import Partition
 from engine.work import Work
+
+_LONG_CELLS = 25_000_000
+_SLOW = (
+    "A pair this long takes minutes or more in the affine model. The edit model, narrower ranges or "
+    "“Align at this point only” are quicker."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +47,11 @@ class Aligned:
         return cast(tuple[ExactRegion, ...], self.plane.partition.regions if self.plane else ())
 
     @property
+    def long(self) -> bool:
+        """Whether one run takes long enough to be noticed."""
+        return len(self.pair.first) * len(self.pair.second) > _LONG_CELLS
+
+    @property
     def finished(self) -> bool:
         return self.plane is None or self.plane.partition.finished
 
@@ -48,19 +59,30 @@ class Aligned:
 PairScene = Scene[AlignSettings, AlignView, Aligned]
 
 
+def _mixed_notices(pair: Pair) -> Iterator[str]:
+    first, second = (looks_nucleotide([sequence]) for sequence in (pair.first, pair.second))
+    if first != second:
+        yield f"{pair.names[first]} looks like a protein, and {pair.names[second]} like DNA or RNA."
+
+
 def run(request: Request[AlignSettings], work: Work, cache: Cache) -> Aligned:
     settings = request.settings
     pair = Pair.of(cast(Sequences, request.instances[0].data), settings.first - 1, settings.second - 1)
     nucleotide = looks_nucleotide((pair.first, pair.second))
     family = setup.family_for(settings, nucleotide)
-    notices = (*setup.setting_notices(settings, family.scoring, nucleotide), *family.scoring.notices([pair]))
+    notices = (
+        *_mixed_notices(pair),
+        *setup.setting_notices(settings, family.scoring, nucleotide),
+        *family.scoring.notices([pair]),
+    )
     result = Aligned(family, pair, setup.setup_text(family.scoring, request.instances), notices)
     if settings.at:
         family.scoring.weights(settings.at)  # refuses a negative cost
         return result
 
     def mapped(partition: Partition[Alignment]) -> Aligned:
-        return replace(result, plane=RegionMap.of(partition))
+        slow = result.long and settings.affine and not partition.finished
+        return replace(result, plane=RegionMap.of(partition), notices=notices + (_SLOW,) * slow)
 
     partition = cache.get(family.partition_key(pair), lambda: family.partition(pair, work.wrapping(mapped)))
     judged = family.defaults if pair.reference_pairs else {}

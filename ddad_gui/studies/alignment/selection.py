@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ddad_gui.studies.alignment.result import Aligned, PairScene
+from ddad_gui.studies.alignment.result import PairScene
 from ddad_gui.workspace.state import Edit
 from engine.alignment import Alignment, ExactRegion
 from engine.alignment.scoring import exact
 from engine.alignment.table import CoOptimals, co_optimals
 from engine.partition.family import Point
-
-_MOST_CELLS_COUNTED_UNASKED = 25_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +49,6 @@ def rivals(scene: PairScene) -> CoOptimals:
     return scene.memo(
         (CoOptimals, point), lambda: co_optimals(result.pair, result.scoring, point, scene.work)
     )
-
-
-def is_long(result: Aligned) -> bool:
-    """Whether one run takes long enough to be noticed."""
-    return len(result.pair.first) * len(result.pair.second) > _MOST_CELLS_COUNTED_UNASKED
 
 
 def holds(region: ExactRegion, point: Point) -> bool:

@@ -310,5 +310,6 @@ TUNABLE = Tunable(
     _pose,
     file_noun=("family", "families"),
     instance_noun=("pair", "pairs"),
+    default_phrase="the {} setting",
     show=_show,
 )

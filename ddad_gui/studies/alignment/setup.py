@@ -75,10 +75,23 @@ def setup_text(scoring: Scoring, instances: Sequence[Instance]) -> str:
         if name not in scoring.free and value != neutral.get(name)
     ]
     fixed = f" with {', '.join(parts)}" if parts else ""
-    return f"{source}{scoring.mode.capitalize()} alignment{fixed}; a gap of length k costs open + k·extend."
+    gap = "an inner gap" if scoring.mode == "ends-free" else "a gap"
+    return f"{source}{scoring.mode.capitalize()} alignment{fixed}; {gap} of length k costs open + k·extend."
 
 
-def spelling_text(scoring: Scoring, point: Point) -> str:
+def default_text(scoring: Scoring, name: str, point: Point) -> str:
+    """What a marked setting is, in the numbers that its users know."""
+    if scoring.model == "edit":
+        return f"{name}: equal costs"
+    if set(scoring.free) != {"open", "extend"}:
+        return f"{name}: {' and '.join(number(value, 6) for value in point)}"
+    values = scoring.values(point)
+    opening = values["open"] + values["extend"] * (name != "BLAST")
+    costs = f"{float(opening):g} and {float(values['extend']):g}"
+    return f"{name}: its default gap costs, which it writes as {costs}"
+
+
+def _spelling_text(scoring: Scoring, point: Point) -> str:
     """The gap costs in both conventions, or "" in the edit model."""
     if scoring.model == "edit":
         return ""
@@ -97,12 +110,15 @@ def command_text(family: AlignmentFamily, point: Point) -> str:
     return command(family.tool, family.scoring, point)
 
 
+def command_lines(family: AlignmentFamily, point: Point) -> list[str]:
+    """The end of a summary."""
+    lead = f"{_spelling_text(family.scoring, point)} For {TOOLS[family.tool]}:".lstrip()
+    return ["", lead, "", command_text(family, point)]
+
+
 def command_blocks(family: AlignmentFamily, point: Point) -> list[Block]:
-    text, tool, spelling = (
-        command_text(family, point),
-        TOOLS[family.tool],
-        spelling_text(family.scoring, point),
-    )
+    text, tool = command_text(family, point), TOOLS[family.tool]
+    spelling = _spelling_text(family.scoring, point)
     lines = text.splitlines()
     in_shell = family.tool in ("needle", "water")
     if in_shell:  # a flag a line, to fit the inspector

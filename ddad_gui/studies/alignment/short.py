@@ -51,12 +51,17 @@ def table_figure(scene: PairScene) -> Figure:
     rows, columns = np.indices(filled.values.shape).reshape(2, -1)
     texts = [number(value) for value in filled.values.ravel().tolist()]
     layers["values"] = Text(columns, rows, texts, fit=(0.66, 0.66))
-    first, second = wording.short_names(result)
+    # Not ticks, which are thinned out on a small page.
+    for name, letters, x, y in (
+        ("first", result.pair.first, np.full(height, -1), np.arange(height)),
+        ("second", result.pair.second, np.arange(width), np.full(width, -1)),
+    ):
+        layers[name] = Text(x, y, [*f"∅{letters}"], size=13, fit=(0.9, 0.9), bold=True)
     plot = Plot(
         "table",
         layers,
-        Axis(second, (-0.55, width - 0.45), ticks=dict(enumerate("∅" + result.pair.second))),
-        Axis(first, (-0.55, height - 0.45), ticks=dict(enumerate("∅" + result.pair.first)), inverted=True),
+        Axis(range=(-1.5, width - 0.45), shown=False),
+        Axis(range=(-1.5, height - 0.45), shown=False, inverted=True),
         grid=False,
     )
     best = "least cost of" if result.scoring.model == "edit" else "best score that ends at"
@@ -92,7 +97,7 @@ def census_figure(scene: PairScene) -> Figure:
     sizes = np.log10(counts[x, y])
     scale = Scale(0, float(sizes.max()), "log₁₀ of the number of alignments", "cividis")
     layers: dict[str, Mark] = {}
-    if result.scoring.model == "edit":
+    if result.scoring.model == "edit" and len(winners) > 1:
         hull = winners[np.lexsort(winners.T[::-1])]
         layers["hull"] = Line(hull[:, 0], hull[:, 1], Role.MUTED, width=1.4, label="lower convex hull")
     layers["optimal"] = Points(

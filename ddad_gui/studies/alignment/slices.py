@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Polygons, Scale, rectangles, segments
+from ddad_gui.figure.marks import Line, Mark, Polygons, rectangles, segments
 from ddad_gui.figure.model import Figure, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -94,15 +94,15 @@ def sliced(scene: PairScene) -> Slice:
 
 def base(scene: PairScene) -> Figure:
     cut, label = sliced(scene), wording.MEASURES[wording.shown_measure(scene)]
-    steps, values = cut.steps, plane.region_values(scene)
-    scale = Scale(min(values), max(values))
+    steps, scale = cut.steps, replace(plane.colour_scale(scene), label="")
     # The map is the same object for every line, so that a drag does not draw it again.
     regions_plot = scene.memo(
         (base, label), lambda: plane.map_plot(scene, scale, title=f"Regions, by {label}")
     )
     # Bars in the map's colours are its key, in place of a colour bar.
-    low, high = min(scale.span[0], steps.values.min()), scale.span[1]
-    floor = low - (high - low) / 20
+    low, high = min(scale.span[0], float(steps.values.min())), max(scale.span[1], float(steps.values.max()))
+    room = (high - low) / 20
+    floor = max(low - room, 0) if low >= 0 else low - room
     bars = rectangles(steps.lows, floor, np.minimum(steps.highs, steps.shown[1]), steps.values)
     seams = segments(steps.lows[1:], floor, steps.lows[1:], np.minimum(steps.values[1:], steps.values[:-1]))
     under: dict[str, Mark] = {
@@ -112,7 +112,8 @@ def base(scene: PairScene) -> Figure:
     steps_plot = steps.plot(
         STEPS, label, under=under, column=1, title="The slice" if cut.ends else "The ratio"
     )
-    figure = Figure([regions_plot, steps_plot], caption=scene.result.setup)
+    heights = replace(steps_plot.y, range=(floor - room / 4, high + room), integer=scale.integer)
+    figure = Figure([regions_plot, replace(steps_plot, y=heights)], caption=scene.result.setup)
     size = f"{size_text(steps.partition)}, each with an optimal alignment of its own"
     if cut.ends is None:
         return replace(figure, headline=f"Only the ratio ρ₂/ρ₁ matters. It has {size}.")

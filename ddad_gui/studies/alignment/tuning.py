@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from ddad_gui.figure.words import count
 from ddad_gui.studies.alignment import setup
-from ddad_gui.studies.alignment.settings import ALIGN, TOOLS, TUNABLE, AlignTuningSettings
+from ddad_gui.studies.alignment.settings import ALIGN, TUNABLE, AlignTuningSettings
 from ddad_gui.studies.blocks import Block
 from ddad_gui.studies.partition.tunable import Problem
 from ddad_gui.studies.partition.tuning import behaviour
@@ -28,7 +28,7 @@ def pose(request: Request[AlignTuningSettings], work: Work, cache: Cache) -> Pro
         key = (draw_pairs, data.digest, request.settings.pairs, request.seed)
         files.append(cache.get(key, partial(draw_pairs, data, request.settings.pairs, request.seed)))
         if files[-1]:
-            alphabets[looks_nucleotide((files[-1][0].first, files[-1][0].second))] = instance.name
+            alphabets[looks_nucleotide(pair.first + pair.second for pair in files[-1])] = instance.name
     if not alphabets:
         raise InputError("Tuning needs reference alignments, and no file aligns two different sequences.")
     if len(alphabets) == 2:
@@ -63,9 +63,7 @@ def _blocks(problem: Problem, point: Point, _: object) -> list[Block]:
 
 
 def _lines(problem: Problem, point: Point, _: object) -> list[str]:
-    family = cast(AlignmentFamily, problem.family)
-    spelling = setup.spelling_text(family.scoring, point)
-    return ["", f"{spelling} For {TOOLS[family.tool]}:".lstrip(), "", setup.command_text(family, point)]
+    return setup.command_lines(cast(AlignmentFamily, problem.family), point)
 
 
 def _keys(problem: Problem, point: Point, _: object) -> dict[str, Any]:

@@ -8,10 +8,10 @@ from Bio import AlignIO
 from ddad_gui.cli import main
 from ddad_gui.figure.model import Pointer
 from ddad_gui.studies import running
-from ddad_gui.studies.alignment import selection
+from ddad_gui.studies.alignment import result, selection
 from ddad_gui.studies.alignment.catalogue import EXAMPLES, GENERATORS, Typed
 from ddad_gui.studies.alignment.settings import ALIGN, MATRICES
-from ddad_gui.studies.blocks import Button, Note
+from ddad_gui.studies.blocks import Button, Code, Note
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.alignment import Pair, Scoring
@@ -129,10 +129,13 @@ def test_every_figure_bears_a_stale_view_and_any_pointer(workspace):
 def test_a_click_or_a_row_selects_a_point_strictly_inside_its_region():
     workspace = workspace_of()
     outcome, scene, _ = shown(workspace)
-    for index, region in enumerate(outcome.result.regions):
-        x, y = region.cells[0].mean(axis=0).tolist()
+    rows = shown(workspace, "list")[2].rows
+    assert [row[0] for row in rows] == sorted((row[0] for row in rows), reverse=True)
+    for row, (_, x, y, *_) in enumerate(rows):
+        index = outcome.result.map.region_at((x, y))
+        region = outcome.result.regions[index]
         clicked = outcome.exhibit("regions").click(scene, Pointer("plane", x, y, (1e-4, 1e-4)))
-        for edit in (clicked, outcome.exhibit("list").pick(scene, index)):
+        for edit in (clicked, outcome.exhibit("list").pick(scene, row)):
             chosen = selection.selected(outcome.scene(edit(workspace)))
             assert (chosen.region, chosen.inside) == (index, True)
             assert outcome.result.family.run(outcome.result.pair, chosen.point) == region.outcome
@@ -175,12 +178,67 @@ def test_regions_so_far_are_marked_as_unfinished():
 
 
 def test_a_long_pair_counts_its_co_optimals_only_when_asked(monkeypatch):
-    monkeypatch.setattr(selection, "_MOST_CELLS_COUNTED_UNASKED", 10)
+    monkeypatch.setattr(result, "_LONG_CELLS", 10)
     workspace = workspace_of()
     outcome, scene, _ = shown(workspace)
     [button] = [block for block in outcome.behaviour.inspect(scene) if isinstance(block, Button)]
     blocks = outcome.behaviour.inspect(outcome.scene(button.edit(workspace)))
     assert any(isinstance(block, Note) and "optimal here" in block.text for block in blocks)
+
+
+def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
+    monkeypatch.setattr(result, "_LONG_CELLS", 10)
+    workspace, partials = workspace_of(), []
+    work = Work(None, Progress(partial=lambda build: partials.append(build())))
+    assert not running.run(ALIGN, ALIGN.request(workspace), work, Cache()).notices
+    first = partials[0]
+    assert "takes minutes" in first.notices[0]
+    blocks = first.behaviour.inspect(first.scene(workspace))
+    [button] = [block for block in blocks if isinstance(block, Button)]
+    assert shown(button.edit(workspace))[2].headline.startswith(
+        "At gap open = 11, gap extend = 1 the score is"
+    )
+
+
+def test_a_protein_against_a_nucleotide_sequence_gets_a_notice():
+    outcome, _, _ = shown(workspace_of(Sequences(("gene", "product"), ("ATGAAAGTT", "MKV"))))
+    assert outcome.notices == ("product looks like a protein, and gene like DNA or RNA.",)
+
+
+def test_counts_get_whole_ticks_and_no_bar_goes_below_zero():
+    workspace = workspace_of(Sequences(("a", "b"), ("GATTACA", "GCATGCT")))
+    assert shown(workspace)[2].plot("plane").layers["regions"].scale.integer
+    steps = shown(workspace, "slice")[2].plot("slice")
+    assert steps.y.integer
+    assert min(shape[:, 1].min() for shape in steps.layers["bars"].shapes) == 0
+
+
+def test_a_sliver_with_very_many_gaps_does_not_take_the_colours():
+    workspace = workspace_of(evolve(0, "dna", length=400)).with_view(ALIGN, colour="gaps")
+    regions = shown(workspace)[2].plot("plane").layers["regions"]
+    assert regions.scale.high < max(regions.values) / 2
+    assert "that or more" in regions.scale.label
+
+
+def test_a_marked_default_is_explained_in_its_own_numbers():
+    outcome, scene, _ = shown(workspace_of())
+    hover = outcome.exhibit("regions").hover
+    assert hover(scene, Pointer("plane", 9.5, 0.5, (0.01, 0.01))).endswith("writes as 10 and 0.5")
+    assert hover(scene, Pointer("plane", 11, 1, (0.01, 0.01))).endswith("writes as 11 and 1")
+
+
+def test_the_alignment_fits_the_inspector_wherever_it_starts():
+    rows = ("P" * 1200 + "WCHM" * 20, "WCHM" * 20)
+    outcome, scene, _ = shown(workspace_of(Sequences(("a", "b"), rows), mode="local", at=(11.0, 1.0)))
+    code = next(block for block in outcome.behaviour.inspect(scene) if isinstance(block, Code))
+    lines = ["".join(text for text, _ in line) for line in code.lines]
+    assert lines[0].startswith("1201 WCHM")
+    assert max(map(len, lines)) <= Code.LETTERS
+
+
+def test_the_summary_ends_with_the_command_of_the_target_tool():
+    outcome, scene, _ = shown(workspace_of(tool="water", at=(8.0, 0.25)))
+    assert outcome.behaviour.summary(scene).endswith("-gapopen 8.25 -gapextend 0.25 -outfile aligned.water")
 
 
 def test_typed_sequences_are_letters():
