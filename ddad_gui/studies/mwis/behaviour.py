@@ -17,7 +17,7 @@ def _main(name: str, hint: str) -> Exhibit:
         name,
         name.capitalize(),
         figures.main,
-        reads=("boundaries",),
+        reads=("boundaries", "hide_graph"),
         overlay=figures.main_overlay,
         steps=figures.steps,
         hint=f"{hint} {_PANS}",

@@ -78,7 +78,7 @@ def _random(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
 
     model = _MODELS[settings.model]
     return _many(
-        f"random {model.removesuffix(' attachment')}",
+        model.removesuffix(" attachment"),
         f"{model}, mean degree {settings.degree:g}, weights {_LAWS[settings.weights]}",
         settings.graphs,
         settings.seed,

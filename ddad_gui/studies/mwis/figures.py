@@ -13,6 +13,7 @@ from ddad_gui.studies.mwis import cursor, findings
 from ddad_gui.studies.mwis.picture import Picture, marked
 from ddad_gui.studies.mwis.result import Explored, MwisScene
 from ddad_gui.studies.partition.boundaries import Boundaries
+from ddad_gui.studies.partition.labels import under_names
 from ddad_gui.studies.partition.region_map import point_layers, slice_layers
 from ddad_gui.studies.partition.wording import range_text, size_text
 from ddad_gui.studies.study import Drag
@@ -21,16 +22,21 @@ from engine.mwis import IndependentSet
 from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES
 from engine.partition.geometry import area
 
-_ROOM = {"graph": 1.35}
-
 
 def drawable(result: Explored) -> bool:
     return result.graph.vertex_count <= MOST_VERTICES
 
 
+def has_graph(scene: MwisScene) -> bool:
+    return drawable(scene.result) and (scene.chart == "graph" or not scene.view.hide_graph)
+
+
 def _picture(scene: MwisScene) -> Picture:
-    room = _ROOM.get(scene.chart, 1.0)
-    return scene.memo(("picture", room), lambda: Picture.of(scene.result.graph, scene.work, room))
+    alone = scene.chart == "graph"
+    return scene.memo(
+        ("picture", alone),
+        lambda: Picture.of(scene.result.graph, scene.work, 1.35 if alone else 1, not alone),
+    )
 
 
 def _boundaries(scene: MwisScene) -> Boundaries | None:
@@ -70,9 +76,10 @@ def _scale(result: Explored) -> Scale:
     order = np.argsort(values)
     covered = np.cumsum([sum(map(area, result.partition.regions[region].cells)) for region in order])
     least, most, floor = values.min(), values.max(), values[order[np.argmax(covered > covered[-1] / 100)]]
+    whole = result.family.measure == "weight" and not (values % 1).any()
     if 0 < most - floor < 0.6 * (most - least):
-        return Scale(floor, most, f"{label} (darkest: that or less)")
-    return Scale(least, most, label)
+        return Scale(floor, most, f"{label} (darkest: that or less)", integer=whole)
+    return Scale(least, most, label, integer=whole)
 
 
 def _map(scene: MwisScene, title: str = "") -> Plot:
@@ -90,20 +97,28 @@ def main(scene: MwisScene) -> Figure:
     """The partition, with the graph beside it."""
     result, boundaries = scene.result, _boundaries(scene)
     plots = [_map(scene) if result.is_plane else _step_plot(scene)]
-    if drawable(result):
+    if has_graph(scene):
         plots.append(_picture(scene).plot("graph", column=1))
     caption = boundaries.caption if boundaries else findings.caption(scene)
     return Figure(plots, findings.headline(scene), caption=caption, widths=(1.45, 1)[: len(plots)])
 
 
 def main_overlay(scene: MwisScene, figure: Figure) -> Figure:
-    result, t = scene.result, cursor.on_track(scene)
+    result, run = scene.result, cursor.run_at_cursor(scene)
     if result.is_plane:
-        point = cursor.run_at_cursor(scene).point
-        figure = figure.over("plane", result.regions.selection(region_at_cursor(scene), point))
-    elif t is not None:
-        figure = figure.over("pieces", result.steps.cursor(t))
-    return graph_overlay(scene, figure) if drawable(result) else figure
+        key, layers = "plane", result.regions.selection(region_at_cursor(scene), run.point)
+    else:
+        key, layers = "pieces", result.steps.cursor(run.point[0])
+    if has_graph(scene):
+        return graph_overlay(scene, under_names(figure, key, layers))
+    if "selected point" in layers:
+        layers["selected point"] = replace(layers["selected point"], label=_cursor_text(scene))
+    return under_names(figure, key, layers)
+
+
+def _cursor_text(scene: MwisScene) -> str:
+    run = cursor.run_at_cursor(scene)
+    return f"{findings.place_text(scene, run.point)}: weight {findings.weight_text(run.chosen.weight)}"
 
 
 def region_at_cursor(scene: MwisScene) -> int | None:
@@ -119,7 +134,7 @@ def graph(scene: MwisScene) -> Figure:
 def graph_overlay(scene: MwisScene, figure: Figure) -> Figure:
     result, picture, run = scene.result, _picture(scene), cursor.run_at_cursor(scene)
     vertices, step = result.graph.vertex_count, scene.step(len(run.order) + 1)
-    place, layers = findings.place_text(scene, run.point), {}
+    layers = {}
     if step < len(run.order):
         layers = picture.step_layers(run, step)
         figure = replace(figure, caption=findings.step_text(scene, run, step))
@@ -133,8 +148,7 @@ def graph_overlay(scene: MwisScene, figure: Figure) -> Figure:
     figure = figure.over("graph", layers)
     if scene.chart == "graph":
         return replace(figure, headline=run_headline(scene))
-    title = f"{place}: weight {findings.weight_text(run.chosen.weight)}"
-    return figure.replacing(replace(figure.plot("graph"), title=title))
+    return figure.replacing(replace(figure.plot("graph"), title=_cursor_text(scene)))
 
 
 def run_headline(scene: MwisScene) -> str:
@@ -158,8 +172,9 @@ def slice_overlay(scene: MwisScene, figure: Figure) -> Figure:
         drawn = _step_plot(scene, column=1)
         return replace(drawn, x=replace(drawn.x, label=f"{on.name} along the slice"))
 
-    figure = figure.replacing(scene.memo(("slice plot", start, end), plot)).over("pieces", on.steps.cursor(t))
-    figure = figure.over("plane", slice_layers(start, end) | point_layers(on.line.point(t)))
+    figure = figure.replacing(scene.memo(("slice plot", start, end), plot))
+    figure = under_names(figure, "pieces", on.steps.cursor(t))
+    figure = under_names(figure, "plane", slice_layers(start, end) | point_layers(on.line.point(t)))
     best = on.steps.partition.pieces[on.best].outcome
     ends = " to ".join(f"({number(alpha)}, {number(beta)})" for alpha, beta in (start, end))
     return replace(
@@ -171,7 +186,7 @@ def slice_overlay(scene: MwisScene, figure: Figure) -> Figure:
 
 
 def steps(scene: MwisScene) -> int:
-    return len(cursor.run_at_cursor(scene).order) + 1 if drawable(scene.result) else 0
+    return len(cursor.run_at_cursor(scene).order) + 1 if has_graph(scene) else 0
 
 
 def _set_lines(result: Explored, chosen: IndependentSet) -> list[str]:

@@ -44,7 +44,9 @@ def against_optimum(result: Explored, chosen: IndependentSet) -> str:
     if optimum is None or not optimum.bound:
         return ""
     share = min(chosen.weight / optimum.bound, 1)
-    return f"{'' if optimum.proven or share == 1 else 'at least '}{percent(share)} of the optimum"
+    if optimum.proven or share == 1:
+        return f"{percent(share)} of the optimum"
+    return f"at least {math.floor(share * 1000) / 10:.1f}% of the optimum"
 
 
 def verdict(result: Explored, chosen: IndependentSet) -> str:
@@ -85,8 +87,8 @@ def graph_text(scene: MwisScene) -> str:
 
 
 def caption(scene: MwisScene) -> str:
-    parts = "regions" if scene.result.is_plane else "pieces"
-    return f"{graph_text(scene)} The theory allows up to {whole(most_pieces(scene.result))} {parts}."
+    most, part = most_pieces(scene.result), "region" if scene.result.is_plane else "piece"
+    return f"{graph_text(scene)} The theory allows up to {whole(most)} {part}{'s' if most > 1 else ''}."
 
 
 def score_text(run: Run, standing: Standing) -> str:

@@ -36,30 +36,34 @@ class Picture:
     """Written on the vertices, if there is room."""
 
     @staticmethod
-    def of(graph: Graph, work: Work, room: float = 1) -> "Picture":
-        """`room` is the plot's side, in units of half a figure's width."""
+    def of(graph: Graph, work: Work, room: float = 1, upright: bool = False) -> "Picture":
+        """`room` is the plot's side, in units of half a figure's width. A layout is wide unless `upright`."""
         count, heaviest = graph.vertex_count, graph.weights.max(initial=0) or 1
         sizes = min(105 * room / np.sqrt(count or 1), 14) * (0.55 + 0.6 * np.sqrt(graph.weights / heaviest))
         weights = (
             [number(each, 2).replace(",", "") for each in graph.weights] if count <= 26 * room**2 else []
         )
         if weights and max(map(len, weights)) <= 4:
-            sizes = np.full(count, max(23.0, 7 + 7 * max(map(len, weights))))
+            sizes = np.full(count, max(23.0 if count > 8 * room**2 else 29.0, 7 + 7 * max(map(len, weights))))
         else:
             weights = []
         edges = graph.edges[:: 1 + graph.edge_count // _MOST_EDGES]
-        return Picture(graph, places(graph, work), edges, np.maximum(sizes, 2), weights)
+        found = places(graph, work)
+        found = -found[:, ::-1] if upright and graph.positions is None else found
+        return Picture(graph, found, edges, np.maximum(sizes, 2), weights)
 
     def plot(self, key: str, **placement: Any) -> Plot:
         low, high = (
             (self.places.min(axis=0), self.places.max(axis=0)) if len(self.places) else np.zeros((2, 2))
         )
-        margin = np.maximum(high - low, (high - low).max() / 3 or 1) * (0.13 if self.weights else 0.04)
+        margin = np.maximum(high - low, (high - low).max() / 3 or 1) * (0.17 if self.weights else 0.04)
         x, y = (
             Axis(range=ends, shown=False)
             for ends in zip((low - margin).tolist(), (high + margin).tolist(), strict=True)
         )
-        opacity = float(np.clip(45 / np.sqrt(len(self.edges) + 1), 0.3, 1))
+        # Many edges, or many to a vertex, would merge into one grey patch.
+        crowding = max(np.sqrt(len(self.edges)) / 45, len(self.edges) / (5 * len(self.places) or 1), 1)
+        opacity = float(max(1 / crowding, 0.12))
         layers = {
             "edges": self._line(self.edges, Role.FAINT, width=1.3 if self.weights else 1, opacity=opacity)
         }

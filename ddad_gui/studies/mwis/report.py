@@ -5,12 +5,13 @@ from typing import Any
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count, number
-from ddad_gui.studies.blocks import Block, Button, Code, Entry, Facts, Formula, Heading, Note
+from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
 from ddad_gui.studies.mwis import cursor, figures, findings
 from ddad_gui.studies.mwis.breakpoint import nearest_breakpoint
 from ddad_gui.studies.mwis.findings import weight_text
 from ddad_gui.studies.mwis.result import MwisScene
 from ddad_gui.studies.mwis.settings import SAVE
+from ddad_gui.studies.partition.columns import aligned
 from ddad_gui.studies.partition.wording import range_text, size_text
 from engine.arrays import Ints
 from engine.bounds.wording import whole
@@ -20,13 +21,12 @@ from engine.partition.family import Partition
 
 _LEADERS = 5
 _NAMES = 8
-_LETTERS_ACROSS = 34
 _PIECES_LISTED = 12
 
 
 def inspect(scene: MwisScene) -> list[Block]:
     run = cursor.run_at_cursor(scene)
-    step = scene.step(len(run.order) + 1)
+    step = scene.step(len(run.order) + 1) if figures.has_graph(scene) else len(run.order)
     t = nearest_breakpoint(scene) if scene.chart == "breakpoint" else cursor.on_track(scene)
     if step < len(run.order) and scene.chart not in ("slice", "breakpoint"):
         first = _leader_blocks(scene, run, step)
@@ -96,16 +96,12 @@ def _leader_blocks(scene: MwisScene, run: Run, step: int) -> list[Block]:
         ]
         for each in run.leaders(step, _LEADERS)
     ]
-    columns = [column for column in zip(*rows, strict=True) if with_around or column[0] != "W"]
-    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
-    gap = " " * (2 if sum(len(column[0]) + 2 for column in padded) <= _LETTERS_ACROSS else 1)
-    lines = [gap.join(row) for row in zip(*padded, strict=True)]
-    colours = [Role.MUTED, Role.SELECTED, *[Role.INK] * _LEADERS]
+    rows = rows if with_around else [[*row[:3], row[4]] for row in rows]
     formula = r"$w\,/\,((d+1)^{\alpha}\,W^{\beta})$" if with_around else r"$w\,/\,(d+1)^{\alpha}$"
     return [
         Heading(f"Top scores at pick {step + 1:,}"),
         Formula(f"score = {formula}"),
-        Code([[span] for span in zip(lines, colours, strict=False)]),
+        aligned(rows),
     ]
 
 

@@ -68,6 +68,7 @@ class MwisView:
     boundaries: bool = setting(
         False, "Show boundaries", "Draw a small graph's boundary functions, also those inside a piece."
     )
+    hide_graph: bool = setting(False, "Hide graph", "Give the pieces or the plane the whole figure.")
     cursor: tuple[float, float] | None = setting(
         None, "Cursor", "The α and β whose set is shown. By default it is in the best piece.", control=False
     )

@@ -72,7 +72,8 @@ def picks(scene: MwisScene) -> Table:
     caption = (
         "The degree, and the weight W of a vertex and its neighbours, are those at the time of the pick."
     )
-    return Table(columns, rows, figures.run_headline(scene), caption)
+    numbering = "" if labels else " Vertices count from 0."
+    return Table(columns, rows, figures.run_headline(scene), caption + numbering)
 
 
 def open_pick(scene: MwisScene, row: int) -> Edit:

@@ -7,7 +7,7 @@ from ddad_gui.figure.model import Axis, Cell, Figure, Plot, Pointer, Table
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count
 from ddad_gui.studies.partition import findings
-from ddad_gui.studies.partition.means import star
+from ddad_gui.studies.partition.means import DEFAULT, star
 from ddad_gui.studies.partition.region_map import landmarks, plane_axes
 from ddad_gui.studies.partition.result import Tuned, TunedScene
 from ddad_gui.studies.partition.wording import point_text
@@ -34,7 +34,10 @@ def comparison(scene: TunedScene) -> Figure:
     rows = np.arange(len(comparisons))
     means = [each.gain for each in comparisons.values()]
     layers: dict[str, Mark] = {
-        "no gain": Rule("x", 0, Role.MUTED, dash="dashed", label="no gain"),
+        # Broken between the rows, where their verdicts stand.
+        "no gain": Line(
+            *segments(0, rows - 0.12, 0, rows + 0.42), Role.MUTED, width=1.2, dash="dashed", label="no gain"
+        ),
         "files": Points(
             gains.ravel(),
             places.ravel(),
@@ -53,9 +56,9 @@ def comparison(scene: TunedScene) -> Figure:
         float(max(gains.max(), 0, *np.ravel(intervals))),
     )
     room = (high - low) * 0.06 or 1
-    verdicts = [findings.verdict_text(each) for each in comparisons.values()]
+    verdicts = [f"{findings.verdict_text(each)}: {findings.gain_text(each)}" for each in comparisons.values()]
     layers["verdicts"] = Text(
-        np.full(len(rows), low - room), rows, verdicts, anchor=(0, 0), offset=(6, 9), size=11.5, backed=True
+        np.full(len(rows), low - room), rows - 0.14, verdicts, anchor=(0, 0), offset=(6, 0), size=11.5
     )
     x = Axis(f"gain in {result.measure}: tuned − default", (low - room, high + room))
     y = Axis("", (-0.5, len(rows) - 0.5), ticks=dict(enumerate(comparisons)), inverted=True)
@@ -119,7 +122,11 @@ def splits(scene: TunedScene) -> Figure:
         window = [
             Parameter(axis.name, *Axis().around(span)) for axis, span in zip(result.axes, spans, strict=True)
         ]
-        layers = {**landmarks(window, defaults, chosen), "splits": tuned, "recommended": star(*result.point)}
+        layers = {
+            **landmarks(window, defaults, chosen, DEFAULT),
+            "splits": tuned,
+            "recommended": star(*result.point),
+        }
         ranks, gains = places["gains"]
         bars: dict[str, Mark] = {
             "gains": Polygons(

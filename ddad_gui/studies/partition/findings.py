@@ -6,7 +6,7 @@ import numpy as np
 
 from ddad_gui.figure.words import count, number
 from ddad_gui.studies.partition.result import Surveyed, Tuned
-from ddad_gui.studies.partition.wording import point_text, range_text
+from ddad_gui.studies.partition.wording import decimals, fixed, point_text, range_text
 from engine.partition.comparison import CONFIDENCE, Comparison
 from engine.partition.geometry import area, box
 
@@ -18,15 +18,35 @@ def signed(value: float, digits: int = 2) -> str:
 
 
 def verdict_text(comparison: Comparison) -> str:
-    """Such as "a gain: +0.034 (95% interval +0.011 to +0.057)"."""
-    verdict = {"gain": "a gain", "loss": "a loss", "no evidence": "no evidence of a gain"}[comparison.verdict]
+    return {"gain": "a gain", "loss": "a loss", "no evidence": "no evidence of a gain"}[comparison.verdict]
+
+
+def gain_text(comparison: Comparison, in_full: bool = False) -> str:
+    """Such as "+0.034 ± 0.023", or in full "+0.034 (95% interval +0.011 to +0.057)"."""
+    gain = comparison.gain
     if not comparison.wins and not comparison.losses:
-        return f"{verdict}: level on every file"
+        return "level on every file"
     if comparison.interval is None:
-        return f"{verdict}: {signed(comparison.gain)} (one file gives no interval)"
-    return (
-        f"{verdict}: {signed(comparison.gain)} ({INTERVAL} {' to '.join(map(signed, comparison.interval))})"
-    )
+        return signed(gain) + (" (one file gives no interval)" if in_full else "")
+    low, high = comparison.interval
+    if high - low <= 1e-9 * abs(gain):
+        return f"{signed(gain)} on every file"
+    # Two digits of the margin, and more where an end would be rounded to 0, since its sign is the verdict.
+    places = max(decimals(high - gain, 2), decimals(low, 1), decimals(high, 1))
+    if not in_full:
+        return f"{fixed(gain, places, '+')} ± {fixed(high - gain, places)}"
+    return f"{fixed(gain, places, '+')} ({INTERVAL} {fixed(low, places, '+')} to {fixed(high, places, '+')})"
+
+
+def mean_text(result: Tuned, mean: float) -> str:
+    """To four digits, or to as many as tell the recommended value's means from the defaults'."""
+    ours, defaults = result.tuning.recommended, result.tuning.defaults.values()
+    gaps = [ours.train - each.train for each in defaults] + [
+        each.gain for each in result.tuning.comparisons.values()
+    ]
+    usual = decimals(max(abs(ours.train), abs(ours.test or 0)), 4)
+    needed = [decimals(gap, 1) for gap in gaps if abs(gap) > 1e-7 * result.survey.scale]
+    return fixed(mean, max([usual, *needed]))
 
 
 def headline(result: Surveyed) -> str:
@@ -40,17 +60,23 @@ def headline(result: Surveyed) -> str:
     trial, baseline = result.tuning.recommended, result.baseline
     if trial.test is None:
         files = result.files(len(result.train))
-        return f"{tuned}; training only: the mean {measure} is {number(trial.train)} on {files}."
+        return f"{tuned}; training only: the mean {measure} is {mean_text(result, trial.train)} on {files}."
     held_out = f"{tuned}; on {result.files(len(result.test), 'held-out')}"
+    ours = mean_text(result, trial.test)
     if baseline is None:
-        return f"{held_out}, the mean {measure} is {number(trial.test)}."
-    comparison = result.tuning.comparisons[baseline]
-    change = f"{number(abs(comparison.gain), 2)} in mean {measure}"
-    return {
-        "no evidence": f"{held_out}, no evidence of a gain in {measure} over {baseline}.",
-        "gain": f"{held_out}, a gain of {change} over {baseline}.",
-        "loss": f"{held_out}, a loss of {change} against {baseline}.",
-    }[comparison.verdict]
+        return f"{held_out}, the mean {measure} is {ours}."
+    comparisons, phrase = result.tuning.comparisons, result.tunable.default_phrase.format
+    comparison = comparisons[baseline]
+    finding = (
+        f"{held_out}, {verdict_text(comparison)} in mean {measure} "
+        f"{'to' if comparison.verdict == 'loss' else 'over'} {phrase(baseline)} "
+        f"({ours} against {mean_text(result, trial.test - comparison.gain)})"
+    )
+    # A gain on one default is not worth tuning for if another does as well.
+    unbeaten = [phrase(name) for name, each in comparisons.items() if each.verdict != "gain"]
+    if comparison.verdict == "gain" and unbeaten:
+        return f"{finding}, but no evidence of one over {' or '.join(unbeaten)}."
+    return f"{finding}."
 
 
 def caption(result: Surveyed, *sentences: str) -> str:
@@ -88,8 +114,8 @@ def splits_text(result: Tuned) -> str:
     ranged = f"Over {count(len(splits), 'random split')}, tuning chose {spans}"
     if result.baseline is None:
         return f"{ranged}."
-    gains = result.split_gains()
+    gains, usual = result.split_gains(), result.tunable.default_phrase.format(result.baseline)
     return (
-        f"{ranged}; held out, it beat {result.baseline} in {sum(gain > 0 for gain in gains)} and lost in "
+        f"{ranged}; held out, it beat {usual} in {sum(gain > 0 for gain in gains)} and lost in "
         f"{sum(gain < 0 for gain in gains)} (mean {signed(fmean(gains))} in {result.measure})."
     )

@@ -1,6 +1,6 @@
 """The mean utility over the training and the test files: as curves along one axis, or as maps over two."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import floor, log10
 from typing import Any
@@ -10,7 +10,6 @@ import numpy as np
 from ddad_gui.figure.marks import Image, Line, Mark, Points, Rule, Scale, segments
 from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.partition import findings
 from ddad_gui.studies.partition.region_map import highlight, landmarks, plane_axes
 from ddad_gui.studies.partition.result import Surveyed, SurveyScene, Tuned, TunedScene
@@ -37,6 +36,11 @@ _DARKEST_SHARE = 0.1
 _FLAT = 1e-9
 """Differences under this share of the utility are rounding in an image's sums, not relief."""
 
+_VISIBLE = 0.06
+"""A best piece that spans a smaller share of the view is hidden by the star, so the legend omits it."""
+
+DEFAULT = "default setting"
+
 _NEIGHBOURS = 12
 _COLOURS = {"train": Role.PRIMARY, "test": Role.SECONDARY}
 _KINDS = {"train": "training", "test": "held-out"}
@@ -44,10 +48,8 @@ _KINDS = {"train": "training", "test": "held-out"}
 
 def whole(scene: SurveyScene) -> Figure:
     result = scene.result
-    plane = len(result.axes) == 2
-    first, *others = (
-        _map(scene, name, result.axes) if plane else _curve(result, name) for name in result.sets or ["train"]
-    )
+    plane, names = len(result.axes) == 2, list(result.sets) or ["train"]
+    first, *others = _maps(scene, names, result.axes) if plane else _curves(result, names)
     plots = [first]
     for plot in others:
         plots.append(
@@ -71,12 +73,12 @@ def close_up(scene: TunedScene) -> Figure:
             )
             for axis, low, high in zip(result.axes, corners.min(axis=0), corners.max(axis=0), strict=True)
         ]
-        plot = _map(scene, "train", window)
+        [plot] = _maps(scene, ["train"], window)
     files = result.files(len(result.train), "training")
     best = "best piece" if result.survey.exact else "best sampled piece"
     return Figure(
         [plot],
-        f"The {best} has a mean {result.measure} of {number(optimum.value, 6)} on {files}.",
+        f"The {best} has a mean {result.measure} of {findings.mean_text(result, optimum.value)} on {files}.",
         caption=findings.caption(result, f"The piece covers {findings.best_piece_text(result)}."),
     )
 
@@ -111,7 +113,7 @@ def hover(scene: Any, pointer: Pointer) -> str | None:
         return None
     utilities = result.survey.utilities(point)
     means = (
-        f"{_KINDS[name]} mean: {number(utilities[list(files)].mean(), 6)}"
+        f"{_KINDS[name]} mean: {findings.mean_text(result, utilities[list(files)].mean())}"
         for name, files in result.sets.items()
     )
     return "\n".join([point_text(result.axes, point, 5), *means])
@@ -138,7 +140,18 @@ def _shown(result: Surveyed) -> tuple[float, float]:
     )
 
 
-def _curve(result: Surveyed, name: str) -> Plot:
+def _curves(result: Surveyed, names: Sequence[str]) -> list[Plot]:
+    """Each at its own level but all to one scale, so that equal rises look equal."""
+    plots = [_curve(result, name) for name in names]
+    reach = max(plot.home[3] - plot.home[2] for plot in plots) / 2
+    return [
+        replace(plot, y=replace(plot.y, range=(middle - reach, middle + reach)))
+        for plot in plots
+        for middle in [sum(plot.home[2:]) / 2]
+    ]
+
+
+def _curve(result: Surveyed, name: str, close: bool = False) -> Plot:
     shown = _shown(result)
     layers: dict[str, Mark] = {}
     if name in result.sets:
@@ -148,9 +161,10 @@ def _curve(result: Surveyed, name: str) -> Plot:
         tuning = result.tuning
         layers = {"recommended value": Rule("x", result.point[0], Role.SELECTED, opacity=0.4), **layers}
         if name == "train":
+            visible = close or np.ptp(np.minimum(tuning.optimum.ranges, shown[1])) > _VISIBLE * np.ptp(shown)
             (low, high), top = np.minimum(tuning.optimum.ranges, shown[1]).T, tuning.optimum.value
             layers["best piece"] = Line(
-                *segments(low, top, high, top), Role.SELECTED, width=4, label="best piece"
+                *segments(low, top, high, top), Role.SELECTED, width=4, label="best piece" if visible else ""
             )
         runs = {label: (trial.point, getattr(trial, name)) for label, trial in tuning.defaults.items()}
         chosen = result.point[0], getattr(tuning.recommended, name)
@@ -163,7 +177,7 @@ def _curve(result: Surveyed, name: str) -> Plot:
 
 def _curve_near(result: Tuned, low: float, high: float) -> Plot:
     """The training curve, in a view of one range and a few pieces either side."""
-    curve, plot = result.survey.curve(result.train), _curve(result, "train")
+    curve, plot = result.survey.curve(result.train), _curve(result, "train", close=True)
     first, last = np.searchsorted(curve.breaks, [low, high]).tolist()
     first, last = max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(curve.values))
     high = min(high, _shown(result)[1])
@@ -188,25 +202,46 @@ def _pieces(curve: Steps, scale: float) -> tuple[Floats, Floats, Floats]:
     return lows, highs, np.append(curve.at_breaks[single], curve.values)
 
 
-def _map(scene: Any, name: str, home: Sequence[Parameter]) -> Plot:
+def _maps(scene: Any, names: Sequence[str], home: Sequence[Parameter]) -> list[Plot]:
+    """Maps on one colour scale, whose bar stands beside the last."""
     result: Surveyed = scene.result
-    window = _in_view(result.axes, scene.zoom.get(name)) or home
-    layers: dict[str, Mark] = {}
-    if name in result.sets:
-        values = result.survey.image(result.sets[name], (_PIXELS, _PIXELS), window, scene.work)
-        extent = window[0].low, window[0].high, window[1].low, window[1].high
-        layers["mean"] = Image(values, extent, _scale(values, result))
-    layers |= landmarks(
-        home, result.problem.family.defaults, [result.point] if isinstance(result, Tuned) else []
-    )
-    if isinstance(result, Tuned):
-        border = scene.memo(
-            "border", lambda: Cells.of(result.axes, [result.tuning.optimum.cells]).outlines()[0]
-        )
-        layers |= highlight("best piece", border, "best piece in training")
-        layers["recommended"] = star(*result.point)
-        _raise_defaults(layers)
-    return Plot(name, layers, *plane_axes(home), title=_title(result, name), grid=False)
+    windows = {name: _in_view(result.axes, scene.zoom.get(name)) or home for name in names}
+    images = {
+        name: result.survey.image(result.sets[name], (_PIXELS, _PIXELS), window, scene.work)
+        for name, window in windows.items()
+        if name in result.sets
+    }
+    label = f"mean {result.measure}"
+    if len(images) > 1 and isinstance(result, Tuned) and result.baseline:
+        # Two sets of files can differ in level by far more than the parameters ever change it.
+        usual = result.tuning.defaults[result.baseline]
+        images = {name: values - getattr(usual, name) for name, values in images.items()}
+        label = f"mean gain over {result.baseline}"
+    scale = _scale(images, label, result) if images else None
+    plots = []
+    for name, (across, up) in windows.items():
+        layers: dict[str, Mark] = {}
+        if scale:
+            own = scale if name == names[-1] else replace(scale, label="")
+            layers["mean"] = Image(images[name], (across.low, across.high, up.low, up.high), own)
+        layers |= _map_marks(scene, home, (across, up))
+        plots.append(Plot(name, layers, *plane_axes(home), title=_title(result, name), grid=False))
+    return plots
+
+
+def _map_marks(scene: Any, home: Sequence[Parameter], window: Sequence[Parameter]) -> dict[str, Mark]:
+    result: Surveyed = scene.result
+    defaults = result.problem.family.defaults
+    if not isinstance(result, Tuned):
+        return landmarks(home, defaults, label=DEFAULT)
+    border = scene.memo("border", lambda: Cells.of(result.axes, [result.tuning.optimum.cells]).outlines()[0])
+    spans = np.ptp(np.concatenate(result.tuning.optimum.cells), axis=0)
+    visible = (spans > [_VISIBLE * (axis.high - axis.low) for axis in window]).any()
+    layers = highlight("best piece", border, "best piece in training" if visible else "")
+    layers |= landmarks(home, defaults, [result.point], DEFAULT)
+    layers["recommended"] = star(*result.point)
+    _raise_defaults(layers)
+    return layers
 
 
 def _raise_defaults(layers: dict[str, Mark]) -> None:
@@ -215,14 +250,13 @@ def _raise_defaults(layers: dict[str, Mark]) -> None:
         layers["defaults"] = layers.pop("defaults")
 
 
-def _scale(values: Floats, result: Surveyed) -> Scale:
-    least, raised, most = np.quantile(values, [0, _DARKEST_SHARE, 1]).tolist()
-    label = f"mean {result.measure}"
+def _scale(images: Mapping[str, Floats], label: str, result: Surveyed) -> Scale:
+    least, raised, most = np.quantile(list(images.values()), [0, _DARKEST_SHARE, 1]).tolist()
     if most - least <= _FLAT * result.survey.scale:
         return Scale(most, most, label)
     # Raising the floor pays only where it frees most of the colours.
     if _FLAT * result.survey.scale < most - raised < raised - least:
-        return Scale(raised, most, f"{label} (darkest: ≤ {number(raised, 3)})")
+        return Scale(raised, most, f"{label} (darkest: that or less)")
     return Scale(least, most, label)
 
 

@@ -41,7 +41,7 @@ def highlight(key: str, edges: Floats, label: str = "") -> dict[str, Mark]:
 
 
 def landmarks(
-    axes: Sequence[Parameter], defaults: Mapping[str, Point], avoid: Sequence[Point] = ()
+    axes: Sequence[Parameter], defaults: Mapping[str, Point], avoid: Sequence[Point] = (), label: str = ""
 ) -> dict[str, Mark]:
     """The named settings that lie in the box, with their names clear of the points to avoid."""
     view = box(axes)[[0, 2]]
@@ -53,7 +53,7 @@ def landmarks(
     x, y = np.array(list(inside.values())).T
     return {
         **name_layers(inside, view, avoid),
-        "defaults": Points(x, y, Role.WHITE, size=8, outline=Role.BLACK),
+        "defaults": Points(x, y, Role.WHITE, size=8, outline=Role.BLACK, label=label),
     }
 
 

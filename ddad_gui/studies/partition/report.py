@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note
 from ddad_gui.studies.partition import findings
+from ddad_gui.studies.partition.columns import aligned
 from ddad_gui.studies.partition.means import picked
 from ddad_gui.studies.partition.result import Tuned, TunedScene
 from ddad_gui.studies.partition.wording import exact_number, point_text
@@ -17,16 +17,17 @@ from engine.partition.geometry import clamped
 from engine.partition.tuning import Trial, try_point
 
 
-def _means(trial: Trial) -> list[tuple[str, str]]:
-    means = ("Training mean", trial.train), ("Held-out mean", trial.test)
-    return [(name, number(mean, 6)) for name, mean in means if mean is not None]
+def _means(result: Tuned, trial: Trial) -> dict[str, str]:
+    means = ("training", trial.train), ("held-out", trial.test)
+    return {kind: findings.mean_text(result, mean) for kind, mean in means if mean is not None}
 
 
 def _verdict(result: Tuned, name: str) -> str:
     comparison = result.tuning.comparisons[name]
     tally = f" Better on {comparison.wins}, level on {comparison.ties}, worse on {comparison.losses}."
     level = not comparison.wins and not comparison.losses
-    return f"Held out, {findings.verdict_text(comparison)}.{'' if level else tally}"
+    gain = findings.gain_text(comparison, in_full=True)
+    return f"Held out, {findings.verdict_text(comparison)}: {gain}.{'' if level else tally}"
 
 
 def recommendation_blocks(scene: TunedScene) -> list[Block]:
@@ -35,22 +36,21 @@ def recommendation_blocks(scene: TunedScene) -> list[Block]:
     return [
         *_picked_blocks(scene),
         Heading("Recommended"),
-        Facts([*values, *_means(result.tuning.recommended)]),
+        Facts(values),
         Note(f"Best piece: {findings.best_piece_text(result)}.", Role.MUTED),
     ]
 
 
 def evidence_blocks(scene: TunedScene) -> list[Block]:
-    result = scene.result
-    blocks: list[Block] = []
-    for name, trial in result.tuning.defaults.items():
-        blocks += [
-            Heading(f"Against {name}"),
-            Facts([("At", point_text(result.axes, trial.point, 6)), *_means(trial)]),
-        ]
-        if result.test:
-            blocks.append(Note(_verdict(result, name)))
-    return [*blocks, Heading("Guarantee"), Note(result.guarantee.line)]
+    result, tuning = scene.result, scene.result.tuning
+    trials = [("tuned", tuning.recommended), *tuning.defaults.items()]
+    rows = [["", *_means(result, tuning.recommended)]]
+    rows += [[name, *_means(result, trial).values()] for name, trial in trials]
+    blocks: list[Block] = [Heading(f"Mean {result.measure}"), aligned(rows)]
+    if tuning.comparisons:
+        gains = [(name, findings.gain_text(each)) for name, each in tuning.comparisons.items()]
+        blocks += [Heading(f"Held-out gain, {findings.INTERVAL}"), Facts(gains)]
+    return [*blocks, Note(result.guarantee.line, Role.MUTED)]
 
 
 def _picked_blocks(scene: TunedScene) -> list[Block]:
@@ -73,7 +73,7 @@ def _picked_blocks(scene: TunedScene) -> list[Block]:
     return [
         Heading("Your point"),
         *entries,
-        Facts(_means(trial)),
+        Facts([(f"{kind.capitalize()} mean", mean) for kind, mean in _means(result, trial).items()]),
         Button("Clear", "Forget this point.", scene.set_view(point=None)),
     ]
 
@@ -82,7 +82,7 @@ def summary_lines(scene: TunedScene) -> list[str]:
     result = scene.result
 
     def line(name: str, trial: Trial) -> str:
-        means = ", ".join(f"{kind.lower()} {mean}" for kind, mean in _means(trial))
+        means = ", ".join(f"{kind} mean {mean}" for kind, mean in _means(result, trial).items())
         return f"{name} ({point_text(result.axes, trial.point)}): {means}."
 
     lines = [

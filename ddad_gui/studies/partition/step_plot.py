@@ -94,7 +94,8 @@ def heights(layers: Mapping[str, Mark]) -> Floats:
 def value_axis(label: str, values: Floats) -> Axis:
     """With room above and below for the names of defaults."""
     low, high = Axis().around(values)
-    return Axis(label, (low - (high - low) * 0.06, high + (high - low) * 0.06))
+    room, whole = (high - low) * 0.06, high > 2 and not np.nan_to_num(values % 1).any()
+    return Axis(label, (low - room, high + room), integer=whole)
 
 
 @dataclass(frozen=True, eq=False)

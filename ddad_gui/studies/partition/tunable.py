@@ -58,6 +58,8 @@ class Tunable:
     file_noun: tuple[str, str]
     """What a file is, singular and plural."""
     instance_noun: tuple[str, str]
+    default_phrase: str = "{}"
+    """How a sentence refers to a named default, such as "the {} penalties"."""
     show: Callable[[int, Any, Point], Edit] | None = None
     """Given a file's id, one of its instances and parameters, opens them in the study of one instance."""
 

@@ -1,6 +1,7 @@
 """Points, ranges and partitions in words."""
 
 from collections.abc import Sequence
+from math import floor, log10
 from typing import Any
 
 from ddad_gui.figure.words import count, number
@@ -10,6 +11,18 @@ from engine.partition.family import Axis, Partition, Point
 def exact_number(value: float) -> str:
     """With the fewest digits that give this very number back, so that it can be typed in."""
     return repr(float(value)).removesuffix(".0").replace("-", "−")
+
+
+def decimals(size: float, digits: int) -> int:
+    """The decimal places at which a number of this size shows so many significant digits."""
+    return max(digits - 1 - floor(log10(abs(size) or 1)), 0)
+
+
+def fixed(value: float, places: int, sign: str = "") -> str:
+    """With trailing zeros, so that numbers line up. Give the sign "+" to have it written too."""
+    return (
+        f"{value:{sign},.{places}f}".replace("-", "−") if places < 13 and abs(value) < 1e15 else number(value)
+    )
 
 
 def point_text(axes: Sequence[Axis], point: Point, digits: int | None = None) -> str:

@@ -96,8 +96,18 @@ def test_dragging_the_cursor_redraws_the_set():
         scene, figure = drawn(outcome, drag(Pointer("pieces", alpha, 0, (1e-6, 1)))(workspace))
         layers = figure.plot("graph").layers
         shown = [x for key in ("chosen", "special") if key in layers for x in layers[key].x]
-        assert sorted(shown) == sorted(places(graph, INLINE)[plain_set(graph, alpha), 0])
+        assert sorted(shown) == sorted(-places(graph, INLINE)[plain_set(graph, alpha), 1])
         assert outcome.steps(scene) == len(shown) + 1
+
+
+@pytest.mark.parametrize("settings", [{}, PLANE])
+def test_without_the_graph_the_legend_names_the_cursor(settings):
+    workspace = holding(SINGLE_POINT, **settings).with_view(MWIS, hide_graph=True, cursor=(1.0, 0.0))
+    outcome = running.solve(MWIS, workspace)
+    scene, figure = drawn(outcome, workspace)
+    assert (len(figure.plots), outcome.steps(scene)) == (1, 0)
+    assert any(label.startswith("α = 1") and label.endswith("weight 7") for label in figure.legend)
+    assert outcome.steps(outcome.scene(workspace, chart="graph")) == 4
 
 
 def test_a_breakpoint_explains_itself():
@@ -149,7 +159,7 @@ def test_a_sampled_plane_says_so_everywhere():
     assert outcome.behaviour.json(scene)["exact"] is False
 
 
-@pytest.mark.parametrize(("bound", "claim"), [(8.0, "and 87.5% of"), (10.0, "and at least 70.0% of")])
+@pytest.mark.parametrize(("bound", "claim"), [(8.0, "and 87.5% of"), (10.5, "and at least 66.6% of")])
 def test_the_optimum_comes_after_the_result_and_is_marked_when_unproven(monkeypatch, bound, claim):
     asked = []
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from ddad_gui.figure.model import Pointer
+from ddad_gui.figure.model import Figure, Pointer
 from ddad_gui.studies.partition.boundaries import Boundaries
+from ddad_gui.studies.partition.labels import under_names
 from ddad_gui.studies.partition.region_map import RegionMap, landmarks
 from ddad_gui.studies.partition.step_plot import StepPlot
 from ddad_gui.studies.partition.wording import range_text, size_text
@@ -45,6 +46,17 @@ def test_a_name_keeps_clear_of_a_point_and_inside_the_map():
         return landmarks(PLANE, {"usual": place}, avoid)["name of usual"].anchor
 
     assert (anchor((1, 1)), anchor((4, 2)), anchor((1, 1), (1.2, 1.1))) == ((0, 0), (1, 1), (0, 1))
+
+
+def test_a_name_stays_by_its_dot_in_a_crowd():
+    crowd = [(x, y) for x in np.linspace(0, 4, 40) for y in (0.93, 1.07)]
+    assert np.abs(landmarks(PLANE, {"usual": (1, 1)}, crowd)["name of usual"].offset).max() <= 5
+
+
+def test_the_cursor_passes_under_the_names():
+    figure = Figure([RAY.plot("dual", "weight", {"usual": ((1,), 7)})])
+    order = list(under_names(figure, "dual", RAY.cursor(1.1)).plot("dual").layers)
+    assert order.index("cursor") < order.index("name of usual") < order.index("selected point")
 
 
 def test_a_sampled_picture_says_so():

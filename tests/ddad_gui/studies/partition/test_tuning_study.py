@@ -5,12 +5,14 @@ import pytest
 
 from ddad_gui.figure.model import Pointer
 from ddad_gui.studies import running
+from ddad_gui.studies.partition.findings import gain_text
 from ddad_gui.studies.partition.tunable import Problem, Tunable, TuningSettings, TuningView
 from ddad_gui.studies.partition.tuning import behaviour
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance, Split, Workspace
 from engine.instances import Costs
+from engine.partition.comparison import compare
 from engine.partition.family import Axis
 from engine.work import INLINE, Progress, Work
 from tests.engine.partition.helpers import LINE, PLANE, Signs, Table, by_file, tables
@@ -83,9 +85,9 @@ def test_every_figure_and_report_agrees_with_running_the_algorithm(family, insta
 @pytest.mark.parametrize(
     ("held_out", "finding"),
     [
-        ((0.2, 0.21, 0.22), "a gain of 0.21 in mean score over usual"),
-        ((0.4, 0.3, -0.1), "no evidence of a gain in score over usual"),
-        ((-0.2, -0.21, -0.22), "a loss of 0.21 in mean score against usual"),
+        ((0.2, 0.21, 0.22), "a gain in mean score over usual (0.7100 against 0.5000)"),
+        ((0.4, 0.3, -0.1), "no evidence of a gain in mean score over usual (0.7000 against 0.5000)"),
+        ((-0.2, -0.21, -0.22), "a loss in mean score to usual (0.2900 against 0.5000)"),
     ],
 )
 def test_the_headline_claims_only_what_the_test_files_show(held_out, finding):
@@ -94,6 +96,44 @@ def test_the_headline_claims_only_what_the_test_files_show(held_out, finding):
     )
     figure = drawn(running.solve(study, workspace), workspace)["mean"]
     assert figure.headline == f"Tuned x = 3; on 3 held-out boxes, {finding}."
+
+
+def test_a_gain_is_qualified_when_another_default_does_as_well():
+    files = [[step(0.3 + index / 100)] for index in range(10)]
+    study, workspace = opened(Signs(LINE, {"usual": (1,), "wise": (3.5,)}), files)
+    headline = drawn(running.solve(study, workspace), workspace)["mean"].headline
+    assert headline.endswith("over usual (0.8800 against 0.5000), but no evidence of one over wise.")
+
+
+def test_means_that_differ_never_look_equal():
+    study, workspace = opened(Signs(LINE, {"usual": (1,)}), [[step(2e-6)]] * 10)
+    assert "(0.500002 against 0.500000)" in drawn(running.solve(study, workspace), workspace)["mean"].headline
+
+
+@pytest.mark.parametrize(
+    ("gains", "text"),
+    [
+        ((0.362, 0.363, 0.364), "+0.3630 (95% interval +0.3605 to +0.3655)"),
+        ((1.485, 2.485, 3.485), "+2.4850 (95% interval +0.0009 to +4.9691)"),
+        ((0.1, 0.1, 0.1), "+0.1 on every file"),
+        ((0, 0), "level on every file"),
+        ((-0.2,), "−0.2 (one file gives no interval)"),
+    ],
+)
+def test_an_interval_has_the_digits_to_show_its_width_and_its_side_of_zero(gains, text):
+    assert gain_text(compare(np.add(gains, 1.0), np.ones(len(gains))), in_full=True) == text
+
+
+def test_training_and_held_out_files_are_drawn_to_one_scale():
+    files = [[step(0.1)]] * 7 + [[Table(((1, 0, 2),), lambda signs: 5 + 0.3 * (signs[0] > 0))]] * 3
+    study, workspace = opened(Signs(PLANE, USUAL), files)
+    train, test = drawn(running.solve(study, workspace), workspace)["mean"].plots
+    assert train.layers["mean"].scale.span == test.colour_bar.span == pytest.approx((0, 0.3))
+    assert (train.colour_bar, test.colour_bar.label) == (None, "mean gain over usual")
+
+    study, workspace = opened(Signs(LINE), files)
+    train, test = drawn(running.solve(study, workspace), workspace)["mean"].plots
+    assert np.ptp(train.y.range) == pytest.approx(np.ptp(test.y.range))
 
 
 def test_three_files_are_training_only():
@@ -157,7 +197,7 @@ def test_hovering_clicking_and_zooming_on_a_map():
     clicked = chart.click(scene, pointer)(workspace)
     assert clicked.view(study).point == (1.23, 0.5)
     heading, *_, facts, _ = outcome.behaviour.inspect(outcome.scene(clicked))[:5]
-    assert (heading.text, facts.rows) == ("Your point", [("Training mean", "0.5")])
+    assert (heading.text, facts.rows) == ("Your point", [("Training mean", "0.5000")])
 
     zoomed = workspace.with_zoom(study, "mean", {"train": (3, 9, -1, 1)})
     image = drawn(outcome, zoomed)["mean"].plot("train").layers["mean"]
