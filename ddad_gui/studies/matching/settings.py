@@ -84,6 +84,8 @@ class MatchView:
     row: int | None = None
     column: int | None = None
     """With a row, the selected edge. Either one alone is a selected vertex."""
+    as_given: bool = False
+    """Whether a large matrix keeps its order, rather than being grouped."""
 
 
 @dataclass(frozen=True)

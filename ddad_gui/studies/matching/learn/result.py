@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ddad_gui.figure.words import number
+from ddad_gui.studies.matching.learn.labels import misfits
 from ddad_gui.studies.matching.settings import LearnSettings, LearnView
 from ddad_gui.studies.matching.solving import costs_of, solve_all
 from ddad_gui.studies.study import Request, Scene
@@ -92,7 +93,12 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
             "Every training instance is infeasible" if request.train else "No instance is marked for training"
         )
         raise InputError(" ".join([f"{cause}, so there is nothing to learn from.", *notices[:1]]))
-    duals = median_duals([day.solution for day in train])
+    odd = misfits([(day.name, day.solution) for day in days])
+    notices = odd + notices
+    try:
+        duals = median_duals([day.solution for day in train])
+    except InputError as refusal:
+        raise InputError(". ".join([refusal.cause, *odd[:1]])) from refusal
     solved = _solved(request, days)
 
     def error(day: Day, inner: Work) -> float:

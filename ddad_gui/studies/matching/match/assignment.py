@@ -32,7 +32,7 @@ def who_is_left_out(result: Matched) -> str:
         if len(indices) > _NAMES_LISTED:
             names = f"{count(len(indices), NOUNS[side])} ({names}, …)"
         parts += [names] * bool(names)
-    return f"Left out: {'; '.join(parts)}." if parts else "Nobody is left out."
+    return f"Left out: {'; '.join(parts).removesuffix('.')}." if parts else "Nobody is left out."
 
 
 def _lines(scene: Shown) -> list[Line]:

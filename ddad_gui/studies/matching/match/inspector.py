@@ -10,6 +10,7 @@ from ddad_gui.studies.matching.match import editing, programs
 from ddad_gui.studies.matching.match.assignment import who_is_left_out
 from ddad_gui.studies.matching.match.moment import Moment, now, selection
 from ddad_gui.studies.matching.match.narration import TOTAL_DIGITS
+from ddad_gui.studies.matching.match.order import can_group
 from ddad_gui.studies.matching.match.result import (
     COLUMNS,
     NOUNS,
@@ -33,7 +34,16 @@ def inspect(scene: Shown) -> list[Block]:
     moment = now(scene)
     if scene.chart == "race":
         return _answer(scene)
-    return [*_repair(scene, moment), *_selected(scene, moment), *_answer(scene), *_skipping(scene, moment)]
+    about_step = [*_repair(scene, moment), *_selected(scene, moment)]
+    return [*about_step, *_answer(scene), *_ordering(scene), *_skipping(scene, moment)]
+
+
+def _ordering(scene: Shown) -> list[Block]:
+    if scene.chart != "matrix" or not can_group(scene.result):
+        return []
+    label = "Group like rows and columns" if scene.view.as_given else "Show in the order given"
+    help_text = "Grouped, the optimal matching lies on the diagonal."
+    return [Button(label, help_text, scene.set_view(as_given=not scene.view.as_given))]
 
 
 def _skipping(scene: Shown, moment: Moment) -> list[Block]:

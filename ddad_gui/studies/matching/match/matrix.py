@@ -12,6 +12,7 @@ from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match import editing, narration, objective
 from ddad_gui.studies.matching.match.moment import Moment, moment_of, now, real, selection
+from ddad_gui.studies.matching.match.order import order_of
 from ddad_gui.studies.matching.match.result import (
     COLUMNS,
     NOUNS,
@@ -35,6 +36,7 @@ KEY = "matrix"
 _DUALS = "duals"
 _READABLE_SIDE = 16
 _MOST_NAMED = 60
+_SHADED_SHARE = 0.2
 
 
 def _whole_window(result: Matched) -> Window:
@@ -55,13 +57,18 @@ def _readable(window: Window) -> bool:
     return max(map(len, window)) <= _READABLE_SIDE
 
 
-def _axis(result: Matched, side: Side, window: Window, margin: float = 0) -> Axis:
+def _axis(scene: Shown, side: Side, window: Window, margin: float = 0) -> Axis:
+    result, order = scene.result, order_of(scene)
     cells, ticks = window[side], None
-    if len(cells) <= (_MOST_NAMED if result.labels(side) else _READABLE_SIDE):
+    label = NOUNS[side].capitalize()
+    if len(cells) <= (_MOST_NAMED if result.labels(side) or order.grouped else _READABLE_SIDE):
         letters = int(np.clip(56 // len(cells), 5, 14)) if side and len(cells) <= _READABLE_SIDE else 14
-        ticks = {float(index): shortened(result.label(side, index), letters) for index in cells}
+        ticks = {float(at): shortened(result.label(side, order.indices[side][at]), letters) for at in cells}
+        label = "" if result.labels(side) else label
+    elif order.grouped:
+        ticks = {}
+        label += "s, like ones together" if side == result.smaller else "s, by optimal partner"
     ends = -0.5, result.costs.shape[side] - 0.5 + margin
-    label = "" if ticks and result.labels(side) else NOUNS[side].capitalize()
     return Axis(label, ends, integer=True, ticks=ticks, inverted=side == ROWS)
 
 
@@ -95,10 +102,13 @@ def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mar
     """A few cells, each with its cost and, below that, its slack."""
     result, step = moment.result, moment.step
     rows, columns = (grid.ravel() for grid in np.meshgrid(*window, indexing="ij"))
-    cells, costs = np.column_stack([rows, columns]), costs_at(result.costs, rows, columns)
-    slack = np.full(len(costs), np.inf) if moment.violator else moment.slack(costs, rows, columns)
+    order, cells = order_of(scene), np.column_stack([rows, columns])
+    ends = order.indices[ROWS][rows], order.indices[COLUMNS][columns]
+    costs = costs_at(result.costs, *ends)
+    slack = np.full(len(costs), np.inf) if moment.violator else moment.slack(costs, *ends)
     slack_texts = [amount(value, 3) if math.isfinite(value) else "" for value in slack.tolist()]
-    tree = np.vstack([real(step.tree_edges), real(step.tree_pairs)])
+    tree = order.placed(np.vstack([real(step.tree_edges), real(step.tree_pairs)]))
+    path, newly_tight = order.placed(moment.path), order.placed(moment.newly_tight)
     in_tree = np.isin(cells @ (result.costs.shape[1], 1), tree @ (result.costs.shape[1], 1))
     two_lines = not moment.violator and max(map(len, window)) <= 10
     layers: dict[str, Mark] = {
@@ -106,17 +116,12 @@ def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mar
         **_violator_layers(moment),
         "tight": _cells(cells[(slack == 0) & ~in_tree], Role.PRIMARY, "Tight", opacity=0.22),
         "violated": _cells(cells[slack < 0], Role.BAD, "Violated", opacity=0.5),
-        "tree": _cells(
-            tree,
-            Role.SECONDARY,
-            "Alternating tree",
-            opacity=0.4,
-        ),
-        "matched": _frames(moment.pairs, Role.PRIMARY, "Matched", width=2.6),
-        "newly tight": _frames(moment.newly_tight, Role.SECONDARY, "Newly tight", width=2.4, dash="dashed"),
-        "path": _cells(moment.path, Role.TERTIARY, "Just matched", opacity=0.45)
+        "tree": _cells(tree, Role.SECONDARY, "Alternating tree", opacity=0.4),
+        "matched": _frames(order.placed(moment.pairs), Role.PRIMARY, "Matched", width=2.6),
+        "newly tight": _frames(newly_tight, Role.SECONDARY, "Newly tight", width=2.4, dash="dashed"),
+        "path": _cells(path, Role.TERTIARY, "Just matched", opacity=0.45)
         if step.event == Event.AUGMENT
-        else _frames(moment.path, Role.TERTIARY, "Augmenting path", width=2.6, dash="dashed"),
+        else _frames(path, Role.TERTIARY, "Augmenting path", width=2.6, dash="dashed"),
         "costs": Text(
             columns,
             rows - 0.13 * two_lines,
@@ -153,30 +158,34 @@ def _scale(scene: Shown) -> Scale:
     def fit() -> Scale:
         image = slacks_at(scene, moment_of(scene, scene.result.cold, len(scene.result.cold))).image
         positive = image[image > 0]
-        high = float(np.median(positive)) if len(positive) else 1.0
+        # A sparse pattern needs all its edges to show.
+        share = _SHADED_SHARE if 2 * len(positive) > image.size else 0.9
+        high = float(np.quantile(positive, share)) if len(positive) else 1.0
         return Scale(0, high, "Slack, capped", "mist")
 
     return scene.memo(Scale, fit)
 
 
 def heat_layers(
-    scene: Shown, moment: Moment, window: Window | None = None, bar: bool = True
+    scene: Shown, moment: Moment, window: Window | None = None, alone: bool = True
 ) -> dict[str, Mark]:
-    """Many cells, in the shade of their slack. Dots fill a cell where they can, and shrink as they crowd."""
+    """Many cells, in the shade of their slack. Dots fill a cell where they can, and shrink as they crowd.
+
+    A map that is not `alone` has half the room, and no colour bar.
+    """
     step, slacks = moment.step, slacks_at(scene, moment, window)
     side = max(map(len, window or _whole_window(moment.result)))
-    size = float(np.clip(max(520 / side, min(120 / side**0.5, 3)), 1, 10))
+    size = float(np.clip(max((520 if alone else 300) / side, min(120 / side**0.5, 3)), 1, 10))
 
     def dots(pairs: Ints, colour: Role, label: str, share: float = 1, **style: Any) -> Points:
-        return Points(
-            pairs[:, 1], pairs[:, 0], colour, size=size * share, label=label if len(pairs) else "", **style
-        )
+        y, x = order_of(scene).placed(pairs).T
+        return Points(x, y, colour, size=size * share, label=label if len(pairs) else "", **style)
 
     scale = _scale(scene)
     if slacks.pooled:
         scale = replace(scale, label="Least slack nearby, capped")
     layers: dict[str, Mark] = {
-        "slack": Image(slacks.image, slacks.box, scale if bar else replace(scale, label=""))
+        "slack": Image(slacks.image, slacks.box, scale if alone else replace(scale, label=""))
     }
     if not moment.violator:
         layers["tight"] = dots(slacks.tight, Role.TERTIARY, "Tight", 0.9)
@@ -203,7 +212,7 @@ def heat_plot(
     scene: Shown, key: str, layers: dict[str, Mark], window: Window | None = None, **place: Any
 ) -> Plot:
     window = window or _whole_window(scene.result)
-    x, y = _axis(scene.result, COLUMNS, window), _axis(scene.result, ROWS, window)
+    x, y = _axis(scene, COLUMNS, window), _axis(scene, ROWS, window)
     return Plot(key, layers, x, y, grid=False, **place)
 
 
@@ -215,7 +224,7 @@ def _table_plot(scene: Shown, moment: Moment) -> Plot:
     x, y = (
         replace(axis, ticks={**(axis.ticks or {}), result.costs.shape[side]: SYMBOLS[1 - side]})
         for side in (COLUMNS, ROWS)
-        for axis in [_axis(result, side, window, margin=1)]
+        for axis in [_axis(scene, side, window, margin=1)]
     )
     title = "Costs, each above its slack" if "slacks" in layers else "Costs"
     return Plot(KEY, layers | _margin_layers(moment), x, y, grid=False, title=title)
@@ -223,15 +232,16 @@ def _table_plot(scene: Shown, moment: Moment) -> Plot:
 
 def _duals_plot(scene: Shown, moment: Moment) -> Plot:
     layers: dict[str, Mark] = {}
+    order = order_of(scene)
     size = float(np.clip(40 / np.sqrt(max(scene.result.costs.shape)), 1.2, 7))
     for side, colour in (ROWS, Role.INK), (COLUMNS, Role.QUATERNARY):
         duals, (moved, old) = moment.duals[side], moment.moved(side)
         if moment.step.event == Event.START:
-            changes = segments(moved, old, moved, duals[moved])
+            changes = segments(order.places[side][moved], old, order.places[side][moved], duals[moved])
             label = "Repair" if np.isfinite(old).any() else ""
             layers[f"{NOUNS[side]} repairs"] = Line(*changes, Role.SECONDARY, width=1.2, label=label)
         layers[f"{NOUNS[side]} duals"] = Points(
-            np.arange(len(duals)),
+            order.places[side],
             duals,
             colour,
             size=size,
@@ -241,13 +251,14 @@ def _duals_plot(scene: Shown, moment: Moment) -> Plot:
     for side, index in zip(SIDES, selection(scene), strict=True):
         if index is not None:
             layers[f"selected {NOUNS[side]}"] = Points(
-                index, moment.duals[side][index], Role.SELECTED, size=9
+                order.places[side][index], moment.duals[side][index], Role.SELECTED, size=9
             )
     low, high = editing.dual_range(scene)
     known = moment.step.duals.vector
     ends = min(low, float(np.nanmin(known))), max(high, float(np.nanmax(known)))
     y = Axis("Dual", Axis().around(np.array(ends)), integer=moment.run.whole)
-    return Plot(_DUALS, layers, Axis("Row or column", integer=True), y, column=1)
+    x = Axis("Rows and columns, as drawn", ticks={}) if order.grouped else Axis("Row or column", integer=True)
+    return Plot(_DUALS, layers, x, y, column=1)
 
 
 def _base(scene: Shown) -> Figure:
@@ -273,7 +284,8 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     row, column = selection(scene)
     if row is not None and column is not None:
         half = max(0.5, max(map(len, _visible(scene))) / 90)
-        figure = figure.over(KEY, {"selected": _frames(np.array([[row, column]]), Role.SELECTED, half=half)})
+        cell = order_of(scene).placed(np.array([[row, column]]))
+        figure = figure.over(KEY, {"selected": _frames(cell, Role.SELECTED, half=half)})
     return replace(
         figure, headline=narration.headline(scene, moment), caption=narration.sentence(scene, moment)
     )
@@ -281,13 +293,16 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
 
 def _under(scene: Shown, pointer: Pointer) -> tuple[int | None, int | None]:
     """An edge's row and column, or a vertex's index with None for the other side."""
-    height, width = scene.result.costs.shape
+    (height, width), order = scene.result.costs.shape, order_of(scene)
     if pointer.plot == _DUALS:
         rows, columns = now(scene).duals
-        index = pointer.nearest(np.r_[:height, :width], np.append(rows, columns))
+        index = pointer.nearest(np.concatenate(order.places), np.append(rows, columns))
         return (None, None) if index is None else (index, None) if index < height else (None, index - height)
     row, column = round(pointer.y), round(pointer.x)
-    return row if 0 <= row < height else None, column if 0 <= column < width else None
+    return (
+        int(order.indices[ROWS][row]) if 0 <= row < height else None,
+        int(order.indices[COLUMNS][column]) if 0 <= column < width else None,
+    )
 
 
 def _hover(scene: Shown, pointer: Pointer) -> str | None:

@@ -13,38 +13,47 @@ from ddad_gui.studies.matching.match.result import Matched, Shown, amount
 from ddad_gui.workspace.state import Edit
 
 KEY = "objective"
+_UNITS = (1e6, ", millions"), (1e9, ", billions")
+
+
+def unit(result: Matched) -> tuple[float, str]:
+    """What the plotted sums are divided by, so that their ticks are short, and the words for it."""
+    largest = np.abs(result.cold.course().objectives[[0, -1]]).max()
+    return next((each for each in _UNITS if each[0] <= largest < 1000 * each[0]), (1, ""))
 
 
 def optimum_rule(result: Matched) -> dict[str, Mark]:
     if result.run.solution is None:
         return {}
-    label = result.optimum.capitalize()
-    return {"optimum": Rule("y", result.run.solution.cost, Role.MUTED, dash="dashed", label=label)}
+    label, cost = result.optimum.capitalize(), result.run.solution.cost / unit(result)[0]
+    return {"optimum": Rule("y", cost, Role.MUTED, dash="dashed", label=label)}
 
 
-def objective_axis(objectives: ArrayLike, whole: bool) -> Axis:
-    low, high = float(np.min(objectives)), float(np.max(objectives))
+def objective_axis(result: Matched, objectives: ArrayLike) -> Axis:
+    size, words = unit(result)
+    low, high = float(np.min(objectives)) / size, float(np.max(objectives)) / size
     margin = 0.14 * (high - low) or 0.1 * abs(high) or 1.0
-    return Axis("Σu + Σv", (low - margin, high + margin), integer=whole)
+    return Axis(f"Σu + Σv{words}", (low - margin, high + margin), integer=result.run.whole and size == 1)
 
 
 def objective_plot(result: Matched, **place: Any) -> Plot:
     """Steps count from 1 here, as they do on the timeline."""
     course, last = result.run.course(), len(result.run)
-    line = Line(course.steps + 1, course.objectives, Role.TERTIARY)
+    line = Line(course.steps + 1, course.objectives / unit(result)[0], Role.TERTIARY)
     return Plot(
         KEY,
         {**optimum_rule(result), "dual objective": line},
         Axis("Step", (1 - 0.02 * last, 1.02 * last), integer=True),
-        objective_axis(course.objectives, result.run.whole),
+        objective_axis(result, course.objectives),
         **place,
     )
 
 
 def cursor(moment: Moment) -> dict[str, Mark]:
+    height = moment.step.objective / unit(moment.result)[0]
     return {
         "step": Rule("x", moment.index + 1, Role.MUTED, width=1),
-        "now": Points(moment.index + 1, moment.step.objective, Role.TERTIARY, size=9, outline=Role.PAPER),
+        "now": Points(moment.index + 1, height, Role.TERTIARY, size=9, outline=Role.PAPER),
     }
 
 

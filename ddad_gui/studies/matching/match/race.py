@@ -28,14 +28,14 @@ def _steps(scene: Shown) -> int:
 
 def _base(scene: Shown) -> Figure:
     result = scene.result
-    cold, warm = result.cold.course(), result.run.course()
+    cold, warm, unit = result.cold.course(), result.run.course(), objective.unit(result)[0]
     layers: dict[str, Mark] = {
         **objective.optimum_rule(result),
-        "cold": Line(cold.scans, cold.objectives, COLD, dash="dash-dot", label="Cold run"),
-        "warm": Line(warm.scans, warm.objectives, WARM, width=2.6, label="Warm run"),
+        "cold": Line(cold.scans, cold.objectives / unit, COLD, dash="dash-dot", label="Cold run"),
+        "warm": Line(warm.scans, warm.objectives / unit, WARM, width=2.6, label="Warm run"),
     }
     both = [*cold.objectives[[0, -1]], *warm.objectives[[0, -1]]]
-    y = objective.objective_axis(both, result.run.whole)
+    y = objective.objective_axis(result, both)
     plot = Plot(objective.KEY, layers, Axis("Row scans", integer=True), y, row=1, columns=2)
     total = result.run.solution and amount(result.run.solution.cost, narration.TOTAL_DIGITS)
     ending = f"Both reach the {result.optimum}, {total}" if total else "Both find the instance infeasible"
@@ -47,7 +47,7 @@ def _picture(scene: Shown, moment: Moment, column: int) -> Plot:
     key, shape = ("cold", "warm")[column], scene.result.costs.shape
     title = f"{key.capitalize()}: {len(moment.step.pairs):,} matched, {count(moment.step.scans, 'scan')}"
     if max(shape) > graph.READABLE_SIDE:
-        layers = matrix.heat_layers(scene, moment, bar=False)
+        layers = matrix.heat_layers(scene, moment, alone=False)
         return matrix.heat_plot(scene, key, layers, title=title, column=column)
     plot = scene.memo(key, lambda: graph.bare_plot(scene, key, sliders=False, column=column))
     return replace(plot, layers={**plot.layers, **graph.edge_layers(scene, moment)}, title=title)
@@ -58,9 +58,10 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     # The warm run opens with its prediction, so the cold one waits a step.
     cold = moment_of(scene, scene.result.cold, max(index - 1, 0))
     warm = moment_of(scene, scene.result.run, index)
+    unit = objective.unit(scene.result)[0]
     cursors: dict[str, Mark] = {
-        "cold now": Points(cold.step.scans, cold.step.objective, COLD, size=9, symbol="square"),
-        "warm now": Points(warm.step.scans, warm.step.objective, WARM, size=9),
+        "cold now": Points(cold.step.scans, cold.step.objective / unit, COLD, size=9, symbol="square"),
+        "warm now": Points(warm.step.scans, warm.step.objective / unit, WARM, size=9),
     }
     below = base.over(objective.KEY, cursors).plots
     return replace(base, plots=[_picture(scene, cold, 0), _picture(scene, warm, 1), *below])

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ddad_gui.studies.matching.match.moment import Moment
-from ddad_gui.studies.matching.match.result import Shown
+from ddad_gui.studies.matching.match.order import Order, order_of
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Shown
 from engine.arrays import Floats, Ints
 from engine.matching.costs import edges
 from engine.work import Work
@@ -15,7 +16,7 @@ _MOST_EDGES = 40_000
 _ENTRIES_PER_BLOCK = 1 << 18
 
 Window = tuple[range, range]
-"""Some rows and some columns."""
+"""Some places of rows, and some of columns, in the order in which they are drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +36,12 @@ class Slacks:
 def slacks_at(scene: Shown, moment: Moment, window: Window | None = None) -> Slacks:
     height, width = scene.result.costs.shape
     rows, columns = window or (range(height), range(width))
-    key = Slacks, moment.run is scene.result.run, moment.index, rows, columns
-    return scene.memo(key, lambda: _measure(moment, rows, columns, scene.work))
+    order = order_of(scene)
+    key = Slacks, moment.run is scene.result.run, moment.index, rows, columns, order.grouped
+    return scene.memo(key, lambda: _measure(moment, order, rows, columns, scene.work))
 
 
-def _measure(moment: Moment, rows: range, columns: range, work: Work) -> Slacks:
+def _measure(moment: Moment, order: Order, rows: range, columns: range, work: Work) -> Slacks:
     costs = moment.result.costs
     tall, wide = -(-len(rows) // _PIXELS), -(-len(columns) // _PIXELS)
     image = np.full((-(-len(rows) // tall), -(-len(columns) // wide)), np.inf)
@@ -54,24 +56,25 @@ def _measure(moment: Moment, rows: range, columns: range, work: Work) -> Slacks:
 
     if costs.starts is None:
         size = tall * (_ENTRIES_PER_BLOCK // (tall * len(columns)) + 1)
+        across = order.indices[COLUMNS][columns.start : columns.stop]
         for top in range(rows.start, rows.stop, size):
             work.check()
-            block = np.arange(top, min(top + size, rows.stop))
-            values = costs.values[top : block[-1] + 1, columns.start : columns.stop]
-            slack = moment.slack(values, block[:, None], np.arange(columns.start, columns.stop))
+            block = order.indices[ROWS][top : min(top + size, rows.stop)]
+            slack = moment.slack(costs.values[block].take(across, axis=1), block[:, None], across)
             row, column = np.divmod(np.flatnonzero(slack <= 0), len(columns))
-            note(row + top, column + columns.start, slack[row, column], _MOST_EDGES * size // len(rows) + 1)
+            note(block[row], across[column], slack[row, column], _MOST_EDGES * size // len(rows) + 1)
             for axis, cells in enumerate((tall, wide)):
                 if cells > 1:
                     slack = np.fmin.reduceat(slack, np.arange(0, slack.shape[axis], cells), axis)
             image[(top - rows.start) // tall :][: len(slack)] = slack
     else:
         row, column, values = edges(costs)
-        inside = (row >= rows.start) & (row < rows.stop) & (column >= columns.start) & (column < columns.stop)
+        down, across = order.places[ROWS][row] - rows.start, order.places[COLUMNS][column] - columns.start
+        inside = (down >= 0) & (down < len(rows)) & (across >= 0) & (across < len(columns))
         row, column = row[inside], column[inside]
         slack = moment.slack(values[inside], row, column)
         note(row, column, slack, _MOST_EDGES)
-        np.fmin.at(image, ((row - rows.start) // tall, (column - columns.start) // wide), slack)
+        np.fmin.at(image, (down[inside] // tall, across[inside] // wide), slack)
 
     image[np.isinf(image)] = np.nan
     left, top_edge = columns.start - 0.5, rows.start - 0.5

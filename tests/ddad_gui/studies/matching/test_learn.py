@@ -143,3 +143,13 @@ def test_the_generators_make_what_their_settings_say(tmp_path):
         generators.make_clustered(generators.Clustered(), INLINE)
     with pytest.raises(InputError, match="limit"):
         generators.make_uniform(generators.Uniform(rows=10_000, columns=10_000), INLINE)
+
+
+def test_a_day_whose_labels_do_not_line_up_is_named():
+    usual = Costs.dense([[1, 5], [4, 2]], ("Ada", "Bo"), ("x", "y"))
+    turned = Costs.dense([[1, 4], [5, 2]], ("x", "y"), ("Ada", "Bo"))
+    assert not Look(holding(LEARN, usual, usual)).result.notices
+    assert "swapped in day 2," in Look(holding(LEARN, usual, turned, usual)).result.notices[0]
+    assert "no row labels in day 2," in Look(holding(LEARN, usual, np.eye(2))).result.notices[0]
+    with pytest.raises(InputError, match="no row labels in day 2,"):
+        Look(holding(LEARN, usual, np.eye(3)))

@@ -9,6 +9,7 @@ from ddad_gui.studies.blocks import Button, Entry, Facts, Formula
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.studies.matching.match import slacks
 from ddad_gui.studies.matching.match.moment import now
+from ddad_gui.studies.matching.match.result import amount
 from ddad_gui.studies.matching.settings import MATCH, StoredDuals
 from ddad_gui.workspace import project
 from engine.errors import InputError
@@ -53,13 +54,38 @@ def test_a_large_heat_map_keeps_each_blocks_least_slack(monkeypatch, sparse):
     monkeypatch.setattr(slacks, "_PIXELS", 10)
     monkeypatch.setattr(slacks, "_ENTRIES_PER_BLOCK", 100)
     matrix = random_matrix(np.random.default_rng(0), (30, 40), "whole", 0.8)
-    look = Look(holding(MATCH, as_sparse(matrix) if sparse else matrix))
+    look = Look(holding(MATCH, as_sparse(matrix) if sparse else matrix).with_view(MATCH, as_given=True))
     duals = look.result.duals
     slack = matrix - duals.row_duals[:, None] - duals.column_duals
     least = slack.reshape(10, 3, 10, 4).min(axis=(1, 3))
     np.testing.assert_equal(look.layer("matrix", "slack").values, np.where(np.isinf(least), np.nan, least))
     tight = look.layer("matrix", "tight")
     np.testing.assert_equal((tight.y, tight.x), np.nonzero(slack == 0))
+
+
+@pytest.mark.parametrize(("shape", "sparse"), [((70, 80), False), ((80, 70), True)])
+def test_a_large_matrix_is_grouped_with_its_matching_on_the_diagonal(shape, sparse):
+    matrix = random_matrix(np.random.default_rng(0), shape, "whole", 0.1)
+    look = Look(holding(MATCH, as_sparse(matrix) if sparse else matrix))
+    matched, duals = look.layer("matrix", "matched"), look.result.duals
+    assert sorted(matched.x) == list(range(70))
+    np.testing.assert_equal(matched.x, matched.y)
+
+    view = Look(look.click("matrix", 5, 9)).scene.view
+    slack = matrix - duals.row_duals[:, None] - duals.column_duals
+    assert look.layer("matrix", "slack").values[9, 5] == slack[view.row, view.column]
+    zoomed = Look(look.workspace.with_zoom(MATCH, "matrix", {"matrix": (4.6, 5.4, 8.6, 9.4)}))
+    assert zoomed.layer("matrix", "costs").texts == [amount(matrix[view.row, view.column], 4)]
+    assert zoomed.shown.plot("matrix").y.ticks == {9: str(view.row)}
+
+    button = next(each for each in look.blocks(Button) if "order given" in each.label)
+    given = Look(button.edit(look.workspace)).layer("matrix", "matched")
+    np.testing.assert_equal(np.column_stack([given.y, given.x]), duals.pairs)
+
+
+def test_a_large_objective_is_plotted_in_millions():
+    plot = Look(holding(MATCH, 1e6 * np.array([[1, 5], [2, 9]]))).shown.plot("objective")
+    assert (plot.y.label, plot.layers["now"].y) == ("Σu + Σv, millions", 7)
 
 
 def test_zooming_in_shows_the_costs():
