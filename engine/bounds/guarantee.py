@@ -149,7 +149,7 @@ def _supposing(result: Guarantee, radius: float, units: str) -> Guarantee:
     """A radius read off the data guarantees nothing, but it does show what a guarantee would need."""
     line = "No guarantee: no limit on the duals was fixed in advance"
     if result.instances_needed is not None:
-        line += f". If ±{about(radius, 6)} were one, {whole(result.instances_needed)} "
+        line += f". With a limit of ±{about(radius, 6)}, {whole(result.instances_needed)} "
         line += f"{units} would bound the error to a tenth of its range"
     return Guarantee(line + ".", instances_needed=result.instances_needed, delta=result.delta)
 

@@ -88,11 +88,15 @@ def _figure(scene: Shown) -> Figure:
     left, right = scene.zoom.get("patterns", across)[:2]
     letters = max(len(text) for texts in footer.values() for text in texts) + 1
     # An odd stride names patterns of both endings, where there is no room for all.
-    named = range(0, total, math.ceil((right - left) * letters / _LETTERS_ACROSS) | 1)
-    cell = named.step, depth / len(footer)
+    stride = math.ceil((right - left) * letters / _LETTERS_ACROSS) | 1
+    # Half a number would be a wrong one, so none stands at an edge.
+    named = [
+        code for code in range(stride // 2, total, stride) if left <= code - stride / 2 <= right - stride
+    ]
+    cell = stride, depth / len(footer)
     for (name, texts), row in zip(footer.items(), lanes.footer_rows(len(footer), depth), strict=True):
         layers[name] = Text(named, row, [texts[code] for code in named], size=10.5, fit=cell)
-    if named.step > 1:
+    if stride > 1:
         guides = Line(*segments(named, 0, named, -size), Role.FAINT, width=1, dash="dotted")
         layers = {"named runs": guides, **layers}
     tags = [proof.tags[at] for at in shattered.files]

@@ -87,8 +87,9 @@ def headline(scene: OgdScene, found: batch.BatchCurve) -> str:
     lost = [f"{name} ({number(loss)})" for name, loss in rivals.items() if wording.exceeds(own, loss)]
     return (
         f"After {count(len(history.train), 'training round')} the averaged iterate's mean ℓ₁ loss on "
-        f"{count(len(history.held_out), 'held-out instance')} is {number(own)}, and the median's is "
-        f"{number(found.median[-1])}{'; it loses to ' if lost else ''}{' and '.join(lost)}."
+        f"{count(len(history.held_out), 'held-out instance')} is {number(own)}"
+        f"{', which loses to ' if lost else ''}{' and '.join(lost)}; "
+        f"the median's is {number(found.median[-1])}."
     )
 
 

@@ -16,6 +16,8 @@ from ddad_gui.studies.study import Chart, Drag, Listing
 from ddad_gui.workspace.state import Edit
 from engine.online import duals
 
+_DWARFING = 3
+"""A bound so many times above every regret would flatten them all."""
 _RULES = {"median": "the running median", **wording.BASELINES}
 _NAMES = {
     "theorem": "OGD with the theorem's step",
@@ -50,7 +52,13 @@ def headline(result: OgdResult) -> str:
 def _base(scene: OgdScene) -> Figure:
     result, rounds = scene.result, scene.result.rounds
     curves, y = timeline.regret_layers(result, _followed_last(result))
-    curves["bound"] = replace(curves["bound"], label=f"Bound, {_MARKERS[result.followed][1]} step")
+    label = f"Bound, {_MARKERS[result.followed][1]} step"
+    extremes = drawing.padded(
+        [0, *(pick(result.regrets(who)) for who in result.losses for pick in (np.min, np.max))]
+    )
+    if result.bound(0) > _DWARFING * np.abs(extremes).max():
+        label, y = f"{label}, out of view", replace(y, range=extremes)
+    curves["bound"] = replace(curves["bound"], label=label)
     regret = Plot(
         "regret", curves, Axis("Round t", (0, rounds), integer=True), y, title="Regret of each rule"
     )

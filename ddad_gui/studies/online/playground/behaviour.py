@@ -40,7 +40,7 @@ def _proof(scene: PlaygroundScene) -> Iterator[Block]:
     yield Note(f"1. A convex loss lies above its tangent: {tidy(excess)} ≤ {tidy(linearised)}.")
     yield Note(
         f"2. The step takes ‖x − x*‖² from {before} (solid circle) to {tidy(stepped)} (dashed). "
-        f"Expanding the square, the second bar is ({before} − {tidy(stepped)})/(2η) + η‖∇f‖²/2."
+        f"Expanding the square, the second bar is {tidy(result.distances[index] - stepped)}/(2η) + η‖∇f‖²/2."
     )
     yield Note(
         f"3. Projecting never moves away from x*: {after} (dotted) ≤ {tidy(stepped)}. "

@@ -202,3 +202,12 @@ def test_a_sampled_plane_is_labelled():
     assert "at least" in proof.drawn["counting"].headline
     assert "(sampled)" in proof.drawn["counting"].headline
     assert not proof.json["shattered"]["largest"]
+
+
+@pytest.mark.parametrize("view", [(-0.6, 40), (3.2, 9.1), (4.6, 4.9)])
+def test_no_witness_is_named_so_near_an_edge_that_it_would_be_cut(view):
+    workspace = example("proof-stars").workspace.with_zoom(PROOF, "shattering", {"patterns": (*view, -5, 0)})
+    names = Look(workspace).drawn["shattering"].plot("patterns").layers["α"]
+    half = names.fit[0] / 2
+    assert bool(names.texts) == (view[1] - view[0] > 1)
+    assert all(view[0] + half <= place <= view[1] - half for place in names.x)

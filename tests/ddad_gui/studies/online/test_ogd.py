@@ -260,3 +260,11 @@ def test_the_command_runs_the_theorem_on_files(tmp_path, capsys):
 def test_the_batch_bound_of_an_own_step_is_called_vacuous_when_it_is():
     assert "vacuous" in str(Shown(simulated(rounds=100, eta=0.01), "batch").blocks())
     assert "95% confidence" in str(Shown(simulated(rounds=100, eta=90.0), "batch").blocks())
+
+
+def test_a_bound_that_would_flatten_the_compared_regrets_is_said_to_be_out_of_view():
+    shown = Shown(simulated(eta=0.01), "compare")
+    top = shown.figure.plot("regret").home[3]
+    assert max(shown.result.regrets(who).max() for who in shown.result.losses) < top < shown.result.bound(0)
+    assert "Bound, own step, out of view" in shown.figure.legend
+    assert "Bound, theorem's step" in Shown(simulated(), "compare").figure.legend
