@@ -1,5 +1,6 @@
 """The ways in which instances come in: files, folders, the clipboard and generators."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import opening, study_for
 from ddad_gui.studies.study import Generator
 from ddad_gui.workspace.state import Instance, Workspace
+from engine.errors import InputError
 from engine.formats.reading import AmbiguousKind, Batch, Reading, Source
 from engine.instances import Kind
 from engine.work import Work
@@ -24,6 +26,23 @@ _AS_KIND: dict[Kind, str] = {"costs": "costs", "graph": "a graph", "sequences": 
 
 def local_paths(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+
+
+def _read_alike(instance: Instance, workspace: Workspace) -> list[Source]:
+    """The other files of which every instance was read as this one was, and has not been edited."""
+    same: dict[Source, bool] = {}
+    for each in workspace.instances:
+        if each.origin and each.sources != instance.sources and each.data.kind != "sequences":
+            agrees = (each.description, each.reading) == (instance.description, instance.reading)
+            same[each.sources[0]] = same.get(each.sources[0], True) and agrees
+    return [
+        source for source, agrees in same.items() if agrees and not instance.description.endswith("edited")
+    ]
+
+
+def _sort_of(error: InputError) -> str:
+    """Its cause, without what is particular to one file."""
+    return re.sub(r"“[^”]*”|[0-9]+", "", error.cause)
 
 
 class Opener:
@@ -57,15 +76,24 @@ class Opener:
                 workspace = workspace.editing(before.id, **{name: getattr(after, name) for name in fields})
             return workspace.selecting(instance.id).showing(study_for(instances[0].data.kind, several=False))
 
-        self._ask(
-            instance.sources, instance.reading, lambda read: self._services.session.apply(partial(swap, read))
-        )
+        session = self._services.session
+        alike = _read_alike(instance, session.workspace)
+        self._ask(instance.sources, instance.reading, lambda read: session.apply(partial(swap, read)), alike)
 
     def _ask(
-        self, sources: Sequence[Source], reading: Reading, accepted: Callable[[list[Instance]], None]
+        self,
+        sources: Sequence[Source],
+        reading: Reading,
+        accepted: Callable[[list[Instance]], None],
+        alike: Sequence[Source],
+        unsettled: Batch = Batch(),
     ) -> None:
         services = self._services
-        ReadingDialog(services.window, services.jobs, services.paths, sources, reading, accepted).open()
+        dialog = ReadingDialog(
+            services.window, services.jobs, services.paths, sources, reading, accepted, len(alike)
+        )
+        dialog.spread.connect(lambda chosen: self.read(alike, chosen, unsettled))
+        dialog.open()
 
     def _add(self, instances: Sequence[Instance]) -> None:
         if instances:
@@ -100,6 +128,8 @@ class Opener:
                 self._add(instances)
                 self._show_failures(reading, Batch(failures=tuple(failures[1:])))
 
-            ask = partial(self._ask, [failures[0][0]], reading, mended)
+            alike = [source for source, error in failures[1:] if _sort_of(error) == _sort_of(failures[0][1])]
+            rest = Batch(failures=tuple(failure for failure in failures[1:] if failure[0] not in alike))
+            ask = partial(self._ask, [failures[0][0]], reading, mended, alike, rest)
             buttons.append(button("Read as…", "Say how this file is to be read.", ask))
         self._services.problems.say([str(error) for _, error in failures], *buttons)

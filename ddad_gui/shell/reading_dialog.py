@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QFontDatabase, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QTextEdit, QWidget
 
 from ddad_gui.figure.words import count
 from ddad_gui.panels.editors import Dropdown
@@ -118,6 +118,9 @@ def _visible(text: str) -> str:
 
 
 class ReadingDialog(Dialog):
+    spread = Signal(Reading)
+    """The accepted reading, if it is to serve the `alike` other files too."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -126,6 +129,7 @@ class ReadingDialog(Dialog):
         sources: Sequence[Source],
         reading: Reading,
         accepted: Callable[[list[Instance]], None],
+        alike: int = 0,
     ) -> None:
         super().__init__(
             parent, f"How {Path(sources[0].path).name if sources[0].path else 'the text'} was read"
@@ -162,7 +166,13 @@ class ReadingDialog(Dialog):
 
         self.use = button("Use this reading", "Open the file as it is shown here.", self._finish, "primary")
         self.use.setDefault(True)
-        buttons = row(None, button("Cancel", "Close without changing anything.", self.reject), self.use)
+        also = f"Also for {count(alike, 'other file')} of this sort"
+        self.also = described(
+            QCheckBox(also, self), also, "Those that were read, or refused, in the same way."
+        )
+        self.also.setVisible(alike > 0)
+        cancelling = button("Cancel", "Close without changing anything.", self.reject)
+        buttons = row(self.also, None, cancelling, self.use)
         body = row(main, side, spacing=16)
         body.setStretchFactor(main, 1)
         self._layout = column(body, buttons, spacing=10, margin=14)
@@ -257,3 +267,5 @@ class ReadingDialog(Dialog):
         instances = [Instance.of(parsed, self._reading) for parsed in self._batch.parsed]
         self.accept()
         self._accepted(instances)
+        if self.also.isChecked():
+            self.spread.emit(replace(self._reading, weights=None))

@@ -38,8 +38,8 @@ def _costs(costs: Costs) -> Table:
         rows = np.repeat(np.arange(height), np.diff(costs.starts[: height + 1]))
         shown = np.flatnonzero(costs.columns[: len(rows)] < width)
         corner[rows[shown], costs.columns[shown]] = costs.values[shown]
-    row_names = costs.row_labels or [f"row {place + 1}" for place in range(height)]
-    column_names = costs.column_labels or [f"column {place + 1}" for place in range(width)]
+    row_names = costs.row_labels or [f"row {place}" for place in range(height)]
+    column_names = costs.column_labels or [f"column {place}" for place in range(width)]
     forbidden = costs.shape[0] * costs.shape[1] - costs.edge_count
     return Table(
         ["", *column_names[:width]],

@@ -52,6 +52,8 @@ def _columns(table: Outline) -> tuple[int, int, int]:
         return ends[0], ends[1], cost
     first = 0
     while first < min(table.width - 3, len(header)) and headings.RECORD.fullmatch(header[first]):
+        if not header[first] and mostly_text(table.column(first)):
+            break  # These are a matrix's row labels, and no index.
         first += 1
     places = [first, first + 1, first + 2]
     cost = _cost_column(table, places)

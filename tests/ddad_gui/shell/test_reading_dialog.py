@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.reading_preview import preview
@@ -85,6 +86,33 @@ def test_each_matrix_of_a_stack_can_be_seen_and_all_are_opened(ask):
     assert len(ask.accepted) == 2
 
 
+@pytest.mark.parametrize("corner", ["", "depot"], ids=["misread", "refused"])
+def test_one_reading_can_serve_all_files_of_its_sort(user, tmp_path, corner):
+    rows = ("Ada", "Bo", "Cy") if corner else (21, 22, 23)
+    for day in range(3):
+        lines = [f"{corner},11,12,13", *(f"{row},1,2,{day}" for row in rows)]
+        (tmp_path / f"day{day}.csv").write_text("\n".join(lines))
+    (tmp_path / "other.csv").write_text("x,y\n1,2\n")
+    window = user.window
+    window.open_paths(sorted(tmp_path.glob("*.csv")))
+    user.settle()
+    if corner:
+        buttons = window.services.problems.findChildren(QPushButton)
+        next(each for each in buttons if each.text() == "Read as…").click()
+    else:
+        window.opener.reread(window.workspace.instances[0])
+    user.settle()
+    dialog = window.findChild(ReadingDialog)
+    choose(user, dialog, "labels", "Both")
+    assert "2 other files" in dialog.also.text()
+    dialog.also.setChecked(True)
+    dialog.use.click()
+    user.settle()
+    labels = sorted(each.data.column_labels for each in window.workspace.instances)
+    assert labels == [("11", "12", "13")] * 3 + [("x", "y")]
+    assert not window.services.problems.messages
+
+
 def test_cancel_hands_back_nothing(user, ask):
     dialog = ask("1,2\n")
     dialog.choices["labels"].setCurrentText("Rows")
@@ -95,7 +123,7 @@ def test_cancel_hands_back_nothing(user, ask):
 
 def test_the_preview_of_sparse_costs_is_their_corner():
     table = preview(Costs.sparse((500, 900), [0, 0, 1, 400], [1, 800, 0, 0], [1200.5, 7, 0, 9]))
-    assert [row[:3] for row in table.rows[:2]] == [["row 1", "∞", "1200.5"], ["row 2", "0", "∞"]]
+    assert [row[:3] for row in table.rows[:2]] == [["row 0", "∞", "1200.5"], ["row 1", "0", "∞"]]
     assert "The first 100 of 500 rows." in table.caption
 
 

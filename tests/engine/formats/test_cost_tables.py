@@ -129,6 +129,10 @@ def test_a_first_row_with_no_allowed_pair_is_no_title(files):
     assert matrix_of(files.data("van 1,,\nvan 2,1,2\n")) == [[inf, inf], [1, 2]]
 
 
+def test_three_labelled_columns_with_repeats_are_no_indexed_list(files):
+    assert files.data(",x,y,z\nAda,6,3,2\nBo,0,3,1\nCy,0,1,8\n").row_labels == ("Ada", "Bo", "Cy")
+
+
 def test_a_driver_called_max_is_no_summary(files):
     assert files.data(",x,y\nAda,1,2\nBo,3,4\nMax,3,5\n").row_labels == ("Ada", "Bo", "Max")
 
