@@ -106,7 +106,7 @@ def _figure(scene: Shown) -> Figure:
     result = scene.result
     plots = [
         _pairs_plot(result, "scans", 1, "Row scans", 0),
-        _pairs_plot(result, "seconds", 1000, "Time in ms, repair included", 1),
+        _pairs_plot(result, "seconds", 1000, "Time in ms", 1),
     ]
     return Figure(plots, sentence(result), caption=coverage(result))
 

@@ -35,7 +35,7 @@ READABLE_SIDE = 14
 LARGEST_SIDE = 120
 
 # Rows stand at x = 0 and columns at x = 1. Outwards from each come its name, its dual and its slider.
-_NAME, _NAME_WIDTH = 0.06, 0.3
+_NAME, _NAME_WIDTH = 0.07, 0.34
 _VALUE_WIDTH = 0.17
 _HALF_TRACK = 0.17
 _MOST_FAINT_EDGES = 900
@@ -53,7 +53,7 @@ def _heights(result: Matched, side: Side, indices: Ints | int) -> Floats:
 
 def _name_width(result: Matched) -> float:
     longest = max(len(label) for side in SIDES for label in result.labels(side) or ("000",))
-    return min(0.027 * longest + 0.02, _NAME_WIDTH)
+    return min(0.036 * longest + 0.02, _NAME_WIDTH)
 
 
 def _track(result: Matched, side: Side) -> float:

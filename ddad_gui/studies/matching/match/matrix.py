@@ -148,7 +148,10 @@ def _margin_layers(moment: Moment) -> dict[str, Mark]:
         )
         layers[f"{NOUNS[side]}s in the tree"] = _cells(ends, Role.SECONDARY, inset=0.12, opacity=0.35)
         for name, colour, texts in narration.dual_texts(moment, side):
-            layers[name] = Text(x, y, texts, colour, size=14, fit=(0.9, 0.7), bold=True)
+            # On the tree's own colour, a dual that moved could not be read.
+            layers[name] = Text(
+                x, y, texts, Role.INK if len(members) else colour, size=14, fit=(0.9, 0.7), bold=True
+            )
     return layers
 
 
@@ -257,7 +260,7 @@ def _duals_plot(scene: Shown, moment: Moment) -> Plot:
     known = moment.step.duals.vector
     ends = min(low, float(np.nanmin(known))), max(high, float(np.nanmax(known)))
     y = Axis("Dual", Axis().around(np.array(ends)), integer=moment.run.whole)
-    x = Axis("Rows and columns, as drawn", ticks={}) if order.grouped else Axis("Row or column", integer=True)
+    x = Axis("Row or column", integer=True, ticks={} if order.grouped else None)
     return Plot(_DUALS, layers, x, y, column=1)
 
 

@@ -1,5 +1,7 @@
 """The finding, and one sentence for each step."""
 
+import numpy as np
+
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.match.moment import Moment, real
@@ -36,7 +38,7 @@ def headline(scene: Shown, moment: Moment) -> str:
             return f"The starting duals violate {count(violated, 'edge')}, so they bound nothing yet."
         return "The starting duals violate no edge."
     progress = f"{_share(result, len(step.pairs))} matched"
-    bound = "no matching is worth more" if result.maximize else "no matching costs less"
+    bound = "no full matching is worth more" if result.maximize else "no full matching costs less"
     return f"{progress}. The duals add up to {amount(step.objective, TOTAL_DIGITS)}, so {bound}."
 
 
@@ -56,12 +58,16 @@ def sentence(scene: Shown, moment: Moment) -> str:
             rest = f"{left:,} must still be found by search" if left else "no search is needed"
             return f"Taking tight edges greedily gives {count(len(step.pairs), 'pair')}, so {rest}."
         case Event.OPTIMAL:
-            return (
-                "Every matched edge is tight, so primal equals dual. These are the canonical optimal duals."
-            )
+            ending = "shift to their canonical form, at the same sum" if _shifted(moment) else "are canonical"
+            return f"Every matched edge is tight, so primal equals dual. The duals {ending}."
         case Event.INFEASIBLE:
             return _infeasible(moment)
     return _searching(moment)
+
+
+def _shifted(moment: Moment) -> bool:
+    before = moment.run.step(moment.index - 1).duals.vector
+    return bool(np.abs(before - moment.step.duals.vector).max() > 2 * moment.tolerance)
 
 
 def _start(moment: Moment) -> str:

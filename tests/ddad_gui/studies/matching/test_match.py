@@ -147,6 +147,11 @@ def test_the_programs_follow_the_shape_and_the_sense():
     assert r"u_i \geq 0" in dual
 
 
+def test_the_last_step_says_whether_the_duals_move():
+    assert "shift to their canonical form" in Look(example("hungarian-method")).shown.caption
+    assert "are canonical" in Look(holding(MATCH, np.zeros((2, 2)))).shown.caption
+
+
 def test_the_small_examples_make_their_points():
     assert Look(example("hungarian-method")).result.run.searches == 2
     repair = Look(example("repair")).result
