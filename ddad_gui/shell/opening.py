@@ -98,10 +98,7 @@ class Opener:
     def _add(self, instances: Sequence[Instance]) -> None:
         if instances:
             self._services.window.setFocus()
-            from_files = all(each.sources and each.sources[0].path for each in instances)
-            self._services.session.apply(
-                lambda workspace: opening(workspace, instances), repeatable=from_files
-            )
+            self._services.session.add(instances)
 
     def _arrive(self, reading: Reading, batch: Batch) -> None:
         self._add([Instance.of(parsed, reading) for parsed in batch.parsed])
