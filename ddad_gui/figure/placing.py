@@ -122,6 +122,9 @@ def placed_texts(
             # A label near the edge slides inside, rather than be cut off.
             left = max(min(left, window.width - width - 2), 2)
             bottom = max(min(bottom, window.height - height - 1), 1)
+        elif left < -1 or left + width > window.width + 1:
+            # A number with a digit cut off would read as another.
+            continue
         box = PlacedText(text, float(left), float(bottom), width, height)
         if text and not (mark.declutter and any(box.overlaps(other) for other in reversed(placed))):
             placed.append(box)

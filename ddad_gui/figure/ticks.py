@@ -9,6 +9,7 @@ from ddad_gui.figure.words import number, power_of_ten
 Tick = tuple[float, str]
 
 _LETTER_WIDTH = 0.62
+_MOST_TICKS = 14
 
 
 def ticks(axis: Axis, low: float, high: float, room: float, upright: bool) -> list[Tick]:
@@ -26,7 +27,7 @@ def ticks(axis: Axis, low: float, high: float, room: float, upright: bool) -> li
             if not kept or (at - kept[-1][0]) / (high - low) * room >= (size(text) + size(kept[-1][1])) / 2:
                 kept.append((at, text))
         return kept
-    most = max(room / (2.8 if upright else 5), 3)
+    most = min(max(room / (2.8 if upright else 5), 3), _MOST_TICKS)
     while True:
         found = _decades(low, high, most) if axis.log else _steps(low, high, most, axis.integer)
         if len(found) == 2 and (found[1][0] - found[0][0]) / (high - low) * room < size(found[1][1]) * 0.8:

@@ -87,10 +87,11 @@ class _Facts(_BlockView):
             self.cells.append(label(look="" if index % 2 else "MUTED"))
             self.cells[-1].setAlignment(Qt.AlignmentFlag.AlignTop)
             self.grid.addWidget(self.cells[-1], *divmod(index, 2))
-        # The columns share the width as their longest texts do, within limits.
-        for side in (0, 1):
-            longest = max(map(self.fontMetrics().horizontalAdvance, texts[side::2]), default=0)
-            self.grid.setColumnStretch(side, min(longest, 11 * self.fontMetrics().height()) + 10)
+        # Short texts get half each, so that blocks line up. Longer ones get more, within limits.
+        line = self.fontMetrics().height()
+        longest = [max(map(self.fontMetrics().horizontalAdvance, texts[at::2]), default=0) for at in (0, 1)]
+        for side, width in enumerate(longest):
+            self.grid.setColumnStretch(side, min(width, 11 * line) + 10 if max(longest) > 8 * line else 1)
         for index, cell in enumerate(self.cells):
             cell.setVisible(index < len(texts))
             cell.setText(_breakable(texts[index]) if index < len(texts) else "")

@@ -118,7 +118,7 @@ class TableView(QTableView):
             width = max(
                 min(widest, 24 * metrics.height()), metrics.horizontalAdvance(title) + metrics.height()
             )
-            self.setColumnWidth(at, width + metrics.height())
+            self.setColumnWidth(at, width + metrics.height() + 4)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

@@ -53,14 +53,21 @@ class Projects:
 
     def open_example(self, example: Example) -> None:
         self._services.jobs.start(
-            lambda _: example.build(), self.replace_with, f"Preparing “{example.title}”"
+            lambda _: example.build(),
+            partial(self.replace_with, example=True),
+            f"Preparing “{example.title}”",
         )
 
     def replace_with(
-        self, workspace: Workspace, path: Path | None = None, then: Callable[[], None] = lambda: None
+        self,
+        workspace: Workspace,
+        path: Path | None = None,
+        then: Callable[[], None] = lambda: None,
+        *,
+        example: bool = False,
     ) -> None:
         def begin() -> None:
-            self._session.begin(workspace, path)
+            self._session.begin(workspace, path, example=example)
             self._services.window.setFocus()
             then()
 

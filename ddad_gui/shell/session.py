@@ -1,13 +1,17 @@
 """The workspace that the window shows, with its history and the project file that it belongs to."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ddad_gui.studies.catalogue import STUDIES, settled
+from ddad_gui.studies.catalogue import STUDIES, opening, settled
 from ddad_gui.workspace.history import History
-from ddad_gui.workspace.state import Edit, Workspace
+from ddad_gui.workspace.state import Edit, Instance, Workspace
+
+
+def _names(workspace: Workspace) -> list[str]:
+    return [each.name for each in workspace.instances]
 
 
 class Session(QObject):
@@ -19,6 +23,7 @@ class Session(QObject):
         self.path: Path | None = None
         self.kept = self.workspace
         """What can be had again: the saved project, an example, or files as they were opened."""
+        self._example: Workspace | None = None
 
     @property
     def workspace(self) -> Workspace:
@@ -42,9 +47,22 @@ class Session(QObject):
             self.history.push(after, gesture)
             self.changed.emit()
 
-    def begin(self, workspace: Workspace, path: Path | None) -> None:
+    def add(self, instances: Sequence[Instance]) -> None:
+        """An example makes way, so that neither its instances nor its settings get into the user's result."""
+
+        def edit(workspace: Workspace) -> Workspace:
+            example = self._example
+            if example and self.path is None and _names(workspace) == _names(example):
+                own = {name: page for name, page in workspace.pages.items() if name not in example.pages}
+                workspace = Workspace(pages=own)
+            return opening(workspace, instances)
+
+        self.apply(edit, repeatable=all(each.origin for each in instances))
+
+    def begin(self, workspace: Workspace, path: Path | None, *, example: bool = False) -> None:
         """Start on a project or an example."""
         self.history, self.path, self.kept = History(workspace), path, workspace
+        self._example = workspace if example else None
         self.changed.emit()
 
     def mark_saved(self, workspace: Workspace, path: Path | None) -> None:

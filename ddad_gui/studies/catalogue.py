@@ -30,7 +30,7 @@ def study_for(kind: Kind, several: bool) -> AnyStudy:
 def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
     """With more instances, showing a study of them. A study of such a set that is on show stays."""
     kind = instances[0].data.kind
-    added = workspace.adding(instances)
+    added = workspace.reopening(instances)
     several = sum(each.data.kind == kind for each in instances) > 1
     current = STUDIES.get(workspace.study)
     if several and current and current.scope == "all" and current.kind_in(workspace) == kind:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ddad_gui.figure.model import Figure, Table
+from ddad_gui.figure.words import count
 from ddad_gui.studies.study import Behaviour, Chart, Listing, Request, Scene, Study
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Workspace
@@ -54,9 +55,18 @@ class Outcome:
         return exhibit.steps(scene) if isinstance(exhibit, Chart) and exhibit.steps else 0
 
 
+def _leaks(request: Request[Any]) -> list[str]:
+    trained = {each.data.digest: each.name for each in request.train}
+    copies = [each for each in request.test if each.data.digest in trained]
+    if not copies:
+        return []
+    pair = f"{copies[0].name} is the same as {trained[copies[0].data.digest]}"
+    return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
+
+
 def _outcome(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Outcome:
     behaviour = study.load()
-    notices = tuple(behaviour.notices(result))
+    notices = (*behaviour.notices(result), *_leaks(request))
     return Outcome(study, behaviour, request, result, behaviour.charts(result), notices, finished)
 
 

@@ -1,7 +1,7 @@
 """The one frozen state of a session. Every change makes a new Workspace."""
 
 import random
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, cast
 
@@ -30,6 +30,11 @@ class Instance:
     test: bool = False
     id: int = 0
     """Given by the workspace, and kept through edits."""
+
+    @property
+    def origin(self) -> Hashable:
+        """Which part of which file it is, or None if it is from no file."""
+        return (self.sources, self.name, self.data.kind) if self.sources and self.sources[0].path else None
 
     @staticmethod
     def of(parsed: Parsed, reading: Reading) -> "Instance":
@@ -157,6 +162,18 @@ class Workspace:
         added = [replace(each, id=number) for number, each in enumerate(instances, first_id)]
         selection = {**self.selection, **{each.data.kind: each.id for each in reversed(added)}}
         return replace(self, instances=(*self.instances, *added), selection=selection)._split_again()
+
+    def reopening(self, instances: Iterable[Instance]) -> "Workspace":
+        """As `adding`, but a file that is already open is read anew in its place, and never counts twice."""
+        places = {each.origin: each for each in self.instances if each.origin}
+        new, again = [], {}
+        for each in instances:
+            if old := places.get(each.origin):
+                again[old.id] = replace(each, id=old.id, test=old.test)
+            else:
+                new.append(each)
+        renewed = replace(self, instances=tuple(again.get(each.id, each) for each in self.instances))
+        return renewed.selecting(next(iter(again), 0)).adding(new)
 
     def removing(self, ids: Collection[int]) -> "Workspace":
         kept = tuple(each for each in self.instances if each.id not in ids)

@@ -69,7 +69,7 @@ class Pen:
 
     def legend_key(self, mark: Mark) -> Artist:
         if isinstance(mark, Line | Rule | Arrows):
-            return Line2D([], [], **self.stroke(mark))
+            return Line2D([], [], **self.stroke(mark), solid_capstyle="butt")
         if isinstance(mark, Points):
             marker, reach = _marker(mark)
             return Line2D(

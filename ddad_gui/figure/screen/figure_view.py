@@ -13,6 +13,10 @@ from ddad_gui.figure.screen.plot_item import Box, PlotItem
 from ddad_gui.figure.screen.prepared import Prepared
 from ddad_gui.figure.theme import Role
 
+_ROOMY = (90, 55)
+"""Beyond this width and height in type sizes, a figure's type and marks grow with it."""
+_MOST_GROWTH = 1.4
+
 
 def _edges(shares: Sequence[float], length: float, reserved: Sequence[float]) -> list[int]:
     """Each part gets what is reserved for it, and its share of the rest."""
@@ -63,7 +67,9 @@ class FigureView(QGraphicsView):
         self.setSceneRect(whole)
         if self.prepared is None:
             return
-        size = QFontInfo(self.font()).pixelSize()
+        usual = QFontInfo(self.font()).pixelSize()
+        roomy = int(min(whole.width() / _ROOMY[0], whole.height() / _ROOMY[1]))
+        size = min(max(usual, roomy), round(_MOST_GROWTH * usual))
         heights, widths = self.prepared.figure.shares
         tops = _edges(heights, whole.height(), self._words_in_rows(len(heights), size))
         lefts = _edges(widths, whole.width(), [0] * len(widths))

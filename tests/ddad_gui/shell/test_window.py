@@ -50,6 +50,36 @@ def test_a_bad_file_is_named_and_the_rest_stay(user, tmp_path):
     assert optimum(0) in user.headline
 
 
+def test_a_folder_that_is_opened_again_is_read_anew_and_counts_once(user, tmp_path):
+    (folder := tmp_path / "days").mkdir()
+    for day in range(2):
+        write_costs(folder / f"day{day}.csv", day)
+    user.open(folder)
+    for day in (1, 2):
+        write_costs(folder / f"day{day}.csv", 10 + day)
+    user.open(folder)
+    digests = [each.data.digest for each in user.session.workspace.instances]
+    assert digests == [costs(seed).data.digest for seed in (0, 11, 12)]
+
+
+def test_an_example_makes_way_for_the_users_files(user, tmp_path):
+    user.example("repair")
+    example = user.session.workspace
+    user.open(write_costs(tmp_path / "one.csv"))
+    user.open(write_costs(tmp_path / "two.csv", seed=1))
+    workspace, study = user.session.workspace, STUDIES["match"]
+    assert [each.name for each in workspace.instances] == ["one.csv", "two.csv"]
+    assert workspace.settings(study) == study.settings() != example.settings(study)
+    for _ in range(2):
+        user.menu("Undo")
+    assert user.session.workspace is example
+
+
+def test_a_held_out_copy_of_a_training_instance_is_pointed_out(user, tmp_path):
+    user.open(*(write_costs(tmp_path / f"day{day}.csv", day % 3) for day in range(4)))
+    assert any("day3.csv is the same as" in each for each in user.stage.notices.messages)
+
+
 def test_dropping_and_pasting(user, tmp_path):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(write_costs(tmp_path / "dropped.csv", seed=3))])
