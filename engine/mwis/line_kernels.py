@@ -9,10 +9,10 @@ Both kernels are generators that pause every few milliseconds, and return once `
 
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from numba import int64, njit
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
@@ -26,6 +26,8 @@ Logs = tuple[Floats, Floats]
 """Wide logarithms, as a row of doubles and a row of corrections: of each weight, and of each degree + 1."""
 Entry = tuple[int, np.int64, float]
 """A vertex, its current degree, and the current weight W of it and its neighbours."""
+Adjacency = tuple[Ints, Ints, Floats]
+Range = tuple[float, float]
 Position = tuple[float, float]
 """(t, AT) or (t, AFTER). They sort as tuples, so that a range from one to the next is a single point."""
 
@@ -172,6 +174,11 @@ def _parameters(course: Course, t: float) -> tuple[float, float]:
 
 
 @helper
+def _uses_beta(course: Course) -> bool:
+    return course[1][0] != 0 or course[3][0] != 0
+
+
+@helper
 def _doubt(course: Course, t: float) -> float:
     """Far above the rounding error of a log score up to t, since no logarithm of a double exceeds 745."""
     return 1e-11 * (1 + abs(course[0][0]) + abs(course[1][0]) + t * (abs(course[2][0]) + abs(course[3][0])))
@@ -194,7 +201,7 @@ def run(
     """
     count = len(weights)
     alpha, beta = _parameters(course, position[0])
-    doubt, uses_beta = _doubt(course, position[0]), course[1][0] != 0 or course[3][0] != 0
+    doubt, uses_beta = _doubt(course, position[0]), _uses_beta(course)
     log_weight, log_degree = logs[0][0], logs[1][0]
     degree, changed, listed = np.empty(count, np.int32), np.empty(count, np.int64), np.empty(count, np.bool_)
     score, around, winner = np.empty(count), np.empty(count), np.empty(2 * count, np.int64)
@@ -249,14 +256,22 @@ def _flip(bits: NDArray[np.uint64], row: int, vertex: int) -> None:
 
 
 @helper
+def _any(bits: NDArray[np.uint64], row: int) -> bool:
+    seen = np.uint64(0)
+    for word in range(bits.shape[1]):
+        seen |= bits[row, word]
+    return bool(seen)
+
+
+@helper
 def _contenders(
     logs: Logs,
     course: Course,
     degree: NDArray[np.int32],
     log_around: Floats,
     ceilings: Floats,
-    whole: tuple[float, float],
-    part: tuple[float, float],
+    whole: Range,
+    part: Range,
     found: Ints,
     scores: Floats,
 ) -> int:
@@ -307,7 +322,157 @@ def _contenders(
     return kept
 
 
-@kernel
+class _Spans(NamedTuple):
+    """Consecutive ranges of positions, each with the graph that remains there, in a slot of these arrays."""
+
+    slots: Ints
+    """The spans' slots from left to right, then the free ones."""
+    ends: Floats
+    remaining: Ints
+    degrees: NDArray[np.int32]
+    logs_around: Floats
+    ceilings: Floats
+    gone: NDArray[np.uint64]
+    """The deleted vertices, as bits."""
+    differences: NDArray[np.uint64]
+    """How the picks differ from those of the span before, as bits."""
+
+
+@helper
+def _end(spans: _Spans, place: int) -> Position:
+    return spans.ends[spans.slots[place], 0], spans.ends[spans.slots[place], 1]
+
+
+@helper
+def _reset(spans: _Spans, starts: Ints, end: Floats, changed: Ints, listed: Bools) -> None:
+    """Make one span with the whole graph, and list every vertex as changed."""
+    for slot in range(len(spans.slots)):
+        spans.slots[slot] = slot
+    for vertex in range(len(changed)):
+        spans.degrees[0, vertex] = starts[vertex + 1] - starts[vertex]
+        changed[vertex], listed[vertex] = vertex, False
+        spans.ceilings[0, 0, vertex // _BLOCK] = spans.ceilings[0, 1, vertex // _BLOCK] = 3 * _LOG_OF_ZERO
+        spans.gone[0, vertex >> 6] = spans.differences[0, vertex >> 6] = 0
+    spans.remaining[0], spans.ends[0, 0], spans.ends[0, 1] = len(changed), end[0], end[1]
+
+
+@helper
+def _remove(spans: _Spans, place: int, span_count: int, changed: Ints, deleted: int, changes: int) -> None:
+    """Note what a pick deleted. A vertex left alone is picked too, since its turn is immaterial."""
+    slot = spans.slots[place]
+    for index in range(changes):
+        vertex = changed[index]
+        if index < deleted or spans.degrees[slot, vertex] == 0:
+            spans.degrees[slot, vertex] = GONE
+            spans.remaining[slot] -= 1
+            _flip(spans.gone, slot, vertex)
+            if index == 0 or index >= deleted:
+                for affected in range(place, min(place + 2, span_count)):
+                    _flip(spans.differences, spans.slots[affected], vertex)
+
+
+@helper
+def _rescore(
+    graph: Adjacency, logs: Logs, course: Course, whole: Range, spans: _Spans, slot: int, changed: Ints
+) -> int:
+    """Raise the ceilings over vertices whose neighbourhoods have changed. Gives the work done."""
+    (starts, neighbours, weights), degree, ceilings = graph, spans.degrees[slot], spans.ceilings[slot]
+    work = 0
+    for vertex in changed:
+        if degree[vertex] == GONE:
+            continue
+        log_around = 0.0
+        if spans.logs_around.shape[1]:
+            if weights[vertex] > 0:
+                log_around = math.log(_weight_around(starts, neighbours, weights, degree, vertex))
+            spans.logs_around[slot, vertex] = log_around
+            work += 5 * (starts[vertex + 1] - starts[vertex])
+        for side in range(2):
+            alpha, beta = _parameters(course, whole[side])
+            score = logs[0][0, vertex] - alpha * logs[1][0, degree[vertex]] - beta * log_around
+            ceilings[side, vertex // _BLOCK] = max(ceilings[side, vertex // _BLOCK], score)
+    return work
+
+
+@helper
+def _merge(spans: _Spans, left: int, span_count: int) -> int:
+    """If a span and the next have the same graph left, join them and give the slot that is freed, or GONE."""
+    slot, following = spans.slots[left], spans.slots[left + 1]
+    if spans.remaining[slot] != spans.remaining[following]:
+        return GONE
+    for word in range(spans.gone.shape[1]):
+        if spans.gone[slot, word] != spans.gone[following, word]:
+            return GONE
+    spans.ends[slot, 0], spans.ends[slot, 1] = spans.ends[following, 0], spans.ends[following, 1]
+    for index in range(left + 1, span_count - 1):
+        spans.slots[index] = spans.slots[index + 1]
+    spans.slots[span_count - 1] = following
+    return int(following)
+
+
+@helper
+def _split(spans: _Spans, place: int, span_count: int, at: Position) -> None:
+    slot, copy = spans.slots[place], spans.slots[span_count]
+    for index in range(span_count, place + 1, -1):
+        spans.slots[index] = spans.slots[index - 1]
+    spans.slots[place + 1] = copy
+    for vertex in range(spans.degrees.shape[1]):
+        spans.degrees[copy, vertex] = spans.degrees[slot, vertex]
+    for vertex in range(spans.logs_around.shape[1]):
+        spans.logs_around[copy, vertex] = spans.logs_around[slot, vertex]
+    for side in range(2):
+        for block in range(spans.ceilings.shape[2]):
+            spans.ceilings[copy, side, block] = spans.ceilings[slot, side, block]
+        spans.ends[copy, side], spans.ends[slot, side] = spans.ends[slot, side], at[side]
+    for word in range(spans.gone.shape[1]):
+        spans.gone[copy, word], spans.differences[copy, word] = spans.gone[slot, word], 0
+    spans.remaining[copy] = spans.remaining[slot]
+
+
+@helper
+def _fullest(spans: _Spans, span_count: int) -> int:
+    place = 0
+    for index in range(span_count):
+        if spans.remaining[spans.slots[index]] > spans.remaining[spans.slots[place]]:
+            place = index
+    return place
+
+
+@helper
+def _lead(
+    graph: Adjacency,
+    logs: Logs,
+    course: Course,
+    degree: NDArray[np.int32],
+    rivals: Ints,
+    first: Position,
+    last: Position,
+) -> tuple[int, Position]:
+    """Which of the rivals leads at the first position, and until where."""
+    count, leader = len(rivals), (rivals[0], np.int64(0), 1.0)
+    # Once round to find the leader, and once more to see who overtakes it.
+    for index in range(2 * count if count > 1 else 0):
+        vertex = rivals[index if index < count else index - count]
+        around = _weight_around(*graph, degree, vertex) if _uses_beta(course) else 1.0
+        rival = (vertex, np.int64(degree[vertex]), around)
+        turn, rising = _overtakes(logs, course, rival, leader) if index else (first, True)
+        if index < count and rising == (turn <= first):
+            leader = rival
+        elif index >= count and rising and first < turn < last:
+            last = turn
+        elif index >= count and rising == (turn <= first) and first[1] == AT:
+            # Crossings that are merely rounded to one double can beat each other in a circle there.
+            last = (first[0], AFTER)
+    return leader[0], last
+
+
+# Typed, since the literals that they start from would have their callees compiled twice.
+@njit(
+    nogil=True,
+    cache=True,
+    error_model="numpy",
+    locals={"span_count": int64, "place": int64, "deleted": int64},
+)
 def sweep(
     starts: Ints,
     neighbours: Ints,
@@ -326,131 +491,54 @@ def sweep(
     when they have the same graph left. The fullest graph goes first, so that none runs past a merger.
     With more than `capacity` spans the last is given up, and `end` moves down to show it.
     """
-    count, whole = len(weights), (begin[0], end[0])
-    (alpha_low, beta_low), (alpha_high, beta_high) = (
-        _parameters(course, whole[0]),
-        _parameters(course, whole[1]),
+    graph, count, whole = (starts, neighbours, weights), len(weights), (begin[0], end[0])
+    slots, words, uses_beta = capacity + 1, (count + 63) // 64, _uses_beta(course)
+    spans = _Spans(
+        np.empty(slots, np.int64),
+        np.empty((slots, 2)),
+        np.empty(slots, np.int64),
+        np.empty((slots, count), np.int32),
+        np.empty((slots, count if uses_beta else 0)),
+        np.empty((slots, 2, (count + _BLOCK - 1) // _BLOCK)),
+        np.empty((slots, words), np.uint64),
+        np.empty((slots, words), np.uint64),
     )
-    uses_beta, words = course[1][0] != 0 or course[3][0] != 0, (count + 63) // 64
-    log_weight, log_degree = logs[0][0], logs[1][0]
-    slots = capacity + 1
-    degrees, logs_around = np.empty((slots, count), np.int32), np.empty((slots, count if uses_beta else 0))
-    ceilings = np.empty((slots, 2, (count + _BLOCK - 1) // _BLOCK))
-    # As bits: each span's deleted vertices, and how its picks differ from those of the span before it.
-    gone, differences = np.empty((slots, words), np.uint64), np.empty((slots, words), np.uint64)
-    scores = np.empty((count, 2))
-    remaining, ends, spans = np.empty(slots, np.int64), np.empty((slots, 2)), np.empty(slots, np.int64)
     changed, listed, found = np.empty(count, np.int64), np.empty(count, np.bool_), np.empty(count, np.int64)
-    for slot in range(slots):
-        spans[slot] = slot
-    for vertex in range(count):
-        degrees[0, vertex], changed[vertex], listed[vertex] = (
-            starts[vertex + 1] - starts[vertex],
-            vertex,
-            False,
-        )
-        ceilings[0, 0, vertex // _BLOCK] = ceilings[0, 1, vertex // _BLOCK] = 3 * _LOG_OF_ZERO
-        gone[0, vertex >> 6] = differences[0, vertex >> 6] = 0
-    remaining[0], ends[0, 0], ends[0, 1] = count, end[0], end[1]
+    scores = np.empty((count, 2))
+    _reset(spans, starts, end, changed, listed)
     span_count, place, deleted, changes, work = 1, 0, 0, count, 0
     while True:
-        slot = spans[place]
-        degree = degrees[slot]
-        for index in range(changes):
-            vertex = changed[index]
-            if index < deleted or degree[vertex] == 0:
-                # A vertex with no neighbours left will be picked, and when makes no difference.
-                degree[vertex] = GONE
-                remaining[slot] -= 1
-                _flip(gone, slot, vertex)
-                if index == 0 or index >= deleted:
-                    for affected in range(place, min(place + 2, span_count)):
-                        _flip(differences, spans[affected], vertex)
-                continue
-            low = log_weight[vertex] - alpha_low * log_degree[degree[vertex]]
-            high = log_weight[vertex] - alpha_high * log_degree[degree[vertex]]
-            if uses_beta:
-                around = (
-                    _weight_around(starts, neighbours, weights, degree, vertex)
-                    if weights[vertex] > 0
-                    else 1.0
-                )
-                logs_around[slot, vertex] = log_around = math.log(around)
-                low, high = low - beta_low * log_around, high - beta_high * log_around
-                work += 5 * (starts[vertex + 1] - starts[vertex])
-            ceilings[slot, 0, vertex // _BLOCK] = max(ceilings[slot, 0, vertex // _BLOCK], low)
-            ceilings[slot, 1, vertex // _BLOCK] = max(ceilings[slot, 1, vertex // _BLOCK], high)
-
+        _remove(spans, place, span_count, changed, deleted, changes)
+        work += _rescore(graph, logs, course, whole, spans, spans.slots[place], changed[deleted:changes])
         for left in range(min(place, span_count - 2), max(place - 2, -1), -1):
-            slot, following = spans[left], spans[left + 1]
-            same = remaining[slot] == remaining[following]
-            for word in range(words if same else 0):
-                same &= gone[slot, word] == gone[following, word]
-            if not same:
-                continue
-            for word in range(words):
-                same &= differences[following, word] == 0
-            if not same:
-                yield (ends[slot, 0], ends[slot, 1]), differences[following]
-            ends[slot, 0], ends[slot, 1] = ends[following, 0], ends[following, 1]
-            span_count -= 1
-            for index in range(left + 1, span_count):
-                spans[index] = spans[index + 1]
-            spans[span_count] = following
+            seam, freed = _end(spans, left), _merge(spans, left, span_count)
+            if freed != GONE:
+                span_count -= 1
+                if _any(spans.differences, freed):
+                    yield seam, spans.differences[freed]
 
-        place = 0
-        for index in range(span_count):
-            if remaining[spans[index]] > remaining[spans[place]]:
-                place = index
-        slot = spans[place]
-        if remaining[slot] == 0:
+        place = _fullest(spans, span_count)
+        slot = spans.slots[place]
+        if spans.remaining[slot] == 0:
             break
-        degree = degrees[slot]
-        first = (ends[spans[place - 1], 0], ends[spans[place - 1], 1]) if place else begin
-        last = limit = (ends[slot, 0], ends[slot, 1])
-        part = (first[0], last[0])
-        rivals = _contenders(
-            logs, course, degree, logs_around[slot], ceilings[slot], whole, part, found, scores
+        first, limit, degree = (
+            _end(spans, place - 1) if place else begin,
+            _end(spans, place),
+            spans.degrees[slot],
         )
-        leader = (found[0], np.int64(0), 1.0)
-        # Once round to find the leader at the first position, and once more to see who overtakes it.
-        for index in range(2 * rivals if rivals > 1 else 0):
-            vertex = found[index if index < rivals else index - rivals]
-            around = _weight_around(starts, neighbours, weights, degree, vertex) if uses_beta else 1.0
-            rival = (vertex, np.int64(degree[vertex]), around)
-            turn, rising = _overtakes(logs, course, rival, leader) if index else (first, True)
-            if index < rivals and rising == (turn <= first):
-                leader = rival
-            elif index >= rivals and rising and first < turn < last:
-                last = turn
-
+        logs_around, ceilings, part = spans.logs_around[slot], spans.ceilings[slot], (first[0], limit[0])
+        rivals = _contenders(logs, course, degree, logs_around, ceilings, whole, part, found, scores)
+        leader, last = _lead(graph, logs, course, degree, found[:rivals], first, limit)
         if last < limit:
-            copy = spans[span_count]
-            for index in range(span_count, place + 1, -1):
-                spans[index] = spans[index - 1]
-            spans[place + 1] = copy
-            for vertex in range(count):
-                degrees[copy, vertex] = degree[vertex]
-            for vertex in range(logs_around.shape[1]):
-                logs_around[copy, vertex] = logs_around[slot, vertex]
-            for row in range(2):
-                for block in range(ceilings.shape[2]):
-                    ceilings[copy, row, block] = ceilings[slot, row, block]
-            for word in range(words):
-                gone[copy, word], differences[copy, word] = gone[slot, word], 0
-            remaining[copy], (ends[copy, 0], ends[copy, 1]), (ends[slot, 0], ends[slot, 1]) = (
-                remaining[slot],
-                limit,
-                last,
-            )
+            _split(spans, place, span_count, last)
             span_count = min(span_count + 1, capacity)
-            end[0], end[1] = ends[spans[span_count - 1], 0], ends[spans[span_count - 1], 1]
+            end[0], end[1] = _end(spans, span_count - 1)
 
-        deleted, changes = _delete(starts, neighbours, degree, leader[0], changed, listed)
+        deleted, changes = _delete(starts, neighbours, degree, leader, changed, listed)
         work += 100 + count // 16 + 20 * changes + (500 if uses_beta else 20) * rivals
         if work > _WORK_BETWEEN_PAUSES:
             work = 0
-            yield begin, gone[0, :0]
+            yield begin, spans.gone[0, :0]
             if stop[0]:
                 return
-    yield begin, differences[0]
+    yield begin, spans.differences[0]

@@ -7,16 +7,16 @@ as a long one. A set of vertices is an array of bits.
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numba import int64, njit
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
-from engine.mwis.line_kernels import helper
+from engine.mwis.line_kernels import Adjacency, helper
 
 Bits = NDArray[np.uint64]
-Adjacency = tuple[Ints, Ints, Floats]
 Cells = tuple[Floats, Ints, Bits]
 """Polygons, their numbers of corners, and a set of vertices for each."""
 
@@ -445,8 +445,140 @@ def _pick(graph: Adjacency, within: Bits, chosen: Bits, terms: Floats, pick: int
     return steps
 
 
+class _Room(NamedTuple):
+    """Room to work on one component."""
+
+    members: Ints
+    terms: Floats
+    queue: Ints
+    notes: Ints
+    counted: Ints
+
+
+class _Plans(NamedTuple):
+    """What each task on the stack is for."""
+
+    finishers: Ints
+    """For a task to solve, the place of the task that will finish it. A task to finish has _NONE."""
+    firsts: Ints
+    middles: Ints
+    """The cells of a task to finish start at its middle, and the other components' at its first."""
+    shares: Floats
+    """Each task's estimated part of the whole search."""
+
+
+@helper
+def _advance(
+    graph: Adjacency,
+    within: Bits,
+    chosen: Bits,
+    polygon: Floats,
+    size: int,
+    thin: float,
+    room: _Room,
+    vertices: int,
+    steps: int,
+) -> tuple[int, int, int]:
+    """Pick from a component while there is no obstacle, or until it may have fallen apart.
+
+    Gives the leader and the rival that prevented even one pick, or else _NONE twice, and the steps so far.
+    """
+    members, terms, queue, notes, counted = room
+    left = vertices
+    for picked in range(1 + vertices // _VERTICES_A_PICK):
+        rivals = _contenders(graph[2], terms, members, left, polygon, size, thin, queue)
+        leader, steps = queue[0], steps + 1 + left // 4
+        if rivals > 1:
+            rival, taken = _obstacle(
+                graph, within, terms, polygon, size, queue, rivals, notes, counted, steps
+            )
+            steps += taken
+            if rival != _NONE:
+                return (_NONE, _NONE, steps) if picked else (leader, rival, steps)
+        steps += _pick(graph, within, chosen, terms, leader, queue)
+        kept = 0
+        for index in range(left):
+            members[kept] = members[index]
+            kept += _has(within, members[index])
+        left = kept
+        if not left:
+            break
+    return _NONE, _NONE, steps
+
+
+@helper
+def _branch(
+    tasks: Cells,
+    plans: _Plans,
+    waiting: int,
+    made: int,
+    line: tuple[float, float, float],
+    component: Bits,
+    vertices: int,
+    thin: float,
+    spare: Floats,
+) -> bool:
+    """Cut the task in hand along a line: push a task to finish, then one for each half. Gives success."""
+    (shapes, sizes, sets), (a, b, c), held = tasks, line, len(tasks[1]) - 1
+    if waiting + 3 >= held:
+        return False
+    _copy(tasks, held, tasks, waiting)
+    plans.finishers[waiting], plans.shares[waiting] = _NONE, 0.0
+    plans.firsts[waiting], plans.middles[waiting] = made, _NONE
+    for half in range(waiting + 1, waiting + 3):
+        _copy(tasks, held, tasks, half)
+        sizes[half] = _clip(shapes[half], sizes[held], a, b, c, thin, spare)
+        if sizes[half] == FAILED:
+            return False
+        plans.finishers[half], plans.shares[half] = (
+            waiting,
+            vertices * vertices * _area(shapes[half], sizes[half]),
+        )
+        for word in range(len(component)):
+            sets[half, word] = component[word]
+        a, b, c = -a, -b, -c
+    return True
+
+
+@helper
+def _take_up(graph: Adjacency, within: Bits, unseen: Bits, chosen: Bits, terms: Floats) -> int:
+    """Start on a task's vertices, with none seen or chosen. Gives the steps taken."""
+    steps = 0
+    for word in range(len(within)):
+        unseen[word], chosen[word] = within[word], 0
+    for vertex in range(len(terms)):
+        if _has(within, vertex):
+            steps += _measure(graph, within, vertex, terms)
+    return steps
+
+
+@helper
+def _share_out(shares: Floats, first: int, last: int, share: float) -> None:
+    total = 0.0
+    for task in range(first, last):
+        total += shares[task]
+    for task in range(first, last):
+        shares[task] *= share / total
+
+
+@helper
+def _clear(room: _Room, weights: Floats) -> None:
+    _, terms, _, notes, counted = room
+    for vertex in range(len(weights)):
+        terms[vertex, _LOG_WEIGHT] = math.log(weights[vertex]) if weights[vertex] > 0 else -np.inf
+        terms[vertex, _LOG_SIZE] = terms[vertex, _LOG_AROUND] = terms[vertex, _SIZE] = 0.0
+        notes[vertex, _SEEN] = notes[vertex, _NEAR] = _NONE
+    for arc in range(len(counted)):
+        counted[arc] = _NONE
+
+
 # Typed, since the literal 0 that they start from would have their callees compiled twice.
-@njit(nogil=True, cache=True, error_model="numpy", locals={"made": int64, "root": int64})
+@njit(
+    nogil=True,
+    cache=True,
+    error_model="numpy",
+    locals=dict.fromkeys(("made", "root", "steps", "waiting"), int64),
+)
 def search(
     graph: Adjacency, tasks: Cells, cells: Cells, thin: float, stop: Bools
 ) -> Iterator[tuple[int, float, int]]:
@@ -463,24 +595,15 @@ def search(
     _, neighbours, weights = graph
     count, words, held = len(weights), tasks[2].shape[1], len(tasks[1]) - 1
     (shapes, shape_sizes, vertex_sets), (_, sizes, sets) = tasks, cells
-    # A task to solve has the place of the task that will finish it.
-    # A task to finish has no such place. Its cells start at `middles`, and the other components' at `firsts`.
-    finishers, shares = np.empty(held, np.int64), np.empty(held)
-    firsts, middles = np.empty(held, np.int64), np.empty(held, np.int64)
-    members, terms, queue = np.empty(count, np.int64), np.empty((count, 7)), np.empty(3 * count, np.int64)
-    notes, counted = np.empty((count, 5), np.int64), np.empty(len(neighbours), np.int64)
-    unseen, before, spare = (
-        np.empty(words, np.uint64),
-        np.empty(words, np.uint64),
-        np.empty((2 * MOST_CORNERS, 5)),
+    plans = _Plans(
+        np.empty(held, np.int64), np.empty(held, np.int64), np.empty(held, np.int64), np.empty(held)
     )
-    room = np.empty(4 * len(sizes), np.int64)
-    for vertex in range(count):
-        terms[vertex, _LOG_WEIGHT] = math.log(weights[vertex]) if weights[vertex] > 0 else -np.inf
-        terms[vertex, _LOG_SIZE] = terms[vertex, _LOG_AROUND] = terms[vertex, _SIZE] = 0.0
-        notes[vertex, _SEEN] = notes[vertex, _NEAR] = _NONE
-    for arc in range(len(neighbours)):
-        counted[arc] = _NONE
+    members, terms, queue = np.empty(count, np.int64), np.empty((count, 7)), np.empty(3 * count, np.int64)
+    room = _Room(members, terms, queue, np.empty((count, 5), np.int64), np.empty(len(neighbours), np.int64))
+    unseen, component = np.empty(words, np.uint64), np.empty(words, np.uint64)
+    spare, buckets = np.empty((2 * MOST_CORNERS, 5)), np.empty(4 * len(sizes), np.int64)
+    finishers, firsts, middles, shares = plans
+    _clear(room, weights)
     finishers[0], shares[0] = 0, 1.0
     waiting, made, steps, pause, done = 1, 0, 0, 0, 0.0
     # The task in hand is moved to the last place, since its own is soon reused.
@@ -492,7 +615,7 @@ def search(
         elif finishers[waiting] == _NONE:
             first, middle = firsts[waiting], middles[waiting]
             _copy(tasks, waiting, cells, made)
-            last, taken = _unite(cells, middle, made, thin, spare, room)
+            last, taken = _unite(cells, middle, made, thin, spare, buckets)
             made, steps = last, steps + taken
             for one in range(first, middle):
                 roomy = made != FAILED and made + last - middle < len(sizes)
@@ -510,70 +633,35 @@ def search(
             if middles[finishers[waiting]] == _NONE:
                 middles[finishers[waiting]] = made
             size, share, chosen = shape_sizes[held], shares[waiting], sets[made]
-            for word in range(words):
-                unseen[word], chosen[word] = within[word], 0
-            for vertex in range(count):
-                if _has(within, vertex):
-                    steps += _measure(graph, within, vertex, terms)
-            base, root, branched = waiting, 0, 0.0
+            steps += _take_up(graph, within, unseen, chosen, terms)
+            base, root = waiting, 0
             while root < count and made != FAILED:
                 if not _has(unseen, root):
                     root += 1 if unseen[root >> 6] else 64 - (root & 63)
                     continue
                 for word in range(words):
-                    before[word] = unseen[word]
-                left = vertices = _component(graph, unseen, root, members)
+                    component[word] = unseen[word]
+                vertices = _component(graph, unseen, root, members)
+                for word in range(words):
+                    component[word] ^= unseen[word]
                 steps += vertices * (1 + len(neighbours) // (2 * _ARCS_A_STEP * count))
-                rival, picked = _NONE, 0
-                while left and rival == _NONE and picked < 1 + vertices // _VERTICES_A_PICK:
-                    rivals = _contenders(weights, terms, members, left, shape, size, thin, queue)
-                    leader, steps = queue[0], steps + 1 + left // 4
-                    if rivals > 1:
-                        rival, taken = _obstacle(
-                            graph, within, terms, shape, size, queue, rivals, notes, counted, steps
-                        )
-                        steps += taken
-                    if rival == _NONE:
-                        steps += _pick(graph, within, chosen, terms, leader, queue)
-                        kept = 0
-                        for index in range(left):
-                            members[kept] = members[index]
-                            kept += _has(within, members[index])
-                        left, picked = kept, picked + 1
-                if picked:
+                leader, rival, steps = _advance(
+                    graph, within, chosen, shape, size, thin, room, vertices, steps
+                )
+                if rival == _NONE:
                     for word in range(words):
-                        unseen[word] = before[word] & within[word]
-                elif waiting + 3 >= held:
-                    made = FAILED
+                        unseen[word] |= component[word] & within[word]
                 else:
-                    a, b, c = _tie_line(weights, terms, leader, rival)
-                    _copy(tasks, held, tasks, waiting)
-                    finishers[waiting], firsts[waiting], middles[waiting], shares[waiting] = (
-                        _NONE,
-                        made,
-                        _NONE,
-                        0.0,
-                    )
-                    for half in range(waiting + 1, waiting + 3):
-                        _copy(tasks, held, tasks, half)
-                        shape_sizes[half], finishers[half] = (
-                            _clip(shapes[half], size, a, b, c, thin, spare),
-                            waiting,
-                        )
-                        made = FAILED if shape_sizes[half] == FAILED else made
-                        shares[half] = vertices * vertices * _area(shapes[half], shape_sizes[half])
-                        for word in range(words):
-                            vertex_sets[half, word] = before[word] ^ unseen[word]
-                        a, b, c = -a, -b, -c
-                    waiting += 3
+                    line = _tie_line(weights, terms, leader, rival)
+                    if _branch(tasks, plans, waiting, made, line, component, vertices, thin, spare):
+                        waiting += 3
+                    else:
+                        made = FAILED
                 if steps > pause:
                     pause = steps + _STEPS_BETWEEN_PAUSES
                     yield steps, done, made
                     root = count if stop[0] else root
-            for task in range(base, waiting):
-                branched += shares[task]
-            for task in range(base, waiting):
-                shares[task] *= share / branched
+            _share_out(shares, base, waiting, share)
             done += 0.0 if waiting > base else share
             made += made != FAILED
     yield steps, done, made

@@ -104,3 +104,14 @@ def test_a_graph_without_edges_has_one_piece(weights):
 def test_bad_ranges_are_refused(ranges):
     with pytest.raises(InputError):
         mwis.partition(SINGLE_POINT, *ranges)
+
+
+@pytest.mark.parametrize(
+    ("seed", "weights"), [(169, (0.3, 0.1 + 0.2, 0.1, 0.2, 0.6, 0.1 * 6)), (67, (1e15, 1, 2))]
+)
+def test_scores_that_differ_in_their_last_digit_spoil_no_range(seed, weights):
+    graph, line = tied_graph(seed, 14, weights=weights), Line.through((0, 0), (0, 1))
+    for piece in sweep(graph, 0, 3, line).pieces:
+        if piece.high - piece.low > 1e-9:
+            for t in np.linspace(piece.low, piece.high, 80)[1:-1]:
+                assert run_on(graph, line, t) == piece.outcome
