@@ -34,7 +34,9 @@ def figure(scene: MwisScene) -> Figure:
         return Figure(
             [], f"The set is the same all along this {'slice' if scene.result.is_plane else 'range'}."
         )
-    swaps = cursor.swaps_at(scene, t)
+    swaps, place = cursor.swaps_at(scene, t), findings.place_text(scene, on.line.point(t))
+    if not swaps:
+        return Figure([], f"Several breakpoints lie within rounding of {place}, too close to tell apart.")
     runs = {
         side: run for swap in swaps for side, run in zip(swap.sides, (swap.before, swap.after), strict=True)
     }
@@ -53,13 +55,10 @@ def figure(scene: MwisScene) -> Figure:
         title = f"{findings.SIDES[side]}: weight {findings.weight_text(run.chosen.weight)}"
         plot = picture.plot(findings.SIDES[side], row=1, column=column, title=title)
         layers = picture.rings(np.searchsorted(shown, tied).tolist())
-        layers |= picture.set_layers(
-            chosen[shown], changed[shown], "in the set, but not on every side", gone[shown]
-        )
+        layers |= picture.set_layers(chosen[shown], changed[shown], "in the set, changed", gone[shown])
         layers |= picture.names(shown, graph.labels, named)
         plots.extend(Figure([plot]).over(plot.key, layers).plots)
 
-    place = findings.place_text(scene, on.line.point(t))
     part = "" if len(shown) == graph.vertex_count else " Only the part that changes is drawn."
     if len(swaps) == 1:
         headline, caption = (
@@ -88,8 +87,10 @@ def _scores(scene: MwisScene, t: float, swaps: list[Swap], columns: int) -> Plot
     for each, ratios, (colour, dash) in zip(
         standings, np.exp(np.clip(logs - logs[0], -50, 50)), _STYLES, strict=False
     ):
-        label = f"vertex {findings.standing_text(scene, each, scene.result.is_plane)}"
-        layers[label] = Line(positions, ratios, colour, dash=dash, label=label)
+        # With one swap the headline has the weights and degrees.
+        terms = findings.standing_text(scene, each, scene.result.is_plane)
+        label = f"vertex {terms if len(swaps) > 1 else scene.result.name(each.vertex)}"
+        layers[str(each)] = Line(positions, ratios, colour, dash=dash, label=label)
     x = Axis(f"{on.name} along the slice" if scene.result.is_plane else on.name)
     return Plot("scores", layers, x, Axis("relative score"), columns=columns)
 

@@ -44,7 +44,9 @@ class Picture:
             [number(each, 2).replace(",", "") for each in graph.weights] if count <= 26 * room**2 else []
         )
         if weights and max(map(len, weights)) <= 4:
-            sizes = np.full(count, max(23.0 if count > 8 * room**2 else 29.0, 7 + 7 * max(map(len, weights))))
+            sizes = np.full(
+                count, max(29.0 if count <= 8 and room >= 1 else 23.0, 7 + 7 * max(map(len, weights)))
+            )
         else:
             weights = []
         edges = graph.edges[:: 1 + graph.edge_count // _MOST_EDGES]

@@ -14,7 +14,7 @@ from ddad_gui.studies.partition.wording import status
 from engine.arrays import Floats, Ints
 from engine.partition.family import Axis as Parameter
 from engine.partition.family import Partition, Point
-from engine.partition.geometry import Cells, box, clamped
+from engine.partition.geometry import Cells, area, box, clamped
 
 
 def plane_axes(axes: Sequence[Parameter]) -> tuple[Axis, Axis]:
@@ -108,7 +108,7 @@ class RegionMap:
             # The more edges, the fainter, or they would hide the colours.
             opacity = float(np.clip(12 / np.sqrt(len(self.edges) + 1), 0.16, 0.55))
             layers["outlines"] = edge_line(self.edges, Role.BLACK, width=1, opacity=opacity)
-        summit = partition.regions[np.nanargmax(numbers)].cells[:1] if known else ()
+        summit = [max(partition.regions[np.nanargmax(numbers)].cells, key=area)] if known else []
         layers |= landmarks(partition.axes, defaults or {}, [tuple(cell.mean(axis=0)) for cell in summit])
         title = ", ".join(
             filter(None, [placement.pop("title", ""), status(partition.exact, partition.finished)])

@@ -1,6 +1,5 @@
 """Running a tuning study."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -92,7 +91,7 @@ def run(tunable: Tunable, request: Request[TuningSettings], work: Work, cache: C
 
     whole = surveyed(survey(problem.family, problem.files, work.wrapping(surveyed), cache.get))
     tuning = tune(whole.survey, whole.train, whole.test, work)
-    notices = (*problem.notices, *_leaks(request, whole), *tuning.notices)
+    notices = (*problem.notices, *tuning.notices)
     repeatable = request.settings.repeats and len(whole.survey.scored) >= FEWEST_TO_SPLIT
     return Tuned(
         tunable,
@@ -107,25 +106,13 @@ def run(tunable: Tunable, request: Request[TuningSettings], work: Work, cache: C
     )
 
 
-def repeat(request: Request[TuningSettings], result: Surveyed, work: Work, cache: Cache) -> Surveyed:
+def repeat(request: Request[TuningSettings], result: Surveyed, work: Work) -> Surveyed:
     """Add the repeated splits. They hold out as many files as the split on show, or the usual share."""
     if not isinstance(result, Tuned) or result.splits is not None:
         return result
     held_out = len(result.test) or round(Holdout().holdout * len(result.train))
     splits = repeated_splits(result.survey, held_out, request.settings.repeats, request.seed, work)
     return replace(result, splits=splits)
-
-
-def _leaks(request: Request[Any], result: Surveyed) -> Sequence[str]:
-    seen = {request.instances[file].data.digest for file in result.train}
-    names = [
-        request.instances[file].name for file in result.test if request.instances[file].data.digest in seen
-    ]
-    return (
-        [f"Held out, but identical to a training file, which flatters the test: {', '.join(names)}."]
-        if names
-        else []
-    )
 
 
 def _guarantee(result: Surveyed, tuning: Tuning[Any], work: Work) -> Guarantee:

@@ -1,6 +1,7 @@
 """The tuning study, for any Family."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -37,11 +38,16 @@ def behaviour(
         partial(run, tunable),
         _charts,
         inspect,
-        lambda scene: "\n".join([*report.summary_lines(scene), *own(lines, scene)]),
-        lambda scene: {**report.json(scene), **own(keys, scene)},
+        lambda scene: "\n".join([*report.summary_lines(_with_splits(scene)), *own(lines, scene)]),
+        lambda scene: {**report.json(_with_splits(scene)), **own(keys, scene)},
         notices=lambda result: result.notices if isinstance(result, Tuned) else (),
-        refine=repeat,
+        refine=lambda request, result, work, _: repeat(request, result, work),
     )
+
+
+def _with_splits(scene: Any) -> Any:
+    """A report has the repeated splits even where no figure has asked for them."""
+    return replace(scene, result=repeat(scene.request, scene.result, scene.work))
 
 
 def _charts(result: Surveyed) -> list[Exhibit]:

@@ -124,6 +124,12 @@ def test_a_breakpoint_explains_itself():
     assert "from 9 to 7" in drawn(outcome, workspace, "breakpoint")[1].caption
 
 
+def test_a_breakpoint_that_rounding_blurs_is_said_to_be_so(monkeypatch):
+    monkeypatch.setattr(cursor, "swaps", lambda *_: [])
+    workspace = holding(star(9, [3, 2, 2]))
+    assert "within rounding" in drawn(running.solve(MWIS, workspace), workspace, "breakpoint")[1].headline
+
+
 def test_a_step_names_its_pick_with_its_current_degree():
     workspace = holding(SINGLE_POINT).with_view(MWIS, cursor=(1.0, 0.0), step=1)
     outcome = running.solve(MWIS, workspace)

@@ -156,10 +156,11 @@ def test_sampling_and_left_out_instances_are_declared():
     assert outcome.behaviour.json(outcome.scene(workspace))["exact"] is False
 
 
-def test_a_held_out_copy_of_a_training_file_is_pointed_out():
+def test_reports_have_the_repeated_splits_without_any_figure():
     study, workspace = opened(Signs(LINE), [[step(0.3)]] * 4)
-    workspace = workspace.editing(4, data=workspace.instances[0].data)
-    assert "identical to a training file" in running.solve(study, workspace).notices[0]
+    outcome = running.run(study, study.request(workspace), INLINE, Cache())
+    assert len(outcome.behaviour.json(outcome.scene(workspace))["splits"]) == 4
+    assert "Over 4 random splits" in outcome.behaviour.summary(outcome.scene(workspace))
 
 
 @pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
