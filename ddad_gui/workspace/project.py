@@ -72,7 +72,7 @@ def load(path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE) -
     except BaseValidationError as error:
         work.check()
         cause = f"is a damaged project: {transform_error(error)[0]}"
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError) as error:
         cause = f"is not a DDAD project, or is damaged ({error})"
     raise InputError(cause, file=str(path))
 

@@ -27,7 +27,7 @@ def without_margins(matrix: Floats, labels: list[str], side: str) -> tuple[Float
         return matrix, labels, []
     notices = []
     if dropped := [labels[at] or "unnamed" for at in np.flatnonzero(~kept & ~empty)]:
-        notices.append(f"Left out {_named(dropped, side)} as a summary.")
+        notices.append(f"Left out {_named(dropped, side)} as a summary. To keep one, rename it.")
     if idle := [labels[at] for at in np.flatnonzero(kept & empty)]:
         notices.append(f"No pair is allowed in {_named(idle, side)}.")
     if kept.all():
