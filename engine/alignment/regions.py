@@ -139,7 +139,8 @@ class _Envelope:
             work.partial(offer)
             points = self.corners[self.corners[:, 1] == 0] if on_a_line else self.corners
             pending = sorted(set(zip(*points.T[:3].tolist(), strict=True)) - asked, key=itemgetter(2, 1, 0))
-            share = max(share, (len(asked) / (len(asked) + len(pending))) ** 2)
+            # A guess. Checked corners keep bringing new ones, so the plain share runs far ahead.
+            share = max(share, (len(asked) / (len(asked) + len(pending))) ** 4)
 
 
 def plane(problem: Problem, scoring: Scoring, work: Work) -> Partition[Alignment]:

@@ -18,6 +18,8 @@ from engine.arrays import Bools, Ints
 
 _WIDTH, _BLOCKS = 50, 6
 _BLOCK_HEIGHT = 3.1
+_LONGEST_NAME = 12
+"""A longer tick is cut short, and would lose the position that follows the name."""
 _KINDS = {"match": Role.PRIMARY, "mismatch": Role.SECONDARY, "space": Role.MUTED}
 _SIGNS = "|. "
 
@@ -101,7 +103,9 @@ def figure(scene: PairScene) -> Figure:
             layers[name] = Polygons(boxes, role, opacity=(0.42, 0.22, 0.12)[kind], label=name)
     starts, tops = shown[::_WIDTH], y[::_WIDTH]
     ticks: dict[float, str] = {}
-    for side, (row, name) in enumerate(zip(columns.rows, wording.short_names(result), strict=True)):
+    for side, (row, name) in enumerate(
+        zip(columns.rows, wording.short_names(result, _LONGEST_NAME), strict=True)
+    ):
         letters = [row[column] for column in shown]
         layers[f"row {side + 1}"] = Text(x, y + side, letters, mono=True, size=14, fit=(1, 1))
         places = zip(tops.tolist(), columns.path[starts, side].tolist(), strict=True)

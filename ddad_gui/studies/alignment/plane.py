@@ -13,7 +13,7 @@ from ddad_gui.studies.alignment.result import PairScene
 from ddad_gui.studies.alignment.selection import chosen_point, select_region, selected
 from ddad_gui.studies.alignment.wording import MEASURES, measure_text
 from ddad_gui.studies.partition.boundaries import Boundaries
-from ddad_gui.studies.partition.region_map import landmarks, point_layers
+from ddad_gui.studies.partition.labels import under_names
 from ddad_gui.studies.partition.wording import point_text, size_text
 from ddad_gui.workspace.state import Edit
 from engine.alignment.census import is_short
@@ -44,7 +44,7 @@ def colour_scale(scene: PairScene) -> Scale:
     name, values = wording.shown_measure(scene), np.array(region_values(scene))
     low, high, label = float(values.min()), float(values.max()), MEASURES[name]
     if name == "accuracy":
-        return Scale(low, high, label)
+        return Scale(low, high, label) if low < high else Scale(0, 1, label)
     order = np.argsort(values)
     covered = np.cumsum(np.array(area_shares(scene))[order])
     usual_low, usual_high = values[order][np.searchsorted(covered, [_SLIVER, 1 - _SLIVER])].tolist()
@@ -112,11 +112,7 @@ def overlay(scene: PairScene, figure: Figure) -> Figure:
     result, point = scene.result, chosen_point(scene)
     # The map of a long pair does not wait for a run on a boundary.
     region = result.map.region_at(point) if result.long else selected(scene).region
-    plot = figure.over(MAP, result.map.selection(region)).plot(MAP)
-    # The well-known settings stay readable over the outline, which is often around one of them.
-    marked = landmarks(result.family.axes, result.family.defaults)
-    layers = dict(sorted(plot.layers.items(), key=lambda layer: layer[0] in marked))
-    return figure.replacing(replace(plot, layers=layers | point_layers(point)))
+    return under_names(figure, MAP, result.map.selection(region, point))
 
 
 def hover(scene: PairScene, pointer: Pointer) -> str | None:

@@ -44,6 +44,7 @@ def inspect(scene: PairScene) -> list[Block]:
             )
             for index, axis in enumerate(result.family.axes)
         ),
+        *_scope_buttons(scene, selection),
         *_rival_blocks(scene, selection),
         *_alignment_blocks(scene),
         Facts(facts),
@@ -54,10 +55,19 @@ def inspect(scene: PairScene) -> list[Block]:
     ]
 
 
-def _rival_blocks(scene: PairScene, selection: Selection) -> list[Block]:
+def _scope_buttons(scene: PairScene, selection: Selection) -> list[Block]:
+    """From the whole plane to one point, and back."""
+    if scene.settings.at:
+        return [Button("Find all regions", "Map the whole plane.", _mapping(scene))]
     if not scene.result.finished:
         help_text = "Stop looking for regions, and find the optimal alignment here."
         return [Button("Align at this point only", help_text, scene.set_settings(at=selection.point))]
+    return []
+
+
+def _rival_blocks(scene: PairScene, selection: Selection) -> list[Block]:
+    if not scene.result.finished:
+        return []
     if scene.result.long and scene.view.counted != selection.point:
         help_text = "Count the alignments that are optimal here. It takes a while on a pair this long."
         return [Button("Count co-optimals", help_text, scene.set_view(counted=selection.point))]
@@ -83,7 +93,7 @@ def _alignment_blocks(scene: PairScene) -> list[Block]:
 
 def _region_blocks(scene: PairScene, selection: Selection) -> list[Block]:
     if scene.settings.at:
-        return [Button("Find all regions", "Map the whole plane.", _mapping(scene))]
+        return []
     if selection.region is None:
         return [
             Heading("Region"),

@@ -16,7 +16,7 @@ from engine.work import Work
 
 _LONG_CELLS = 25_000_000
 _SLOW = (
-    "A pair this long takes minutes or more in the affine model. The edit model, narrower ranges or "
+    "A pair this long can take minutes in the affine model. The edit model, narrower ranges or "
     "“Align at this point only” are quicker."
 )
 
@@ -59,7 +59,9 @@ class Aligned:
 PairScene = Scene[AlignSettings, AlignView, Aligned]
 
 
-def _mixed_notices(pair: Pair) -> Iterator[str]:
+def _pair_notices(pair: Pair) -> Iterator[str]:
+    if pair.first == pair.second:
+        yield "These two sequences are identical."
     first, second = (looks_nucleotide([sequence]) for sequence in (pair.first, pair.second))
     if first != second:
         yield f"{pair.names[first]} looks like a protein, and {pair.names[second]} like DNA or RNA."
@@ -71,7 +73,7 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> Aligned:
     nucleotide = looks_nucleotide((pair.first, pair.second))
     family = setup.family_for(settings, nucleotide)
     notices = (
-        *_mixed_notices(pair),
+        *_pair_notices(pair),
         *setup.setting_notices(settings, family.scoring, nucleotide),
         *family.scoring.notices([pair]),
     )

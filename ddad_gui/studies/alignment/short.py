@@ -65,7 +65,10 @@ def table_figure(scene: PairScene) -> Figure:
         grid=False,
     )
     best = "least cost of" if result.scoring.model == "edit" else "best score that ends at"
-    caption = f"{result.setup} A cell holds the {best} two prefixes; its arrows are the cases that reach it."
+    caption = (
+        f"{result.setup} The first sequence runs down. A cell holds the {best} two prefixes; "
+        "its arrows are the cases that reach it."
+    )
     return Figure([plot], wording.selection_text(result, selection), caption=caption)
 
 

@@ -114,7 +114,9 @@ def base(scene: PairScene) -> Figure:
     )
     heights = replace(steps_plot.y, range=(floor - room / 4, high + room), integer=scale.integer)
     figure = Figure([regions_plot, replace(steps_plot, y=heights)], caption=scene.result.setup)
-    size = f"{size_text(steps.partition)}, each with an optimal alignment of its own"
+    size = size_text(steps.partition)
+    if len(steps.values) > 1:
+        size += ", each with an optimal alignment of its own"
     if cut.ends is None:
         return replace(figure, headline=f"Only the ratio ρ₂/ρ₁ matters. It has {size}.")
     start, end = (f"({number(x, 6)}, {number(y, 6)})" for x, y in cut.ends)

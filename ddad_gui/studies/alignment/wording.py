@@ -17,7 +17,6 @@ MEASURES = {
     "gaps": "gaps",
     "spaces": "spaces",
 }
-_LONGEST_NAME = 22
 
 
 def measures(result: Aligned, alignment: Alignment) -> dict[str, float]:
@@ -53,9 +52,9 @@ def score_name(result: Aligned) -> str:
     return "cost" if result.scoring.model == "edit" else "score"
 
 
-def short_names(result: Aligned) -> tuple[str, str]:
+def short_names(result: Aligned, longest: int = 22) -> tuple[str, str]:
     first, second = (
-        name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…" for name in result.pair.names
+        name if len(name) <= longest else name[: longest - 1] + "…" for name in result.pair.names
     )
     return first, second
 

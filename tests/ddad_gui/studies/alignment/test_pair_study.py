@@ -192,7 +192,7 @@ def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
     work = Work(None, Progress(partial=lambda build: partials.append(build())))
     assert not running.run(ALIGN, ALIGN.request(workspace), work, Cache()).notices
     first = partials[0]
-    assert "takes minutes" in first.notices[0]
+    assert "take minutes" in first.notices[0]
     blocks = first.behaviour.inspect(first.scene(workspace))
     [button] = [block for block in blocks if isinstance(block, Button)]
     assert shown(button.edit(workspace))[2].headline.startswith(
@@ -200,9 +200,26 @@ def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
     )
 
 
+def test_one_point_leads_back_to_the_plane():
+    workspace = workspace_of(at=(3.0, 2.0))
+    outcome, scene, _ = shown(workspace)
+    [button] = [block for block in outcome.behaviour.inspect(scene) if isinstance(block, Button)]
+    outcome, scene, _ = shown(button.edit(workspace))
+    assert outcome.result.regions
+    assert selection.selected(scene).point == (3, 2)
+
+
 def test_a_protein_against_a_nucleotide_sequence_gets_a_notice():
     outcome, _, _ = shown(workspace_of(Sequences(("gene", "product"), ("ATGAAAGTT", "MKV"))))
     assert outcome.notices == ("product looks like a protein, and gene like DNA or RNA.",)
+
+
+def test_identical_sequences_with_long_names():
+    workspace = workspace_of(Sequences(("a" * 40, "b" * 40), ("MKVW", "MKVW"), aligned=True))
+    outcome, _, figure = shown(workspace)
+    assert "identical" in outcome.notices[0]
+    assert figure.plot("plane").layers["regions"].scale.span == (0, 1)
+    assert shown(workspace, "alignment")[2].plots[0].y.ticks[0] == "aaaaaaaaaaa…  1"
 
 
 def test_counts_get_whole_ticks_and_no_bar_goes_below_zero():
