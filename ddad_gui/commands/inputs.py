@@ -72,14 +72,17 @@ def _values(arguments: Namespace, owner: type) -> dict[str, Any]:
         if each.file:
             values[each.name] = each.file.read(values[each.name])
     # A flag that several settings share is meant for those that apply.
-    shared = {each.name: each.when for each in settings if uses[flag_of(each)] > 1 and each.when}
-    plain = {name: value for name, value in values.items() if name not in shared}
+    plain = {each.name: values[each.name] for each in settings if uses[flag_of(each)] == 1}
     with usage(arguments):
         rest = changed(owner(), **plain)
-    meant = plain | {name: values[name] for name, applies in shared.items() if applies(rest)}
-    for flag in uses.keys() - {flag_of(each) for each in settings if each.name in meant}:
+    meant = [
+        each
+        for each in settings
+        if each.applies(rest) or (each.implied and each.implied(rest) == values[each.name])
+    ]
+    for flag in uses.keys() - set(map(flag_of, meant)):
         arguments.refuse(f"{flag} does not apply with these settings")
-    return meant
+    return {each.name: values[each.name] for each in meant}
 
 
 def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Work) -> Workspace:

@@ -34,6 +34,7 @@ class Options(TypedDict, total=False):
     slider: Literal["linear", "log"]
     file: FromFile
     when: Callable[[Any], bool]
+    implied: Callable[[Any], Any]
     advanced: bool
     control: bool
     flag: str
@@ -67,6 +68,8 @@ class Setting:
     file: FromFile | None = None
     when: Callable[[Any], bool] | None = None
     """Given the study's settings, whether the control applies."""
+    implied: Callable[[Any], Any] | None = None
+    """Given them, what holds while it does not apply. Its flag may still say that."""
     advanced: bool = False
     control: bool = True
     flag: str | None = None

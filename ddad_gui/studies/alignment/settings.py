@@ -94,6 +94,7 @@ class AlignSettings:
         "Global charges for every gap, ends-free for none at the ends, and local aligns the best two "
         "substrings. For needle the default is ends-free, and water is always local.",
         when=lambda s: s.affine and s.tool not in ("needle", "water"),
+        implied=lambda s: "local" if s.tool == "water" else None if s.affine else "global",
     )
     matrix: str | None = setting(
         None,

@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ddad_gui.cli import main
 from ddad_gui.commands.parser import COMMANDS
-from tests.ddad_gui.helpers import costs, write_costs, write_graph
+from tests.ddad_gui.helpers import costs, write_costs, write_family, write_graph
 
 
 @pytest.fixture
@@ -14,6 +14,7 @@ def ddad(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_costs(tmp_path / "costs.csv")
     write_graph(tmp_path / "graph.col")
+    write_family(tmp_path / "pair.fa")
 
     def call(line):
         try:
@@ -51,12 +52,21 @@ def test_help(ddad, command):
         ("mwis graph.col --alpha 3 1", 2, "lower value"),
         ("mwis graph.col --test graph.col --at 1 0", 2, "--at needs one file"),
         ("bounds mwis --delta 2", 2, "below 1"),
+        ("align pair.fa --gap-open 5", 2, "--gap-open does not apply"),
+        ("align pair.fa --model edit --mode local", 2, "--mode does not apply"),
     ],
 )
 def test_refusals(ddad, line, status, cause):
     given, out, err = ddad(line)
     assert (given, out) == (status, "")
     assert cause in err
+
+
+@pytest.mark.parametrize(("flags", "mode"), [("--model edit", "global"), ("--tool water", "local")])
+def test_a_flag_may_repeat_what_the_others_imply(ddad, flags, mode):
+    answer = ddad(f"align pair.fa {flags} --mode {mode}")
+    assert answer == ddad(f"align pair.fa {flags}")
+    assert answer[0] == 0
 
 
 def test_a_bad_file_in_a_folder_is_reported_and_passed_over(ddad, tmp_path):
