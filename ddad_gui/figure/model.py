@@ -64,7 +64,7 @@ class Plot:
     equal_aspect: bool = False
     grid: bool = True
     share_x: str | None = None
-    """The key of a plot with which it zooms and pans along x."""
+    """The key of a plot with which it zooms and pans along x. Twins in one row share y too."""
 
     @cached_property
     def home(self) -> tuple[float, float, float, float]:

@@ -1,6 +1,8 @@
 """A study's table, sortable by any column."""
 
+import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -16,11 +18,26 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_ROWS_MEASURED = 40
+_ROWS_MEASURED, _ROWS_READ = 40, 400
+_DIGITS = 6
 
 
-def _text(cell: Cell) -> str:
-    return "–" if cell is None else cell if isinstance(cell, str) else number(cell, 6)
+def _decimals(cells: Sequence[Cell]) -> int:
+    """As many as a column's numbers need to line up, within six digits of the largest."""
+    sizes = [abs(cell) for cell in cells if isinstance(cell, float) and math.isfinite(cell)]
+    most = _DIGITS - len(f"{max(sizes, default=0):.0f}")
+    return next(
+        (each for each in range(most) if all(round(size, each) == size for size in sizes)), max(most, 0)
+    )
+
+
+def _text(cell: Cell, decimals: int) -> str:
+    if cell is None or isinstance(cell, str):
+        return "–" if cell is None else cell
+    # A number that the column's decimals would blur keeps its own digits.
+    if decimals and abs(cell) < 1e15 and abs(round(cell, decimals) - cell) <= 1e-2 * abs(cell):
+        return f"{cell:z,.{decimals}f}".replace("-", "−")
+    return number(cell, _DIGITS if abs(cell) >= 1 or not decimals else 3)
 
 
 def _sortable(text: str) -> str:
@@ -34,6 +51,7 @@ class _Model(QAbstractTableModel):
         self.table = Table((), ())
         self.order: list[int] = []
         self.worded: list[bool] = []
+        self.decimals: list[int] = []
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -43,7 +61,9 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return _text(self.table.rows[self.order[index.row()]][index.column()])
+            return _text(
+                self.table.rows[self.order[index.row()]][index.column()], self.decimals[index.column()]
+            )
         return self._alignment(index.column(), role)
 
     def headerData(
@@ -68,8 +88,9 @@ class _Model(QAbstractTableModel):
     def arrange(self, table: Table, column: int, order: Qt.SortOrder) -> None:
         self.beginResetModel()
         self.table, self.order = table, list(range(len(table.rows)))
-        sample = table.rows[:_ROWS_MEASURED]
+        sample = table.rows[:_ROWS_READ]
         self.worded = [any(isinstance(row[at], str) for row in sample) for at in range(len(table.columns))]
+        self.decimals = [_decimals([row[at] for row in sample]) for at in range(len(table.columns))]
         if 0 <= column < len(table.columns):
             cells = [row[column] for row in table.rows]
             keys = {
@@ -114,7 +135,8 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
         sample = table.rows[:: max(len(table.rows) // _ROWS_MEASURED, 1)]
         for at, title in enumerate(table.columns):
-            widest = max((metrics.horizontalAdvance(_text(row[at])) for row in sample), default=0)
+            texts = (_text(row[at], self._model.decimals[at]) for row in sample)
+            widest = max(map(metrics.horizontalAdvance, texts), default=0)
             width = max(
                 min(widest, 24 * metrics.height()), metrics.horizontalAdvance(title) + metrics.height()
             )

@@ -27,7 +27,7 @@ class Collector(QObject):
         self._jobs, self._ticks = window.services.jobs, 0
         self._last_busy: float | None = None
         gc.disable()
-        timer = QTimer(self, interval=100)
+        timer = QTimer(self, interval=40)
         timer.timeout.connect(self._collect)
         timer.start()
 

@@ -41,6 +41,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
     has_size, has_weights, has_edge_weights = form // 100, form // 10 % 10, form % 10
     lead = has_size + has_weights * max(constraints, 1)
     heads, degrees, numbers = array("q"), array("q"), array("q")
+    weighs_edges = False
     for line, tokens in lines:
         # A blank line is a vertex, unless every vertex must have a weight or a size.
         if not tokens and (lead or len(degrees) == count):
@@ -54,6 +55,9 @@ def read(content: Content, reading: Reading) -> list[Found]:
         if has_weights:
             weights[len(degrees)] = graphs.checked_weight(real(tokens[has_size], line), line)
         neighbours = tokens[lead :: 1 + has_edge_weights]
+        if has_edge_weights and not weighs_edges:
+            # Some files have a 0 on every edge, whose loss needs no notice.
+            weighs_edges = any(token != "0" for token in tokens[lead + 1 :: 2])
         heads.extend(_indices(neighbours, count, line))
         limits.at_most(len(heads) // 2, limits.EDGES, "edges", line)
         degrees.append(len(neighbours))
@@ -66,7 +70,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         )
     arcs = np.column_stack([np.repeat(np.arange(len(degrees)), degrees), np.frombuffer(heads, np.int64)])
     _check_symmetry(arcs, count, numbers, content.work)
-    notices = [graphs.EDGE_WEIGHTS_IGNORED] if has_edge_weights else []
+    notices = [graphs.EDGE_WEIGHTS_IGNORED] if weighs_edges else []
     if has_weights and constraints > 1:
         notices.append(f"Took the first of each vertex's {constraints} weights.")
     if len(degrees) < count:

@@ -78,6 +78,8 @@ def laid_out(figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, theme: T
     pen = Pen(theme, setup.points / BASE_TYPE_PIXELS)
     room = inches * _POINTS_PER_INCH / setup.points
     top = _write_headline(sheet, figure, room, setup.points, theme)
+    if not figure.plots:
+        return sheet
     pad = setup.points * 0.4 / _POINTS_PER_INCH
     engine = ConstrainedLayoutEngine(rect=(0, 0, 1, top), w_pad=pad, h_pad=pad, wspace=0.03, hspace=0.03)
     sheet.set_layout_engine(engine)

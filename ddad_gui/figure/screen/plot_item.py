@@ -33,12 +33,7 @@ class PlotItem(QGraphicsWidget):
         self._measured: tuple[object, tuple[float, float]] = None, (0, 0)
         self._label_room = (0.0, 0.0)
         self._canvas = Canvas(self)
-        self._axes = {
-            side: pg.AxisItem(side, parent=self, maxTickLength=4) for side in ("left", "bottom", "right")
-        }
-        for axis in self._axes.values():
-            # It would lay out an unused label again at every change of range.
-            axis.enableAutoSIPrefix(False)
+        self._axes: dict[str, pg.AxisItem] = {}
 
     def show_plot(self, plot: Plot, prepared: Prepared) -> None:
         self.plot, self._prepared = plot, prepared
@@ -203,14 +198,19 @@ class PlotItem(QGraphicsWidget):
         return font
 
     def _set_axis(self, side: str, axis: Axis, ends: tuple[float, float], place: QRectF) -> None:
-        item, upright, theme = self._axes[side], side != "bottom", self._prepared.theme
-        item.setVisible(axis.shown)
+        upright, theme = side != "bottom", self._prepared.theme
+        if side in self._axes:
+            self._axes[side].setVisible(axis.shown)
         room = (place.height() if upright else place.width()) / (self._size * _TICK_TYPE)
         gridded = axis.shown or (not upright and self.plot.y.shown and self.plot.share_x is not None)
         self._ticks[side] = ticks(axis, min(ends), max(ends), room, upright) if gridded else []
         if not axis.shown:
             return
-        font = self._font(self._size * _TICK_TYPE)
+        if side not in self._axes:
+            self._axes[side] = pg.AxisItem(side, parent=self, maxTickLength=4)
+            # It would lay out an unused label again at every change of range.
+            self._axes[side].enableAutoSIPrefix(False)
+        item, font = self._axes[side], self._font(self._size * _TICK_TYPE)
         metrics = QFontMetricsF(font)
         shortened = [
             (at, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 12 * self._size))

@@ -207,7 +207,7 @@ class InteractiveFigure(FigureView):
         up: Callable[[float], float],
         gesture: Hashable,
     ) -> None:
-        """Move a plot's edges, and the x edges of the plots that share them."""
+        """Move a plot's edges, and those of the plots that share its x axis and perhaps its y range too."""
         plot, window = item.plot, item.window_on_data
         left, right = sorted(plot.x.backward(across(at)) for at in (window.left, window.right))
         bottom, top = sorted(plot.y.backward(up(at)) for at in (window.bottom, window.top))
@@ -216,5 +216,6 @@ class InteractiveFigure(FigureView):
         boxes = {**self.zoom, plot.key: (left, right, bottom, top)}
         for key, other in self.plots.items():
             if other is not item and (other.plot.share_x or key) == (plot.share_x or plot.key):
-                boxes[key] = (left, right, *boxes.get(key, other.plot.home)[2:])
+                twin = (other.plot.row, other.plot.home) == (plot.row, plot.home)
+                boxes[key] = boxes[plot.key] if twin else (left, right, *boxes.get(key, other.plot.home)[2:])
         self._listener.zoom(boxes, gesture)

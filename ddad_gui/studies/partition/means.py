@@ -52,9 +52,7 @@ def whole(scene: SurveyScene) -> Figure:
     first, *others = _maps(scene, names, result.axes) if plane else _curves(result, names)
     plots = [first]
     for plot in others:
-        plots.append(
-            replace(plot, y=replace(plot.y, label=""), column=1, share_x=None if plane else first.key)
-        )
+        plots.append(replace(plot, y=replace(plot.y, label=""), column=1, share_x=first.key))
     guarantee = result.guarantee.line if isinstance(result, Tuned) else ""
     return Figure(plots, findings.headline(result), caption=findings.caption(result, guarantee))
 

@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
+from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.studies.running import Outcome
+from ddad_gui.workspace import project
 from ddad_gui.workspace.state import Workspace
 from tests.ddad_gui.monkey import Monkey
 
@@ -27,6 +29,8 @@ def test_a_thousand_random_actions(user, tmp_path):
         levels.append(held(user))
         for _ in range(250):
             monkey.act()
+        project.save(user.session.workspace, tmp_path / "work.ddad")
+        assert project.load(tmp_path / "work.ddad", STUDIES).pages == user.session.workspace.pages
     user.window.open_paths(monkey.files)
     assert user.window.close()
     assert monkey.stale == []
