@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ddad_gui.figure.marks import Image, Mark, Points, Polygons, Scale, floats, places
+from ddad_gui.workspace.state import Box
 from engine.arrays import Floats
 
 _MARGIN = 0.04
@@ -67,11 +68,16 @@ class Plot:
     """The key of a plot with which it zooms and pans along x. Twins in one row share y too."""
 
     @cached_property
-    def home(self) -> tuple[float, float, float, float]:
+    def home(self) -> Box:
         """What is in view before any zoom: x from, x to, y from, y to."""
         covered = [] if self.x.range and self.y.range else [places(mark) for mark in self.layers.values()]
         x, y = (np.concatenate([np.empty(0), *(pair[side] for pair in covered)]) for side in (0, 1))
         return (*self.x.around(x), *self.y.around(y))
+
+    def in_view(self, zoom: Mapping[str, Box]) -> Box:
+        """A zoom is kept across results, and one from before an axis became logarithmic may not fit it."""
+        box = zoom.get(self.key, self.home)
+        return self.home if (self.x.log and box[0] <= 0) or (self.y.log and box[2] <= 0) else box
 
     @property
     def colour_bar(self) -> Scale | None:

@@ -1,6 +1,7 @@
 """The inspector: a study's blocks as widgets, which are reused as the selection changes."""
 
 import html
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QFontDatabase,
     QFontInfo,
-    QFontMetrics,
     QFontMetricsF,
     QGuiApplication,
     QPainter,
@@ -105,9 +105,7 @@ def _breakable(text: str) -> str:
 class _Formula(_BlockView):
     def build(self) -> None:
         self.path = QPainterPath()
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def fill(self, inspection: Inspection) -> None:
         self.path = inspection.formulas[self.block.text]
@@ -115,16 +113,13 @@ class _Formula(_BlockView):
         self.updateGeometry()
         self.update()
 
-    def _size(self, width: int) -> float:
+    def _size(self, width: float) -> float:
         return min(
             1.3 * QFontInfo(self.font()).pixelSize(), (width - 2) / max(self.path.boundingRect().right(), 0.1)
         )
 
-    def heightForWidth(self, width: int) -> int:
-        return round(self._size(width) * max(self.path.boundingRect().height(), 1)) + 6
-
     def sizeHint(self) -> QSize:
-        return QSize(100, self.heightForWidth(self.width()))
+        return QSize(100, round(self._size(math.inf) * max(self.path.boundingRect().height(), 1)) + 6)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         size = self._size(self.width())
@@ -167,19 +162,18 @@ class _Code(_BlockView):
 
     def _fit(self) -> None:
         """The type shrinks until a line of the usual width is whole."""
-        font, usual = (
-            QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont),
-            self.fontInfo().pixelSize(),
-        )
-        room = self.width() - self.text.verticalScrollBar().sizeHint().width() - 12
-        for size in range(round(0.9 * usual), round(0.65 * usual), -1):
-            font.setPixelSize(size)
-            if QFontMetricsF(font).horizontalAdvance("W" * Code.LETTERS) <= room:
-                break
-        self.text.setStyleSheet(f"QPlainTextEdit {{ font-size: {font.pixelSize()}px; }}")
-        self.text.setFont(font)
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        usual = round(0.9 * self.fontInfo().pixelSize())
+        font.setPixelSize(usual)
+        metrics = QFontMetricsF(font)
         lines = min(self.text.blockCount(), _CODE_LINES_IN_VIEW)
-        self.text.setFixedHeight(lines * (QFontMetrics(font).lineSpacing() + 1) + 24)
+        self.text.setFixedHeight(math.ceil(lines * metrics.lineSpacing()) + 22)
+        room = self.width() - self.text.verticalScrollBar().sizeHint().width() - 12
+        share = room / metrics.horizontalAdvance("W" * Code.LETTERS)
+        size = int(usual * min(max(share, 0.75), 1))
+        sheet = f'QPlainTextEdit {{ font-family: "{font.family()}"; font-size: {size}px; }}'
+        if sheet != self.text.styleSheet():
+            self.text.setStyleSheet(sheet)
 
 
 class _Action(_BlockView):

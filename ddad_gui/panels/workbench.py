@@ -63,7 +63,7 @@ class Workbench(QWidget):
         self._centre.addWidget(self._examples)
         self._centre.addWidget(self.stage)
         side = column(self.controls, self.inspector, None, spacing=8)
-        side.setContentsMargins(4, 0, 8, 4)
+        side.setContentsMargins(4, 0, 0, 4)
         self.side = scrolling(holding(side))
         self.side.setMinimumWidth(200)
         middle = column(self.studies, self._centre, spacing=4)

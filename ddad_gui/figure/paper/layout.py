@@ -19,8 +19,7 @@ from ddad_gui.figure.paper.artists import Pen, text_width
 from ddad_gui.figure.placing import Window, even
 from ddad_gui.figure.theme import Role, Theme
 from ddad_gui.figure.ticks import ticks
-
-Box = tuple[float, float, float, float]
+from ddad_gui.workspace.state import Box
 
 _POINTS_PER_INCH = 72
 _CM_PER_INCH = 2.54
@@ -92,7 +91,7 @@ def laid_out(figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, theme: T
         rows, columns = slice(plot.row, plot.row + plot.rows), slice(plot.column, plot.column + plot.columns)
         axes = sheet.add_subplot(grid[rows, columns])
         share = (sum(widths[columns]) / sum(widths), top * sum(heights[rows]) / sum(heights))
-        _frame(axes, plot, zoom.get(plot.key, plot.home), room * share * 0.8)
+        _frame(axes, plot, plot.in_view(zoom), room * share * 0.8)
         frames.append((plot, axes))
     engine.execute(sheet)
     # The ticks were chosen for a guessed size. Now the real one is known.

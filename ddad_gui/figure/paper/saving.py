@@ -11,9 +11,10 @@ from matplotlib.figure import Figure as Sheet
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import PageSetup, reworded
 from ddad_gui.figure.paper.fonts import families
-from ddad_gui.figure.paper.layout import Box, laid_out, style
+from ddad_gui.figure.paper.layout import laid_out, style
 from ddad_gui.figure.theme import DARK, LIGHT
 from ddad_gui.figure.typeset import MATPLOTLIB
+from ddad_gui.workspace.state import Box
 from engine.errors import InputError
 
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}

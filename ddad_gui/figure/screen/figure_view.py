@@ -9,9 +9,10 @@ from PySide6.QtGui import QFontInfo, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from ddad_gui.figure.screen.drawings import colour
-from ddad_gui.figure.screen.plot_item import Box, PlotItem
+from ddad_gui.figure.screen.plot_item import PlotItem
 from ddad_gui.figure.screen.prepared import Prepared
 from ddad_gui.figure.theme import Role
+from ddad_gui.workspace.state import Box
 
 _ROOMY = (90, 55)
 """Beyond this width and height in type sizes, a figure's type and marks grow with it."""
@@ -78,7 +79,7 @@ class FigureView(QGraphicsView):
             plot = item.plot
             corner = QPointF(lefts[plot.column + plot.columns], tops[plot.row + plot.rows])
             cells[key] = QRectF(QPointF(lefts[plot.column], tops[plot.row]), corner)
-            margins[key] = item.margins(zoom.get(key, plot.home), cells[key].height(), size)
+            margins[key] = item.margins(plot.in_view(zoom), cells[key].height(), size)
         for key, item in self.plots.items():
             # Plots with axes that stand above each other line up.
             stack = [
@@ -92,7 +93,7 @@ class FigureView(QGraphicsView):
                 )
             ]
             room = max(left for left, _ in stack), max(right for _, right in stack)
-            item.arrange(cells[key], zoom.get(key, item.plot.home), room, size)
+            item.arrange(cells[key], item.plot.in_view(zoom), room, size)
 
     def _words_in_rows(self, rows: int, size: float) -> list[float]:
         """The height that titles and x axes take from each row."""

@@ -13,8 +13,7 @@ from ddad_gui.figure.screen.drawings import colour
 from ddad_gui.figure.screen.prepared import Prepared
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.ticks import Tick, ticks
-
-Box = tuple[float, float, float, float]
+from ddad_gui.workspace.state import Box
 
 _TICK_TYPE = 0.88
 

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 from ddad_gui.figure.model import Pointer
 from ddad_gui.figure.screen.drawings import colour
 from ddad_gui.figure.screen.figure_view import FigureView
-from ddad_gui.figure.screen.plot_item import Box, PlotItem
+from ddad_gui.figure.screen.plot_item import PlotItem
 from ddad_gui.figure.theme import Role
+from ddad_gui.workspace.state import Box
 
 Dragging = Callable[[Pointer, Hashable], None]
 """Takes the pointer and the gesture."""
@@ -217,5 +218,5 @@ class InteractiveFigure(FigureView):
         for key, other in self.plots.items():
             if other is not item and (other.plot.share_x or key) == (plot.share_x or plot.key):
                 twin = (other.plot.row, other.plot.home) == (plot.row, plot.home)
-                boxes[key] = boxes[plot.key] if twin else (left, right, *boxes.get(key, other.plot.home)[2:])
+                boxes[key] = boxes[plot.key] if twin else (left, right, *other.plot.in_view(boxes)[2:])
         self._listener.zoom(boxes, gesture)

@@ -69,6 +69,16 @@ def test_both_renderers_put_a_mark_in_the_same_place(render, name):
     assert colour_at(image, 0.75, 0.25) == LIGHT[Role.PAPER]
 
 
+def test_a_zoom_that_a_log_axis_cannot_show_is_passed_over(render):
+    plot = Plot(
+        "plot",
+        {"mark": Points([10], [0.5], Role.BAD, size=60)},
+        Axis("", (1, 100), log=True, shown=False),
+        UNIT,
+    )
+    assert colour_at(render(Figure([plot]), {"plot": (-1, 1, 0, 1)}), 0.5, 0.5) == LIGHT[Role.BAD]
+
+
 @pytest.mark.parametrize("inverted", [False, True])
 def test_an_images_first_row_is_at_y_from(render, inverted):
     values = np.array([[0, 0.3], [np.nan, 1]])

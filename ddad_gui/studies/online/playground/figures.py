@@ -233,31 +233,10 @@ def _steps(scene: PlaygroundScene) -> int:
 
 _DRAG = "Drag the start □ or the comparator ★."
 
+_GAME: dict[str, Any] = {"hover": _hover, "click": _click, "grab": _grab, "steps": _steps, "hint": _DRAG}
 CHARTS = (
-    Chart(
-        "rounds",
-        "Rounds",
-        _rounds_base,
-        reads=("zoom",),
-        overlay=_rounds_overlay,
-        hover=_hover,
-        click=_click,
-        grab=_grab,
-        steps=_steps,
-        hint=_DRAG,
-    ),
-    Chart(
-        "proof",
-        "Proof",
-        _proof_base,
-        reads=("zoom",),
-        overlay=_proof_overlay,
-        hover=_hover,
-        click=_click,
-        grab=_grab,
-        steps=_steps,
-        hint=_DRAG,
-    ),
+    Chart("rounds", "Rounds", _rounds_base, reads=("zoom",), overlay=_rounds_overlay, **_GAME),
+    Chart("proof", "Proof", _proof_base, reads=("zoom",), overlay=_proof_overlay, **_GAME),
     Chart(
         "step",
         "Step size",
