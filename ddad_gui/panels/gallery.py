@@ -28,6 +28,11 @@ def _thumbnail(name: str, theme: str, width: int) -> QPixmap:
     )
 
 
+@lru_cache(maxsize=1024)
+def _height(text: str, font: QFont, width: int) -> int:
+    return QFontMetrics(font).boundingRect(0, 0, width, 0, _WRAPPED, text).height()
+
+
 class Card(QAbstractButton):
     def __init__(self, example: Example) -> None:
         super().__init__()
@@ -49,8 +54,7 @@ class Card(QAbstractButton):
         inner = width - 2 * _PAD
         parts = [QRectF(_PAD, _PAD, inner, round(inner * _THUMBNAIL_SHAPE))]
         for font, text in ((self._bold(), self.example.title), (self.font(), self.example.point)):
-            height = QFontMetrics(font).boundingRect(0, 0, inner, 0, _WRAPPED, text).height()
-            parts.append(QRectF(_PAD, parts[-1].bottom() + 4, inner, height))
+            parts.append(QRectF(_PAD, parts[-1].bottom() + 4, inner, _height(text, font, inner)))
         return parts[0], parts[1], parts[2]
 
     def heightForWidth(self, width: int) -> int:

@@ -44,22 +44,21 @@ class Appearance(QObject):
         self.choice = str(preferences.value("theme", "system"))
         self._scale = float(str(preferences.value("type scale", 1.0)))
         self.theme = LIGHT
-        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
-        self._apply()
+        QApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
     def choose(self, choice: str) -> None:
         self.choice = choice
         self._preferences.setValue("theme", choice)
-        self._apply()
+        self.apply()
 
     def resize_type(self, steps: int | None) -> None:
         """So many sizes up or down, or with None back to normal."""
         index = min(range(len(_SCALES)), key=lambda at: abs(_SCALES[at] - self._scale))
         self._scale = 1.0 if steps is None else _SCALES[min(max(index + steps, 0), len(_SCALES) - 1)]
         self._preferences.setValue("type scale", self._scale)
-        self._apply()
+        self.apply()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark

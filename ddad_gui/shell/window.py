@@ -78,6 +78,8 @@ class MainWindow(QMainWindow):
         layout.setStretch(0, 1)
         self.setCentralWidget(holding(layout))
         self.setAcceptDrops(True)
+        # Only now, since a styled widget is styled again each time that it gets a new parent.
+        self.appearance.apply()
         self._restore_layout()
 
         jobs.failed.connect(problems.report)

@@ -4,6 +4,7 @@ It needs a display; Xvfb will do. The folder holds graphs/amazon, graphs/mesh_ec
 alignments/mitochondria and matching/assign500.txt.
 """
 
+import compileall
 import gc
 import os
 import resource
@@ -193,13 +194,15 @@ def pointing(window):
 
 
 def memory(window, folder):
+    """The cache is made small, so that it is soon full and any further growth is a leak."""
     monkey, sizes = Monkey(window, folder, seed=0), []
-    for _ in range(6):
+    window.presenter.cache = Cache(2 << 20)
+    for _ in range(10):
         for _ in range(1000):
             monkey.act()
         gc.collect()
-        sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
-    print(f"peak memory after each 1,000 random actions, MB: {sizes}")
+        sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() >> 20)
+    print(f"resident memory after each 1,000 random actions, MB: {sizes}")
 
 
 def seconds(program):
@@ -209,6 +212,8 @@ def seconds(program):
 
 
 def starting_and_quitting(data):
+    for package in ("ddad_gui", "engine", "resources"):  # as pip has done for pyqtgraph
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     bare, ours = np.min([(seconds(BARE), seconds(OURS)) for _ in range(7)], axis=0)
     print(f"start: {ours:.2f} s, {ours / bare:.2f} times a bare pyqtgraph window")
     done = subprocess.run(

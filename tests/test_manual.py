@@ -1,0 +1,35 @@
+"""The manual's links lead somewhere, and its table of the lectures agrees with the gallery."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ddad_gui.studies.catalogue import EXAMPLES
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_each_result_of_the_lectures_names_examples_that_show_it():
+    shows = {example.name: example.shows for example in EXAMPLES}
+    listed = set()
+    for section in (ROOT / "docs/lectures.md").read_text("utf-8").split("\n## "):
+        for title, names in re.findall(r"^\| ([^|:]+)[^|]*\| (`.*`) \|", section, re.MULTILINE):
+            result = f"{section.splitlines()[0]}, {title}"
+            shown = {each for name in re.findall(r"`(.*?)`", names) for each in shows[name]}
+            listed |= shown & {result}
+    assert listed == {result for results in shows.values() for result in results}
