@@ -5,7 +5,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 import resources
 from ddad_gui.figure.page import PageSetup
@@ -19,7 +19,9 @@ def main():
 
     def settle():
         while window.services.jobs.wanted or window.presenter.busy:
-            QTest.qWait(20)
+            loop = QEventLoop()  # unlike QTest.qWait, it lets workers have the GIL
+            QTimer.singleShot(20, loop.quit)
+            loop.exec()
 
     window.workbench.gallery.cards[0].click()
     settle()
