@@ -119,7 +119,9 @@ def placed_texts(
         width, height = size * width_of(text), size * 1.25
         left, bottom = pixels[index] + mark.offset - np.multiply(mark.anchor, (width, height))
         if not mark.fit:
-            # A label near the edge slides inside, rather than be cut off.
+            # A label near the edge changes sides or slides inside, rather than be cut off.
+            if mark.anchor == (0, 0.5) and left + width > window.width:
+                left -= width + 2 * mark.offset[0]
             left = max(min(left, window.width - width - 2), 2)
             bottom = max(min(bottom, window.height - height - 1), 1)
         elif left < -1 or left + width > window.width + 1:

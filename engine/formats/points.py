@@ -35,11 +35,6 @@ class Points:
     """One for each column that was left out unasked."""
 
 
-def read_points(path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE) -> Floats:
-    """The coordinates alone. See `read_point_table`."""
-    return read_point_table(path, columns, work).coordinates
-
-
 def read_point_table(path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE) -> Points:
     """`columns` count from 0. By default they are all but those of names, ids or classes."""
     source = Source(str(path))

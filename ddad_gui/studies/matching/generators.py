@@ -65,6 +65,14 @@ class Clustered(_Series):
         file=FromFile(str, lambda path: Path(path).name),
         unset="none",
     )
+    coordinates: tuple[int, int] | None = setting(
+        None,
+        "Columns",
+        "The first and the last column of coordinates, counting from 1, if the wrong ones are left out.",
+        minimum=1,
+        suggested=(1, 2),
+        advanced=True,
+    )
     side: int = setting(
         200, "Side", "The rows, and the columns, of each matrix.", minimum=1, maximum=_LARGEST_SIDE
     )
@@ -145,7 +153,9 @@ def make_clustered(settings: Clustered, work: Work) -> Sequence[Instance]:
 
     if settings.points is None:
         raise InputError("Choose a point file.")
-    path, table = Path(settings.points), read_point_table(settings.points, work=work)
+    chosen = settings.coordinates
+    columns = range(min(chosen) - 1, max(chosen)) if chosen else None
+    path, table = Path(settings.points), read_point_table(settings.points, columns, work)
     stream = clustered_points(
         table.coordinates, settings.side, scale=settings.scale, seed=settings.seed, work=work
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
-from engine.formats.points import read_point_table, read_points
+from engine.formats.points import read_point_table
 
 CLOUD = np.random.default_rng(0).integers(0, 256, (40, 3)).tolist()
 
@@ -33,17 +33,24 @@ def test_only_coordinates_are_taken(files, header, line, left_out):
 
 def test_columns_can_be_chosen(files):
     path = files.write(table("", "{},{},{},{kind}"))
-    assert read_points(path, [3, 0]).tolist() == [[place % 2, point[0]] for place, point in enumerate(CLOUD)]
+    assert read_point_table(path, [3, 0]).coordinates.tolist() == [
+        [place % 2, point[0]] for place, point in enumerate(CLOUD)
+    ]
     with pytest.raises(InputError, match="only 4 columns"):
-        read_points(path, [4])
+        read_point_table(path, [4])
 
 
 def test_a_small_grid_keeps_its_last_coordinate(files):
     grid = [[x, y, z] for x in range(3) for y in range(3) for z in range(2)]
-    assert read_points(files.write("\n".join(",".join(map(str, point)) for point in grid))).tolist() == grid
+    assert (
+        read_point_table(
+            files.write("\n".join(",".join(map(str, point)) for point in grid))
+        ).coordinates.tolist()
+        == grid
+    )
 
 
 @pytest.mark.parametrize("row", ["3,", "3", "3,NaN", "3,inf", "3,4,5\n6,7"])
 def test_a_faulty_point_is_refused(files, row):
     with pytest.raises(InputError, match="line"):
-        read_points(files.write(f"1,2\n{row}\n"))
+        read_point_table(files.write(f"1,2\n{row}\n"))

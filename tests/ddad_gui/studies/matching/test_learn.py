@@ -153,3 +153,9 @@ def test_a_day_whose_labels_do_not_line_up_is_named():
     assert "no row labels in day 2," in Look(holding(LEARN, usual, np.eye(2))).result.notices[0]
     with pytest.raises(InputError, match="no row labels in day 2,"):
         Look(holding(LEARN, usual, np.eye(3)))
+
+
+def test_the_user_chooses_the_columns_of_a_point_file(tmp_path):
+    (path := tmp_path / "points.csv").write_text("x,y,height\n0,0,50\n3,4,900\n")
+    settings = generators.Clustered(count=1, points=str(path), coordinates=(1, 2), side=1)
+    assert generators.make_clustered(settings, INLINE)[0].data.values.tolist() == [[5]]
