@@ -37,12 +37,9 @@ def _interleaved(format_name: str, lines: Lines, length: int | None = None) -> F
                 f"Expected a line of {quoted(names[at % height])}, but found {quoted(name)}.", line=number
             )
     joined = ["".join(piece for _, _, piece in rows[at::height]) for at in range(height)]
-    if length is not None:
+    if length is not None and max(map(len, joined)) == length and len(rows) % height == 0:
         # GCG leaves out the gaps at the end of a row.
-        joined = [
-            row.ljust(length, "-") if max(map(len, joined)) == length and len(rows) % height == 0 else row
-            for row in joined
-        ]
+        joined = [row.ljust(length, "-") for row in joined]
     expected = length or len(joined[0])
     for at, row in enumerate(joined):
         if len(row) != expected:

@@ -18,7 +18,7 @@ _UNITS = (1e6, ", millions"), (1e9, ", billions")
 
 def unit(result: Matched) -> tuple[float, str]:
     """What the plotted sums are divided by, so that their ticks are short, and the words for it."""
-    largest = np.abs(result.cold.course().objectives[[0, -1]]).max()
+    largest = np.abs(result.cold.outline.objectives[[0, -1]]).max()
     return next((each for each in _UNITS if each[0] <= largest < 1000 * each[0]), (1, ""))
 
 
