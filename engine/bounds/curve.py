@@ -11,6 +11,7 @@ from engine.arrays import Floats, Ints
 from engine.bounds import gaps
 from engine.bounds.gaps import Spread
 from engine.errors import InputError
+from engine.matching.learning import column_medians
 from engine.partition.refinement import refine
 from engine.partition.survey import Survey
 from engine.work import INLINE, Work
@@ -122,8 +123,7 @@ def of_duals(targets: Floats, repeats: int, seed: int = 0, work: Work = INLINE) 
     sizes, orders = _splits(len(targets), repeats, seed)
 
     def losses_after(train: Ints, _: Work) -> Floats:
-        seen = targets[train]
-        medians = np.nanmedian(np.where(np.isnan(seen).all(axis=0), 0, seen), axis=0)
+        medians = np.nan_to_num(column_medians(targets[train], whole=False))
         return np.asarray(np.nansum(np.abs(targets - medians), axis=1))
 
     return _measure(losses_after, sizes, orders, work)
