@@ -55,6 +55,11 @@ class Partition(Generic[Outcome]):
     finished: bool = True
     """False for a result so far, which may leave holes or change."""
 
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """One for each piece or region, in their order."""
+        return [piece.outcome for piece in self.pieces] + [region.outcome for region in self.regions]
+
 
 class Family(Protocol[Instance, Outcome]):
     """An algorithm with one or two free parameters, and the measure by which it is judged.

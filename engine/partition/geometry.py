@@ -34,6 +34,12 @@ def area(polygon: Floats) -> float:
     return float(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
 
 
+def inner_point(polygon: Floats) -> Floats:
+    """Near the middle. Uneven weights keep it off the round numbers and diagonals where ties tend to lie."""
+    point: Floats = np.average(polygon, axis=0, weights=np.sqrt(np.arange(len(polygon)) + 30))
+    return point
+
+
 def clip(polygon: Floats, line: Sequence[float]) -> Floats:
     """The part where a·x + b·y ≥ c, for the line (a, b, c). It has no corners if nothing is left."""
     a, b, c = line

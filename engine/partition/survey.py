@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.partition.family import Axis, Family, Partition, Point
-from engine.partition.geometry import TOLERANCE, Cells, area, distances, from_unit, to_unit
+from engine.partition.geometry import TOLERANCE, Cells, area, distances, from_unit, inner_point, to_unit
 from engine.partition.overlay import Overlay, Surface
 from engine.partition.raster import rasterise
 from engine.partition.sampling import Cache, no_cache, partition_or_sample
@@ -155,11 +155,7 @@ def _deep_inside(cells: list[Floats], axes: tuple[Axis, ...]) -> tuple[Point, Po
     """Of the middles of the largest cells, the farthest from the border of their union, and how far it is."""
     border = to_unit(Cells.of(axes, [cells]).outlines()[0], axes)
     largest = sorted(cells, key=area, reverse=True)[:_CENTRES_TRIED]
-    # Uneven weights keep the middles off the round numbers and diagonals on which boundaries tend to lie.
-    middles = [
-        to_unit(np.average(cell, axis=0, weights=np.sqrt(np.arange(len(cell)) + 30)), axes)
-        for cell in largest
-    ]
+    middles = [to_unit(inner_point(cell), axes) for cell in largest]
     depths = [float(distances(middle, border).min()) if len(border) else 0.0 for middle in middles]
     centre = from_unit(middles[int(np.argmax(depths))], axes)
     return tuple(centre.tolist()), tuple(max(depths) * (axis.high - axis.low) for axis in axes)
@@ -170,9 +166,7 @@ def dual_function(
 ) -> Steps | Surface | None:
     """The utility on each part of a finished partition, or None if it is undefined on any."""
     values = []
-    for outcome in [piece.outcome for piece in partition.pieces] + [
-        part.outcome for part in partition.regions
-    ]:
+    for outcome in partition.outcomes:
         value = family.utility(instance, outcome)
         if value is None:
             return None

@@ -13,7 +13,7 @@ from engine.mwis.explain import Run, Swap, swaps
 from engine.mwis.family import CLASSICAL_RULES
 from engine.mwis.rule import ALPHA_AXIS, LARGEST_PARAMETER, Line, check_parameter
 from engine.mwis.sweep import sweep
-from engine.partition.geometry import area
+from engine.partition.geometry import area, clamped, inner_point
 from engine.partition.steps import finite_end
 from engine.partition.tuning import short_decimals
 
@@ -68,7 +68,8 @@ def slice_ends(scene: MwisScene) -> tuple[Place, Place]:
 
 
 def _clamp(result: Explored, place: Place) -> Place:
-    inside = [min(max(x, axis.low), axis.high) for x, axis in zip(place, result.partition.axes, strict=False)]
+    axes = result.partition.axes
+    inside = clamped(axes, place[: len(axes)])
     return min(inside[0], LARGEST_PARAMETER), inside[1] if result.is_plane else 0.0
 
 
@@ -89,8 +90,7 @@ def track(scene: MwisScene) -> Track:
 
 def inside_region(result: Explored, region: int) -> Place:
     cell = max(result.partition.regions[region].cells, key=area)
-    # Uneven weights keep the middle off the diagonals on which ties tend to lie.
-    middle = np.average(cell, axis=0, weights=np.sqrt(np.arange(len(cell)) + 30))
+    middle = inner_point(cell)
     for point in short_decimals(tuple(middle.tolist()), tuple((np.ptp(cell, axis=0) / 2).tolist())):
         cells, depths = result.regions.cells.holding(point)
         if len(cells) == 1 and depths[0] > 0 and result.regions.cells.owners[cells[0]] == region:

@@ -45,8 +45,7 @@ class Explored:
 
     @cached_property
     def sets(self) -> list[IndependentSet]:
-        partition = self.partition
-        return [piece.outcome for piece in partition.pieces] + [part.outcome for part in partition.regions]
+        return self.partition.outcomes
 
     @cached_property
     def values(self) -> list[float]:

@@ -15,6 +15,7 @@ from engine.bounds.gaps import Spread
 from engine.bounds.guarantee import Guarantee, for_tuning
 from engine.partition.family import Axis, Point
 from engine.partition.refinement import refine
+from engine.partition.steps import SAME_VALUE
 from engine.partition.survey import Survey, survey
 from engine.partition.tuning import Split, Tuning, repeated_splits, tune
 from engine.work import Work
@@ -75,7 +76,7 @@ class Tuned(Surveyed):
             self.tuning.defaults[self.baseline].by_file if self.baseline else np.zeros(self.survey.file_count)
         )
         gains = [split.test - float(usual[list(split.held_out)].mean()) for split in self.splits or ()]
-        return [gain if abs(gain) > 1e-12 * self.survey.scale else 0.0 for gain in gains]
+        return [gain if abs(gain) > SAME_VALUE * self.survey.scale else 0.0 for gain in gains]
 
 
 SurveyScene = Scene[TuningSettings, TuningView, Surveyed]

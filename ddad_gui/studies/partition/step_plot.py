@@ -158,10 +158,10 @@ class StepPlot:
         axis = self.partition.axes[0]
         return min(max(pointer.x, axis.low), axis.high)
 
-    def cursor(self, x: float, piece: int | None = None) -> dict[str, Mark]:
-        """Layers for `Figure.over`: a cursor at x, and the piece there unless another is named."""
+    def cursor(self, x: float) -> dict[str, Mark]:
+        """Layers for `Figure.over`: a cursor at x, and the piece there."""
         layers: dict[str, Mark] = {"cursor": Rule("x", x, Role.SELECTED, width=1.4)}
-        index = self.piece_at(x) if piece is None else piece
+        index = self.piece_at(x)
         if index is not None:
             ends, value = [self.lows[index], min(self.highs[index], self.shown[1])], self.values[index]
             layers["selected piece"] = Line(ends, [value, value], Role.SELECTED, width=4)
