@@ -45,6 +45,7 @@ _PATH = Chart(
     click=plane.click,
     hint="Click a region for its path.",
 )
+_PATH_ALONE = Chart("path", "Path", paths.base, overlay=paths.overlay)
 _TABLE = Chart(
     "table",
     "Table",
@@ -70,13 +71,9 @@ _LIST = Listing(
 def _charts(result: Aligned) -> list[Exhibit]:
     if not result.finished:
         return [_MAP, _ALIGNMENT, _PATH, _LIST]
-    grid = _TABLE if is_short(result.pair) else _PATH
-    if result.plane is None:
-        return [
-            _ALIGNMENT,
-            grid if is_short(result.pair) else Chart("path", "Path", paths.base, overlay=paths.overlay),
-        ]
-    return [_MAP, _SLICE, _ALIGNMENT, grid, *([_CENSUS] if is_short(result.pair) else []), _LIST]
+    if is_short(result.pair):
+        return [_MAP, _SLICE, _ALIGNMENT, _TABLE, _CENSUS, _LIST] if result.plane else [_ALIGNMENT, _TABLE]
+    return [_MAP, _SLICE, _ALIGNMENT, _PATH, _LIST] if result.plane else [_ALIGNMENT, _PATH_ALONE]
 
 
 BEHAVIOUR = Behaviour(

@@ -19,9 +19,9 @@ from ddad_gui.studies.partition.step_plot import StepPlot
 from ddad_gui.studies.partition.wording import size_text
 from ddad_gui.studies.study import Drag
 from ddad_gui.workspace.state import Edit
-from engine.alignment import ExactPiece, regions
+from engine.alignment import Alignment, ExactPiece, regions
 from engine.alignment.scoring import Problem, exact
-from engine.partition.family import Axis, Point
+from engine.partition.family import Axis, Partition, Point
 
 STEPS = "slice"
 
@@ -67,26 +67,30 @@ def _ends(scene: PairScene) -> tuple[Point, Point] | None:
     return (across.low, level), (across.high, level)
 
 
+def _pieces(scene: PairScene, ends: tuple[Point, Point] | None, along: int) -> Partition[Alignment]:
+    result = scene.result
+    if ends is None:
+        return regions.ratios(result.map.partition)
+    start, end = ends
+    problem = Problem.of(result.pair, result.scoring)
+    found = regions.line(problem, result.scoring, start, end, scene.work.wrapping(None))
+    low, length = exact(start[along]), exact(end[along]) - exact(start[along])
+    pieces = []
+    for piece in cast(tuple[ExactPiece, ...], found.pieces):
+        first, last = (low + length * (share or 0) for share in piece.ends)
+        pieces.append(ExactPiece(float(first), float(last), piece.outcome, ends=(first, last)))
+    axis = Axis(f"{result.family.axes[along].name}, along the slice", start[along], end[along])
+    return replace(found, axes=(axis,), pieces=tuple(pieces))
+
+
 def sliced(scene: PairScene) -> Slice:
-    result, ends, name = scene.result, _ends(scene), wording.shown_measure(scene)
+    ends, name = _ends(scene), wording.shown_measure(scene)
 
     def cut() -> Slice:
-        along = 0
-        if ends is None:
-            partition = regions.ratios(result.map.partition)
-        else:
-            axes, (start, end) = result.family.axes, ends
-            along = _along(scene, start, end)
-            problem = Problem.of(result.pair, result.scoring)
-            found = regions.line(problem, result.scoring, start, end, scene.work.wrapping(None))
-            low, length = exact(start[along]), exact(end[along]) - exact(start[along])
-            pieces = []
-            for piece in cast(tuple[ExactPiece, ...], found.pieces):
-                first, last = (low + length * (share or 0) for share in piece.ends)
-                pieces.append(ExactPiece(float(first), float(last), piece.outcome, ends=(first, last)))
-            axis = Axis(f"{axes[along].name}, along the slice", start[along], end[along])
-            partition = replace(found, axes=(axis,), pieces=tuple(pieces))
-        values = [wording.measures(result, piece.outcome)[name] for piece in partition.pieces]
+        along = _along(scene, *ends) if ends else 0
+        # Kept apart from the measure, so that another colour aligns nothing again.
+        partition = scene.memo((_pieces, ends), lambda: _pieces(scene, ends, along))
+        values = [wording.measures(scene.result, piece.outcome)[name] for piece in partition.pieces]
         return Slice(StepPlot.of(partition, values), ends, along)
 
     return scene.memo((Slice, ends, name), cut)

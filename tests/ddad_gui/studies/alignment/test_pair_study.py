@@ -141,6 +141,15 @@ def test_a_click_or_a_row_selects_a_point_strictly_inside_its_region():
             assert outcome.result.family.run(outcome.result.pair, chosen.point) == region.outcome
 
 
+def test_another_colour_does_not_align_along_the_slice_again(monkeypatch):
+    workspace = workspace_of()
+    outcome, _, before = shown(workspace, "slice")
+    monkeypatch.setattr("engine.alignment.regions.line", lambda *_: pytest.fail("aligned again"))
+    after = outcome.draw(outcome.scene(workspace.with_view(ALIGN, colour="gaps"), chart="slice"))
+    assert (before.plot("slice").y.label, after.plot("slice").y.label) == ("accuracy Q", "gaps")
+    assert after.headline == before.headline
+
+
 def test_a_drawn_slice_shows_what_running_the_algorithm_gives():
     workspace = workspace_of()
     outcome, scene, _ = shown(workspace, "slice")
