@@ -46,6 +46,11 @@ class Costs(_Content):
     row_labels: tuple[str, ...] | None = None
     column_labels: tuple[str, ...] | None = None
 
+    @property
+    def largest(self) -> float:
+        """The greatest magnitude of an allowed pair's cost, or 0 if there is none."""
+        return float(np.abs(self.values).max(initial=0, where=np.isfinite(self.values)))
+
     @staticmethod
     def dense(
         matrix: ArrayLike,

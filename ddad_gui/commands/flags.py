@@ -33,15 +33,11 @@ def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
         elif setting.type is bool:
             options |= {"action": "store_const", "const": not setting.default}
         elif setting.parts:
-            names = (
-                ("LO", "HI")
-                if setting.ordered
-                else ("X", "Y")
-                if len(setting.parts) == 2
-                else ("X0", "Y0", "X1", "Y1")
-            )
-            metavar = (names * len(setting.parts))[: len(setting.parts)]
-            options |= {"nargs": len(setting.parts), "type": setting.parts[0], "metavar": metavar}
+            options |= {
+                "nargs": len(setting.parts),
+                "type": setting.parts[0],
+                "metavar": _part_names(setting),
+            }
         else:
             options["type"] = setting.type
             offers = [each.choices for each in (setting, *others) if isinstance(each.choices, Mapping)]
@@ -49,6 +45,12 @@ def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
             if 0 < len(choices) <= 8:
                 options["metavar"] = "|".join(choices)
         group.add_argument(flag, **options)
+
+
+def _part_names(setting: Setting) -> tuple[str, ...]:
+    if setting.ordered:
+        return ("LO", "HI") * (len(setting.parts) // 2)
+    return ("X", "Y") if len(setting.parts) == 2 else ("X0", "Y0", "X1", "Y1")
 
 
 def _help(setting: Setting) -> str:

@@ -1,5 +1,6 @@
 """A figure: a grid of plots, each made of keyed layers, under a headline."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
@@ -146,6 +147,11 @@ class Table:
     caption: str = ""
 
 
+def to_pixel(value: float, pixel: float) -> float:
+    """Without the digits that are finer than a pixel of this size, and never −0."""
+    return round(value, -math.floor(math.log10(abs(pixel)))) + 0.0
+
+
 @dataclass(frozen=True)
 class Pointer:
     """Where the pointer is on a plot, in data coordinates."""
@@ -157,6 +163,10 @@ class Pointer:
     """The width and height of a pixel: in data units, or in decades on a log axis."""
     axes: tuple[Axis, Axis] = (NO_AXIS, NO_AXIS)
     shift: bool = False
+
+    def rounded(self, pixels: float = 1) -> tuple[float, float]:
+        """Its place, without the digits that are finer than so many pixels."""
+        return to_pixel(self.x, self.pixel[0] * pixels), to_pixel(self.y, self.pixel[1] * pixels)
 
     def distances(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:
         """In pixels, to each place. Leave x or y out to measure along the other alone."""

@@ -46,12 +46,12 @@ def _steps(low: float, high: float, most: float, integer: bool) -> list[Tick]:
     places = [
         index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     ]
-    decimals = max(-math.floor(math.log10(step) + 1e-9), 0)
+    last_digit = math.floor(math.log10(step) + 1e-9)
     largest = max(abs(low), abs(high))
     if 1e-4 <= largest < 1e7:
-        return [(at, f"{at:,.{decimals}f}".replace("-", "−")) for at in places]
+        return [(at, f"{at:,.{max(-last_digit, 0)}f}".replace("-", "−")) for at in places]
     power = math.floor(math.log10(max(map(abs, places), default=0) or 1))
-    decimals = max(power - math.floor(math.log10(step) + 1e-9), 0)
+    decimals = max(power - last_digit, 0)
     return [
         (at, f"{at / 10.0**power:.{decimals}f}×{power_of_ten(power)}".replace("-", "−") if at else "0")
         for at in places

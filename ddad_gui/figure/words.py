@@ -25,6 +25,13 @@ def number(value: float, digits: int = 4) -> str:
     return f"{sign}{float(mantissa):.{digits}g} × {power_of_ten(int(exponent) + int(carry))}"
 
 
+def fixed(value: float, places: int, sign: str = "") -> str:
+    """With trailing zeros, so that numbers line up. Give the sign "+" to have it written too."""
+    return (
+        f"{value:{sign},.{places}f}".replace("-", "−") if places < 13 and abs(value) < 1e15 else number(value)
+    )
+
+
 def count(amount: int, noun: str, plural: str = "") -> str:
     """Such as "1 piece" or "2,783 regions"."""
     return f"{number(amount)} {noun if amount == 1 else plural or noun + 's'}"

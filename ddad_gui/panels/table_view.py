@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
 
 from ddad_gui.figure.data import csv_text
 from ddad_gui.figure.model import Cell, Table
-from ddad_gui.figure.words import number
+from ddad_gui.figure.words import fixed, number
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -36,7 +36,7 @@ def _text(cell: Cell, decimals: int) -> str:
         return "–" if cell is None else cell
     # A number that the column's decimals would blur keeps its own digits.
     if decimals and abs(cell) < 1e15 and abs(round(cell, decimals) - cell) <= 1e-2 * abs(cell):
-        return f"{cell:z,.{decimals}f}".replace("-", "−")
+        return fixed(cell + 0.0, decimals)
     return number(cell, _DIGITS if abs(cell) >= 1 or not decimals else 3)
 
 

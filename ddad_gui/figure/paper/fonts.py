@@ -29,9 +29,14 @@ def _texts(figure: Figure) -> Iterator[str]:
 
 
 @cache
+def _installed() -> tuple[str, ...]:
+    names = {font.name for font in fontManager.ttflist if not font.name.startswith(_PLACEHOLDERS)}
+    return SANS, *sorted(names, key=lambda name: ("Sans" not in name, name))
+
+
+@cache
 def _family_with(letter: str) -> str | None:
-    installed = {font.name for font in fontManager.ttflist if not font.name.startswith(_PLACEHOLDERS)}
-    for family in (SANS, *sorted(installed, key=lambda name: ("Sans" not in name, name))):
+    for family in _installed():
         if get_font(findfont(FontProperties(family=[family]))).get_char_index(ord(letter)):
             return family
     return None

@@ -153,7 +153,7 @@ def click(scene: PairScene, pointer: Pointer) -> Edit | None:
     if pointer.plot == plane.MAP:
         return plane.click(scene, pointer)
     cut = sliced(scene)
-    place = _rounded(pointer.x, pointer.pixel[0])
+    place = pointer.rounded(pixels=3)[0]
     index = cut.steps.piece_at(place)
     if index is None:
         return None
@@ -172,15 +172,10 @@ def grab(scene: PairScene, pointer: Pointer) -> Drag | None:
         return None
 
     def place(at: Pointer) -> Point:
-        return scene.result.map.clamp((_rounded(at.x, at.pixel[0]), _rounded(at.y, at.pixel[1])))
+        return scene.result.map.clamp(at.rounded(pixels=3))
 
     def drag(to: Pointer) -> Edit:
         line = (*place(pointer), *place(to))
         return lambda workspace: workspace.with_view(ALIGN, line=line).showing(ALIGN, "slice")
 
     return drag
-
-
-def _rounded(value: float, pixel: float) -> float:
-    """Without the digits that a pointer cannot mean."""
-    return round(value, -math.floor(math.log10(abs(pixel) * 3))) + 0.0

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from ddad_gui.studies.blocks import Button
 from ddad_gui.studies.bounds.settings import CALCULATOR, DUALS, kind_of
 from ddad_gui.studies.matching.settings import LEARN
@@ -52,9 +50,7 @@ def _of_costs(workspace: Workspace) -> dict[str, Any] | None:
         for at, side in enumerate(sides)
     )
     stated = workspace.settings(LEARN).cost_bound
-    largest = stated or max(
-        float(np.abs(costs.values).max(where=costs.values < np.inf, initial=0)) for costs in problems
-    )
+    largest = stated or max(costs.largest for costs in problems)
     return {"duals": duals, "cost_bound": largest or 1.0, "units": "share"}
 
 

@@ -1,11 +1,10 @@
 """Where the user is looking: the cursor, the slice, and the runs there."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ddad_gui.figure.model import Pointer
+from ddad_gui.figure.model import Pointer, to_pixel
 from ddad_gui.studies.mwis.result import Explored, MwisScene
 from ddad_gui.studies.partition.step_plot import StepPlot
 from ddad_gui.workspace.state import Edit
@@ -153,15 +152,11 @@ def move_along(scene: MwisScene, t: float) -> Edit:
     return scene.set_view(along=t, step=-1) if scene.result.is_plane else move_to(scene, (t, 0.0))
 
 
-def _to_pixel(value: float, pixel: float) -> float:
-    return round(value, -math.floor(math.log10(pixel))) + 0.0
-
-
 def pointed_place(scene: MwisScene, pointer: Pointer) -> Place:
     """A point of the plane with no more digits than a pixel has, or a classical rule close by."""
     rules = list(CLASSICAL_RULES.values())
     near = pointer.nearest([alpha for alpha, _ in rules], [beta for _, beta in rules], within=6)
-    rounded = _to_pixel(pointer.x, pointer.pixel[0]), _to_pixel(pointer.y, pointer.pixel[1])
+    rounded = pointer.rounded()
     return _clamp(scene.result, rounded if near is None else rules[near])
 
 
@@ -172,7 +167,7 @@ def pointed_position(scene: MwisScene, pointer: Pointer) -> float:
         return 1.0
     snapped = on.steps.snap(pointer)
     return (
-        min(max(_to_pixel(snapped, pointer.pixel[0]), on.ends[0]), on.ends[1])
+        min(max(to_pixel(snapped, pointer.pixel[0]), on.ends[0]), on.ends[1])
         if snapped == pointer.x
         else snapped
     )

@@ -4,9 +4,9 @@ from statistics import fmean
 
 import numpy as np
 
-from ddad_gui.figure.words import count, number
+from ddad_gui.figure.words import count, fixed, number
 from ddad_gui.studies.partition.result import Surveyed, Tuned
-from ddad_gui.studies.partition.wording import decimals, fixed, point_text, range_text
+from ddad_gui.studies.partition.wording import decimals, point_text, range_text
 from engine.partition.comparison import CONFIDENCE, Comparison
 from engine.partition.geometry import area, box
 

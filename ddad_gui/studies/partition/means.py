@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -119,8 +118,7 @@ def hover(scene: Any, pointer: Pointer) -> str | None:
 
 def click(scene: Any, pointer: Pointer) -> Edit:
     """Pick a point, with no more digits than the screen can tell apart."""
-    places = zip((pointer.x, pointer.y), pointer.pixel, strict=True)
-    point = tuple(round(value, -floor(log10(abs(pixel)))) for value, pixel in places)
+    point = pointer.rounded()
     edit: Edit = scene.set_view(point=clamped(scene.result.axes, point[: len(scene.result.axes)]))
     return edit
 

@@ -18,13 +18,6 @@ def decimals(size: float, digits: int) -> int:
     return max(digits - 1 - floor(log10(abs(size) or 1)), 0)
 
 
-def fixed(value: float, places: int, sign: str = "") -> str:
-    """With trailing zeros, so that numbers line up. Give the sign "+" to have it written too."""
-    return (
-        f"{value:{sign},.{places}f}".replace("-", "−") if places < 13 and abs(value) < 1e15 else number(value)
-    )
-
-
 def point_text(axes: Sequence[Axis], point: Point, digits: int | None = None) -> str:
     """Such as "α = 0.2, β = 1.2": exactly, or to so many significant digits."""
     return ", ".join(

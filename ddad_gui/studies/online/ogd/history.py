@@ -13,7 +13,6 @@ from ddad_gui.workspace.state import Instance
 from engine import matching
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.instances import Costs
 from engine.online.sequences import CostSequence
 from engine.work import Work
 
@@ -68,7 +67,7 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
         raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
     kept, solutions = zip(*feasible, strict=True)
     layout, targets = matching.stack(matching.comparable(solutions))
-    largest = np.array(work.map(lambda each, _: _largest_cost(costs_of(each)), kept))
+    largest = np.array(work.map(lambda each, _: costs_of(each).largest, kept))
     test = np.array([each.test for each in kept])
     return History(
         (tuple(each.data.digest for each in kept), maximize),
@@ -84,10 +83,6 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
         float(largest[~test].max(initial=0)),
         tuple(notices),
     )
-
-
-def _largest_cost(costs: Costs) -> float:
-    return float(np.abs(costs.values).max(initial=0, where=np.isfinite(costs.values)))
 
 
 def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
