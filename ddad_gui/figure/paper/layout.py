@@ -180,7 +180,7 @@ def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
     sides = ((axes.xaxis, plot.x, axes.get_xlim()), (axes.yaxis, plot.y, axes.get_ylim()))
     for upright, (side, axis, limits) in enumerate(sides):
         _set_ticks(side, axis, limits, room[upright], bool(upright))
-        side.set_label_text("\n".join(wrapped(axis.label, room[upright] + (3 if upright else 1))))
+        side.set_label_text("\n".join(wrapped(axis.label, room[upright] + (3 if upright else 0))))
     if plot.share_x and plot.y.shown and not plot.x.shown:
         _set_ticks(axes.xaxis, replace(plot.x, shown=True), axes.get_xlim(), room[0], upright=False)
         axes.tick_params("x", bottom=False, labelbottom=False)
