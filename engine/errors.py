@@ -13,3 +13,8 @@ class InputError(ValueError):
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
+
+
+def system_refusal(error: OSError) -> str:
+    """One line for a failure of the system, such as a full disk."""
+    return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)

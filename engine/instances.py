@@ -1,7 +1,8 @@
 """The three kinds of instance. They are never changed: an edit makes a new one."""
 
 import hashlib
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import ClassVar, Literal
 
@@ -11,6 +12,11 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Ints
 
 Kind = Literal["costs", "graph", "sequences"]
+
+LARGEST_COST = 1e150
+"""Sums of larger costs could overflow, so those can only stand in for a forbidden pair."""
+WHOLE_LIMIT = 2.0**53
+"""Doubles hold every whole number up to this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +51,27 @@ class Costs(_Content):
     columns: Ints | None = None
     row_labels: tuple[str, ...] | None = None
     column_labels: tuple[str, ...] | None = None
+    rounded: float | None = None
+    """The least magnitude of a whole cost that was given with more digits than a double holds."""
 
     @property
     def largest(self) -> float:
-        """The greatest magnitude of an allowed pair's cost, or 0 if there is none."""
-        return float(np.abs(self.values).max(initial=0, where=np.isfinite(self.values)))
+        """The greatest magnitude of a cost that is no mere stand-in, or 0 if there is none."""
+        sizes = np.abs(self.values)
+        return float(sizes.max(initial=0, where=sizes <= LARGEST_COST))
+
+    @property
+    def may_be_rounded(self) -> bool:
+        low, high = self.values.min(initial=0), self.values.max(initial=0, where=self.values != np.inf)
+        return bool(max(-low, high) >= WHOLE_LIMIT)
+
+    def given_as(self, numbers: Iterable[int]) -> "Costs":
+        """With a note of any of these whole numbers that became one of its costs only by rounding."""
+        lost = [
+            float(abs(each)) for each in numbers if WHOLE_LIMIT < abs(each) < 1e308 and float(each) != each
+        ]
+        among = np.compress(np.isin(lost, np.abs(self.values)), lost)
+        return replace(self, rounded=float(among.min())) if len(among) else self
 
     @staticmethod
     def dense(

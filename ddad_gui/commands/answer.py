@@ -2,82 +2,82 @@
 
 import json
 import math
-import os
-import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from threading import Event
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from ddad_gui.commands.flags import given
-from ddad_gui.commands.inputs import notify, usage, workspace_for
+from ddad_gui.commands.inputs import files_read, usage, workspace_for
+from ddad_gui.commands.terminal import notify, print_answer, terminal_work
 from ddad_gui.figure.page import FORMATS, PageSetup
 from ddad_gui.studies import exporting, running
 from ddad_gui.studies.catalogue import STUDIES
-from ddad_gui.studies.running import AnyScene, Outcome
+from ddad_gui.studies.running import AnyScene, AnyStudy, Outcome
+from ddad_gui.studies.study import Listing
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.files import write_text
+from ddad_gui.workspace.files import check_targets, stamp_of, write_text
 from ddad_gui.workspace.settings import changed
 from ddad_gui.workspace.state import Workspace
-from engine.errors import InputError
-from engine.work import THREADS, Progress, Work
+from engine.errors import InputError, system_refusal
+from engine.work import Work
 
 
 def answer(arguments: Namespace) -> int:
     """Returns the exit status."""
     with usage(arguments):
-        setup = changed(
-            PageSetup(relabel=tuple(map(tuple, arguments.relabel))), **given(arguments, PageSetup)
+        setup = changed(PageSetup(relabel=arguments.relabel), **given(arguments, PageSetup))
+    suffix = arguments.plot and arguments.plot.suffix.lower().lstrip(".")
+    if arguments.plot and suffix not in (("pdf",) if arguments.pages else FORMATS):
+        arguments.refuse(
+            f"the name after --plot must end in {'.pdf' if arguments.pages else '.pdf, .svg or .png'}"
         )
-    if arguments.plot and arguments.plot.suffix.lower().lstrip(".") not in FORMATS:
-        arguments.refuse("the name after --plot must end in .pdf, .svg or .png")
     if (arguments.all or arguments.pages) and not arguments.plot:
         arguments.refuse("--all and --pages need --plot")
     try:
-        with _terminal_work() as work:
+        setup.check(suffix)
+        with terminal_work() as work:
             text = _work_out(arguments, setup, work)
+        print_answer(text)
     except InputError as error:
         notify(str(error))
-        return 1
+    except OSError as error:
+        notify(system_refusal(error))
     except MemoryError:
         notify("there is not enough memory for this input")
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would try the pipe again on leaving.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
+    else:
+        return 0
+    return 1
 
 
-@contextmanager
-def _terminal_work() -> Iterator[Work]:
-    """Progress is shown only on a terminal, and only once the work has proved long."""
-    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
-    stopped, pool = Event(), ThreadPoolExecutor(THREADS)
-    with tqdm(total=1.0, disable=None, delay=0.7, leave=False, miniters=0, bar_format=layout) as bar:
-
-        def report(share: float | None, doing: str) -> None:
-            bar.set_description_str(doing, refresh=False)
-            bar.update(min(share or 0, 1) - bar.n)
-
-        try:
-            yield Work(pool, Progress(report, cancelled=stopped.is_set))
-        finally:
-            stopped.set()
-            pool.shutdown(wait=False, cancel_futures=True)
+def _check_names(arguments: Namespace, study: AnyStudy, workspace: Workspace, work: Work) -> None:
+    """Refuse a wrong figure or a dangerous file name now, and not after minutes of computing."""
+    exhibits = {each.name: each for each in study.load().exhibits}
+    if arguments.figure and arguments.figure not in exhibits:
+        arguments.refuse(f"there is no figure “{arguments.figure}”; choose from {', '.join(exhibits)}")
+    if arguments.plot and not arguments.all and isinstance(exhibits.get(arguments.figure), Listing):
+        raise InputError(f"“{arguments.figure}” is a table, which --data saves as CSV.")
+    if arguments.timeline_step is not None and arguments.timeline_step < 1:
+        arguments.refuse("--step must be 1 or more")
+    plots = (
+        exporting.targets(exhibits.values(), arguments.plot).values() if arguments.all else [arguments.plot]
+    )
+    texts = [getattr(arguments, f"--{output.name}", None) for output in study.outputs]
+    targets: list[Path] = list(filter(None, [*plots, arguments.data, *texts]))
+    if targets or arguments.keep:
+        check_targets(filter(None, [*targets, arguments.keep]), workspace.files | files_read(arguments, work))
+    if arguments.command == "plot":
+        check_targets(targets, [arguments.project])
 
 
 def _work_out(arguments: Namespace, setup: PageSetup, work: Work) -> str:
+    project = getattr(arguments, "project", None)
+    onto_itself = project and arguments.keep and project.resolve() == arguments.keep.resolve()
+    opened_as = stamp_of(project) if project and onto_itself else None
     workspace, cache = workspace_for(arguments, work), Cache()
     study = STUDIES[workspace.study]
+    _check_names(arguments, study, workspace, work)
     outcome = running.run(study, running.request_in(study, workspace), work, cache)
     if arguments.plot or arguments.data:
         outcome = running.refined(outcome, work, cache)
@@ -88,7 +88,7 @@ def _work_out(arguments: Namespace, setup: PageSetup, work: Work) -> str:
     if arguments.keep:
         from ddad_gui.workspace.project import save
 
-        save(scene.workspace, arguments.keep, work)
+        save(scene.workspace, arguments.keep, work, opened_as)
     if cause := outcome.behaviour.no_solution(outcome.result):
         raise InputError(cause)
     for output in study.outputs:
@@ -113,12 +113,12 @@ def _looking_at(arguments: Namespace, outcome: Outcome, workspace: Workspace) ->
 
 
 def _write_figures(arguments: Namespace, outcome: Outcome, scene: AnyScene, setup: PageSetup) -> None:
-    if arguments.all:
-        exporting.write_all(outcome, scene, setup, arguments.plot)
-    elif arguments.pages:
-        exporting.write_steps(outcome, scene, setup, arguments.plot)
-    elif arguments.plot:
-        exporting.write_figure(outcome, scene, setup, arguments.plot)
+    if arguments.plot:
+        write = exporting.write_steps if arguments.pages else exporting.write_figure
+        for notice in (exporting.write_all if arguments.all else write)(
+            outcome, scene, setup, arguments.plot
+        ):
+            notify(notice)
     if arguments.data:
         exporting.write_data(outcome, scene, arguments.data)
 

@@ -1,5 +1,8 @@
 """Declared settings as command-line flags, and back."""
 
+import re
+import shlex
+import sys
 from argparse import SUPPRESS, Namespace, _ActionsContainer
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -79,3 +82,11 @@ def spelled(values: Any) -> list[str]:
         if value != each.default:
             words += [flag_of(each), *([] if each.type is bool else _words(value))]
     return words
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """Quoted for this platform's shell. On Windows only double quotes suit both cmd and PowerShell."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    plain = re.compile(r"[\w.:\\/-]+")
+    return " ".join(word if plain.fullmatch(word) else '"' + word.replace('"', '""') + '"' for word in words)

@@ -1,17 +1,17 @@
 """From a command's arguments to the workspace that the window would hold."""
 
-import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from ddad_gui.commands.flags import flag_of, given
 from ddad_gui.commands.parser import COMMANDS
+from ddad_gui.commands.terminal import notify
+from ddad_gui.figure.page import FORMATS
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.running import AnyStudy
 from ddad_gui.workspace.settings import changed, declared
@@ -20,10 +20,6 @@ from engine.errors import InputError
 from engine.formats.reading import Reading, Source
 from engine.instances import Kind
 from engine.work import Work
-
-
-def notify(message: str) -> None:
-    tqdm.write(f"ddad: {message}", file=sys.stderr)
 
 
 @contextmanager
@@ -62,6 +58,19 @@ def workspace_for(arguments: Namespace, work: Work) -> Workspace:
         arguments.refuse("a PATH is required")
     workspace = _with_files(workspace, arguments, kind, work)
     return workspace.showing(_chosen(studies, workspace, arguments))
+
+
+def files_read(arguments: Namespace, work: Work) -> set[Path]:
+    """The files that the command line names, and those in the folders that it names."""
+    from engine.formats.load import expand
+
+    paths = [*(getattr(arguments, "paths", None) or ()), *(getattr(arguments, "test", None) or ())]
+    for study in COMMANDS.get(arguments.command, ()):
+        values = given(arguments, study.settings)
+        paths += [values[each.name] for each in declared(study.settings) if each.file and each.name in values]
+    files = (Path(source.path or "") for source in expand([Source(path) for path in paths], [], work))
+    # A figure from an earlier run is no instance, so it may be drawn again.
+    return {file for file in files if file.suffix.lstrip(".") not in FORMATS or str(file) in paths}
 
 
 def _values(arguments: Namespace, owner: type) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The subcommands and their flags, derived from the studies."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args, get_type_hints
@@ -25,6 +25,18 @@ READING_FLAGS = {
     "separator": "What separates a table's cells.",
     "decimal": "A table's decimal mark.",
 }
+
+
+def parse(words: Sequence[str]) -> Namespace:
+    """The two words after --relabel are text, even where argparse would take one for a flag: `-log(x)`."""
+    rest, wording = list(words), []
+    while "--relabel" in rest[:-2]:
+        at = rest.index("--relabel")
+        wording.append((rest[at + 1], rest[at + 2]))
+        del rest[at : at + 3]
+    arguments = build_parser().parse_args(rest)
+    arguments.relabel = tuple(wording)
+    return arguments
 
 
 def build_parser() -> ArgumentParser:
@@ -108,11 +120,4 @@ def _add_outputs(command: ArgumentParser) -> None:
     )
     page = command.add_argument_group("page")
     add_flags(page, declared(PageSetup))
-    page.add_argument(
-        "--relabel",
-        nargs=2,
-        metavar=("OLD", "NEW"),
-        action="append",
-        default=[],
-        help="Reword a label of the figure.",
-    )
+    page.add_argument("--relabel", nargs=2, metavar=("OLD", "NEW"), help="Reword a label of the figure.")

@@ -1,14 +1,19 @@
 """How a figure is put on a page: its size, its type and the user's own wording."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ddad_gui.figure.marks import Image, Mark, Points, Polygons
-from ddad_gui.figure.model import Figure, Plot
+from ddad_gui.figure.marks import Image, Mark, Points, Polygons, Text
+from ddad_gui.figure.model import Axis, Figure, Plot
 from ddad_gui.workspace.settings import setting
+from engine.errors import InputError
 
 FORMATS = ("pdf", "svg", "png")
 
+_MOST_PIXELS = 200_000_000
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+"""Control characters and broken text, which XML forbids and no font has."""
 _PRESETS = {"one-column": (8.5, 7.5, 7.0), "two-columns": (17.0, 10.0, 8.5), "slide": (33.87, 19.05, 16.0)}
 
 
@@ -44,6 +49,19 @@ class PageSetup:
     def points(self) -> float:
         return self.font_size or _PRESETS[self.size][2]
 
+    @property
+    def pixels(self) -> tuple[float, float]:
+        width, height = (side / 2.54 * self.dpi for side in self.centimetres)
+        return width, height
+
+    def check(self, suffix: str | None) -> None:
+        """Only a PNG has pixels. The other formats cost the same at any size."""
+        width, height = self.pixels
+        if suffix == "png" and width * height > _MOST_PIXELS:
+            raise InputError(
+                f"A PNG of {width:,.0f} × {height:,.0f} pixels is too large. Lower its size or dpi."
+            )
+
 
 def wording(figure: Figure) -> list[str]:
     """The texts of a figure that can be reworded."""
@@ -57,17 +75,25 @@ def reworded(figure: Figure, setup: PageSetup) -> Figure:
     words = dict(setup.relabel)
 
     def say(text: str) -> str:
-        return words.get(text, text)
+        return printable(words.get(text, text))
+
+    def printable(text: str) -> str:
+        return _UNPRINTABLE.sub(" ", text)
+
+    def axis(old: Axis) -> Axis:
+        ticks = old.ticks and {at: printable(text) for at, text in old.ticks.items()}
+        return replace(old, label=say(old.label), ticks=ticks)
 
     def mark(old: Mark) -> Mark:
+        if isinstance(old, Text):
+            old = replace(old, texts=[printable(text) for text in old.texts])
         if isinstance(old, Points | Polygons | Image) and old.scale:
             old = replace(old, scale=replace(old.scale, label=say(old.scale.label)))
         return replace(old, label=say(old.label) if setup.legend else "")
 
     def plot(old: Plot) -> Plot:
-        x, y = (replace(axis, label=say(axis.label)) for axis in (old.x, old.y))
         layers = {key: mark(layer) for key, layer in old.layers.items()}
-        return replace(old, layers=layers, x=x, y=y, title=say(old.title))
+        return replace(old, layers=layers, x=axis(old.x), y=axis(old.y), title=say(old.title))
 
     headline, caption = (say(text) if setup.headline else "" for text in (figure.headline, figure.caption))
     return replace(figure, plots=[plot(each) for each in figure.plots], headline=headline, caption=caption)

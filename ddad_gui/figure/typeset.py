@@ -1,11 +1,13 @@
 """Typeset formulas, through matplotlib's mathtext. Never give it a user's text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from threading import RLock
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+import matplotlib
 import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
@@ -15,10 +17,20 @@ from ddad_gui.figure.marks import Formulas, Mark
 from ddad_gui.figure.model import NO_AXIS, Plot
 from ddad_gui.figure.theme import Role
 
-MATPLOTLIB = RLock()
-"""Held around all text layout and drawing: matplotlib's parser and settings are shared between threads."""
-
+_MATPLOTLIB = RLock()
 _OUTLINER = TextToPath()
+
+
+@contextmanager
+def own_matplotlib(settings: Mapping[str, Any] | None = None) -> Iterator[None]:
+    """For all text layout and drawing: the library's defaults, whatever the user's matplotlibrc says.
+
+    It holds a lock, since matplotlib's parser and settings are shared between threads.
+    """
+    with _MATPLOTLIB, matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(cast(Any, settings or {}))
+        yield
 
 
 def font(bold: bool = False) -> FontProperties:
@@ -28,7 +40,7 @@ def font(bold: bool = False) -> FontProperties:
 @lru_cache(maxsize=512)
 def outline(text: str, bold: bool = False) -> Path:
     """The glyphs of one line in type of size 1, with its baseline starting at the origin."""
-    with MATPLOTLIB:
+    with own_matplotlib():
         vertices, codes = _OUTLINER.get_text_path(font(bold), text, ismath="$" in text)
     corners = np.array(vertices, float).reshape(-1, 2) / _OUTLINER.FONT_SCALE
     return Path(corners, np.array(codes, Path.code_type) if len(corners) else None)

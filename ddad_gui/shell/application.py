@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from ddad_gui.shell.desktop import ICON
 from ddad_gui.shell.window import MainWindow
+from ddad_gui.workspace.files import discard_drafts
 
 _FULL_COLLECTION_SECONDS = 20
 
@@ -64,5 +65,6 @@ def launch(paths: Sequence[str]) -> NoReturn:
     window = start(paths)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     status = QApplication.exec()
+    discard_drafts()
     # Python's own exit would wait for a compiler or a solver that cannot be interrupted.
     os._exit(status)

@@ -153,5 +153,5 @@ class ExportDialog(Dialog):
 
     def _fail(self, error: Exception) -> None:
         styled(self.status, "BAD").setText(str(error))
-        if not isinstance(error, InputError):
+        if not isinstance(error, InputError | OSError):
             self._services.problems.report(error)

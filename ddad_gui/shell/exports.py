@@ -1,22 +1,21 @@
 """The ways in which a result leaves the window. All of them work on a worker."""
 
 import io
-import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMessageBox
 
-from ddad_gui.commands.flags import spelled
+from ddad_gui.commands.flags import shell_line, spelled
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.shell.projects import Projects
 from ddad_gui.shell.services import Services
 from ddad_gui.studies import exporting
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.running import AnyScene, Outcome
-from ddad_gui.workspace.files import write_text
+from ddad_gui.workspace.files import check_targets, write_text
 from engine.work import Work
 
 
@@ -61,14 +60,17 @@ class Exports:
         if not folders:
             return
         path = folders[0] / f"{self.outcome.study.name}.{suffix}"
-        taken = sum(target.exists() for target in exporting.targets(self.outcome, path).values())
+        targets = exporting.targets(self.outcome.exhibits, path).values()
+        taken = sum(target.exists() for target in targets)
         question = f"{taken} of the files are already in that folder. Replace them?"
         if (
             not taken
             or QMessageBox.question(self._services.window, "Export", question)
             == QMessageBox.StandardButton.Yes
         ):
-            self._write(path.parent, lambda scene, _: exporting.write_all(self.outcome, scene, setup, path))
+            self._write(
+                path.parent, lambda scene, _: exporting.write_all(self.outcome, scene, setup, path), targets
+            )
 
     def copy_image(self, setup: PageSetup) -> None:
         def copy(image: QImage) -> None:
@@ -84,19 +86,30 @@ class Exports:
             words = ["ddad", "plot", str(self._services.session.path), "--study", self.outcome.study.name]
             words += ["--figure", self.scene.chart, "--plot", f"{self._stem}.{suffix}", *spelled(setup)]
             words += [word for pair in setup.relabel for word in ("--relabel", *pair)]
-            QGuiApplication.clipboard().setText(shlex.join(words))
+            QGuiApplication.clipboard().setText(shell_line(words))
             self.told("Saved the project, and copied the command that redraws this figure from it.")
 
         self._projects.save(copy)
 
-    def _write(self, path: Path | None, write: Callable[[AnyScene, Path], None]) -> None:
-        if path:
-            self._services.jobs.start(
-                lambda work: write(replace(self.scene, work=work), path),
-                lambda _: self.told(f"Wrote {path}"),
-                "Exporting",
-                failed=self._fail,
-            )
+    def _write(
+        self,
+        path: Path | None,
+        write: Callable[[AnyScene, Path], Sequence[str] | None],
+        targets: Iterable[Path] | None = None,
+    ) -> None:
+        """`write` may give notices. `targets` are the files written, if `path` is their folder."""
+        if path is None:
+            return
+        project = self._services.session.path
+
+        def task(work: Work) -> Sequence[str] | None:
+            check_targets(targets or [path], [*self.scene.workspace.files, *filter(None, [project])])
+            return write(replace(self.scene, work=work), path)
+
+        def tell(notices: Sequence[str] | None) -> None:
+            self.told(" ".join([f"Wrote {path}.", *(notices or ())]))
+
+        self._services.writer.write(task, f"Exporting {path.name}", tell, self._fail)
 
     def _fail(self, error: Exception) -> None:
         self.failed(error)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from ddad_gui.studies.forecast import Forecast
 from engine.work import THREADS, Cancelled, Progress, Work
 
 Result = TypeVar("Result")
@@ -24,6 +25,7 @@ class Job:
     doing: str
     """Shown beside the progress bar. Small jobs that keep the screen up to date have ""."""
     share: float | None = None
+    time_left: str = ""
     cancelled: bool = False
     """Once this is set, nothing more of the job is delivered."""
     started: float = field(default_factory=monotonic)
@@ -108,11 +110,11 @@ class Jobs(QObject):
             self._painted.start()
 
     def _run(self, job: Job, task: Callable[[Work], Any], wants_partials: bool) -> None:
-        due = job.started + _FIRST_PARTIAL_SECONDS
+        due, forecast = job.started + _FIRST_PARTIAL_SECONDS, Forecast()
 
         def report(share: float | None, doing: str) -> None:
             if job.doing:
-                job.share, job.doing = share, doing or job.doing
+                job.share, job.doing, job.time_left = share, doing or job.doing, forecast.time_left(share)
 
         def offer(build: Callable[[], Any]) -> None:
             nonlocal due

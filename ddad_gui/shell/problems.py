@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.widgets import button
-from engine.errors import InputError
+from engine.errors import InputError, system_refusal
 
 
 def report_of(error: BaseException) -> str:
@@ -27,6 +27,8 @@ class Problems(Banner):
     def report(self, error: BaseException) -> None:
         if isinstance(error, InputError):
             self.say([str(error)])
+        elif isinstance(error, OSError):
+            self.say([system_refusal(error)])
         elif isinstance(error, MemoryError):
             self.say(["There is not enough memory for that."])
         else:

@@ -3,24 +3,25 @@
 import secrets
 from functools import partial
 from pathlib import Path
-from time import monotonic
 
 from PySide6.QtCore import QDir, QLockFile, QObject, QTimer
 
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.widgets import button
 from ddad_gui.shell.jobs import Job, cancel
-from ddad_gui.shell.projects import SUFFIX, Projects, read_project, write_project
+from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.services import Services
+from ddad_gui.studies.catalogue import STUDIES
+from ddad_gui.workspace.files import sweep_drafts
+from ddad_gui.workspace.spare import SpareCopy
 from ddad_gui.workspace.state import Workspace
 
-_PAUSE_MS = 5000
-_TIME_SHARE = 0.05
+_PAUSE_MS = 3000
 
 
-def _lock_of(copy: Path) -> QLockFile:
+def _lock_of(copy: SpareCopy) -> QLockFile:
     """A running window holds the lock of its copy. Qt frees the lock of a process that has died."""
-    lock = QLockFile(str(copy.with_suffix(".lock")))
+    lock = QLockFile(str(copy.path.with_suffix(".lock")))
     lock.setStaleLockTime(0)
     return lock
 
@@ -28,75 +29,84 @@ def _lock_of(copy: Path) -> QLockFile:
 class Recovery(QObject):
     def __init__(self, services: Services, projects: Projects, banner: Banner, folder: Path) -> None:
         super().__init__(services.window)
-        self._services, self._projects, self._banner = services, projects, banner
-        self._copy = folder / f"{secrets.token_hex(6)}{SUFFIX}"
+        self._services, self._projects, self._banner, self._folder = services, projects, banner, folder
+        self._copy = SpareCopy(folder / f"{secrets.token_hex(6)}{SUFFIX}")
         self._lock = _lock_of(self._copy)
         self._copied: Workspace | None = None
         self._job: Job | None = None
+        self._warned = False
         self._timer = QTimer(self, interval=_PAUSE_MS)
         self._timer.timeout.connect(self.keep_copy)
         self._timer.start()
+        sweep_drafts(folder)
         self._offer()
 
     def keep_copy(self) -> None:
-        session, started = self._services.session, monotonic()
-        workspace = session.workspace
-        if self._job or workspace is self._copied:
+        session = self._services.session
+        if self._job:
             return
-        self._copied = workspace
         if not session.unsaved:
-            self._copy.unlink(missing_ok=True)
-            return
-
-        def kept(_: None) -> None:
-            self._job = None
-            self._timer.setInterval(max(_PAUSE_MS, round(1000 * (monotonic() - started) / _TIME_SHARE)))
-
-        def failed(error: Exception) -> None:
-            self._timer.stop()
-            self._banner.say(
-                [f"Your work could not be recovered after a crash, since its spare copy failed: {error}"]
-            )
-
-        if not self._lock.isLocked():
-            QDir().mkpath(str(self._copy.parent))
-            self._lock.tryLock(0)
-        self._job = self._services.jobs.start(
-            partial(write_project, workspace, self._copy), kept, failed=failed
-        )
+            if self._copied:
+                self._copy.delete()
+            self._copied = None
+        elif session.workspace is not self._copied:
+            if not self._lock.isLocked():
+                QDir().mkpath(str(self._folder))
+                self._lock.tryLock(0)
+            self._copied = session.workspace
+            task = partial(self._copy.write, session.workspace)
+            self._job = self._services.jobs.start(task, self._kept, failed=self._failed)
 
     def close(self) -> None:
         self._timer.stop()
         cancel(self._job)
-        self._copy.unlink(missing_ok=True)
+        self._copy.delete()
         self._lock.unlock()
 
+    def _kept(self, _: None) -> None:
+        self._job, self._warned = None, False
+
+    def _failed(self, error: Exception) -> None:
+        """The next change tries again, but the user hears of a run of failures only once."""
+        if not self._warned:
+            self._banner.say([f"A crash would lose your unsaved work, since its spare copy failed: {error}"])
+        self._job, self._warned = None, True
+
     def _offer(self) -> None:
-        for orphan in sorted(self._copy.parent.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+        files = sorted(self._folder.glob("[!.]*"), key=lambda path: -path.stat().st_mtime)
+        for path in dict.fromkeys(file.with_suffix(SUFFIX) for file in files):
+            orphan = SpareCopy(path)
             lock = _lock_of(orphan)
-            if orphan != self._copy and lock.tryLock(0):
-                lock.unlock()
-                self._banner.say(
-                    ["DDAD did not close properly, and there is unsaved work from then."],
-                    button("Recover", "Open that work.", partial(self._recover, orphan), "primary"),
-                    button("Discard", "Delete that work for good.", partial(self._discard, orphan)),
-                )
-                return
+            if path == self._copy.path or not lock.tryLock(0):
+                continue
+            lock.unlock()
+            if not path.exists():  # Its window died while it wrote its first copy.
+                orphan.delete()
+                continue
+            self._banner.say(
+                ["DDAD did not close properly, and there is unsaved work from then."],
+                button("Recover", "Open that work.", partial(self._recover, orphan), "primary"),
+                button("Discard", "Delete that work for good.", partial(self._discard, orphan)),
+            )
+            return
         self._banner.say(())
 
-    def _recover(self, orphan: Path) -> None:
+    def _recover(self, orphan: SpareCopy) -> None:
         def adopt() -> None:
             # It is still unsaved, and its copy is now this window's.
             self._services.session.mark_saved(Workspace(), None)
+            self.close()
+            self._copy, self._lock, self._job = orphan, _lock_of(orphan), None
+            self._copied = self._services.session.workspace
             self._lock.tryLock(0)
-            orphan.replace(self._copy)
+            self._timer.start()
             self._offer()
 
         def arrive(workspace: Workspace) -> None:
             self._projects.replace_with(workspace, None, adopt)
 
-        self._services.jobs.start(partial(read_project, orphan), arrive, "Recovering")
+        self._services.jobs.start(partial(orphan.read, STUDIES), arrive, "Recovering")
 
-    def _discard(self, orphan: Path) -> None:
-        orphan.unlink(missing_ok=True)
+    def _discard(self, orphan: SpareCopy) -> None:
+        orphan.delete()
         self._offer()

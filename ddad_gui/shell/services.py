@@ -12,6 +12,7 @@ from ddad_gui.shell.jobs import Jobs
 from ddad_gui.shell.problems import Problems
 from ddad_gui.shell.session import Session
 from ddad_gui.shell.status import StatusLine
+from ddad_gui.shell.writing import Writer
 from ddad_gui.workspace.settings import Setting
 from engine.errors import InputError
 
@@ -22,6 +23,7 @@ class Services:
     preferences: QSettings
     session: Session
     jobs: Jobs
+    writer: Writer
     paths: Paths
     problems: Problems
     status: StatusLine

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ddad_gui.studies.catalogue import STUDIES, opening, settled
+from ddad_gui.workspace.files import Stamp
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.state import Edit, Instance, Workspace
 
@@ -21,6 +22,8 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(Workspace())
         self.path: Path | None = None
+        self.stamp: Stamp | None = None
+        """The version of the project file that was last opened or saved here."""
         self.kept = self.workspace
         """What can be had again: the saved project, an example, or files as they were opened."""
         self._example: Workspace | None = None

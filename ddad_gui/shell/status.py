@@ -52,6 +52,6 @@ class StatusLine(QWidget):
         if long and is_compiling():
             self.words.say("Compiling the algorithm for this computer. This happens only the first time…")
         elif job:
-            self.words.say(f"{job.doing}…")
+            self.words.say(f"{job.doing}…" + f" {job.time_left} left" * bool(job.time_left))
         else:
             self.words.say(self._news if now < self._news_until else self._hint())

@@ -30,6 +30,7 @@ from ddad_gui.shell.recovery import Recovery
 from ddad_gui.shell.services import Services
 from ddad_gui.shell.session import Session
 from ddad_gui.shell.status import StatusLine
+from ddad_gui.shell.writing import Writer
 from ddad_gui.studies.blocks import Output
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import Edit, Workspace
@@ -59,7 +60,14 @@ class MainWindow(QMainWindow):
             buttons,
         )
         self.services = Services(
-            self, preferences, session, jobs, Paths(self, preferences), problems, StatusLine(jobs, self._hint)
+            self,
+            preferences,
+            session,
+            jobs,
+            Writer(jobs),
+            Paths(self, preferences),
+            problems,
+            StatusLine(jobs, self._hint),
         )
         self.opener, self.projects = Opener(self.services), Projects(self.services)
         self.presenter = Presenter(
@@ -193,7 +201,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing:
-            self.projects.guarded(self._let_close)
+            self.projects.guarded(lambda: self.services.writer.when_written(self._let_close))
         event.setAccepted(self._closing)
         if self._closing:
             preferences = self.services.preferences
@@ -207,7 +215,7 @@ class MainWindow(QMainWindow):
             self.recovery.close()
 
     def _let_close(self) -> None:
-        """At once where nothing is unsaved, and otherwise after the project has been written."""
+        """At once where nothing is unsaved, and otherwise after every file has been written."""
         self._closing = True
         self.close()
 

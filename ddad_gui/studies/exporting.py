@@ -1,6 +1,6 @@
-"""Writing what a study shows to files."""
+"""Writing what a study shows to files. The writers of figures return their notices."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,16 @@ def figure_of(outcome: Outcome, scene: AnyScene) -> Figure:
     return shown
 
 
-def write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:
+def _glyph_notices(lacking: set[str]) -> list[str]:
+    letters = " ".join(sorted(lacking)[:8]) + " …" * (len(lacking) > 8)
+    return [f"No installed font has {letters}, so boxes stand in for them."] if lacking else []
+
+
+def write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+    return _glyph_notices(_write_figure(outcome, scene, setup, path))
+
+
+def _write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> set[str]:
     from ddad_gui.figure.paper.saving import save
 
     suffix = path.suffix.lower().lstrip(".")
@@ -30,7 +39,7 @@ def write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path
         raise InputError("a figure's name must end in .pdf, .svg or .png", file=str(path))
     figure = figure_of(outcome, scene)
     with replacing(path) as stream:
-        save(figure, scene.zoom, setup, stream, suffix)
+        return save(figure, scene.zoom, setup, stream, suffix)
 
 
 def write_data(outcome: Outcome, scene: AnyScene, path: Path) -> None:
@@ -38,7 +47,7 @@ def write_data(outcome: Outcome, scene: AnyScene, path: Path) -> None:
     write_text(path, csv_text(as_table(outcome.draw(scene))), "utf-8-sig")
 
 
-def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:
+def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
     """The timeline as a PDF, one page a step."""
     from ddad_gui.figure.paper.saving import save_pages
 
@@ -56,21 +65,23 @@ def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path)
             yield figure_of(outcome, replace(scene, workspace=scene.set_view(step=step)(scene.workspace)))
 
     with replacing(path) as stream:
-        save_pages(figures(), scene.zoom, setup, stream)
+        return _glyph_notices(save_pages(figures(), scene.zoom, setup, stream))
 
 
-def targets(outcome: Outcome, path: Path) -> dict[Exhibit, Path]:
+def targets(exhibits: Iterable[Exhibit], path: Path) -> dict[Exhibit, Path]:
     """A file for each figure and table: `path`, with its own name added to the stem."""
     return {
         each: path.with_name(f"{path.stem}-{each.name}{path.suffix if isinstance(each, Chart) else '.csv'}")
-        for each in outcome.exhibits
+        for each in exhibits
     }
 
 
-def write_all(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> None:
-    for done, (exhibit, target) in enumerate(targets(outcome, path).items()):
+def write_all(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+    lacking: set[str] = set()
+    for done, (exhibit, target) in enumerate(targets(outcome.exhibits, path).items()):
         scene.work.report(done / len(outcome.exhibits), f"Exporting {exhibit.title}")
         if isinstance(exhibit, Chart):
-            write_figure(outcome, replace(scene, chart=exhibit.name), setup, target)
+            lacking |= _write_figure(outcome, replace(scene, chart=exhibit.name), setup, target)
         else:
             write_data(outcome, replace(scene, chart=exhibit.name), target)
+    return _glyph_notices(lacking)

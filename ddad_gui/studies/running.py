@@ -67,7 +67,9 @@ def _leaks(request: Request[Any]) -> list[str]:
 def _outcome(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Outcome:
     behaviour = study.load()
     notices = (*behaviour.notices(result), *_leaks(request))
-    return Outcome(study, behaviour, request, result, behaviour.charts(result), notices, finished)
+    exhibits = [each for each in behaviour.exhibits if each.when(result)]
+    exhibits.sort(key=lambda each: each.name != behaviour.main(result))
+    return Outcome(study, behaviour, request, result, exhibits, notices, finished)
 
 
 def _key(study: AnyStudy, request: Request[Any]) -> Hashable:

@@ -18,6 +18,10 @@ Panel = Literal["Matching", "Online learning", "Parameter space", "Sample comple
 Drag = Callable[[Pointer], Edit]
 
 
+def _always(_: object) -> bool:
+    return True
+
+
 def _none(_: object) -> tuple[()]:
     return ()
 
@@ -107,6 +111,8 @@ class Chart(Generic[Settings, View, Result]):
     """The length of its timeline. The view then needs a field `step: int = -1`."""
     hint: str = ""
     """What the user can do here, in a few words."""
+    when: Callable[[Result], object] = _always
+    """Whether a result has this figure."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +126,7 @@ class Listing(Generic[Settings, View, Result]):
     pick: Callable[[Scene[Settings, View, Result], int], Edit | None] | None = None
     """What activating a row does."""
     hint: str = ""
+    when: Callable[[Result], object] = _always
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,13 +135,15 @@ class Behaviour(Generic[Settings, View, Result]):
 
     run: Callable[[Request[Settings], Work, Cache], Result]
     """Raises InputError to refuse. What it offers to `work.partial` is shown like a result."""
-    charts: Callable[[Result], Sequence[Chart[Settings, View, Result] | Listing[Settings, View, Result]]]
-    """The figures and tables that apply, the main figure first."""
+    exhibits: Sequence[Chart[Settings, View, Result] | Listing[Settings, View, Result]]
+    """Every figure and table that a result can have. The first that applies is the main one."""
     inspect: Callable[[Scene[Settings, View, Result]], Sequence[Block]]
     summary: Callable[[Scene[Settings, View, Result]], str]
     """A few readable lines, for the command line."""
     json: Callable[[Scene[Settings, View, Result]], dict[str, Any]]
     _: KW_ONLY
+    main: Callable[[Result], str] = lambda _: ""
+    """The name of another figure to put first."""
     notices: Callable[[Result], Sequence[str]] = _none
     no_solution: Callable[[Result], str | None] = lambda _: None
     """Why a result that can be drawn is no answer, such as an infeasible matching."""

@@ -41,6 +41,11 @@ class Cache:
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = Lock()
 
+    def peek(self, key: Hashable) -> Any:
+        """The value under `key`, or None."""
+        with self._lock:
+            return self._entries.get(key, (None,))[0]
+
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The value under `key`, computed if absent. Threads never wait for each other's computing."""
         with self._lock:

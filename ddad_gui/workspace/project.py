@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -12,7 +12,7 @@ import numpy as np
 from cattrs import BaseValidationError, Converter, transform_error
 from cattrs.preconf.json import make_converter
 
-from ddad_gui.workspace.files import replacing
+from ddad_gui.workspace.files import Stamp, replacing
 from ddad_gui.workspace.settings import validated
 from ddad_gui.workspace.soundness import check_sound
 from ddad_gui.workspace.state import Page, Slot, Workspace
@@ -22,7 +22,7 @@ from engine.work import INLINE, Work
 
 VERSION = 1
 
-_DOCUMENT = "project.json"
+DOCUMENT = "project.json"
 _MOST_BYTES = 16 << 30
 _KINDS = {kind.kind: kind for kind in get_args(Data)}
 
@@ -42,29 +42,40 @@ def _converter() -> Converter:
     return converter
 
 
-def save(workspace: Workspace, path: Path, work: Work = INLINE) -> None:
+def document_of(workspace: Workspace, set_aside: Callable[[np.ndarray], str]) -> str:
+    """The JSON, in which each array is the name that `set_aside` gives it."""
+    converter = _converter()
+    converter.register_unstructure_hook_func(_is_array, set_aside)
+    document = {"version": VERSION, "workspace": converter.unstructure(workspace)}
+    return json.dumps(document, default=np.generic.item)
+
+
+def save(workspace: Workspace, path: Path, work: Work = INLINE, opened_as: Stamp | None = None) -> None:
+    """With `opened_as`, any other version of the file is spared, and raises `ChangedOnDisk`."""
     arrays: list[np.ndarray] = []
 
     def set_aside(array: np.ndarray) -> str:
         arrays.append(array)
         return f"arrays/{len(arrays) - 1}.npy"
 
-    converter = _converter()
-    converter.register_unstructure_hook_func(_is_array, set_aside)
-    document = {"version": VERSION, "workspace": converter.unstructure(workspace)}
-    with replacing(path) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_DOCUMENT, json.dumps(document, indent=1, default=np.generic.item))
+    with replacing(path, opened_as) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(DOCUMENT, document_of(workspace, set_aside))
         for index, array in enumerate(arrays):
             work.report(index / len(arrays), f"Saving {path.name}")
             with archive.open(f"arrays/{index}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
 
 
-def load(path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE) -> Workspace:
-    """`slots` names the studies, whose settings and views the file holds."""
+def load(
+    path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE, shelf: Path | None = None
+) -> Workspace:
+    """`slots` names the studies, whose settings and views the file holds.
+
+    A spare copy keeps its arrays in the folder `shelf` instead of the archive.
+    """
     try:
         with ZipFile(path) as archive:
-            return _read(archive, slots, work)
+            return _read(archive, slots, work, shelf)
     except InputError as error:
         cause = error.cause
     except OSError as error:
@@ -77,16 +88,16 @@ def load(path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE) -
     raise InputError(cause, file=str(path))
 
 
-def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work) -> Workspace:
+def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, shelf: Path | None) -> Workspace:
     if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
         raise InputError(f"expands to more than the limit of {_MOST_BYTES >> 30} GiB")
-    document = json.loads(archive.read(_DOCUMENT))
+    document = json.loads(archive.read(DOCUMENT))
     if document["version"] != VERSION:
         raise InputError(f"has project format {document['version']}, which needs a newer DDAD")
 
     def fetch(name: str, hint: Any) -> np.ndarray:
         work.check()
-        with archive.open(name) as member:
+        with (shelf / Path(name).name).open("rb") if shelf else archive.open(name) as member:
             return np.ascontiguousarray(np.lib.format.read_array(member, allow_pickle=False))
 
     converter = _converter()

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ddad_gui.workspace.settings import changed, declared, setting
@@ -30,6 +31,7 @@ class Instance:
     test: bool = False
     id: int = 0
     """Given by the workspace, and kept through edits."""
+    weight_file: str | None = None
 
     @property
     def origin(self) -> Hashable:
@@ -39,7 +41,8 @@ class Instance:
     @staticmethod
     def of(parsed: Parsed, reading: Reading) -> "Instance":
         sources = (parsed.source, *parsed.partners)
-        return Instance(parsed.name, parsed.data, parsed.description, parsed.notices, sources, reading)
+        told = parsed.description, parsed.notices
+        return Instance(parsed.name, parsed.data, *told, sources, reading, weight_file=parsed.weight_file)
 
 
 def notices_of(instances: Iterable[Instance]) -> list[str]:
@@ -104,6 +107,12 @@ class Workspace:
     study: str = ""
     """The study on show, or "" for the gallery."""
     pages: Mapping[str, Page] = field(default_factory=dict)
+
+    @property
+    def files(self) -> set[Path]:
+        """All that its instances were read from, which no output may replace."""
+        sources = {source.path for each in self.instances for source in each.sources}
+        return {Path(path) for path in sources | {each.weight_file for each in self.instances} if path}
 
     def of_kind(self, kind: Kind) -> tuple[Instance, ...]:
         return tuple(each for each in self.instances if each.data.kind == kind)

@@ -8,9 +8,9 @@ Every corner is the crossing of two such lines, so its numbers do not grow as a 
 import math
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Ints
+from engine.compiling import kernel, kernel_with
 
 
 def box_outline(x_low: int, x_high: int, y_low: int, y_high: int) -> Ints:
@@ -25,7 +25,7 @@ def box_outline(x_low: int, x_high: int, y_low: int, y_high: int) -> Ints:
     )
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def add_planes(planes: Ints, starts: Ints, corners: Ints, box: Ints) -> tuple[Ints, Ints]:
     """The cells of all the planes, given those of the first `len(starts) - 1` among themselves.
 
@@ -63,20 +63,20 @@ def add_planes(planes: Ints, starts: Ints, corners: Ints, box: Ints) -> tuple[In
     return new_starts, new_corners[: new_starts[count]]
 
 
-@njit(nogil=True, cache=True, inline="always")
+@kernel_with(inline="always")
 def _side(cell: Ints, corner: int, line: tuple[int, int, int]) -> int:
     side: int = cell[corner, 0] * line[0] + cell[corner, 1] * line[1] + cell[corner, 2] * line[2]
     return side
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _copy(source: Ints, start: int, target: Ints, place: int, size: int) -> None:
     for corner in range(size):
         for entry in range(6):
             target[place + corner, entry] = source[start + corner, entry]
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _cut(cell: Ints, size: int, line: tuple[int, int, int], kept: Ints) -> int:
     """Write the part of the cell on the line's inner side to `kept`, and return its number of corners."""
     count = 0

@@ -1,14 +1,15 @@
 """Alignment as a parameterised algorithm, judged by its accuracy against a reference."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.alignment import regions
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import Features, Number, Problem, Scoring
-from engine.alignment.tools import Tool, known_defaults
+from engine.alignment.table import co_optimals
+from engine.alignment.tools import EMBOSS, Tool, known_defaults
 from engine.alignment.tracing import Alignment, trace
 from engine.arrays import Floats
 from engine.bounds import classes
@@ -17,6 +18,7 @@ from engine.work import INLINE, Work
 
 _MOST_RIVALS = 40
 """Above this many regions, a boundary for each two of them is too many to draw."""
+_MOST_RETRIED_CELLS = 2000 * 2000
 _MOST_BOUNDARY_CELLS = 200 * 200
 
 
@@ -30,7 +32,7 @@ class AlignmentFamily:
 
     @property
     def axes(self) -> tuple[Axis, ...]:
-        return self.scoring.axes
+        return tuple(replace(axis, binary=self.tool in EMBOSS) for axis in self.scoring.axes)
 
     @property
     def defaults(self) -> Mapping[str, Point]:
@@ -47,6 +49,18 @@ class AlignmentFamily:
         problem = Problem.of(instance, self.scoring)
         weights, _ = problem.whole(self.scoring.weights(point))
         return trace(problem, weights[np.newaxis], work).alignment(0)
+
+    def point_for_tool(self, instance: Pair, point: Point, work: Work = INLINE) -> Point:
+        """For EMBOSS, multiples of 1/2ᵏ close by at which the same alignments are optimal. Else the point."""
+        if self.tool not in EMBOSS or len(instance.first) * len(instance.second) > _MOST_RETRIED_CELLS:
+            return point
+
+        def optima(at: Point) -> object:
+            return self.run(instance, at, work), co_optimals(instance, self.scoring, at, work)
+
+        near = [tuple(round(value * parts) / parts for value in point) for parts in (16, 64, 256)]
+        wanted = point in near or optima(point)
+        return point if point in near else next((each for each in near if optima(each) == wanted), point)
 
     def utility(self, instance: Pair, outcome: Alignment) -> float | None:
         return outcome.accuracy

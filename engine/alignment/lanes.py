@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
-from numba import njit
 from numba.core import types
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
 from engine.arrays import Ints
+from engine.compiling import kernel
 
 LANES = 16
 Scores = NDArray[np.signedinteger[Any]]
@@ -104,7 +104,7 @@ _define(operator.gt, _comparison(">"))
 _define(operator.ge, _comparison(">="))
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def fill(
     first: Ints,
     second: Ints,
@@ -184,7 +184,7 @@ def fill(
                             walkers[lane, ROW], walkers[lane, COLUMN] = row, column
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def walk(
     first: Ints,
     second: Ints,

@@ -20,6 +20,8 @@ Number = float | Fraction
 
 SCORE_LIMIT = 2**61
 """No whole-number score in a kernel may pass this."""
+MOST_CELLS = 10**10
+"""The product of a pair's lengths. Past it, even one alignment would take many minutes."""
 _LARGEST_WEIGHT = 1e6
 
 
@@ -165,6 +167,11 @@ class Problem:
 
     @staticmethod
     def of(pair: Pair, scoring: Scoring) -> "Problem":
+        if len(pair.first) * len(pair.second) > MOST_CELLS:
+            raise InputError(
+                f"Sequences of {len(pair.first):,} and {len(pair.second):,} letters are too long to align "
+                f"exactly: the product of their lengths may be at most {MOST_CELLS:,}."
+            )
         text = pair.first + pair.second
         text = text.replace("U", "T") if scoring.nucleotide else text
         symbols, codes = np.unique(np.frombuffer(text.encode(), np.uint8), return_inverse=True)

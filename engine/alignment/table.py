@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import Number, Problem, Scoring
 from engine.arrays import Bools, Floats, Ints
+from engine.compiling import kernel
 from engine.work import INLINE, Work
 
 PAIRED, DELETED, INSERTED = range(3)
@@ -109,7 +109,7 @@ def _task(
     return (problem.first, problem.second, scores, gap, space, *modes), scale
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _fill(
     first: Ints,
     second: Ints,
@@ -148,7 +148,7 @@ def _fill(
     return best
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _tally(
     first: Ints,
     second: Ints,
@@ -206,7 +206,7 @@ def _tally(
     return row, full
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _add(paths: Ints, total: Ints, correct: int) -> bool:
     """Add one tally to another. The last limb takes all that is carried: return whether it is in use."""
     fewest = paths[_FEWEST] + correct

@@ -18,6 +18,8 @@ from engine.partition.family import Point
 
 Tool = Literal["biopython", "needle", "water", "parasail"]
 
+EMBOSS = ("needle", "water")
+
 _BLAST_GAPS = {"BLOSUM62": (11, 1), "BLASTP": (11, 1), "BLASTN": (5, 2)}
 _SHARED_MATRICES = {
     name: name
@@ -34,7 +36,7 @@ def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Poin
     if set(scoring.free) != {"open", "extend"}:
         return {"untuned": tuple(float(usual[name]) for name in scoring.free)}
     gaps: dict[str, tuple[float, float]] = {"parasail": (9, 1)} if tool == "parasail" else {}
-    if tool in ("needle", "water"):
+    if tool in EMBOSS:
         gaps["EMBOSS"] = (9.5, 0.5)
     if scoring.matrix is None and usual["match"] == 2 and usual["mismatch"] == -3:
         gaps["BLAST"] = _BLAST_GAPS["BLASTN"]
@@ -45,15 +47,18 @@ def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Poin
     return {name: tuple(map(float, costs[::order])) for name, costs in gaps.items()}
 
 
-def command(tool: Tool, scoring: Scoring, point: Sequence[Number]) -> str:
-    """A shell command, or Python that aligns the strings `first` and `second`, with these weights."""
-    if tool in ("needle", "water") and (tool == "water") != (scoring.mode == "local"):
+def command(tool: Tool, scoring: Scoring, point: Sequence[Number], length: int = 1000) -> str:
+    """A shell command, or Python that aligns the strings `first` and `second`, with these weights.
+
+    The tool's arithmetic stays exact on sequences up to `length`, or else a comment says that it rounds.
+    """
+    if tool in EMBOSS and (tool == "water") != (scoring.mode == "local"):
         raise InputError(f"EMBOSS {tool} makes no {scoring.mode} alignments.")
     match, mismatch, per_entry, gap, space = scoring.weights(point)
     terms = _Terms(scoring, match, mismatch, per_entry, -gap - space, -space)
     if tool == "biopython":
         return _biopython(terms)
-    return _parasail(terms) if tool == "parasail" else _emboss(tool, terms)
+    return _parasail(terms, length) if tool == "parasail" else _emboss(tool, terms, length)
 
 
 @dataclass(frozen=True)
@@ -98,18 +103,35 @@ class _Terms:
             for i, row in enumerate(entries)
         ]
 
+    def whole_scale(self, length: int, limit: int) -> tuple[int, bool]:
+        """What makes every weight whole, and True. If a score could then pass `limit`, less, and False."""
+        scores = [score for row in self.scores for score in row]
+        exact = common_denominator([self.opening, self.extending, *scores])
+        reach = length * max(self.extending, *map(abs, scores)) + 4 * self.opening
+        if exact * reach < limit:
+            return exact, True
+        return 1 << max(int(limit / reach).bit_length() - 1, 0), exact == 1
+
     @property
-    def arguments(self) -> str:
-        """The two strings as Python, with U and T spelt as the matrix spells them."""
-        if not self.scoring.nucleotide:
-            return "first, second"
-        swap = '.replace("U", "T")' if "T" in self.letters else '.replace("T", "U")'
-        return f"first{swap}, second{swap}"
+    def preparation(self) -> list[str]:
+        """Python that spells the two strings as we do: in capitals, and in the matrix's own letters."""
+        spelt = "text.upper()"
+        if self.scoring.nucleotide:
+            spelt += '.replace("U", "T")' if "T" in self.letters else '.replace("T", "U")'
+        matrix = self.scoring.matrix
+        if matrix and matrix.wildcard:
+            spelt = f're.sub("[^{matrix.letters}]", "{matrix.wildcard}", {spelt})'
+        return [f"pair = [{spelt} for text in (first, second)]"]
+
+    @property
+    def imports(self) -> list[str]:
+        return ["import re"] if self.scoring.matrix and self.scoring.matrix.wildcard else []
 
 
 def _biopython(terms: _Terms) -> str:
     matrix, mode = terms.scoring.matrix, terms.scoring.mode
     lines = [
+        *terms.imports,
         "from Bio.Align import PairwiseAligner" + (", substitution_matrices" if matrix else ""),
         "",
         f'aligner = PairwiseAligner(mode="{"local" if mode == "local" else "global"}")',
@@ -132,15 +154,16 @@ def _biopython(terms: _Terms) -> str:
     lines.append(f"aligner.extend_gap_score = {_decimal(-terms.extending)}")
     if mode == "ends-free":
         lines.append("aligner.end_gap_score = 0")
-    return "\n".join([*lines, f"alignments = aligner.align({terms.arguments})"])
+    return "\n".join([*lines, *terms.preparation, "alignments = aligner.align(*pair)"])
 
 
-def _parasail(terms: _Terms) -> str:
-    scores = terms.scores
-    scale = common_denominator([terms.opening, terms.extending, *(score for row in scores for score in row)])
-    lines = ["import parasail", ""]
-    if scale > 1:
-        lines.append(f"# parasail takes whole numbers, so every score is multiplied by {scale}.")
+def _parasail(terms: _Terms, length: int) -> str:
+    """Its matrices, its penalties and the score that it reports are 32-bit integers, whatever the lanes."""
+    scores, (scale, exact) = terms.scores, terms.whole_scale(length, 2**29)
+    lines = [*terms.imports, "import parasail", ""]
+    if scale > 1 or not exact:
+        rounded = "" if exact else ", and rounded so that none overflows"
+        lines.append(f"# parasail takes whole numbers, so every score is multiplied by {scale}{rounded}.")
     if terms.shared_name and scale == 1:
         lines.append(f"matrix = parasail.{terms.shared_name.lower()}")
     elif terms.shared_name:
@@ -151,29 +174,38 @@ def _parasail(terms: _Terms) -> str:
             f"        matrix[i, j] = {scale} * int(matrix.matrix[i, j])",
         ]
     elif terms.scoring.matrix is None:
-        whole = f"{terms.match * scale}, {terms.mismatch * scale}"
+        whole = f"{round(terms.match * scale)}, {round(terms.mismatch * scale)}"
         lines.append(f'matrix = parasail.matrix_create("{terms.letters}", {whole})')
     else:
         lines += [
             f"matrix = parasail.matrix_create({terms.letters!r}, 0, 0)",
             "for i, row in enumerate([",
-            *(f"    {[int(score * scale) for score in row]}," for row in scores),
+            *(f"    {[round(score * scale) for score in row]}," for row in scores),
             "]):",
             "    for j, score in enumerate(row):",
             "        matrix[j, i] = score",
         ]
     kind = {"global": "nw", "ends-free": "sg", "local": "sw"}[terms.scoring.mode]
-    function = f"parasail.{kind}_trace_scan_{32 if scale <= 1000 else 64}"
-    costs = f"{terms.opening * scale}, {terms.extending * scale}"
-    return "\n".join([*lines, f"result = {function}({terms.arguments}, {costs}, matrix)"])
+    costs = f"{round(terms.opening * scale)}, {round(terms.extending * scale)}"
+    call = f"result = parasail.{kind}_trace_scan_32(*pair, {costs}, matrix)"
+    return "\n".join([*lines, *terms.preparation, call])
 
 
-def _emboss(tool: Tool, terms: _Terms) -> str:
-    shrink = 1
-    while terms.opening > 100 * shrink or terms.extending > 10 * shrink:  # EMBOSS resets larger penalties
-        shrink *= 10
-    lines = []
-    if terms.shared_name and shrink == 1:
+def _emboss(tool: Tool, terms: _Terms, length: int) -> str:
+    """It traces back by comparing sums in single precision, which only multiples of 1/2ᵏ survive.
+
+    Other weights are multiplied until they are whole, and halved until they are within its limits.
+    """
+    scale, exact = terms.whole_scale(length, 2**24)
+    shrink = scale if scale.bit_count() == 1 else 1 << scale.bit_length()
+    while terms.opening * scale > 100 * shrink or terms.extending * scale > 10 * shrink:
+        shrink *= 2
+
+    def spelt(weight: Fraction) -> str:
+        return _decimal(Fraction(round(weight * scale), shrink))
+
+    lines = [] if exact else [f"# Rounded to multiples of 1/{shrink}, which single precision adds exactly."]
+    if terms.shared_name and shrink == scale:
         matrix = f"E{terms.shared_name}"
     else:
         matrix = "tuned.mat"
@@ -182,13 +214,11 @@ def _emboss(tool: Tool, terms: _Terms) -> str:
             twin = letters.index("T" if "T" in letters else "U")
             letters += "U" if "T" in letters else "T"
             scores = [[*row, row[twin]] for row in [*scores, scores[twin]]]
-        rows = [
-            " ".join([letter, *(_decimal(score / shrink) for score in row)])
-            for letter, row in zip(letters, scores, strict=True)
-        ]
-        remark = [f"# Divided by {shrink}, like the penalties, which EMBOSS limits."] if shrink > 1 else []
+        rows = [" ".join([letter, *map(spelt, row)]) for letter, row in zip(letters, scores, strict=True)]
+        factor = Fraction(scale, shrink)
+        remark = [f"# Multiplied by {factor}, like the penalties, to suit EMBOSS."] if factor != 1 else []
         lines += [f"cat > {matrix} <<'END'", *remark, "  " + " ".join(letters), *rows, "END"]
-    opening, extending = _decimal(terms.opening / shrink), _decimal(terms.extending / shrink)
+    opening, extending = spelt(terms.opening), spelt(terms.extending)
     words = [tool, "first.fasta", "second.fasta", "-datafile", matrix]
     words += ["-gapopen", opening, "-gapextend", extending]
     if terms.scoring.mode == "global":
@@ -199,4 +229,4 @@ def _emboss(tool: Tool, terms: _Terms) -> str:
 
 
 def _decimal(number: Fraction) -> str:
-    return f"{float(number):.15g}"
+    return repr(float(number)).removesuffix(".0")

@@ -8,7 +8,6 @@ This orders all alignments, whatever the weights. So a winner at a corner also w
 from dataclasses import dataclass, field
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.alignment import lanes
@@ -17,6 +16,7 @@ from engine.alignment.lanes import COLUMN, CORRECT, DELETE, INSERT, LANES, LENGT
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import Features, Problem
 from engine.arrays import Ints
+from engine.compiling import kernel
 from engine.work import Work
 
 _DASH = ord("-")
@@ -62,7 +62,7 @@ class Alignment:
         return text[: len(self.moves)].decode(), text[len(self.moves) :].decode()
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _spell(moves: bytes, first: bytes, second: bytes, row: int, column: int, text: bytearray) -> None:
     """Write the first gapped row, then the second."""
     for place, move in enumerate(moves):

@@ -11,7 +11,7 @@ from engine.arrays import Floats, Ints
 from engine.bounds import gaps
 from engine.bounds.gaps import Spread
 from engine.errors import InputError
-from engine.matching.learning import column_medians
+from engine.matching.series import DualSeries
 from engine.partition.refinement import refine
 from engine.partition.survey import Survey
 from engine.work import INLINE, Work
@@ -46,7 +46,7 @@ class Curve:
     def bernstein(self, limit: float, delta: float) -> Floats:
         """For a test set of each size, at the median variance."""
         pairs = zip(np.median(self.variances, axis=1).tolist(), self.sizes.tolist(), strict=True)
-        return np.array([limit * gaps.bernstein(each / limit**2, size, delta) for each, size in pairs])
+        return np.array([limit * gaps.bernstein(each / limit / limit, size, delta) for each, size in pairs])
 
     def measured(self, limit: float, delta: float) -> Floats:
         """The data-dependent uniform bound at each size: its median over the splits."""
@@ -115,15 +115,12 @@ def of_tuning(survey: Survey[Any], repeats: int, seed: int = 0, work: Work = INL
     return replace(measured, spreads=tuple(spreads), spreads_complete=complete)
 
 
-def of_duals(targets: Floats, repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
-    """The ℓ1 loss of the coordinate-wise median, which is 0 for a dual that no training instance has.
-
-    `targets` has a row for each instance, with NaN for the duals that it lacks.
-    """
+def of_duals(targets: DualSeries, repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
+    """The ℓ1 loss of the coordinate-wise median, which is 0 for a dual that no training instance has."""
     sizes, orders = _splits(len(targets), repeats, seed)
 
     def losses_after(train: Ints, _: Work) -> Floats:
-        medians = np.nan_to_num(column_medians(targets[train], whole=False))
-        return np.asarray(np.nansum(np.abs(targets - medians), axis=1))
+        medians = np.nan_to_num(targets.medians(np.isin(np.arange(len(targets)), train)))
+        return targets.losses(medians[targets.places])
 
     return _measure(losses_after, sizes, orders, work)

@@ -69,7 +69,7 @@ def _candidates(
     if test:
         found.append(_Candidate("Hoeffding", True, lambda risk: gaps.hoeffding(len(test), risk)))
     if len(test) > 1:
-        scatter = variance(test) / limit**2
+        scatter = variance(value / limit for value in test)
         found.append(
             _Candidate(
                 "empirical Bernstein",

@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -165,5 +166,6 @@ def numbered_lines(first: int, block: str) -> Iterator[tuple[int, str]]:
 
 
 def unpacked_name(path: str) -> str:
-    name = Path(path)
+    """The file's name as text, even where its bytes are not UTF-8, and without any .gz or .xz."""
+    name = Path(os.fsencode(path).decode(errors="replace"))
     return name.stem if name.suffix.lower() in (".gz", ".xz") else name.name

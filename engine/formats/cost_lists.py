@@ -1,7 +1,10 @@
 """Costs given pair by pair, and the rule on what a cost may be."""
 
 import math
+import re
 from array import array
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,11 +12,24 @@ from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.phrases import counted
+from engine.formats.reading import Found
 from engine.formats.sorting import sorting_order
 from engine.instances import Costs
 from engine.work import Work
 
 _MINUS_INFINITY = "A cost cannot be -inf. To forbid a pair write inf, also when maximising."
+_LONG_NUMBERS = (
+    re.compile(r"(?<![0-9])[0-9]{16,308}"),
+    re.compile(r"[0-9]{1,3}(?:[,.' ’\u202f][0-9]{3}){5,100}"),
+)
+
+
+def noting_rounding(found: Found, texts: Callable[[], Iterable[str]]) -> Found:
+    """Look again at the text of costs that are large enough to have lost digits, which few are."""
+    if not (isinstance(found.data, Costs) and found.data.may_be_rounded):
+        return found
+    spelt = {digits for text in texts() for pattern in _LONG_NUMBERS for digits in pattern.findall(text)}
+    return replace(found, data=found.data.given_as(int(re.sub("[^0-9]", "", each)) for each in spelt))
 
 
 def check_costs(values: Floats, line: int | None = None) -> None:

@@ -22,7 +22,7 @@ def load(sources: Sequence[Source], reading: Reading = Reading(), work: Work = I
     A source that cannot be read is one of the batch's failures, and the rest still load.
     """
     failures: list[tuple[Source, InputError]] = []
-    files = _expand(sources, failures, work)
+    files = expand(sources, failures, work)
     outcomes: dict[Source, list[Found] | InputError] = {}
     for done, source in enumerate(files):
         try:
@@ -58,7 +58,8 @@ def _natural_key(path: str) -> list[list[str | int]]:
     ]
 
 
-def _expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]], work: Work) -> list[Source]:
+def expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]], work: Work) -> list[Source]:
+    """The sources with each folder's files in its place. A folder that is refused joins `failures`."""
     paths: set[str] = set()
     for source in sources:
         if source.path is None:
@@ -111,7 +112,7 @@ def _name(source: Source) -> str:
 def _named(source: Source, found: list[Found]) -> Iterator[Parsed]:
     for place, one in enumerate(found, 1):
         name = _name(source) if len(found) == 1 else f"{_name(source)} [{one.part or place}]"
-        yield Parsed(name, one.data, source, one.description, one.notices)
+        yield Parsed(name, one.data, source, one.description, one.notices, weight_file=one.weight_file)
 
 
 def _join_lone_sequences(parsed: list[Parsed], failures: list[tuple[Source, InputError]]) -> list[Parsed]:

@@ -63,6 +63,11 @@ def _check_type(values: NDArray[Any]) -> None:
         raise InputError(f"Costs must be real numbers, but the array holds {values.dtype}.")
 
 
+def _given_as(costs: Costs, values: NDArray[Any]) -> Costs:
+    whole = values.dtype.kind in "iu" and costs.may_be_rounded
+    return costs.given_as(np.unique(values).tolist()) if whole else costs
+
+
 def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) -> list[Found]:
     _check_type(values)
     if values.ndim not in (2, 3) or not values.size:
@@ -71,11 +76,13 @@ def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) ->
     costs = np.ascontiguousarray(values, np.float64)
     check_costs(costs)
     if costs.ndim == 2:
-        return [Found(Costs.dense(costs), "NumPy matrix", notices, name)]
+        return [Found(_given_as(Costs.dense(costs), values), "NumPy matrix", notices, name)]
     limits.at_most(len(costs), limits.INSTANCES, "matrices")
     description = f"NumPy stack of {len(costs):,}, along the first axis"
     return [
-        Found(Costs.dense(matrix), description, notices, f"{name} {place}".strip())
+        Found(
+            _given_as(Costs.dense(matrix), values[place - 1]), description, notices, f"{name} {place}".strip()
+        )
         for place, matrix in enumerate(costs, 1)
     ]
 
@@ -94,4 +101,4 @@ def _sparse(content: Content, shape: NDArray[Any]) -> Found:
     costs, notices = listed_costs(
         (int(height), int(width)), matrix.row, matrix.col, matrix.data.astype(np.float64), content.work
     )
-    return Found(costs, "SciPy sparse matrix", tuple(notices))
+    return Found(_given_as(costs, matrix.data), "SciPy sparse matrix", tuple(notices))

@@ -40,6 +40,7 @@ class Parsed:
     notices: tuple[str, ...] = ()
     partners: tuple[Source, ...] = ()
     """The other files of one sequence each that were joined with `source`."""
+    weight_file: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

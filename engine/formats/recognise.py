@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engine.errors import InputError
 from engine.formats.content import Content
+from engine.formats.cost_lists import noting_rounding
 from engine.formats.reading import AmbiguousKind, Found, Reading
 from engine.instances import Kind
 
@@ -66,6 +67,8 @@ def read(content: Content, reading: Reading) -> list[Found]:
         raise InputError(f"This is {form.name}, which holds {holds}, not {_KIND_WORDS[reading.kind]}.")
     module, function = form.reader.split(".")
     found: list[Found] = getattr(import_module(f"engine.formats.{module}"), function)(content, reading)
+    if form.is_text:
+        found = [noting_rounding(one, lambda: (block for _, block in content.blocks())) for one in found]
     if reading.weights is None:
         return found
     from engine.formats.weight_files import weighted

@@ -33,7 +33,8 @@ _ENDINGS = (
 def weight_file_beside(source: Source) -> str | None:
     if source.path is None:
         return None
-    path, name = Path(source.path), unpacked_name(source.path)
+    path = Path(source.path)
+    name = path.stem if path.suffix.lower() in (".gz", ".xz") else path.name
     candidates = (
         path.with_name(stem + ending + packing)
         for stem in (name, Path(name).stem)
@@ -63,7 +64,7 @@ def weighted(found: Found, path: str, reading: Reading, work: Work, *, may_grow:
     return replace(
         found,
         data=replace(graph, weights=filled),
-        description=f"{found.description}, weights from {Path(path).name}",
+        description=f"{found.description}, weights from {unpacked_name(path)}",
         notices=(*notices, *weight_notice),
         weight_file=path,
     )

@@ -1,14 +1,16 @@
 """Minimum-cost bipartite matching, warm-started from learned duals."""
 
 from engine.matching.costs import as_costs
-from engine.matching.duals import Duals, comparable, stack
+from engine.matching.duals import Duals, comparable
 from engine.matching.hall import HallViolator, Infeasible
 from engine.matching.largest import Largest, cheapest_largest
 from engine.matching.learning import learn, median_duals
 from engine.matching.saved import duals_text, read_duals
+from engine.matching.series import DualSeries
 from engine.matching.solver import Solution, solve
 
 __all__ = [
+    "DualSeries",
     "Duals",
     "HallViolator",
     "Infeasible",
@@ -22,5 +24,4 @@ __all__ = [
     "median_duals",
     "read_duals",
     "solve",
-    "stack",
 ]

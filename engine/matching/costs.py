@@ -1,6 +1,8 @@
 """Cost matrices as callers hand them over, and the questions that both layouts answer."""
 
+import math
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
-from engine.instances import Costs
+from engine.instances import WHOLE_LIMIT, Costs
 from engine.work import Work
 
 CostsLike = Costs | ArrayLike | Any
@@ -22,11 +24,20 @@ def as_costs(costs: CostsLike) -> Costs:
     if hasattr(costs, "tocoo"):
         entries = costs.tocoo(copy=True)
         entries.sum_duplicates()
-        return Costs.sparse(entries.shape, entries.row, entries.col, _as_reals(entries.data))
-    matrix = _as_reals(costs)
-    if matrix.ndim != 2:
-        raise InputError(f"Costs must form a matrix, but these have {matrix.ndim} dimensions")
-    return Costs.dense(matrix)
+        given, instance = (
+            entries.data,
+            Costs.sparse(entries.shape, entries.row, entries.col, _as_reals(entries.data)),
+        )
+    else:
+        given, matrix = costs, _as_reals(costs)
+        if matrix.ndim != 2:
+            raise InputError(f"Costs must form a matrix, but these have {matrix.ndim} dimensions")
+        instance = Costs.dense(matrix)
+    if (isinstance(given, np.ndarray) and given.dtype.kind == "f") or not instance.may_be_rounded:
+        return instance
+    return instance.given_as(
+        int(each) for each in np.asarray(given, object).flat if isinstance(each, Integral)
+    )
 
 
 def _as_reals(values: Any) -> Floats:
@@ -35,10 +46,8 @@ def _as_reals(values: Any) -> Floats:
         reals = given.astype(
             np.float64, casting="unsafe" if given.dtype == object else "same_kind", copy=False
         )
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError("Costs must be real numbers, in rows of equal length") from error
-    if given.dtype.kind in "iu" and given.size and max(int(given.max()), -int(given.min())) > 2**53:
-        raise InputError("Whole costs beyond 2⁵³ cannot be held exactly")
     return np.where(values.mask, np.inf, reals) if np.ma.isMaskedArray(values) else reals
 
 
@@ -80,7 +89,8 @@ def with_cost(costs: Costs, row: int, column: int, cost: float) -> Costs:
         np.append(columns[others], column),
         np.append(values[others], cost),
     )
-    return Costs.sparse(costs.shape, *changed, costs.row_labels, costs.column_labels)
+    edited = Costs.sparse(costs.shape, *changed)
+    return replace(costs, values=edited.values, starts=edited.starts, columns=edited.columns)
 
 
 def restricted(costs: Costs, rows: Ints, columns: Ints, work: Work) -> Costs:
@@ -90,8 +100,17 @@ def restricted(costs: Costs, rows: Ints, columns: Ints, work: Work) -> Costs:
         for place, row in enumerate(rows):
             work.check()
             matrix[place] = costs.values[row, columns]
-        return Costs.dense(matrix)
+        return replace(Costs.dense(matrix), rounded=costs.rounded)
     edge_rows, edge_columns, values = edges(costs)
     kept = np.isin(edge_rows, rows) & np.isin(edge_columns, columns)
     places = np.searchsorted(rows, edge_rows[kept]), np.searchsorted(columns, edge_columns[kept])
-    return Costs.sparse((len(rows), len(columns)), *places, values[kept])
+    return replace(Costs.sparse((len(rows), len(columns)), *places, values[kept]), rounded=costs.rounded)
+
+
+def total(paid: Floats) -> float:
+    """The sum of some costs. A whole sum that no double holds is a Python integer."""
+    rounded = math.fsum(paid.tolist()) + 0.0
+    if abs(rounded) < WHOLE_LIMIT or (paid % 1).any():
+        return rounded
+    exact = sum(map(int, paid.tolist()))
+    return rounded if rounded == exact else exact

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 
 from engine.arrays import Ints
+from engine.compiling import kernel, kernel_with
 from engine.matching.state import FREE, Numbers, State, Tree
 from engine.work import Work
 
@@ -101,7 +102,7 @@ def _type_bits(_: Any, number: Any) -> Any:
 _bits: Any = intrinsic(_type_bits)
 
 
-@njit(nogil=True, cache=True, fastmath={"nnan", "nsz"})
+@kernel_with(fastmath={"nnan", "nsz"})
 def _row_minima(costs: Numbers, column_duals: Numbers, minima: Numbers) -> None:
     number, (height, width) = minima.dtype.type, costs.shape
     for row in range(height):
@@ -111,7 +112,7 @@ def _row_minima(costs: Numbers, column_duals: Numbers, minima: Numbers) -> None:
         minima[row] = least
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _column_minima(costs: Numbers, row_duals: Numbers, minima: Numbers) -> None:
     number = minima.dtype.type
     for row in range(len(costs)):
@@ -120,13 +121,13 @@ def _column_minima(costs: Numbers, row_duals: Numbers, minima: Numbers) -> None:
             minima[column] = min(minima[column], number(costs[row, column] - dual))
 
 
-@njit(nogil=True, cache=True, inline="always")
+@kernel_with(inline="always")
 def _rank_columns(owners: Ints, ranks: Numbers) -> None:
     for column in range(len(owners)):
         ranks[column] = column if owners[column] == FREE else column + len(owners)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _scan(line: Numbers, column_duals: Numbers, offset: Any, level: Any, frontier: Frontier) -> int:
     """Relax a row's edges and return the nearest column that is not settled.
 
@@ -147,7 +148,7 @@ def _scan(line: Numbers, column_duals: Numbers, offset: Any, level: Any, frontie
     return int(np.int64(rank) - (width if rank >= width else 0))
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _match_tight(costs: Numbers, state: State, frontier: Frontier) -> None:
     """Give each row, in turn, the first free column that it has a tight edge to."""
     row_duals, column_duals, owners = state
@@ -164,7 +165,7 @@ def _match_tight(costs: Numbers, state: State, frontier: Frontier) -> None:
             ranks[rank] += width
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _parent(costs: Numbers, state: State, tree: Tree, node: int) -> int:
     """The latest node whose scan gave this one its distance. It repeats that scan's arithmetic."""
     number, column = tree.levels.dtype.type, tree.columns[node]
@@ -177,7 +178,7 @@ def _parent(costs: Numbers, state: State, tree: Tree, node: int) -> int:
     return 0
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _augment(
     costs: Numbers, state: State, frontier: Frontier, tree: Tree, roots: Ints, budget: int, whole_tree: bool
 ) -> tuple[int, int]:
@@ -232,7 +233,7 @@ def _augment(
     return len(roots), scans
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _headroom(costs: Numbers, state: State, frontier: Frontier) -> Numbers:
     """How far each matched column's dual can rise while its row's falls, staying optimal and ≤ 0."""
     row_duals, column_duals, owners = state

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,11 +48,38 @@ class Duals:
         A side goes by label if both have labels, and by position if not.
         """
         return Duals(
-            _arranged(self.row_duals, self.row_labels, costs.row_labels, costs.shape[0], "row"),
-            _arranged(self.column_duals, self.column_labels, costs.column_labels, costs.shape[1], "column"),
+            self._arranged(0, costs.row_labels, costs.shape[0]),
+            self._arranged(1, costs.column_labels, costs.shape[1]),
             costs.row_labels,
             costs.column_labels,
         )
+
+    @cached_property
+    def _places(self) -> tuple[dict[str, int], dict[str, int]]:
+        return places_of(self.row_labels or (), "row"), places_of(self.column_labels or (), "column")
+
+    def _arranged(self, axis: int, wanted: Labels, count: int) -> Floats:
+        values = np.asarray((self.row_duals, self.column_duals)[axis], np.float64)
+        labels, side = (self.row_labels, self.column_labels)[axis], ("row", "column")[axis]
+        if not values.size:
+            return np.full(count, np.nan)
+        if labels is None or wanted is None or labels == wanted:
+            if values.shape != (count,):
+                raise InputError(
+                    f"The duals are for {values.size} {side}s, but the instance has {count}. "
+                    f"Sizes may differ only if both have {side} labels"
+                )
+            return values
+        places = np.array([self._places[axis].get(label, -1) for label in wanted])
+        return np.where(places < 0, np.nan, values[places])
+
+
+def places_of(labels: tuple[str, ...], side: str) -> dict[str, int]:
+    places = {label: place for place, label in enumerate(labels)}
+    if len(places) < len(labels):
+        label = Counter(labels).most_common(1)[0][0]
+        raise InputError(f"The {side} label “{label}” occurs twice, so a dual cannot follow it")
+    return places
 
 
 def shapes_differ(duals: Sequence[Duals]) -> bool:
@@ -66,46 +94,3 @@ def comparable(duals: Sequence[Duals]) -> Sequence[Duals]:
     dual by more than their spread, and a label's median would depend on which days it missed.
     """
     return [each.centred() for each in duals] if shapes_differ(duals) else duals
-
-
-def stack(duals: Sequence[Duals]) -> tuple[Duals, Floats]:
-    """Line up several instances' duals.
-
-    Returns zero duals over every label that occurs, in order of first appearance, and a table with
-    one such `vector` for each instance, holding NaN where the instance lacks the label.
-    """
-    row_labels, rows = _stacked([(each.row_duals, each.row_labels) for each in duals], "row")
-    column_labels, columns = _stacked([(each.column_duals, each.column_labels) for each in duals], "column")
-    layout = Duals(np.zeros(rows.shape[1]), np.zeros(columns.shape[1]), row_labels, column_labels)
-    return layout, np.hstack([rows, columns])
-
-
-def _stacked(sides: list[tuple[Floats, Labels]], side: str) -> tuple[Labels, Floats]:
-    if all(labels is not None for _, labels in sides):
-        union = tuple(dict.fromkeys(label for _, labels in sides for label in labels or ()))
-        return union, np.array([_arranged(*each, union, len(union), side) for each in sides])
-    sizes = sorted({len(values) for values, _ in sides})
-    if len(sizes) > 1:
-        raise InputError(
-            f"The instances have from {sizes[0]} to {sizes[-1]} {side}s. "
-            f"Sizes may differ only if every instance has {side} labels"
-        )
-    return None, np.array([values for values, _ in sides])
-
-
-def _arranged(values: Floats, labels: Labels, wanted: Labels, count: int, side: str) -> Floats:
-    values = np.asarray(values, np.float64)
-    if not values.size:
-        return np.full(count, np.nan)
-    if labels is None or wanted is None or labels == wanted:
-        if values.shape != (count,):
-            raise InputError(
-                f"The duals are for {values.size} {side}s, but the instance has {count}. "
-                f"Sizes may differ only if both have {side} labels"
-            )
-        return values
-    places = {label: place for place, label in enumerate(labels)}
-    if len(places) < len(labels):
-        label = Counter(labels).most_common(1)[0][0]
-        raise InputError(f"The {side} label “{label}” occurs twice, so a dual cannot follow it")
-    return np.append(values, np.nan)[[places.get(label, -1) for label in wanted]]

@@ -104,15 +104,15 @@ def _adjacency(costs: Costs, side: Side, work: Work) -> Any:
     return csr_array((np.ones(starts[-1], bool), np.concatenate(heads), starts), (len(heads), len(line)))
 
 
-def hall_violator(costs: Costs, work: Work) -> HallViolator:
-    """A small violator of an infeasible instance: k vertices that must be matched, with k − 1 neighbours."""
+def hall_violator(costs: Costs, work: Work) -> HallViolator | None:
+    """A small violator, if there is any: k vertices that must be matched, with k − 1 neighbours."""
     found: list[HallViolator] = []
     for side, size in zip(get_args(Side), costs.shape, strict=True):
         if size == min(costs.shape):
             paths = _Alternating(costs, side, work)
             roots = paths.left_out[:_VIOLATORS_TRIED, None]
             found += [HallViolator(side, *paths.reached(root)) for root in roots]
-    return min(found, key=lambda violator: len(violator.vertices))
+    return min(found, key=lambda violator: len(violator.vertices), default=None)
 
 
 def crowded_part(costs: Costs, work: Work) -> tuple[Ints, Ints]:

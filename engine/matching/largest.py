@@ -1,12 +1,11 @@
 """The best that an infeasible instance allows."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Ints
-from engine.matching.costs import CostsLike, as_costs, costs_at, restricted
+from engine.matching.costs import CostsLike, as_costs, costs_at, restricted, total
 from engine.matching.hall import crowded_part
 from engine.matching.solver import solve
 from engine.work import INLINE, Work
@@ -33,4 +32,4 @@ def cheapest_largest(costs: CostsLike, *, maximize: bool = False, work: Work = I
             pairs = solve(restricted(instance, rows, columns, work), maximize=maximize, work=work).pairs
             found.append(np.column_stack([rows[pairs[:, 0]], columns[pairs[:, 1]]]))
     pairs = np.concatenate(found)
-    return Largest(math.fsum(costs_at(instance, *pairs.T).tolist()), pairs[np.argsort(pairs[:, 0])])
+    return Largest(total(costs_at(instance, *pairs.T)), pairs[np.argsort(pairs[:, 0])])

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Bools
 from engine.errors import InputError
 from engine.matching.costs import CostsLike
-from engine.matching.duals import Duals, comparable, stack
+from engine.matching.duals import Duals, comparable
 from engine.matching.hall import Infeasible
+from engine.matching.series import DualSeries
 from engine.matching.solver import Solution, solve
 from engine.work import INLINE, Work
 
@@ -37,13 +38,10 @@ def median_duals(solutions: Sequence[Solution]) -> Duals:
     """Each label's median over the instances that have it, rounded if all costs are whole."""
     if not solutions:
         raise InputError("There is no feasible instance to learn from")
-    layout, table = stack(comparable(solutions))
-    return layout.with_vector(column_medians(table, all(solution.whole for solution in solutions)))
+    return prediction_from(DualSeries.of(comparable(solutions)), all(each.whole for each in solutions))
 
 
-def column_medians(table: Floats, whole: bool) -> Floats:
-    """The median of each column's known values, or NaN where it has none."""
-    counts = np.count_nonzero(~np.isnan(table), axis=0)
-    ordered, every = np.sort(table, axis=0), np.arange(table.shape[1])
-    medians: Floats = (ordered[(counts - 1) // 2, every] + ordered[counts // 2, every]) / 2
-    return np.rint(medians) + 0.0 if whole else medians
+def prediction_from(series: DualSeries, whole: bool, rounds: Bools | None = None) -> Duals:
+    """The medians over all rounds or some, rounded if the costs are `whole`."""
+    medians = series.medians(rounds)
+    return series.layout.with_vector(np.rint(medians) + 0.0 if whole else medians)

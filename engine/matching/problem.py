@@ -1,21 +1,19 @@
 """An instance in the one form that the solver knows: minimise, with no more rows than columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.compiling import kernel
 from engine.errors import InputError
-from engine.instances import Costs
+from engine.instances import LARGEST_COST, Costs
 from engine.matching.costs import edges
 from engine.matching.dense import DenseGraph, row_blocks
 from engine.matching.sparse import Edges, SparseGraph
 from engine.matching.state import Numbers, State, Tree
 from engine.work import Work
-
-LARGEST_COST = 1e150
 
 # Narrow types save nothing that a user could notice on a small matrix, and each is compiled anew.
 _NARROW_FROM_ENTRIES = 200 * 200
@@ -60,8 +58,10 @@ class Problem:
     """No optimal dual need be further than this below the greatest on its side."""
     whole: bool
     """Whether all costs are whole numbers."""
-    exact: bool
-    """Whether they are also small enough that no sum is ever rounded."""
+    smallest: float
+    """The least magnitude of a cost that is not 0."""
+    stand_ins: bool
+    """Whether some costs are past `LARGEST_COST`. `graph` forbids those pairs."""
 
     @property
     def transposed(self) -> bool:
@@ -79,11 +79,17 @@ def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
     if height == 0:
         raise InputError("There is nothing to match: the costs have no rows or no columns")
     original = _oriented(costs, maximize, work)
-    values = original.costs if isinstance(original, DenseGraph) else original.values.reshape(1, -1)
-    low, high, whole, complete = _survey(values, work)
+    graph: Graph = original
+    values = _values_of(original)
+    low, high, smallest, whole, complete = _survey(values, work)
+    if low < -LARGEST_COST:
+        raise beyond_limit()
+    if stand_ins := high > LARGEST_COST:
+        allowed = np.where(np.abs(costs.values) > LARGEST_COST, np.inf, costs.values)
+        graph = _oriented(replace(costs, values=allowed), maximize, work)
+        low, high, smallest, whole, complete = _survey(_values_of(graph), work)
     complete &= isinstance(original, DenseGraph)
     reach = 1 if complete else width
-    graph: Graph = original
     base = 0.0
     if whole and complete and values.size >= _NARROW_FROM_ENTRIES:
         for kind in (np.iinfo(np.int16), np.iinfo(np.int32)):
@@ -93,8 +99,18 @@ def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
                     _subtract(values[block], low, narrow[block])
                 graph, base = DenseGraph(narrow), low
                 break
-    exact = whole and 2 * _GROWTH * reach * max(high, -low) < 2**53
-    return Problem(costs, maximize, graph, original, base, reach * (high - low), whole, exact)
+    return Problem(costs, maximize, graph, original, base, reach * (high - low), whole, smallest, stand_ins)
+
+
+def beyond_limit() -> InputError:
+    return InputError(
+        f"The optimum may need a cost beyond ±{LARGEST_COST:g}, which is too large to add up. Write inf for "
+        "a pair that is forbidden"
+    )
+
+
+def _values_of(graph: DenseGraph | SparseGraph) -> Floats:
+    return graph.costs if isinstance(graph, DenseGraph) else graph.values.reshape(1, -1)
 
 
 def _oriented(costs: Costs, maximize: bool, work: Work) -> DenseGraph | SparseGraph:
@@ -125,44 +141,43 @@ def _negate(values: Floats) -> Floats:
     return values
 
 
-def _survey(values: Floats, work: Work) -> tuple[float, float, bool, bool]:
-    """The least and greatest allowed cost, whether all are whole, and whether all pairs are allowed."""
+def _survey(values: Floats, work: Work) -> tuple[float, float, float, bool, bool]:
+    """The least and greatest allowed cost, the least size but 0, and whether all are whole, and allowed."""
     if not values.size:
-        return 0.0, 0.0, True, False
+        return 0.0, 0.0, np.inf, True, False
     values = values.view()
     values.flags.writeable = False
     blocks = np.array([_survey_block(values[block].reshape(-1)) for block in row_blocks(values.shape, work)])
-    _, highest, largest, fractional = blocks.max(axis=0)
+    _, highest, _, largest, fractional = blocks.max(axis=0)
     if largest > _INFINITY:
         raise InputError("A cost is not a number. Write inf for a pair that is forbidden")
-    ends = np.array([blocks[:, 0].min(), highest])
-    low, high = (ends ^ ((ends >> 63) & _MAGNITUDE)).view(np.float64).tolist()
+    ends = np.array([blocks[:, 0].min(), highest, blocks[:, 2].min()])
+    low, high, smallest = (ends ^ ((ends >> 63) & _MAGNITUDE)).view(np.float64).tolist()
     if low > high:
-        return 0.0, 0.0, True, False
-    if max(high, -low) > LARGEST_COST:
-        raise InputError(f"Costs must lie within ±{LARGEST_COST:g}. Write inf for a pair that is forbidden")
-    return low, high, not fractional, bool(largest < _INFINITY)
+        return 0.0, 0.0, np.inf, True, False
+    return low, high, smallest, not fractional, bool(largest < _INFINITY)
 
 
-@njit(nogil=True, cache=True)
-def _survey_block(values: Floats) -> tuple[int, int, int, int]:
-    """The least value, the greatest but inf, the greatest magnitude, and whether any is fractional.
+@kernel
+def _survey_block(values: Floats) -> tuple[int, int, int, int, int]:
+    """The least value, the greatest but inf, the extreme magnitudes but 0, and whether any is fractional.
 
-    The first three are bit patterns, made to order as the numbers do, so that the loop vectorises.
+    The first four are bit patterns, made to order as the numbers do, so that the loop vectorises.
     """
     patterns = values.view(np.int64)
-    low, high, largest, fractional = _INFINITY, ~_INFINITY, 0, 0
+    low, high, smallest, largest, fractional = _INFINITY, ~_INFINITY, _INFINITY, 0, 0
     for index in range(len(values)):
         pattern = patterns[index]
         ordered = pattern ^ ((pattern >> 63) & _MAGNITUDE)
         low = min(low, ordered)
         high = max(high, ordered if pattern != _INFINITY else ~_INFINITY)
+        smallest = min(smallest, pattern & _MAGNITUDE if pattern & _MAGNITUDE else _INFINITY)
         largest = max(largest, pattern & _MAGNITUDE)
         fractional |= values[index] != np.floor(values[index])
-    return low, high, largest, fractional
+    return low, high, smallest, largest, fractional
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _subtract(values: Floats, base: float, narrow: Numbers) -> None:
     for row in range(values.shape[0]):
         for column in range(values.shape[1]):

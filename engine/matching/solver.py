@@ -4,25 +4,28 @@ The method is Jonker and Volgenant's: match each free row along a shortest augme
 in slacks. It departs from theirs in starting from any duals, and in ending on canonical ones.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
-from engine.instances import Costs
-from engine.matching.costs import CostsLike, as_costs, costs_at
+from engine.instances import WHOLE_LIMIT, Costs
+from engine.matching.costs import CostsLike, as_costs, costs_at, edges, total
 from engine.matching.duals import Duals
 from engine.matching.hall import Infeasible, hall_violator
-from engine.matching.problem import Problem, normalise
+from engine.matching.problem import Problem, beyond_limit, normalise
+from engine.matching.scaling import exact_pairs
 from engine.matching.start import Start, begin
 from engine.matching.state import FREE, State, Tree
 from engine.work import INLINE, Work
 
 _ROUNDING = 1e-11
+_WIDEST_RATIO = 1e6
+"""Duals so many times the smallest cost leave too few of its digits to decide by."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,7 +43,9 @@ class Solution(Duals):
     scans: int
     """The rows scanned in path searches. Reduction, repair and the canonical form are not counted."""
     tolerance: float
-    """A slack within this is tight. It is 0 on whole costs."""
+    """A slack within this is tight. It is 0 on whole costs, unless the duals pass 2⁵²."""
+    duals_prove: bool
+    """False where the duals dwarf the smallest costs. The pairs were then found in exact arithmetic."""
     whole: bool
     """Whether all costs are whole numbers."""
 
@@ -80,7 +85,15 @@ def solve_with(
         scans += augment_all(problem, start, work)
         if solution := _certified(problem, start.state, scans, work):
             return solution
+    if problem.stand_ins:
+        raise beyond_limit()
     raise InputError("The costs span too many orders of magnitude for the optimum to be proved")
+
+
+def refuse_unmatchable(problem: Problem, work: Work) -> NoReturn:
+    """For a search that found no path. Perhaps it lacked only the stand-ins, which the solver forbids."""
+    violator = hall_violator(problem.costs, work)
+    raise Infeasible(violator, problem.costs) if violator else beyond_limit()
 
 
 def free_rows(state: State) -> Ints:
@@ -96,7 +109,7 @@ def _augment_all(problem: Problem, start: Start, work: Work) -> int:
         work.report(1 - len(roots) / graph.shape[0], "Matching")
         done, spent = graph.augment(start.state, tree, roots, False)
         if done < 0:
-            raise Infeasible(hall_violator(problem.costs, work), problem.costs)
+            refuse_unmatchable(problem, work)
         roots, scans = roots[done:], scans + spent
     return scans
 
@@ -119,19 +132,49 @@ def _certified(problem: Problem, state: State, scans: int, work: Work) -> Soluti
 
     # Matched edges are tight and unmatched columns are at 0, so the duals add up to the cost.
     scale = max(np.abs(row_duals).max(), np.abs(column_duals).max())
-    tolerance = 0.0 if problem.exact else float(_ROUNDING * scale)
-    if not (problem.original.row_minima(column_duals, work) >= row_duals - tolerance).all():
-        return None
+    exact = problem.whole and scale <= WHOLE_LIMIT / 2
+    tolerance = 0.0 if exact else float(_ROUNDING * scale)
+    with np.errstate(over="ignore"):
+        if not (problem.original.row_minima(column_duals, work) >= row_duals - tolerance).all():
+            return None
+    if problem.costs.rounded and 4 * scale >= problem.costs.rounded:
+        raise InputError(
+            "The optimum depends on whole costs past 2⁵³, whose last digits a double cannot hold. Take a "
+            "constant off them, or write inf for a pair that is forbidden"
+        )
+    duals_prove = exact or not (problem.whole or scale > _WIDEST_RATIO * problem.smallest)
+    if not duals_prove:
+        pairs = _settled_exactly(problem, row_duals, column_duals, 2 * height * tolerance, work)
+        paid = costs_at(problem.costs, *pairs.T)
+        duals_prove = not problem.whole and tolerance < np.abs(paid).min(initial=np.inf, where=paid != 0)
     return Solution(
         *problem.flip(row_duals, column_duals),
         problem.costs.row_labels,
         problem.costs.column_labels,
-        cost=math.fsum(paid.tolist()) + 0.0,
+        cost=total(paid),
+        duals_prove=bool(duals_prove),
         pairs=pairs[np.argsort(pairs[:, 0])],
         scans=scans,
         tolerance=tolerance,
         whole=problem.whole,
     )
+
+
+def _settled_exactly(
+    problem: Problem, row_duals: Floats, column_duals: Floats, reach: float, work: Work
+) -> Ints:
+    """The optimal pairs, among the edges whose slack is within `reach`."""
+    rows, columns, values = edges(problem.costs)
+    rows, columns = (columns, rows) if problem.transposed else (rows, columns)
+    values = -values if problem.maximize else values
+    near = values <= reach + row_duals[rows] + column_duals[columns]
+
+    def solve_whole(costs: Costs) -> tuple[Ints, Floats, Floats]:
+        solution = solve(costs, work=work)
+        return solution.pairs, solution.row_duals, solution.column_duals
+
+    pairs = exact_pairs(problem.graph.shape, rows[near], columns[near], values[near], solve_whole, work)
+    return pairs[:, ::-1] if problem.transposed else pairs
 
 
 def _greatest_column_duals(problem: Problem, state: State) -> Floats:

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.compiling import kernel
 from engine.matching.state import FREE, State, Tree
 from engine.work import Work
 
@@ -76,7 +76,7 @@ class SparseGraph:
         return _headroom(self._edges, state, self._frontier)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _lift(frontier: Frontier, column: int, place: np.int64) -> None:
     """Put a column in the heap at `place`, or nearer the top if it belongs there."""
     distances, heap, places = frontier.distances, frontier.heap, frontier.places
@@ -89,7 +89,7 @@ def _lift(frontier: Frontier, column: int, place: np.int64) -> None:
     heap[place], places[column] = column, place
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _pop(frontier: Frontier, size: np.int64) -> int:
     """Take the nearest column from a heap of `size`."""
     distances, heap, places = frontier.distances, frontier.heap, frontier.places
@@ -106,7 +106,7 @@ def _pop(frontier: Frontier, size: np.int64) -> int:
     return int(nearest)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _match_tight(edges: Edges, state: State) -> None:
     """Give each row, in turn, the first free column that it has a tight edge to."""
     row_duals, column_duals, owners = state
@@ -118,7 +118,7 @@ def _match_tight(edges: Edges, state: State) -> None:
                 break
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _search(edges: Edges, state: State, frontier: Frontier, tree: Tree, root: int) -> tuple[int, int]:
     """Grow the tree to a free column. Returns its node, or −1 if there is none, and the edges read.
 
@@ -169,7 +169,7 @@ def _search(edges: Edges, state: State, frontier: Frontier, tree: Tree, root: in
     return int(last), int(read)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _augment(edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: Ints) -> tuple[int, int]:
     """Match the first few roots. Returns how many, or −1 if one has no path, and the scans."""
     row_duals, column_duals, owners = state
@@ -198,7 +198,7 @@ def _augment(edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: 
     return len(roots), scans
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _headroom(edges: Edges, state: State, frontier: Frontier) -> Floats:
     """How far each matched column's dual can rise while its row's falls, staying optimal and ≤ 0."""
     row_duals, column_duals, owners = state

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Ints
 from engine.matching.costs import CostsLike, as_costs
 from engine.matching.duals import Duals
-from engine.matching.hall import HallViolator, Infeasible, hall_violator
+from engine.matching.hall import HallViolator, Infeasible
 from engine.matching.problem import Problem, normalise
-from engine.matching.solver import Solution, as_prediction, free_rows, solve_with
+from engine.matching.solver import Solution, as_prediction, free_rows, refuse_unmatchable, solve_with
 from engine.matching.start import Origin, Start
 from engine.matching.state import FREE, State, Tree
 from engine.work import INLINE, Work
@@ -244,7 +244,7 @@ class _Recorder:
             work.report(len(self.trees) / len(roots), "Matching")
             done, scans = graph.augment(start.state, tree, root, True)
             if done < 0:
-                raise Infeasible(hall_violator(problem.costs, work), problem.costs)
+                refuse_unmatchable(problem, work)
             indices: Any = np.array([array[: scans + 1] for array in tree[:3]], np.int32)  # Half the memory.
             self.trees.append(
                 Tree(indices[0], indices[1], indices[2], tree.levels[: scans + 1].astype(float))

@@ -10,9 +10,10 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.instances import Costs
-from engine.matching.duals import Duals, comparable, stack
-from engine.matching.learning import column_medians
+from engine.matching.duals import Duals, comparable
+from engine.matching.learning import prediction_from
 from engine.matching.problem import normalise
+from engine.matching.series import DualSeries
 from engine.matching.solver import Solution, solve
 from engine.work import INLINE, Work
 
@@ -128,7 +129,7 @@ def error_curve(
     train: Sequence[Solution], test: Sequence[Solved], seed: int = 0, work: Work = INLINE
 ) -> ErrorCurve:
     """How the held-out error falls as training instances are added."""
-    layout, table = stack(comparable(train))
+    series = DualSeries.of(comparable(train))
     whole = all(solution.whole for solution in train)
     sizes = np.unique(np.rint(np.geomspace(1, len(train), _CURVE_SIZES))).astype(np.int64)
     if len(train) <= _CURVE_SIZES:
@@ -139,7 +140,7 @@ def error_curve(
         means = []
         for size in sizes:
             inner.check()
-            prediction = layout.with_vector(column_medians(table[order[:size]], whole))
+            prediction = prediction_from(series, whole, np.argsort(order) < size)
             means.append(float(np.mean([solved.error(prediction, inner) for solved in test])))
         return means
 

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+import numpy as np
+
 from engine.arrays import Floats
 from engine.bounds import classes
 from engine.errors import InputError
@@ -26,6 +28,7 @@ CLASSICAL_RULES = {"GWMIN": (1.0, 0.0), "GWMIN2": (0.0, 1.0), "heaviest-first": 
 MOST_VERTICES = 20_000
 """Time grows faster than the square of the size, so a larger graph is sampled."""
 
+_FEW_VERTICES = 2_000
 _PREVIEW_SAMPLES = 24 * 24
 _UTILITY_NAMES = {"share": "share of total weight", "weight": "weight", "optimum": "ratio to the optimum"}
 _NARROWEST = 1e-7
@@ -97,6 +100,8 @@ class GreedyFamily:
         return "mwis", instance.digest, self.axes, self.beta and self.budget
 
     def partition(self, instance: Graph, work: Work = INLINE) -> Partition[IndependentSet] | None:
+        if instance.vertex_count > _FEW_VERTICES and not instance.degrees.all():
+            return self._partition_of_joined(instance, work)
         if instance.vertex_count > MOST_VERTICES:
             return None
         if self.beta is None:
@@ -106,6 +111,19 @@ class GreedyFamily:
             return replace(sample(self, instance, work.wrapping(None), _PREVIEW_SAMPLES), finished=False)
 
         return plane(instance, self.axes, self.budget, work, preview)
+
+    def _partition_of_joined(self, graph: Graph, work: Work) -> Partition[IndependentSet] | None:
+        """An isolated vertex is in every set and changes no score, so the search can leave it out."""
+        joined, isolated = np.flatnonzero(graph.degrees), np.flatnonzero(graph.degrees == 0)
+        core = Graph.from_edges(graph.weights[joined], np.searchsorted(joined, graph.edges))
+
+        def widened(found: Partition[IndependentSet]) -> Partition[IndependentSet]:
+            return found.mapped(
+                lambda chosen: IndependentSet.of(graph, np.append(joined[chosen.vertices], isolated))
+            )
+
+        found = self.partition(core, work.wrapping(widened))
+        return found and widened(found)
 
     def boundaries(self, instance: Graph, work: Work = INLINE) -> Floats | None:
         return boundaries(instance, self.axes)

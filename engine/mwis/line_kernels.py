@@ -8,16 +8,16 @@ Both kernels are generators that pause every few milliseconds, and return once `
 """
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar, cast
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from numba import int64, njit
+from numba import int64
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
+from engine.compiling import helper, kernel_with
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Wide = tuple[float, float]
 """A number as the sum of a double and a far smaller correction."""
 Course = tuple[Wide, Wide, Wide, Wide]
@@ -41,13 +41,7 @@ _WIDE_NOISE = 1e-27
 _WORK_BETWEEN_PAUSES = 2_000_000
 _BLOCK = 32
 
-kernel = njit(nogil=True, cache=True, error_model="numpy")
-
-
-def helper(function: Function) -> Function:
-    """Compile for kernels alone. It may not allocate, and so needs neither wrappers nor reference counts."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, njit(function, error_model="numpy", **options))
+kernel = kernel_with(error_model="numpy")
 
 
 @helper
@@ -467,9 +461,7 @@ def _lead(
 
 
 # Typed, since the literals that they start from would have their callees compiled twice.
-@njit(
-    nogil=True,
-    cache=True,
+@kernel_with(
     error_model="numpy",
     locals={"span_count": int64, "place": int64, "deleted": int64},
 )

@@ -6,10 +6,10 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 from engine.instances import Graph
 from engine.mwis.graphs import whole_weights
@@ -30,6 +30,8 @@ class Optimum:
     """The heaviest set found in time."""
     bound: float
     """No independent set weighs more."""
+    failure: str = ""
+    """How the solver's process ended, if it crashed. More time would then prove nothing."""
 
     @property
     def proven(self) -> bool:
@@ -63,22 +65,30 @@ def _solve(seconds: float, graphs: Sequence[Graph], work: Work) -> list[Optimum]
         each if each.max() <= _LARGEST_COST and not (each % 1).any() else each / each.max() * _LARGEST_COST
         for each in costs
     ]
-    with TemporaryDirectory() as folder:
-        Path(folder, "problems").write_bytes(
-            pickle.dumps(list(zip(costs, (each.edges for each in graphs), strict=True)))
-        )
-        command = [sys.executable, "-P", str(Path(__file__).with_name("highs.py")), folder, str(seconds)]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    problems = list(zip(costs, (each.edges for each in graphs), strict=True))
+    command = [sys.executable, "-P", str(Path(__file__).with_name("highs.py"))]
+    with TemporaryFile() as output:
+        with subprocess.Popen(
+            command, 0, stdin=subprocess.PIPE, stdout=output, stderr=subprocess.DEVNULL
+        ) as process:
             try:
+                assert process.stdin
+                unsent = memoryview(pickle.dumps((problems, seconds)))
+                with suppress(OSError):  # It has died already, which its status will say.
+                    while unsent:
+                        work.check()
+                        unsent = unsent[process.stdin.write(unsent[: 1 << 16]) :]
                 while process.returncode is None:
                     work.check()
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(0.03)
             finally:
                 process.kill()
-        if process.returncode:
-            return [_untried(graph) for graph in graphs]
-        answers = pickle.loads(Path(folder, "answers").read_bytes())
+        if status := process.returncode:
+            failure = f"signal {-status}" if status < 0 else f"exit status {status}"
+            return [replace(_untried(graph), failure=failure) for graph in graphs]
+        output.seek(0)
+        answers = pickle.load(output)
     solved = []
     for graph, cost, (vertices, proven, bound) in zip(graphs, costs, answers, strict=True):
         found = IndependentSet.of(graph, vertices)

@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, njit
+from numba import int64
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
-from engine.mwis.line_kernels import Adjacency, helper
+from engine.compiling import helper, kernel_with
+from engine.mwis.line_kernels import Adjacency
 
 Bits = NDArray[np.uint64]
 Cells = tuple[Floats, Ints, Bits]
@@ -573,9 +574,7 @@ def _clear(room: _Room, weights: Floats) -> None:
 
 
 # Typed, since the literal 0 that they start from would have their callees compiled twice.
-@njit(
-    nogil=True,
-    cache=True,
+@kernel_with(
     error_model="numpy",
     locals=dict.fromkeys(("made", "root", "steps", "waiting"), int64),
 )

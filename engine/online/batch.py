@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.bounds import gaps
+from engine.matching.series import DualSeries
 from engine.online.duals import Learner, best_in_hindsight, losses
 from engine.work import INLINE, Work
 
@@ -27,11 +28,6 @@ class BatchCurve:
     gaps: Floats
 
 
-def averaged_iterate(learner: Learner, targets: Floats) -> Floats:
-    """The mean of the T points played, which leaves out the point after the last round."""
-    return np.asarray(learner.run(targets)[0][:-1].mean(axis=0))
-
-
 def excess_bound(learner: Learner, duals: int, rounds: int, delta: float) -> float:
     """How far the averaged iterate's expected loss can exceed the box's best, with probability 1 − δ.
 
@@ -44,21 +40,22 @@ def excess_bound(learner: Learner, duals: int, rounds: int, delta: float) -> flo
 
 
 def batch_curve(
-    learner: Learner, train: Floats, held_out: Floats, delta: float, work: Work = INLINE
+    learner: Learner, train: DualSeries, held_out: DualSeries, delta: float, work: Work = INLINE
 ) -> BatchCurve:
     """The theorem's step depends on the horizon, so each horizon has a run of its own."""
     horizons = np.unique(np.rint(np.geomspace(1, len(train), _HORIZONS)).astype(np.int64))
     rows = []
     for rounds in horizons.tolist():
         work.report(rounds / len(train), "Averaging the iterates")
-        past = train[:rounds]
-        latest = rounds - 1 - np.argmax(~np.isnan(past[::-1]), axis=0)
-        last = np.nan_to_num(past[latest, np.arange(past.shape[1])])
-        predictions = averaged_iterate(learner, past), best_in_hindsight(past), last
-        gap = excess_bound(learner, train.shape[1], rounds, delta)
+        early = np.arange(len(train)) < rounds
+        past, last = train.only(early), np.zeros(train.size)
+        last[past.places] = past.values  # Of several writes to one place, the last stands.
+        predictions = learner.run(past).averaged(), np.nan_to_num(train.medians(early)), last
+        gap = excess_bound(learner, train.size, rounds, delta)
         rows.append([*(losses(each, held_out).mean() for each in predictions), gap])
     averaged, median, last, gap_curve = np.array(rows).T
     zero, floor = (
-        losses(each, held_out).mean() for each in (0.0, best_in_hindsight(held_out, learner.radius))
+        losses(each, held_out).mean()
+        for each in (np.zeros(train.size), best_in_hindsight(held_out, learner.radius))
     )
     return BatchCurve(horizons, averaged, median, last, float(zero), float(floor), gap_curve)

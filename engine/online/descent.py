@@ -6,10 +6,10 @@ A call handles a few million numbers in a few milliseconds, so none needs to be 
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
+from engine.compiling import kernel
 from engine.online.domains import Domain
 from engine.online.names import LossKind
 
@@ -33,15 +33,7 @@ def in_plane(
     return points, gradients
 
 
-def in_box(targets: Floats, radius: float, start: float, step: float) -> tuple[Floats, Floats]:
-    """The T + 1 iterates in [−radius, radius]ⁿ and their T ℓ1 losses. A NaN target is ignored."""
-    iterates, losses = np.empty((len(targets) + 1, targets.shape[1])), np.empty(len(targets))
-    iterates[0] = start
-    _in_box(np.ascontiguousarray(targets), float(radius), float(step), iterates, losses)
-    return iterates, losses
-
-
-@njit(nogil=True, cache=True)
+@kernel
 def _project(corners: Floats, x: float, y: float) -> tuple[float, float]:
     """Onto an anticlockwise polygon, or onto the unit disc if there are no corners."""
     if len(corners) == 0:
@@ -62,7 +54,7 @@ def _project(corners: Floats, x: float, y: float) -> tuple[float, float]:
     return nearest_x, nearest_y
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _in_plane(
     corners: Floats, kind: int, data: Floats, step: float, points: Floats, gradients: Floats
 ) -> None:
@@ -80,17 +72,24 @@ def _in_plane(
         )
 
 
-@njit(nogil=True, cache=True, fastmath={"reassoc"})
-def _in_box(targets: Floats, radius: float, step: float, iterates: Floats, losses: Floats) -> None:
-    """The inner loop has no branch, so that it vectorises."""
-    for now in range(len(targets)):
-        target, current, following = targets[now], iterates[now], iterates[now + 1]
+@kernel
+def in_box(
+    starts: Ints,
+    places: Ints,
+    targets: Floats,
+    radius: float,
+    step: float,
+    point: Floats,
+    played: Floats,
+    losses: Floats,
+) -> None:
+    """Move `point` through the rounds of a `DualSeries`, noting what it played and lost."""
+    for now in range(len(losses)):
         loss = 0.0
-        for dual in range(len(target)):
-            offset = current[dual] - target[dual]
-            offset = 0.0 if np.isnan(offset) else offset
+        for entry in range(starts[now], starts[now + 1]):
+            played[entry] = current = point[places[entry]]
+            offset = current - targets[entry]
             loss += abs(offset)
-            moved = current[dual] - (math.copysign(step, offset) if offset != 0 else 0.0)
-            moved = radius if moved > radius else moved
-            following[dual] = -radius if moved < -radius else moved
+            moved = current - (math.copysign(step, offset) if offset != 0 else 0.0)
+            point[places[entry]] = max(min(moved, radius), -radius)
         losses[now] = loss

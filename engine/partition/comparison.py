@@ -36,7 +36,10 @@ def compare(ours: Floats, theirs: Floats) -> Comparison:
     count, gain = len(differences), float(differences.mean())
     interval = None
     if count > 1:
-        margin = float(stdtrit(count - 1, (1 + CONFIDENCE) / 2) * differences.std(ddof=1) / np.sqrt(count))
+        # Scaled first, since the squares of tiny or huge differences would not fit a double.
+        size = float(np.abs(differences).max()) or 1.0
+        spread = size * (differences / size).std(ddof=1)
+        margin = float(stdtrit(count - 1, (1 + CONFIDENCE) / 2) * spread / np.sqrt(count))
         interval = gain - margin, gain + margin
     wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
     return Comparison(gain, interval, wins, count - wins - losses, losses)

@@ -1,7 +1,7 @@
 """What a parameterised algorithm must offer to be drawn, tuned and bounded."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Generic, Protocol, TypeVar
 
 from engine.arrays import Floats
@@ -21,6 +21,8 @@ class Axis:
     name: str
     low: float
     high: float
+    binary: bool = False
+    """Whether a value that is recommended should be a multiple of 1/2ᵏ rather than a short decimal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,12 @@ class Partition(Generic[Outcome]):
     def outcomes(self) -> list[Outcome]:
         """One for each piece or region, in their order."""
         return [piece.outcome for piece in self.pieces] + [region.outcome for region in self.regions]
+
+    def mapped(self, change: Callable[[Outcome], Outcome]) -> "Partition[Outcome]":
+        """The same parts with other outcomes, which must stay distinct."""
+        pieces = tuple(replace(piece, outcome=change(piece.outcome)) for piece in self.pieces)
+        regions = tuple(replace(region, outcome=change(region.outcome)) for region in self.regions)
+        return replace(self, pieces=pieces, regions=regions)
 
 
 class Family(Protocol[Instance, Outcome]):

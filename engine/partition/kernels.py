@@ -1,12 +1,12 @@
 """The compiled loops over packed cells. Their arrays are those of `geometry.Cells`."""
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.compiling import kernel
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def add_edges(corners: Floats, ends: Floats, values: Floats, changes: Floats) -> None:
     """Note in `changes` how the cells' values step from one pixel to the next along each row.
 
@@ -26,7 +26,7 @@ def add_edges(corners: Floats, ends: Floats, values: Floats, changes: Floats) ->
                 changes[row, int(column)] += change
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _reach(lines: Floats, line: int, points: Floats, first: int, last: int) -> tuple[float, float]:
     """The least and the greatest distance of some points inwards from a line."""
     least, most = np.inf, -np.inf
@@ -36,7 +36,7 @@ def _reach(lines: Floats, line: int, points: Floats, first: int, last: int) -> t
     return least, most
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def narrow(
     polygon: Floats,
     candidates: Ints,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice, product
-from math import floor, log10
+from math import floor, log
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -118,15 +119,21 @@ def repeated_splits(
     return tuple(work.map(split, orders, "Repeating the split"))
 
 
-def short_decimals(centre: Point, reach: Point) -> Iterator[Point]:
-    """Points well inside the ellipse with these half-axes, by rising number of digits, then by distance."""
+def short_decimals(centre: Point, reach: Point, binary: bool = False) -> Iterator[Point]:
+    """Points well inside the ellipse with these half-axes, by rising number of digits, then by distance.
+
+    The digits are `binary` for a tool that adds only multiples of 1/2ᵏ exactly.
+    """
     if min(reach) <= 0:
         return
-    coarsest = -floor(log10(max(*reach, *map(abs, centre)))) - 1
+    base = Fraction(2 if binary else 10)
+    coarsest = -floor(log(max(*reach, *map(abs, centre)), base)) - 1
     seen = set()
-    for digits in range(coarsest, coarsest + 17):
+    for digits in range(coarsest, coarsest + (54 if binary else 17)):
+        unit = base**-digits
         near = [
-            {round(value + step * 10.0**-digits, digits) + 0.0 for step in range(-2, 3)} for value in centre
+            {float((round(Fraction(value) / unit) + step) * unit) for step in range(-2, 3)}
+            for value in centre
         ]
         offsets = {point: np.linalg.norm(np.subtract(point, centre) / reach) for point in product(*near)}
         for point in sorted(offsets, key=lambda point: (offsets[point], point)):
@@ -137,7 +144,7 @@ def short_decimals(centre: Point, reach: Point) -> Iterator[Point]:
 
 def _candidates(survey: Survey[Any], train: Sequence[int], optimum: Optimum) -> Iterator[Point]:
     """Points to recommend, in order of preference. Running the algorithm has the last word."""
-    inside = short_decimals(optimum.centre, optimum.reach)
+    inside = short_decimals(optimum.centre, optimum.reach, survey.family.axes[0].binary)
     yield from islice((point for point in inside if not survey.on_boundary(point, train)), _POINTS_RUN)
     yield optimum.centre if survey.exact else nearest_sample(survey.family.axes, optimum.centre)
 

@@ -23,6 +23,7 @@ from engine.matching import solver
 from engine.online import descent
 from engine.online.domains import DOMAINS
 from engine.online.duals import Learner
+from tests.engine.matching.helpers import series_of
 
 FRAME_MILLISECONDS = 1000 / 30
 MOVES = 40
@@ -115,9 +116,12 @@ def loops():
         return descent.in_plane(DOMAINS["box"], "l1", targets, (0, 0), 0.01)
 
     random = np.random.default_rng(0)
-    for shape, ours in ((100_000, 2), in_plane), ((1000, 1000), Learner(1, 0.01).run):
+    for shape, ours, form in (
+        ((100_000, 2), in_plane, np.array),
+        ((1000, 1000), Learner(1, 0.01).run, series_of),
+    ):
         targets = random.uniform(-1, 1, shape)
-        own = min(milliseconds(ours, targets) for _ in range(5))
+        own = min(milliseconds(ours, form(targets)) for _ in range(5))
         peer = min(milliseconds(in_numpy, targets, 0.01) for _ in range(2))
         print(
             f"Descent, {shape[0]:,} rounds in {shape[1]:,} dimensions: {own:.1f} ms, {peer / own:.0f}x NumPy"

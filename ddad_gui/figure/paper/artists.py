@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import rcParams
@@ -52,6 +52,8 @@ class Pen:
     theme: Theme
     unit: float
     """Printer's points to one of the marks' pixels."""
+    tiles_images: bool = False
+    """Resampling an image takes some 40 bytes a pixel, so a large PNG draws each value as a tile instead."""
 
     def stroke(self, mark: Line | Rule | Arrows) -> dict[str, Any]:
         dashes = DASHES[mark.dash]
@@ -110,13 +112,7 @@ class Pen:
             case Polygons():
                 self._polygons(axes, plot, mark, order)
             case Image():
-                (left, bottom), (right, top) = even_places(plot, mark)
-                colours = mark.scale.rgba(mark.values)
-                box = (left, right, bottom, top)
-                aspect: Any = axes.get_aspect()
-                axes.imshow(
-                    colours, extent=box, origin="lower", aspect=aspect, interpolation="none", zorder=order
-                )
+                self._image(axes, plot, mark, order)
             case Text():
                 self._texts(axes, plot, mark, window, order)
             case Formulas():
@@ -125,6 +121,18 @@ class Pen:
                 for (x, y), text in zip(even_places(plot, mark), mark.texts, strict=True):
                     colour = self.theme[mark.colour]
                     axes.text(x, y, text, fontproperties=font, color=colour, parse_math=True, clip_on=True)
+
+    def _image(self, axes: Axes, plot: Plot, mark: Image, order: int) -> None:
+        (left, bottom), (right, top) = even_places(plot, mark)
+        colours, (rows, columns) = mark.scale.rgba(mark.values), mark.values.shape
+        if self.tiles_images:
+            x, y = np.linspace(left, right, columns + 1), np.linspace(bottom, top, rows + 1)
+            axes.pcolormesh(x, y, colours / 255, zorder=order)
+        else:
+            box, aspect = (left, right, bottom, top), cast(Any, axes.get_aspect())
+            axes.imshow(
+                colours, extent=box, origin="lower", aspect=aspect, interpolation="none", zorder=order
+            )
 
     def _points(self, axes: Axes, plot: Plot, mark: Points, order: int) -> None:
         marker, reach = _marker(mark)

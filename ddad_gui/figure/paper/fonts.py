@@ -1,6 +1,7 @@
 """The installed fonts that a page needs beside its own, for labels in other scripts."""
 
 import logging
+import warnings
 from collections.abc import Iterator
 from functools import cache
 
@@ -42,7 +43,17 @@ def _family_with(letter: str) -> str | None:
     return None
 
 
+def _letters(figure: Figure) -> list[str]:
+    return sorted(set("".join(_texts(figure))))
+
+
 def families(figure: Figure) -> list[str]:
     """In the order in which a letter is looked for. Call it holding the matplotlib lock."""
-    letters = sorted(set("".join(_texts(figure))))
-    return list(dict.fromkeys(filter(None, (SANS, *map(_family_with, filter(str.isprintable, letters))))))
+    return list(dict.fromkeys(filter(None, (SANS, *map(_family_with, _letters(figure))))))
+
+
+def lacking(figure: Figure) -> set[str]:
+    """The letters that no installed font has. Call it holding the matplotlib lock."""
+    # It would warn of each letter at each use, where the user is to get one notice.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
+    return {letter for letter in _letters(figure) if not _family_with(letter)}

@@ -23,6 +23,7 @@ from ddad_gui.workspace.state import Box
 
 _POINTS_PER_INCH = 72
 _CM_PER_INCH = 2.54
+_MOST_RESAMPLED = 4_000_000
 
 
 def style(theme: Theme, size: float, families: list[str]) -> dict[str, Any]:
@@ -69,12 +70,14 @@ def wrapped(text: str, room: float, bold: bool = False) -> list[str]:
     return lines
 
 
-def laid_out(figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, theme: Theme) -> Sheet:
-    """Call it under `style`, holding the matplotlib lock."""
+def laid_out(
+    figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, theme: Theme, pixels: float = 0
+) -> Sheet:
+    """Call it under `style`, holding the matplotlib lock. `pixels` is its size if it will be a PNG."""
     inches = np.array(setup.centimetres) / _CM_PER_INCH
     sheet = Sheet(tuple(inches), dpi=_POINTS_PER_INCH)
     FigureCanvasAgg(sheet)
-    pen = Pen(theme, setup.points / BASE_TYPE_PIXELS)
+    pen = Pen(theme, setup.points / BASE_TYPE_PIXELS, pixels > _MOST_RESAMPLED)
     room = inches * _POINTS_PER_INCH / setup.points
     top = _write_headline(sheet, figure, room, setup.points, theme)
     if not figure.plots:
@@ -172,6 +175,9 @@ def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
         bar = axes.figure.colorbar(colours, cax=place)
         bar.set_label("\n".join(wrapped(scale.label, room[1] * 1.1)))
         bar.outline.set_visible(False)
+        # As pixels, which is the default, the bar would cost a buffer of the whole page.
+        assert bar.solids
+        bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.3)
         _set_ticks(place.yaxis, Axis(integer=scale.integer), scale.span, room[1], upright=True)
 
 

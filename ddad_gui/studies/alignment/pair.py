@@ -1,5 +1,7 @@
 """The study of one pair: which figures it has, and what can be done on them."""
 
+from dataclasses import replace
+
 from ddad_gui.studies.alignment import columns, paths, plane, report, short, slices
 from ddad_gui.studies.alignment.result import Aligned, run
 from ddad_gui.studies.running import Exhibit
@@ -68,14 +70,20 @@ _LIST = Listing(
 )
 
 
-def _charts(result: Aligned) -> list[Exhibit]:
-    if not result.finished:
-        return [_MAP, _ALIGNMENT, _PATH, _LIST]
-    if is_short(result.pair):
-        return [_MAP, _SLICE, _ALIGNMENT, _TABLE, _CENSUS, _LIST] if result.plane else [_ALIGNMENT, _TABLE]
-    return [_MAP, _SLICE, _ALIGNMENT, _PATH, _LIST] if result.plane else [_ALIGNMENT, _PATH_ALONE]
+def _short(result: Aligned) -> bool:
+    return result.finished and is_short(result.pair)
 
 
+_EXHIBITS: tuple[Exhibit, ...] = (
+    replace(_MAP, when=lambda result: result.plane),
+    replace(_SLICE, when=lambda result: result.plane and result.finished),
+    _ALIGNMENT,
+    replace(_PATH, when=lambda result: result.plane and not _short(result)),
+    replace(_PATH_ALONE, when=lambda result: not result.plane and not _short(result)),
+    replace(_TABLE, when=_short),
+    replace(_CENSUS, when=lambda result: result.plane and _short(result)),
+    replace(_LIST, when=lambda result: result.plane),
+)
 BEHAVIOUR = Behaviour(
-    run, _charts, report.inspect, report.summary, report.json, notices=lambda result: result.notices
+    run, _EXHIBITS, report.inspect, report.summary, report.json, notices=lambda result: result.notices
 )

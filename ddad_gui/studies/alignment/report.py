@@ -51,8 +51,15 @@ def inspect(scene: PairScene) -> list[Block]:
         Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(alignment)),
         *SAVED_FORMS,
         *_region_blocks(scene, selection),
-        *setup.command_blocks(result.family, point),
+        *setup.command_blocks(result.family, _for_tool(scene), [result.pair]),
     ]
+
+
+def _for_tool(scene: PairScene) -> tuple[float, ...]:
+    result, point = scene.result, selected(scene).point
+    return scene.memo(
+        (_for_tool, point), lambda: result.family.point_for_tool(result.pair, point, scene.work)
+    )
 
 
 def _scope_buttons(scene: PairScene, selection: Selection) -> list[Block]:
@@ -151,7 +158,7 @@ def summary(scene: PairScene) -> str:
             "",
             f"That is {_TERMINAL_COLUMNS} of {len(columns):,} columns; --fasta FILE saves them all.",
         ]
-    return "\n".join([*lines, *setup.command_lines(result.family, selection.point)])
+    return "\n".join([*lines, *setup.command_lines(result.family, _for_tool(scene), [result.pair])])
 
 
 def json(scene: PairScene) -> dict[str, Any]:
@@ -176,7 +183,7 @@ def json(scene: PairScene) -> dict[str, Any]:
         **_alignment_keys(result, selection.alignment),
         "co_optimal": tied.count,
         "co_optimal_accuracy": tied.accuracy,
-        "command": setup.command_text(result.family, selection.point),
+        "command": setup.command_text(result.family, _for_tool(scene), [result.pair]),
     }
 
 

@@ -1,6 +1,6 @@
 """From the settings to the engine's scoring, and that scoring in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import number
@@ -8,7 +8,7 @@ from ddad_gui.studies.alignment.settings import TOOLS, AlignSettings
 from ddad_gui.studies.blocks import Block, Code, Copy, Heading, Note
 from ddad_gui.studies.partition.wording import exact_number
 from ddad_gui.workspace.state import Instance
-from engine.alignment import AlignmentFamily, Scoring
+from engine.alignment import AlignmentFamily, Pair, Scoring
 from engine.alignment.matrices import Matrix, parse_matrix
 from engine.alignment.scoring import Mode
 from engine.alignment.tools import command
@@ -106,18 +106,19 @@ def _spelling_text(scoring: Scoring, point: Point) -> str:
     )
 
 
-def command_text(family: AlignmentFamily, point: Point) -> str:
-    return command(family.tool, family.scoring, point)
+def command_text(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> str:
+    longest = max(max(len(pair.first), len(pair.second)) for pair in pairs)
+    return command(family.tool, family.scoring, point, longest)
 
 
-def command_lines(family: AlignmentFamily, point: Point) -> list[str]:
+def command_lines(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> list[str]:
     """The end of a summary."""
     lead = f"{_spelling_text(family.scoring, point)} For {TOOLS[family.tool]}:".lstrip()
-    return ["", lead, "", command_text(family, point)]
+    return ["", lead, "", command_text(family, point, pairs)]
 
 
-def command_blocks(family: AlignmentFamily, point: Point) -> list[Block]:
-    text, tool = command_text(family, point), TOOLS[family.tool]
+def command_blocks(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> list[Block]:
+    text, tool = command_text(family, point, pairs), TOOLS[family.tool]
     spelling = _spelling_text(family.scoring, point)
     lines = text.splitlines()
     in_shell = family.tool in ("needle", "water")

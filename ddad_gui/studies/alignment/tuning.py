@@ -58,17 +58,25 @@ def _label(pair: Pair) -> str:
     return " and ".join(pair.names)
 
 
+def _pairs(problem: Problem) -> list[Pair]:
+    return [pair for pairs in problem.files for pair in pairs]
+
+
 def _blocks(problem: Problem, point: Point, _: object) -> list[Block]:
-    return setup.command_blocks(cast(AlignmentFamily, problem.family), point)
+    return setup.command_blocks(cast(AlignmentFamily, problem.family), point, _pairs(problem))
 
 
 def _lines(problem: Problem, point: Point, _: object) -> list[str]:
-    return setup.command_lines(cast(AlignmentFamily, problem.family), point)
+    return setup.command_lines(cast(AlignmentFamily, problem.family), point, _pairs(problem))
 
 
 def _keys(problem: Problem, point: Point, _: object) -> dict[str, Any]:
     family = cast(AlignmentFamily, problem.family)
-    return {"mode": family.scoring.mode, "tool": family.tool, "command": setup.command_text(family, point)}
+    return {
+        "mode": family.scoring.mode,
+        "tool": family.tool,
+        "command": setup.command_text(family, point, _pairs(problem)),
+    }
 
 
 BEHAVIOUR = behaviour(TUNABLE, _blocks, _lines, _keys)

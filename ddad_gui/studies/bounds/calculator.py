@@ -113,7 +113,7 @@ def _notices(answer: Answer) -> list[str]:
 
 BEHAVIOUR: Behaviour[Any, Any, Answer] = Behaviour(
     lambda request, work, cache: Answer.of(request.settings),
-    lambda _: CHARTS,
+    CHARTS,
     lambda scene: list(_inspect(scene)),
     _summary,
     _json,

@@ -80,7 +80,7 @@ def _json(scene: Shown) -> dict[str, Any]:
 
 BEHAVIOUR: Behaviour[Any, Any, Learning] = Behaviour(
     run,
-    lambda _: CHARTS,
+    CHARTS,
     lambda scene: list(_inspect(scene)),
     _summary,
     _json,

@@ -18,7 +18,7 @@ from engine.bounds.counting import structure_of
 from engine.bounds.curve import Curve, of_duals, of_tuning
 from engine.bounds.gaps import WorstCase
 from engine.errors import InputError
-from engine.matching import comparable, stack
+from engine.matching import DualSeries, comparable
 from engine.partition.survey import survey
 from engine.work import Work
 
@@ -51,10 +51,10 @@ def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Lear
     feasible, notices = solve_all(request.instances, settings.maximize, work, cache)
     if not feasible:
         raise InputError("No instance has a matching, so there are no duals to learn.")
-    targets = stack(comparable([solution for _, solution in feasible]))[1]
-    largest, stated = float(np.nanmax(np.abs(targets), initial=0)), settings.cost_bound
+    targets = DualSeries.of(comparable([solution for _, solution in feasible]))
+    largest, stated = float(np.abs(targets.values).max()), settings.cost_bound
     radius, doubt = max(largest, stated or 0), ""
-    if np.isnan(targets).any():
+    if (targets.counts < len(targets)).any():
         doubt = "The labels change"
         notices.append(
             "Each error is over an instance's own labels. A label not trained on is predicted as 0."
@@ -63,17 +63,17 @@ def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Lear
         doubt = "No cost bound was given"
     elif largest > stated:
         doubt = "A dual exceeds the cost bound"
-    supposed = f"{count(targets.shape[1], 'dual')} within ±{number(radius)}"
+    supposed = f"{count(targets.size, 'dual')} within ±{number(radius)}"
     learning = partial(
         Learning,
         files=len(targets),
         noun=("instance", "instances"),
         measure="ℓ₁ error",
-        worst=WorstCase(classes.duals(targets.shape[1])),
-        limit=2 * targets.shape[1] * radius or None,
+        worst=WorstCase(classes.duals(targets.size)),
+        limit=2 * targets.size * radius or None,
         proviso=doubt and f"{doubt}, so the bounds are no guarantees: they suppose {supposed}.",
         notices=tuple(notices),
-        inputs={"duals": targets.shape[1], "cost_bound": radius} if radius else {},
+        inputs={"duals": targets.size, "cost_bound": radius} if radius else {},
     )
     return learning(of_duals(targets, request.settings.splits, request.seed, work.wrapping(learning)))
 

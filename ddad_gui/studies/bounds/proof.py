@@ -107,7 +107,7 @@ def _json(scene: Shown) -> dict[str, Any]:
 
 BEHAVIOUR: Behaviour[Any, Any, Proof] = Behaviour(
     proof_result.run,
-    lambda _: _CHARTS,
+    _CHARTS,
     _inspect,
     _summary,
     _json,

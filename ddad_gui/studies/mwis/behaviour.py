@@ -1,5 +1,6 @@
 """The study of one graph, put together."""
 
+from dataclasses import replace
 from typing import Any
 
 from ddad_gui.figure.model import Figure
@@ -65,18 +66,22 @@ _PICKS = Listing(
 )
 
 
-def _charts(result: Explored) -> list[Exhibit]:
-    drawable = figures.drawable(result)
-    if not result.partition.axes:
-        return [_GRAPH if drawable else _UNDRAWN, _PICKS]
-    if not drawable:
-        return [_PLANE if result.is_plane else _PIECES, _TABLE, _PICKS]
-    return [*([_PLANE, _SLICE] if result.is_plane else [_PIECES]), _GRAPH, _BREAKPOINT, _TABLE, _PICKS]
+def _drawn(result: Explored) -> bool:
+    return bool(result.partition.axes) and figures.drawable(result)
 
 
 BEHAVIOUR = Behaviour(
     run,
-    _charts,
+    (
+        replace(_PIECES, when=lambda result: len(result.partition.axes) == 1),
+        replace(_PLANE, when=lambda result: result.is_plane),
+        replace(_SLICE, when=lambda result: result.is_plane and _drawn(result)),
+        replace(_GRAPH, when=figures.drawable),
+        replace(_UNDRAWN, when=lambda result: not result.partition.axes and not figures.drawable(result)),
+        replace(_BREAKPOINT, when=_drawn),
+        replace(_TABLE, when=lambda result: result.partition.axes),
+        _PICKS,
+    ),
     report.inspect,
     report.summary,
     report.json,

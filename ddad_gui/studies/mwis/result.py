@@ -1,9 +1,11 @@
 """Running the study of one graph, and posing the problem of several."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import cast
+
+import numpy as np
 
 from ddad_gui.figure.words import count
 from ddad_gui.studies.mwis.settings import MwisSettings, MwisView
@@ -83,14 +85,19 @@ def _graph(instance: Instance, settings: MwisSettings, work: Work, cache: Cache)
 
 
 def _optima(graphs: Sequence[Graph], seconds: float, work: Work, cache: Cache) -> dict[str, Optimum]:
-    """The cache holds a list for each graph, so that all that are missing can be solved in one go."""
-    slots: dict[Graph, list[Optimum]] = {
-        graph: cache.get(("optimum", graph.digest, seconds), list) for graph in graphs
-    }
-    missing = [graph for graph, slot in slots.items() if not slot]
+    """All that are missing are solved in one go. A crash is not kept, so that the next run tries again."""
+    known = {graph: cache.peek((Optimum, graph.digest, seconds)) for graph in graphs}
+    missing = [graph for graph, found in known.items() if found is None]
     for graph, found in zip(missing, optima(missing, seconds, work), strict=True):
-        slots[graph].append(found)
-    return {graph.digest: slot[0] for graph, slot in slots.items()}
+        known[graph] = (
+            found if found.failure else cache.get((Optimum, graph.digest, seconds), partial(replace, found))
+        )
+    return {graph.digest: found for graph, found in known.items()}
+
+
+def _crash_text(found: Iterable[Optimum]) -> str:
+    failure = next((each.failure for each in found if each.failure), "")
+    return failure and f"The solver HiGHS crashed with {failure}, perhaps for lack of memory."
 
 
 def pose(
@@ -102,6 +109,8 @@ def pose(
         if not settings.solver_seconds:
             raise InputError("The ratio to the optimum needs more than 0 solver seconds.")
         family = replace(family, optima=_optima(graphs, settings.solver_seconds, work, cache))
+        if crash := _crash_text(family.optima.values()):
+            raise InputError(f"{crash} Without the optimum there is no ratio to it.")
         unproven = sum(not family.optima[graph.digest].proven for graph in graphs)
         if unproven:
             notices.append(
@@ -137,8 +146,10 @@ def run(request: Request[MwisSettings], work: Work, cache: Cache) -> Explored:
 
 
 def _why_sampled(graph: Graph, settings: MwisSettings) -> str:
-    if graph.vertex_count > MOST_VERTICES:
-        return f"Past {MOST_VERTICES:,} vertices the parameters are sampled, which misses narrow pieces."
+    if np.count_nonzero(graph.degrees) > MOST_VERTICES:
+        return (
+            f"Past {MOST_VERTICES:,} joined vertices the parameters are sampled, which misses narrow pieces."
+        )
     return (
         f"The exact plane is over the budget of {settings.budget:,} million steps or {MOST_CELLS:,} cells, "
         "so it is sampled. Narrow the ranges or raise the budget. Slices are still exact."
@@ -149,4 +160,7 @@ def add_optimum(request: Request[MwisSettings], result: Explored, work: Work, ca
     seconds, graph = request.settings.solver_seconds, result.graph
     if result.optimum or not seconds or graph.edge_count > MOST_EDGES:
         return result
-    return replace(result, optimum=_optima([graph], seconds, work, cache)[graph.digest])
+    optimum = _optima([graph], seconds, work, cache)[graph.digest]
+    if crash := _crash_text([optimum]):
+        return replace(result, notices=[*result.notices, f"{crash} The optimum is unknown."])
+    return replace(result, optimum=optimum)

@@ -36,7 +36,7 @@ def behaviour(
 
     return Behaviour(
         partial(run, tunable),
-        _charts,
+        _exhibits(tunable),
         inspect,
         lambda scene: "\n".join([*report.summary_lines(_with_splits(scene)), *own(lines, scene)]),
         lambda scene: {**report.json(_with_splits(scene)), **own(keys, scene)},
@@ -50,23 +50,35 @@ def _with_splits(scene: Any) -> Any:
     return replace(scene, result=repeat(scene.request, scene.result, scene.work))
 
 
-def _charts(result: Surveyed) -> list[Exhibit]:
-    plane = len(result.axes) == 2
+def _exhibits(tunable: Tunable) -> list[Exhibit]:
+    def tuned(result: Surveyed) -> bool:
+        return isinstance(result, Tuned)
+
     landscape: dict[str, Any] = {
-        "reads": ("zoom",) if plane else (),
+        "reads": ("zoom",),
         "overlay": means.overlay,
         "hover": means.hover,
         "click": means.click,
         "hint": "Click to run the algorithm at a point of your own.",
     }
-    charts: list[Exhibit] = [Chart("mean", "Maps" if plane else "Curves", means.whole, **landscape)]
-    if not isinstance(result, Tuned):
-        return charts
-    charts.append(Chart("best", "Best piece", means.close_up, **landscape))
-    if result.tuning.comparisons:
-        charts.append(Chart("comparison", "Comparison", evidence.comparison, hover=evidence.comparison_hover))
-    if result.splits != ():
-        charts.append(Chart("splits", "Splits", evidence.splits, hover=evidence.splits_hover))
-    title = result.tunable.instance_noun[1].capitalize()
-    hint = "Double-click a row to open it at the recommended value." if result.tunable.show else ""
-    return [*charts, Listing("instances", title, evidence.instances, pick=evidence.open_instance, hint=hint)]
+    title = tunable.instance_noun[1].capitalize()
+    hint = "Double-click a row to open it at the recommended value." if tunable.show else ""
+    return [
+        Chart("mean", "Mean", means.whole, **landscape),
+        Chart("best", "Best piece", means.close_up, **landscape, when=tuned),
+        Chart(
+            "comparison",
+            "Comparison",
+            evidence.comparison,
+            hover=evidence.comparison_hover,
+            when=lambda result: tuned(result) and result.tuning.comparisons,
+        ),
+        Chart(
+            "splits",
+            "Splits",
+            evidence.splits,
+            hover=evidence.splits_hover,
+            when=lambda result: tuned(result) and result.splits != (),
+        ),
+        Listing("instances", title, evidence.instances, pick=evidence.open_instance, hint=hint, when=tuned),
+    ]

@@ -4,26 +4,8 @@ import json
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from ddad_gui.cli import main
 from ddad_gui.commands.parser import COMMANDS
-from tests.ddad_gui.helpers import costs, write_costs, write_family, write_graph
-
-
-@pytest.fixture
-def ddad(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write_costs(tmp_path / "costs.csv")
-    write_graph(tmp_path / "graph.col")
-    write_family(tmp_path / "pair.fa")
-
-    def call(line):
-        try:
-            status = main(line.split())
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return call
+from tests.ddad_gui.helpers import costs, write_costs
 
 
 def test_json_is_one_object_and_nothing_else(ddad):

@@ -70,9 +70,7 @@ def script(monkeypatch, user):
         ),
         steps=lambda scene: 10,
     )
-    behaviour = Behaviour(
-        script.run, lambda _: [chart], lambda scene: [Note(str(scene.view.cursor))], str, vars
-    )
+    behaviour = Behaviour(script.run, [chart], lambda scene: [Note(str(scene.view.cursor))], str, vars)
     monkeypatch.setitem(
         STUDIES,
         "toy",

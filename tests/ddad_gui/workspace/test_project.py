@@ -103,8 +103,9 @@ def test_a_failed_write_says_why_and_leaves_the_old_file(tmp_path, monkeypatch):
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("duals.csv", "old")]
 
 
-def test_only_an_ordinary_file_is_replaced(tmp_path):
+def test_a_pipe_is_written_to_and_stays_a_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with pytest.raises(InputError, match="not an ordinary file"):
-        write_text(tmp_path / "pipe", "new")
-    assert (tmp_path / "pipe").is_fifo()
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    write_text(tmp_path / "pipe", "new")
+    assert (os.read(reader, 9), (tmp_path / "pipe").is_fifo()) == (b"new", True)
+    os.close(reader)

@@ -8,6 +8,8 @@ from engine.alignment.evolution import evolve
 from engine.alignment.matrices import parse_matrix
 from engine.alignment.tools import command, known_defaults
 from engine.errors import InputError
+from engine.partition.survey import survey
+from engine.partition.tuning import tune
 from tests.engine.alignment.helpers import MODES
 
 PROTEIN, RNA = Pair.of(evolve(5, length=80)), Pair.of(evolve(5, "rna", length=80, divergence=0.4))
@@ -15,6 +17,7 @@ CASES = {
     "whole": (PROTEIN, {}, (11, 1)),
     "decimals": (PROTEIN, {}, (8.25, 0.7)),
     "uracil": (RNA, {"nucleotide": True}, (12.5, 2)),
+    "foreign letters": (Pair("MKULEJAW", "MKLEOAW"), {}, (4, 1)),
     "no matrix": (RNA, {"nucleotide": True, "match": 2, "mismatch": -1.5}, (3, 0.5)),
     "unshared matrix": (PROTEIN, {"matrix": "GONNET1992"}, (9, 0.5)),
     "other axes": (PROTEIN, {"free": ("matrix", "match")}, (1.5, 2)),
@@ -22,7 +25,7 @@ CASES = {
 
 
 def tools_score(tool, scoring, pair, point):
-    names = {"first": pair.first, "second": pair.second}
+    names = {"first": pair.first.lower(), "second": pair.second}
     text = command(tool, scoring, point)
     exec(text, names)
     if tool == "biopython":
@@ -65,8 +68,32 @@ def test_emboss_gets_its_own_spelling_of_the_penalties():
 
 def test_penalties_beyond_the_range_of_emboss_shrink_with_the_matrix():
     text = command("water", Scoring.affine(mode="local", matrix="HOXD70"), (400, 30))
-    assert "\nA 9.1 -11.4 -3.1 -12.3 -12.3\n" in text
-    assert "-gapopen 43 -gapextend 3 " in text
+    assert "\nA 11.375 -14.25 -3.875 -15.375 -15.375\n" in text
+    assert "-gapopen 53.75 -gapextend 3.75 " in text
+
+
+@pytest.mark.parametrize("point", [(10, 0.7), (8.6108, 0.4776), (1 / 3, 0.1234567891234)])
+def test_emboss_gets_only_numbers_that_single_precision_adds_exactly(point):
+    text = command("needle", Scoring.affine(mode="ends-free"), point)
+    numbers = [float(word) for word in text.split() if re.fullmatch(r"-?\d+\.\d+", word)]
+    assert all((number * 2**14).is_integer() for number in numbers)
+    opening, extending = numbers[-2:]
+    assert extending / opening == pytest.approx(point[1] / sum(point), rel=0.01)
+
+
+def test_emboss_gets_a_binary_point_with_the_same_alignment():
+    family = AlignmentFamily(Scoring.affine(mode="ends-free"), "needle")
+    near = family.point_for_tool(PROTEIN, (10, 0.7))
+    assert (near, family.run(PROTEIN, near)) == ((10, 0.6875), family.run(PROTEIN, (10, 0.7)))
+    tuned = tune(survey(family, [[PROTEIN], [Pair.of(evolve(6, length=80))]]), [0, 1]).recommended.point
+    assert "EBLOSUM62" in command("needle", family.scoring, tuned)
+
+
+def test_parasail_does_not_overflow_on_long_decimals():
+    pytest.importorskip("parasail")
+    scoring, point = Scoring.affine(), (8.123456789, 0.987654321)
+    ours = scoring.score(AlignmentFamily(scoring).run(PROTEIN, point).features, point)
+    assert tools_score("parasail", scoring, PROTEIN, point) == pytest.approx(float(ours), abs=0.01)
 
 
 @pytest.mark.parametrize(("tool", "mode"), [("water", "global"), ("needle", "local")])

@@ -15,6 +15,7 @@ from engine.partition.family import Axis, Partition, Piece, Region
 from engine.partition.geometry import area, box, clip
 from engine.partition.survey import survey
 from engine.work import INLINE
+from tests.engine.matching.helpers import series_of
 
 
 class Toy:
@@ -172,7 +173,7 @@ def test_a_plane_gives_only_an_estimate():
 def test_the_curve_of_duals_closes():
     targets = np.random.default_rng(0).normal(size=(200, 30))
     targets[::7, 0] = np.nan
-    found = curve.of_duals(targets, repeats=4)
+    found = curve.of_duals(series_of(targets), repeats=4)
     assert (found.train[0] == 0).all()
     assert found.test[0].mean() == pytest.approx(30 * 2 / np.sqrt(np.pi), rel=0.1)
     assert found.test[-1].mean() == pytest.approx(30 * np.sqrt(2 / np.pi), rel=0.03)
@@ -180,4 +181,4 @@ def test_the_curve_of_duals_closes():
 
 def test_too_few_files_are_refused():
     with pytest.raises(InputError, match="at least 4"):
-        curve.of_duals(np.zeros((3, 2)), repeats=2)
+        curve.of_duals(series_of(np.zeros((3, 2))), repeats=2)

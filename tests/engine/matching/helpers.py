@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
 from engine.instances import Costs
+from engine.matching import Duals, DualSeries
 
 
 def optimum(matrix, maximize=False):
@@ -59,3 +60,12 @@ def assert_certified(matrix, solution, maximize=False):
     assert (sign * (matrix - u[:, None] - v))[allowed].min() >= -tolerance
     if len(u) != len(v):
         assert (sign * max(u, v, key=len)).max() <= 0
+
+
+def series_of(table):
+    """From a row for each round, with NaN for a dual that the round lacks."""
+    rounds, places = np.nonzero(~np.isnan(table))
+    starts = np.searchsorted(rounds, np.arange(len(table) + 1))
+    return DualSeries(
+        Duals(np.zeros(table.shape[1]), np.zeros(0)), starts, places.copy(), table[rounds, places]
+    )

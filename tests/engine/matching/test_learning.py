@@ -35,8 +35,8 @@ def test_a_set_of_wide_and_tall_instances_is_centred_before_the_medians():
     *past, today = islice(
         generators.with_absences(generators.drifting_points(200, 200, seed=4), 0.02, seed=4), 21
     )
-    layout, table = matching.stack([matching.solve(costs) for costs in past])
-    uncentred = layout.with_vector(np.nanmedian(table, axis=0))
+    series = matching.DualSeries.of([matching.solve(costs) for costs in past])
+    uncentred = series.layout.with_vector(series.medians())
     assert matching.solve(today, matching.learn(past)).scans < 0.6 * matching.solve(today, uncentred).scans
 
 

@@ -103,9 +103,9 @@ def test_a_large_sparse_instance_stays_sparse():
     [
         ([[1, np.nan]], "not a number"),
         (Costs.sparse((1, 1), [0], [0], [np.nan]), "not a number"),
-        ([[1, -np.inf]], "within"),
-        ([[1e308, 1]], "within"),
-        ([[2**60 + 1, 2**60]], "exactly"),
+        ([[1, -np.inf]], "too large"),
+        ([[1e308, 1e308]], "too large"),
+        ([[2**60 + 1, 2**60]], "last digits"),
         ([1, 2], "matrix"),
         ([[1, 2], [3]], "equal length"),
         ([["a"]], "real numbers"),

@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 from engine.online import baselines, batch, components, duals
 from engine.online.duals import Learner
 from engine.online.sequences import CostSequence
+from tests.engine.matching.helpers import series_of
 
 values = st.integers(-3, 3).map(float) | st.floats(-20, 20) | st.just(math.nan)
 tables = arrays(float, st.tuples(st.integers(1, 30), st.integers(1, 4)), elements=values, fill=st.nothing())
@@ -21,7 +22,9 @@ learners = st.builds(
 
 @given(tables, learners)
 def test_a_run_is_the_clipped_sign_step(targets, learner):
-    iterates, losses = learner.run(targets)
+    run = learner.run(series_of(targets))
+    iterates, losses = run.iterates(np.arange(targets.shape[1])), run.losses
+    assert run.averaged() == pytest.approx(iterates[:-1].mean(axis=0), abs=1e-9)
     point = np.full(targets.shape[1], learner.start * learner.radius)
     for index, target in enumerate(targets):
         assert (iterates[index] == point).all()
@@ -33,16 +36,16 @@ def test_a_run_is_the_clipped_sign_step(targets, learner):
 
 @given(tables, learners)
 def test_regret_keeps_its_bound_after_every_round_for_any_start_step_and_sequence(targets, learner):
-    paid, step = np.cumsum(learner.run(targets)[1]), learner.step(len(targets))
+    paid, step = np.cumsum(learner.run(series_of(targets)).losses), learner.step(len(targets))
     for rounds in range(1, len(targets) + 1):
-        best = duals.best_in_hindsight(targets[:rounds], learner.radius)
-        regret = paid[rounds - 1] - duals.losses(best, targets[:rounds]).sum()
+        best = duals.best_in_hindsight(series_of(targets[:rounds]), learner.radius)
+        regret = paid[rounds - 1] - np.nansum(abs(best - targets[:rounds]))
         assert regret <= learner.bound(targets.shape[1]).after(step, rounds) + 1e-9
 
 
 @given(tables, st.floats(0.1, 30))
 def test_no_point_of_the_box_beats_the_clipped_median(targets, radius):
-    best = duals.best_in_hindsight(targets, radius)
+    best = duals.best_in_hindsight(series_of(targets), radius)
     assert abs(best).max() <= radius
     for column, chosen in zip(targets.T, best, strict=True):
         rivals = np.clip([0, *column[~np.isnan(column)]], -radius, radius)
@@ -53,32 +56,32 @@ def test_no_point_of_the_box_beats_the_clipped_median(targets, radius):
 
 def test_the_theorems_constant_needs_the_start_at_zero():
     # The duals of one edge of cost 1 are (1, 0).
-    targets = np.tile([1.0, 0.0], (100, 1))
+    targets = series_of(np.tile([1.0, 0.0], (100, 1)))
     centre, corner = Learner(1), Learner(1, start=-1)
-    assert centre.run(targets)[1].sum() <= centre.bound(2).after(0.1, 100) == pytest.approx(1 * 2 * 10)
-    assert 20 < corner.run(targets)[1].sum() <= corner.bound(2).after(0.1, 100)
+    assert centre.run(targets).losses.sum() <= centre.bound(2).after(0.1, 100) == pytest.approx(1 * 2 * 10)
+    assert 20 < corner.run(targets).losses.sum() <= corner.bound(2).after(0.1, 100)
 
 
 def test_a_box_of_no_size_has_no_regret():
     learner = Learner(0)
-    assert not learner.run(np.zeros((3, 2)))[1].any()
+    assert not learner.run(series_of(np.zeros((3, 2)))).losses.any()
     assert learner.bound(2).after(learner.step(3), 3) == 0
 
 
 @given(tables)
 def test_baselines_read_only_the_past(targets):
-    last, median = baselines.last_seen(targets), baselines.running_median(targets)
-    seen = baselines.seen_before(targets)
-    for index, dual in np.ndindex(targets.shape):
+    series = series_of(targets)
+    last, median = baselines.last_seen(series), baselines.running_median(series)
+    for entry, (index, dual) in enumerate(np.argwhere(~np.isnan(targets))):
         past = [value for value in targets[:index, dual] if not math.isnan(value)]
-        assert seen[index, dual] == bool(past)
-        assert last[index, dual] == (past[-1] if past else 0)
-        assert median[index, dual] == (np.median(past) if past else 0)
+        assert (series.previous[entry] >= 0) == bool(past)
+        assert last[entry] == (past[-1] if past else 0)
+        assert median[entry] == (np.median(past) if past else 0)
 
 
 def test_each_horizon_has_its_own_run_and_the_published_gap():
     train, held_out = np.split(np.random.default_rng(0).uniform(0, 2, (130, 3)), [100])
-    curve = batch.batch_curve(Learner(2), train, held_out, 0.05)
+    curve = batch.batch_curve(Learner(2), series_of(train), series_of(held_out), 0.05)
     assert curve.horizons[[0, -1]].tolist() == [1, 100]
     for place, rounds in enumerate(curve.horizons):
         point, total = np.zeros(3), np.zeros(3)
@@ -96,7 +99,7 @@ def test_each_horizon_has_its_own_run_and_the_published_gap():
 def test_the_averaged_iterate_keeps_its_bound_in_expectation(learner):
     # For targets uniform on [0.5, 1] the expected loss is known, and is least at 0.75.
     targets = np.random.default_rng(1).uniform(0.5, 1, (4000, 2))
-    offsets = abs(batch.averaged_iterate(learner, targets) - 0.75)
+    offsets = abs(learner.run(series_of(targets)).averaged() - 0.75)
     excess = np.where(offsets < 0.25, 2 * offsets**2, offsets - 0.125).sum()
     assert excess <= batch.excess_bound(learner, 2, 4000, 0.05)
 

@@ -11,14 +11,9 @@ from ddad_gui.studies.matching.learn.medians import MEDIANS
 from ddad_gui.studies.matching.learn.result import Learned, Shown, refine, run
 from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS, TRIALS
 from ddad_gui.studies.matching.settings import SAVE_LEARNED
-from ddad_gui.studies.running import Exhibit
 from ddad_gui.studies.study import Behaviour
 from engine.bounds.wording import about
 from engine.partition.comparison import CONFIDENCE, compare
-
-
-def _charts(result: Learned) -> list[Exhibit]:
-    return [verdict.VERDICT, NOISE, *[CURVE] * result.held_out, MEDIANS, TRIALS, ASSIGNMENTS]
 
 
 def _means(result: Learned) -> list[tuple[str, str]]:
@@ -73,5 +68,11 @@ def _json(scene: Shown) -> dict[str, Any]:
 
 
 BEHAVIOUR = Behaviour(
-    run, _charts, _inspect, _summary, _json, notices=lambda result: result.notices, refine=refine
+    run,
+    (verdict.VERDICT, NOISE, CURVE, MEDIANS, TRIALS, ASSIGNMENTS),
+    _inspect,
+    _summary,
+    _json,
+    notices=lambda result: result.notices,
+    refine=refine,
 )

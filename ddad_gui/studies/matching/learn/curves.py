@@ -100,4 +100,4 @@ def _curve_hover(scene: Shown, pointer: Pointer) -> str | None:
 
 
 NOISE = Chart("noise", "Noise", _noise, hover=_noise_hover)
-CURVE = Chart("curve", "Training size", _curve, hover=_curve_hover)
+CURVE = Chart("curve", "Training size", _curve, hover=_curve_hover, when=lambda result: result.held_out)

@@ -13,7 +13,7 @@ from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side, 
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats, Ints
 from engine.bounds.wording import about
-from engine.matching import comparable, stack
+from engine.matching import DualSeries, comparable
 
 _MOST_NAMED = 24
 
@@ -32,17 +32,18 @@ class _Sorted:
 def _sides(scene: Shown) -> list[_Sorted]:
     def sides(result: Learned) -> list[_Sorted]:
         duals = result.duals
-        tables = np.split(stack(comparable(result.train))[1], [len(duals.row_duals)], axis=1)
+        series = DualSeries.of(comparable(result.train))
+        ordered, ends = series.values[series.by_value], np.cumsum(series.counts)
         found = []
-        for side, table in zip(SIDES, tables, strict=True):
+        for side in SIDES:
             medians, labels = (
                 (duals.column_duals, duals.column_labels) if side else (duals.row_duals, duals.row_labels)
             )
             order = np.argsort(medians, kind="stable")
             names = [labels[index] if labels else str(index) for index in order.tolist()]
-            own = table[:, order]
-            seen = np.count_nonzero(~np.isnan(own), axis=0)
-            found.append(_Sorted(names, medians[order], np.nanmin(own, axis=0), np.nanmax(own, axis=0), seen))
+            own = order + side * len(duals.row_duals)
+            low, high = ordered[ends[own] - series.counts[own]], ordered[ends[own] - 1]
+            found.append(_Sorted(names, medians[order], low, high, series.counts[own]))
         return found
 
     return scene.memo(_Sorted, lambda: sides(scene.result))

@@ -9,16 +9,9 @@ from ddad_gui.studies.matching.match.matrix import MATRIX
 from ddad_gui.studies.matching.match.programs import PROGRAMS
 from ddad_gui.studies.matching.match.race import RACE, comparison
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Matched, Shown, amount, run
-from ddad_gui.studies.running import Exhibit
 from ddad_gui.studies.study import Behaviour
 
 _PAIRS_PRINTED = 20
-
-
-def _charts(result: Matched) -> list[Exhibit]:
-    side = max(result.costs.shape)
-    pictures = [graph.GRAPH, MATRIX] if side <= graph.READABLE_SIDE else [MATRIX, graph.GRAPH]
-    return [*pictures[: 1 + (side <= graph.LARGEST_SIDE)], *[RACE] * result.warm, PROGRAMS, ASSIGNMENT]
 
 
 def _summary(scene: Shown) -> str:
@@ -60,5 +53,12 @@ def _no_solution(result: Matched) -> str | None:
 
 
 BEHAVIOUR = Behaviour(
-    run, _charts, inspect, _summary, _json, notices=lambda result: result.notices, no_solution=_no_solution
+    run,
+    (graph.GRAPH, MATRIX, RACE, PROGRAMS, ASSIGNMENT),
+    inspect,
+    _summary,
+    _json,
+    main=lambda result: "matrix" if max(result.costs.shape) > graph.READABLE_SIDE else "graph",
+    notices=lambda result: result.notices,
+    no_solution=_no_solution,
 )

@@ -10,9 +10,9 @@ from ddad_gui.studies.matching.settings import MATCH, StoredDuals
 from ddad_gui.studies.matching.solving import costs_of
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.errors import InputError
+from engine.instances import LARGEST_COST
 from engine.matching import Duals
 from engine.matching.costs import with_cost
-from engine.matching.problem import LARGEST_COST
 
 
 def selecting_vertex(scene: Shown, side: Side, index: int) -> Edit:

@@ -303,4 +303,5 @@ GRAPH = Chart(
     grab=_grab,
     steps=lambda scene: len(scene.result.run),
     hint="Click an edge to see its constraint or change its cost. Drag a ◆ to change a dual.",
+    when=lambda result: max(result.costs.shape) <= LARGEST_SIDE,
 )

@@ -159,7 +159,10 @@ def _answer(scene: Shown) -> list[Block]:
         ("Scans, cold", f"{result.cold.scans:,}"),
         *([("Scans, warm", f"{result.run.scans:,}")] if result.warm else []),
     ]
-    blocks: list[Block] = [Heading("Certificate at the optimum"), Facts(facts)]
+    blocks: list[Block] = [
+        Heading("Certificate at the optimum" if solution.duals_prove else "Rounded duals"),
+        Facts(facts),
+    ]
     if len(solution.pairs) < max(result.costs.shape):
         blocks.append(Note(who_is_left_out(result)))
     if result.warm and scene.chart != "race":

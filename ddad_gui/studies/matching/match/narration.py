@@ -20,6 +20,8 @@ def _share(result: Matched, pairs: int) -> str:
 def finding(result: Matched) -> str:
     if solution := result.run.solution:
         total = amount(solution.cost, TOTAL_DIGITS)
+        if not solution.duals_prove:
+            return f"The {result.optimum} is {total}, found in exact arithmetic. Its duals are rounded."
         return f"The {result.optimum} is {total}, and feasible duals that add up to {total} prove it."
     if result.answer:
         most, total = _share(result, len(result.answer.pairs)), amount(result.answer.cost, TOTAL_DIGITS)

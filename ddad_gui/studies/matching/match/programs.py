@@ -19,7 +19,7 @@ _INDICES = "i", "j"
 def _typeset(value: float, digits: int = 6) -> str:
     if math.isnan(value):
         return "?"
-    text = f"{value:,.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:,.{digits}g}"
+    text = f"{value:,.0f}" if abs(value) < 1e15 and value.is_integer() else f"{value:,.{digits}g}"
     mantissa, _, exponent = text.replace(",", "{,}").partition("e")
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 

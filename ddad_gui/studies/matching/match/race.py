@@ -67,4 +67,12 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     return replace(base, plots=[_picture(scene, cold, 0), _picture(scene, warm, 1), *below])
 
 
-RACE = Chart("race", "Cold and warm", _base, overlay=_overlay, steps=_steps, hint="Play both runs together.")
+RACE = Chart(
+    "race",
+    "Cold and warm",
+    _base,
+    overlay=_overlay,
+    steps=_steps,
+    hint="Play both runs together.",
+    when=lambda result: result.warm,
+)

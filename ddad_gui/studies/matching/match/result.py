@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
-
 from ddad_gui.figure.words import number
 from ddad_gui.studies.matching.settings import MatchSettings, MatchView
 from ddad_gui.studies.matching.solving import costs_of
@@ -99,7 +97,7 @@ def shortened(label: str, length: int) -> str:
 
 def amount(value: float, digits: int = 6) -> str:
     """A cost or a dual, where NaN is one that a prediction does not know."""
-    return "?" if np.isnan(value) else number(value, digits)
+    return "?" if value != value else number(value, digits)
 
 
 def run(request: Request[MatchSettings], work: Work, cache: Cache) -> Matched:

@@ -43,10 +43,10 @@ def predictions(scene: OgdScene) -> dict[str, Duals]:
     if not len(history.train):
         raise InputError("Every instance is held out, so there is no averaged iterate.")
     vectors = {
-        "averaged iterate": batch.averaged_iterate(batch_learner(scene), history.train),
+        "averaged iterate": batch_learner(scene).run(history.train).averaged(),
         "median": duals.best_in_hindsight(history.train),
     }
-    unseen = np.isnan(history.train).all(axis=0)
+    unseen = history.train.counts == 0
     return {
         name: history.layout.with_vector(np.where(unseen, np.nan, each)) for name, each in vectors.items()
     }

@@ -15,6 +15,8 @@ from ddad_gui.studies.online.settings import OGD
 from ddad_gui.studies.study import Behaviour, Listing
 from ddad_gui.workspace.state import Edit
 
+_MOST_PADDED = 2_000_000
+
 
 def _round(scene: OgdScene) -> Iterator[Block]:
     result, who = scene.result, scene.result.followed
@@ -110,11 +112,20 @@ def _summary(scene: OgdScene) -> str:
     return "\n".join(lines)
 
 
+def _vectors(scene: OgdScene) -> dict[str, Any]:
+    """Where labels keep changing, a list of all duals for each round would dwarf the files."""
+    descent, series = scene.result.descent, scene.result.history.targets
+    if len(series) * series.size <= max(_MOST_PADDED, 2 * len(series.values)):
+        every = np.arange(series.size)
+        return {"targets": series.table(every), "iterates": descent.iterates(every)[:-1]}
+    entries = {"targets": series.values, "iterates": descent.played, "present": series.places}
+    return {key: np.split(each, series.starts[1:-1]) for key, each in entries.items()}
+
+
 def _json(scene: OgdScene) -> dict[str, Any]:
     result, layout, found = scene.result, scene.result.history.layout, batch.curve(scene)
     return {
-        "targets": result.history.targets,
-        "iterates": result.iterates[:-1],
+        **_vectors(scene),
         "radius": result.learner.radius,
         "step": result.step,
         "regret": result.regret,
@@ -140,7 +151,7 @@ _ROUNDS = Listing(
 
 BEHAVIOUR = Behaviour(
     run,
-    lambda _: (timeline.TIMELINE, pieces.PIECES, compare.COMPARE, batch.BATCH, compare.TOTALS, _ROUNDS),
+    (timeline.TIMELINE, pieces.PIECES, compare.COMPARE, batch.BATCH, compare.TOTALS, _ROUNDS),
     _inspect,
     _summary,
     _json,

@@ -27,17 +27,20 @@ class History:
     instance: Callable[[int], Instance]
     """A round's instance. A simulated one is made again, and has the id 0."""
     name: Callable[[int], str]
-    layout: matching.Duals
-    targets: Floats
+    targets: matching.DualSeries
     cold_scans: Floats
-    train: Floats
-    held_out: Floats
+    train: matching.DualSeries
+    held_out: matching.DualSeries
     trial: int
     """The round on which to try a prediction: the first held out, or else the last."""
     largest_cost: float
     """Of a simulated sequence, its limit."""
     largest_train_cost: float
     notices: tuple[str, ...] = ()
+
+    @property
+    def layout(self) -> matching.Duals:
+        return self.targets.layout
 
     def dual_name(self, dual: int) -> str:
         rows = len(self.layout.row_duals)
@@ -66,18 +69,17 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
     if not feasible:
         raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
     kept, solutions = zip(*feasible, strict=True)
-    layout, targets = matching.stack(matching.comparable(solutions))
+    targets = matching.DualSeries.of(matching.comparable(solutions))
     largest = np.array(work.map(lambda each, _: costs_of(each).largest, kept))
     test = np.array([each.test for each in kept])
     return History(
         (tuple(each.data.digest for each in kept), maximize),
         lambda index: kept[index],
         lambda index: kept[index].name,
-        layout,
         targets,
         np.array([solution.scans for solution in solutions], float),
-        targets[~test],
-        targets[test],
+        targets.only(~test),
+        targets.only(test),
         int(test.argmax()) if test.any() else len(kept) - 1,
         float(largest.max()),
         float(largest[~test].max(initial=0)),
@@ -98,16 +100,16 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
         range(rounds + HELD_OUT_ROUNDS),
         "Solving",
     )
-    layout, table = matching.stack(solutions)
+    series, played = matching.DualSeries.of(solutions), np.arange(len(solutions)) < rounds
+    targets = series.only(played)
     return History(
         (sequence, maximize),
         lambda index: Instance(name(index), sequence.costs(index), f"Simulated, {sequence.pattern}"),
         name,
-        layout,
-        table[:rounds],
+        targets,
         np.array([solution.scans for solution in solutions[:rounds]], float),
-        table[:rounds],
-        table[rounds:],
+        targets,
+        series.only(~played),
         rounds,
         sequence.limit,
         sequence.limit,

@@ -49,11 +49,14 @@ def _base(scene: OgdScene) -> Figure:
 def formula(scene: OgdScene, index: int, signs: tuple[int, int]) -> str:
     """The round's whole loss on the side of each boundary that `signs` name."""
     result = scene.result
-    target, iterate = result.history.targets[index], result.iterates[index]
+    plane = trajectory.two_duals(scene)
     constant, terms = result.losses[result.followed][index], ""
-    for dual, sign in zip(trajectory.chosen_duals(scene), signs, strict=True):
-        if not np.isnan(target[dual]):
-            constant -= abs(iterate[dual] - target[dual]) + sign * target[dual]
+    places = zip(
+        trajectory.chosen_duals(scene), plane.targets[index], plane.iterates[index], signs, strict=True
+    )
+    for dual, target, iterate, sign in places:
+        if not np.isnan(target):
+            constant -= abs(iterate - target) + sign * target
             terms += f" {'+' if sign > 0 else '−'} y{drawing.subscript(dual)}"
     return number(constant) + terms
 

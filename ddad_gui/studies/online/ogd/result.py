@@ -31,8 +31,8 @@ class OgdResult:
     learners: Mapping[str, Learner]
     """"theorem", "scaled" and, with a step of the user's, "own"."""
     followed: str
-    iterates: Floats
-    """The followed learner's, with the one after the last round."""
+    descent: duals.Descent
+    """The followed learner's."""
     losses: Mapping[str, Floats]
     """In each round, for the learners and for "median", "last" and "zero"."""
     best: Floats
@@ -94,9 +94,9 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
     if settings.eta is not None:
         followed, learners["own"] = "own", replace(learners[settings.box], own_step=settings.eta)
     learner = learners[followed]
-    iterates, own_losses = learner.run(targets)
+    descent = learner.run(targets)
     if followed == "own" and settings.own_scans:
-        batches[history.key, learner] = {"own": iterates}
+        batches[history.key, learner] = {"own": descent.played}
     best, best_losses = cache.get(
         (_best, history.key, learner.radius), lambda: _best(targets, learner.radius)
     )
@@ -106,8 +106,8 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
         history,
         learners,
         followed,
-        iterates,
-        {**losses, followed: own_losses},
+        descent,
+        {**losses, followed: descent.losses},
         best,
         best_losses,
         {"cold": history.cold_scans},
@@ -139,27 +139,29 @@ def batch_learner(scene: OgdScene) -> Learner:
 
 
 def _standard(
-    targets: Floats, learners: Mapping[str, Learner], work: Work
+    targets: matching.DualSeries, learners: Mapping[str, Learner], work: Work
 ) -> tuple[Predictions, Predictions]:
-    predictions = {name: learner.run(targets)[0][:-1] for name, learner in learners.items()}
+    predictions = {name: learner.run(targets).played for name, learner in learners.items()}
     predictions["median"] = baselines.running_median(targets, work)
     predictions["last"] = baselines.last_seen(targets)
-    predictions["zero"] = np.zeros_like(targets)
-    losses = work.map(lambda each, _: duals.losses(each, targets), list(predictions.values()))
+    predictions["zero"] = np.zeros_like(targets.values)
+    losses = work.map(lambda each, _: targets.losses(each), list(predictions.values()))
     return predictions, dict(zip(predictions, losses, strict=True))
 
 
-def _best(targets: Floats, radius: float) -> tuple[Floats, Floats]:
+def _best(targets: matching.DualSeries, radius: float) -> tuple[Floats, Floats]:
     best = duals.best_in_hindsight(targets, radius)
     return best, duals.losses(best, targets)
 
 
-def _sweep(targets: Floats, learner: Learner, work: Work) -> tuple[Floats, Floats]:
+def _sweep(targets: matching.DualSeries, learner: Learner, work: Work) -> tuple[Floats, Floats]:
     """From far below the smaller of the two standard steps, up to a step that crosses the box."""
     radius = learner.radius or 1.0
     smaller = min(radius, duals.largest_dual(targets) or radius) / len(targets) ** 0.5
     steps = np.geomspace(smaller / 100, 2 * radius, _SWEPT_STEPS)
-    totals = work.map(lambda step, _: replace(learner, own_step=step).run(targets)[1].sum(), steps.tolist())
+    totals = work.map(
+        lambda step, _: replace(learner, own_step=step).run(targets).losses.sum(), steps.tolist()
+    )
     return steps, np.array(totals)
 
 
@@ -170,16 +172,12 @@ def _warm_scans(
 
     Blocks are kept, so a new run resumes.
     """
-    rounds = len(history.targets)
-    seen = cache.get((baselines.seen_before, history.key), lambda: baselines.seen_before(history.targets))
+    rounds, seen = len(history.targets), history.targets.previous >= 0
 
     def count_round(index: int, inner: Work) -> list[int]:
-        costs = costs_of(history.instance(index))
-        starts = (np.where(seen[index], each[index], np.nan) for each in predictions.values())
-        return [
-            matching.solve(costs, history.layout.with_vector(start), maximize=maximize, work=inner).scans
-            for start in starts
-        ]
+        costs, own = costs_of(history.instance(index)), history.targets.entries(index)
+        starts = (np.where(seen[own], each[own], np.nan) for each in predictions.values())
+        return [matching.solve(costs, start, maximize=maximize, work=inner).scans for start in starts]
 
     def count_block(first: int) -> Floats:
         work.report(first / rounds, "Counting the scans of warm starts")
@@ -196,7 +194,7 @@ def _notices(history: History, largest: float, stated: float | None) -> Iterator
     if len(history.targets) == 1:
         yield "One instance makes one round. Load more, or choose a simulated sequence."
     if stated and largest > stated:
-        outside = int((np.abs(history.targets) > stated).any(axis=1).sum())
+        outside = len(np.unique(history.targets.rounds[np.abs(history.targets.values) > stated]))
         yield (
             f"In {count(outside, 'round')} a dual lies outside ±{number(stated)}. "
             "Regret is measured against the best point inside."

@@ -18,6 +18,7 @@ from engine.online.losses import Manhattan
 READS = ("plane", "across", "up", "extent")
 _LONGEST_NAME = 24
 _LEAST_SHARE = 0.3
+_MOST_COMPONENT_CELLS = 2_000_000
 _AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
 
 
@@ -34,9 +35,10 @@ class Plane:
 
 
 def chosen_duals(scene: OgdScene) -> tuple[int, int]:
-    """By default the row's and the column's dual with the largest median, which have furthest to go."""
+    """By default the row's and the column's dual that occur often and have furthest to go."""
     result, view = scene.result, scene.view
-    rows, sizes = len(result.history.layout.row_duals), np.abs(result.best)
+    counts = result.history.targets.counts
+    rows, sizes = len(result.history.layout.row_duals), np.abs(result.best) * counts / counts.max()
     defaults = int(sizes[:rows].argmax()), rows + int(sizes[rows:].argmax())
     across, up = (
         default if asked is None else min(asked, result.duals - 1)
@@ -62,25 +64,29 @@ def _two_duals(result: OgdResult, chosen: tuple[int, int]) -> Plane:
         short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
         return f"y{drawing.subscript(dual)}: dual of {short}"
 
-    radius, pair = result.learner.radius, list(chosen)
+    radius, pair = result.learner.radius, np.array(chosen)
     [box] = rectangles(-radius, -radius, radius, radius)
-    iterates, targets = result.iterates[:, pair], result.history.targets[:, pair]
+    iterates, targets = result.descent.iterates(pair), result.history.targets.table(pair)
     labels = label(chosen[0]), label(chosen[1])
     return Plane(labels, chosen, iterates, _averages(iterates), targets, result.best[pair], box)
 
 
 def _components(result: OgdResult) -> Plane:
-    targets = np.where(np.isnan(result.history.targets), result.best, result.history.targets)
-    points = np.vstack([result.iterates, targets])
+    """Of very many duals, only those that occur most often take part."""
+    series = result.history.targets
+    most = max(_MOST_COMPONENT_CELLS, len(series.values)) // len(series)
+    duals = np.sort(np.argsort(-series.counts, kind="stable")[:most])
+    table, best = series.table(duals), result.best[duals]
+    points = np.vstack([result.descent.iterates(duals), np.where(np.isnan(table), best, table)])
     axes = components.principal_axes(points)
     seen = points @ axes
     first, second = (
         f"{share:.0%} of variance" for share in seen.var(axis=0) / (points.var(axis=0).sum() or 1)
     )
-    iterates, seen_targets = np.split(seen, [len(result.iterates)])
+    iterates, seen_targets = np.split(seen, [len(series) + 1])
     box = components.box_shadow(axes, result.learner.radius)
     labels = f"Component 1, {first}", f"Component 2, {second}"
-    return Plane(labels, None, iterates, _averages(iterates), seen_targets, result.best @ axes, box)
+    return Plane(labels, None, iterates, _averages(iterates), seen_targets, best @ axes, box)
 
 
 def _averages(iterates: Floats) -> Floats:

@@ -116,7 +116,7 @@ def _json(scene: PlaygroundScene) -> dict[str, Any]:
 
 BEHAVIOUR = Behaviour(
     run,
-    lambda _: (*figures.CHARTS, horizon.HORIZON),
+    (*figures.CHARTS, horizon.HORIZON),
     _inspect,
     lambda scene: f"{figures.headline(scene)}\n{figures.setup(scene)}",
     _json,

@@ -85,11 +85,32 @@ def test_changing_the_step_box_or_split_solves_no_matching(solves):
     assert len(solves) == len(counted.layer("scans", "own").y) == 12
 
 
+def iterates(result):
+    return result.descent.iterates(np.arange(result.duals))
+
+
+def targets(result):
+    return result.history.targets.table(np.arange(result.duals))
+
+
+def test_labels_that_never_recur_cost_memory_only_once():
+    rng = np.random.default_rng(0)
+    days = [
+        Costs.dense(rng.integers(0, 99, (2, 40)), ("a", "b"), tuple(f"{day}.{job}" for job in range(40)))
+        for day in range(250)
+    ]
+    shown = Shown(loaded(days))
+    assert len(shown.result.descent.played) == 250 * 42
+    answer = shown.outcome.behaviour.json(shown.scene)
+    assert answer["present"][7].tolist() == [0, 1, *range(2 + 7 * 40, 2 + 8 * 40)]
+    assert answer["targets"][7].tolist() == matching.solve(days[7]).vector.tolist()
+
+
 def test_scans_are_the_solvers_from_each_rounds_prediction():
     days = list(islice(generators.drifting_points(8, 8), 40))
     result = Shown(loaded(days)).result
     assert result.scans["cold"].tolist() == [matching.solve(day).scans for day in days]
-    for who, starts in ("theorem", result.iterates[1:-1]), ("last", result.history.targets[:-1]):
+    for who, starts in ("theorem", iterates(result)[1:-1]), ("last", targets(result)[:-1]):
         warm = [matching.solve(day, start).scans for day, start in zip(days[1:], starts, strict=True)]
         assert result.scans[who].tolist() == [result.scans["cold"][0], *warm]
 
@@ -118,18 +139,19 @@ def test_the_headline_names_only_the_baselines_that_win():
 
 def test_duals_follow_their_labels():
     days = changing_labels()
-    history = Shown(loaded(days)).result.history
+    result = Shown(loaded(days)).result
+    history = result.history
     expected = matching.comparable([matching.solve(day) for day in days])
-    for day, target, duals in zip(days, history.targets, expected, strict=True):
+    for day, target, duals in zip(days, targets(result), expected, strict=True):
         assert (history.layout.with_vector(target).on(day).vector == duals.vector).all()
-    assert np.isnan(history.targets).any()
+    assert np.isnan(targets(result)).any()
 
 
 def test_the_box_grows_to_hold_duals_beyond_the_largest_cost():
     path = np.full((8, 8), INF)
     path[range(8), range(8)], path[range(1, 8), range(7)] = 10, 0
     shown = Shown(loaded([path, path]))
-    assert shown.result.learner.radius == np.abs(shown.result.history.targets).max() > 10
+    assert shown.result.learner.radius == np.abs(targets(shown.result)).max() > 10
     assert "widened" in shown.outcome.notices[0]
 
 
@@ -192,9 +214,9 @@ def test_a_box_that_would_dwarf_the_points_is_said_to_be_out_of_view(plane):
 
 def test_each_pieces_formula_is_the_loss_there():
     shown = Shown(simulated().with_view(OGD, step=4, across=1, up=4), "pieces", CACHE)
-    target = shown.result.history.targets[4]
+    target = targets(shown.result)[4]
     for key in "piece -1-1", "piece -1+1", "piece +1-1", "piece +1+1":
-        text, point = shown.layer("plane", key), shown.result.iterates[4].copy()
+        text, point = shown.layer("plane", key), iterates(shown.result)[4].copy()
         point[[1, 4]] = text.x, text.y
         constant, first_sign, _, second_sign, _ = text.texts[0].replace("−", "-").replace(",", "").split()
         value = float(constant) + float(f"{first_sign}1") * text.x + float(f"{second_sign}1") * text.y
@@ -228,7 +250,7 @@ def test_the_training_median_is_tried_on_the_first_held_out_instance():
     sent = settled(shown.workspace, shown.press("Send the median"))
     assert sent.study == "match"
     assert sent.selected("costs").name == "day 9"
-    median = np.nanmedian(shown.result.history.targets[:8], axis=0)
+    median = np.nanmedian(targets(shown.result)[:8], axis=0)
     assert sent.settings(MATCH).start.duals().vector == pytest.approx(median)
 
 
@@ -239,7 +261,7 @@ def test_a_simulated_instance_is_sent_once():
         workspace = settled(workspace, shown.press(label))
     assert [each.name for each in workspace.instances] == ["round 21"]
     assert workspace.settings(MATCH).start.duals().vector == pytest.approx(
-        shown.result.iterates[:-1].mean(axis=0)
+        iterates(shown.result)[:-1].mean(axis=0)
     )
 
 

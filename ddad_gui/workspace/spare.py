@@ -1,0 +1,58 @@
+"""A spare copy of a workspace that is cheap to keep up to date: each array is written only once."""
+
+import secrets
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+
+from ddad_gui.workspace.files import replacing
+from ddad_gui.workspace.state import Slot, Workspace
+from engine.work import Work
+
+
+class SpareCopy:
+    """A project file without its arrays, which lie in a folder beside it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._shelf = path, path.with_suffix(".arrays")
+        self._shelved: dict[int, tuple[str, np.ndarray]] = {}
+        """By `id`, which stays an array's own for as long as it is held here."""
+
+    def write(self, workspace: Workspace, work: Work) -> None:
+        from ddad_gui.workspace.project import DOCUMENT, document_of
+
+        wanted: dict[int, tuple[str, np.ndarray]] = {}
+
+        def set_aside(array: np.ndarray) -> str:
+            entry = self._shelved.get(id(array)) or (f"{secrets.token_hex(8)}.npy", array)
+            return wanted.setdefault(id(array), entry)[0]
+
+        document = document_of(workspace, set_aside)
+        self._shelf.mkdir(parents=True, exist_ok=True)
+        for key in wanted.keys() - self._shelved.keys():
+            work.check()
+            name, array = wanted[key]
+            with replacing(self._shelf / name) as stream:
+                np.save(stream, array, allow_pickle=False)
+            self._shelved[key] = wanted[key]
+        with replacing(self.path) as stream, ZipFile(stream, "w") as archive:
+            archive.writestr(DOCUMENT, document)
+            work.check()
+        self._shelved, names = wanted, {name for name, _ in wanted.values()}
+        for file in self._shelf.iterdir():
+            if file.name not in names:
+                file.unlink()
+
+    def read(self, slots: Mapping[str, Slot[Any, Any]], work: Work) -> Workspace:
+        from ddad_gui.workspace.project import load
+
+        return load(self.path, slots, work, self._shelf if self._shelf.is_dir() else None)
+
+    def delete(self) -> None:
+        self.path.unlink(missing_ok=True)
+        shutil.rmtree(self._shelf, ignore_errors=True)
+        self._shelved = {}
