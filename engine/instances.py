@@ -53,6 +53,12 @@ class Costs(_Content):
     column_labels: tuple[str, ...] | None = None
     rounded: float | None = None
     """The least magnitude of a whole cost that was given with more digits than a double holds."""
+    headings: tuple[str, str, str] = ("", "", "")
+    """What the user's file calls a row, a column and a cost, where it says."""
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        return self.headings[0] or "row", self.headings[1] or "column"
 
     @property
     def largest(self) -> float:

@@ -4,22 +4,24 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from ddad_gui.commands.flags import flag_of, given
+from ddad_gui.commands.flags import flag_of, given, shell_line
 from ddad_gui.commands.parser import COMMANDS
 from ddad_gui.commands.terminal import notify
 from ddad_gui.figure.page import FORMATS
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.running import AnyStudy
 from ddad_gui.workspace.settings import changed, declared
-from ddad_gui.workspace.state import Instance, Split, Workspace, notices_of
+from ddad_gui.workspace.state import Instance, Split, Workspace, notices_of, size_of
 from engine.errors import InputError
-from engine.formats.reading import Reading, Source
+from engine.formats.reading import Ambiguous, Offer, Reading, Source
 from engine.instances import Kind
 from engine.work import Work
+
+_MOST_OFFERS = 12
 
 
 @contextmanager
@@ -98,10 +100,11 @@ def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Wo
     overruled = {
         each.name: value for each in fields(Reading) if (value := getattr(arguments, each.name, None))
     }
-    reading = Reading(kind, **overruled)
+    reading = Reading(kind, **{**overruled, "roles": tuple(overruled.get("roles", ()))})
+    alone = all(study.scope == "one" for study in COMMANDS[arguments.command])
     with usage(arguments):
         workspace = workspace.with_split(changed(Split(), **given(arguments, Split)))
-    train = _read(arguments.paths, reading, work)
+    train = _read(arguments.paths, reading, work, alone)
     if not getattr(arguments, "test", None):
         return workspace.adding(train)
     workspace = workspace.adding([*train, *_read(arguments.test, reading, work)])
@@ -109,11 +112,28 @@ def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Wo
     return workspace.marking(ids[: len(train)], test=False).marking(ids[len(train) :], test=True)
 
 
-def _read(paths: Sequence[str], reading: Reading, work: Work) -> list[Instance]:
+def _asking(question: Ambiguous, reading: Reading, alone: bool) -> InputError:
+    """The question, then a line for each answer with the flags that give it."""
+    lines = [f"{question.cause} Add {'one of' if len(question.offers) > 1 else 'this if so'}:"]
+    for offer in question.offers[:_MOST_OFFERS]:
+        chosen = (
+            replace(offer.reading, instance=offer.first_part) if alone and offer.first_part else offer.reading
+        )
+        lines.append(f"  {shell_line(chosen.flags(reading))}  {offer.gives}")
+    if more := question.offers[_MOST_OFFERS:]:
+        lines.append(f"  and {len(more):,} more, up to {more[-1].reading.instance}")
+    return InputError("\n".join(lines), file=question.file, line=question.line)
+
+
+def _read(paths: Sequence[str], reading: Reading, work: Work, alone: bool = False) -> list[Instance]:
+    """`alone` is for a command that takes one instance."""
     from engine.formats.load import load
 
     batch = load([Source(path) for path in paths], reading, work)
-    # A bad file in a folder is passed over. One that was asked for by name is not.
+    # A bad file in a folder is passed over. One that was asked for by name, or is only in doubt, is not.
+    for _, error in batch.failures:
+        if isinstance(error, Ambiguous):
+            raise _asking(error, reading, alone)
     fatal = [error for source, error in batch.failures if source.path in paths or not batch.parsed]
     for _, error in batch.failures:
         if error not in fatal[-1:]:
@@ -122,7 +142,12 @@ def _read(paths: Sequence[str], reading: Reading, work: Work) -> list[Instance]:
         raise fatal[-1]
     if not batch.parsed:
         raise InputError("holds no instance", file=", ".join(paths))
-    instances = [Instance.of(parsed, reading) for parsed in batch.parsed]
+    if alone and len(batch.parsed) > 1 and len({parsed.source for parsed in batch.parsed}) == 1:
+        offers = [Offer(replace(reading, instance=each.part), size_of(each.data)) for each in batch.parsed]
+        question = Ambiguous(f"It holds {len(offers):,} instances, and this command takes one.", offers)
+        question.file = batch.parsed[0].source.path
+        raise _asking(question, reading, alone)
+    instances = list(map(Instance.of, batch.parsed))
     for notice in notices_of(instances):
         notify(notice)
     return instances

@@ -1,6 +1,6 @@
 """The subcommands and their flags, derived from the studies."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args, get_type_hints
@@ -11,7 +11,7 @@ from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.running import AnyStudy
 from ddad_gui.workspace.settings import declared
 from ddad_gui.workspace.state import Split, Workspace
-from engine.formats.reading import Reading
+from engine.formats.reading import Reading, Role
 
 COMMANDS: dict[str, list[AnyStudy]] = {
     command: [study for study in STUDIES.values() if study.command == command]
@@ -20,11 +20,20 @@ COMMANDS: dict[str, list[AnyStudy]] = {
 }
 
 READING_FLAGS = {
-    "layout": "Whether a table is a matrix, or a list of row, column and cost.",
-    "labels": "Which sides of a matrix have labels.",
+    "layout": "A cell for each pair, a line for each, or a line of choices or of neighbours.",
+    "labels": "Which sides of a matrix have labels. For a list, columns means that it has a header.",
     "separator": "What separates a table's cells.",
     "decimal": "A table's decimal mark.",
+    "dates": "The order in a date such as 03/04/2025.",
+    "totals": "Whether a row or column with a name such as Total is kept.",
 }
+
+
+def _role(text: str) -> tuple[str, str]:
+    role, _, column = text.partition("=")
+    if role not in get_args(Role) or not column:
+        raise ArgumentTypeError(f"expected ROLE=COLUMN, where the role is one of {', '.join(get_args(Role))}")
+    return role, column
 
 
 def parse(words: Sequence[str]) -> Namespace:
@@ -92,11 +101,20 @@ def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:
     if several:
         group.add_argument("--test", metavar="PATH", nargs="+", help="The held-out files or folders.")
         add_flags(group, declared(Split))
-    if kind == "costs":
-        for name, purpose in READING_FLAGS.items():
-            group.add_argument(f"--{name}", choices=get_args(get_type_hints(Reading)[name]), help=purpose)
-    if kind == "graph":
-        group.add_argument("--weights", metavar="FILE", help="The vertex weights of an edge list.")
+    group = command.add_argument_group("reading")
+    group.add_argument(
+        "--role",
+        metavar="ROLE=COLUMN",
+        dest="roles",
+        type=_role,
+        action="append",
+        help=f"A column's role, by its heading or its position from 1: {', '.join(get_args(Role))}.",
+    )
+    group.add_argument("--instance", metavar="NAME", help="One instance of a file of several, such as a day.")
+    group.add_argument("--encoding", metavar="NAME", help="The text's encoding, such as cp1250.")
+    for name, purpose in READING_FLAGS.items():
+        group.add_argument(f"--{name}", choices=get_args(get_type_hints(Reading)[name]), help=purpose)
+    group.add_argument("--weights", metavar="FILE", help="The weights of a graph's vertices.")
 
 
 def _add_outputs(command: ArgumentParser) -> None:

@@ -35,3 +35,8 @@ def fixed(value: float, places: int, sign: str = "") -> str:
 def count(amount: int, noun: str, plural: str = "") -> str:
     """Such as "1 piece" or "2,783 regions"."""
     return f"{number(amount)} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def capital(text: str) -> str:
+    """With its first letter a capital, and the others as they are."""
+    return text[:1].upper() + text[1:]

@@ -6,25 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ddad_gui.figure.words import count, number
 from ddad_gui.panels.form import form_of
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.widgets import button, column, described, label, row, tooltip
 from ddad_gui.studies.catalogue import STUDIES, study_for
-from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, Workspace
-from engine.instances import Costs, Data, Graph, Kind
+from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, Workspace, size_of
+from engine.instances import Kind
 
 KIND_TITLES: dict[Kind, str] = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences"}
 
 _ID = Qt.ItemDataRole.UserRole
-
-
-def size_of(data: Data) -> str:
-    if isinstance(data, Costs):
-        return f"{number(data.shape[0])} × {number(data.shape[1])}"
-    if isinstance(data, Graph):
-        return f"{count(data.vertex_count, 'vertex', 'vertices')}, {count(data.edge_count, 'edge')}"
-    return count(len(data.rows), "aligned sequence" if data.aligned else "sequence")
 
 
 class InstanceList(QWidget):

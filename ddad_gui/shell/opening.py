@@ -1,7 +1,7 @@
 """The ways in which instances come in: files, folders, the clipboard and generators."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,11 +17,8 @@ from ddad_gui.studies.catalogue import opening, study_for
 from ddad_gui.studies.study import Generator
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
-from engine.formats.reading import AmbiguousKind, Batch, Reading, Source
-from engine.instances import Kind
+from engine.formats.reading import Ambiguous, Batch, Reading, Source
 from engine.work import Work
-
-_AS_KIND: dict[Kind, str] = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
 
 
 def local_paths(content: QMimeData) -> list[Path]:
@@ -50,17 +47,38 @@ class Opener:
         self._services = services
 
     def read(
-        self, sources: Sequence[Source], reading: Reading = Reading(), unsettled: Batch = Batch()
+        self,
+        sources: Sequence[Source],
+        reading: Reading = Reading(),
+        answers: Mapping[str, Reading] | None = None,
     ) -> None:
-        """`unsettled` holds the earlier failures that are still to be shown."""
+        """`answers` add to those that the project has."""
+        known = {**self._services.session.workspace.answers, **(answers or {})}
 
         def task(work: Work) -> Batch:
             from engine.formats.load import load
 
-            batch = load(sources, reading, work)
-            return replace(batch, failures=(*batch.failures, *unsettled.failures))
+            return load(sources, reading, work, known)
 
-        self._services.jobs.start(task, partial(self._arrive, reading), "Reading")
+        def arrive(batch: Batch) -> None:
+            def add() -> None:
+                self._add(list(map(Instance.of, batch.parsed)), known)
+                self._show_failures(reading, batch.failures)
+
+            doubts = [(source, error) for source, error in batch.failures if isinstance(error, Ambiguous)]
+            if not doubts or doubts[0][1].likeness in (answers or {}):
+                add()
+                return
+            source, question = doubts[0]
+            alike = sum(error.likeness == question.likeness for _, error in doubts) - 1
+            dialog = self._dialog([source], question.offers[0].reading, alike, question)
+            # All are read again, so that the files keep their order.
+            dialog.used.connect(
+                lambda chosen, _: self.read(sources, reading, {**(answers or {}), question.likeness: chosen})
+            )
+            dialog.rejected.connect(add)
+
+        self._services.jobs.start(task, arrive, "Reading")
 
     def generate(self, generator: Generator[Any]) -> None:
         services = self._services
@@ -78,55 +96,56 @@ class Opener:
 
         session = self._services.session
         alike = _read_alike(instance, session.workspace)
-        self._ask(instance.sources, instance.reading, lambda read: session.apply(partial(swap, read)), alike)
+        self._overrule(
+            instance.sources, instance.reading, lambda read: session.apply(partial(swap, read)), alike
+        )
 
-    def _ask(
+    def _dialog(
+        self, sources: Sequence[Source], reading: Reading, alike: int, question: Ambiguous | None = None
+    ) -> ReadingDialog:
+        dialog = ReadingDialog(self._services, sources, reading, alike, question)
+        dialog.open()
+        return dialog
+
+    def _overrule(
         self,
         sources: Sequence[Source],
         reading: Reading,
         accepted: Callable[[list[Instance]], None],
         alike: Sequence[Source],
-        unsettled: Batch = Batch(),
     ) -> None:
-        services = self._services
-        dialog = ReadingDialog(
-            services.window, services.jobs, services.paths, sources, reading, accepted, len(alike)
-        )
-        dialog.spread.connect(lambda chosen: self.read(alike, chosen, unsettled))
-        dialog.open()
+        def use(chosen: Reading, batch: Batch) -> None:
+            # A remembered answer that the user has just overruled must not serve the next file.
+            self._services.session.apply(
+                lambda workspace: replace(
+                    workspace,
+                    answers={
+                        key: chosen if old == reading else old for key, old in workspace.answers.items()
+                    },
+                )
+            )
+            accepted(list(map(Instance.of, batch.parsed)))
+            if dialog.also.isChecked():
+                self.read(alike, replace(chosen, weights=None))
 
-    def _add(self, instances: Sequence[Instance]) -> None:
+        dialog = self._dialog(sources, reading, len(alike))
+        dialog.used.connect(use)
+
+    def _add(self, instances: Sequence[Instance], answers: Mapping[str, Reading] | None = None) -> None:
         if instances:
             self._services.window.setFocus()
-            self._services.session.add(instances)
+            self._services.session.add(instances, answers)
 
-    def _arrive(self, reading: Reading, batch: Batch) -> None:
-        self._add([Instance.of(parsed, reading) for parsed in batch.parsed])
-        self._show_failures(reading, batch)
-
-    def _show_failures(self, reading: Reading, batch: Batch) -> None:
-        failures = sorted(batch.failures, key=lambda failure: not isinstance(failure[1], AmbiguousKind))
+    def _show_failures(self, reading: Reading, failures: Sequence[tuple[Source, InputError]]) -> None:
         buttons = []
-        if failures and isinstance(first := failures[0][1], AmbiguousKind):
-            alike = [
-                source
-                for source, error in failures
-                if isinstance(error, AmbiguousKind) and error.kinds == first.kinds
-            ]
-            rest = Batch(failures=tuple(failure for failure in failures if failure[0] not in alike))
-            for kind in first.kinds:
-                choose = partial(self.read, alike, replace(reading, kind=kind), rest)
-                buttons.append(
-                    button(f"Open as {_AS_KIND[kind]}", "Also for the other files of this sort.", choose)
-                )
-        elif failures and (failures[0][0].path is None or Path(failures[0][0].path).is_file()):
+        if failures and (failures[0][0].path is None or Path(failures[0][0].path).is_file()):
+            (source, cause), *others = failures
 
             def mended(instances: Sequence[Instance]) -> None:
                 self._add(instances)
-                self._show_failures(reading, Batch(failures=tuple(failures[1:])))
+                self._show_failures(reading, others)
 
-            alike = [source for source, error in failures[1:] if _sort_of(error) == _sort_of(failures[0][1])]
-            rest = Batch(failures=tuple(failure for failure in failures[1:] if failure[0] not in alike))
-            ask = partial(self._ask, [failures[0][0]], reading, mended, alike, rest)
+            alike = [other for other, error in others if _sort_of(error) == _sort_of(cause)]
+            ask = partial(self._overrule, [source], reading, mended, alike)
             buttons.append(button("Read as…", "Say how this file is to be read.", ask))
         self._services.problems.say([str(error) for _, error in failures], *buttons)

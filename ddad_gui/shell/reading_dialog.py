@@ -1,25 +1,32 @@
 """The dialog that shows how a file was read, and lets the user overrule it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListWidget,
+    QPlainTextEdit,
+    QStackedWidget,
+    QTextEdit,
+)
 
 from ddad_gui.figure.words import count
 from ddad_gui.panels.editors import Dropdown
 from ddad_gui.panels.table_view import TableView
 from ddad_gui.panels.widgets import ShortLabel, button, column, described, holding, label, row
-from ddad_gui.shell.dialogs import Dialog, Paths
-from ddad_gui.shell.jobs import Jobs, cancel
+from ddad_gui.shell.dialogs import Dialog
+from ddad_gui.shell.jobs import cancel
 from ddad_gui.shell.reading_preview import preview
-from ddad_gui.workspace.state import Instance
+from ddad_gui.shell.role_table import RoleTable
+from ddad_gui.shell.services import Services
 from engine.errors import InputError
-from engine.formats.reading import AmbiguousKind, Batch, Reading, Source
+from engine.formats.reading import Ambiguous, Arrangement, Batch, Reading, Role, Source
 from engine.work import Work
 
 if TYPE_CHECKING:
@@ -35,7 +42,13 @@ _CHOICES: dict[str, tuple[str, str, dict[str | None, str]]] = {
     "layout": (
         "Layout",
         "A matrix has a cell for each pair. A list has a line for each pair or edge.",
-        {"auto": "Automatic", "matrix": "Matrix", "list": "List"},
+        {
+            "auto": "Automatic",
+            "matrix": "Matrix",
+            "list": "List",
+            "choices": "Ranked choices",
+            "adjacency": "Adjacency list",
+        },
     ),
     "labels": (
         "Labels",
@@ -59,6 +72,33 @@ _CHOICES: dict[str, tuple[str, str, dict[str | None, str]]] = {
         "The other mark is then taken to group thousands.",
         {"auto": "Automatic", "point": "Point, as in 1.5", "comma": "Comma, as in 1,5"},
     ),
+    "dates": (
+        "Dates",
+        "The order in a date such as 03/04/2025.",
+        {"auto": "Automatic", "day-first": "Day first", "month-first": "Month first"},
+    ),
+    "totals": (
+        "Totals",
+        "Whether a row or column with a name such as Total is a real one.",
+        {"auto": "Automatic", "keep": "Keep", "drop": "Leave out"},
+    ),
+    "encoding": (
+        "Encoding",
+        "Choose another if letters are garbled.",
+        {
+            None: "Automatic",
+            "utf-8": "UTF-8",
+            "utf-16": "UTF-16",
+            "cp1252": "Western",
+            "cp1250": "Central European",
+            "cp1251": "Cyrillic",
+            "cp1253": "Greek",
+            "cp1254": "Turkish",
+            "gb18030": "Chinese",
+            "cp932": "Japanese",
+            "cp949": "Korean",
+        },
+    ),
 }
 
 
@@ -79,7 +119,7 @@ def _attempt(sources: Sequence[Source], reading: Reading, work: Work) -> _Attemp
         getattr(parsed.data, "edge_count", None)
     lines = [error.line for _, error in batch.failures if error.file == sources[0].path]
     line = next(iter(lines), None)
-    return _Attempt(batch, glance(sources[0], line or 1, work), line)
+    return _Attempt(batch, glance(sources[0], reading, line or 1, work), line)
 
 
 class _Excerpt(QPlainTextEdit):
@@ -118,79 +158,154 @@ def _visible(text: str) -> str:
 
 
 class ReadingDialog(Dialog):
-    spread = Signal(Reading)
-    """The accepted reading, if it is to serve the `alike` other files too."""
+    used = Signal(Reading, Batch)
 
     def __init__(
         self,
-        parent: QWidget,
-        jobs: Jobs,
-        paths: Paths,
+        services: Services,
         sources: Sequence[Source],
         reading: Reading,
-        accepted: Callable[[list[Instance]], None],
         alike: int = 0,
+        question: Ambiguous | None = None,
     ) -> None:
-        super().__init__(
-            parent, f"How {Path(sources[0].path).name if sources[0].path else 'the text'} was read"
-        )
-        self._jobs, self._paths, self._sources, self._accepted = jobs, paths, sources, accepted
-        self._reading, self._batch = reading, Batch()
+        """`alike` counts the other files that the answer can serve. With a `question`, it will."""
+        name = Path(sources[0].path).name if sources[0].path else "the text"
+        super().__init__(services.window, f"How to read {name}")
+        self._jobs, self._paths, self._sources = services.jobs, services.paths, sources
+        self._reading, self._batch, self._question = reading, Batch(), question
+        self._arrangement: Arrangement | None = None
+        line = self.fontMetrics().height()
 
-        self.choices = {field: self._dropdown(field) for field in _CHOICES}
-        self.weights = button("", "A file of each vertex's weight.", self._toggle_weights)
+        self.question = label(look="headline")
+        self.offers = described(
+            QListWidget(), "Readings", "The ways in which it can be read, the likeliest first."
+        )
+        self.offers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.offers.currentRowChanged.connect(self._take_offer)
+        self.roles, self.excerpt, self._source = RoleTable(), _Excerpt(), QStackedWidget()
+        self.roles.changed.connect(self._give_role)
+        for view in self.roles, self.excerpt:
+            self._source.addWidget(view)
+        self._file = holding(
+            column(label("In the file" if sources[0].path else "As pasted", "heading"), self._source)
+        )
+
+        self.headline, self.problem = label(look="heading"), label(look="BAD")
+        self.table, self._caption = TableView(), ShortLabel("MUTED")
+        self.table.setSortingEnabled(False)
         self.parts = described(
             Dropdown(), "Instance", "The file holds several. The choices apply to them all."
         )
         self.parts.currentIndexChanged.connect(self._show_part)
-        self._form = QFormLayout()
-        self._form.setContentsMargins(0, 0, 0, 0)
-        rows = [(_CHOICES[field][0], widget) for field, widget in self.choices.items()]
-        for title, widget in [("Instance", self.parts), *rows, ("Weights", self.weights)]:
-            self._form.addRow(title, widget)
-            self._form.setRowVisible(widget, False)
         self.description, self.notices = label(look="MUTED"), label()
-        side = holding(column(self._form, self.description, self.notices, None, spacing=10))
-        side.setFixedWidth(16 * self.fontMetrics().height())
-
-        self.headline, self.problem = label(look="headline"), label(look="BAD")
-        self.table, self._caption, self.excerpt = TableView(), ShortLabel("MUTED"), _Excerpt()
-        self.table.setSortingEnabled(False)
-        self._excerpt_title = label("In the file" if sources[0].path else "As pasted", "heading")
-        main = column(
-            self.headline, self.problem, self.table, self._caption, self._excerpt_title, self.excerpt
+        result = column(
+            self.headline, self.problem, self.parts, self.table, self._caption, self.description, self.notices
         )
-        main.setStretchFactor(self.table, 3)
-        main.setStretchFactor(self.excerpt, 2)
-        main.addStretch(0)
+        result.setStretchFactor(self.table, 1)
+        result.addStretch(0)
+        body = row(self._file, holding(result), spacing=16)
+        body.setStretch(0, 6)
+        body.setStretch(1, 5)
+
+        self.choices = {field: self._dropdown(field) for field in _CHOICES}
+        self.weights = button("", "A file of each vertex's weight.", self._toggle_weights)
+        controls = {
+            **{_CHOICES[field][0]: box for field, box in self.choices.items()},
+            "Weights": self.weights,
+        }
+        self._titled = {
+            widget: holding(column(label(title, "MUTED", False), widget, spacing=2))
+            for title, widget in controls.items()
+        }
+        self._options = holding(row(*self._titled.values(), spacing=8))
+        self._options.setVisible(question is None)
+        self.more = button(
+            "More choices", "The separator, the decimal mark, the encoding and others.", look="chip"
+        )
+        self.more.setCheckable(True)
+        self.more.setChecked(question is None)
+        self.more.toggled.connect(self._options.setVisible)
 
         self.use = button("Use this reading", "Open the file as it is shown here.", self._finish, "primary")
         self.use.setDefault(True)
-        also = f"Also for {count(alike, 'other file')} of this sort"
+        also = f"Also for {count(alike, 'other file')} like it"
         self.also = described(
             QCheckBox(also, self), also, "Those that were read, or refused, in the same way."
         )
-        self.also.setVisible(alike > 0)
+        self.also.setVisible(alike > 0 and question is None)
+        served = label(
+            f"This also serves {count(alike, 'other file')} like it." * bool(alike and question),
+            "MUTED",
+            False,
+        )
         cancelling = button("Cancel", "Close without changing anything.", self.reject)
-        buttons = row(self.also, None, cancelling, self.use)
-        body = row(main, side, spacing=16)
-        body.setStretchFactor(main, 1)
-        self._layout = column(body, buttons, spacing=10, margin=14)
+        buttons = row(self.more, self.also, served, None, cancelling, self.use)
+        self._layout = column(self.question, self.offers, body, self._options, buttons, spacing=10, margin=14)
+        self._layout.setStretchFactor(body, 1)
         self.setLayout(self._layout)
-        self.resize(54 * self.fontMetrics().height(), 33 * self.fontMetrics().height())
+        self.resize(min(68 * line, services.window.width()), 36 * line)
+        self._show_question()
         self._read()
 
     def _dropdown(self, field: str) -> Dropdown:
         title, help, options = _CHOICES[field]
         box = described(Dropdown(), title, help)
         box.addItems(list(options.values()))
-        box.setCurrentIndex(list(options).index(getattr(self._reading, field)))
         box.currentIndexChanged.connect(lambda place: self._change(**{field: list(options)[place]}))
         return box
 
     def _change(self, **fields: Any) -> None:
-        self._reading = replace(self._reading, **fields)
+        # Roles belong to the layout and the kind that they were given in.
+        dropped: dict[str, Any] = {"roles": ()} if fields.keys() & {"kind", "layout", "separator"} else {}
+        self._reading = replace(self._reading, **dropped, **fields)
         self._read()
+
+    def _take_offer(self, place: int) -> None:
+        if self._question and place >= 0:
+            self._reading = self._question.offers[place].reading
+            self._read()
+
+    def _give_role(self, place: int, role: Role) -> None:
+        """The other columns keep their roles, unless those cannot stand beside the new one."""
+        roles: dict[int, Role] = {int(at) - 1: each for each, at in self._reading.roles if at.isdecimal()}
+        if self._arrangement:
+            roles = dict(enumerate(self._arrangement.roles[: len(self.roles.boxes)]))
+        listed = (
+            {"row", "column"} & {role, *roles.values()} and role != "label" and "label" not in roles.values()
+        )
+        rivals = {"row": ("row", "label"), "label": ("label", "row", "column"), "from": ("from",)}.get(
+            role, ()
+        )
+        if role in ("row", "column") and not listed:  # A matrix is becoming a list, with one cost.
+            rivals, roles = ("label", "cost"), {at: each for at, each in roles.items() if each != "cost"}
+        elif (
+            role in ("column", "cost", "to")
+            and list(roles.values()).count(role) == 1
+            and (listed or role == "to")
+        ):
+            rivals = (role,)
+        roles = {at: each for at, each in roles.items() if each not in rivals} | {place: role}
+        headed = self._arrangement.headed if self._arrangement else None
+        sides: Any = (("none", "columns"), ("rows", "both"))["label" in roles.values()]
+        layout = self._reading.layout if self._reading.layout in ("choices", "adjacency") else "auto"
+        given = tuple((each, str(at + 1)) for at, each in sorted(roles.items()))
+        self._reading = replace(
+            self._reading, roles=given, layout=layout, labels="auto" if headed is None else sides[headed]
+        )
+        self._read()
+
+    def _show_question(self) -> None:
+        question = self._question
+        for widget in self.question, self.offers:
+            widget.setVisible(question is not None)
+        if question:
+            self.question.setText(question.cause)
+            readings = [offer.reading for offer in question.offers]
+            with QSignalBlocker(self.offers):
+                self.offers.clear()
+                self.offers.addItems([offer.gives[0].upper() + offer.gives[1:] for offer in question.offers])
+                self.offers.setCurrentRow(readings.index(self._reading) if self._reading in readings else -1)
+            self.offers.setFixedHeight(min(len(readings), 5) * self.offers.sizeHintForRow(0) + 6)
 
     def _toggle_weights(self) -> None:
         if self._reading.weights:
@@ -213,14 +328,27 @@ class ReadingDialog(Dialog):
 
     def _show(self, attempt: _Attempt) -> None:
         self._batch = batch = attempt.batch
+        if doubt := next((error for _, error in batch.failures if isinstance(error, Ambiguous)), None):
+            self._question, self._reading = doubt, doubt.offers[0].reading
+            self._read()
+            return
+        self._arrangement = batch.parsed[0].arrangement if batch.parsed else None
+        self._show_question()
         self._offer_choices(attempt)
         self.problem.setText("\n".join(self._worded(error) for _, error in batch.failures[:_SHOWN_NOTICES]))
         self.problem.setVisible(bool(batch.failures))
         self.use.setEnabled(bool(batch.parsed))
         for widget in (self.table, self._caption):
             widget.setVisible(bool(batch.parsed))
-        for part in (self._excerpt_title, self.excerpt):
-            part.setVisible(bool(attempt.glance.lines))
+        cells, faulty = attempt.glance.cells, attempt.faulty_line
+        # A fault far down is shown at its line, and one near the top may be a wrong role.
+        tabular = cells and (self._arrangement or not batch.parsed) and (faulty or 0) <= cells[-1][0]
+        self._source.setCurrentWidget(self.roles if tabular else self.excerpt)
+        self._file.setVisible(bool(tabular or attempt.glance.lines))
+        if tabular:
+            self.roles.show_cells(
+                cells, self._arrangement, batch.parsed[0].data.kind if batch.parsed else self._reading.kind
+            )
         place = min(max(self.parts.currentIndex(), 0), len(batch.parsed) - 1)
         with QSignalBlocker(self.parts):
             self.parts.clear()
@@ -233,12 +361,20 @@ class ReadingDialog(Dialog):
     def _offer_choices(self, attempt: _Attempt) -> None:
         """Those that bear on the format, and any that is set, so that it can be taken back."""
         glance, parsed = attempt.glance, attempt.batch.parsed
-        bearing = {*glance.choices, *["kind"] * (len(glance.kinds) > 1)}
+        bearing = {
+            "kind": len(glance.kinds) > 1,
+            "encoding": glance.is_text,
+            "separator": glance.is_text and glance.cells,
+        }
         for field, box in self.choices.items():
-            self._form.setRowVisible(box, field in bearing or box.currentIndex() > 0)
+            options = list(_CHOICES[field][2])
+            with QSignalBlocker(box):
+                value = getattr(self._reading, field)
+                box.setCurrentIndex(options.index(value) if value in options else -1)
+            self._titled[box].setVisible(bool(bearing.get(field, glance.cells)) or box.currentIndex() != 0)
         is_graph = any(each.data.kind == "graph" for each in parsed) or self._reading.kind == "graph"
-        self._form.setRowVisible(self.weights, is_graph or bool(self._reading.weights))
-        self._form.setRowVisible(self.parts, len(parsed) > 1)
+        self._titled[self.weights].setVisible(is_graph or bool(self._reading.weights))
+        self.parts.setVisible(len(parsed) > 1)
 
     def _worded(self, error: InputError) -> str:
         """Without the path, which the title gives, unless the fault is in another file."""
@@ -248,14 +384,14 @@ class ReadingDialog(Dialog):
 
     def _show_part(self, place: int) -> None:
         if not self._batch.parsed:
-            two_way = any(isinstance(error, AmbiguousKind) for _, error in self._batch.failures)
-            self.headline.setText("Choose what it holds" if two_way else "It cannot be read this way")
+            self.headline.setText("It cannot be read this way")
             self.description.clear()
             self.notices.clear()
             return
         parsed = self._batch.parsed[place]
         table = preview(parsed.data)
-        self.headline.setText(table.headline)
+        several = len(self._batch.parsed)
+        self.headline.setText(f"{several:,} instances. This one: " * (several > 1) + table.headline)
         self.table.show_table(table)
         self._caption.say(table.caption)
         self.description.setText(f"{parsed.description}.")
@@ -264,8 +400,5 @@ class ReadingDialog(Dialog):
         self.notices.setText("\n\n".join(said))
 
     def _finish(self) -> None:
-        instances = [Instance.of(parsed, self._reading) for parsed in self._batch.parsed]
+        self.used.emit(self._reading, self._batch)
         self.accept()
-        self._accepted(instances)
-        if self.also.isChecked():
-            self.spread.emit(replace(self._reading, weights=None))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ddad_gui.figure.model import Table
 from ddad_gui.figure.words import count, number
-from ddad_gui.shell.instance_list import size_of
+from ddad_gui.workspace.state import size_of
 from engine.instances import Costs, Data, Graph, Sequences
 
 _ROWS = 100
@@ -42,7 +42,7 @@ def _costs(costs: Costs) -> Table:
     column_names = costs.column_labels or [f"column {place}" for place in range(width)]
     forbidden = costs.shape[0] * costs.shape[1] - costs.edge_count
     return Table(
-        ["", *column_names[:width]],
+        [costs.headings[0], *column_names[:width]],
         [[name, *map(_plain, values)] for name, values in zip(row_names, corner.tolist(), strict=False)],
         f"{size_of(costs)} costs, {count(forbidden, 'forbidden pair') if forbidden else 'none forbidden'}",
         _first(height, costs.shape[0], "rows")

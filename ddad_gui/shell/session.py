@@ -1,6 +1,7 @@
 """The workspace that the window shows, with its history and the project file that it belongs to."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -9,6 +10,7 @@ from ddad_gui.studies.catalogue import STUDIES, opening, settled
 from ddad_gui.workspace.files import Stamp
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.state import Edit, Instance, Workspace
+from engine.formats.reading import Reading
 
 
 def _names(workspace: Workspace) -> list[str]:
@@ -50,7 +52,7 @@ class Session(QObject):
             self.history.push(after, gesture)
             self.changed.emit()
 
-    def add(self, instances: Sequence[Instance]) -> None:
+    def add(self, instances: Sequence[Instance], answers: Mapping[str, Reading] | None = None) -> None:
         """An example makes way, so that neither its instances nor its settings get into the user's result."""
 
         def edit(workspace: Workspace) -> Workspace:
@@ -58,7 +60,7 @@ class Session(QObject):
             if example and self.path is None and _names(workspace) == _names(example):
                 own = {name: page for name, page in workspace.pages.items() if name not in example.pages}
                 workspace = Workspace(pages=own)
-            return opening(workspace, instances)
+            return opening(replace(workspace, answers={**workspace.answers, **(answers or {})}), instances)
 
         self.apply(edit, repeatable=all(each.origin for each in instances))
 

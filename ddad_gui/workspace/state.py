@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ddad_gui.workspace.settings import changed, declared, setting
+from engine.formats.phrases import counted
 from engine.formats.reading import Parsed, Reading, Source
-from engine.instances import Data, Kind
+from engine.instances import Costs, Data, Graph, Kind
 
 Settings = TypeVar("Settings")
 View = TypeVar("View")
@@ -39,10 +40,20 @@ class Instance:
         return (self.sources, self.name, self.data.kind) if self.sources and self.sources[0].path else None
 
     @staticmethod
-    def of(parsed: Parsed, reading: Reading) -> "Instance":
+    def of(parsed: Parsed) -> "Instance":
         sources = (parsed.source, *parsed.partners)
         told = parsed.description, parsed.notices
-        return Instance(parsed.name, parsed.data, *told, sources, reading, weight_file=parsed.weight_file)
+        return Instance(
+            parsed.name, parsed.data, *told, sources, parsed.reading, weight_file=parsed.weight_file
+        )
+
+
+def size_of(data: Data) -> str:
+    if isinstance(data, Costs):
+        return f"{data.shape[0]:,} × {data.shape[1]:,}"
+    if isinstance(data, Graph):
+        return f"{counted(data.vertex_count, 'vertex', 'vertices')}, {counted(data.edge_count, 'edge')}"
+    return counted(len(data.rows), "aligned sequence" if data.aligned else "sequence")
 
 
 def notices_of(instances: Iterable[Instance]) -> list[str]:
@@ -107,6 +118,8 @@ class Workspace:
     study: str = ""
     """The study on show, or "" for the gallery."""
     pages: Mapping[str, Page] = field(default_factory=dict)
+    answers: Mapping[str, Reading] = field(default_factory=dict)
+    """How the user chose to read ambiguous files, by the likeness of those that each answer serves."""
 
     @property
     def files(self) -> set[Path]:

@@ -1,4 +1,4 @@
-"""Clustal, Stockholm, MSF and PHYLIP.
+"""Clustal, Stockholm, MSF, PHYLIP and MEGA.
 
 Biopython's readers of these refuse or merge rows that repeat an id, as Rfam's do, and name no line.
 """
@@ -169,3 +169,28 @@ def _phylip_sequential(lines: list[str], height: int, length: int, strict: bool)
             size += len(pieces[-1])
         rows.append((name, "".join(pieces)))
     return rows
+
+
+def read_mega(content: Content, reading: Reading) -> list[Found]:
+    """A name follows #, and its residues run to the next. In an interleaved file the names come round."""
+    text = re.sub(r'\[[^\[\]]*\]|"[^"]*"', " ", content.document())
+    commands = " ".join(re.findall(r"![^;]*;", text))
+    settings = {key.lower(): value for key, value in re.findall(r"(\w+)\s*=\s*([^\s;]+)", commands)}
+    if settings.get("datatype", "").lower().startswith("dist"):
+        raise InputError("This MEGA file holds distances, not sequences.")
+    same = settings.get("identical", settings.get("matchchar", "."))
+    marks = str.maketrans({settings.get("indel", "-")[0]: "-", settings.get("missing", "?")[0]: "?"})
+    text = re.sub(r"(?im)![^;]*;|^\s*#mega\b.*|^\s*title\b.*", "", text)
+    rows: dict[str, str] = {}
+    for name, letters in re.findall(r"#(\S+)([^#]*)", text):
+        content.work.check()
+        spelt = "!".join(residues(part.translate(marks), None) for part in letters.split(same))
+        rows[name] = rows.get(name, "") + spelt
+    sequences = list(rows.values())
+    if any("!" in row for row in sequences):
+        if len(set(map(len, sequences))) > 1:
+            raise InputError(
+                "The rows differ in length, so the dots for the first row's residues cannot be read."
+            )
+        sequences = undo_matches(sequences, "!", None)
+    return [found_sequences("MEGA", list(rows), sequences, is_alignment=True)]

@@ -15,8 +15,11 @@ from engine.work import INLINE, Work
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 _COMMENTS = ("# ", "% ", "##", "%%", "```")
 """A lone # can start a label or head a column. The last is the fence around a pasted table."""
-_QUOTED = re.compile(r'"[^"]*"|{.*')
+_QUOTED = re.compile(r'"[^"]*"|{.*|^\([^()]*\)\s+\([^()]*\)')
 """A quoted cell, or the attributes that NetworkX writes after an edge."""
+_TUPLE = r"\([^()]{0,200}\)"
+_TUPLE_NAMES = re.compile(rf"{_TUPLE}\s+{_TUPLE}")
+"""An edge between vertices that NetworkX names by their coordinates."""
 _RULE = re.compile(r"[|:\s]*+-{3}[-|:\s]*+")
 """The line under the header of a Markdown table."""
 
@@ -58,7 +61,7 @@ def read_table(
     with blaming(source):
         cells = text_cells(Content(source, work), reading)
         rows = [Row(line, trimmed(row)) for line, row in cells.rows()]
-    numerals = Numerals(reading.decimal, cells.separator, lambda: ((n, row[numbers]) for n, row in rows))
+    numerals = Numerals(reading, cells.separator, lambda: ((n, row[numbers]) for n, row in rows))
 
     def number(cell: str, line: int) -> float:
         with blaming(source):
@@ -91,7 +94,10 @@ def text_cells(
 
 def _separator(head: list[str]) -> str:
     """The one on most lines, so that a title has no say. Commas come late: they also mark decimals."""
-    lines = [_QUOTED.sub("q", line[:2000]).rstrip("\t;, ") or line for line in head]
+    lines = [
+        _QUOTED.sub(lambda part: "q q" if part[0][0] == "(" else "q", line[:2000]).rstrip("\t;, ") or line
+        for line in head
+    ]
     for separator in "\t;|,":
         having = [line for line in lines if separator in line]
         if not having or 2 * len(having) + (separator in lines[-1]) <= len(lines):
@@ -126,7 +132,9 @@ def _rows(content: Content, separator: str, commented: set[int]) -> Iterator[Row
             continue
         if separator == "|":
             line = line.strip().removeprefix("|").removesuffix("|")
-        if '"' in line:
+        if separator == " " and _TUPLE_NAMES.match(line):
+            cells = re.findall(rf"{_TUPLE}|\S+", line)
+        elif '"' in line:
             cells = _quoted_cells(number, line, lines, separator)
         else:
             cells = line.split(None if separator == " " else separator)

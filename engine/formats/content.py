@@ -15,13 +15,21 @@ from typing import BinaryIO, cast
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.reading import Source
-from engine.work import Cancelled, Work
+from engine.work import INLINE, Cancelled, Work
 
 _BLOCK = 1 << 16
 """Small enough that no one call on a block holds the GIL for more than a few milliseconds."""
 _HEAD_LINES = 200
 _HEAD_CHARACTERS = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp1252": "Windows-1252",
+    "utf_16_le": "UTF-16",
+    "cp1251": "Windows-1251",
+    "gb18030": "GB18030",
+    "cp932": "Shift JIS",
+}
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 """Byte-order marks, also inside files that were joined; zero-width spaces; the Ctrl-Z that ends DOS files."""
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
@@ -40,7 +48,9 @@ def blaming(source: Source) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"{error.strerror or error}.", file=source.path) from error
     except UnicodeError as error:
-        raise InputError("The text mixes encodings. Save it as UTF-8.", file=source.path) from error
+        raise InputError(
+            "The text does not keep to one encoding. Name it, or save it as UTF-8.", file=source.path
+        ) from error
 
 
 @contextmanager
@@ -58,8 +68,8 @@ def library_errors(format_name: str) -> Iterator[None]:
 class Content:
     """Can be read any number of times. Reading checks for Cancel and reports how far it is."""
 
-    def __init__(self, source: Source, work: Work) -> None:
-        self.source = source
+    def __init__(self, source: Source, work: Work, encoding: str | None = None) -> None:
+        self.source, self._named_encoding = source, encoding
         self.work = work
         if source.path is not None and Path(source.path).exists() and not Path(source.path).is_file():
             raise InputError("This is a pipe, a device or a closed folder, not an ordinary file.")
@@ -109,16 +119,31 @@ class Content:
 
     @cached_property
     def _encoding(self) -> str:
-        if self.source.path is None or not self._telling:
+        if self.source.path and self._named_encoding:
+            try:
+                "".encode(self._named_encoding)
+            except LookupError:
+                raise InputError(
+                    f"There is no encoding “{self._named_encoding}”. Try utf-8 or cp1252."
+                ) from None
+            return self._named_encoding
+        # Valid UTF-8 is not put to the library, which takes some short tables of it for Japanese.
+        if b"\0" not in self._telling and self._telling.decode(errors="ignore").encode() == self._telling:
             return "utf_8"
         from charset_normalizer import from_bytes
 
-        # The library ranks by how much the text looks like prose, which tables and sequences do not.
-        matches = from_bytes(self._telling, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        sound = {name for match in matches if "\0" not in str(match) for name in match.could_be_from_charset}
-        if not sound:
-            raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252, nor a known binary format.")
-        return min(sound, key=_ENCODINGS.index)
+        # One or two accents in a word, as in “Köln” and “Größe”, would pass for a Chinese character.
+        possible = list(_ENCODINGS) if re.search(rb"[\x80-\xff]{3}|[\0\x83]", self._telling) else ["cp1252"]
+        # A table of prices is noisier than the library lets prose be.
+        best = from_bytes(self._telling, cp_isolation=possible, threshold=10).best()
+        if best is None or "\0" in str(best):
+            raise InputError("This is not text in a usual encoding, nor a known binary format.")
+        return best.encoding
+
+    @property
+    def encoding_name(self) -> str:
+        """Empty for plain ASCII, which all encodings share."""
+        return _ENCODINGS.get(self._encoding, self._encoding) if self._telling and self.source.path else ""
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each ending in a newline, with the number of the first."""
@@ -159,6 +184,12 @@ class Content:
                 if len(found) == _HEAD_LINES or (characters > _HEAD_CHARACTERS and len(found) >= 8):
                     break
         return found
+
+
+def text_of(path: str) -> str:
+    """The whole of a small file, unpacked and decoded as every other is."""
+    with blaming(Source(path)):
+        return Content(Source(path), INLINE).document()
 
 
 def numbered_lines(first: int, block: str) -> Iterator[tuple[int, str]]:

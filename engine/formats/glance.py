@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from zipfile import ZipFile
 
 from engine.errors import InputError
-from engine.formats.content import Content, blaming
+from engine.formats import limits
+from engine.formats.cells import Cells, text_cells
+from engine.formats.content import Content, blaming, library_errors
 from engine.formats.reading import Reading, Source
-from engine.formats.recognise import format_of
+from engine.formats.recognise import TABLE, format_of
+from engine.formats.tables.outline import outline
 from engine.instances import Kind
 from engine.work import INLINE, Work
 
@@ -19,23 +23,42 @@ _CHARACTERS = 300
 class Glance:
     kinds: tuple[Kind, ...] = ()
     """What its format can hold."""
-    choices: tuple[str, ...] = ()
-    """The fields of `Reading` that bear on its format, besides the kind and the weights."""
+    is_text: bool = False
+    cells: tuple[tuple[int, list[str]], ...] = ()
+    """If it is a table, its first rows from the header on, with their lines."""
     lines: tuple[tuple[int, str], ...] = ()
     """Some of its lines with their numbers, cut short. A binary file has none."""
 
 
-def glance(source: Source, around: int = 1, work: Work = INLINE) -> Glance:
+def glance(source: Source, reading: Reading = Reading(), around: int = 1, work: Work = INLINE) -> Glance:
     """The lines are those near line `around`. Of a source that cannot be opened, nothing is known."""
     start = max(around - 1 - _LINES_ABOVE, 0)
     try:
         with blaming(source):
-            content = Content(source, work)
+            content = Content(source, work, reading.encoding)
             form = format_of(content, Reading())
             near = islice(content.lines(), start, start + _LINES) if form.is_text else ()
             lines = tuple(
                 (number, line[:_CHARACTERS] + "…" * (len(line) > _CHARACTERS)) for number, line in near
             )
+            cells = text_cells(content, reading) if form is TABLE else _first_sheet(content)
+            return Glance(form.kinds, form.is_text, _top(cells, reading) if cells else (), lines)
     except InputError:
-        return Glance()
-    return Glance(form.kinds, form.choices, lines)
+        return Glance(is_text=True)
+
+
+def _first_sheet(content: Content) -> Cells | None:
+    if not content.magic.startswith(b"PK"):
+        return None
+    from engine.formats.workbook import visible_sheets
+
+    with content.binary() as stream, library_errors("zip"), ZipFile(stream) as archive:
+        limits.check_expansion(sum(member.file_size for member in archive.infolist()), content.size)
+        sheets = visible_sheets(content, archive) if "xl/workbook.xml" in archive.namelist() else {}
+    return next(iter(sheets.values()), None)
+
+
+def _top(cells: Cells, reading: Reading) -> tuple[tuple[int, list[str]], ...]:
+    table = outline(cells).as_read(reading)
+    rows = zip(islice(table.rows(), _LINES), table.sample, strict=False)
+    return tuple((line, sampled[: table.width]) for (line, _), sampled in rows)

@@ -1,7 +1,8 @@
 """What all readers of graphs share: the checks on vertices and weights, and the notices."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,14 +10,15 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.numerals import whole
-from engine.formats.phrases import counted
+from engine.formats.numerals import real, whole
+from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found
 from engine.formats.sorting import sort
 from engine.instances import Graph
 from engine.work import Work
 
 EDGE_WEIGHTS_IGNORED = "Ignored the values on edges: only vertices have weights here."
+DIRECTIONS_IGNORED = "Ignored the directions of the edges."
 _NO_WEIGHTS = "No vertex weights are given, so each is 1."
 _SOME_WEIGHTS = "Gave weight 1 to"
 WEIGHT_NOTICES = (_NO_WEIGHTS, _SOME_WEIGHTS)
@@ -92,3 +94,36 @@ def found_graph(
     if not len(weights):
         said.append("The graph has no vertices.")
     return Found(graph, description, (*said, *weight_notice))
+
+
+def drawing(places: Sequence[tuple[Any, Any] | None]) -> Floats | None:
+    """Where to draw the vertices, if each has a place and they do not all share one."""
+    try:
+        positions = np.array([[*map(float, place or ("", ""))] for place in places])
+    except (TypeError, ValueError, OverflowError):
+        return None
+    usable = len(positions) > 1 and np.isfinite(positions).all() and np.ptp(positions, axis=0).any()
+    return positions if usable else None
+
+
+def attributed_graph(
+    format_name: str,
+    nodes: Mapping[Any, Mapping[str, Any]],
+    edges: Iterable[tuple[Any, Any]],
+    notices: list[str],
+    work: Work,
+) -> Found:
+    """From each vertex's attributes, by its id. Their names are in lower case."""
+    index = {node: place for place, node in enumerate(nodes)}
+    weights = no_weights(len(index))
+    for place, (node, attributes) in enumerate(nodes.items()):
+        work.check()
+        if text := str(attributes.get("weight", "")).strip():
+            try:
+                weights[place] = checked_weight(real(text, 0), None)
+            except InputError as error:
+                raise InputError(f"Vertex {quoted(str(node))}: {error.cause}") from error
+    labels = tuple(str(attributes.get("label") or node) for node, attributes in nodes.items())
+    positions = drawing([(each.get("x"), each.get("y")) for each in nodes.values()])
+    ends = [index[end] for edge in edges for end in edge]
+    return found_graph(format_name, weights, ends, work, notices, labels=labels, positions=positions)

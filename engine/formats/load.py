@@ -1,35 +1,41 @@
 """The one way in: files, folders and pasted text become instances."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.formats import limits, recognise
 from engine.formats.content import Content, blaming, unpacked_name
-from engine.formats.reading import Batch, Found, Parsed, Reading, Source
+from engine.formats.phrases import natural_key
+from engine.formats.reading import Ambiguous, Batch, Found, Parsed, Reading, Source
 from engine.instances import Sequences
 from engine.work import INLINE, Progress, Work
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def load(sources: Sequence[Source], reading: Reading = Reading(), work: Work = INLINE) -> Batch:
+def load(
+    sources: Sequence[Source],
+    reading: Reading = Reading(),
+    work: Work = INLINE,
+    answers: Mapping[str, Reading] | None = None,
+) -> Batch:
     """Every instance in the sources, files in natural order and then pasted text.
 
-    A source that cannot be read is one of the batch's failures, and the rest still load.
+    A source that cannot be read is one of the batch's failures, and the rest still load. One that is
+    `Ambiguous` is read as `answers` says for its likeness, if they do.
     """
     failures: list[tuple[Source, InputError]] = []
     files = expand(sources, failures, work)
     outcomes: dict[Source, list[Found] | InputError] = {}
+    readings = dict.fromkeys(files, reading)
     for done, source in enumerate(files):
         try:
             with blaming(source):
-                outcomes[source] = recognise.read(
-                    Content(source, _share(work, source, done, len(files))), reading
-                )
+                share = _share(work, source, done, len(files))
+                readings[source], outcomes[source] = _read(source, reading, share, answers or {})
         except InputError as error:
             outcomes[source] = error
     found = [one for outcome in outcomes.values() if isinstance(outcome, list) for one in outcome]
@@ -41,21 +47,22 @@ def load(sources: Sequence[Source], reading: Reading = Reading(), work: Work = I
         if isinstance(outcome, InputError):
             failures.append((source, outcome))
         else:
-            parsed += _named(source, outcome)
+            parsed += _named(source, readings[source], outcome)
             refused = [error for one in outcome for error in one.refused_parts]
             failures += [(source, InputError(error.cause, file=source.path)) for error in refused]
     return Batch(tuple(_join_lone_sequences(parsed, failures)), tuple(failures))
 
 
-def _natural_key(path: str) -> list[list[str | int]]:
-    """Orders `day2` before `day10`."""
-    return [
-        [
-            int(piece) if place % 2 else piece
-            for place, piece in enumerate(re.split(r"([0-9]{1,100})", part.casefold()))
-        ]
-        for part in Path(path).parts
-    ]
+def _read(
+    source: Source, reading: Reading, work: Work, answers: Mapping[str, Reading]
+) -> tuple[Reading, list[Found]]:
+    try:
+        return reading, recognise.read(Content(source, work, reading.encoding), reading)
+    except Ambiguous as question:
+        if answers.get(question.likeness, reading) == reading:
+            raise
+        others = {likeness: answer for likeness, answer in answers.items() if likeness != question.likeness}
+        return _read(source, answers[question.likeness], work, others)
 
 
 def expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]], work: Work) -> list[Source]:
@@ -71,7 +78,7 @@ def expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]],
                 )
         except InputError as error:
             failures.append((source, error))
-    ordered = sorted(paths, key=lambda path: (_natural_key(path), path))
+    ordered = sorted(paths, key=lambda path: ([*map(natural_key, Path(path).parts)], path))
     return [*map(Source, ordered), *(source for source in sources if source.path is None)]
 
 
@@ -109,10 +116,11 @@ def _name(source: Source) -> str:
     return unpacked_name(source.path) if source.path else "Pasted text"
 
 
-def _named(source: Source, found: list[Found]) -> Iterator[Parsed]:
-    for place, one in enumerate(found, 1):
-        name = _name(source) if len(found) == 1 else f"{_name(source)} [{one.part or place}]"
-        yield Parsed(name, one.data, source, one.description, one.notices, weight_file=one.weight_file)
+def _named(source: Source, reading: Reading, found: list[Found]) -> Iterator[Parsed]:
+    for one in found:
+        name = _name(source) if len(found) == 1 and not reading.instance else f"{_name(source)} [{one.part}]"
+        told = one.description, one.notices
+        yield Parsed(name, one.data, source, *told, (), one.weight_file, reading, one.part, one.arrangement)
 
 
 def _join_lone_sequences(parsed: list[Parsed], failures: list[tuple[Source, InputError]]) -> list[Parsed]:

@@ -12,14 +12,14 @@ from engine.formats.content import Content, library_errors, numbered_lines
 from engine.formats.cost_lists import check_costs, listed_costs
 from engine.formats.numerals import real, whole
 from engine.formats.phrases import counted
-from engine.formats.reading import Found, Reading
-from engine.formats.recognise import ambiguous
+from engine.formats.reading import Found, Reading, two_kinds
 from engine.formats.sorting import sort
 from engine.instances import Costs
 from engine.work import Work
 
 _BANNER = re.compile(
-    r"%+\s*matrixmarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric|skew-symmetric)"
+    r"%+\s*matrixmarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)\s+"
+    r"(general|symmetric|skew-symmetric)"
 )
 
 
@@ -66,7 +66,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         triangle = height * (height - 1) // 2
         promised = {"general": height * width, "symmetric": triangle + height}.get(symmetry, triangle)
     if height == width and reading.kind is None:
-        raise ambiguous(content, "A square Matrix Market matrix")
+        raise two_kinds("A square Matrix Market matrix", reading)
     clean = _Entries(content.work)
     kind = "pattern" if field == "pattern" else "real"
     clean.write(f"%%MatrixMarket matrix {layout} {kind} {symmetry}\n{' '.join(map(str, sizes))}\n".encode())

@@ -90,7 +90,7 @@ def _matrix(lines: Command, settings: dict[str, str], matrix_line: int) -> Found
                 names.append(name)
                 pieces.append([])
                 sizes.append(0)
-            elif name != names[at]:
+            elif name.replace("_", " ") != names[at].replace("_", " "):  # NEXUS spells a space either way.
                 raise InputError(
                     f"Expected a line of {quoted(names[at])}, but found {quoted(name)}.", line=line
                 )

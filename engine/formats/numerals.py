@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,8 +12,12 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats.phrases import quoted
+from engine.formats.reading import Ambiguous, Offer, Reading
 
 Mark = Literal["point", "comma"]
+
+UNCALCULATED = "#UNCALCULATED!"
+"""Stands in a sheet's cell for a formula that has no result."""
 
 _PLAIN = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 _LONG_ROW = 200
@@ -77,17 +82,21 @@ def is_text(cell: str) -> bool:
     return bool(cell.strip()) and not is_number(cell) and not _NO_VALUE.fullmatch(cell.strip())
 
 
+def _value(cell: str, mark: Mark) -> float:
+    return Numerals(Reading(decimal=mark), "", tuple).one(cell, 0)
+
+
 class Numerals:
     """Reads the numbers of one table, which has one decimal mark throughout."""
 
     def __init__(
         self,
-        decimal: Mark | Literal["auto"],
+        reading: Reading,
         separator: str,
         values: Callable[[], Iterable[tuple[int, Sequence[str]]]],
     ) -> None:
         """`values` gives the line and the numeric cells of each row. It is called only if a mark turns up."""
-        self._decimal = decimal
+        self._reading = reading
         self._separator = separator
         self._values = values
 
@@ -98,8 +107,8 @@ class Numerals:
     @cached_property
     def _mark(self) -> Mark:
         """From the first cell that can be read one way only. 1,234 and 1.234 can be read both ways."""
-        if self._decimal != "auto":
-            return self._decimal
+        if self._reading.decimal != "auto":
+            return self._reading.decimal
         usual = "," if self._separator == ";" else "."
         unusual = "." if usual == "," else ","
         doubt = None
@@ -112,11 +121,12 @@ class Numerals:
                     if marks and unusual in cell:
                         doubt = doubt or (line, cell.strip())
         if doubt:
-            raise InputError(
-                f"In {quoted(doubt[1])}, {quoted(unusual)} could mark decimals or thousands. "
-                "Set the decimal mark to point or comma.",
-                line=doubt[0],
-            )
+            offers = [
+                Offer(replace(self._reading, decimal=mark), f"{doubt[1]} is {_value(doubt[1], mark):g}")
+                for mark in (("point", "comma") if unusual == "." else ("comma", "point"))
+            ]
+            cause = f"{quoted(unusual)} could mark decimals or thousands."
+            raise Ambiguous(f"In {quoted(doubt[1])}, {cause}", offers, doubt[0], cause)
         return "comma" if usual == "," else "point"
 
     def one(self, cell: str, line: int) -> float:
@@ -130,6 +140,10 @@ class Numerals:
             return math.inf
         if _INFINITY.fullmatch(bare):
             return real(bare, line)
+        if cell == UNCALCULATED:
+            raise InputError(
+                "A formula was never calculated. Open the workbook in Excel, and save it.", line=line
+            )
         if not _marks(cell):
             raise InputError(f"{quoted(cell.strip())} is not a number.", line=line)
         mark = self._mark if "." in bare or "," in bare else "point"

@@ -32,7 +32,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         costs, notices = pairs.costs((size, size), content.work)
         return [Found(costs, "OR-Library, a list of pairs", tuple(notices))]
     limits.at_most(size * size, limits.CELLS, "cells", line)
-    numerals = Numerals(reading.decimal, " ", lambda: _lines(content))
+    numerals = Numerals(reading, " ", lambda: _lines(content))
     store = array("d")
     for line, tokens in _runs(lines):
         try:

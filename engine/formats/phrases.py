@@ -1,5 +1,7 @@
 """Small parts of messages."""
 
+import re
+
 _LONGEST_QUOTE = 40
 
 
@@ -11,3 +13,9 @@ def quoted(text: str) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def natural_key(name: str) -> tuple[str | int, ...]:
+    """Orders `day2` before `day10`."""
+    pieces = re.split(r"([0-9]{1,100})", name.casefold())
+    return tuple(int(piece) if place % 2 else piece for place, piece in enumerate(pieces))

@@ -15,9 +15,10 @@ from engine.formats import limits
 from engine.formats.cells import filled_length, text_cells
 from engine.formats.content import Content, blaming
 from engine.formats.numerals import Numerals
-from engine.formats.outline import Outline, all_text, outline
 from engine.formats.phrases import counted
 from engine.formats.reading import Reading, Source
+from engine.formats.tables.columns import all_text
+from engine.formats.tables.outline import Outline, outline
 from engine.work import INLINE, Work
 
 _NOT_A_COORDINATE = re.compile(
@@ -77,7 +78,7 @@ def _coordinates(table: Outline, taken: list[int], headed: bool) -> Floats:
                 )
             yield line, [cells[at] for at in taken]
 
-    numerals = Numerals("auto", table.cells.separator, picked)
+    numerals = Numerals(Reading(), table.cells.separator, picked)
     store = array("d")
     for line, cells in picked():
         point = [numerals.one(cell, line) for cell in cells]

@@ -1,10 +1,14 @@
 """What a caller asks of the readers, and what they hand back. Importing it loads no reader."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.errors import InputError
 from engine.instances import Data, Kind
+
+Role = Literal["row", "column", "cost", "instance", "label", "from", "to", "ignore"]
+Layout = Literal["matrix", "list", "choices", "adjacency"]
 
 
 @dataclass(frozen=True)
@@ -20,12 +24,39 @@ class Reading:
     """The user's word on how to read a source. "auto" and None leave it to the content."""
 
     kind: Kind | None = None
-    layout: Literal["auto", "matrix", "list"] = "auto"
+    layout: Literal["auto", Layout] = "auto"
     labels: Literal["auto", "none", "rows", "columns", "both"] = "auto"
     separator: Literal["auto", "comma", "semicolon", "tab", "space", "bar"] = "auto"
     decimal: Literal["auto", "point", "comma"] = "auto"
     weights: str | None = None
     """The path of a graph's vertex weights."""
+    roles: tuple[tuple[Role, str], ...] = ()
+    """Each with a column's heading, or its position from 1."""
+    instance: str | None = None
+    """The name of the one instance to take from a file of several."""
+    encoding: str | None = None
+    dates: Literal["auto", "day-first", "month-first"] = "auto"
+    totals: Literal["auto", "keep", "drop"] = "auto"
+    """Whether a row or column with a name such as Total is a real one."""
+
+    def flags(self, beyond: "Reading") -> list[str]:
+        """The words that a command line needs to get from `beyond` to this. The command sets the kind."""
+        words = []
+        for name in "separator", "decimal", "layout", "labels", "dates", "totals", "instance":
+            if getattr(self, name) != getattr(beyond, name):
+                words += [f"--{name}", getattr(self, name)]
+        roles = [each for each in self.roles if each not in beyond.roles]
+        return words + [word for role, column in roles for word in ("--role", f"{role}={column}")]
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """How a table was read."""
+
+    layout: Layout
+    headed: bool
+    roles: tuple[Role, ...]
+    """One for each column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +72,9 @@ class Parsed:
     partners: tuple[Source, ...] = ()
     """The other files of one sequence each that were joined with `source`."""
     weight_file: str | None = None
+    reading: Reading = Reading()
+    part: str | None = None
+    arrangement: Arrangement | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +89,33 @@ class Found:
     weight_file: str | None = None
     refused_parts: tuple[InputError, ...] = ()
     """Why other parts of its file, such as other sheets, could not be read."""
+    arrangement: Arrangement | None = None
 
 
-class AmbiguousKind(InputError):
-    """The content could be several kinds of instance. Read it again with one as `Reading.kind`."""
+@dataclass(frozen=True)
+class Offer:
+    reading: Reading
+    gives: str
+    first_part: str | None = None
+    """If it gives several instances, the name of the first."""
 
-    def __init__(self, cause: str, source: Source, kinds: tuple[Kind, ...]) -> None:
-        super().__init__(cause, file=source.path)
-        self.source = source
-        self.kinds = kinds
+
+class Ambiguous(InputError):
+    """The content can be read in several ways. Read it again with the reading of one of the offers."""
+
+    def __init__(
+        self, cause: str, offers: Sequence[Offer], line: int | None = None, likeness: str = ""
+    ) -> None:
+        super().__init__(cause, line=line)
+        self.offers = tuple(offers)
+        """The likeliest first."""
+        self.likeness = likeness or cause
+        """The same for all files that one answer serves."""
+
+
+def two_kinds(what: str, reading: Reading) -> Ambiguous:
+    offers = Offer(replace(reading, kind="costs"), "costs"), Offer(replace(reading, kind="graph"), "a graph")
+    return Ambiguous(f"{what} could be costs or a graph.", offers)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,15 @@
 """Which reader a file's content calls for. A reader's module is imported only when it is called."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import pairwise
 
 from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.cost_lists import noting_rounding
-from engine.formats.reading import AmbiguousKind, Found, Reading
+from engine.formats.phrases import quoted
+from engine.formats.reading import Found, Reading
 from engine.instances import Kind
 
 _KIND_WORDS = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
@@ -19,8 +20,6 @@ class Format:
     name: str
     reader: str
     kinds: tuple[Kind, ...]
-    choices: tuple[str, ...] = ()
-    """The fields of `Reading` that bear on it, besides the kind and the weights."""
     is_text: bool = True
 
 
@@ -29,24 +28,48 @@ _ZIPPED = Format(
     "a workbook or a NumPy archive",
     "zipped.read",
     ("costs", "graph"),
-    ("layout", "labels", "decimal"),
     is_text=False,
 )
-_TABLE = Format(
-    "a table", "tables.read_text", ("costs", "graph"), ("layout", "labels", "separator", "decimal")
-)
+TABLE = Format("a table", "tables.unmarked.read_text", ("costs", "graph"))
 _BARE = Format("bare letters", "sequences.read_bare", ("sequences",))
 _FASTA = Format("FASTA", "sequences.read_fasta", ("sequences",))
 _CLUSTAL = Format("Clustal", "alignments.read_clustal", ("sequences",))
 _MSF = Format("MSF", "alignments.read_msf", ("sequences",))
 _PHYLIP = Format("PHYLIP", "alignments.read_phylip", ("sequences",))
-_GML = Format("GML", "graph_markup.read_gml", ("graph",))
+_GML = Format("GML", "gml.read", ("graph",))
+_PIR = Format("PIR", "records.read_pir", ("sequences",))
+_FASTQ = Format("FASTQ", "records.read_fastq", ("sequences",))
+_SIF = Format("SIF", "networks.read_sif", ("graph",))
 _BY_FIRST_LINE = {
     r"%+\s*MatrixMarket": Format("Matrix Market", "matrix_market.read", ("costs", "graph")),
     r"#\s*STOCKHOLM": Format("Stockholm", "alignments.read_stockholm", ("sequences",)),
     r"#NEXUS": Format("NEXUS", "nexus.read", ("sequences",)),
     r"CLUSTAL|\w[^,;\t]* (multiple sequence alignment|in ClustalW? format)": _CLUSTAL,
-    r"<(\?xml|graphml|!)": Format("GraphML", "graph_markup.read_graphml", ("graph",)),
+    r"<(\?xml|graphml|macsim|gexf|html|!)": Format("XML", "markup.read", ("graph", "sequences")),
+    r"\*(vertices\s+[0-9]|network\b)": Format("Pajek", "networks.read_pajek", ("graph",)),
+    r"%\s*bip\b": Format("KONECT", "networks.read_two_sided", ("graph", "costs")),
+    r"#mega\b": Format("MEGA", "alignments.read_mega", ("sequences",)),
+    r"LOCUS +\S+ +.*[0-9] (bp|aa|rc)\b|LOCUS {7}": Format("GenBank", "records.read_genbank", ("sequences",)),
+    r"ID {3}.*[0-9] AA\.$": Format("UniProt", "records.read_uniprot", ("sequences",)),
+    r"ID {3}.*; +.*;": Format("EMBL", "records.read_embl", ("sequences",)),
+}
+_UNREAD_BY_FIRST_LINE = {
+    r"dl([\s,]+(n[rcm]?\s*=|n\s+[0-9]|format\b)|$)": "UCINET's DL",
+    r"(strict\s+)?(di)?graph(\s+\S+|\s+\".*\")?\s*\{|(strict\s+)?digraph\b": "Graphviz's DOT",
+    r">>(graph|sparse|digraph)6<<": "graph6",
+    r"LEDA\.GRAPH": "LEDA",
+    r"nodedef>": "GDF",
+    r"\(tlp\b": "Tulip",
+    r"\*(node|tie) data": "NetDraw's VNA",
+    r"NAME\s*:\s*\S+$": "TSPLIB",
+    r"@relation\b": "ARFF",
+    r"\{\s*(\"|$)|\[\s*([\[{]|$)": "JSON",
+    r"HMMER[23]|HHsearch [0-9]": "a profile HMM",
+    r"##gff-version": "GFF",
+    r"##fileformat=VCF": "VCF",
+    r"##maf\b": "MAF",
+    r"@(HD|SQ)\t": "SAM",
+    r"HEADER {4}|ATOM {2}[ 0-9]{5} |data_\w+$": "a molecular structure",
 }
 _DIMACS = Format("DIMACS", "dimacs.read_graph", ("graph",))
 _BY_PROBLEM_LINE = {
@@ -56,6 +79,9 @@ _BY_PROBLEM_LINE = {
 _UNREAD = {
     b"\x80": "This is a pickle, which could run code and is never opened. Save the array with numpy.save.",
     b"\xd0\xcf\x11\xe0": "This is an old or encrypted Excel file. Save it as .xlsx or CSV.",
+    b"PAR1\x15": "This is Parquet, which is not read. Save it as CSV.",
+    b"%PDF-": "This is a PDF, not a file of instances.",
+    b"\x89PNG": "This is a picture, not a file of instances.",
     b"BZh": "This is a bzip2 archive. Unpack it, or pack it with gzip or xz.",
 }
 
@@ -65,8 +91,14 @@ def read(content: Content, reading: Reading) -> list[Found]:
     if reading.kind is not None and reading.kind not in form.kinds:
         holds = " or ".join(_KIND_WORDS[kind] for kind in form.kinds)
         raise InputError(f"This is {form.name}, which holds {holds}, not {_KIND_WORDS[reading.kind]}.")
-    module, function = form.reader.split(".")
+    module, function = form.reader.rsplit(".", 1)
     found: list[Found] = getattr(import_module(f"engine.formats.{module}"), function)(content, reading)
+    if len(found) > 1:
+        found = [replace(one, part=one.part or str(place)) for place, one in enumerate(found, 1)]
+    if reading.instance is not None:
+        found = _only(reading.instance, found)
+    if form.is_text and content.encoding_name:
+        found = [replace(one, description=f"{one.description}, {content.encoding_name}") for one in found]
     if form.is_text:
         found = [noting_rounding(one, lambda: (block for _, block in content.blocks())) for one in found]
     if reading.weights is None:
@@ -81,10 +113,17 @@ def read(content: Content, reading: Reading) -> list[Found]:
     ]
 
 
-def ambiguous(content: Content, what: str) -> AmbiguousKind:
-    return AmbiguousKind(
-        f"{what} could be costs or a graph. Choose which.", content.source, ("costs", "graph")
-    )
+def _only(name: str, found: list[Found]) -> list[Found]:
+    chosen = [one for one in found if one.part == name]
+    if not chosen:
+        parts = [one.part for one in found if one.part]
+        known = (
+            f"It has {', '.join(parts[:4])}{f', …, {parts[-1]}' * (len(parts) > 4)}."
+            if parts
+            else "It holds only one."
+        )
+        raise InputError(f"There is no instance {quoted(name)}. {known}")
+    return chosen
 
 
 def format_of(content: Content, reading: Reading) -> Format:
@@ -104,6 +143,18 @@ def format_of(content: Content, reading: Reading) -> Format:
     for pattern, form in _BY_FIRST_LINE.items():
         if re.match(pattern, head[0], re.IGNORECASE) or re.match(pattern, plain[0], re.IGNORECASE):
             return form
+    for pattern, name in _UNREAD_BY_FIRST_LINE.items():
+        if re.match(pattern, head[0], re.IGNORECASE) or re.match(pattern, plain[0], re.IGNORECASE):
+            raise InputError(f"This is {name}, which is not read. Export it as CSV, GraphML or FASTA.")
+    if content.suffix == ".sif":
+        return _SIF
+    if head[0].startswith("@") and any(line.startswith("+") for line in head[2:]) and _is_letters(head[1]):
+        return _FASTQ
+    first_record = next((line for line in plain if line.startswith(">")), "")
+    if re.match(r">(P1|F1|D1|DL|DC|RL|RC|N1|N3|XX);", first_record) and any(
+        line.rstrip().endswith("*") for _, line in content.lines()
+    ):
+        return _PIR
     if any(re.search(r"\bMSF:\s*[0-9]+.*\.\.", line) for line in head):
         return _MSF
     if plain[0].startswith(">") or any(
@@ -130,7 +181,7 @@ def format_of(content: Content, reading: Reading) -> Format:
         content.source.path is None or re.fullmatch(r"[A-Z*.-]+|[acgtun.-]+", "".join(head))
     ):
         return _BARE
-    return _TABLE
+    return TABLE
 
 
 def _is_phylip(lines: list[str], reading: Reading) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from engine.instances import Sequences
 _FOREIGN = re.compile(r"[^A-Za-z*?.~\-\s0-9]")
 _CLEAN = str.maketrans(".~", "--", "0123456789")
 _WRAPPED_LINE = 50
+_ANNOTATION = re.compile(r"(ss|sa|aa)_(dssp|pred|conf|cons)")
+"""HH-suite's rows of secondary structure and accessibility."""
 
 
 def residues(text: str, line: int | None) -> str:
@@ -90,10 +93,6 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
         for number, line in sequence_lines(content):
             text = line.strip()
             if text.startswith(">"):
-                if re.match(r">[A-Z][A-Z0-9];", text):
-                    raise InputError(
-                        "This is PIR, not FASTA: its description would be read as residues.", line=number
-                    )
                 started = True
                 yield text
             elif text and not text.startswith((";", "#")):
@@ -103,7 +102,35 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
 
     records = list(SimpleFastaParser(checked_lines()))
     names = [next(iter(title.split(maxsplit=1)), "") for title, _ in records]
-    return [found_sequences("FASTA", names, [row for _, row in records], is_alignment=False)]
+    kept = [
+        (name, row) for name, (_, row) in zip(names, records, strict=True) if not _ANNOTATION.fullmatch(name)
+    ]
+    names, rows = [name for name, _ in kept], [row for _, row in kept]
+    marked = content.suffix in (".a3m", ".a2m") or len(kept) < len(records)
+    if not (columns := _a3m_columns(rows, marked)):
+        found = found_sequences("FASTA", names, rows, is_alignment=False)
+    else:
+        found = found_sequences("A3M", names, columns, is_alignment=True)
+    skipped = [f"Left out {counted(len(records) - len(kept), 'row')} of predicted structure."] * (
+        len(kept) < len(records)
+    )
+    return [replace(found, notices=(*skipped, *found.notices))]
+
+
+def _a3m_columns(rows: list[str], marked: bool) -> list[str] | None:
+    """A3M's rows with gaps against each other's lower-case insertions. None if they are not A3M."""
+    if len(set(map(len, rows))) < 2 or not (
+        marked or (rows[0].isalpha() and rows[0].isupper() and any("-" in row for row in rows))
+    ):
+        return None
+    pieces = [re.split("([^a-z])", row) for row in rows]
+    if len(set(map(len, pieces))) > 1:
+        return None
+    widths = [max(map(len, column)) for column in zip(*pieces, strict=True)]
+    limits.at_most(sum(widths) * len(rows), limits.DOCUMENT_BYTES, "letters and gaps")
+    return [
+        "".join(piece.ljust(width, "-") for piece, width in zip(row, widths, strict=True)) for row in pieces
+    ]
 
 
 def read_bare(content: Content, reading: Reading) -> list[Found]:

@@ -12,9 +12,9 @@ from engine.formats.cells import text_cells, trimmed
 from engine.formats.content import Content, blaming, unpacked_name
 from engine.formats.labels import vertex_name
 from engine.formats.numerals import Numerals, is_text
-from engine.formats.outline import outline
 from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading, Source
+from engine.formats.tables.outline import outline
 from engine.instances import Graph
 from engine.work import Work
 
@@ -87,9 +87,7 @@ def _read(content: Content, index: dict[str, int], reading: Reading, may_grow: b
     names = [vertex_name(row[0], line) for line, row in rows] if at else _names_by_position(index, len(rows))
     if not any(name in index for name in names):
         raise InputError("None of these vertices is in the graph.")
-    numerals = Numerals(
-        reading.decimal, cells.separator, lambda: ((line, row[at : at + 1]) for line, row in rows)
-    )
+    numerals = Numerals(reading, cells.separator, lambda: ((line, row[at : at + 1]) for line, row in rows))
     weights = graphs.no_weights(len(index.keys() | names))
     for name, (line, row) in zip(names, rows, strict=True):
         content.work.check()

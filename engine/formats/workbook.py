@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice, repeat
+from posixpath import join, normpath
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -12,84 +15,109 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.cells import Cells, Row
 from engine.formats.content import Content, library_errors
-from engine.formats.numerals import is_number
-from engine.formats.outline import outline
+from engine.formats.cost_lists import noting_rounding
+from engine.formats.numerals import UNCALCULATED, is_number
 from engine.formats.phrases import quoted
-from engine.formats.reading import AmbiguousKind, Found, Reading
-from engine.formats.tables import read_outline
+from engine.formats.reading import Ambiguous, Found, Reading
+from engine.formats.tables.choosing import read_table
+from engine.formats.tables.outline import outline
 from engine.work import Work
 
 _FEWEST_NUMBERS = 2
 """With fewer, a sheet that cannot be read is taken for notes."""
 _ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
 _CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["'](\w+)["']"""
-_UNCALCULATED = re.compile(
-    _CELL
-    + rb"""(?![^>]*\bt=["']str["'])[^>]*><(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</(?:\w+:)?f>)(?!<(?:\w+:)?v>[^<])"""
-)
+_FORMULA = _CELL + rb"""(?![^>]*\bt=["']str["'])[^>]*><(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</(?:\w+:)?f>)"""
+_WITHOUT_RESULT = re.compile(_FORMULA + rb"(?!<(?:\w+:)?v>[^<])(?=.{12})", re.DOTALL)
+_WITHOUT_RESULT_OR_ZERO = re.compile(_FORMULA + rb"(?!<(?:\w+:)?v>(?!0<)[^<])(?=.{12})", re.DOTALL)
 
 
 def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[Found]:
-    for name in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+", name):
-            _check_sheet(archive, name, content.work)
     found: list[Found] = []
     refused: list[InputError] = []
-    with content.binary() as stream, library_errors("xlsx"):
-        workbook = CalamineWorkbook.from_filelike(stream)
-        sheets = [
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
     notes: list[str] = []
-    for sheet in (sheet for sheet in sheets if sheet.height):
-        cells = _cells(sheet, content.work)
+    sheets = visible_sheets(content, archive)
+    for name, cells in sheets.items():
         try:
-            found.append(
-                replace(read_outline(outline(cells), content, reading, "Excel sheet"), part=sheet.name)
-            )
-        except AmbiguousKind:
-            raise
+            tables = read_table(outline(cells), content, reading, "Excel sheet")
         except InputError as error:
-            numbers = sum(
-                is_number(_text(value)) for row in islice(sheet.iter_rows(), 100) for value in row[:100]
-            )
-            if len(sheets) > 1 and numbers < _FEWEST_NUMBERS:
-                notes.append(f"Skipped the sheet {quoted(sheet.name)}, which holds no table.")
+            sample = [cell for _, row in islice(cells.rows(), 100) for cell in row[:100]]
+            numbers = sum(is_number(cell) or cell == UNCALCULATED for cell in sample)
+            if (
+                len(sheets) > 1
+                and numbers < _FEWEST_NUMBERS
+                and not (found == [] and isinstance(error, Ambiguous))
+            ):
+                notes.append(f"Skipped the sheet {quoted(name)}, which holds no table.")
+            elif isinstance(error, Ambiguous):
+                raise
             else:
                 row = f", row {error.line}" if error.line and not error.file else ""
-                cause = error if error.file else error.cause
-                refused.append(InputError(f"Sheet {quoted(sheet.name)}{row}: {cause}"))
+                refused.append(
+                    InputError(f"Sheet {quoted(name)}{row}: {error if error.file else error.cause}")
+                )
+            continue
+        for one in tables:
+            part = " ".join(filter(None, [name if len(sheets) > 1 or not one.part else "", one.part]))
+            found.append(replace(noting_rounding(one, partial(_texts, cells)), part=part))
     if not found:
         raise refused[0] if refused else InputError("There is no data: no sheet holds a table.")
     found[0] = replace(found[0], notices=(*notes, *found[0].notices), refused_parts=tuple(refused))
     return found
 
 
-def _check_sheet(archive: ZipFile, name: str, work: Work) -> None:
-    """Refuse what calamine would get wrong.
+def visible_sheets(content: Content, archive: ZipFile) -> dict[str, Cells]:
+    """By name, without those that are empty."""
+    with content.binary() as stream, library_errors("xlsx"):
+        book, links = (
+            ElementTree.fromstring(archive.read(f"xl/{name}"))
+            for name in ("workbook.xml", "_rels/workbook.xml.rels")
+        )
+        targets = {link.get("Id"): normpath(join("/xl", link.get("Target", "")))[1:] for link in links}
+        members = {
+            sheet.get("name"): next(targets[value] for key, value in sheet.items() if key.endswith("}id"))
+            for sheet in book.iterfind(".//{*}sheet")
+        }
+        # XlsxWriter stores 0 as each formula's result, and sets this flag, which Excel clears on saving.
+        stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
+        workbook, sheets = CalamineWorkbook.from_filelike(stream), {}
+        for each in workbook.sheets_metadata:
+            if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
+                uncalculated = _check_sheet(archive, members[each.name], stale, content.work)
+                sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=True)
+                if sheet.height or uncalculated:
+                    sheets[each.name] = _cells(sheet, uncalculated, content.work)
+    return sheets
 
-    It reads a formula without a result as an empty cell, which would forbid the pair,
-    and it allocates the whole rectangle between the farthest cells.
+
+def _texts(cells: Cells) -> Iterator[str]:
+    return (";".join(row) for _, row in cells.rows())
+
+
+def _check_sheet(archive: ZipFile, name: str, stale: bool, work: Work) -> dict[int, set[int]]:
+    """The columns of each row's uncalculated formulas, which calamine would read as empty or as 0.
+
+    It also holds the sheet to its limit, since calamine allocates all between the farthest cells.
     """
     height = width = 0
+    uncalculated: dict[int, set[int]] = {}
     with archive.open(name) as stream:
         rest = b""
         while block := stream.read(1 << 16):
             work.check()
             text = rest + block
             rest = text[-2000:]
-            if b"f" in text and (fault := _UNCALCULATED.search(text)) and len(text) - fault.end() > 12:
-                raise InputError(
-                    f"Cell {fault[1].decode()} has a formula that was never calculated. "
-                    "Open and save it in Excel."
-                )
+            for address in (
+                (_WITHOUT_RESULT_OR_ZERO if stale else _WITHOUT_RESULT).findall(text) if b"f" in text else ()
+            ):
+                letters = address.rstrip(b"0123456789")
+                uncalculated.setdefault(int(address[len(letters) :]), set()).add(_column_number(letters) - 1)
             # An empty cell that only has a style ends in "/>", and costs nothing.
             addresses = _ADDRESS.findall(re.sub(rb"<[^<>]*/>", b"", text))
             height = max([height, *(int(row[:12]) for row in {row for _, row in addresses})])
             width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
             limits.at_most(height * width, limits.SHEET_CELLS, "cells between a sheet's corners")
+    return uncalculated
 
 
 def _column_number(letters: bytes) -> int:
@@ -98,13 +126,16 @@ def _column_number(letters: bytes) -> int:
     )
 
 
-def _cells(sheet: CalamineSheet, work: Work) -> Cells:
+def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) -> Cells:
     merged = {start for start, _ in sheet.merged_cell_ranges}
     first_column = sheet.start[1] if sheet.start else 0
+    margin = min([first_column, *map(min, uncalculated.values())])
 
     def rows() -> Iterator[Row]:
-        sheet_rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-        for number, values in enumerate(sheet_rows, 1):
+        sheet_rows: Iterator[Sequence[object]] = (
+            sheet.iter_rows(preserve_errors=True) if sheet.height else iter(())
+        )
+        for number, values in enumerate(chain(sheet_rows, repeat((), max(uncalculated, default=0))), 1):
             work.check()
             cells = [_text(value) for value in values]
             if merged and any(
@@ -113,6 +144,10 @@ def _cells(sheet: CalamineSheet, work: Work) -> Cells:
                 raise InputError(
                     "A number is in merged cells, all but one of which are empty. Unmerge them.", line=number
                 )
+            cells = [""] * (first_column - margin) + cells
+            for at in uncalculated.get(number, ()):
+                cells += [""] * (at - margin + 1 - len(cells))
+                cells[at - margin] = UNCALCULATED
             if any(map(str.strip, cells)):
                 yield Row(number, cells)
 

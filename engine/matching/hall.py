@@ -33,8 +33,8 @@ class HallViolator:
         return self.neighbours if self.side == "row" else self.vertices
 
     def describe(self, costs: Costs) -> str:
-        rows = _listed(self.rows, costs.row_labels, "row")
-        columns = _listed(self.columns, costs.column_labels, "column")
+        rows = _listed(self.rows, costs.row_labels, costs.nouns[0])
+        columns = _listed(self.columns, costs.column_labels, costs.nouns[1])
         crowd, few = (rows, columns) if self.side == "row" else (columns, rows)
         return (
             f"{crowd} can only be matched to {few}"

@@ -10,7 +10,6 @@ from ddad_gui.studies.study import Behaviour, Request, Study
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.settings import FromFile, setting
 from ddad_gui.workspace.state import Edit
-from engine.errors import InputError
 from engine.instances import Data, Sequences
 from engine.partition.family import Point
 from engine.work import Work
@@ -33,7 +32,6 @@ _WEIGHTS = {
     "mismatch": "mismatch score",
     "matrix": "matrix weight",
 }
-_LARGEST_MATRIX_FILE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -43,11 +41,9 @@ class MatrixFile:
 
 
 def _read_matrix(path: str) -> MatrixFile:
-    try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            return MatrixFile(str(Path(path).resolve()), file.read(_LARGEST_MATRIX_FILE))
-    except OSError as error:
-        raise InputError(error.strerror or "cannot be read", file=path) from error
+    from engine.formats.content import text_of
+
+    return MatrixFile(str(Path(path).resolve()), text_of(path))
 
 
 def _sequence_names(data: Data) -> dict[int, str]:

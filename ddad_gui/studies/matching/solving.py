@@ -1,8 +1,14 @@
 """The cold solution of an instance, which every study of duals shares."""
 
+from typing import Any
+
+from ddad_gui.figure.words import capital
+from ddad_gui.studies.blocks import Button
+from ddad_gui.studies.study import Scene
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
+from engine.formats.tables.headings import GAIN
 from engine.instances import Costs
 from engine.matching import Infeasible, Solution, solve
 from engine.work import Work
@@ -11,6 +17,26 @@ from engine.work import Work
 def costs_of(instance: Instance) -> Costs:
     assert isinstance(instance.data, Costs)
     return instance.data
+
+
+def titles(costs: Costs) -> list[str]:
+    """The headings of a table of pairs, in the user's words where the file has them."""
+    return [capital(title) for title in (*costs.nouns, costs.headings[2] or "cost")]
+
+
+def offer_to_maximise(costs: Costs, maximize: bool) -> list[str]:
+    """A notice, if the least total is sought of what the file calls a gain."""
+    if maximize or not GAIN.search(costs.headings[2]):
+        return []
+    return [f"This is the least total of “{costs.headings[2]}”. For the greatest, maximise (--maximize)."]
+
+
+def maximise_button(scene: Scene[Any, Any, Any]) -> list[Button]:
+    costs = costs_of(scene.request.instances[0])
+    if not offer_to_maximise(costs, scene.settings.maximize):
+        return []
+    edit = scene.set_settings(maximize=True)
+    return [Button(f"Maximise {costs.headings[2]}", "Find the greatest total instead of the least.", edit)]
 
 
 def solved(instance: Instance, maximize: bool, work: Work, cache: Cache) -> Solution:

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QPushButton
 
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.reading_preview import preview
+from ddad_gui.studies.catalogue import STUDIES
+from ddad_gui.workspace import project
 from engine.formats.reading import Reading, Source
 from engine.instances import Costs, Sequences
 
@@ -19,15 +20,8 @@ def ask(user, tmp_path):
         else:
             with path.open("wb") as stream:
                 np.save(stream, content)
-        services = user.window.services
-        dialog = ReadingDialog(
-            user.window,
-            services.jobs,
-            services.paths,
-            [Source(str(path))],
-            Reading(),
-            open_dialog.accepted.extend,
-        )
+        dialog = ReadingDialog(user.window.services, [Source(str(path))], Reading())
+        dialog.used.connect(lambda _, batch: open_dialog.accepted.extend(batch.parsed))
         dialog.open()
         user.settle()
         return dialog
@@ -55,12 +49,16 @@ def test_the_user_sees_the_reading_and_overrules_it(user, ask):
 
 def test_a_fault_is_shown_at_its_line_until_it_is_settled(user, ask):
     dialog = ask("1\t2\n" * 90 + "3\t1,250\n")
-    assert dialog.problem.text().startswith("Line 91:")
-    assert dialog.excerpt.textCursor().block().text() == ">91 │ 3→1,250"
+    choose(user, dialog, "kind", "Costs")
+    choose(user, dialog, "separator", "Comma")
     assert not dialog.use.isEnabled()
+    choose(user, dialog, "separator", "Tab")
     choose(user, dialog, "decimal", "Comma, as in 1,5")
     assert not dialog.problem.isVisible()
     dialog.use.click()
+    faulty = ask("1\t2.5\n" * 90 + "3\t4x\n")
+    assert faulty.problem.text().startswith("Line 91:")
+    assert faulty.excerpt.textCursor().block().text() == ">91 │ 3→4x"
     assert ask.accepted[0].data.values[-1].tolist() == [3, 1.25]
 
 
@@ -68,9 +66,9 @@ def test_a_two_way_file_becomes_a_graph_with_chosen_weights(user, ask, tmp_path,
     (tmp_path / "masses").write_text("4\n5\n6\n")
     monkeypatch.setattr(user.window.services.paths, "to_open", lambda _: [tmp_path / "masses"])
     dialog = ask("%%MatrixMarket matrix coordinate pattern symmetric\n3 3 1\n2 1\n")
-    assert dialog.headline.text() == "Choose what it holds"
     assert not dialog.choices["separator"].isVisible()
-    choose(user, dialog, "kind", "A graph")
+    dialog.offers.setCurrentRow(1)
+    user.settle()
     for total in (15, 3):
         dialog.weights.click()
         user.settle()
@@ -80,27 +78,28 @@ def test_a_two_way_file_becomes_a_graph_with_chosen_weights(user, ask, tmp_path,
 def test_each_matrix_of_a_stack_can_be_seen_and_all_are_opened(ask):
     dialog = ask(np.array([[[1, 2]], [[3, np.inf]]]))
     dialog.parts.setCurrentIndex(1)
-    assert dialog.headline.text() == "1 × 2 costs, 1 forbidden pair"
+    assert dialog.headline.text().endswith("1 × 2 costs, 1 forbidden pair")
     assert not dialog.excerpt.isVisible()
     dialog.use.click()
     assert len(ask.accepted) == 2
 
 
-@pytest.mark.parametrize("corner", ["", "depot"], ids=["misread", "refused"])
-def test_one_reading_can_serve_all_files_of_its_sort(user, tmp_path, corner):
-    rows = ("Ada", "Bo", "Cy") if corner else (21, 22, 23)
+def write_days(folder, corner, rows):
     for day in range(3):
-        lines = [f"{corner},11,12,13", *(f"{row},1,2,{day}" for row in rows)]
-        (tmp_path / f"day{day}.csv").write_text("\n".join(lines))
-    (tmp_path / "other.csv").write_text("x,y\n1,2\n")
+        lines = [f"{corner},11,12,13", *(f"{row},15,25,{day}" for row in rows)]
+        (folder / f"day{day}.csv").write_text("\n".join(lines))
+    (folder / "other.csv").write_text("x,y\n1,2\n")
+    return sorted(folder.glob("*.csv"))
+
+
+def column_labels(window):
+    return sorted(each.data.column_labels for each in window.workspace.instances)
+
+
+def test_an_overruled_reading_can_serve_all_files_of_its_sort(user, tmp_path):
     window = user.window
-    window.open_paths(sorted(tmp_path.glob("*.csv")))
-    user.settle()
-    if corner:
-        buttons = window.services.problems.findChildren(QPushButton)
-        next(each for each in buttons if each.text() == "Read as…").click()
-    else:
-        window.opener.reread(window.workspace.instances[0])
+    user.open(*write_days(tmp_path, "", (21, 22, 23)))
+    window.opener.reread(window.workspace.instances[0])
     user.settle()
     dialog = window.findChild(ReadingDialog)
     choose(user, dialog, "labels", "Both")
@@ -108,9 +107,30 @@ def test_one_reading_can_serve_all_files_of_its_sort(user, tmp_path, corner):
     dialog.also.setChecked(True)
     dialog.use.click()
     user.settle()
-    labels = sorted(each.data.column_labels for each in window.workspace.instances)
-    assert labels == [("11", "12", "13")] * 3 + [("x", "y")]
-    assert not window.services.problems.messages
+    assert column_labels(window) == [("11", "12", "13")] * 3 + [("x", "y")]
+
+
+def test_a_doubt_opens_the_dialog_once_and_the_project_keeps_the_answer(user, tmp_path):
+    window = user.window
+    first, *later = write_days(tmp_path, "depot", ("Ada", "Bo", "Cy"))
+    user.open(first)
+    dialog = window.findChild(ReadingDialog)
+    assert (dialog.offers.count(), dialog.offers.currentRow()) == (2, 0)
+    dialog.use.click()
+    user.settle()
+    user.open(*later)
+    assert column_labels(window) == [("11", "12", "13")] * 3 + [("x", "y")]
+    project.save(window.workspace, tmp_path / "days.ddad")
+    assert project.load(tmp_path / "days.ddad", STUDIES).answers == window.workspace.answers != {}
+
+
+def test_a_role_is_given_above_its_column(user, ask):
+    dialog = ask("van,stop,cost,km\na,x,1,30\na,y,2,40\n")
+    dialog.roles.boxes[3].setCurrentText("Cost")
+    user.settle()
+    assert [box.currentText() for box in dialog.roles.boxes] == ["Row", "Column", "Ignore", "Cost"]
+    dialog.use.click()
+    assert ask.accepted[0].data.values.ravel().tolist() == [30, 40]
 
 
 def test_cancel_hands_back_nothing(user, ask):

@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from ddad_gui.cli import main
 from ddad_gui.figure.theme import DARK
 from ddad_gui.shell.desktop import install_entry
+from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.studies.catalogue import GENERATORS, STUDIES
 from tests.ddad_gui.helpers import costs, write_costs, write_family, write_graph
 
@@ -103,7 +104,10 @@ def test_the_user_settles_a_two_way_file(user, tmp_path):
     path = tmp_path / "either.mtx"
     path.write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 4\n")
     user.open(path)
-    next(each for each in user.window.services.problems.buttons if "graph" in each.text()).click()
+    dialog = user.window.findChild(ReadingDialog)
+    dialog.offers.setCurrentRow(1)
+    user.settle()
+    dialog.use.click()
     user.settle()
     assert (user.session.workspace.study, user.problems) == ("mwis", [])
 

@@ -8,7 +8,7 @@ import pytest
 import scipy.io
 import scipy.sparse
 
-from engine.formats.reading import AmbiguousKind
+from engine.formats.reading import Ambiguous
 from tests.engine.formats.helpers import matrix_of
 
 BANNER = "%%MatrixMarket matrix "
@@ -81,8 +81,8 @@ def test_matrix_market_agrees_with_what_scipy_wrote(files):
 def test_a_square_matrix_market_file_is_the_users_choice(files):
     content = BANNER + "coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n"
     error = files.refusal(content)
-    assert isinstance(error, AmbiguousKind)
-    assert error.kinds == ("costs", "graph")
+    assert isinstance(error, Ambiguous)
+    assert [offer.reading.kind for offer in error.offers] == ["costs", "graph"]
     parsed = files.parsed(content, kind="graph")
     assert parsed.data.edges.tolist() == [[0, 1], [1, 2]]
     assert "repeated" not in " ".join(parsed.notices)
@@ -114,7 +114,7 @@ def test_a_sparse_matrix_keeps_its_stored_zeros(files):
         (saved(np.save, np.arange(4)), "neither a matrix"),
         (saved(np.save, np.eye(30))[:300], "cut short"),
         (workbook(day=[[1, 2], [3, "#DIV/0!"]]), "row 2: “#DIV/0!”"),
-        (workbook(day=[[1, "=A1+1"], [3, 4]]), "B1 has a formula"),
+        (workbook(day=[[1, "=A1+1"], [3, 4]]), "row 1: A formula was never calculated"),
         (workbook(day=[[], [], [1, 2], [3, "soon"]]), "row 4"),
         (workbook(day=[[1, 2], [3, 4]])[:-30], "not valid zip"),
     ],
@@ -154,4 +154,5 @@ def test_a_cost_in_merged_cells_is_refused(files):
         book.active.append(row)
     book.active.merge_cells("B2:C2")
     book.active.merge_cells("B4:C4")
-    assert "row 4: A number is in merged cells" in files.refusal(saved(book.save)).cause
+    error = files.refusal(saved(book.save))
+    assert (error.line, error.cause[:27]) == (4, "A number is in merged cells")

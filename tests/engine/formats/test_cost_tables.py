@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.formats.cells import read_table
-from engine.formats.reading import AmbiguousKind, Source
+from engine.formats.reading import Ambiguous, Source
 from tests.engine.formats.helpers import matrix_of
 
 PORTS = ",Gävle,Brest\nZoë,1250.5,4\nÅsa,-3.25,\n"
@@ -187,8 +187,6 @@ def test_a_list_keeps_its_zeros_and_forbids_the_rest(files, content):
         ("1,oops\n3,4\n", 1, "not a number"),
         ("1,2\noops,4\n", 2, "not a number"),
         ("1,2\n3\n", 2, "1 cell"),
-        ("depot,71,12,40\nc1,4,2,6\nc2,7,1,9\nc3,3,3,3\n", 1, "Set the labels"),
-        ("Truck,Van,Bike\n5,3,1\n2,7,9\n4,4,4\n", 1, "Set the labels"),
         ("van,cost\nv,about 3\nw,4\nx,5\n", 2, "not a number"),
         ("van,stop,cost\nv,s,about 3\nv,t,4\nw,t,5\n", 2, "not a number"),
         ("v,s,about 3\nv,t,4\nw,t,5\n", 1, "not a number"),
@@ -203,14 +201,7 @@ def test_a_list_keeps_its_zeros_and_forbids_the_rest(files, content):
         ('1,2\n"3,4\n5,6\n', 2, "never closed"),
         ("v,s,1\nw,t,2\nv,s,3\n", 3, "two costs: 1 on line 1"),
         ("v,s,1\n,t,2\n", 2, "missing"),
-        ("a,b,c\n1,1,5\n1,2,6\n2,1,7\n", 1, "Set the layout"),
-        ("depot,11,12,13\nAda,4,2,6\nBo,7,1,9\nCyril,3,3,3\n", 1, "Set the labels"),
         ("van,stop,cost\n", 1, "no data"),
-        ("Crew,North,South,East\n507,1,2,3\n102,4,5,6\n303,7,8,9\n", 1, "Set the labels"),
-        ("Crew,507,102,303\nAda,1.5,2,3\nBo,4,5,6\nCy,7,8,9\n", 1, "Set the labels"),
-        ("Truck,5,6\nBike,7,8\n", 1, "Set the labels"),
-        ("driver,job,km,minutes\n7,3,1,2\n", 1, "Head that column"),
-        ("crew,site,cost,km\n7,3,1,2\n7,1,4,2\n2,1,0,5\n", 1, "Set the layout"),
         (",x,y\na,0:15,1:20\n", 1, "without units or a colon"),
         ("", None, "empty"),
         (",,\n,,\n", None, "empty"),
@@ -247,10 +238,8 @@ def test_the_user_can_overrule(files, content, reading, expected):
         ("Week 3\n1,2\n3,4\n", "as a title"),
         ("1,2\n# 5,6\n3,4\n", "marked as a comment"),
         (",11,12\n21,1,2\n22,3,4\n", "read as costs"),
-        (",507,102,303\n911,1,2,3\n205,4,5,6\n408,7,8,9\n", "read as costs"),
         (",x,y\na,1,2\nExported on Friday,,\n", "No pair is allowed in the row “Exported on Friday”"),
         (",x,y\na,1,2\nAverage,1,2\n", "Left out the row “Average”"),
-        ("0,1,2,3\n5,5,5,5\n", "read as costs"),
         ("Ada,s,1\nada,t,2\n", "spelt differently"),
     ],
 )
@@ -268,7 +257,7 @@ def test_what_comes_late_in_a_long_table_counts(files):
 
 def test_two_columns_of_whole_numbers_may_be_either_kind(files):
     content = "0 1\n1 2\n2 3\n0 3\n"
-    assert isinstance(files.refusal(content), AmbiguousKind)
+    assert isinstance(files.refusal(content), Ambiguous)
     assert files.data(content, kind="costs").shape == (4, 2)
     assert files.data(content, kind="graph").edge_count == 4
 
@@ -298,6 +287,8 @@ MATRICES = st.integers(2, 5).flatmap(
 )
 def test_a_written_matrix_reads_back_exactly(scratch, matrix, style, labelled, encoding, ending, name):
     separator, mark = style
+    # Three accents in a row could as well be Russian or Chinese.
+    name = name[:2] if encoding == "cp1252" else name
     rows = [[repr(cost).replace(".", mark) for cost in row] for row in matrix]
     labels = tuple(f"n{name}{place}" for place in range(len(rows)))
     if labelled:

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.formats.numerals import Numerals
+from engine.formats.reading import Reading
 from engine.instances import Costs, Graph
 from tests.engine.formats.test_sequences import FORMS
 
@@ -109,7 +110,7 @@ def test_the_fast_way_through_a_row_agrees_with_the_careful_way(monkeypatch, mar
             return None
 
     rng = random.Random(0)
-    numerals = Numerals(mark, ";", list)
+    numerals = Numerals(Reading(decimal=mark), ";", list)
     pieces = ["1", "25", "000", ".", ",", "e", "-", "+", " ", "inf", "e999", "n", "_", ";"]
     for _ in range(3000):
         cells = ["".join(rng.choices(pieces, k=rng.randint(0, 4))) for _ in range(rng.randint(1, 2))]

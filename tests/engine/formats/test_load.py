@@ -61,7 +61,7 @@ def test_a_file_of_another_kind_says_what_it_is(files, content, kind):
 
 
 def test_a_picture_is_not_text(files):
-    assert "not text" in files.refusal(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1").cause
+    assert "a picture" in files.refusal(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1").cause
 
 
 def vast_array():

@@ -97,7 +97,6 @@ def test_two_files_of_one_sequence_make_a_pair(files):
         (">a\n>b\n", None, "no data"),
         (">a\nAC\n>b\nAC>c\nGT\n", 4, "neither a residue"),
         ("My genes\n>a\nAC\n>b\nGT\n", 1, "before the first"),
-        (">P1;one\na kinase\nMK*\n", 1, "PIR"),
         ("CLUSTAL W\n\na ACGT\nb ACGT\n\na AC\nb A\n", 7, "5 columns"),
         ("CLUSTAL W\n\na ACGT\nb ACGT\n\nb AC\na AC\n", 6, "Expected a line of “a”"),
         ("# STOCKHOLM 1.0\na ACGT\nb ACGT\n", 3, "cut short"),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
+from ddad_gui.figure.words import count, number
 from ddad_gui.studies.blocks import Block, Facts, Heading, Note
 from ddad_gui.studies.matching.learn import verdict
 from ddad_gui.studies.matching.learn.curves import CURVE, NOISE
@@ -11,6 +11,7 @@ from ddad_gui.studies.matching.learn.medians import MEDIANS
 from ddad_gui.studies.matching.learn.result import Learned, Shown, refine, run
 from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS, TRIALS
 from ddad_gui.studies.matching.settings import SAVE_LEARNED
+from ddad_gui.studies.matching.solving import costs_of, maximise_button
 from ddad_gui.studies.study import Behaviour
 from engine.bounds.wording import about
 from engine.partition.comparison import CONFIDENCE, compare
@@ -39,8 +40,16 @@ def _inspect(scene: Shown) -> list[Block]:
     blocks: list[Block] = [Heading(f"Mean over {verdict.where(result)}"), Facts(_means(result))]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
-    size = f"{len(result.duals.row_duals):,} rows, {len(result.duals.column_duals):,} columns"
-    return [*blocks, Heading("Learned duals"), Note(size), SAVE_LEARNED, Note(result.guarantee, Role.MUTED)]
+    row, column = costs_of(scene.request.instances[0]).nouns
+    size = f"{count(len(result.duals.row_duals), row)}, {count(len(result.duals.column_duals), column)}"
+    return [
+        *maximise_button(scene),
+        *blocks,
+        Heading("Learned duals"),
+        Note(size),
+        SAVE_LEARNED,
+        Note(result.guarantee, Role.MUTED),
+    ]
 
 
 def _summary(scene: Shown) -> str:

@@ -10,6 +10,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.figure.words import count, number
 from ddad_gui.studies.matching.learn.result import Learned, Shown
 from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side, shortened
+from ddad_gui.studies.matching.solving import costs_of, titles
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats, Ints
 from engine.bounds.wording import about
@@ -49,7 +50,7 @@ def _sides(scene: Shown) -> list[_Sorted]:
     return scene.memo(_Sorted, lambda: sides(scene.result))
 
 
-def _plot(side: Side, own: _Sorted) -> Plot:
+def _plot(side: Side, own: _Sorted, title: str) -> Plot:
     ranks = np.arange(len(own.names)) + 1
     size = float(np.clip(120 / len(ranks), 2.5, 8))
     layers: dict[str, Mark] = {
@@ -66,8 +67,8 @@ def _plot(side: Side, own: _Sorted) -> Plot:
         if len(ranks) <= _MOST_NAMED
         else None
     )
-    y = Axis(f"{NOUNS[side].capitalize()}s, by learned dual", integer=True, ticks=ticks)
-    return Plot(NOUNS[side], layers, Axis(f"{NOUNS[side].capitalize()} dual {SYMBOLS[side]}"), y, column=side)
+    y = Axis(f"{title}s, by learned dual", integer=True, ticks=ticks)
+    return Plot(NOUNS[side], layers, Axis(f"{title} dual {SYMBOLS[side]}"), y, column=side)
 
 
 def _figure(scene: Shown) -> Figure:
@@ -77,7 +78,8 @@ def _figure(scene: Shown) -> Figure:
         f"{about(result.training_error)} in training."
     )
     caption = "Duals are worth learning where they differ more between vertices than between instances."
-    return Figure([_plot(side, sides[side]) for side in SIDES], headline, caption=caption)
+    named = titles(costs_of(scene.request.instances[0]))
+    return Figure([_plot(side, sides[side], named[side]) for side in SIDES], headline, caption=caption)
 
 
 def _hover(scene: Shown, pointer: Pointer) -> str | None:
@@ -85,7 +87,7 @@ def _hover(scene: Shown, pointer: Pointer) -> str | None:
     if not 0 <= place < len(own.names):
         return None
     return (
-        f"{pointer.plot.capitalize()} {own.names[place]}\nLearned {number(own.medians[place])}\n"
+        f"{own.names[place]}\nLearned {number(own.medians[place])}\n"
         f"{number(own.low[place])} to {number(own.high[place])} in {count(int(own.seen[place]), 'instance')}"
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from ddad_gui.figure.words import number
 from ddad_gui.studies.matching.learn.labels import misfits
 from ddad_gui.studies.matching.settings import LearnSettings, LearnView
-from ddad_gui.studies.matching.solving import costs_of, solve_all
+from ddad_gui.studies.matching.solving import costs_of, offer_to_maximise, solve_all
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
 from engine.arrays import Floats
@@ -94,7 +94,7 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
         )
         raise InputError(" ".join([f"{cause}, so there is nothing to learn from.", *notices[:1]]))
     odd = misfits([(day.name, day.solution) for day in days])
-    notices = odd + notices
+    notices = offer_to_maximise(costs_of(request.instances[0]), maximize) + odd + notices
     try:
         duals = median_duals([day.solution for day in train])
     except InputError as refusal:

@@ -6,7 +6,7 @@ from ddad_gui.figure.model import Cell, Table
 from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.learn import verdict
 from ddad_gui.studies.matching.learn.result import Day, Shown
-from ddad_gui.studies.matching.solving import costs_of
+from ddad_gui.studies.matching.solving import costs_of, titles
 from ddad_gui.studies.study import Listing
 from engine.instances import Costs
 from engine.matching.costs import costs_at
@@ -46,7 +46,7 @@ def _assignments(scene: Shown) -> Table:
     days, costs = scene.result.days, {each.id: costs_of(each) for each in scene.request.instances}
     rows = scene.memo(Table, lambda: [line for day in days for line in _assignment(day, costs[day.id])])
     headline = f"The optimal assignments of {count(len(days), 'instance')}."
-    return Table(("Instance", "Row", "Column", "Cost", "Status"), rows, headline)
+    return Table(("Instance", *titles(costs[days[0].id]), "Status"), rows, headline)
 
 
 TRIALS = Listing(

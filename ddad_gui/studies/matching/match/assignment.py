@@ -7,7 +7,8 @@ import numpy as np
 from ddad_gui.figure.model import Cell, Table
 from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.match import narration
-from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, Matched, Shown, Side
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, Shown, Side
+from ddad_gui.studies.matching.solving import titles
 from ddad_gui.studies.study import Listing
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Ints
@@ -30,7 +31,7 @@ def who_is_left_out(result: Matched) -> str:
         name = result.label if len(indices) > _NAMES_LISTED else result.name
         names = ", ".join(name(side, index) for index in indices[:_NAMES_LISTED])
         if len(indices) > _NAMES_LISTED:
-            names = f"{count(len(indices), NOUNS[side])} ({names}, …)"
+            names = f"{count(len(indices), result.noun(side))} ({names}, …)"
         parts += [names] * bool(names)
     return f"Left out: {'; '.join(parts).removesuffix('.')}." if parts else "Nobody is left out."
 
@@ -50,7 +51,8 @@ def _lines(scene: Shown) -> list[Line]:
 
 def table(scene: Shown) -> Table:
     result, solution = scene.result, scene.result.run.solution
-    columns = ["Row", "Column", "Cost", *(["Row dual", "Column dual"] if solution else []), "Status"]
+    row, column, cost = titles(result.costs)
+    columns = [row, column, cost, *([f"{row} dual", f"{column} dual"] if solution else []), "Status"]
     if result.answer is None:
         caption = "Accept fewer pairs to see the cheapest of the largest matchings."
         return Table(columns, [], narration.finding(result), caption)

@@ -9,6 +9,7 @@ from ddad_gui.studies.matching.match.matrix import MATRIX
 from ddad_gui.studies.matching.match.programs import PROGRAMS
 from ddad_gui.studies.matching.match.race import RACE, comparison
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Matched, Shown, amount, run
+from ddad_gui.studies.matching.solving import offer_to_maximise
 from ddad_gui.studies.study import Behaviour
 
 _PAIRS_PRINTED = 20
@@ -59,6 +60,6 @@ BEHAVIOUR = Behaviour(
     _summary,
     _json,
     main=lambda result: "matrix" if max(result.costs.shape) > graph.READABLE_SIDE else "graph",
-    notices=lambda result: result.notices,
+    notices=lambda result: (*offer_to_maximise(result.costs, result.maximize), *result.notices),
     no_solution=_no_solution,
 )

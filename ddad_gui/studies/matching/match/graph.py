@@ -9,6 +9,7 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
 from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
+from ddad_gui.figure.words import capital
 from ddad_gui.studies.matching.match import editing, narration, objective
 from ddad_gui.studies.matching.match.moment import Moment, now, real, selection
 from ddad_gui.studies.matching.match.result import (
@@ -114,7 +115,7 @@ def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **pl
     largest = max(result.costs.shape)
     reach = -_track(result, ROWS) + _HALF_TRACK + 0.04 if sliders else _NAME + name_width + 0.06
     if sliders:
-        titles = [f"{NOUNS[side].capitalize()} duals {SYMBOLS[side]}" for side in SIDES]
+        titles = [f"{capital(result.noun(side))} duals {SYMBOLS[side]}" for side in SIDES]
         across = [_track(result, side) for side in SIDES]
         layers["titles"] = Text(across, -0.035 * largest, titles, Role.MUTED)
     x = replace(NO_AXIS, range=(-reach, 1 + reach))

@@ -13,7 +13,6 @@ from ddad_gui.studies.matching.match.narration import TOTAL_DIGITS
 from ddad_gui.studies.matching.match.order import can_group
 from ddad_gui.studies.matching.match.result import (
     COLUMNS,
-    NOUNS,
     ROWS,
     SIDES,
     SYMBOLS,
@@ -24,6 +23,7 @@ from ddad_gui.studies.matching.match.result import (
 )
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.matching.settings import MATCH, SAVE_OPTIMAL
+from ddad_gui.studies.matching.solving import maximise_button
 from engine.matching.steps import Event
 
 _CHANGES_LISTED = 8
@@ -34,7 +34,7 @@ def inspect(scene: Shown) -> list[Block]:
     moment = now(scene)
     if scene.chart == "race":
         return _answer(scene)
-    about_step = [*_repair(scene, moment), *_selected(scene, moment)]
+    about_step = [*maximise_button(scene), *_repair(scene, moment), *_selected(scene, moment)]
     return [*about_step, *_answer(scene), *_ordering(scene), *_skipping(scene, moment)]
 
 
@@ -129,7 +129,9 @@ def _vertex(scene: Shown, moment: Moment, side: Side, index: int) -> list[Block]
     partners = moment.pairs[moment.pairs[:, side] == index, other]
     blocks: list[Block] = [
         Heading(result.name(side, index)),
-        Facts([("Matched to", result.name(other, partners[0]) if len(partners) else f"no {NOUNS[other]}")]),
+        Facts(
+            [("Matched to", result.name(other, partners[0]) if len(partners) else f"no {result.noun(other)}")]
+        ),
     ]
     if not moment.violator:
         edit = partial(editing.setting_dual, scene, moment, side, index)

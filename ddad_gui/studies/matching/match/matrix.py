@@ -26,6 +26,7 @@ from ddad_gui.studies.matching.match.result import (
     shortened,
 )
 from ddad_gui.studies.matching.match.slacks import Window, slacks_at
+from ddad_gui.studies.matching.solving import titles
 from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Ints
@@ -60,7 +61,7 @@ def _readable(window: Window) -> bool:
 def _axis(scene: Shown, side: Side, window: Window, margin: float = 0) -> Axis:
     result, order = scene.result, order_of(scene)
     cells, ticks = window[side], None
-    label = NOUNS[side].capitalize()
+    label = titles(result.costs)[side]
     if len(cells) <= (_MOST_NAMED if result.labels(side) or order.grouped else _READABLE_SIDE):
         letters = int(np.clip(56 // len(cells), 5, 14)) if side and len(cells) <= _READABLE_SIDE else 14
         ticks = {float(at): shortened(result.label(side, order.indices[side][at]), letters) for at in cells}

@@ -14,7 +14,7 @@ _LONGEST_PATH_NAMED = 3
 
 
 def _share(result: Matched, pairs: int) -> str:
-    return f"{pairs:,} of {count(min(result.costs.shape), NOUNS[result.smaller])}"
+    return f"{pairs:,} of {count(min(result.costs.shape), result.noun(result.smaller))}"
 
 
 def finding(result: Matched) -> str:
@@ -86,7 +86,7 @@ def _start(moment: Moment) -> str:
     if result.costs.shape[0] == result.costs.shape[1]:
         return f"Cold start: each v is its column's {best} cost, and each u is the {best} c − v of its row."
     own, zero = SYMBOLS[result.smaller], SYMBOLS[1 - result.smaller]
-    return f"Cold start: each {own} is its {NOUNS[result.smaller]}'s {best} cost, and each {zero} is 0."
+    return f"Cold start: each {own} is its {result.noun(result.smaller)}'s {best} cost, and each {zero} is 0."
 
 
 def _searching(moment: Moment) -> str:
@@ -133,9 +133,9 @@ def _infeasible(moment: Moment) -> str:
     assert violator
     if result.answer:
         return f"No more can be, since {violator.describe(result.costs)}."
-    other = "column" if violator.side == "row" else "row"
+    own, other = result.costs.nouns[:: 1 if violator.side == "row" else -1]
     return (
-        f"This is a Hall violator: {count(len(violator.vertices), violator.side)} to cover, "
+        f"This is a Hall violator: {count(len(violator.vertices), own)} to cover, "
         f"with {count(len(violator.neighbours), other)} to choose from."
     )
 

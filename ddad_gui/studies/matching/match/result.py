@@ -22,6 +22,7 @@ ROWS: Side = 0
 COLUMNS: Side = 1
 SIDES = ROWS, COLUMNS
 NOUNS = "row", "column"
+"""For keys and formulas, which never hold a user's text."""
 SYMBOLS = "u", "v"
 
 
@@ -69,6 +70,10 @@ class Matched:
     def labels(self, side: Side) -> tuple[str, ...] | None:
         return self.costs.column_labels if side else self.costs.row_labels
 
+    def noun(self, side: Side) -> str:
+        """What the user's file calls a row or a column, such as "driver"."""
+        return self.costs.nouns[side]
+
     def label(self, side: Side, index: int) -> str:
         """For an axis or a table. Without labels it is the index, counted from 0."""
         labels = self.labels(side)
@@ -77,7 +82,7 @@ class Matched:
     def name(self, side: Side, index: int) -> str:
         """For a sentence."""
         label = shortened(self.label(side, index), 28)
-        return label if self.labels(side) and not label.isdigit() else f"{NOUNS[side]} {label}"
+        return label if self.labels(side) and not label.isdigit() else f"{self.noun(side)} {label}"
 
     def edge_name(self, row: int, column: int) -> str:
         return f"{self.name(ROWS, row)} – {self.name(COLUMNS, column)}"

@@ -1,10 +1,13 @@
 """Rows and columns that a spreadsheet has among its costs, but that are no vertices."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Floats
-from engine.formats.headings import SUMMARY
 from engine.formats.phrases import counted, quoted
+from engine.formats.reading import Ambiguous, Offer, Reading
+from engine.formats.tables.headings import SUMMARY
 
 _STATISTICS: dict[str, tuple[np.ufunc, float]] = {
     "min": (np.minimum, np.inf),
@@ -14,12 +17,18 @@ _STATISTICS: dict[str, tuple[np.ufunc, float]] = {
 """These labels may also be a person's name, or a lost one, so their numbers decide."""
 
 
-def without_margins(matrix: Floats, labels: list[str], side: str) -> tuple[Floats, list[str], list[str]]:
+def without_totals(
+    matrix: Floats, labels: list[str], side: str, reading: Reading
+) -> tuple[Floats, list[str], list[str]]:
     """The rows of `matrix` that are neither summaries nor spacers, their labels, and notices."""
     empty = matrix.min(axis=1) == np.inf
-    plain = np.array([not SUMMARY.fullmatch(label) for label in labels])
+    plain = np.array([reading.totals == "keep" or not SUMMARY.fullmatch(label) for label in labels])
+    for at in np.flatnonzero(~plain & ~empty & plain.any()).tolist():
+        if not is_statistic(matrix[at], matrix[plain]):
+            ask_if_total(labels[at], side, reading)
     kept = plain & ~(empty & np.array([not label for label in labels]))
     doubtful = [at for at, label in enumerate(labels) if kept[at] and label.lower() in _STATISTICS]
+    doubtful = [] if reading.totals == "keep" else doubtful
     plain[doubtful] = False
     for at in doubtful[-len(_STATISTICS) :]:
         kept[at] = not _summarises(matrix[at], matrix[plain], labels[at].lower())
@@ -27,12 +36,40 @@ def without_margins(matrix: Floats, labels: list[str], side: str) -> tuple[Float
         return matrix, labels, []
     notices = []
     if dropped := [labels[at] or "unnamed" for at in np.flatnonzero(~kept & ~empty)]:
-        notices.append(f"Left out {_named(dropped, side)} as a summary. To keep one, rename it.")
+        notices.append(
+            f"Left out {_named(dropped, side)} as a summary. Set the totals to keep if it is none."
+        )
     if idle := [labels[at] for at in np.flatnonzero(kept & empty)]:
         notices.append(f"No pair is allowed in {_named(idle, side)}.")
     if kept.all():
         return matrix, labels, notices
     return matrix[kept], [labels[at] for at in np.flatnonzero(kept)], notices
+
+
+def is_statistic(row: Floats, others: Floats) -> bool:
+    """Whether most of a row is the others' sum, mean or extreme, to the few digits that a total shows."""
+    known = np.ma.masked_invalid(others)
+    with np.errstate(invalid="ignore"):
+        statistics = (
+            operation(known, axis=0).filled(np.inf)
+            for operation in (np.ma.sum, np.ma.mean, np.ma.min, np.ma.max)
+        )
+        return any(
+            2 * np.isclose(row, each, rtol=0.01, atol=0.51 * (row % 1 == 0)).sum() > len(row)
+            for each in statistics
+        )
+
+
+def ask_if_total(label: str, side: str, reading: Reading) -> None:
+    """For numbers that are no summary. A phrase such as `North total` is one all the same."""
+    if reading.totals == "auto" and " " not in label:
+        offers = (
+            Offer(replace(reading, totals="keep"), f"a real {side}"),
+            Offer(replace(reading, totals="drop"), "a summary, which is left out"),
+        )
+        raise Ambiguous(
+            f"The {side} {quoted(label)} is named like a summary, but its numbers are none.", offers
+        )
 
 
 def _summarises(row: Floats, others: Floats, label: str) -> bool:

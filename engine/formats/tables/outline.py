@@ -1,21 +1,24 @@
 """Where a table starts: below any title, and right of any empty columns."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from engine.errors import InputError
 from engine.formats.cells import Cells, Row, filled_length
-from engine.formats.headings import PIVOT_TITLE
 from engine.formats.numerals import is_text
 from engine.formats.phrases import quoted
+from engine.formats.reading import Reading
+from engine.formats.tables.columns import Column, all_text, counts_up, mostly_text, pattern
+from engine.formats.tables.headings import PIVOT_TITLE, SUMMARY
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 50_000
 _TITLE_ROWS = 20
-_JUDGED_CELLS = 200
-"""A row's first cells are enough to tell names from numbers."""
+_EVIDENCE_CELLS = 400_000
+WIDEST_LIST = 30
+"""Of a wider table, only the columns at its two sides are examined."""
 
 
 @dataclass(frozen=True)
@@ -34,21 +37,67 @@ class Outline:
         rows = islice(self.cells.rows(), self.titles + skip, None)
         return (Row(line, cells[self.margin :]) for line, cells in rows) if self.margin else rows
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(map(filled_length, self.sample))
 
     def column(self, index: int, skip: int = 0) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.sample[skip:]]
 
-    def without_column(self, index: int) -> "Outline":
-        at = self.margin + index
+    def columns(self, headed: bool) -> list[Column]:
+        """The evidence of each column's role. It leaves out rows of totals."""
+        if headed not in self._columns:
+            rows, half = self._evidence, WIDEST_LIST // 2
+            header, body = rows[0] if headed else [], rows[headed:]
+            places = [at for at in range(self.width) if at < half or at >= self.width - half]
+            self._columns[headed] = [
+                Column(
+                    at,
+                    header[at] if at < len(header) else "",
+                    [row[at] if at < len(row) else "" for row in body],
+                )
+                for at in places
+            ]
+        return self._columns[headed]
 
-        def rows() -> Iterator[Row]:
-            return (Row(line, cells[:at] + cells[at + 1 :]) for line, cells in self.cells.rows())
+    def as_read(self, reading: Reading) -> "Outline":
+        return (
+            self if reading.labels in ("none", "rows") or reading.layout == "adjacency" else self._with_corner
+        )
 
-        sample = [row[:index] + row[index + 1 :] for row in self.sample]
-        return replace(self, cells=replace(self.cells, rows=rows), sample=sample)
+    @cached_property
+    def _with_corner(self) -> "Outline":
+        """R and pandas can start a header above the second column. This gives it its first cell."""
+        first, *rest = self.sample
+        if (
+            not rest
+            or not first[0]
+            or filled_length(first) != self.width - 1
+            or len(first) != len(rest[0]) - 1
+        ):
+            return self
+        left = self.column(0, skip=1)
+        named = mostly_text(first) or (self.cells.separator == " " and counts_up(first))
+        # Among names alone, a short first line may as well be a vertex with few neighbours.
+        row_names = mostly_text(left) and not all(map(all_text, rest))
+        numbered = counts_up(left) or (all(map(str.isdigit, left)) and mostly_text(first))
+        return replace(self, sample=[["", *first], *rest]) if named and (row_names or numbered) else self
+
+    @cached_property
+    def _columns(self) -> dict[bool, list[Column]]:
+        return {}
+
+    @cached_property
+    def _evidence(self) -> list[list[str]]:
+        """A sorted list shows its repeats only far down, so a narrow table is examined past its sample."""
+        rows = self.sample
+        if not self.complete and self.width <= WIDEST_LIST:
+            later = islice(self.rows(len(rows)), _EVIDENCE_CELLS // self.width)
+            rows = rows + [[cell.strip() for cell in cells] for _, cells in later]
+        totals = set(
+            filter(SUMMARY.fullmatch, {cell for row in rows[1:] for cell in row[:3] if cell[:1].isalpha()})
+        )
+        return rows[:1] + [row for row in rows[1:] if totals.isdisjoint(row[:3])] if totals else rows
 
 
 def outline(cells: Cells) -> Outline:
@@ -76,16 +125,6 @@ def outline(cells: Cells) -> Outline:
     return Outline(cells, titles, margin, body, complete, sample[titles].line, tuple(notices))
 
 
-def all_text(cells: list[str]) -> bool:
-    filled = [cell for cell in cells[:_JUDGED_CELLS] if cell]
-    return bool(filled) and all(map(is_text, filled))
-
-
-def mostly_text(cells: list[str]) -> bool:
-    judged = cells[:_JUDGED_CELLS]
-    return 2 * sum(map(is_text, judged)) > sum(map(bool, judged))
-
-
 def _indent(cells: list[str]) -> int:
     return next(index for index, cell in enumerate(cells) if cell.strip())
 
@@ -95,11 +134,6 @@ def _margin(rows: Iterator[Row]) -> int:
     while margin and (row := next(rows, None)):
         margin = min(margin, _indent(row.cells))
     return margin
-
-
-def pattern(label: str) -> str:
-    """Labels of one series share it: `job 1` and `job 2`, or `a` and `b`."""
-    return re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
 
 
 def _title_count(rows: list[list[str]], prose: list[bool]) -> int:
@@ -120,6 +154,9 @@ def _is_title(row: list[str], below: list[list[str]], is_prose: bool) -> bool:
     if PIVOT_TITLE.fullmatch(filled[-1]):
         return True
     lower = below[len(below) // 2 :]
+    # In a table of names, a line whose names come again is a vertex with its neighbours.
+    if all(map(all_text, below)) and any(not set(filled).isdisjoint(later) for later in below):
+        return False
     margin = min(map(_indent, lower))
     width = max(map(filled_length, lower))
     if len(filled) == 1 and _indent(row) > margin:
@@ -132,7 +169,9 @@ def _is_title(row: list[str], below: list[list[str]], is_prose: bool) -> bool:
         unlabelled = not any(is_text(later[_indent(later)]) for later in lower)
         if is_prose or (not cornerless_header and (all_text(row) or unlabelled)):
             return True
-    if all(map(all_text, lower)) or not (all_text(row) or len(filled) <= 2):
+    if all(all_text(later[margin + 1 :] or later) for later in lower) or not (
+        all_text(row) or len(filled) <= 2
+    ):
         return False
     for later in below[: min(_TITLE_ROWS, len(below) - 1)]:
         if all_text(later) and len(later) == width - 1 and later[0]:
