@@ -16,13 +16,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words and (words[0] in (*COMMANDS, "plot", "example") or words[0].startswith("-")):
-        from ddad_gui.commands.answer import answer
+        from ddad_gui.commands.answer import run_command
         from ddad_gui.commands.terminal import prepare_streams
 
         prepare_streams()
         # Exact counts of alignments run to many thousands of digits.
         sys.set_int_max_str_digits(0)
-        return answer(parse(words))
+        return run_command(parse(words))
     from ddad_gui.shell.application import launch
 
     return launch(words)

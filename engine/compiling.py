@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 from numba import njit
 from numba.core.cpu import CPUTargetOptions
@@ -14,10 +17,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _LEAN = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
 
 
+@cache
+def _checksum(path: str) -> int:
+    return crc32(Path(path).read_bytes())
+
+
 def kernel_with(**options: Any) -> Callable[[Function], Function]:
     """As `kernel`, with more of numba's options."""
 
     def compiled(function: Function) -> Function:
+        # numba reads an older version's cache before it sees that it is stale, and fails on renamed types.
+        function.__qualname__ += f"_{_checksum(function.__code__.co_filename):x}"
         dispatcher = njit(function, nogil=True, **options)
         # With no writable folder for its cache, a kernel is compiled anew in each run.
         with suppress(RuntimeError):

@@ -8,7 +8,7 @@ from os import cpu_count
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+Value = TypeVar("Value")
 
 THREADS = cpu_count() or 1
 _POLL_SECONDS = 0.05
@@ -60,8 +60,8 @@ class Work:
         return Work(self.executor, Progress(outer.report, partial, outer.cancelled))
 
     def as_finished(
-        self, task: Callable[[Item, "Work"], Answer], items: Sequence[Item], doing: str | None = None
-    ) -> Iterator[tuple[int, Answer]]:
+        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], doing: str | None = None
+    ) -> Iterator[tuple[int, Value]]:
         """Run `task` on each item in parallel, and yield (index, answer) in order of finishing.
 
         A task's own Work has no executor, so that tasks never submit or wait and the pool cannot
@@ -73,15 +73,15 @@ class Work:
             yield finished
 
     def map(
-        self, task: Callable[[Item, "Work"], Answer], items: Sequence[Item], doing: str | None = None
-    ) -> list[Answer]:
+        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], doing: str | None = None
+    ) -> list[Value]:
         """As `as_finished`, with the answers in the order of the items."""
         answers = dict(self.as_finished(task, items, doing))
         return [answers[index] for index in range(len(items))]
 
     def _run(
-        self, task: Callable[[Item, "Work"], Answer], items: Sequence[Item]
-    ) -> Iterator[tuple[int, Answer]]:
+        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item]
+    ) -> Iterator[tuple[int, Value]]:
         abandoned = False
         inner = Work(None, Progress(cancelled=lambda: abandoned or self.progress.cancelled()))
         waiting = enumerate(items)
@@ -90,7 +90,7 @@ class Work:
                 self.check()
                 yield index, task(item, inner)
             return
-        running: dict[Future[Answer], int] = {}
+        running: dict[Future[Value], int] = {}
         try:
             while True:
                 for index, item in islice(waiting, 2 * THREADS - len(running)):

@@ -13,9 +13,9 @@ from ddad_gui.commands.inputs import files_read, usage, workspace_for
 from ddad_gui.commands.terminal import notify, print_answer, terminal_work
 from ddad_gui.figure.page import FORMATS, PageSetup
 from ddad_gui.studies import exporting, running
-from ddad_gui.studies.catalogue import STUDIES
-from ddad_gui.studies.running import AnyScene, AnyStudy, Outcome
-from ddad_gui.studies.study import Listing
+from ddad_gui.studies.catalogue import STUDIES, behaviour_of
+from ddad_gui.studies.running import Answer
+from ddad_gui.studies.study import AnyScene, AnyStudy, Listing
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.files import check_targets, stamp_of, write_text
 from ddad_gui.workspace.settings import changed
@@ -24,7 +24,7 @@ from engine.errors import InputError, system_refusal
 from engine.work import Work
 
 
-def answer(arguments: Namespace) -> int:
+def run_command(arguments: Namespace) -> int:
     """Returns the exit status."""
     with usage(arguments):
         setup = changed(PageSetup(relabel=arguments.relabel), **given(arguments, PageSetup))
@@ -53,7 +53,7 @@ def answer(arguments: Namespace) -> int:
 
 def _check_names(arguments: Namespace, study: AnyStudy, workspace: Workspace, work: Work) -> None:
     """Refuse a wrong figure or a dangerous file name now, and not after minutes of computing."""
-    exhibits = {each.name: each for each in study.load().exhibits}
+    exhibits = {each.name: each for each in behaviour_of(study).exhibits}
     if arguments.figure and arguments.figure not in exhibits:
         arguments.refuse(f"there is no figure “{arguments.figure}”; choose from {', '.join(exhibits)}")
     if arguments.plot and not arguments.all and isinstance(exhibits.get(arguments.figure), Listing):
@@ -78,49 +78,47 @@ def _work_out(arguments: Namespace, setup: PageSetup, work: Work) -> str:
     workspace, cache = workspace_for(arguments, work), Cache()
     study = STUDIES[workspace.study]
     _check_names(arguments, study, workspace, work)
-    outcome = running.run(study, running.request_in(study, workspace), work, cache)
+    answer = running.run(study, running.request_in(study, workspace), work, cache)
     if arguments.plot or arguments.data:
-        outcome = running.refined(outcome, work, cache)
-    for notice in outcome.notices:
+        answer = running.refined(answer, work, cache)
+    for notice in answer.notices:
         notify(notice)
-    scene = outcome.scene(_looking_at(arguments, outcome, workspace), work)
-    _write_figures(arguments, outcome, scene, setup)
+    scene = answer.scene(_looking_at(arguments, answer, workspace), work)
+    _write_figures(arguments, answer, scene, setup)
     if arguments.keep:
         from ddad_gui.workspace.project import save
 
         save(scene.workspace, arguments.keep, work, opened_as)
-    if cause := outcome.behaviour.no_solution(outcome.result):
+    if cause := answer.behaviour.no_solution(answer.result):
         raise InputError(cause)
     for output in study.outputs:
         if path := getattr(arguments, f"--{output.name}", None):
-            write_text(path, output.text(scene))
+            write_text(path, answer.behaviour.outputs[output](scene))
     if arguments.json:
-        return json.dumps(plain(outcome.behaviour.json(scene)), allow_nan=False)
-    return outcome.behaviour.summary(scene)
+        return json.dumps(plain(answer.behaviour.json(scene)), allow_nan=False)
+    return answer.behaviour.summary(scene)
 
 
-def _looking_at(arguments: Namespace, outcome: Outcome, workspace: Workspace) -> Workspace:
-    names = [exhibit.name for exhibit in outcome.exhibits]
+def _looking_at(arguments: Namespace, answer: Answer, workspace: Workspace) -> Workspace:
+    names = [exhibit.name for exhibit in answer.exhibits]
     if arguments.figure and arguments.figure not in names:
         arguments.refuse(f"there is no figure “{arguments.figure}” here; choose from {', '.join(names)}")
-    workspace = workspace.showing(outcome.study, arguments.figure)
+    workspace = workspace.showing(answer.study, arguments.figure)
     if arguments.timeline_step is None:
         return workspace
-    steps = outcome.steps(outcome.scene(workspace))
+    steps = answer.steps(answer.scene(workspace))
     if not 1 <= arguments.timeline_step <= steps:
         arguments.refuse(f"--step must be from 1 to {steps}" if steps else "this figure has no timeline")
-    return workspace.with_view(outcome.study, step=arguments.timeline_step - 1)
+    return workspace.with_view(answer.study, step=arguments.timeline_step - 1)
 
 
-def _write_figures(arguments: Namespace, outcome: Outcome, scene: AnyScene, setup: PageSetup) -> None:
+def _write_figures(arguments: Namespace, answer: Answer, scene: AnyScene, setup: PageSetup) -> None:
     if arguments.plot:
         write = exporting.write_steps if arguments.pages else exporting.write_figure
-        for notice in (exporting.write_all if arguments.all else write)(
-            outcome, scene, setup, arguments.plot
-        ):
+        for notice in (exporting.write_all if arguments.all else write)(answer, scene, setup, arguments.plot):
             notify(notice)
     if arguments.data:
-        exporting.write_data(outcome, scene, arguments.data)
+        exporting.write_data(answer, scene, arguments.data)
 
 
 def plain(value: Any) -> Any:

@@ -13,7 +13,7 @@ from ddad_gui.commands.parser import COMMANDS
 from ddad_gui.commands.terminal import notify
 from ddad_gui.figure.page import FORMATS
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
-from ddad_gui.studies.running import AnyStudy
+from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.settings import changed, declared
 from ddad_gui.workspace.state import Instance, Split, Workspace, notices_of, size_of
 from engine.errors import InputError

@@ -8,10 +8,10 @@ from typing import get_args, get_type_hints
 from ddad_gui.commands.flags import add_flags
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
-from ddad_gui.studies.running import AnyStudy
+from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.settings import declared
 from ddad_gui.workspace.state import Split, Workspace
-from engine.formats.reading import Reading, Role
+from engine.formats.reading import ColumnRole, Reading
 
 COMMANDS: dict[str, list[AnyStudy]] = {
     command: [study for study in STUDIES.values() if study.command == command]
@@ -31,8 +31,10 @@ READING_FLAGS = {
 
 def _role(text: str) -> tuple[str, str]:
     role, _, column = text.partition("=")
-    if role not in get_args(Role) or not column:
-        raise ArgumentTypeError(f"expected ROLE=COLUMN, where the role is one of {', '.join(get_args(Role))}")
+    if role not in get_args(ColumnRole) or not column:
+        raise ArgumentTypeError(
+            f"expected ROLE=COLUMN, where the role is one of {', '.join(get_args(ColumnRole))}"
+        )
     return role, column
 
 
@@ -108,7 +110,7 @@ def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:
         dest="roles",
         type=_role,
         action="append",
-        help=f"A column's role, by its heading or its position from 1: {', '.join(get_args(Role))}.",
+        help=f"A column's role, by its heading or its position from 1: {', '.join(get_args(ColumnRole))}.",
     )
     group.add_argument("--instance", metavar="NAME", help="One instance of a file of several, such as a day.")
     group.add_argument("--encoding", metavar="NAME", help="The text's encoding, such as cp1250.")

@@ -23,7 +23,7 @@ from ddad_gui.figure.model import Cell, Figure, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-Entry = tuple[int, float | None, float | None, Cell]
+MarkRow = tuple[int, float | None, float | None, Cell]
 """The part of the layer, x, y, and a value or text."""
 
 
@@ -40,7 +40,7 @@ def csv_text(table: Table, separator: str = ",") -> str:
     return stream.getvalue()
 
 
-def _entries(mark: Mark) -> Iterator[Entry]:
+def _entries(mark: Mark) -> Iterator[MarkRow]:
     x, y = places(mark)
     match mark:
         case Rule():

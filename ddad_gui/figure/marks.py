@@ -126,6 +126,8 @@ class Points:
     values: ArrayLike | None = None
     scale: Scale | None = None
     opacity: float = 1
+    on_top: bool = False
+    """Drawn after all marks that are not, also those that are added later."""
     label: str = ""
 
 
@@ -174,6 +176,9 @@ class Text:
     """On a patch of paper, to be readable over a map."""
     declutter: bool = False
     """A text that would overlap an earlier one of this mark is left out."""
+    clear_of: ArrayLike | None = None
+    """Rows of (x, y). If given, each text stands on the side of its place where it hides least."""
+    on_top: bool = False
     label: str = ""
 
 

@@ -16,7 +16,7 @@ _MARGIN = 0.04
 
 
 @dataclass(frozen=True)
-class Axis:
+class PlotAxis:
     label: str = ""
     range: tuple[float, float] | None = None
     """From low to high. By default the layers' own, with a margin."""
@@ -47,7 +47,7 @@ class Axis:
         return self.backward(low - margin), self.backward(high + margin)
 
 
-NO_AXIS = Axis(shown=False)
+NO_AXIS = PlotAxis(shown=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +55,8 @@ class Plot:
     key: str
     layers: Mapping[str, Mark]
     """Drawn in order. The screen redraws a layer only when it is another object."""
-    x: Axis = field(default_factory=Axis)
-    y: Axis = field(default_factory=Axis)
+    x: PlotAxis = field(default_factory=PlotAxis)
+    y: PlotAxis = field(default_factory=PlotAxis)
     _: KW_ONLY
     title: str = ""
     row: int = 0
@@ -67,6 +67,10 @@ class Plot:
     grid: bool = True
     share_x: str | None = None
     """The key of a plot with which it zooms and pans along x. Twins in one row share y too."""
+
+    def __post_init__(self) -> None:
+        ordered = sorted(self.layers.items(), key=lambda layer: getattr(layer[1], "on_top", False))
+        object.__setattr__(self, "layers", dict(ordered))
 
     @cached_property
     def home(self) -> Box:
@@ -161,7 +165,7 @@ class Pointer:
     y: float
     pixel: tuple[float, float] = (0.01, 0.01)
     """The width and height of a pixel: in data units, or in decades on a log axis."""
-    axes: tuple[Axis, Axis] = (NO_AXIS, NO_AXIS)
+    axes: tuple[PlotAxis, PlotAxis] = (NO_AXIS, NO_AXIS)
     shift: bool = False
 
     def rounded(self, pixels: float = 1) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ddad_gui.figure.marks import Image, Mark, Points, Polygons, Text
-from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.workspace.settings import setting
 from engine.errors import InputError
 
@@ -80,7 +80,7 @@ def reworded(figure: Figure, setup: PageSetup) -> Figure:
     def printable(text: str) -> str:
         return _UNPRINTABLE.sub(" ", text)
 
-    def axis(old: Axis) -> Axis:
+    def axis(old: PlotAxis) -> PlotAxis:
         ticks = old.ticks and {at: printable(text) for at, text in old.ticks.items()}
         return replace(old, label=say(old.label), ticks=ticks)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,8 @@ from engine.arrays import Floats
 
 _SMALLEST_TYPE = 5.0
 _MOST_TEXTS = 4000
+_DOT = 5.0
+"""The radius that a name keeps clear around a point."""
 
 
 def _spikes(*radii: float, repeats: int, turn: float = 0.25) -> Floats:
@@ -33,17 +36,17 @@ SYMBOLS: dict[Symbol, Floats] = {
 """Outlines of diameter about 1, with y upwards."""
 
 
-def even(plot: Plot, x: ArrayLike, y: ArrayLike) -> Floats:
+def to_axis_coordinates(plot: Plot, x: ArrayLike, y: ArrayLike) -> Floats:
     """Rows of (x, y) in the coordinates that are even on the page."""
     return np.column_stack(np.broadcast_arrays(plot.x.forward(x), plot.y.forward(y)))
 
 
-def even_places(plot: Plot, mark: Mark) -> Floats:
-    return even(plot, *places(mark))
+def axis_places(plot: Plot, mark: Mark) -> Floats:
+    return to_axis_coordinates(plot, *places(mark))
 
 
 @dataclass(frozen=True)
-class Window:
+class Viewport:
     """A plot's area in the marks' pixels, from its bottom left, and the even coordinates at its edges."""
 
     left: float
@@ -70,9 +73,9 @@ class Window:
         )
 
 
-def arrow_parts(plot: Plot, mark: Arrows, window: Window) -> tuple[Floats, Floats]:
+def arrow_parts(plot: Plot, mark: Arrows, window: Viewport) -> tuple[Floats, Floats]:
     """In pixels, the two ends of each shaft and the three corners of each head."""
-    ends = window.pixels(even_places(plot, mark)).reshape(-1, 3, 2)
+    ends = window.pixels(axis_places(plot, mark)).reshape(-1, 3, 2)
     lengths = np.hypot(*(ends[:, 1] - ends[:, 0]).T)
     tails, tips, lengths = ends[lengths > 0, 0], ends[lengths > 0, 1], lengths[lengths > 0, None]
     along = (tips - tails) / lengths * np.minimum(5 + 2.6 * mark.width, lengths)
@@ -100,11 +103,41 @@ class PlacedText:
         )
 
 
+def _shared_area(box: Floats, others: Floats) -> float:
+    """The area that a rectangle shares with others. Each is given by its lowest and its highest corner."""
+    sides = np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :])
+    return float(np.maximum(sides, 0).prod(axis=-1).sum())
+
+
+def _beside(dot: Floats, size: Floats, window: Viewport, taken: Floats, avoided: Floats) -> Floats:
+    """The box of a name beside its dot.
+
+    It moves a line away only to stay inside the plot and off other names and their dots, since from
+    there it may seem to name something else.
+    """
+    plot = np.array([(0, 0), (window.width, window.height)])
+
+    def cost(spot: tuple[int, int, int]) -> tuple[float, int, float]:
+        box = box_at(spot)
+        outside = size.prod() - _shared_area(box, plot)
+        return round(_shared_area(box, taken) + 5 * outside), spot[0], _shared_area(box, avoided)
+
+    def box_at(spot: tuple[int, int, int]) -> Floats:
+        near = np.array([_DOT, _DOT + spot[0] * (size[1] + 2)])
+        return np.sort(dot + np.array([near, near + size]) * spot[1:], axis=0)
+
+    return box_at(min(product((0, 1, 2), (1, -1), (1, -1)), key=cost))
+
+
+def _dots(pixels: Floats) -> Floats:
+    return np.stack([pixels - _DOT, pixels + _DOT], axis=1)
+
+
 def placed_texts(
-    plot: Plot, mark: Text, window: Window, width_of: Callable[[str], float]
+    plot: Plot, mark: Text, window: Viewport, width_of: Callable[[str], float]
 ) -> tuple[float, list[PlacedText]]:
     """The type size and the texts to draw. `width_of` measures a text in type of size 1."""
-    pixels = window.pixels(even_places(plot, mark))
+    pixels = window.pixels(axis_places(plot, mark))
     shown = np.flatnonzero(window.holds(pixels, 1))
     size = mark.size
     if mark.fit and len(shown):
@@ -114,10 +147,15 @@ def placed_texts(
     if size < _SMALLEST_TYPE:
         return size, []
     placed: list[PlacedText] = []
+    taken = _dots(pixels[shown])
     for index in shown[:_MOST_TEXTS]:
         text = mark.texts[index]
         width, height = size * width_of(text), size * 1.25
         left, bottom = pixels[index] + mark.offset - np.multiply(mark.anchor, (width, height))
+        if mark.clear_of is not None:
+            avoided = window.pixels(to_axis_coordinates(plot, *np.reshape(mark.clear_of, (-1, 2)).T))
+            corners = _beside(pixels[index], np.array([width, height]), window, taken, _dots(avoided))
+            (left, bottom), taken = corners[0], np.concatenate([taken, [corners]])
         if not mark.fit:
             # A label near the edge changes sides or slides inside, rather than be cut off.
             if mark.anchor == (0, 0.5) and left + width > window.width:

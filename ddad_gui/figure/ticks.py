@@ -3,8 +3,8 @@
 import math
 from itertools import count
 
-from ddad_gui.figure.model import Axis
-from ddad_gui.figure.words import number, power_of_ten
+from ddad_gui.figure.model import PlotAxis
+from engine.words import number, power_of_ten
 
 Tick = tuple[float, str]
 
@@ -12,7 +12,7 @@ _LETTER_WIDTH = 0.62
 _MOST_TICKS = 14
 
 
-def ticks(axis: Axis, low: float, high: float, room: float, upright: bool) -> list[Tick]:
+def ticks(axis: PlotAxis, low: float, high: float, room: float, upright: bool) -> list[Tick]:
     """The ticks between `low` and `high`, in even coordinates, for an axis `room` type sizes long."""
     if not (math.isfinite(high - low) and high > low and room > 0):
         return []

@@ -55,7 +55,7 @@ def extent(text: str, bold: bool = False) -> tuple[float, float, float]:
 
 
 @dataclass(frozen=True)
-class Row:
+class TypesetLine:
     """One line of a sheet, with mathematics between dollar signs."""
 
     text: str
@@ -64,7 +64,9 @@ class Row:
     indent: float = 0
 
 
-def sheet(key: str, rows: Sequence[Row], *, width: float = 30, height: float = 16, **place: Any) -> Plot:
+def sheet(
+    key: str, rows: Sequence[TypesetLine], *, width: float = 30, height: float = 16, **place: Any
+) -> Plot:
     """A plot of typeset lines that scales to its cell. `place` takes Plot's row, column and title.
 
     The page is at least `width` by `height` type sizes, so that a short text is not blown up.

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ddad_gui.panels.form import Binding, Form
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.widgets import column, discard
-from ddad_gui.studies.running import AnyStudy
+from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.settings import Setting, declared
 from ddad_gui.workspace.state import Workspace
 

@@ -147,7 +147,7 @@ class Editor(QWidget):
         return box
 
 
-class Tick(Editor):
+class TickBox(Editor):
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__(setting, submit)
         self.box = self._box(True, False)
@@ -176,7 +176,7 @@ class Choice(Editor):
         self.box.setCurrentIndex(list(choices).index(value) if value in choices else -1)
 
 
-class Typed(Editor):
+class TextField(Editor):
     """A number or a text, perhaps with a slider."""
 
     def __init__(self, setting: Setting, submit: Submit) -> None:
@@ -216,7 +216,7 @@ class Typed(Editor):
         return round(value) if setting.type is int else float(value)
 
 
-class Numbers(Editor):
+class NumberRow(Editor):
     """A tuple, two numbers a line. An optional one is switched on by a tick."""
 
     def __init__(self, setting: Setting, submit: Submit) -> None:

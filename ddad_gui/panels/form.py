@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QToolButton, QWidget
 
-from ddad_gui.panels.editors import Choice, Editor, FileValue, Numbers, Tick, Typed
+from ddad_gui.panels.editors import Choice, Editor, FileValue, NumberRow, TextField, TickBox
 from ddad_gui.panels.widgets import described, label, styled, tooltip
 from ddad_gui.workspace.settings import Setting, changed, declared
 from engine.errors import InputError
@@ -77,7 +77,7 @@ class Form(QWidget):
             # What was refused stays in its field, beside the reason, until the setting changes.
             if refusal in self._refused and self._refused[refusal] != binding.get():
                 del self._refused[refusal]
-            if shown and not (refusal in self._refused and isinstance(editor, Typed | Numbers)):
+            if shown and not (refusal in self._refused and isinstance(editor, TextField | NumberRow)):
                 editor.show_value(binding.get(), data)
             self._show_row(editor, shown)
             self._show_row(refusal, shown and refusal in self._refused)
@@ -113,16 +113,16 @@ class Form(QWidget):
             editor = FileValue(setting, submit, browse)
         else:
             kind = (
-                Tick
+                TickBox
                 if setting.type is bool
                 else Choice
                 if setting.choices
-                else Numbers
+                else NumberRow
                 if setting.parts
-                else Typed
+                else TextField
             )
             editor = kind(setting, submit)
-        if isinstance(editor, Tick):
+        if isinstance(editor, TickBox):
             self._layout.addRow(editor)
         else:
             name = editor.tick or label(setting.label, wrap=False)

@@ -17,8 +17,8 @@ from ddad_gui.panels.host import Host
 from ddad_gui.panels.table_view import TableView
 from ddad_gui.panels.timeline import Timeline
 from ddad_gui.panels.widgets import Switch, column, label, styled
-from ddad_gui.studies.running import AnyScene, Outcome
-from ddad_gui.studies.study import Chart, Listing
+from ddad_gui.studies.running import Answer
+from ddad_gui.studies.study import AnyScene, Chart, Listing
 from ddad_gui.workspace.state import Box, notices_of
 
 
@@ -26,7 +26,7 @@ from ddad_gui.workspace.state import Box, notices_of
 class Frame:
     """All that the stage shows at one moment. It is made on a worker."""
 
-    outcome: Outcome
+    answer: Answer
     scene: AnyScene
     content: Prepared | Table
     steps: int
@@ -81,13 +81,13 @@ class Stage(QFrame):
 
     def show_frame(self, frame: Frame) -> None:
         old, self.frame = self.frame, frame
-        outcome, content = frame.outcome, frame.content
-        same_chart = old is not None and (old.outcome.study, old.scene.chart) == (
-            outcome.study,
+        answer, content = frame.answer, frame.content
+        same_chart = old is not None and (old.answer.study, old.scene.chart) == (
+            answer.study,
             frame.scene.chart,
         )
         self._veil.hide()
-        titles = {each.name: (each.title, each.hint or f"Show “{each.title}”.") for each in outcome.exhibits}
+        titles = {each.name: (each.title, each.hint or f"Show “{each.title}”.") for each in answer.exhibits}
         self.exhibits.offer(titles, frame.scene.chart)
         self.exhibits.setVisible(len(titles) > 1)
         words = content if isinstance(content, Table) else content.figure
@@ -106,8 +106,8 @@ class Stage(QFrame):
         self.figure.show_figure(prepared, self._scene(frame).zoom)
         self.figure.arrows_point = frame.steps <= 1
         self.legend.show_figure(prepared, steady=same_chart)
-        if old is None or old.outcome is not outcome:
-            self.notices.say(_notices(outcome))
+        if old is None or old.answer is not answer:
+            self.notices.say(_notices(answer))
         self.follow_view()
 
     def follow_view(self) -> None:
@@ -140,7 +140,7 @@ class Stage(QFrame):
     def zoom(self, boxes: Mapping[str, Box], gesture: Hashable) -> None:
         if frame := self.frame:
             self._host.apply(
-                lambda workspace: workspace.with_zoom(frame.outcome.study, frame.scene.chart, boxes), gesture
+                lambda workspace: workspace.with_zoom(frame.answer.study, frame.scene.chart, boxes), gesture
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -155,14 +155,14 @@ class Stage(QFrame):
     def _chart(self) -> tuple[Chart[Any, Any, Any], AnyScene]:
         """The figure reports only while it shows a chart."""
         assert self.frame
-        chart = self.frame.outcome.exhibit(self.frame.scene.chart)
+        chart = self.frame.answer.exhibit(self.frame.scene.chart)
         assert isinstance(chart, Chart)
         return chart, self._scene(self.frame)
 
     def _choose(self, name: str) -> None:
         if frame := self.frame:
             self.timeline.pause()
-            self._host.apply(lambda workspace: workspace.showing(frame.outcome.study, name))
+            self._host.apply(lambda workspace: workspace.showing(frame.answer.study, name))
 
     def _go(self, step: int, gesture: Hashable) -> None:
         if frame := self.frame:
@@ -170,10 +170,10 @@ class Stage(QFrame):
 
     def _pick(self, row: int) -> None:
         if self.frame and not self._veil.isVisible():
-            listing = self.frame.outcome.exhibit(self.frame.scene.chart)
+            listing = self.frame.answer.exhibit(self.frame.scene.chart)
             if isinstance(listing, Listing) and listing.pick:
                 self._host.attempt(listing.pick(self._scene(self.frame), row))
 
 
-def _notices(outcome: Outcome) -> Sequence[str]:
-    return [*outcome.notices, *notices_of(outcome.request.instances)]
+def _notices(answer: Answer) -> Sequence[str]:
+    return [*answer.notices, *notices_of(answer.request.instances)]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
 
 from ddad_gui.figure.data import csv_text
 from ddad_gui.figure.model import Cell, Table
-from ddad_gui.figure.words import fixed, number
+from engine.words import fixed, number
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -15,27 +15,27 @@ _SPEEDS = (0.25, 0.5, 1, 2, 4, 16)
 _STEPS_A_SECOND = 1.5
 _LONGEST_SECONDS = 45
 
-Shape = tuple[tuple[tuple[float, float], ...], ...]
+IconShape = tuple[tuple[tuple[float, float], ...], ...]
 
 
 def _bar(left: float) -> tuple[tuple[float, float], ...]:
     return (left, -1), (left + 0.5, -1), (left + 0.5, 1), (left, 1)
 
 
-def _mirrored(shape: Shape) -> Shape:
+def _mirrored(shape: IconShape) -> IconShape:
     return tuple(tuple((-x, y) for x, y in part) for part in shape)
 
 
-_PLAY: Shape = (((-0.7, -1.1), (1.1, 0), (-0.7, 1.1)),)
-_PAUSE: Shape = (_bar(-0.75), _bar(0.25))
-_NEXT: Shape = (((-0.6, -1), (-0.2, -1), (0.8, 0), (-0.2, 1), (-0.6, 1), (0.3, 0)),)
-_LAST: Shape = (((-1, -1), (0.5, 0), (-1, 1)), _bar(0.5))
+_PLAY: IconShape = (((-0.7, -1.1), (1.1, 0), (-0.7, 1.1)),)
+_PAUSE: IconShape = (_bar(-0.75), _bar(0.25))
+_NEXT: IconShape = (((-0.6, -1), (-0.2, -1), (0.8, 0), (-0.2, 1), (-0.6, 1), (0.3, 0)),)
+_LAST: IconShape = (((-1, -1), (0.5, 0), (-1, 1)), _bar(0.5))
 
 
 class _Key(QToolButton):
     """Its sign is drawn, since fonts differ in whether they have one."""
 
-    def __init__(self, shape: Shape, name: str, help: str, action: Callable[[], None]) -> None:
+    def __init__(self, shape: IconShape, name: str, help: str, action: Callable[[], None]) -> None:
         super().__init__()
         self.shape = shape
         self.setText("    ")

@@ -144,18 +144,18 @@ class ShortLabel(QLabel):
 
 
 class Switch(QWidget):
-    """A row of buttons of which one is down."""
+    """A row or a column of buttons, of which one is down."""
 
     chosen = Signal(str)
 
-    def __init__(self, name: str, look: str) -> None:
+    def __init__(self, name: str, look: str, upright: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self._look = look
         self._options: Mapping[str, tuple[str, str]] = {}
         self.buttons: dict[str, QPushButton] = {}
         self._group = QButtonGroup(self)
-        self._row = row(None, spacing=2)
+        self._row = column(spacing=1) if upright else row(*[None] * (look == "chip"), spacing=2)
         self.setLayout(self._row)
 
     def move_on(self, places: int) -> None:

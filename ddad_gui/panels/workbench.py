@@ -12,10 +12,9 @@ from ddad_gui.panels.gallery import Gallery
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.inspector import Inspector
 from ddad_gui.panels.stage import Stage
-from ddad_gui.panels.widgets import Switch, button, column, discard, holding, label, row, scrolling
+from ddad_gui.panels.widgets import button, column, discard, holding, label, row, scrolling
 from ddad_gui.studies.catalogue import EXAMPLES, PANELS, STUDIES
-from ddad_gui.studies.running import AnyStudy
-from ddad_gui.studies.study import Example
+from ddad_gui.studies.study import AnyStudy, Example
 
 _WELCOME = (
     "See exactly how an algorithm depends on its parameters, learn them from data, and find out how far "
@@ -47,10 +46,6 @@ class Workbench(QWidget):
             self.tabs.addTab(title)
             self.tabs.setTabToolTip(index, f"{title} (Ctrl+{index + 1})")
         self.tabs.currentChanged.connect(self.show_tab)
-        self.studies = Switch("Studies", "study")
-        self.studies.chosen.connect(
-            lambda name: host.apply(lambda workspace: workspace.showing(STUDIES[name]))
-        )
 
         self.stage, self.controls, self.inspector = Stage(host), Controls(host), Inspector(host)
         self.invitation, self.gallery = label(look="MUTED"), Gallery(EXAMPLES, open_example)
@@ -66,9 +61,8 @@ class Workbench(QWidget):
         side.setContentsMargins(4, 0, 0, 4)
         self.side = scrolling(holding(side))
         self.side.setMinimumWidth(200)
-        middle = column(self.studies, self._centre, spacing=4)
         self.splitter = QSplitter()
-        self.splitter.addWidget(holding(middle))
+        self.splitter.addWidget(self._centre)
         self.splitter.addWidget(self.side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 1)
@@ -84,16 +78,11 @@ class Workbench(QWidget):
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(PANELS.index(study.panel) + 1 if study else 0)
         self.tabs.blockSignals(False)
-        self.studies.setVisible(study is not None)
         self.side.setVisible(study is not None)
         ready = study is not None and study.request(workspace) is not None
         self._centre.setCurrentWidget(self.stage if ready else self._examples)
         if study:
             self._last[study.panel] = study
-            siblings = {
-                name: (each.title, each.help) for name, each in STUDIES.items() if each.panel == study.panel
-            }
-            self.studies.offer(siblings, study.name)
             self.controls.show_study(study)
         if not ready:
             self._invite(study)

@@ -57,7 +57,7 @@ def start(paths: Sequence[str]) -> MainWindow:
     Collector(window)
     sys.excepthook = lambda _, error, __: window.services.problems.report(error)
     window.show()
-    window.open_paths([Path(path) for path in paths])
+    window.opener.open_paths([Path(path) for path in paths])
     return window
 
 

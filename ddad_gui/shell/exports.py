@@ -14,7 +14,8 @@ from ddad_gui.shell.projects import Projects
 from ddad_gui.shell.services import Services
 from ddad_gui.studies import exporting
 from ddad_gui.studies.blocks import Output
-from ddad_gui.studies.running import AnyScene, Outcome
+from ddad_gui.studies.running import Answer
+from ddad_gui.studies.study import AnyScene
 from ddad_gui.workspace.files import check_targets, write_text
 from engine.work import Work
 
@@ -22,45 +23,45 @@ from engine.work import Work
 class Exports:
     """For one result, as it was seen when the user asked."""
 
-    def __init__(self, services: Services, projects: Projects, outcome: Outcome) -> None:
-        self._services, self._projects, self.outcome = services, projects, outcome
-        self.scene = outcome.scene(services.session.workspace)
+    def __init__(self, services: Services, projects: Projects, answer: Answer) -> None:
+        self._services, self._projects, self.answer = services, projects, answer
+        self.scene = answer.scene(services.session.workspace)
         self.told: Callable[[str], None] = services.status.tell
         self.failed: Callable[[Exception], None] = services.problems.report
-        self._stem = f"{outcome.study.name}-{self.scene.chart}"
+        self._stem = f"{answer.study.name}-{self.scene.chart}"
 
     def image(self, setup: PageSetup, work: Work) -> QImage:
         from ddad_gui.figure.paper.saving import save
 
         stream, scene = io.BytesIO(), replace(self.scene, work=work)
-        save(exporting.figure_of(self.outcome, scene), scene.zoom, setup, stream, "png")
+        save(exporting.figure_of(self.answer, scene), scene.zoom, setup, stream, "png")
         return QImage.fromData(stream.getvalue())
 
     def figure(self, setup: PageSetup, suffix: str) -> None:
         path = self._services.paths.to_save("Export the figure", f"{self._stem}.{suffix}")
-        self._write(path, lambda scene, to: exporting.write_figure(self.outcome, scene, setup, to))
+        self._write(path, lambda scene, to: exporting.write_figure(self.answer, scene, setup, to))
 
     def data(self) -> None:
         path = self._services.paths.to_save("Export the data", f"{self._stem}.csv")
-        self._write(path, lambda scene, to: exporting.write_data(self.outcome, scene, to))
+        self._write(path, lambda scene, to: exporting.write_data(self.answer, scene, to))
 
     def steps(self, setup: PageSetup) -> None:
         path = self._services.paths.to_save("Export the timeline", f"{self._stem}-steps.pdf")
-        self._write(path, lambda scene, to: exporting.write_steps(self.outcome, scene, setup, to))
+        self._write(path, lambda scene, to: exporting.write_steps(self.answer, scene, setup, to))
 
     def output(self, output: Output) -> None:
-        name = f"{self.outcome.study.name}-{output.name.removeprefix('save-')}.{output.suffix.lstrip('.')}"
+        name = f"{self.answer.study.name}-{output.name.removeprefix('save-')}.{output.suffix.lstrip('.')}"
         self._write(
             self._services.paths.to_save(output.label, name),
-            lambda scene, to: write_text(to, output.text(scene)),
+            lambda scene, to: write_text(to, self.answer.behaviour.outputs[output](scene)),
         )
 
     def everything(self, setup: PageSetup, suffix: str) -> None:
         folders = self._services.paths.folder("Export all figures and tables into")
         if not folders:
             return
-        path = folders[0] / f"{self.outcome.study.name}.{suffix}"
-        targets = exporting.targets(self.outcome.exhibits, path).values()
+        path = folders[0] / f"{self.answer.study.name}.{suffix}"
+        targets = exporting.targets(self.answer.exhibits, path).values()
         taken = sum(target.exists() for target in targets)
         question = f"{taken} of the files are already in that folder. Replace them?"
         if (
@@ -69,7 +70,7 @@ class Exports:
             == QMessageBox.StandardButton.Yes
         ):
             self._write(
-                path.parent, lambda scene, _: exporting.write_all(self.outcome, scene, setup, path), targets
+                path.parent, lambda scene, _: exporting.write_all(self.answer, scene, setup, path), targets
             )
 
     def copy_image(self, setup: PageSetup) -> None:
@@ -83,7 +84,7 @@ class Exports:
         """The command redraws from the project, which is therefore saved first."""
 
         def copy() -> None:
-            words = ["ddad", "plot", str(self._services.session.path), "--study", self.outcome.study.name]
+            words = ["ddad", "plot", str(self._services.session.path), "--study", self.answer.study.name]
             words += ["--figure", self.scene.chart, "--plot", f"{self._stem}.{suffix}", *spelled(setup)]
             words += [word for pair in setup.relabel for word in ("--relabel", *pair)]
             QGuiApplication.clipboard().setText(shell_line(words))

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget
 
 from ddad_gui.panels.form import form_of
 from ddad_gui.panels.host import Host
+from ddad_gui.panels.navigator import Navigator
 from ddad_gui.panels.widgets import button, column, described, label, row, tooltip
 from ddad_gui.studies.catalogue import STUDIES, study_for
 from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, Workspace, size_of
 from engine.instances import Kind
+from engine.words import tags
 
 KIND_TITLES: dict[Kind, str] = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences"}
 
@@ -41,6 +43,7 @@ class InstanceList(QWidget):
         self._add_action("Mark as &test", "T", lambda: self._mark(test=True))
         self._add_action("Re&move", QKeySequence.StandardKey.Delete, self.remove_selected)
 
+        self.navigator = Navigator(host)
         self._empty = label("Drop files or folders here, or paste a table or two sequences.", "MUTED")
         self._details = label(look="MUTED")
         self.reread = button(
@@ -55,12 +58,15 @@ class InstanceList(QWidget):
         new_button = button("New…", "Generate seeded instances.")
         new_button.setMenu(new)
         buttons = row(button("Open…", "Open instance files or a project.", open_files), new_button)
-        layout = column(buttons, self._empty, tree, self._details, self.reread, self._split, self._marked)
+        layout = column(
+            buttons, self.navigator, self._empty, tree, self._details, self.reread, self._split, self._marked
+        )
         layout.setContentsMargins(8, 6, 2, 0)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         workspace = self._host.workspace
+        self.navigator.refresh()
         if workspace.instances is not self._shown:
             self._fill(workspace)
         current = self._current()
@@ -101,10 +107,9 @@ class InstanceList(QWidget):
             font.setBold(True)
             group.setFont(0, font)
             group.setFirstColumnSpanned(True)
-            for each in instances:
-                self._items[each.id] = item = QTreeWidgetItem(
-                    group, [f"  {each.name}", "test" if each.test else "train"]
-                )
+            for each, name in zip(instances, tags([each.name for each in instances], 200), strict=True):
+                mark = "" if len(instances) == 1 and not each.test else "test" if each.test else "train"
+                self._items[each.id] = item = QTreeWidgetItem(group, [f"  {name}", mark])
                 item.setData(0, _ID, [each.id])
                 item.setToolTip(0, tooltip(f"{each.name}\n{size_of(each.data)}"))
                 item.setToolTip(1, "Click to change between train and test.")
@@ -136,7 +141,7 @@ class InstanceList(QWidget):
         kind, whole_group = instance.data.kind, item.childCount() > 0
         if whole_group:
             self._host.attempt(lambda workspace: workspace.showing(study_for(kind, item.childCount() > 1)))
-        elif column == 1:
+        elif column == 1 and item.text(1):
             self._host.attempt(lambda workspace: workspace.marking({instance.id}, not instance.test))
         elif len(self.tree.selectedItems()) <= 1:
             self._host.attempt(

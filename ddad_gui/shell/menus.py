@@ -3,28 +3,51 @@
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from importlib.metadata import version
+from pathlib import Path
+from typing import Protocol
 
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from ddad_gui.panels.widgets import tooltip, without_mnemonic
-from ddad_gui.shell.appearance import THEMES
-from ddad_gui.shell.instance_list import KIND_TITLES
+from ddad_gui.panels.workbench import Workbench
+from ddad_gui.shell.appearance import THEMES, Appearance
+from ddad_gui.shell.desktop import install_entry
+from ddad_gui.shell.exports import Exports
+from ddad_gui.shell.instance_list import KIND_TITLES, InstanceList
+from ddad_gui.shell.opening import Opener
+from ddad_gui.shell.projects import Projects
+from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import GENERATORS, PANELS
 
-if TYPE_CHECKING:
-    from ddad_gui.shell.window import MainWindow
+StandardKey = QKeySequence.StandardKey
 
-Key = QKeySequence.StandardKey
+
+class Commands(Protocol):
+    """What the menus can ask of the window."""
+
+    services: Services
+    appearance: Appearance
+    workbench: Workbench
+    instances: InstanceList
+    opener: Opener
+    projects: Projects
+
+    def exports(self) -> Exports | None: ...
+    def export(self) -> None: ...
+    def export_data(self) -> None: ...
+    def copy_figure(self) -> None: ...
+    def show_help(self, page: str = "") -> None: ...
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Commands, bar: QMenuBar) -> None:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
-        self.new = QMenu("&Generate", window)
+        self.new = QMenu("&Generate", bar)
         self.new.setToolTipsVisible(True)
         for kind, title in KIND_TITLES.items():
             self.new.addAction(title).setEnabled(False)
@@ -33,7 +56,6 @@ class Menus:
                     self.new, f"   {generator.title}…", partial(window.opener.generate, generator)
                 )
                 action.setToolTip(tooltip(generator.help))
-        bar = window.menuBar()
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._view(bar.addMenu("&View"))
@@ -48,14 +70,16 @@ class Menus:
         menu: QMenu,
         text: str,
         do: Callable[[], object],
-        *keys: Key | str,
+        *keys: StandardKey | str,
         when: Callable[[], object] | None = None,
     ) -> QAction:
         action = menu.addAction(text)
         bindings = [
             each
             for key in keys
-            for each in (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
+            for each in (
+                QKeySequence.keyBindings(key) if isinstance(key, StandardKey) else [QKeySequence(key)]
+            )
         ]
         # A key that is bound twice would be ambiguous, and do nothing.
         action.setShortcuts(list({each.toString(): each for each in bindings}.values()))
@@ -67,18 +91,18 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         window, add, projects = self._window, partial(self._add, menu), self._window.projects
-        add("&New project", projects.start_afresh, Key.New)
-        add("&Open…", window.choose_files, Key.Open)
+        add("&New project", projects.start_afresh, StandardKey.New)
+        add("&Open…", window.opener.choose, StandardKey.Open)
         add(
             "Open &folder…",
-            lambda: window.open_paths(window.services.paths.folder("Open a folder")),
+            lambda: window.opener.open_paths(window.services.paths.folder("Open a folder")),
             "Ctrl+Shift+O",
         )
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         menu.addMenu(self.new)
         menu.addSeparator()
-        add("&Save project", projects.save, Key.Save)
+        add("&Save project", projects.save, StandardKey.Save)
         add("Save project &as…", partial(projects.save, ask=True), "Ctrl+Shift+S")
         menu.addSeparator()
         add("&Export…", window.export, "Ctrl+E", when=window.exports)
@@ -89,21 +113,21 @@ class Menus:
             when=window.exports,
         )
         menu.addSeparator()
-        add("&Quit", window.close, "Ctrl+Q")
+        add("&Quit", window.services.window.close, "Ctrl+Q")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in self._window.projects.recent:
             menu.addAction(without_mnemonic(str(path))).triggered.connect(
-                lambda _=False, path=path: self._window.open_paths([path])
+                lambda _=False, path=path: self._window.opener.open_paths([path])
             )
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
     def _edit(self, menu: QMenu) -> None:
         window, add, session = self._window, partial(self._add, menu), self._window.services.session
-        add("&Undo", session.undo, Key.Undo, when=lambda: session.history.can_undo)
-        add("&Redo", session.redo, "Ctrl+Shift+Z", Key.Redo, when=lambda: session.history.can_redo)
+        add("&Undo", session.undo, StandardKey.Undo, when=lambda: session.history.can_undo)
+        add("&Redo", session.redo, "Ctrl+Shift+Z", StandardKey.Redo, when=lambda: session.history.can_redo)
         menu.addSeparator()
         add(
             "&Copy figure",
@@ -111,7 +135,7 @@ class Menus:
             "Ctrl+Shift+C",
             when=lambda: window.workbench.stage.figure.prepared,
         )
-        add("&Paste a table or sequences", window.paste, Key.Paste)
+        add("&Paste a table or sequences", window.opener.paste, StandardKey.Paste)
         add(
             "Re&move selected instances",
             lambda: window.instances.remove_selected(),
@@ -125,13 +149,13 @@ class Menus:
         for index, title in enumerate(("Examples", *PANELS)):
             add(title, partial(window.workbench.show_tab, index), f"Ctrl+{index + 1}")
         menu.addSeparator()
-        stage = window.workbench.stage
+        stage, frame = window.workbench.stage, window.services.window
         add("&Next figure", partial(stage.exhibits.move_on, 1), "Ctrl+]")
         add("&Previous figure", partial(stage.exhibits.move_on, -1), "Ctrl+[")
         add("&Whole plot", lambda: stage.zoom({}, None), when=lambda: stage.figure.zoom)
         menu.addSeparator()
-        add("&Larger type", partial(appearance.resize_type, 1), Key.ZoomIn, "Ctrl+=")
-        add("&Smaller type", partial(appearance.resize_type, -1), Key.ZoomOut)
+        add("&Larger type", partial(appearance.resize_type, 1), StandardKey.ZoomIn, "Ctrl+=")
+        add("&Smaller type", partial(appearance.resize_type, -1), StandardKey.ZoomOut)
         add("N&ormal type", partial(appearance.resize_type, None), "Ctrl+0")
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
@@ -147,7 +171,7 @@ class Menus:
         )
         add(
             "&Full screen",
-            lambda: window.showNormal() if window.isFullScreen() else window.showFullScreen(),
+            lambda: frame.showNormal() if frame.isFullScreen() else frame.showFullScreen(),
             "F11",
         )
 
@@ -156,5 +180,18 @@ class Menus:
         add("&Help on this panel", window.show_help, "F1")
         add("&Mouse and keys", partial(window.show_help, "window"))
         if sys.platform == "linux":
-            add("Add to the &applications menu", window.install_desktop_entry)
-        add("A&bout DDAD", window.show_about)
+            add("Add to the &applications menu", self._install_desktop_entry)
+        add("A&bout DDAD", self._show_about)
+
+    def _show_about(self) -> None:
+        QMessageBox.about(
+            self._window.services.window,
+            "About DDAD",
+            f"DDAD {version('ddad')}\nA workbench for data-driven algorithm design.",
+        )
+
+    def _install_desktop_entry(self) -> None:
+        folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
+        self._window.services.jobs.start(
+            lambda _: install_entry(folder), lambda path: self._window.services.status.tell(f"Wrote {path}")
+        )

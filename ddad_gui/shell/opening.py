@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
 
 from ddad_gui.panels.widgets import button
 from ddad_gui.shell.generate_dialog import GenerateDialog
+from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import opening, study_for
@@ -43,8 +45,39 @@ def _sort_of(error: InputError) -> str:
 
 
 class Opener:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, services: Services, projects: Projects) -> None:
+        self._services, self._projects = services, projects
+
+    def choose(self) -> None:
+        self.open_paths(self._services.paths.to_open("Open instances or a project", several=True))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """A project comes first, and any other files are added to it."""
+        projects = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
+        files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
+
+        def read_files() -> None:
+            if files:
+                self.read([Source(str(path)) for path in files])
+                self._projects.remember(files[:3])
+
+        if len(projects) > 1:
+            self._services.problems.say(["Only one project can be open at a time."])
+        elif projects:
+            self._projects.open(projects[0], read_files)
+        else:
+            read_files()
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData())
+
+    def take(self, content: QMimeData | None) -> None:
+        if content and (paths := local_paths(content)):
+            self.open_paths(paths)
+        elif content and content.text().strip():
+            self.read([Source(text=content.text())])
+        else:
+            self._services.problems.say(["There is no text or file to paste."])
 
     def read(
         self,

@@ -16,9 +16,9 @@ from ddad_gui.shell.compiling import watch_compiler
 from ddad_gui.shell.jobs import Job, Jobs, cancel
 from ddad_gui.shell.session import Session
 from ddad_gui.studies import running
-from ddad_gui.studies.catalogue import STUDIES
-from ddad_gui.studies.running import AnyStudy, Outcome
-from ddad_gui.studies.study import Request
+from ddad_gui.studies.catalogue import STUDIES, behaviour_of
+from ddad_gui.studies.running import Answer
+from ddad_gui.studies.study import AnyStudy, Request
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Edit, Page, Workspace
 from engine.errors import InputError
@@ -42,7 +42,7 @@ class Presenter(QObject):
         self._session, self._jobs, self._stage, self._inspector = session, jobs, stage, inspector
         self._stopped = stopped
         self.cache, self.theme = Cache(), LIGHT
-        self.outcome: Outcome | None = None
+        self.answer: Answer | None = None
         self._asked: tuple[AnyStudy, Request[Any]] | None = None
         self._page: Page | None = None
         self._run: Job | None = None
@@ -123,15 +123,15 @@ class Presenter(QObject):
         self._abandon()
         self.asked.emit()
         frame, self._asked = self._stage.frame, asked
-        if asked is None or frame is None or frame.outcome.study is not asked[0]:
+        if asked is None or frame is None or frame.answer.study is not asked[0]:
             self._clear("")
         if asked is None:
             return
         study, request = asked
         cache = self.cache
 
-        def run(work: Work) -> Outcome:
-            study.load()
+        def run(work: Work) -> Answer:
+            behaviour_of(study)
             watch_compiler()
             work.check()
             return running.run(study, request, work, cache)
@@ -144,7 +144,7 @@ class Presenter(QObject):
 
     def _abandon(self) -> None:
         cancel(self._run, self._draw, self._inspect)
-        self._run = self._draw = self._inspect = self.outcome = self._inspected = None
+        self._run = self._draw = self._inspect = self.answer = self._inspected = None
         for timer in (self._awaited, self._slow_inspector, self._zoom_pause):
             timer.stop()
 
@@ -153,19 +153,19 @@ class Presenter(QObject):
         self.shown.emit()
         self._inspector.show_blocks(Inspection.of((), self.theme))
 
-    def _finished(self, outcome: Outcome) -> None:
+    def _finished(self, answer: Answer) -> None:
         self._run = None
-        self._show(outcome)
-        if outcome.behaviour.refine:
-            task = partial(running.refined, outcome, cache=self.cache)
+        self._show(answer)
+        if answer.behaviour.refine:
+            task = partial(running.refined, answer, cache=self.cache)
             self._run = self._jobs.start(
                 task, self._refined, "Refining", failed=self._refining_failed, stopped=self._stop
             )
 
-    def _refined(self, outcome: Outcome) -> None:
+    def _refined(self, answer: Answer) -> None:
         self._run = None
-        if outcome is not self.outcome:
-            self._show(outcome)
+        if answer is not self.answer:
+            self._show(answer)
 
     def _refining_failed(self, error: Exception) -> None:
         self._run = None
@@ -173,7 +173,7 @@ class Presenter(QObject):
 
     def _stop(self) -> None:
         self._run = None
-        if self.outcome is None:
+        if self.answer is None:
             self._abandon()
             self._clear("Stopped before there was a result.")
         self._stopped()
@@ -186,16 +186,16 @@ class Presenter(QObject):
             self._jobs.failed.emit(error)
         self._release()
 
-    def _show(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+    def _show(self, answer: Answer) -> None:
+        self.answer = answer
         self._start_drawing()
 
     def _start_drawing(self) -> None:
         """One drawing at a time. What changes meanwhile is drawn next, in its latest state."""
         self._draw_again = self._draw is not None
-        if self.outcome and self._draw is None:
+        if self.answer and self._draw is None:
             task = partial(
-                _frame, self.outcome, self._session.workspace, self.theme, self._stage.figure.prepared
+                _frame, self.answer, self._session.workspace, self.theme, self._stage.figure.prepared
             )
             self._draw = self._jobs.start(task, self._drawn, failed=self._drawing_failed)
 
@@ -214,10 +214,10 @@ class Presenter(QObject):
         self._draw = None
         self._awaited.stop()
         expected = isinstance(error, InputError)
-        if outcome := self.outcome:
+        if answer := self.answer:
             empty = Figure([], str(error) if expected else "This figure could not be drawn.")
             self._stage.show_frame(
-                Frame(outcome, outcome.scene(self._session.workspace), prepare(empty, self.theme), 0)
+                Frame(answer, answer.scene(self._session.workspace), prepare(empty, self.theme), 0)
             )
         if not expected:
             self._jobs.failed.emit(error)
@@ -226,7 +226,7 @@ class Presenter(QObject):
         self._release()
 
     def _start_inspecting(self, frame: Frame) -> None:
-        subject = frame.outcome, frame.scene.view, frame.scene.chart
+        subject = frame.answer, frame.scene.view, frame.scene.chart
         if subject == self._inspected:
             return
         self._inspected, theme = subject, self.theme
@@ -235,7 +235,7 @@ class Presenter(QObject):
             self._slow_inspector.start()
 
         def inspect(work: Work) -> Inspection:
-            return Inspection.of(frame.outcome.behaviour.inspect(replace(frame.scene, work=work)), theme)
+            return Inspection.of(frame.answer.behaviour.inspect(replace(frame.scene, work=work)), theme)
 
         self._inspect = self._jobs.start(inspect, self._show_inspection, failed=self._inspecting_failed)
 
@@ -249,8 +249,8 @@ class Presenter(QObject):
         self._jobs.failed.emit(error)
 
 
-def _frame(outcome: Outcome, workspace: Workspace, theme: Theme, last: Prepared | None, work: Work) -> Frame:
-    scene = outcome.scene(workspace, work)
-    shown = outcome.draw(scene)
+def _frame(answer: Answer, workspace: Workspace, theme: Theme, last: Prepared | None, work: Work) -> Frame:
+    scene = answer.scene(workspace, work)
+    shown = answer.draw(scene)
     content = prepare(shown, theme, last, work) if isinstance(shown, Figure) else shown
-    return Frame(outcome, outcome.scene(workspace), content, outcome.steps(scene))
+    return Frame(answer, answer.scene(workspace), content, answer.steps(scene))

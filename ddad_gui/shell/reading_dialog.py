@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
-from ddad_gui.figure.words import count
 from ddad_gui.panels.editors import Dropdown
 from ddad_gui.panels.table_view import TableView
 from ddad_gui.panels.widgets import ShortLabel, button, column, described, holding, label, row
@@ -26,7 +25,8 @@ from ddad_gui.shell.reading_preview import preview
 from ddad_gui.shell.role_table import RoleTable
 from ddad_gui.shell.services import Services
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, Arrangement, Batch, Reading, Role, Source
+from engine.formats.reading import Ambiguous, Arrangement, Batch, ColumnRole, Reading, Source
+from engine.words import count
 from engine.work import Work
 
 if TYPE_CHECKING:
@@ -265,9 +265,11 @@ class ReadingDialog(Dialog):
             self._reading = self._question.offers[place].reading
             self._read()
 
-    def _give_role(self, place: int, role: Role) -> None:
+    def _give_role(self, place: int, role: ColumnRole) -> None:
         """The other columns keep their roles, unless those cannot stand beside the new one."""
-        roles: dict[int, Role] = {int(at) - 1: each for each, at in self._reading.roles if at.isdecimal()}
+        roles: dict[int, ColumnRole] = {
+            int(at) - 1: each for each, at in self._reading.roles if at.isdecimal()
+        }
         if self._arrangement:
             roles = dict(enumerate(self._arrangement.roles[: len(self.roles.boxes)]))
         listed = (

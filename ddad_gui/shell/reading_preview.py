@@ -3,9 +3,9 @@
 import numpy as np
 
 from ddad_gui.figure.model import Table
-from ddad_gui.figure.words import count, number
 from ddad_gui.workspace.state import size_of
 from engine.instances import Costs, Data, Graph, Sequences
+from engine.words import count, number
 
 _ROWS = 100
 _COLUMNS = 30

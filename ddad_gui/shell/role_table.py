@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from ddad_gui.panels.editors import Dropdown
 from ddad_gui.panels.widgets import described
-from engine.formats.reading import Arrangement, Role
+from engine.formats.reading import Arrangement, ColumnRole
 from engine.instances import Kind
 
 _MOST_COLUMNS = 30
-_TITLES: dict[Role, str] = {
+_TITLES: dict[ColumnRole, str] = {
     "row": "Row",
     "column": "Column",
     "cost": "Cost",
@@ -68,7 +68,7 @@ class RoleTable(QTableWidget):
             self.setCellWidget(0, at, box)
             self.setColumnWidth(at, min(max(self.sizeHintForColumn(at), 6 * line), 12 * line))
 
-    def _box(self, at: int, role: Role | None, kind: Kind | None) -> Dropdown:
+    def _box(self, at: int, role: ColumnRole | None, kind: Kind | None) -> Dropdown:
         box = described(Dropdown(), f"Role of column {at + 1}", "What this column holds.")
         for each, title in _TITLES.items():
             if (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ddad_gui.studies.catalogue import STUDIES, opening, settled
+from ddad_gui.studies.catalogue import STUDIES, opening, reset_stale_views
 from ddad_gui.workspace.files import Stamp
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.state import Edit, Instance, Workspace
@@ -45,7 +45,7 @@ class Session(QObject):
     def apply(self, edit: Edit, gesture: Hashable = None, *, repeatable: bool = False) -> None:
         """A `repeatable` edit, such as opening files, is no work to lose outside a project."""
         before = self.workspace
-        after = settled(before, edit(before))
+        after = reset_stale_views(before, edit(before))
         if after != before:
             if repeatable and not self.unsaved and self.path is None:
                 self.kept = after

@@ -1,20 +1,18 @@
 """The main window, which joins the panels to the session."""
 
-from collections.abc import Callable, Hashable, Sequence
-from importlib.metadata import version
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, QStandardPaths
+from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter
+from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.widgets import button, column, holding
 from ddad_gui.panels.workbench import Workbench
 from ddad_gui.shell.appearance import Appearance
-from ddad_gui.shell.desktop import install_entry
 from ddad_gui.shell.dialogs import Paths
 from ddad_gui.shell.export_dialog import ExportDialog
 from ddad_gui.shell.exports import Exports
@@ -25,7 +23,7 @@ from ddad_gui.shell.menus import Menus
 from ddad_gui.shell.opening import Opener, local_paths
 from ddad_gui.shell.presenter import Presenter
 from ddad_gui.shell.problems import Problems
-from ddad_gui.shell.projects import SUFFIX, Projects
+from ddad_gui.shell.projects import Projects
 from ddad_gui.shell.recovery import Recovery
 from ddad_gui.shell.services import Services
 from ddad_gui.shell.session import Session
@@ -35,7 +33,6 @@ from ddad_gui.studies.blocks import Output
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.errors import InputError
-from engine.formats.reading import Source
 
 _QUIT_SECONDS = 0.12
 _ZOOM_HINT = "Scroll to zoom, drag to pan, and double-click for the whole plot."
@@ -69,12 +66,13 @@ class MainWindow(QMainWindow):
             problems,
             StatusLine(jobs, self._hint),
         )
-        self.opener, self.projects = Opener(self.services), Projects(self.services)
+        self.projects = Projects(self.services)
+        self.opener = Opener(self.services, self.projects)
         self.presenter = Presenter(
             session, jobs, self.workbench.stage, self.workbench.inspector, self._offer_resume
         )
-        self.menus = Menus(self)
-        self.instances = InstanceList(self, self.choose_files, self.menus.new, self.opener.reread)
+        self.menus = Menus(self, self.menuBar())
+        self.instances = InstanceList(self, self.opener.choose, self.menus.new, self.opener.reread)
         self.recovery = Recovery(self.services, self.projects, self.recovered, spare_copies)
 
         self.splitter = QSplitter()
@@ -120,38 +118,15 @@ class MainWindow(QMainWindow):
         if exports := self.exports():
             exports.output(output)
 
-    def choose_files(self) -> None:
-        self.open_paths(self.services.paths.to_open("Open instances or a project", several=True))
-
-    def open_paths(self, paths: Sequence[Path]) -> None:
-        """A project comes first, and any other files are added to it."""
-        projects = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
-        files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
-
-        def read_files() -> None:
-            if files:
-                self.opener.read([Source(str(path)) for path in files])
-                self.projects.remember(files[:3])
-
-        if len(projects) > 1:
-            self.services.problems.say(["Only one project can be open at a time."])
-        elif projects:
-            self.projects.open(projects[0], read_files)
-        else:
-            read_files()
-
-    def paste(self) -> None:
-        self._take(QGuiApplication.clipboard().mimeData())
-
     def exports(self) -> Exports | None:
         """None unless what is on screen is the present result."""
         frame = self.workbench.stage.frame
         current = (
             frame is not None
-            and self.presenter.outcome is not None
-            and frame.outcome.request is self.presenter.outcome.request
+            and self.presenter.answer is not None
+            and frame.answer.request is self.presenter.answer.request
         )
-        return Exports(self.services, self.projects, frame.outcome) if frame and current else None
+        return Exports(self.services, self.projects, frame.answer) if frame and current else None
 
     def export(self) -> None:
         exports, stage = self.exports(), self.workbench.stage
@@ -176,17 +151,6 @@ class MainWindow(QMainWindow):
     def show_help(self, page: str = "") -> None:
         HelpPage(self, page or self.workspace.study or "window").show()
 
-    def show_about(self) -> None:
-        QMessageBox.about(
-            self, "About DDAD", f"DDAD {version('ddad')}\nA workbench for data-driven algorithm design."
-        )
-
-    def install_desktop_entry(self) -> None:
-        folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
-        self.services.jobs.start(
-            lambda _: install_entry(folder), lambda path: self.services.status.tell(f"Wrote {path}")
-        )
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The timeline takes its keys from wherever nothing else does."""
         event.setAccepted(self.workbench.stage.timeline.handles(event))
@@ -196,7 +160,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._take(event.mimeData())
+        self.opener.take(event.mimeData())
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -219,14 +183,6 @@ class MainWindow(QMainWindow):
         self._closing = True
         self.close()
 
-    def _take(self, content: QMimeData | None) -> None:
-        if content and (paths := local_paths(content)):
-            self.open_paths(paths)
-        elif content and content.text().strip():
-            self.opener.read([Source(text=content.text())])
-        else:
-            self.services.problems.say(["There is no text or file to paste."])
-
     def _restore_layout(self) -> None:
         line = self.fontMetrics().height()
         self.resize(
@@ -247,7 +203,7 @@ class MainWindow(QMainWindow):
         frame = self.workbench.stage.frame
         if frame is None:
             return ""
-        hint = frame.outcome.exhibit(frame.scene.chart).hint
+        hint = frame.answer.exhibit(frame.scene.chart).hint
         return hint or (_ZOOM_HINT if self.workbench.stage.figure.prepared else "Click a heading to sort.")
 
     def _offer_resume(self) -> None:

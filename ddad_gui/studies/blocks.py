@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.workspace.state import Edit
@@ -82,8 +82,15 @@ class Output:
     label: str
     help: str
     suffix: str
-    text: Callable[[Any], str]
-    """Takes the Scene, on a worker."""
 
 
 Block = Heading | Note | Facts | Formula | Code | Button | Entry | Copy | Output
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Code:
+    """A small table. The first row is the header, and the second stands out. The first column holds names."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    gap = " " * (2 if sum(widths) + 2 * len(widths) <= Code.LETTERS else 1)
+    lines = [gap.join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
+    colours = [Role.MUTED, Role.SELECTED, *[Role.INK] * len(lines)]
+    return Code([[span] for span in zip(lines, colours, strict=False)])

@@ -8,17 +8,22 @@ from ddad_gui.studies.bounds import catalogue as bounds
 from ddad_gui.studies.matching import catalogue as matching
 from ddad_gui.studies.mwis import catalogue as mwis
 from ddad_gui.studies.online import catalogue as online
-from ddad_gui.studies.running import AnyStudy
-from ddad_gui.studies.study import Example, Generator, Panel
+from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader, Panel
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Kind
 
 _AREAS = (matching, online, mwis, alignment, bounds)
 
 PANELS: tuple[Panel, ...] = get_args(Panel)
-STUDIES: dict[str, AnyStudy] = {study.name: study for area in _AREAS for study in area.STUDIES}
+_LOADERS: dict[AnyStudy, Loader] = {study: load for area in _AREAS for study, load in area.STUDIES.items()}
+STUDIES = {study.name: study for study in _LOADERS}
 GENERATORS: tuple[Generator[Any], ...] = tuple(generator for area in _AREAS for generator in area.GENERATORS)
 EXAMPLES: tuple[Example, ...] = tuple(example for area in _AREAS for example in area.EXAMPLES)
+
+
+def behaviour_of(study: AnyStudy) -> Behaviour[Any, Any, Any]:
+    """A study's working half. The first call imports it, so make that on a worker."""
+    return _LOADERS[study]()
 
 
 def study_for(kind: Kind, several: bool) -> AnyStudy:
@@ -38,7 +43,7 @@ def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
     return added.showing(study_for(kind, several))
 
 
-def settled(before: Workspace, after: Workspace) -> Workspace:
+def reset_stale_views(before: Workspace, after: Workspace) -> Workspace:
     """`after`, without the views and zooms that the change has made meaningless.
 
     A study whose page the edit itself set is left as the edit wants it.

@@ -7,16 +7,16 @@ from pathlib import Path
 from ddad_gui.figure.data import as_table, csv_text
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import FORMATS, PageSetup
-from ddad_gui.studies.running import AnyScene, Exhibit, Outcome
-from ddad_gui.studies.study import Chart
+from ddad_gui.studies.running import Answer
+from ddad_gui.studies.study import AnyScene, Chart, Exhibit
 from ddad_gui.workspace.files import replacing, write_text
 from engine.errors import InputError
 
 MOST_PAGES = 1000
 
 
-def figure_of(outcome: Outcome, scene: AnyScene) -> Figure:
-    shown = outcome.draw(scene)
+def figure_of(answer: Answer, scene: AnyScene) -> Figure:
+    shown = answer.draw(scene)
     if not isinstance(shown, Figure):
         raise InputError(f"“{scene.chart}” is a table, which can be saved as CSV only.")
     return shown
@@ -27,31 +27,31 @@ def _glyph_notices(lacking: set[str]) -> list[str]:
     return [f"No installed font has {letters}, so boxes stand in for them."] if lacking else []
 
 
-def write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
-    return _glyph_notices(_write_figure(outcome, scene, setup, path))
+def write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+    return _glyph_notices(_write_figure(answer, scene, setup, path))
 
 
-def _write_figure(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> set[str]:
+def _write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> set[str]:
     from ddad_gui.figure.paper.saving import save
 
     suffix = path.suffix.lower().lstrip(".")
     if suffix not in FORMATS:
         raise InputError("a figure's name must end in .pdf, .svg or .png", file=str(path))
-    figure = figure_of(outcome, scene)
+    figure = figure_of(answer, scene)
     with replacing(path) as stream:
         return save(figure, scene.zoom, setup, stream, suffix)
 
 
-def write_data(outcome: Outcome, scene: AnyScene, path: Path) -> None:
+def write_data(answer: Answer, scene: AnyScene, path: Path) -> None:
     """Without the byte-order mark, Excel would garble accented labels."""
-    write_text(path, csv_text(as_table(outcome.draw(scene))), "utf-8-sig")
+    write_text(path, csv_text(as_table(answer.draw(scene))), "utf-8-sig")
 
 
-def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+def write_steps(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
     """The timeline as a PDF, one page a step."""
     from ddad_gui.figure.paper.saving import save_pages
 
-    steps = outcome.steps(scene)
+    steps = answer.steps(scene)
     if not steps:
         raise InputError(f"The figure “{scene.chart}” has no timeline.")
     if steps > MOST_PAGES:
@@ -62,7 +62,7 @@ def write_steps(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path)
     def figures() -> Iterator[Figure]:
         for step in range(steps):
             scene.work.report(step / steps, f"Page {step + 1} of {steps}")
-            yield figure_of(outcome, replace(scene, workspace=scene.set_view(step=step)(scene.workspace)))
+            yield figure_of(answer, replace(scene, workspace=scene.set_view(step=step)(scene.workspace)))
 
     with replacing(path) as stream:
         return _glyph_notices(save_pages(figures(), scene.zoom, setup, stream))
@@ -76,12 +76,12 @@ def targets(exhibits: Iterable[Exhibit], path: Path) -> dict[Exhibit, Path]:
     }
 
 
-def write_all(outcome: Outcome, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+def write_all(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
     lacking: set[str] = set()
-    for done, (exhibit, target) in enumerate(targets(outcome.exhibits, path).items()):
-        scene.work.report(done / len(outcome.exhibits), f"Exporting {exhibit.title}")
+    for done, (exhibit, target) in enumerate(targets(answer.exhibits, path).items()):
+        scene.work.report(done / len(answer.exhibits), f"Exporting {exhibit.title}")
         if isinstance(exhibit, Chart):
-            lacking |= _write_figure(outcome, replace(scene, chart=exhibit.name), setup, target)
+            lacking |= _write_figure(answer, replace(scene, chart=exhibit.name), setup, target)
         else:
-            write_data(outcome, replace(scene, chart=exhibit.name), target)
+            write_data(answer, replace(scene, chart=exhibit.name), target)
     return _glyph_notices(lacking)

@@ -5,20 +5,27 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ddad_gui.figure.model import Figure, Table
-from ddad_gui.figure.words import count
-from ddad_gui.studies.study import Behaviour, Chart, Listing, Request, Scene, Study
+from ddad_gui.studies.catalogue import behaviour_of
+from ddad_gui.studies.memo import Memo
+from ddad_gui.studies.study import (
+    AnyScene,
+    AnyStudy,
+    Behaviour,
+    Chart,
+    Exhibit,
+    Listing,
+    Request,
+    Scene,
+)
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Workspace
 from engine.errors import InputError
+from engine.words import count
 from engine.work import INLINE, Work
-
-AnyStudy = Study[Any, Any]
-AnyScene = Scene[Any, Any, Any]
-Exhibit = Chart[Any, Any, Any] | Listing[Any, Any, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Answer:
     """A study's result, with what is needed to show it."""
 
     study: AnyStudy
@@ -28,7 +35,7 @@ class Outcome:
     exhibits: Sequence[Exhibit]
     notices: Sequence[str]
     finished: bool
-    kept: Cache = field(default_factory=lambda: Cache(192 << 20))
+    kept: Memo = field(default_factory=Memo)
 
     def exhibit(self, name: str) -> Exhibit:
         """The figure or table of that name, or else the main one."""
@@ -42,11 +49,7 @@ class Outcome:
         exhibit = self.exhibit(scene.chart)
         if isinstance(exhibit, Listing):
             return exhibit.table(scene)
-        read = (
-            tuple(scene.zoom.items()) if name == "zoom" else getattr(scene.view, name)
-            for name in exhibit.reads
-        )
-        base = scene.memo((Chart, exhibit.name, *read), lambda: exhibit.base(scene))
+        base = scene.memo((Chart, exhibit.name), lambda: exhibit.base(scene))
         return exhibit.overlay(scene, base) if exhibit.overlay else base
 
     def steps(self, scene: AnyScene) -> int:
@@ -64,12 +67,12 @@ def _leaks(request: Request[Any]) -> list[str]:
     return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
 
 
-def _outcome(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Outcome:
-    behaviour = study.load()
+def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Answer:
+    behaviour = behaviour_of(study)
     notices = (*behaviour.notices(result), *_leaks(request))
     exhibits = [each for each in behaviour.exhibits if each.when(result)]
     exhibits.sort(key=lambda each: each.name != behaviour.main(result))
-    return Outcome(study, behaviour, request, result, exhibits, notices, finished)
+    return Answer(study, behaviour, request, result, exhibits, notices, finished)
 
 
 def _key(study: AnyStudy, request: Request[Any]) -> Hashable:
@@ -77,29 +80,29 @@ def _key(study: AnyStudy, request: Request[Any]) -> Hashable:
     return study.name, replace(request, instances=()), instances
 
 
-def run(study: AnyStudy, request: Request[Any], work: Work, cache: Cache) -> Outcome:
-    """Results so far reach `work` as unfinished Outcomes."""
-    inner = work.wrapping(lambda result: _outcome(study, request, result, finished=False))
-    result = cache.get(_key(study, request), lambda: study.load().run(request, inner, cache))
-    return _outcome(study, request, result)
+def run(study: AnyStudy, request: Request[Any], work: Work, cache: Cache) -> Answer:
+    """Results so far reach `work` as unfinished Answers."""
+    inner = work.wrapping(lambda result: _answer(study, request, result, finished=False))
+    result = cache.get(_key(study, request), lambda: behaviour_of(study).run(request, inner, cache))
+    return _answer(study, request, result)
 
 
-def refined(outcome: Outcome, work: Work, cache: Cache) -> Outcome:
-    study, request, refine = outcome.study, outcome.request, outcome.behaviour.refine
+def refined(answer: Answer, work: Work, cache: Cache) -> Answer:
+    study, request, refine = answer.study, answer.request, answer.behaviour.refine
     if refine is None:
-        return outcome
-    result = refine(request, outcome.result, work.wrapping(None), cache)
-    return outcome if result is outcome.result else _outcome(study, request, result)
+        return answer
+    result = refine(request, answer.result, work.wrapping(None), cache)
+    return answer if result is answer.result else _answer(study, request, result)
 
 
 def request_in(study: AnyStudy, workspace: Workspace) -> Request[Any]:
     request = study.request(workspace)
     if request is None:
-        raise InputError(f"“{study.title}” has no instance to work on.")
+        raise InputError(f"“{study.subject}” has no instance to work on.")
     return request
 
 
-def solve(study: AnyStudy, workspace: Workspace, work: Work = INLINE, cache: Cache | None = None) -> Outcome:
+def solve(study: AnyStudy, workspace: Workspace, work: Work = INLINE, cache: Cache | None = None) -> Answer:
     """A study's finished and refined result in a workspace."""
     cache = cache or Cache()
     return refined(run(study, request_in(study, workspace), work, cache), work, cache)

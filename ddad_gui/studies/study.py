@@ -1,17 +1,19 @@
 """What a study is. It is declared here in plain terms, and the window and the command line follow from it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from ddad_gui.figure.model import Figure, Pointer, Table
 from ddad_gui.studies.blocks import Block, Button, Output
+from ddad_gui.studies.memo import ZOOM, Memo, note_read, watched
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Box, Edit, Instance, Settings, Slot, View, Workspace
 from engine.instances import Kind
 from engine.work import Work
 
 Result = TypeVar("Result")
+Shown = TypeVar("Shown", covariant=True)
 Value = TypeVar("Value")
 
 Panel = Literal["Matching", "Online learning", "Parameter space", "Sample complexity"]
@@ -50,16 +52,16 @@ class Request(Generic[Settings]):
 
 
 @dataclass(frozen=True, eq=False)
-class Scene(Generic[Settings, View, Result]):
+class Scene(Generic[Settings, View, Shown]):
     """A result as the user is looking at it."""
 
     study: "Study[Settings, View]"
     request: Request[Settings]
-    result: Result
+    result: Shown
     workspace: Workspace
     chart: str
     work: Work
-    kept: Cache
+    kept: Memo
 
     @property
     def settings(self) -> Settings:
@@ -67,16 +69,19 @@ class Scene(Generic[Settings, View, Result]):
 
     @property
     def view(self) -> View:
-        return self.workspace.view(self.study)
+        return watched(self.workspace.view(self.study))
 
     @property
     def zoom(self) -> Mapping[str, Box]:
         """What is in view, for each plot of this figure that is zoomed."""
+        note_read(ZOOM)
         return self.workspace.page(self.study).zoom.get(self.chart, {})
 
     def memo(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Compute something once for this result, such as a layout or what a selection needs."""
-        return self.kept.get(key, compute)
+        """Compute something once for this result, and again only if what it read of the view changes."""
+        return self.kept.get(
+            key, compute, lambda name: tuple(self.zoom.items()) if name == ZOOM else getattr(self.view, name)
+        )
 
     def step(self, steps: int) -> int:
         """The timeline's position among so many steps. The view's `step` is -1 for the last."""
@@ -97,10 +102,8 @@ class Chart(Generic[Settings, View, Result]):
     name: str
     title: str
     base: Callable[[Scene[Settings, View, Result]], Figure]
-    """Built once for a result, and again only when something in `reads` changes."""
+    """Built once for a result, and again only when a part of the view that it read changes."""
     _: KW_ONLY
-    reads: tuple[str, ...] = ()
-    """The fields of the view that `base` reads, and "zoom" if it reads that."""
     overlay: Callable[[Scene[Settings, View, Result], Figure], Figure] | None = None
     """Adds the cursor, selection or step to the base."""
     hover: Callable[[Scene[Settings, View, Result], Pointer], str | None] | None = None
@@ -129,6 +132,10 @@ class Listing(Generic[Settings, View, Result]):
     when: Callable[[Result], object] = _always
 
 
+AnyScene = Scene[Any, Any, Any]
+Exhibit = Chart[Any, Any, Any] | Listing[Any, Any, Any]
+
+
 @dataclass(frozen=True, eq=False)
 class Behaviour(Generic[Settings, View, Result]):
     """The working half of a study. It is imported on a worker, and all of it runs there."""
@@ -149,6 +156,8 @@ class Behaviour(Generic[Settings, View, Result]):
     """Why a result that can be drawn is no answer, such as an infeasible matching."""
     refine: Callable[[Request[Settings], Result, Work, Cache], Result] | None = None
     """A slow extra for the figures, such as an optimum. The result is on screen meanwhile."""
+    outputs: Mapping[Output, Callable[[Scene[Settings, View, Result]], str]] = field(default_factory=dict)
+    """The text of each of the study's outputs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,11 +165,13 @@ class Study(Slot[Settings, View]):
     """The light half of a study, which the window needs before anything is computed."""
 
     _: KW_ONLY
-    title: str
+    subject: str
+    """Its entry in its panel's list. A study of one instance and one of them all can share an entry."""
+    title: str = ""
+    """What tells it from the other study of its subject."""
     help: str
     """One sentence. The help page is resources/help/NAME.md."""
     panel: Panel
-    load: Callable[[], Behaviour[Settings, View, Any]]
     kind: Kind | Callable[[Settings], Kind | None] | None = None
     """The instances that it reads, if any."""
     scope: Literal["one", "all"] = "one"
@@ -188,6 +199,11 @@ class Study(Slot[Settings, View]):
             instances = (selected,) if self.scope == "one" else workspace.of_kind(kind)
         borrowed = tuple((other.name, workspace.settings(other)) for other in self.borrows(settings))
         return Request(settings, instances, workspace.split.seed, borrowed)
+
+
+AnyStudy = Study[Any, Any]
+Loader = Callable[[], Behaviour[Any, Any, Any]]
+"""Imports a study's working half."""
 
 
 @dataclass(frozen=True)

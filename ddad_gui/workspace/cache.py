@@ -44,6 +44,8 @@ class Cache:
     def peek(self, key: Hashable) -> Any:
         """The value under `key`, or None."""
         with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
             return self._entries.get(key, (None,))[0]
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:

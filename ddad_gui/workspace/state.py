@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ddad_gui.workspace.settings import changed, declared, setting
-from engine.formats.phrases import counted
 from engine.formats.reading import Parsed, Reading, Source
 from engine.instances import Costs, Data, Graph, Kind
+from engine.words import count
 
 Settings = TypeVar("Settings")
 View = TypeVar("View")
@@ -52,8 +52,8 @@ def size_of(data: Data) -> str:
     if isinstance(data, Costs):
         return f"{data.shape[0]:,} × {data.shape[1]:,}"
     if isinstance(data, Graph):
-        return f"{counted(data.vertex_count, 'vertex', 'vertices')}, {counted(data.edge_count, 'edge')}"
-    return counted(len(data.rows), "aligned sequence" if data.aligned else "sequence")
+        return f"{count(data.vertex_count, 'vertex', 'vertices')}, {count(data.edge_count, 'edge')}"
+    return count(len(data.rows), "aligned sequence" if data.aligned else "sequence")
 
 
 def notices_of(instances: Iterable[Instance]) -> list[str]:

@@ -25,6 +25,12 @@ __all__ = [
 def partition(
     first: str, second: str, scoring: Scoring | None = None, work: Work = INLINE
 ) -> Partition[Alignment]:
-    """Every region of the plane, as `ExactRegion`s. The default is global alignment with affine gaps."""
+    """Find every region of the plane of two weights for two sequences, as `ExactRegion`s.
+
+    By default the `scoring` is global alignment with affine gaps.
+
+    >>> len(partition("kitten", "sitting", Scoring.edit()).regions)
+    2
+    """
     scoring = scoring or Scoring.affine(nucleotide=looks_nucleotide((first, second)))
     return AlignmentFamily(scoring).partition(Pair(ungapped(first), ungapped(second)), work)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.alignment.pairs import Pair
-from engine.alignment.scoring import Problem, Scoring
+from engine.alignment.scoring import EncodedPair, Scoring
 from engine.arrays import Ints
 
 SHORT = 16
@@ -19,7 +19,7 @@ def census(pair: Pair, scoring: Scoring) -> Ints:
 
     The local alignments are the empty one, and those of two substrings that start and end with a pair.
     """
-    problem = Problem.of(pair, scoring)
+    problem = EncodedPair.of(pair, scoring)
     rows, columns = len(pair.first), len(pair.second)
     local, free_ends = scoring.mode == "local", scoring.mode == "ends-free"
     empty = np.zeros((min(rows, columns) + 1, rows + columns + 1), np.int64)

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.alignment import regions
 from engine.alignment.pairs import Pair
-from engine.alignment.scoring import Features, Number, Problem, Scoring
+from engine.alignment.scoring import EncodedPair, Features, Number, Scoring
 from engine.alignment.table import co_optimals
 from engine.alignment.tools import EMBOSS, Tool, known_defaults
 from engine.alignment.tracing import Alignment, trace
@@ -46,8 +46,8 @@ class AlignmentFamily:
         return 1.0
 
     def run(self, instance: Pair, point: Sequence[Number], work: Work = INLINE) -> Alignment:
-        problem = Problem.of(instance, self.scoring)
-        weights, _ = problem.whole(self.scoring.weights(point))
+        problem = EncodedPair.of(instance, self.scoring)
+        weights, _ = problem.integer_weights(self.scoring.weights(point))
         return trace(problem, weights[np.newaxis], work).alignment(0)
 
     def point_for_tool(self, instance: Pair, point: Point, work: Work = INLINE) -> Point:
@@ -75,7 +75,7 @@ class AlignmentFamily:
         return instance.digest, self.scoring
 
     def partition(self, instance: Pair, work: Work = INLINE) -> Partition[Alignment]:
-        return regions.plane(Problem.of(instance, self.scoring), self.scoring, work)
+        return regions.plane(EncodedPair.of(instance, self.scoring), self.scoring, work)
 
     def boundaries(self, instance: Pair, work: Work = INLINE) -> Floats | None:
         """For each two alignments that have a region, the line along which they score the same."""

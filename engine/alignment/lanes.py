@@ -19,7 +19,7 @@ from engine.compiling import kernel
 
 LANES = 16
 Scores = NDArray[np.signedinteger[Any]]
-Choices = NDArray[np.uint16]
+CaseChoices = NDArray[np.uint16]
 """For each cell, four masks with a bit for each lane."""
 
 MODES = {"global": 0, "ends-free": 1, "local": 2}
@@ -115,7 +115,7 @@ def fill(
     top: int,
     bottom: int,
     width: int,
-    choices: Choices,
+    choices: CaseChoices,
     walkers: Ints,
 ) -> None:
     """Advance the frontier from row `top` to row `bottom`, over the columns up to `width`.
@@ -193,7 +193,7 @@ def walk(
     weights: Ints,
     partners: Ints,
     top: int,
-    choices: Choices,
+    choices: CaseChoices,
     walkers: Ints,
     moves: NDArray[np.uint8],
 ) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 from engine.alignment.checkpoints import CELLS_PER_CALL
 from engine.alignment.envelope import add_planes, box_outline
 from engine.alignment.lanes import LANES
-from engine.alignment.scoring import SCORE_LIMIT, Number, Problem, Scoring, common_denominator
+from engine.alignment.scoring import SCORE_LIMIT, EncodedPair, Number, Scoring, common_denominator
 from engine.alignment.tracing import Alignment, Traces, trace
 from engine.arrays import Ints
 from engine.errors import InputError
@@ -65,7 +65,7 @@ class ExactPiece(Piece[Alignment]):
 class _Envelope:
     """The highest of the planes found so far. At the corner (X, Y, W) the weights are `corner @ basis`."""
 
-    def __init__(self, problem: Problem, basis: Sequence[Sequence[int]], box: Sequence[int]) -> None:
+    def __init__(self, problem: EncodedPair, basis: Sequence[Sequence[int]], box: Sequence[int]) -> None:
         self.problem = problem
         length = len(problem.first) + len(problem.second) + 2
         extent = (max(map(abs, box[:2])), max(map(abs, box[2:])), 1)
@@ -143,7 +143,7 @@ class _Envelope:
             share = max(share, (len(asked) / (len(asked) + len(pending))) ** 4)
 
 
-def plane(problem: Problem, scoring: Scoring, work: Work) -> Partition[Alignment]:
+def plane(problem: EncodedPair, scoring: Scoring, work: Work) -> Partition[Alignment]:
     """Every region of the scoring's box, as `ExactRegion`s, each with the alignment of the tie rule."""
     x_low, x_high, y_low, y_high = scoring.box
     origin = scoring.weights((0, 0))
@@ -183,7 +183,7 @@ def plane(problem: Problem, scoring: Scoring, work: Work) -> Partition[Alignment
 
 
 def line(
-    problem: Problem, scoring: Scoring, start: Sequence[Number], end: Sequence[Number], work: Work
+    problem: EncodedPair, scoring: Scoring, start: Sequence[Number], end: Sequence[Number], work: Work
 ) -> Partition[Alignment]:
     """The `ExactPiece`s from `start`, at 0, to `end`, at 1. Where two meet, both alignments are optimal."""
     origin = scoring.weights(start)

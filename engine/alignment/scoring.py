@@ -155,7 +155,7 @@ class Scoring:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class EncodedPair:
     """A pair as the kernels take it: letters are numbered, and equal numbers are a match."""
 
     pair: Pair
@@ -166,7 +166,7 @@ class Problem:
     """The matrix's entries by the letters' numbers."""
 
     @staticmethod
-    def of(pair: Pair, scoring: Scoring) -> "Problem":
+    def of(pair: Pair, scoring: Scoring) -> "EncodedPair":
         if len(pair.first) * len(pair.second) > MOST_CELLS:
             raise InputError(
                 f"Sequences of {len(pair.first):,} and {len(pair.second):,} letters are too long to align "
@@ -178,7 +178,7 @@ class Problem:
         letters = "".join(map(chr, symbols))
         table = scoring.matrix.among(letters) if scoring.matrix else np.zeros((len(letters),) * 2, np.int64)
         first, second = np.split(codes.astype(np.int64), [len(pair.first)])
-        return Problem(pair, scoring.mode, first, second, table)
+        return EncodedPair(pair, scoring.mode, first, second, table)
 
     @property
     def cells(self) -> int:
@@ -191,7 +191,7 @@ class Problem:
         entry = int(np.abs(self.table).max(initial=1))
         return [pairs, pairs, pairs * entry, 4, len(self.first) + len(self.second) + 2]
 
-    def whole(self, weights: Sequence[Fraction]) -> tuple[Ints, int]:
+    def integer_weights(self, weights: Sequence[Fraction]) -> tuple[Ints, int]:
         """The weights as whole numbers, and their scale. Any too long for 64 bits lose their last digits."""
         size = sum(abs(weight) * reach for weight, reach in zip(weights, self.reach, strict=True))
         scale = common_denominator(weights)

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
 from engine.alignment.pairs import Pair
-from engine.alignment.scoring import Number, Problem, Scoring
+from engine.alignment.scoring import EncodedPair, Number, Scoring
 from engine.arrays import Bools, Floats, Ints
 from engine.compiling import kernel
 from engine.work import INLINE, Work
@@ -25,7 +25,7 @@ _ADDITIONS_PER_CALL = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class FilledTable:
     """Row i and column j are the first i letters of the first sequence and the first j of the second."""
 
     values: Floats
@@ -43,9 +43,9 @@ class CoOptimals:
     """The lowest and the highest Q among them."""
 
 
-def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> Table:
+def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> FilledTable:
     """Meant for short strings: it keeps every cell."""
-    problem = Problem.of(pair, scoring)
+    problem = EncodedPair.of(pair, scoring)
     task, scale = _task(problem, scoring, point)
     states = np.empty((len(pair.first) + 1, len(pair.second) + 1, 3), np.int64)
     _fill(*task, states, 0, len(pair.first), len(pair.second))
@@ -55,12 +55,12 @@ def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> Table:
     if scoring.mode == "local":
         winners[best <= 0] = False
         best = np.maximum(best, 0)
-    return Table((-best if scoring.model == "edit" else best) / scale, winners)
+    return FilledTable((-best if scoring.model == "edit" else best) / scale, winners)
 
 
 def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Work = INLINE) -> CoOptimals:
     """Walk back from the optimal ends along the steps that lose nothing, tallying the paths."""
-    problem = Problem.of(pair, scoring)
+    problem = EncodedPair.of(pair, scoring)
     task, _ = _task(problem, scoring, point)
     rows, width = len(pair.first), len(pair.second)
     height = max(1, min(rows, CELLS_PER_CALL // 4 // (width + 1)))
@@ -100,9 +100,9 @@ def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Wor
 
 
 def _task(
-    problem: Problem, scoring: Scoring, point: Sequence[Number]
+    problem: EncodedPair, scoring: Scoring, point: Sequence[Number]
 ) -> tuple[tuple[Ints, Ints, Ints, int, int, bool, bool], int]:
-    weights, scale = problem.whole(scoring.weights(point))
+    weights, scale = problem.integer_weights(scoring.weights(point))
     match, mismatch, matrix, gap, space = weights.tolist()
     scores = matrix * problem.table + np.where(np.eye(len(problem.table)), match, mismatch)
     modes = (scoring.mode == "ends-free", scoring.mode == "local")

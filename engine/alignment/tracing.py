@@ -14,7 +14,7 @@ from engine.alignment import lanes
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
 from engine.alignment.lanes import COLUMN, CORRECT, DELETE, INSERT, LANES, LENGTH, PAIR, ROW, Scores
 from engine.alignment.pairs import Pair
-from engine.alignment.scoring import Features, Problem
+from engine.alignment.scoring import EncodedPair, Features
 from engine.arrays import Ints
 from engine.compiling import kernel
 from engine.work import Work
@@ -76,7 +76,7 @@ def _spell(moves: bytes, first: bytes, second: bytes, row: int, column: int, tex
 class Traces:
     """The optimal alignments at several points. Most repeat a known one, so they are built on request."""
 
-    problem: Problem
+    problem: EncodedPair
     walkers: Ints
     moves: NDArray[np.uint8]
     """Last first, as the walkers wrote them."""
@@ -97,7 +97,7 @@ class Traces:
         return Alignment(problem.pair, start, path, Features(*walker[:CORRECT]), walker[CORRECT])
 
 
-def trace(problem: Problem, weights: Ints, work: Work) -> Traces:
+def trace(problem: EncodedPair, weights: Ints, work: Work) -> Traces:
     """Align at each row of whole weights. It is quickest with the small rows together."""
     rows, columns, count = len(problem.first), len(problem.second), len(weights)
     padded = np.zeros((count + -count % LANES, weights.shape[1]), np.int64)
@@ -119,10 +119,10 @@ def trace(problem: Problem, weights: Ints, work: Work) -> Traces:
 
 
 def _trace_batch(
-    problem: Problem,
+    problem: EncodedPair,
     weights: Ints,
     frontier: Scores,
-    choices: lanes.Choices,
+    choices: lanes.CaseChoices,
     walkers: Ints,
     moves: NDArray[np.uint8],
     ends: Ints,
@@ -132,7 +132,7 @@ def _trace_batch(
     rows, width = len(problem.first), len(problem.second)
     task = (problem.first, problem.second, problem.table, lanes.MODES[problem.mode], weights)
 
-    def advance(frontier: Scores, top: int, bottom: int, kept: lanes.Choices = choices[:1]) -> None:
+    def advance(frontier: Scores, top: int, bottom: int, kept: lanes.CaseChoices = choices[:1]) -> None:
         work.check()
         lanes.fill(*task, frontier, top, bottom, width, kept, walkers)
 

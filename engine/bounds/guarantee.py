@@ -1,23 +1,29 @@
-"""The best valid guarantee of a tuned or learned parameter, in one line."""
+"""Whether a tuned or learned parameter has a guarantee, and the best valid one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, variance
+from typing import Literal
 
 from engine.bounds import classes, gaps
 from engine.bounds.gaps import Spread, WorstCase
-from engine.bounds.growth import Count, Structure
-from engine.bounds.wording import about, at_least, at_most, confidence, counted, whole
+from engine.bounds.growth import Structure
+from engine.matching.series import DualSeries
 
 DELTA = 0.05
 USEFUL_SHARE = 0.1
 """A gap of this share of the range is what "would do" means."""
 
 
+Obstacle = Literal[
+    "no limit", "no training", "out of range", "labels change", "beyond bound", "no range", "not in advance"
+]
+
+
 @dataclass(frozen=True)
 class Guarantee:
-    line: str
-    """One sentence, to be shown as it stands."""
+    obstacle: Obstacle | None = None
+    """Why nothing is guaranteed."""
     gap: float | None = None
     """In the utility's own units. None where nothing is guaranteed."""
     bound: str | None = None
@@ -28,6 +34,45 @@ class Guarantee:
     instances_needed: int | None = None
     """For a gap of a tenth of the range: held-out instances if any were held out, else training ones."""
     delta: float = DELTA
+    held_out: bool = False
+    """Whether any instances were held out, so that those needed are held-out ones."""
+    instances: int = 0
+    """How many the bound rests on."""
+    limit: float = 0
+    """H, the width of the range."""
+
+
+@dataclass(frozen=True)
+class DualsBox:
+    """The box [−B, B]ⁿ that the bounds on duals suppose, and what keeps them from being guarantees."""
+
+    duals: int
+    radius: float
+    """B: the stated bound, or else the largest dual."""
+    obstacle: Obstacle | None
+
+    @staticmethod
+    def of(series: DualSeries, stated: float | None) -> "DualsBox":
+        """Judge some instances' duals against a bound on the costs that was `stated` in advance, if any."""
+        largest = float(abs(series.values).max(initial=0))
+        obstacles: dict[Obstacle, object] = {
+            "labels change": (series.counts < len(series)).any(),
+            "beyond bound": stated and largest > stated,
+            "no range": not (stated or largest),
+            "not in advance": not stated,
+        }
+        obstacle = next((name for name, holds in obstacles.items() if holds), None)
+        return DualsBox(series.size, max(largest, stated or 0), obstacle)
+
+    @property
+    def limit(self) -> float:
+        return 2 * self.duals * self.radius
+
+    def qualified(self, guarantee: Guarantee) -> Guarantee:
+        """A radius read off the data guarantees nothing, but it does show what a guarantee would need."""
+        if self.obstacle is None:
+            return guarantee
+        return Guarantee(self.obstacle, instances_needed=guarantee.instances_needed, limit=self.limit)
 
 
 @dataclass(frozen=True)
@@ -81,119 +126,56 @@ def _candidates(
     return found
 
 
-def _for_mean(
+def for_mean(
     structure: Structure,
-    limit: float,
+    limit: float | None,
     train: Sequence[float],
     test: Sequence[float],
-    spread: Spread | None,
-    measure: str,
-    unit: str,
-    delta: float,
+    spread: Spread | None = None,
+    delta: float = DELTA,
 ) -> Guarantee:
+    """Bound the true mean utility at a parameter that was chosen without a look at `test`.
+
+    `structure` is the worst case of one file, and `limit` is H. `train` and `test` hold the utility at the
+    parameter, once for each file. `spread` is of the training vectors, and must cover the boundary points.
+
+    >>> for_mean(classes.mwis(100), 1.0, [0.9] * 14, [0.9] * 6).bound
+    'Hoeffding'
+    """
     train, test = [float(value) for value in train], [float(value) for value in test]
-    if not train:
-        return Guarantee(f"No guarantee: there is no training {unit}.", delta=delta)
+    if not limit or not train:
+        return Guarantee("no training" if limit else "no limit", delta=delta)
     if not all(-1e-9 * limit <= value <= limit * (1 + 1e-9) for value in train + test):
-        return Guarantee(f"No guarantee: the {measure} leaves the range 0 to {about(limit)}.", delta=delta)
+        return Guarantee("out of range", delta=delta, limit=limit)
     worst = WorstCase(structure)
     winner, share = _best(_candidates(worst, limit, len(train), test, spread, delta), delta)
     sample = test if winner.held_out else train
     gap, mean = share * limit, fmean(sample)
     low, high = max(mean - gap, 0.0), min(mean + gap, limit)
-    vacuous = low == 0 and high == limit
     if test:
         needed = gaps.instances_for(lambda count: gaps.hoeffding(count, delta), USEFUL_SHARE)
     else:
         needed = worst.instances(USEFUL_SHARE, delta)
-    source, wanted = ("held-out" if held_out else "training" for held_out in (winner.held_out, bool(test)))
-    basis, remedy = counted(len(sample), f"{source} {unit}"), ""
-    # Sharing δ among bounds can leave the gap a little over the mark when there are enough already.
-    if share > USEFUL_SHARE and needed > len(test or train):
-        remedy = f"; ±{about(USEFUL_SHARE * limit)} needs {whole(needed)}"
-        remedy += "" if wanted == source else f" {wanted} {unit}s"
-    if vacuous:
-        line = f"The guarantee on the {measure} is vacuous with {basis}{remedy}."
-    else:
-        after = f" ≥ {at_least(low)}" if high == limit else f" ≤ {at_most(high)}"
-        before = f"{at_least(low)} ≤ " if low > 0 and high < limit else ""
-        claim = f"{before}true mean {measure}{after}"
-        line = f"{confidence(delta)} guarantee: {claim} ({winner.name}, {basis}){remedy}."
-    return Guarantee(line, gap, winner.name, (low, high), vacuous, needed, delta)
-
-
-def for_tuning(
-    train: Sequence[float],
-    test: Sequence[float],
-    *,
-    limit: float | None,
-    parameters: int,
-    boundaries: int,
-    spread: Spread | None = None,
-    measure: str = "utility",
-    delta: float = DELTA,
-) -> Guarantee:
-    """For a parameter of a piecewise-constant family, chosen without a look at `test`.
-
-    `train` and `test` hold the utility at that parameter, once for each file. `limit` is H,
-    and `boundaries` the worst-case k of one file: a mean over p pairs has p times a pair's. `spread` is
-    of the training vectors, and may be given only if it covers the boundary points.
-    """
-    if limit is None:
-        return Guarantee(f"No guarantee: the {measure} has no upper limit known in advance.", delta=delta)
-    structure = Structure(0, parameters, Count.of(boundaries))
-    return _for_mean(structure, limit, train, test, spread, measure, "file", delta)
-
-
-def _supposing(result: Guarantee, radius: float, units: str) -> Guarantee:
-    """A radius read off the data guarantees nothing, but it does show what a guarantee would need."""
-    line = "No guarantee: no limit on the duals was fixed in advance"
-    if result.instances_needed is not None:
-        line += f". With a limit of ±{about(radius, 6)}, {whole(result.instances_needed)} "
-        line += f"{units} would bound the error to a tenth of its range"
-    return Guarantee(line + ".", instances_needed=result.instances_needed, delta=result.delta)
+    vacuous = low == 0 and high == limit
+    return Guarantee(
+        None, gap, winner.name, (low, high), vacuous, needed, delta, bool(test), len(sample), limit
+    )
 
 
 def for_duals(
-    train: Sequence[float],
-    test: Sequence[float],
-    *,
-    duals: int,
-    radius: float,
-    in_advance: bool,
-    delta: float = DELTA,
+    train: Sequence[float], test: Sequence[float], box: DualsBox, delta: float = DELTA
 ) -> Guarantee:
-    """For a prediction of `duals` duals, from its ℓ1 error on each instance.
-
-    The prediction and every instance's duals must lie within ±`radius`. `in_advance` says that the
-    radius was fixed before the data were seen, and not taken from them.
-    """
-    if radius <= 0:
-        return Guarantee("No guarantee: every dual seen is 0, which gives no range.", delta=delta)
-    limit = 2 * duals * radius
-    result = _for_mean(classes.duals(duals), limit, train, test, None, "ℓ₁ error", "instance", delta)
-    units = "held-out instances" if len(test) else "training instances"
-    return result if in_advance else _supposing(result, radius, units)
+    """Bound the true mean ℓ1 error of a prediction in the box, from its error on each instance."""
+    return box.qualified(for_mean(classes.duals(box.duals), box.limit, train, test, None, delta))
 
 
-def for_averaged_iterate(
-    rounds: int, *, duals: int, radius: float, in_advance: bool, delta: float = DELTA
-) -> Guarantee:
-    """Online-to-batch, for OGD on [−B, B]^n from the start 0 with the step B/√T. `radius` is B."""
-    if radius <= 0:
-        return Guarantee("No guarantee: every dual seen is 0, which gives no range.", delta=delta)
-    limit = 2 * duals * radius
-    share = gaps.online_to_batch(rounds, delta)
+def for_averaged_iterate(rounds: int, box: DualsBox, delta: float = DELTA) -> Guarantee:
+    """Bound the averaged iterate's excess loss, for OGD on the box from the start 0 with the step B/√T."""
+    share, limit = gaps.online_to_batch(rounds, delta), box.limit
     needed = gaps.instances_for(lambda count: gaps.online_to_batch(count, delta), USEFUL_SHARE)
-    remedy = f"{whole(needed)} rounds would give {about(USEFUL_SHARE * limit)}"
-    if share >= 1:
-        line = f"The online-to-batch guarantee is vacuous after {counted(rounds, 'round')}; {remedy}."
-    else:
-        line = (
-            f"If the rounds are independent and alike, then with {confidence(delta)} confidence the averaged "
-            f"iterate's expected ℓ₁ loss is within {at_most(share * limit)} of the box's best"
-            f"{f'; {remedy}' if share > USEFUL_SHARE else ''}."
-        )
     interval = (0.0, min(share, 1.0) * limit)
-    result = Guarantee(line, share * limit, "online-to-batch", interval, share >= 1, needed, delta)
-    return result if in_advance else _supposing(result, radius, "rounds")
+    return box.qualified(
+        Guarantee(
+            None, share * limit, "online-to-batch", interval, share >= 1, needed, delta, False, rounds, limit
+        )
+    )

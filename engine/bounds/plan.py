@@ -13,7 +13,7 @@ _SMALLEST = 1e-60
 
 
 @dataclass(frozen=True)
-class Plan:
+class SamplePlan:
     """Gaps are in the utility's own units, and each method takes a number of instances."""
 
     tight: WorstCase

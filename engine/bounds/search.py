@@ -26,7 +26,7 @@ def levels(values: Floats) -> tuple[Ints, Floats]:
 
 
 @dataclass(frozen=True)
-class Found:
+class ShatteredColumns:
     columns: tuple[int, ...]
     thresholds: tuple[float, ...]
     largest: bool
@@ -51,13 +51,15 @@ class _Search:
         self.spent = self.allowance = 0
         self.seen: set[frozenset[int]] = set()
 
-    def run(self) -> Found:
+    def run(self) -> ShatteredColumns:
         complete = self._enumerate(BUDGET // 8)
         if not complete:
             self._climb(BUDGET * 5 // 8)
             complete = self._enumerate(BUDGET)
         cuts = sorted(self.best)
-        return Found(tuple(self.column_of[cuts].tolist()), tuple(self.threshold_of[cuts].tolist()), complete)
+        return ShatteredColumns(
+            tuple(self.column_of[cuts].tolist()), tuple(self.threshold_of[cuts].tolist()), complete
+        )
 
     def _lesser_parts(self, groups: Ints, group_count: int) -> Ints:
         """For each group and cut, the rows on the cut's emptier side."""
@@ -117,6 +119,6 @@ class _Search:
         return complete
 
 
-def largest_shattered(table: Floats, work: Work = INLINE) -> Found:
+def largest_shattered(table: Floats, work: Work = INLINE) -> ShatteredColumns:
     """In a table with a row for each parameter and a column for each instance."""
     return _Search(table, work).run()

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.bounds.counting import patterns, shortened
-from engine.bounds.search import Found, largest_shattered
+from engine.bounds.search import ShatteredColumns, largest_shattered
 from engine.partition.family import Point
 from engine.partition.geometry import area
 from engine.partition.refinement import Refinement, refine
@@ -54,13 +54,13 @@ class _Witnesses:
         sizes = self.reaches.prod(axis=1)
         self.rows = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 0)]
 
-    def search(self) -> Found:
+    def search(self) -> ShatteredColumns:
         table = self.refinement.utilities[self.rows]
         found = largest_shattered(table, self.work)
         cuts = zip(found.thresholds, found.columns, strict=True)
         return replace(found, thresholds=tuple(shortened(level, table[:, column]) for level, column in cuts))
 
-    def check(self, found: Found) -> Shattered | None:
+    def check(self, found: ShatteredColumns) -> Shattered | None:
         files = [self.survey.scored[column] for column in found.columns]
         chosen = replace(self.survey, duals=tuple(dual for dual in self.survey.duals if dual.file in files))
         rows = self.rows
@@ -99,5 +99,5 @@ def shatter(survey: Survey[Any], work: Work = INLINE) -> Shattered:
         if searches < _SEARCHES and len(witnesses.rows):
             found, searches = replace(witnesses.search(), largest=False), searches + 1
         else:
-            found = Found(found.columns[:-1], found.thresholds[:-1], False)
+            found = ShatteredColumns(found.columns[:-1], found.thresholds[:-1], False)
     return Shattered((), (), (), np.empty((0, 0)), found.largest)

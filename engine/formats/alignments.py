@@ -8,10 +8,10 @@ from collections.abc import Iterable
 
 from engine.errors import InputError
 from engine.formats.content import Content
-from engine.formats.numerals import whole
-from engine.formats.phrases import counted, quoted
+from engine.formats.numerals import whole_number
 from engine.formats.reading import Found, Reading
 from engine.formats.sequences import found_sequences, residues, sequence_lines, undo_matches
+from engine.words import count, quoted
 
 Lines = Iterable[tuple[int, str]]
 _STRICT_NAME = 10
@@ -44,7 +44,7 @@ def _interleaved(format_name: str, lines: Lines, length: int | None = None) -> F
     for at, row in enumerate(joined):
         if len(row) != expected:
             raise InputError(
-                f"{quoted(names[at])} has {counted(len(row), 'column')}, but the alignment has {expected:,}.",
+                f"{quoted(names[at])} has {count(len(row), 'column')}, but the alignment has {expected:,}.",
                 line=rows[at::height][-1][0],
             )
     return found_sequences(format_name, names[:height], joined, is_alignment=True)
@@ -92,7 +92,7 @@ def read_msf(content: Content, reading: Reading) -> list[Found]:
     length = None
     for number, line in lines:
         if stated := re.search(r"MSF:\s*([0-9]+)", line):
-            length = whole(stated[1], "a length", number)
+            length = whole_number(stated[1], "a length", number)
         if line.strip() == "//":
             # Lines of nothing but numbers are rulers.
             return [
@@ -114,7 +114,7 @@ def read_phylip(content: Content, reading: Reading) -> list[Found]:
     (header_line, header), *lines = (
         (n, line) for n, line in sequence_lines(content) if line.strip() and not line.startswith("#")
     )
-    height, length = (whole(token, "a count", header_line) for token in header.split()[:2])
+    height, length = (whole_number(token, "a count", header_line) for token in header.split()[:2])
     texts = [line for _, line in lines]
     attempts = (
         gather(texts, height, length, strict)
@@ -128,7 +128,7 @@ def read_phylip(content: Content, reading: Reading) -> list[Found]:
         and all(len(row) == length and re.fullmatch(r"[A-Za-z*?.~-]*", row) for _, row in named)
     ]
     if not readings:
-        promise = f"{counted(height, 'sequence')} of length {length:,}"
+        promise = f"{count(height, 'sequence')} of length {length:,}"
         raise InputError(
             f"The PHYLIP header promises {promise}, but the lines below do not make them.", line=header_line
         )

@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellRows:
     """The rows of a text table or a sheet, without those that are empty."""
 
     rows: Callable[[], Iterator[Row]]
@@ -47,7 +47,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Table:
+class NumberTable:
     rows: list[Row]
     """Every row that is not empty, with its cells trimmed and any empty ones at its end dropped."""
     number: Callable[[str, int], float]
@@ -56,7 +56,7 @@ class Table:
 
 def read_table(
     source: Source, reading: Reading = Reading(), work: Work = INLINE, *, numbers: slice = slice(None)
-) -> Table:
+) -> NumberTable:
     """A small text table, whole. The decimal mark is judged from the columns that `numbers` picks."""
     with blaming(source):
         cells = text_cells(Content(source, work), reading)
@@ -67,7 +67,7 @@ def read_table(
         with blaming(source):
             return numerals.one(cell, line)
 
-    return Table(rows, number)
+    return NumberTable(rows, number)
 
 
 def filled_length(cells: Sequence[str]) -> int:
@@ -85,11 +85,11 @@ def trimmed(cells: Sequence[str]) -> list[str]:
 def text_cells(
     content: Content,
     reading: Reading,
-) -> Cells:
+) -> CellRows:
     automatic = reading.separator == "auto"
     separator = _separator(content.head(_COMMENTS)) if automatic else _SEPARATORS[reading.separator]
     commented: set[int] = set()
-    return Cells(lambda: _rows(content, separator, commented), separator, commented)
+    return CellRows(lambda: _rows(content, separator, commented), separator, commented)
 
 
 def _separator(head: list[str]) -> str:

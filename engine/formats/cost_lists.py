@@ -11,10 +11,10 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.phrases import counted
 from engine.formats.reading import Found
 from engine.formats.sorting import sorting_order
 from engine.instances import Costs
+from engine.words import count
 from engine.work import Work
 
 _MINUS_INFINITY = "A cost cannot be -inf. To forbid a pair write inf, also when maximising."
@@ -98,7 +98,7 @@ def listed_costs(
             f"{pair} has two costs: {values[first]:g}{where}, then {values[second]:g}.",
             line=None if lines is None else int(lines[second]),
         )
-    notices = [f"Counted {counted(len(repeats), 'repeated pair')} once."] if len(repeats) else []
+    notices = [f"Counted {count(len(repeats), 'repeated pair')} once."] if len(repeats) else []
     kept = np.delete(order, repeats + 1)
     work.check()
     if len(kept) == shape[0] * shape[1]:

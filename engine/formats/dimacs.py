@@ -10,9 +10,9 @@ from engine.errors import InputError
 from engine.formats import graphs, limits
 from engine.formats.content import Content, numbered_lines
 from engine.formats.cost_lists import Pairs, listed_costs
-from engine.formats.numerals import real, whole
-from engine.formats.phrases import counted, quoted
+from engine.formats.numerals import real, whole_number
 from engine.formats.reading import Found, Reading
+from engine.words import count, quoted
 
 _ONLY_EDGES = re.compile(r"(?:(?:e )?[0-9]{1,9} [0-9]{1,9}\n)*+")
 _IGNORED = ("d", "x")
@@ -35,8 +35,8 @@ def _problem(content: Content) -> tuple[int, str, int, int]:
     if len(tokens) not in (4, 5) or tokens[0] != "p":
         raise InputError("Expected “p”, a name, and the numbers of vertices and edges.", line=line)
     vertices, edges = (
-        whole(tokens[2], "the number of vertices", line),
-        whole(tokens[3], "the number of edges", line),
+        whole_number(tokens[2], "the number of vertices", line),
+        whole_number(tokens[3], "the number of edges", line),
     )
     limits.at_most(vertices, limits.VERTICES, "vertices", line)
     limits.at_most(edges, limits.EDGES, "edges", line)
@@ -47,7 +47,7 @@ def _check_count(promised: int, listed: int, line: int) -> list[str]:
     """Some files count each edge at both ends. Any other shortfall means that the file is cut short."""
     if promised in (listed, 2 * listed) or listed == 2 * promised:
         return []
-    mismatch = f"The “p” line promises {counted(promised, 'edge')}, but the file lists {listed:,}."
+    mismatch = f"The “p” line promises {count(promised, 'edge')}, but the file lists {listed:,}."
     if listed < promised:
         raise InputError(f"{mismatch} Is it cut short?", line=line)
     return [mismatch]

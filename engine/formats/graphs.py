@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.numerals import real, whole
-from engine.formats.phrases import counted, quoted
+from engine.formats.numerals import real, whole_number
 from engine.formats.reading import Found
 from engine.formats.sorting import sort
 from engine.instances import Graph
+from engine.words import count, quoted
 from engine.work import Work
 
 EDGE_WEIGHTS_IGNORED = "Ignored the values on edges: only vertices have weights here."
@@ -25,11 +25,11 @@ WEIGHT_NOTICES = (_NO_WEIGHTS, _SOME_WEIGHTS)
 """How the notices start that a weight file makes void."""
 
 
-def vertex(token: str, count: int, line: int) -> int:
+def vertex(token: str, vertex_count: int, line: int) -> int:
     """The index of a vertex that the file numbers from 1."""
-    number = whole(token, "a vertex number", line)
-    if not 1 <= number <= count:
-        raise InputError(f"Vertex {number} is outside 1..{count}.", line=line)
+    number = whole_number(token, "a vertex number", line)
+    if not 1 <= number <= vertex_count:
+        raise InputError(f"Vertex {number} is outside 1..{vertex_count}.", line=line)
     return number - 1
 
 
@@ -41,10 +41,10 @@ def checked_weight(weight: float, line: int | None) -> float:
     return weight
 
 
-def no_weights(count: int, line: int | None = None) -> Floats:
+def no_weights(vertex_count: int, line: int | None = None) -> Floats:
     """NaN stands for a weight that the file has not given."""
-    limits.at_most(count, limits.VERTICES, "vertices", line)
-    return np.full(count, np.nan)
+    limits.at_most(vertex_count, limits.VERTICES, "vertices", line)
+    return np.full(vertex_count, np.nan)
 
 
 def set_weight(weights: Floats, index: int, weight: float, line: int) -> None:
@@ -58,7 +58,7 @@ def filled_weights(weights: Floats) -> tuple[Floats, list[str]]:
     missing = int(np.isnan(weights).sum())
     if not missing:
         return weights, []
-    some = f"{_SOME_WEIGHTS} {counted(missing, 'vertex', 'vertices')} without one."
+    some = f"{_SOME_WEIGHTS} {count(missing, 'vertex', 'vertices')} without one."
     return np.nan_to_num(weights, nan=1.0), [_NO_WEIGHTS if missing == len(weights) else some]
 
 
@@ -76,21 +76,21 @@ def found_graph(
     pairs = np.asarray(edges, np.int64).reshape(-1, 2)
     limits.at_most(len(pairs), limits.EDGES, "edges")
     filled, weight_notice = filled_weights(weights)
-    count = max(len(filled), 1)
+    vertex_count = max(len(filled), 1)
     tails, heads = pairs.compress(pairs[:, 0] != pairs[:, 1], axis=0).T
     # `Graph.from_edges` would sort in one call, which Cancel cannot interrupt.
-    arcs = sort(np.concatenate([tails * count + heads, heads * count + tails]), work)
+    arcs = sort(np.concatenate([tails * vertex_count + heads, heads * vertex_count + tails]), work)
     arcs = arcs[np.diff(arcs, prepend=-1) != 0]
     work.check()
-    starts = np.searchsorted(arcs, np.arange(len(filled) + 1) * count).astype(np.int64)
-    graph = Graph(starts, arcs % count, filled, labels, positions)
+    starts = np.searchsorted(arcs, np.arange(len(filled) + 1) * vertex_count).astype(np.int64)
+    graph = Graph(starts, arcs % vertex_count, filled, labels, positions)
     loops = len(pairs) - len(tails)
     repeats = len(pairs) - loops - graph.edge_count
     said = list(notices)
     if repeats:
-        said.append(f"Counted {counted(repeats, 'repeated edge')} once.")
+        said.append(f"Counted {count(repeats, 'repeated edge')} once.")
     if loops:
-        said.append(f"Dropped {counted(loops, 'self-loop')}.")
+        said.append(f"Dropped {count(loops, 'self-loop')}.")
     if not len(weights):
         said.append("The graph has no vertices.")
     return Found(graph, description, (*said, *weight_notice))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from engine.errors import InputError
 from engine.formats.numerals import is_whole
-from engine.formats.phrases import counted, quoted
+from engine.words import count, quoted
 
 
 def spelling(cell: str) -> str:
@@ -32,8 +32,8 @@ def distinct(labels: list[str] | None, side: str, notices: list[str]) -> tuple[s
             label = name
         result.append(label)
     if renamed:
-        count = counted(len(renamed), f"repeated or missing {side} label")
-        notices.append(f"Numbered {count}, such as {quoted(renamed[0])}.")
+        amount = count(len(renamed), f"repeated or missing {side} label")
+        notices.append(f"Numbered {amount}, such as {quoted(renamed[0])}.")
     return tuple(result)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.formats import limits, recognise
 from engine.formats.content import Content, blaming, unpacked_name
-from engine.formats.phrases import natural_key
 from engine.formats.reading import Ambiguous, Batch, Found, Parsed, Reading, Source
 from engine.instances import Sequences
+from engine.words import natural_key
 from engine.work import INLINE, Progress, Work
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
@@ -22,10 +22,13 @@ def load(
     work: Work = INLINE,
     answers: Mapping[str, Reading] | None = None,
 ) -> Batch:
-    """Every instance in the sources, files in natural order and then pasted text.
+    """Read every instance in the sources, files in natural order and then pasted text.
 
     A source that cannot be read is one of the batch's failures, and the rest still load. One that is
     `Ambiguous` is read as `answers` says for its likeness, if they do.
+
+    >>> load([Source(text="4,1,7")]).parsed[0].data.shape
+    (1, 3)
     """
     failures: list[tuple[Source, InputError]] = []
     files = expand(sources, failures, work)

@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element, XMLParser
 from engine.errors import InputError
 from engine.formats import graphs
 from engine.formats.content import Content, library_errors
-from engine.formats.phrases import quoted
 from engine.formats.reading import Found, Reading
 from engine.formats.sequences import found_sequences, residues
+from engine.words import quoted
 
 _BLOCK = 1 << 16
 

@@ -10,11 +10,11 @@ from engine.errors import InputError
 from engine.formats import graphs, limits
 from engine.formats.content import Content, library_errors, numbered_lines
 from engine.formats.cost_lists import check_costs, listed_costs
-from engine.formats.numerals import real, whole
-from engine.formats.phrases import counted
+from engine.formats.numerals import real, whole_number
 from engine.formats.reading import Found, Reading, two_kinds
 from engine.formats.sorting import sort
 from engine.instances import Costs
+from engine.words import count
 from engine.work import Work
 
 _BANNER = re.compile(
@@ -46,7 +46,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
     size_line, text = next(
         ((number, line) for number, line in lines if not line.startswith(("%", "#"))), (banner_line, "")
     )
-    sizes = [whole(token, "a size", size_line) for token in text.split()]
+    sizes = [whole_number(token, "a size", size_line) for token in text.split()]
     if len(sizes) != (3 if layout == "coordinate" else 2) or not min(sizes[:2]):
         raise InputError(
             "Expected the numbers of rows, of columns and, for coordinates, of entries.", line=size_line
@@ -76,7 +76,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
     if listed != promised:
         found = f"but the file has {listed:,}"
         raise InputError(
-            f"The size line promises {counted(promised, 'entry', 'entries')}, {found}.", line=size_line
+            f"The size line promises {count(promised, 'entry', 'entries')}, {found}.", line=size_line
         )
     from scipy.io import mmread
 
@@ -104,7 +104,7 @@ def _copy_entries(
     """Copy the entries and count them. SciPy alone would read `1,5` as 1, and ignore a further column."""
     finite = r"-?[0-9]{1,99}+(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]{1,2}+)?"
     sound = re.compile(f"(?:{' '.join([r'[0-9]{1,9}'] * indices + [finite] * valued)}\n)*+")
-    count = 0
+    copied = 0
     for first, block in content.blocks():
         if first <= size_line or not sound.fullmatch(block) or not _in_range(block, indices, valued, shape):
             entries = []
@@ -113,11 +113,9 @@ def _copy_entries(
                 if line <= size_line or not tokens or tokens[0].startswith(("%", "#")):
                     continue
                 if len(tokens) != indices + valued:
-                    raise InputError(
-                        f"Expected {counted(indices + valued, 'number')} on the line.", line=line
-                    )
+                    raise InputError(f"Expected {count(indices + valued, 'number')} on the line.", line=line)
                 for token, side, size in zip(tokens[:indices], ("Row", "Column"), shape, strict=False):
-                    if not 1 <= whole(token, "an index", line) <= size:
+                    if not 1 <= whole_number(token, "an index", line) <= size:
                         raise InputError(f"{side} {token} is outside 1..{size}.", line=line)
                 entries.append(
                     " ".join([*tokens[:indices], *(repr(real(token, line)) for token in tokens[indices:])])
@@ -125,8 +123,8 @@ def _copy_entries(
                 )
             block = "".join(entries)
         clean.write(block.encode())
-        count += block.count("\n")
-    return count
+        copied += block.count("\n")
+    return copied
 
 
 def _in_range(block: str, indices: int, valued: bool, shape: tuple[int, int]) -> bool:

@@ -9,9 +9,9 @@ from engine.errors import InputError
 from engine.formats import graphs, limits
 from engine.formats.content import Content
 from engine.formats.cost_lists import Pairs
-from engine.formats.numerals import is_number, real, whole
-from engine.formats.phrases import quoted
+from engine.formats.numerals import is_number, real, whole_number
 from engine.formats.reading import Found, Reading
+from engine.words import quoted
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 
@@ -27,10 +27,10 @@ def read_pajek(content: Content, reading: Reading) -> list[Found]:
         if words[0].startswith("*"):
             section, row = words[0].lower(), 0
             if section == "*vertices" and not labels and len(words) > 1:
-                count = whole(words[1], "the number of vertices", line)
+                count = whole_number(words[1], "the number of vertices", line)
                 limits.at_most(count, limits.VERTICES, "vertices", line)
                 labels = [str(number) for number in range(1, count + 1)]
-                left = whole(words[2], "the size of the first mode", line) if len(words) > 2 else 0
+                left = whole_number(words[2], "the size of the first mode", line) if len(words) > 2 else 0
             elif section not in ("*network", "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"):
                 raise InputError(
                     f"Of Pajek, one network is read, and no {quoted(words[0])} after it.", line=line

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from engine.errors import InputError
 from engine.formats.content import Content
-from engine.formats.numerals import whole
-from engine.formats.phrases import counted, quoted
+from engine.formats.numerals import whole_number
 from engine.formats.reading import Found, Reading
 from engine.formats.sequences import found_sequences, residues, sequence_lines, undo_matches
+from engine.words import count, quoted
 
 Command = list[tuple[int, str]]
 """Its lines, with their numbers."""
@@ -71,7 +71,7 @@ def _matrix(lines: Command, settings: dict[str, str], matrix_line: int) -> Found
     for key in settings.keys() & {"transpose", "nolabels", "tokens", "equate"}:
         raise InputError(f"A matrix with the format {quoted(key)} is not read.", line=matrix_line)
     height, length = (
-        whole(settings.get(key, ""), f"a number for {key}", matrix_line) for key in ("ntax", "nchar")
+        whole_number(settings.get(key, ""), f"a number for {key}", matrix_line) for key in ("ntax", "nchar")
     )
     interleaved = settings.get("interleave", "no").lower() != "no"
     # "!" stands in for the match character until the rows are whole, since "." is a gap to `residues`.
@@ -100,7 +100,7 @@ def _matrix(lines: Command, settings: dict[str, str], matrix_line: int) -> Found
         if sizes[at] > length:
             raise InputError(f"{quoted(names[at])} runs past nchar, {length:,}.", line=line)
     if len(names) != height or set(sizes) != {length}:
-        promise = f"{counted(height, 'sequence')} of length {length:,}"
+        promise = f"{count(height, 'sequence')} of length {length:,}"
         raise InputError(
             f"The dimensions promise {promise}, which the matrix does not hold.", line=matrix_line
         )

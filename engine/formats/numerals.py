@@ -11,10 +11,10 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.formats.phrases import quoted
 from engine.formats.reading import Ambiguous, Offer, Reading
+from engine.words import quoted
 
-Mark = Literal["point", "comma"]
+DecimalMark = Literal["point", "comma"]
 
 UNCALCULATED = "#UNCALCULATED!"
 """Stands in a sheet's cell for a formula that has no result."""
@@ -41,7 +41,7 @@ def is_whole(token: str) -> bool:
     return token.isascii() and token.isdigit()
 
 
-def whole(token: str, what: str, line: int) -> int:
+def whole_number(token: str, what: str, line: int) -> int:
     if not is_whole(token):
         raise InputError(f"Expected {what}, but found {quoted(token)}.", line=line)
     if len(token) > 18:
@@ -66,10 +66,10 @@ def _bare(cell: str) -> str:
     return _CURRENCY.sub(r"\1", cell.strip().replace("−", "-"))
 
 
-def _marks(cell: str) -> list[Mark]:
+def _marks(cell: str) -> list[DecimalMark]:
     """The decimal marks under which the cell is a number."""
     bare = _bare(cell)
-    marks: list[Mark] = ["point", "comma"]
+    marks: list[DecimalMark] = ["point", "comma"]
     return [mark for mark in marks if _SPELLINGS[mark].fullmatch(bare)]
 
 
@@ -82,7 +82,7 @@ def is_text(cell: str) -> bool:
     return bool(cell.strip()) and not is_number(cell) and not _NO_VALUE.fullmatch(cell.strip())
 
 
-def _value(cell: str, mark: Mark) -> float:
+def _value(cell: str, mark: DecimalMark) -> float:
     return Numerals(Reading(decimal=mark), "", tuple).one(cell, 0)
 
 
@@ -105,7 +105,7 @@ class Numerals:
         return self.__dict__.get("_mark") == "comma"
 
     @cached_property
-    def _mark(self) -> Mark:
+    def _mark(self) -> DecimalMark:
         """From the first cell that can be read one way only. 1,234 and 1.234 can be read both ways."""
         if self._reading.decimal != "auto":
             return self._reading.decimal

@@ -12,9 +12,9 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content, library_errors
 from engine.formats.cost_lists import check_costs, listed_costs
-from engine.formats.phrases import quoted
 from engine.formats.reading import Found, Reading
 from engine.instances import Costs
+from engine.words import quoted
 
 
 def read_npy(content: Content, reading: Reading) -> list[Found]:

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content
 from engine.formats.cost_lists import Pairs, check_costs
-from engine.formats.numerals import Numerals, is_whole, real, whole
+from engine.formats.numerals import Numerals, is_whole, real, whole_number
 from engine.formats.reading import Found, Reading
 from engine.instances import Costs
 
@@ -23,7 +23,7 @@ def _lines(content: Content) -> Iterator[tuple[int, list[str]]]:
 def read(content: Content, reading: Reading) -> list[Found]:
     lines = _lines(content)
     line, (token, *_) = next(lines)
-    size = whole(token, "the number of rows", line)
+    size = whole_number(token, "the number of rows", line)
     limits.at_most(size, limits.VERTICES, "rows", line)
     if _lists_pairs(content, size):
         pairs = Pairs()

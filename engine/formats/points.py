@@ -15,10 +15,10 @@ from engine.formats import limits
 from engine.formats.cells import filled_length, text_cells
 from engine.formats.content import Content, blaming
 from engine.formats.numerals import Numerals
-from engine.formats.phrases import counted
 from engine.formats.reading import Reading, Source
 from engine.formats.tables.columns import all_text
 from engine.formats.tables.outline import Outline, outline
+from engine.words import count
 from engine.work import INLINE, Work
 
 _NOT_A_COORDINATE = re.compile(
@@ -28,7 +28,7 @@ _FEW_CLASSES = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class PointTable:
     coordinates: Floats
     columns: tuple[int, ...]
     """The columns that were taken, counting from 0."""
@@ -36,7 +36,9 @@ class Points:
     """One for each column that was left out unasked."""
 
 
-def read_point_table(path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE) -> Points:
+def read_point_table(
+    path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE
+) -> PointTable:
     """`columns` count from 0. By default they are all but those of names, ids or classes."""
     source = Source(str(path))
     with blaming(source):
@@ -51,7 +53,7 @@ def read_point_table(path: str | Path, columns: Sequence[int] | None = None, wor
         elif all(0 <= at < table.width for at in columns):
             taken = list(columns)
         else:
-            raise InputError(f"The table has only {counted(table.width, 'column')}.")
+            raise InputError(f"The table has only {count(table.width, 'column')}.")
         if not taken:
             raise InputError("The table has no column of coordinates.")
         values = _coordinates(table, taken, headed)
@@ -64,7 +66,7 @@ def read_point_table(path: str | Path, columns: Sequence[int] | None = None, wor
     notices = (
         f"Left out {headings[at] or 'the first column'}, which holds no coordinates." for at in left_out
     )
-    return Points(np.ascontiguousarray(values), tuple(taken), (*table.notices, *notices))
+    return PointTable(np.ascontiguousarray(values), tuple(taken), (*table.notices, *notices))
 
 
 def _coordinates(table: Outline, taken: list[int], headed: bool) -> Floats:
@@ -74,7 +76,7 @@ def _coordinates(table: Outline, taken: list[int], headed: bool) -> Floats:
         for line, cells in table.rows(headed):
             if len(cells) < width or filled_length(cells) > width:
                 raise InputError(
-                    f"This row has {counted(filled_length(cells), 'cell')}, not {width}.", line=line
+                    f"This row has {count(filled_length(cells), 'cell')}, not {width}.", line=line
                 )
             yield line, [cells[at] for at in taken]
 

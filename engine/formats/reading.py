@@ -7,7 +7,7 @@ from typing import Literal
 from engine.errors import InputError
 from engine.instances import Data, Kind
 
-Role = Literal["row", "column", "cost", "instance", "label", "from", "to", "ignore"]
+ColumnRole = Literal["row", "column", "cost", "instance", "label", "from", "to", "ignore"]
 Layout = Literal["matrix", "list", "choices", "adjacency"]
 
 
@@ -30,7 +30,7 @@ class Reading:
     decimal: Literal["auto", "point", "comma"] = "auto"
     weights: str | None = None
     """The path of a graph's vertex weights."""
-    roles: tuple[tuple[Role, str], ...] = ()
+    roles: tuple[tuple[ColumnRole, str], ...] = ()
     """Each with a column's heading, or its position from 1."""
     instance: str | None = None
     """The name of the one instance to take from a file of several."""
@@ -55,7 +55,7 @@ class Arrangement:
 
     layout: Layout
     headed: bool
-    roles: tuple[Role, ...]
+    roles: tuple[ColumnRole, ...]
     """One for each column."""
 
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.cost_lists import noting_rounding
-from engine.formats.phrases import quoted
 from engine.formats.reading import Found, Reading
 from engine.instances import Kind
+from engine.words import quoted
 
 _KIND_WORDS = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
 
@@ -103,7 +103,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         found = [noting_rounding(one, lambda: (block for _, block in content.blocks())) for one in found]
     if reading.weights is None:
         return found
-    from engine.formats.weight_files import weighted
+    from engine.formats.tables.weight_files import weighted
 
     return [
         weighted(one, reading.weights, reading, content.work, may_grow=False)

@@ -7,9 +7,9 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.formats.content import Content, library_errors
-from engine.formats.phrases import quoted
 from engine.formats.reading import Found, Reading
 from engine.formats.sequences import found_sequences, residues
+from engine.words import quoted
 
 
 def _read(content: Content, text: str, format_name: str, parser: str) -> list[Found]:

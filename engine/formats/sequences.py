@@ -9,9 +9,9 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content
-from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading
 from engine.instances import Sequences
+from engine.words import count, quoted
 
 _FOREIGN = re.compile(r"[^A-Za-z*?.~\-\s0-9]")
 _CLEAN = str.maketrans(".~", "--", "0123456789")
@@ -62,12 +62,12 @@ def found_sequences(
     if not kept:
         raise InputError("There is no data: no sequence has any residues.")
     if len(kept) < len(rows):
-        notices.append(f"Left out {counted(len(rows) - len(kept), 'sequence')} with no residues.")
+        notices.append(f"Left out {count(len(rows) - len(kept), 'sequence')} with no residues.")
     names, rows = [name for name, _ in kept], [row for _, row in kept]
     if unknown := sum(row.count("?") for row in rows):
         letter = "X" if any(re.search("[EFILPQefilpq]", row) for row in rows) else "N"
         rows = [row.replace("?", letter.lower() if row.islower() else letter) for row in rows]
-        notices.append(f"Read {counted(unknown, 'unknown residue')} (?) as {letter}.")
+        notices.append(f"Read {count(unknown, 'unknown residue')} (?) as {letter}.")
     gapped = any("-" in row for row in rows)
     level = len(rows) > 1 and len(set(map(len, rows))) == 1
     aligned = level and (is_alignment or gapped or _cases_mark_columns(rows))
@@ -80,7 +80,7 @@ def found_sequences(
         )
         notices.append(f"{reason}: the gaps were removed.")
     if repeats := len(names) - len(set(names)):
-        notices.append(f"Kept {counted(repeats, 'sequence')} with a repeated id.")
+        notices.append(f"Kept {count(repeats, 'sequence')} with a repeated id.")
     description = f"{format_name}, {'aligned' if aligned else 'not aligned'}"
     return Found(Sequences(tuple(names), tuple(rows), aligned), description, tuple(notices))
 
@@ -111,7 +111,7 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
         found = found_sequences("FASTA", names, rows, is_alignment=False)
     else:
         found = found_sequences("A3M", names, columns, is_alignment=True)
-    skipped = [f"Left out {counted(len(records) - len(kept), 'row')} of predicted structure."] * (
+    skipped = [f"Left out {count(len(records) - len(kept), 'row')} of predicted structure."] * (
         len(kept) < len(records)
     )
     return [replace(found, notices=(*skipped, *found.notices))]

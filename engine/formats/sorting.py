@@ -11,7 +11,7 @@ _RUN = 1 << 17
 
 
 def sort(keys: Ints, work: Work) -> Ints:
-    """In place."""
+    """Sort the keys in place, checking for Cancel."""
     _halve(keys, lambda part: part.partition(len(part) // 2), np.ndarray.sort, work)
     return keys
 

@@ -13,14 +13,14 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.cells import Cells, Row
+from engine.formats.cells import CellRows, Row
 from engine.formats.content import Content, library_errors
 from engine.formats.cost_lists import noting_rounding
 from engine.formats.numerals import UNCALCULATED, is_number
-from engine.formats.phrases import quoted
 from engine.formats.reading import Ambiguous, Found, Reading
 from engine.formats.tables.choosing import read_table
 from engine.formats.tables.outline import outline
+from engine.words import quoted
 from engine.work import Work
 
 _FEWEST_NUMBERS = 2
@@ -66,7 +66,7 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
     return found
 
 
-def visible_sheets(content: Content, archive: ZipFile) -> dict[str, Cells]:
+def visible_sheets(content: Content, archive: ZipFile) -> dict[str, CellRows]:
     """By name, without those that are empty."""
     with content.binary() as stream, library_errors("xlsx"):
         book, links = (
@@ -90,7 +90,7 @@ def visible_sheets(content: Content, archive: ZipFile) -> dict[str, Cells]:
     return sheets
 
 
-def _texts(cells: Cells) -> Iterator[str]:
+def _texts(cells: CellRows) -> Iterator[str]:
     return (";".join(row) for _, row in cells.rows())
 
 
@@ -126,7 +126,7 @@ def _column_number(letters: bytes) -> int:
     )
 
 
-def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) -> Cells:
+def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) -> CellRows:
     merged = {start for start, _ in sheet.merged_cell_ranges}
     first_column = sheet.start[1] if sheet.start else 0
     margin = min([first_column, *map(min, uncalculated.values())])
@@ -151,7 +151,7 @@ def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) 
             if any(map(str.strip, cells)):
                 yield Row(number, cells)
 
-    return Cells(rows, "")
+    return CellRows(rows, "")
 
 
 def _text(value: object) -> str:

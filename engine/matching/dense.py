@@ -22,7 +22,7 @@ _ENTRIES_PER_BLOCK = 1 << 21
 _SETTLED = -1
 
 
-class Frontier(NamedTuple):
+class DenseFrontier(NamedTuple):
     """The columns' distances in a search."""
 
     distances: Numbers
@@ -58,7 +58,7 @@ class DenseGraph:
         self._far = np.inf if self.kind == np.float64 else np.iinfo(self.kind).max
         spare_costs = np.zeros(width, self.kind)
         spare_costs.flags.writeable = False
-        self._frontier = Frontier(
+        self._frontier = DenseFrontier(
             distances,
             distances.view(unsigned),
             np.empty(width, unsigned),
@@ -128,7 +128,7 @@ def _rank_columns(owners: Ints, ranks: Numbers) -> None:
 
 
 @kernel
-def _scan(line: Numbers, column_duals: Numbers, offset: Any, level: Any, frontier: Frontier) -> int:
+def _scan(line: Numbers, column_duals: Numbers, offset: Any, level: Any, frontier: DenseFrontier) -> int:
     """Relax a row's edges and return the nearest column that is not settled.
 
     No distance falls below `level`, the row's own, whatever rounding does to a slack.
@@ -149,7 +149,7 @@ def _scan(line: Numbers, column_duals: Numbers, offset: Any, level: Any, frontie
 
 
 @kernel
-def _match_tight(costs: Numbers, state: State, frontier: Frontier) -> None:
+def _match_tight(costs: Numbers, state: State, frontier: DenseFrontier) -> None:
     """Give each row, in turn, the first free column that it has a tight edge to."""
     row_duals, column_duals, owners = state
     ranks = frontier.ranks
@@ -180,7 +180,13 @@ def _parent(costs: Numbers, state: State, tree: Tree, node: int) -> int:
 
 @kernel
 def _augment(
-    costs: Numbers, state: State, frontier: Frontier, tree: Tree, roots: Ints, budget: int, whole_tree: bool
+    costs: Numbers,
+    state: State,
+    frontier: DenseFrontier,
+    tree: Tree,
+    roots: Ints,
+    budget: int,
+    whole_tree: bool,
 ) -> tuple[int, int]:
     """Match the roots in turn, until about `budget` scans are spent. Returns how many, and the scans.
 
@@ -234,7 +240,7 @@ def _augment(
 
 
 @kernel
-def _headroom(costs: Numbers, state: State, frontier: Frontier) -> Numbers:
+def _headroom(costs: Numbers, state: State, frontier: DenseFrontier) -> Numbers:
     """How far each matched column's dual can rise while its row's falls, staying optimal and ≤ 0."""
     row_duals, column_duals, owners = state
     distances, number = frontier.distances, frontier.distances.dtype.type

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.instances import Costs
 from engine.work import Work
 
-Side = Literal["row", "column"]
+SideName = Literal["row", "column"]
 
 _VIOLATORS_TRIED = 8
 _NAMES_LISTED = 6
@@ -20,7 +20,7 @@ _NAMES_LISTED = 6
 class HallViolator:
     """Some vertices of one side that all need a partner, and their neighbours, who are too few."""
 
-    side: Side
+    side: SideName
     vertices: Ints
     neighbours: Ints
 
@@ -61,7 +61,7 @@ def _listed(vertices: Ints, labels: tuple[str, ...] | None, side: str) -> str:
 class _Alternating:
     """A largest matching, and where its alternating paths lead from one side's unmatched vertices."""
 
-    def __init__(self, costs: Costs, side: Side, work: Work) -> None:
+    def __init__(self, costs: Costs, side: SideName, work: Work) -> None:
         from scipy.sparse.csgraph import (
             maximum_bipartite_matching,
         )  # Only an infeasible instance needs SciPy.
@@ -87,7 +87,7 @@ class _Alternating:
         return np.sort(np.array(queue, np.int64)), np.flatnonzero(seen)
 
 
-def _adjacency(costs: Costs, side: Side, work: Work) -> Any:
+def _adjacency(costs: Costs, side: SideName, work: Work) -> Any:
     """The allowed pairs, as lists for the vertices of one side."""
     from scipy.sparse import csr_array
 
@@ -107,7 +107,7 @@ def _adjacency(costs: Costs, side: Side, work: Work) -> Any:
 def hall_violator(costs: Costs, work: Work) -> HallViolator | None:
     """A small violator, if there is any: k vertices that must be matched, with k − 1 neighbours."""
     found: list[HallViolator] = []
-    for side, size in zip(get_args(Side), costs.shape, strict=True):
+    for side, size in zip(get_args(SideName), costs.shape, strict=True):
         if size == min(costs.shape):
             paths = _Alternating(costs, side, work)
             roots = paths.left_out[:_VIOLATORS_TRIED, None]

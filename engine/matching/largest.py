@@ -19,9 +19,12 @@ class Largest:
 
 
 def cheapest_largest(costs: CostsLike, *, maximize: bool = False, work: Work = INLINE) -> Largest:
-    """The cheapest of the matchings with the most pairs.
+    """Find the cheapest of the matchings with the most pairs, in `costs` that may be infeasible.
 
     It falls into two problems that are both feasible, so no large penalty has to stand in for a missing edge.
+
+    >>> cheapest_largest([[4, np.inf], [2, np.inf]]).pairs.tolist()
+    [[1, 0]]
     """
     instance = as_costs(costs)
     crowded = crowded_part(instance, work)

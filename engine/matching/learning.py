@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from engine.arrays import Bools
 from engine.errors import InputError
 from engine.matching.costs import CostsLike
 from engine.matching.duals import Duals, comparable
@@ -16,9 +15,12 @@ from engine.work import INLINE, Work
 
 
 def learn(past: Iterable[CostsLike], *, maximize: bool = False, work: Work = INLINE) -> Duals:
-    """The prediction with the least mean ℓ1 distance to the instances' canonical duals.
+    """Find the prediction with the least mean ℓ1 distance to the canonical duals of some cost matrices.
 
     An infeasible instance is skipped with a warning.
+
+    >>> learn([[[1]], [[2]], [[9]]]).row_duals.tolist()
+    [2.0]
     """
 
     def attempt(costs: CostsLike, inner: Work) -> Solution | Infeasible:
@@ -38,10 +40,6 @@ def median_duals(solutions: Sequence[Solution]) -> Duals:
     """Each label's median over the instances that have it, rounded if all costs are whole."""
     if not solutions:
         raise InputError("There is no feasible instance to learn from")
-    return prediction_from(DualSeries.of(comparable(solutions)), all(each.whole for each in solutions))
-
-
-def prediction_from(series: DualSeries, whole: bool, rounds: Bools | None = None) -> Duals:
-    """The medians over all rounds or some, rounded if the costs are `whole`."""
-    medians = series.medians(rounds)
-    return series.layout.with_vector(np.rint(medians) + 0.0 if whole else medians)
+    series = DualSeries.of(comparable(solutions))
+    medians, integral = series.medians(), all(each.integral for each in solutions)
+    return series.layout.with_vector(np.rint(medians) + 0.0 if integral else medians)

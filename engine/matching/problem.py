@@ -24,7 +24,7 @@ _INFINITY = 0x7FF << 52
 _MAGNITUDE = (1 << 63) - 1
 
 
-class Graph(Protocol):
+class CostLayout(Protocol):
     """What the solver asks of a layout."""
 
     shape: tuple[int, int]
@@ -47,16 +47,16 @@ class Graph(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class NormalisedCosts:
     costs: Costs
     maximize: bool
-    graph: Graph
+    graph: CostLayout
     """What the solver works on: `base` less than `original`, perhaps in a narrower type."""
-    original: Graph
+    original: CostLayout
     base: float
     spread: float
     """No optimal dual need be further than this below the greatest on its side."""
-    whole: bool
+    integral: bool
     """Whether all costs are whole numbers."""
     smallest: float
     """The least magnitude of a cost that is not 0."""
@@ -74,12 +74,12 @@ class Problem:
         return (columns, rows) if self.transposed else (rows, columns)
 
 
-def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
+def normalise(costs: Costs, maximize: bool, work: Work) -> NormalisedCosts:
     height, width = sorted(costs.shape)
     if height == 0:
         raise InputError("There is nothing to match: the costs have no rows or no columns")
     original = _oriented(costs, maximize, work)
-    graph: Graph = original
+    graph: CostLayout = original
     values = _values_of(original)
     low, high, smallest, whole, complete = _survey(values, work)
     if low < -LARGEST_COST:
@@ -99,7 +99,9 @@ def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
                     _subtract(values[block], low, narrow[block])
                 graph, base = DenseGraph(narrow), low
                 break
-    return Problem(costs, maximize, graph, original, base, reach * (high - low), whole, smallest, stand_ins)
+    return NormalisedCosts(
+        costs, maximize, graph, original, base, reach * (high - low), whole, smallest, stand_ins
+    )
 
 
 def beyond_limit() -> InputError:

@@ -17,7 +17,7 @@ from engine.instances import WHOLE_LIMIT, Costs
 from engine.matching.costs import CostsLike, as_costs, costs_at, edges, total
 from engine.matching.duals import Duals
 from engine.matching.hall import Infeasible, hall_violator
-from engine.matching.problem import Problem, beyond_limit, normalise
+from engine.matching.problem import NormalisedCosts, beyond_limit, normalise
 from engine.matching.scaling import exact_pairs
 from engine.matching.start import Start, begin
 from engine.matching.state import FREE, State, Tree
@@ -46,7 +46,7 @@ class Solution(Duals):
     """A slack within this is tight. It is 0 on whole costs, unless the duals pass 2⁵²."""
     duals_prove: bool
     """False where the duals dwarf the smallest costs. The pairs were then found in exact arithmetic."""
-    whole: bool
+    integral: bool
     """Whether all costs are whole numbers."""
 
 
@@ -55,8 +55,12 @@ def solve(
 ) -> Solution:
     """Match every vertex of the smaller side at the least cost, or raise `Infeasible`.
 
-    `start` is a prediction: `Duals`, such as `learn` returns or an earlier `Solution`, or one vector of the
-    rows' duals and then the columns'. It need not be feasible, and changes only the work done.
+    `costs` is a matrix, dense or sparse, in which inf forbids a pair. `start` is a prediction: `Duals`, such
+    as `learn` returns or an earlier `Solution`, or one vector of the rows' duals and then the columns'. It
+    need not be feasible, and changes only the work done.
+
+    >>> solve([[4, 1], [2, 6]]).pairs.tolist()
+    [[0, 1], [1, 0]]
     """
     problem = normalise(as_costs(costs), maximize, work)
     return solve_with(problem, as_prediction(start, problem.costs), _augment_all, work)
@@ -72,9 +76,9 @@ def as_prediction(start: Duals | ArrayLike | None, costs: Costs) -> Duals | None
 
 
 def solve_with(
-    problem: Problem,
+    problem: NormalisedCosts,
     prediction: Duals | None,
-    augment_all: Callable[[Problem, Start, Work], int],
+    augment_all: Callable[[NormalisedCosts, Start, Work], int],
     work: Work,
 ) -> Solution:
     """Start, let `augment_all` finish the matching and count its scans, then certify the answer."""
@@ -90,7 +94,7 @@ def solve_with(
     raise InputError("The costs span too many orders of magnitude for the optimum to be proved")
 
 
-def refuse_unmatchable(problem: Problem, work: Work) -> NoReturn:
+def refuse_unmatchable(problem: NormalisedCosts, work: Work) -> NoReturn:
     """For a search that found no path. Perhaps it lacked only the stand-ins, which the solver forbids."""
     violator = hall_violator(problem.costs, work)
     raise Infeasible(violator, problem.costs) if violator else beyond_limit()
@@ -102,7 +106,7 @@ def free_rows(state: State) -> Ints:
     return np.flatnonzero(free[:-1])
 
 
-def _augment_all(problem: Problem, start: Start, work: Work) -> int:
+def _augment_all(problem: NormalisedCosts, start: Start, work: Work) -> int:
     graph = problem.graph
     tree, roots, scans = Tree.empty(graph.shape[0], graph.kind), free_rows(start.state), 0
     while len(roots):
@@ -114,7 +118,7 @@ def _augment_all(problem: Problem, start: Start, work: Work) -> int:
     return scans
 
 
-def _certified(problem: Problem, state: State, scans: int, work: Work) -> Solution | None:
+def _certified(problem: NormalisedCosts, state: State, scans: int, work: Work) -> Solution | None:
     """The finished run as a solution, unless its canonical duals fail to prove it on the costs as given."""
     height, width = problem.graph.shape
     owners = np.where(state.owners == height, FREE, state.owners)
@@ -132,7 +136,7 @@ def _certified(problem: Problem, state: State, scans: int, work: Work) -> Soluti
 
     # Matched edges are tight and unmatched columns are at 0, so the duals add up to the cost.
     scale = max(np.abs(row_duals).max(), np.abs(column_duals).max())
-    exact = problem.whole and scale <= WHOLE_LIMIT / 2
+    exact = problem.integral and scale <= WHOLE_LIMIT / 2
     tolerance = 0.0 if exact else float(_ROUNDING * scale)
     with np.errstate(over="ignore"):
         if not (problem.original.row_minima(column_duals, work) >= row_duals - tolerance).all():
@@ -142,11 +146,11 @@ def _certified(problem: Problem, state: State, scans: int, work: Work) -> Soluti
             "The optimum depends on whole costs past 2⁵³, whose last digits a double cannot hold. Take a "
             "constant off them, or write inf for a pair that is forbidden"
         )
-    duals_prove = exact or not (problem.whole or scale > _WIDEST_RATIO * problem.smallest)
+    duals_prove = exact or not (problem.integral or scale > _WIDEST_RATIO * problem.smallest)
     if not duals_prove:
         pairs = _settled_exactly(problem, row_duals, column_duals, 2 * height * tolerance, work)
         paid = costs_at(problem.costs, *pairs.T)
-        duals_prove = not problem.whole and tolerance < np.abs(paid).min(initial=np.inf, where=paid != 0)
+        duals_prove = not problem.integral and tolerance < np.abs(paid).min(initial=np.inf, where=paid != 0)
     return Solution(
         *problem.flip(row_duals, column_duals),
         problem.costs.row_labels,
@@ -156,12 +160,12 @@ def _certified(problem: Problem, state: State, scans: int, work: Work) -> Soluti
         pairs=pairs[np.argsort(pairs[:, 0])],
         scans=scans,
         tolerance=tolerance,
-        whole=problem.whole,
+        integral=problem.integral,
     )
 
 
 def _settled_exactly(
-    problem: Problem, row_duals: Floats, column_duals: Floats, reach: float, work: Work
+    problem: NormalisedCosts, row_duals: Floats, column_duals: Floats, reach: float, work: Work
 ) -> Ints:
     """The optimal pairs, among the edges whose slack is within `reach`."""
     rows, columns, values = edges(problem.costs)
@@ -177,7 +181,7 @@ def _settled_exactly(
     return pairs[:, ::-1] if problem.transposed else pairs
 
 
-def _greatest_column_duals(problem: Problem, state: State) -> Floats:
+def _greatest_column_duals(problem: NormalisedCosts, state: State) -> Floats:
     top = state.column_duals.max()
     lowered = State(state.row_duals + top, state.column_duals - top, state.owners)
     greatest = lowered.column_duals + problem.graph.headroom(lowered)

@@ -25,7 +25,7 @@ class Edges(NamedTuple):
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
 
-class Frontier(NamedTuple):
+class SparseFrontier(NamedTuple):
     """The columns' distances in a search. Between searches all are inf."""
 
     distances: Floats
@@ -52,7 +52,7 @@ class SparseGraph:
             np.concatenate([edges.columns, np.arange(width)]),
             np.concatenate([edges.costs, np.zeros(width)]),
         )
-        self._frontier = Frontier(np.full(width, np.inf), *np.zeros((4, width), np.int64))
+        self._frontier = SparseFrontier(np.full(width, np.inf), *np.zeros((4, width), np.int64))
 
     def row_minima(self, column_duals: Floats, work: Work) -> Floats:
         work.check()
@@ -77,7 +77,7 @@ class SparseGraph:
 
 
 @kernel
-def _lift(frontier: Frontier, column: int, place: np.int64) -> None:
+def _lift(frontier: SparseFrontier, column: int, place: np.int64) -> None:
     """Put a column in the heap at `place`, or nearer the top if it belongs there."""
     distances, heap, places = frontier.distances, frontier.heap, frontier.places
     while place:
@@ -90,7 +90,7 @@ def _lift(frontier: Frontier, column: int, place: np.int64) -> None:
 
 
 @kernel
-def _pop(frontier: Frontier, size: np.int64) -> int:
+def _pop(frontier: SparseFrontier, size: np.int64) -> int:
     """Take the nearest column from a heap of `size`."""
     distances, heap, places = frontier.distances, frontier.heap, frontier.places
     nearest, column = heap[0], heap[size - 1]
@@ -119,7 +119,7 @@ def _match_tight(edges: Edges, state: State) -> None:
 
 
 @kernel
-def _search(edges: Edges, state: State, frontier: Frontier, tree: Tree, root: int) -> tuple[int, int]:
+def _search(edges: Edges, state: State, frontier: SparseFrontier, tree: Tree, root: int) -> tuple[int, int]:
     """Grow the tree to a free column. Returns its node, or −1 if there is none, and the edges read.
 
     Free columns stay out of the heap: only the nearest matters, and nothing as far need be queued.
@@ -170,7 +170,9 @@ def _search(edges: Edges, state: State, frontier: Frontier, tree: Tree, root: in
 
 
 @kernel
-def _augment(edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: Ints) -> tuple[int, int]:
+def _augment(
+    edges: Edges, state: State, frontier: SparseFrontier, tree: Tree, roots: Ints
+) -> tuple[int, int]:
     """Match the first few roots. Returns how many, or −1 if one has no path, and the scans."""
     row_duals, column_duals, owners = state
     spare = len(row_duals) - 1
@@ -199,7 +201,7 @@ def _augment(edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: 
 
 
 @kernel
-def _headroom(edges: Edges, state: State, frontier: Frontier) -> Floats:
+def _headroom(edges: Edges, state: State, frontier: SparseFrontier) -> Floats:
     """How far each matched column's dual can rise while its row's falls, staying optimal and ≤ 0."""
     row_duals, column_duals, owners = state
     distances, rises = frontier.distances, np.zeros(len(owners))

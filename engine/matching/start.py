@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.matching.duals import Duals
-from engine.matching.problem import Problem
+from engine.matching.problem import NormalisedCosts
 from engine.matching.state import FREE, Numbers, State
 from engine.work import Work
 
@@ -23,7 +23,7 @@ class Start:
     origin: Origin
 
 
-def begin(problem: Problem, prediction: Duals | None, work: Work) -> Start:
+def begin(problem: NormalisedCosts, prediction: Duals | None, work: Work) -> Start:
     graph = problem.graph
     height, width = graph.shape
     origin: Origin = "cold"
@@ -45,7 +45,7 @@ def begin(problem: Problem, prediction: Duals | None, work: Work) -> Start:
     return Start(state, shift + float(ceiling) if height == width else 0.0, origin)
 
 
-def _repair(problem: Problem, prediction: Duals, work: Work) -> tuple[Origin, float, Numbers]:
+def _repair(problem: NormalisedCosts, prediction: Duals, work: Work) -> tuple[Origin, float, Numbers]:
     """Feasible column duals near a prediction, from whichever side gives the greater dual objective."""
     graph = problem.graph
     height, width = graph.shape
@@ -71,14 +71,14 @@ def _repair(problem: Problem, prediction: Duals, work: Work) -> tuple[Origin, fl
     return origin, shift, columns
 
 
-def _working(problem: Problem, predicted: Floats) -> tuple[float, Numbers]:
+def _working(problem: NormalisedCosts, predicted: Floats) -> tuple[float, Numbers]:
     """One side's greatest predicted dual, and the side less that, in the working type.
 
     An unknown dual is set so low that it decides no minimum, and the repair's second step then
     gives it all that its tightest edge allows.
     """
     values = np.where(np.isfinite(predicted), predicted, -np.inf)
-    if problem.whole:
+    if problem.integral:
         values = np.rint(values)
     top = float(values.max())
     with np.errstate(over="ignore"):
@@ -99,7 +99,7 @@ def _ceiling(column_duals: Numbers, height: int) -> np.generic:
     return ceiling
 
 
-def _match_beside_spares(problem: Problem, state: State) -> None:
+def _match_beside_spares(problem: NormalisedCosts, state: State) -> None:
     """Match greedily, and give the spare row its columns from those at the ceiling, free ones first."""
     height, width = problem.graph.shape
     problem.graph.match_tight(state)

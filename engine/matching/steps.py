@@ -15,7 +15,7 @@ from engine.arrays import Floats, Ints
 from engine.matching.costs import CostsLike, as_costs
 from engine.matching.duals import Duals
 from engine.matching.hall import HallViolator, Infeasible
-from engine.matching.problem import Problem, normalise
+from engine.matching.problem import NormalisedCosts, normalise
 from engine.matching.solver import Solution, as_prediction, free_rows, refuse_unmatchable, solve_with
 from engine.matching.start import Origin, Start
 from engine.matching.state import FREE, State, Tree
@@ -71,7 +71,7 @@ class Step:
     """The size of a dual update."""
 
 
-class Course(NamedTuple):
+class Ascent(NamedTuple):
     """How far a run is at some of its steps."""
 
     steps: Ints
@@ -80,16 +80,16 @@ class Course(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Recording:
     """Every step of one run. It keeps the searches' trees and a few states, and replays from those."""
 
     solution: Solution | None
     violator: HallViolator | None
     prediction: Duals | None
     origin: Origin
-    whole: bool
+    integral: bool
     """Whether all costs are whole numbers."""
-    outline: Course
+    outline: Ascent
     """The step before each search, and the one after the last search."""
     _frame: "_Frame"
     _trees: list[Tree]
@@ -107,16 +107,16 @@ class Run:
     def scans(self) -> int:
         return int(self.outline.scans[-1])
 
-    def course(self) -> Course:
+    def course(self) -> Ascent:
         """From the feasible start to the end: at every step, or after each search if the run is long."""
         steps, scans, objectives = self.outline
         if len(self) > _MOST_STEPS_LISTED:
-            inner = [Course(steps[1:], scans[1:], objectives[1:])]
+            inner = [Ascent(steps[1:], scans[1:], objectives[1:])]
         else:
             inner = [self._search_course(search)[2] for search in range(self.searches)]
-        opening = Course(steps[0] + np.arange(-1, 1), scans[[0, 0]], objectives[[0, 0]])
-        ending = Course(steps[-1:] + 1, scans[-1:], objectives[-1:])
-        return Course(*map(np.concatenate, zip(opening, *inner, ending, strict=True)))
+        opening = Ascent(steps[0] + np.arange(-1, 1), scans[[0, 0]], objectives[[0, 0]])
+        ending = Ascent(steps[-1:] + 1, scans[-1:], objectives[-1:])
+        return Ascent(*map(np.concatenate, zip(opening, *inner, ending, strict=True)))
 
     def step(self, index: int) -> Step:
         steps, scans, objectives = self.outline
@@ -137,7 +137,7 @@ class Run:
         event = Event.GREEDY if index == steps[0] else Event.INFEASIBLE
         return Step(event, duals, objective, int(scans[search]), self._frame.pairs(state))
 
-    def _search_course(self, search: int) -> tuple[Ints, Ints, Course]:
+    def _search_course(self, search: int) -> tuple[Ints, Ints, Ascent]:
         """The event at each step of a search, the node that it concerns, and how far the run then is."""
         tree = self._trees[search]
         last = len(tree.rows) - 1
@@ -147,7 +147,7 @@ class Run:
         kept = (events != Event.UPDATE) | (tree.levels[nodes] > tree.levels[nodes - 1])
         events, nodes = np.append(events[kept], Event.AUGMENT), np.append(nodes[kept], last)
         step, scans, objective = (before[search] for before in self.outline)
-        course = Course(
+        course = Ascent(
             step + 1 + np.arange(len(nodes)),
             scans + nodes + ((events == Event.ROOT) | (events == Event.GROW)),
             objective + self._frame.sign * tree.levels[nodes],
@@ -234,7 +234,7 @@ def _flip_path(state: State, tree: Tree) -> None:
 class _Recorder:
     """Drives the solver one search at a time, and keeps each tree."""
 
-    def __call__(self, problem: Problem, start: Start, work: Work) -> int:
+    def __call__(self, problem: NormalisedCosts, start: Start, work: Work) -> int:
         graph, roots = problem.graph, free_rows(start.state)
         self.start, self.stride = start, len(roots) // _CHECKPOINTS + 1
         self.trees: list[Tree] = []
@@ -256,7 +256,7 @@ class _Recorder:
 
 def record(
     costs: CostsLike, start: Duals | ArrayLike | None = None, *, maximize: bool = False, work: Work = INLINE
-) -> Run:
+) -> Recording:
     """Run the solver as `solve` does, and keep its steps. An infeasible run ends on a Hall violator."""
     problem = normalise(as_costs(costs), maximize, work)
     prediction, recorder = as_prediction(start, problem.costs), _Recorder()
@@ -273,12 +273,12 @@ def record(
     scans = [len(tree.rows) - 1 for tree in trees]
     steps = [len(tree.rows) + 1 + np.count_nonzero(np.diff(tree.levels)) for tree in trees]
     objective = first.row_duals.sum() + first.column_duals.sum() + min(frame.shape) * problem.base
-    outline = Course(
+    outline = Ascent(
         np.cumsum([1 + (prediction is not None), *steps]),
         np.cumsum([0, *scans]),
         frame.sign * np.cumsum([objective, *(tree.levels[-1] for tree in trees)]) + 0.0,
     )
     origin, checkpoints, stride = recorder.start.origin, recorder.checkpoints, recorder.stride
-    return Run(
-        solution, violator, prediction, origin, problem.whole, outline, frame, trees, checkpoints, stride
+    return Recording(
+        solution, violator, prediction, origin, problem.integral, outline, frame, trees, checkpoints, stride
     )

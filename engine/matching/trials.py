@@ -2,7 +2,6 @@
 
 import sys
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,10 +9,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.instances import Costs
-from engine.matching.duals import Duals, comparable
-from engine.matching.learning import prediction_from
+from engine.matching.duals import Duals
 from engine.matching.problem import normalise
-from engine.matching.series import DualSeries
 from engine.matching.solver import Solution, solve
 from engine.work import INLINE, Work
 
@@ -22,8 +19,6 @@ _CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 _TIMING_SECONDS = 0.1
 _TIMING_RUNS = 7
 _NOISE_FACTORS = np.append(0, 2.0 ** np.arange(-1, 8))
-_CURVE_SIZES = 10
-_CURVE_DRAWS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,36 +109,3 @@ def with_noise(solved: Solved, prediction: Duals, seed: int = 0, work: Work = IN
         np.array([solved.warm(duals, work).scans for duals in [prediction, *noisy[1:]]]),
         solved.warm(solved.solution, work).scans,
     )
-
-
-@dataclass(frozen=True, eq=False)
-class ErrorCurve:
-    sizes: Ints
-    errors: Floats
-    """The mean held-out ℓ1 error: a row for each size, and a column for each random draw of that many."""
-    zero: float
-    """That of predicting 0 for every dual."""
-
-
-def error_curve(
-    train: Sequence[Solution], test: Sequence[Solved], seed: int = 0, work: Work = INLINE
-) -> ErrorCurve:
-    """How the held-out error falls as training instances are added."""
-    series = DualSeries.of(comparable(train))
-    whole = all(solution.whole for solution in train)
-    sizes = np.unique(np.rint(np.geomspace(1, len(train), _CURVE_SIZES))).astype(np.int64)
-    if len(train) <= _CURVE_SIZES:
-        sizes = np.arange(1, len(train) + 1)
-    random = np.random.default_rng(seed)
-
-    def errors(order: Ints, inner: Work) -> list[float]:
-        means = []
-        for size in sizes:
-            inner.check()
-            prediction = prediction_from(series, whole, np.argsort(order) < size)
-            means.append(float(np.mean([solved.error(prediction, inner) for solved in test])))
-        return means
-
-    orders = [random.permutation(len(train)) for _ in range(_CURVE_DRAWS)]
-    drawn = np.array(work.map(errors, orders, "Learning from fewer instances")).T
-    return ErrorCurve(sizes, drawn, float(np.mean([np.abs(solved.target).sum() for solved in test])))

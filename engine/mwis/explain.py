@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.instances import Graph
-from engine.mwis.rule import IndependentSet, Line, pick_order
+from engine.mwis.rule import IndependentSet, pick_order
+from engine.partition.line import ParameterLine
 from engine.work import INLINE, Work
 
 
@@ -28,7 +29,7 @@ class Standing:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class GreedyRun:
     graph: Graph
     point: tuple[float, float]
     order: Ints
@@ -37,7 +38,7 @@ class Run:
     chosen: IndependentSet
 
     @staticmethod
-    def of(graph: Graph, line: Line, t: float, side: int = 0, work: Work = INLINE) -> "Run":
+    def of(graph: Graph, line: ParameterLine, t: float, side: int = 0, work: Work = INLINE) -> "GreedyRun":
         """At t, or just before it (side −1), or just after it (side 1)."""
         order = pick_order(
             graph, line, math.nextafter(t, -math.inf) if side < 0 else t, after=side != 0, work=work
@@ -46,7 +47,7 @@ class Run:
         picked_at[order] = np.arange(len(order))
         deleted_at = picked_at.copy()
         np.minimum.at(deleted_at, graph.neighbours, np.repeat(picked_at, graph.degrees))
-        return Run(graph, line.point(t), order, deleted_at, IndependentSet.of(graph, order))
+        return GreedyRun(graph, line.point(t), order, deleted_at, IndependentSet.of(graph, order))
 
     def standing(self, vertex: int, step: int) -> Standing:
         graph = self.graph
@@ -81,8 +82,8 @@ class Swap:
 
     sides: tuple[int, int]
     """Where the runs lie: before the breakpoint (−1), on it (0) or after it (1)."""
-    before: Run
-    after: Run
+    before: GreedyRun
+    after: GreedyRun
     first: Standing
     """Wins in the earlier run."""
     second: Standing
@@ -96,9 +97,13 @@ class Swap:
         return np.setdiff1d(self.after.order, self.before.order)
 
 
-def swaps(graph: Graph, line: Line, t: float, ends: tuple[float, float], work: Work = INLINE) -> list[Swap]:
+def swaps(
+    graph: Graph, line: ParameterLine, t: float, ends: tuple[float, float], work: Work = INLINE
+) -> list[Swap]:
     """What changes at t, in a range with these ends: nothing, one swap, or two around a single point."""
-    runs = {side: Run.of(graph, line, t, side, work) for side in range(-(t > ends[0]), 1 + (t < ends[1]))}
+    runs = {
+        side: GreedyRun.of(graph, line, t, side, work) for side in range(-(t > ends[0]), 1 + (t < ends[1]))
+    }
     if len(runs) == 3 and runs[0].chosen in (runs[-1].chosen, runs[1].chosen):
         del runs[0]
     return [
@@ -108,7 +113,7 @@ def swaps(graph: Graph, line: Line, t: float, ends: tuple[float, float], work: W
     ]
 
 
-def _decisive(before: Run, after: Run) -> tuple[Standing, Standing]:
+def _decisive(before: GreedyRun, after: GreedyRun) -> tuple[Standing, Standing]:
     """The first picks that the two sets do not share, if their own tie is the cause.
 
     If not, the cause is an earlier swap, of two vertices that may both be picked in the end: the one

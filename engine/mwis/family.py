@@ -135,8 +135,12 @@ def partition(
     beta: tuple[float, float] | None = None,
     work: Work = INLINE,
 ) -> Partition[IndependentSet]:
-    """The pieces of a Graph or a NetworkX graph in α or, given `beta`, its regions in the plane.
+    """Find the pieces of a Graph or a NetworkX graph in a range of α or, given one of β, its regions.
 
     Past the budget the result is sampled, and its `exact` is False.
+
+    >>> star = Graph.from_edges([3, 2, 2], [(0, 1), (0, 2)])
+    >>> [(piece.low, piece.outcome.weight) for piece in partition(star).pieces]
+    [(0.0, 3.0), (1.0, 4.0)]
     """
     return partition_or_sample(GreedyFamily(alpha, beta), as_graph(graph), work)

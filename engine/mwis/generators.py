@@ -11,13 +11,15 @@ from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import Graph
 
-Model = Literal["erdos-renyi", "geometric", "preferential"]
+GraphModel = Literal["erdos-renyi", "geometric", "preferential"]
 Law = Literal["uniform", "exponential", "lognormal", "pareto", "degree", "equal"]
 
 MOST_EDGES = 500_000
 
 
-def random_graph(model: Model, vertices: int, degree: float, law: Law, rng: np.random.Generator) -> Graph:
+def random_graph(
+    model: GraphModel, vertices: int, degree: float, law: Law, rng: np.random.Generator
+) -> Graph:
     """A graph whose mean degree is about `degree`."""
     if not 0 < degree < vertices:
         raise InputError("The mean degree must be above 0 and below the number of vertices.")

@@ -26,7 +26,11 @@ def as_graph(graph: Any) -> Graph:
 
 
 def complement(graph: Graph) -> Graph:
-    """The graph whose independent sets are this one's cliques."""
+    """Make the graph whose independent sets are this one's cliques.
+
+    >>> complement(Graph.from_edges([1, 1, 1], [(0, 1)])).edges.tolist()
+    [[0, 2], [1, 2]]
+    """
     count = graph.vertex_count
     if count > MOST_COMPLEMENT_VERTICES:
         raise InputError(

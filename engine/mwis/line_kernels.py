@@ -18,15 +18,46 @@ from numpy.typing import NDArray
 from engine.arrays import Bools, Floats, Ints
 from engine.compiling import helper, kernel_with
 
-Wide = tuple[float, float]
-"""A number as the sum of a double and a far smaller correction."""
-Course = tuple[Wide, Wide, Wide, Wide]
-"""α and β at t = 0, then their changes for each unit of t."""
-Logs = tuple[Floats, Floats]
-"""Wide logarithms, as a row of doubles and a row of corrections: of each weight, and of each degree + 1."""
-Entry = tuple[int, np.int64, float]
-"""A vertex, its current degree, and the current weight W of it and its neighbours."""
-Adjacency = tuple[Ints, Ints, Floats]
+
+class DoubleDouble(NamedTuple):
+    """A number of about 32 digits, as the sum of a double and a far smaller correction (Dekker, 1971)."""
+
+    high: float
+    low: float
+
+
+class LineCoefficients(NamedTuple):
+    """α and β at t = 0, and their changes for each unit of t."""
+
+    alpha: DoubleDouble
+    beta: DoubleDouble
+    alpha_step: DoubleDouble
+    beta_step: DoubleDouble
+
+
+class Logs(NamedTuple):
+    """Precise logarithms, each as a row of doubles and a row of corrections."""
+
+    of_weights: Floats
+    of_sizes: Floats
+    """By degree d, of d + 1."""
+
+
+class Contender(NamedTuple):
+    """A vertex in the graph that remains."""
+
+    vertex: int
+    degree: np.int64
+    around: float
+    """The weight W of it and its neighbours."""
+
+
+class Adjacency(NamedTuple):
+    starts: Ints
+    neighbours: Ints
+    weights: Floats
+
+
 Range = tuple[float, float]
 Position = tuple[float, float]
 """(t, AT) or (t, AFTER). They sort as tuples, so that a range from one to the next is a single point."""
@@ -36,8 +67,10 @@ GONE = -1
 """The degree of a deleted vertex."""
 
 _LOG_OF_ZERO = -1e100
-_LOG_OF_TWO = (0.6931471805599453, 2.3190468138462996e-17)
-_WIDE_NOISE = 1e-27
+_SPLITTER = 2.0**27 + 1
+_HIGH, _LOW = 0, 1
+_LOG_OF_TWO = DoubleDouble(0.6931471805599453, 2.3190468138462996e-17)
+_NOISE = 1e-27
 _WORK_BETWEEN_PAUSES = 2_000_000
 _BLOCK = 32
 
@@ -45,83 +78,91 @@ kernel = kernel_with(error_model="numpy")
 
 
 @helper
-def _add(a: Wide, b: Wide) -> Wide:
-    total = a[0] + b[0]
-    share = total - a[0]
-    error = (a[0] - (total - share)) + (b[0] - share) + a[1] + b[1]
+def _exactly(value: float) -> DoubleDouble:
+    return DoubleDouble(value, 0.0)
+
+
+@helper
+def _add(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
+    """Add by Knuth's two-sum, which recovers the rounding error of an addition."""
+    total = a.high + b.high
+    share = total - a.high
+    error = (a.high - (total - share)) + (b.high - share) + a.low + b.low
     rounded = total + error
-    return rounded, error - (rounded - total)
+    return DoubleDouble(rounded, error - (rounded - total))
 
 
 @helper
-def _subtract(a: Wide, b: Wide) -> Wide:
-    return _add(a, (-b[0], -b[1]))
+def _subtract(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
+    return _add(a, DoubleDouble(-b.high, -b.low))
 
 
 @helper
-def _multiply(a: Wide, b: Wide) -> Wide:
-    """Splits each double into halves of 26 bits, whose products are exact."""
-    a_spread, b_spread = 134217729.0 * a[0], 134217729.0 * b[0]
-    a_top, b_top = a_spread - (a_spread - a[0]), b_spread - (b_spread - b[0])
-    a_rest, b_rest = a[0] - a_top, b[0] - b_top
-    product = a[0] * b[0]
+def _multiply(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
+    """Multiply by Veltkamp's split of each double into halves of 26 bits, whose products are exact."""
+    a_spread, b_spread = _SPLITTER * a.high, _SPLITTER * b.high
+    a_top, b_top = a_spread - (a_spread - a.high), b_spread - (b_spread - b.high)
+    a_rest, b_rest = a.high - a_top, b.high - b_top
+    product = a.high * b.high
     error = ((a_top * b_top - product) + a_top * b_rest + a_rest * b_top) + a_rest * b_rest
-    return _add((product, 0.0), (error + a[0] * b[1] + a[1] * b[0], 0.0))
+    return _add(_exactly(product), _exactly(error + a.high * b.low + a.low * b.high))
 
 
 @helper
-def _divide(a: Wide, b: Wide) -> Wide:
-    first = a[0] / b[0]
-    return _add((first, 0.0), (_subtract(a, _multiply((first, 0.0), b))[0] / b[0], 0.0))
+def _divide(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
+    first = _exactly(a.high / b.high)
+    return _add(first, _exactly(_subtract(a, _multiply(first, b)).high / b.high))
 
 
 @helper
-def _log(value: float) -> Wide:
-    """By ln m = 2(z + z³/3 + z⁵/5 + ...) with z = (m − 1)/(m + 1), for the mantissa m nearest to 1."""
+def _log(value: float) -> DoubleDouble:
+    """Sum the series ln m = 2(z + z³/3 + ...) with z = (m − 1)/(m + 1), for the mantissa m nearest to 1."""
     mantissa, exponent = math.frexp(value)
     if mantissa < 0.7:
         mantissa, exponent = 2 * mantissa, exponent - 1
-    power = _divide((mantissa - 1, 0.0), _add((mantissa, 0.0), (1.0, 0.0)))
+    power = _divide(_exactly(mantissa - 1), _add(_exactly(mantissa), _exactly(1.0)))
     square, total, odd = _multiply(power, power), power, 1.0
-    while abs(power[0]) > 1e-32:
+    while abs(power.high) > 1e-32:
         power, odd = _multiply(power, square), odd + 2
-        total = _add(total, _divide(power, (odd, 0.0)))
-    return _add(_add(total, total), _multiply((float(exponent), 0.0), _LOG_OF_TWO))
+        total = _add(total, _divide(power, _exactly(odd)))
+    return _add(_add(total, total), _multiply(_exactly(float(exponent)), _LOG_OF_TWO))
 
 
 @kernel
-def wide_logs(values: Floats) -> Floats:
+def precise_logs(values: Floats) -> Floats:
     logs = np.empty((2, len(values)))
     for index, value in enumerate(values):
-        logs[0, index], logs[1, index] = _log(value) if value > 0 else (_LOG_OF_ZERO, 0.0)
+        logs[_HIGH, index], logs[_LOW, index] = _log(value) if value > 0 else _exactly(_LOG_OF_ZERO)
     return logs
 
 
 @helper
-def _overtakes(logs: Logs, course: Course, one: Entry, other: Entry) -> tuple[Position, bool]:
-    """(position, rising): `one` beats `other` from the position on if rising, and else before it."""
-    weights, degrees = logs
-    lead = _subtract((weights[0, one[0]], weights[1, one[0]]), (weights[0, other[0]], weights[1, other[0]]))
-    gain = (0.0, 0.0)
-    if min(weights[0, one[0]], weights[0, other[0]]) > _LOG_OF_ZERO:
-        if one[1] != other[1]:
-            gap = _subtract(
-                (degrees[0, other[1]], degrees[1, other[1]]), (degrees[0, one[1]], degrees[1, one[1]])
-            )
-            lead, gain = _add(lead, _multiply(course[0], gap)), _multiply(course[2], gap)
-        if one[2] != other[2]:
-            gap = _subtract(_log(other[2]), _log(one[2]))
-            lead, gain = _add(lead, _multiply(course[1], gap)), _add(gain, _multiply(course[3], gap))
-    level, wins_ties = abs(lead[0]) < _WIDE_NOISE, one[0] < other[0]
-    if abs(gain[0]) < _WIDE_NOISE:
-        return (-np.inf if (wins_ties if level else lead[0] > 0) else np.inf, AT), True
-    crossing = 0.0 if level else -_divide(lead, gain)[0]
-    return (crossing, AT if wins_ties == (gain[0] > 0) else AFTER), gain[0] > 0
+def _entry(logs: Floats, index: int | np.int64) -> DoubleDouble:
+    return DoubleDouble(logs[_HIGH, index], logs[_LOW, index])
 
 
 @helper
-def _beats(logs: Logs, course: Course, one: Entry, other: Entry, position: Position) -> bool:
-    turn, rising = _overtakes(logs, course, one, other)
+def _overtakes(logs: Logs, line: LineCoefficients, one: Contender, other: Contender) -> tuple[Position, bool]:
+    """Give (position, rising): `one` beats `other` from the position on if rising, and else before it."""
+    own, others = _entry(logs.of_weights, one.vertex), _entry(logs.of_weights, other.vertex)
+    lead, gain = _subtract(own, others), _exactly(0.0)
+    if min(own.high, others.high) > _LOG_OF_ZERO:
+        if one.degree != other.degree:
+            gap = _subtract(_entry(logs.of_sizes, other.degree), _entry(logs.of_sizes, one.degree))
+            lead, gain = _add(lead, _multiply(line.alpha, gap)), _multiply(line.alpha_step, gap)
+        if one.around != other.around:
+            gap = _subtract(_log(other.around), _log(one.around))
+            lead, gain = _add(lead, _multiply(line.beta, gap)), _add(gain, _multiply(line.beta_step, gap))
+    level, wins_ties = abs(lead.high) < _NOISE, one.vertex < other.vertex
+    if abs(gain.high) < _NOISE:
+        return (-np.inf if (wins_ties if level else lead.high > 0) else np.inf, AT), True
+    crossing = 0.0 if level else -_divide(lead, gain).high
+    return (crossing, AT if wins_ties == (gain.high > 0) else AFTER), gain.high > 0
+
+
+@helper
+def _beats(logs: Logs, line: LineCoefficients, one: Contender, other: Contender, position: Position) -> bool:
+    turn, rising = _overtakes(logs, line, one, other)
     return bool(rising == (turn <= position))
 
 
@@ -129,7 +170,7 @@ def _beats(logs: Logs, course: Course, one: Entry, other: Entry, position: Posit
 def _weight_around(
     starts: Ints, neighbours: Ints, weights: Floats, degree: NDArray[np.int32], vertex: int
 ) -> float:
-    """Rounded once, so that equal sums are equal whatever the order of their terms."""
+    """Sum by Neumaier's compensation, so that equal sums are equal whatever the order of their terms."""
     total, error = weights[vertex], 0.0
     for edge in range(starts[vertex], starts[vertex + 1]):
         weight = weights[neighbours[edge]] * (degree[neighbours[edge]] != GONE)
@@ -163,19 +204,24 @@ def _delete(
 
 
 @helper
-def _parameters(course: Course, t: float) -> tuple[float, float]:
-    return course[0][0] + t * course[2][0], course[1][0] + t * course[3][0]
+def _parameters(line: LineCoefficients, t: float) -> tuple[float, float]:
+    return line.alpha.high + t * line.alpha_step.high, line.beta.high + t * line.beta_step.high
 
 
 @helper
-def _uses_beta(course: Course) -> bool:
-    return course[1][0] != 0 or course[3][0] != 0
+def _uses_beta(line: LineCoefficients) -> bool:
+    return line.beta.high != 0 or line.beta_step.high != 0
 
 
 @helper
-def _doubt(course: Course, t: float) -> float:
-    """Far above the rounding error of a log score up to t, since no logarithm of a double exceeds 745."""
-    return 1e-11 * (1 + abs(course[0][0]) + abs(course[1][0]) + t * (abs(course[2][0]) + abs(course[3][0])))
+def _doubt(line: LineCoefficients, t: float) -> float:
+    """Give a margin far above a log score's rounding error. No logarithm of a double exceeds 745."""
+    return 1e-11 * (
+        1
+        + abs(line.alpha.high)
+        + abs(line.beta.high)
+        + t * (abs(line.alpha_step.high) + abs(line.beta_step.high))
+    )
 
 
 @kernel
@@ -184,7 +230,7 @@ def run(
     neighbours: Ints,
     weights: Floats,
     logs: Logs,
-    course: Course,
+    line: LineCoefficients,
     position: Position,
     order: Ints,
     stop: Bools,
@@ -194,9 +240,9 @@ def run(
     In a tournament tree, each node holds the better of its children's vertices.
     """
     count = len(weights)
-    alpha, beta = _parameters(course, position[0])
-    doubt, uses_beta = _doubt(course, position[0]), _uses_beta(course)
-    log_weight, log_degree = logs[0][0], logs[1][0]
+    alpha, beta = _parameters(line, position[0])
+    doubt, uses_beta = _doubt(line, position[0]), _uses_beta(line)
+    log_weight, log_degree = logs.of_weights[_HIGH], logs.of_sizes[_HIGH]
     degree, changed, listed = np.empty(count, np.int32), np.empty(count, np.int64), np.empty(count, np.bool_)
     score, around, winner = np.empty(count), np.empty(count), np.empty(2 * count, np.int64)
     for vertex in range(count):
@@ -221,11 +267,11 @@ def run(
                     best = rival
                 elif rival != GONE and score[rival] >= score[best] - doubt:
                     one, other = (
-                        (rival, np.int64(degree[rival]), around[rival]),
-                        (best, np.int64(degree[best]), around[best]),
+                        Contender(rival, np.int64(degree[rival]), around[rival]),
+                        Contender(best, np.int64(degree[best]), around[best]),
                     )
                     work += 20
-                    if _beats(logs, course, one, other, position):
+                    if _beats(logs, line, one, other, position):
                         best = rival
                 if winner[node] == best and best != vertex:
                     break
@@ -260,11 +306,11 @@ def _any(bits: NDArray[np.uint64], row: int) -> bool:
 @helper
 def _contenders(
     logs: Logs,
-    course: Course,
+    line: LineCoefficients,
     degree: NDArray[np.int32],
     log_around: Floats,
     ceilings: Floats,
-    whole: Range,
+    stretch: Range,
     part: Range,
     found: Ints,
     scores: Floats,
@@ -274,13 +320,13 @@ def _contenders(
     `ceilings` bounds the scores in each block of vertices at the two ends of the whole range, and so
     between them too. Most blocks are passed over on that bound; the others have it tightened.
     """
-    log_weight, log_degree = logs[0][0], logs[1][0]
+    log_weight, log_degree = logs.of_weights[_HIGH], logs.of_sizes[_HIGH]
     (alpha_low, beta_low), (alpha_high, beta_high) = (
-        _parameters(course, whole[0]),
-        _parameters(course, whole[1]),
+        _parameters(line, stretch[0]),
+        _parameters(line, stretch[1]),
     )
-    width, doubt = max(whole[1] - whole[0], 1e-300), _doubt(course, whole[1])
-    near, far = (part[0] - whole[0]) / width, (part[1] - whole[0]) / width
+    width, doubt = max(stretch[1] - stretch[0], 1e-300), _doubt(line, stretch[1])
+    near, far = (part[0] - stretch[0]) / width, (part[1] - stretch[0]) / width
     blocks, likeliest, highest = ceilings.shape[1], 0, -np.inf
     for block in range(blocks):
         ceiling = ceilings[0, block] + near * (ceilings[1, block] - ceilings[0, block])
@@ -367,7 +413,13 @@ def _remove(spans: _Spans, place: int, span_count: int, changed: Ints, deleted: 
 
 @helper
 def _rescore(
-    graph: Adjacency, logs: Logs, course: Course, whole: Range, spans: _Spans, slot: int, changed: Ints
+    graph: Adjacency,
+    logs: Logs,
+    line: LineCoefficients,
+    stretch: Range,
+    spans: _Spans,
+    slot: int,
+    changed: Ints,
 ) -> int:
     """Raise the ceilings over vertices whose neighbourhoods have changed. Gives the work done."""
     (starts, neighbours, weights), degree, ceilings = graph, spans.degrees[slot], spans.ceilings[slot]
@@ -382,8 +434,12 @@ def _rescore(
             spans.logs_around[slot, vertex] = log_around
             work += 5 * (starts[vertex + 1] - starts[vertex])
         for side in range(2):
-            alpha, beta = _parameters(course, whole[side])
-            score = logs[0][0, vertex] - alpha * logs[1][0, degree[vertex]] - beta * log_around
+            alpha, beta = _parameters(line, stretch[side])
+            score = (
+                logs.of_weights[_HIGH, vertex]
+                - alpha * logs.of_sizes[_HIGH, degree[vertex]]
+                - beta * log_around
+            )
             ceilings[side, vertex // _BLOCK] = max(ceilings[side, vertex // _BLOCK], score)
     return work
 
@@ -436,20 +492,24 @@ def _fullest(spans: _Spans, span_count: int) -> int:
 def _lead(
     graph: Adjacency,
     logs: Logs,
-    course: Course,
+    line: LineCoefficients,
     degree: NDArray[np.int32],
     rivals: Ints,
     first: Position,
     last: Position,
 ) -> tuple[int, Position]:
     """Which of the rivals leads at the first position, and until where."""
-    count, leader = len(rivals), (rivals[0], np.int64(0), 1.0)
+    count, leader = len(rivals), Contender(rivals[0], np.int64(0), 1.0)
     # Once round to find the leader, and once more to see who overtakes it.
     for index in range(2 * count if count > 1 else 0):
         vertex = rivals[index if index < count else index - count]
-        around = _weight_around(*graph, degree, vertex) if _uses_beta(course) else 1.0
-        rival = (vertex, np.int64(degree[vertex]), around)
-        turn, rising = _overtakes(logs, course, rival, leader) if index else (first, True)
+        around = (
+            _weight_around(graph.starts, graph.neighbours, graph.weights, degree, vertex)
+            if _uses_beta(line)
+            else 1.0
+        )
+        rival = Contender(vertex, np.int64(degree[vertex]), around)
+        turn, rising = _overtakes(logs, line, rival, leader) if index else (first, True)
         if index < count and rising == (turn <= first):
             leader = rival
         elif index >= count and rising and first < turn < last:
@@ -457,7 +517,7 @@ def _lead(
         elif index >= count and rising == (turn <= first) and first[1] == AT:
             # Crossings that are merely rounded to one double can beat each other in a circle there.
             last = (first[0], AFTER)
-    return leader[0], last
+    return leader.vertex, last
 
 
 # Typed, since the literals that they start from would have their callees compiled twice.
@@ -470,7 +530,7 @@ def sweep(
     neighbours: Ints,
     weights: Floats,
     logs: Logs,
-    course: Course,
+    line: LineCoefficients,
     begin: Position,
     end: Floats,
     capacity: int,
@@ -478,13 +538,14 @@ def sweep(
 ) -> Iterator[tuple[Position, NDArray[np.uint64]]]:
     """Run the rule at every position from `begin` up to `end`, and yield (position, vertices as bits).
 
-    The set at a position is the exclusive or of all that is yielded up to there. The range is held as
-    spans, each with its remaining graph. A span splits where its next pick changes, and neighbours merge
-    when they have the same graph left. The fullest graph goes first, so that none runs past a merger.
-    With more than `capacity` spans the last is given up, and `end` moves down to show it.
+    The set at a position is the exclusive or of all that is yielded up to there. This is a parametric
+    sweep that shares subproblems. The range is held as spans, each with its remaining graph. A span splits
+    where its next pick changes, and neighbours merge when they have the same graph left. The fullest graph
+    goes first, so that none runs past a merger. With more than `capacity` spans the last is given up,
+    and `end` moves down to show it.
     """
-    graph, count, whole = (starts, neighbours, weights), len(weights), (begin[0], end[0])
-    slots, words, uses_beta = capacity + 1, (count + 63) // 64, _uses_beta(course)
+    graph, count, stretch = Adjacency(starts, neighbours, weights), len(weights), (begin[0], end[0])
+    slots, words, uses_beta = capacity + 1, (count + 63) // 64, _uses_beta(line)
     spans = _Spans(
         np.empty(slots, np.int64),
         np.empty((slots, 2)),
@@ -501,7 +562,7 @@ def sweep(
     span_count, place, deleted, changes, work = 1, 0, 0, count, 0
     while True:
         _remove(spans, place, span_count, changed, deleted, changes)
-        work += _rescore(graph, logs, course, whole, spans, spans.slots[place], changed[deleted:changes])
+        work += _rescore(graph, logs, line, stretch, spans, spans.slots[place], changed[deleted:changes])
         for left in range(min(place, span_count - 2), max(place - 2, -1), -1):
             seam, freed = _end(spans, left), _merge(spans, left, span_count)
             if freed != GONE:
@@ -519,8 +580,8 @@ def sweep(
             spans.degrees[slot],
         )
         logs_around, ceilings, part = spans.logs_around[slot], spans.ceilings[slot], (first[0], limit[0])
-        rivals = _contenders(logs, course, degree, logs_around, ceilings, whole, part, found, scores)
-        leader, last = _lead(graph, logs, course, degree, found[:rivals], first, limit)
+        rivals = _contenders(logs, line, degree, logs_around, ceilings, stretch, part, found, scores)
+        leader, last = _lead(graph, logs, line, degree, found[:rivals], first, limit)
         if last < limit:
             _split(spans, place, span_count, last)
             span_count = min(span_count + 1, capacity)

@@ -39,7 +39,13 @@ class Optimum:
 
 
 def optima(graphs: Sequence[Graph], seconds: float = SECONDS, work: Work = INLINE) -> list[Optimum]:
-    """Solve each graph for at most so many seconds. Cancel ends the solver at once."""
+    """Find each graph's heaviest independent set with HiGHS, in at most so many `seconds` each.
+
+    Cancel ends the solver at once.
+
+    >>> [best.found.weight for best in optima([Graph.from_edges([3, 2], [])])]
+    [5.0]
+    """
     answers = {graph: _untried(graph) for graph in graphs}
     hard = [
         graph for graph, answer in answers.items() if not answer.proven and graph.edge_count <= MOST_EDGES

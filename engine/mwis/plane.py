@@ -10,8 +10,9 @@ import numpy as np
 from engine.arrays import Floats
 from engine.instances import Graph
 from engine.mwis import plane_kernels
-from engine.mwis.plane_kernels import FAILED, MOST_CORNERS
-from engine.mwis.rule import IndependentSet, drive, kernel_arrays
+from engine.mwis.line_kernels import Adjacency
+from engine.mwis.plane_kernels import MOST_CORNERS, Tiling
+from engine.mwis.rule import IndependentSet, kernel_arrays, run_to_end
 from engine.partition.family import Axis, Partition, Region
 from engine.partition.geometry import box
 from engine.work import Work
@@ -45,24 +46,27 @@ def plane(
     shapes[0, :4], sizes[0] = np.hstack([box(axes), edges]), 4
     vertices[0] = np.packbits(np.arange(64 * vertices.shape[1]) < count, bitorder="little").view(np.uint64)
     thin = _THIN * max(across.high, up.high)
-    start = partial(plane_kernels.search, kernel_arrays(graph)[:3], tasks, cells, thin)
+    start = partial(plane_kernels.search, Adjacency(*kernel_arrays(graph)[:3]), tasks, cells, thin)
     shown = cache(preview)
-    with closing(drive(start, work)) as search:
-        for steps, done, made in search:
+    with closing(run_to_end(start, work)) as search:
+        for progress in search:
+            steps, done, _, failed = progress
             hopeless = steps > budget / 8 and steps > _HOPELESS * budget * done
-            if made == FAILED or steps > budget or hopeless:
+            if failed or steps > budget or hopeless:
                 return None
             work.report(max(done, steps / budget), "Finding the exact regions")
             if steps > _LONG and not shown.cache_info().currsize:
                 work.partial(shown)
     polygons: dict[bytes, list[Floats]] = defaultdict(list)
-    for polygon, size, bits in zip(*(part[:made] for part in cells), strict=True):
+    for polygon, size, bits in zip(*(part[: progress.cells] for part in cells), strict=True):
         polygons[bits.tobytes()].append(polygon[:size, :2].copy())
     regions = (Region(tuple(own), IndependentSet.from_bits(graph, bits)) for bits, own in polygons.items())
     return Partition(axes, regions=tuple(regions))
 
 
-def _room(cells: int, vertices: int) -> plane_kernels.Cells:
-    """Pages that are never written cost no memory."""
+def _room(cells: int, vertices: int) -> Tiling:
+    """Make room for cells. Pages that are never written cost no memory."""
     words = vertices // 64 + 1
-    return np.empty((cells, MOST_CORNERS, 5)), np.empty(cells, np.int64), np.empty((cells, words), np.uint64)
+    return Tiling(
+        np.empty((cells, MOST_CORNERS, 5)), np.empty(cells, np.int64), np.empty((cells, words), np.uint64)
+    )

@@ -18,8 +18,16 @@ from engine.compiling import helper, kernel_with
 from engine.mwis.line_kernels import Adjacency
 
 Bits = NDArray[np.uint64]
-Cells = tuple[Floats, Ints, Bits]
-"""Polygons, their numbers of corners, and a set of vertices for each."""
+
+
+class Tiling(NamedTuple):
+    """Room for convex cells, each with a set of vertices."""
+
+    polygons: Floats
+    sizes: Ints
+    """Each polygon's number of corners."""
+    sets: Bits
+
 
 MOST_CORNERS = 24
 FAILED = -1
@@ -28,6 +36,8 @@ _NONE = -1
 _VERTICES_A_PICK = 32
 """A component is searched for parts again after one pick for so many of its vertices."""
 
+# The columns of a polygon, a row a corner.
+_X, _Y, _A, _B, _C, _POLYGON_COLUMNS = range(6)
 # The columns of `terms`, a row a vertex. Its size is d + 1, and "around" is W.
 _LOG_WEIGHT, _LOG_SIZE, _LOG_AROUND, _SIZE, _AROUND, _LEAST_SIZE, _LEAST_AROUND = range(7)
 # The columns of `_obstacle`'s notes, then the states and the sources that they hold.
@@ -49,39 +59,45 @@ def _flip(bits: Bits, vertex: int) -> None:
 
 
 @helper
-def _copy(source: Cells, one: int, target: Cells, other: int) -> None:
-    target[1][other] = source[1][one]
-    for corner in range(source[1][one]):
-        for column in range(5):
-            target[0][other, corner, column] = source[0][one, corner, column]
-    for word in range(source[2].shape[1]):
-        target[2][other, word] = source[2][one, word]
+def _copy(source: Tiling, one: int, target: Tiling, other: int) -> None:
+    target.sizes[other] = source.sizes[one]
+    for corner in range(source.sizes[one]):
+        for column in range(_POLYGON_COLUMNS):
+            target.polygons[other, corner, column] = source.polygons[one, corner, column]
+    for word in range(source.sets.shape[1]):
+        target.sets[other, word] = source.sets[one, word]
+
+
+@helper
+def _edge(polygon: Floats, corner: int) -> tuple[float, float, float]:
+    return polygon[corner, _A], polygon[corner, _B], polygon[corner, _C]
 
 
 @helper
 def _reach(polygon: Floats, size: int, a: float, b: float, c: float) -> tuple[float, float]:
-    """The least and the greatest of a·x + b·y − c."""
+    """Give the least and the greatest over the corners of a·x + b·y − c."""
     least, greatest = np.inf, -np.inf
     for corner in range(size):
-        side = a * polygon[corner, 0] + b * polygon[corner, 1] - c
+        side = a * polygon[corner, _X] + b * polygon[corner, _Y] - c
         least, greatest = min(least, side), max(greatest, side)
     return least, greatest
 
 
 @helper
 def _area(polygon: Floats, size: int) -> float:
-    twice, x, y = 0.0, polygon[0, 0], polygon[0, 1]
+    """Measure a polygon by the shoelace formula."""
+    twice, x, y = 0.0, polygon[0, _X], polygon[0, _Y]
     for corner in range(2, size):
-        twice += (polygon[corner - 1, 0] - x) * (polygon[corner, 1] - y)
-        twice -= (polygon[corner, 0] - x) * (polygon[corner - 1, 1] - y)
+        twice += (polygon[corner - 1, _X] - x) * (polygon[corner, _Y] - y)
+        twice -= (polygon[corner, _X] - x) * (polygon[corner - 1, _Y] - y)
     return twice / 2
 
 
 @helper
 def _clip(polygon: Floats, size: int, a: float, b: float, c: float, thin: float, spare: Floats) -> int:
-    """Keep where a·x + b·y ≥ c, and count the corners left. Corners within `thin` of the line are on it.
+    """Keep where a·x + b·y ≥ c, by Sutherland and Hodgman's method, and count the corners left.
 
-    FAILED means too many corners.
+    Corners within `thin` of the line are on it. FAILED means too many corners.
     """
     least, greatest = _reach(polygon, size, a, b, c)
     if greatest <= thin:
@@ -91,34 +107,32 @@ def _clip(polygon: Floats, size: int, a: float, b: float, c: float, thin: float,
     kept = 0
     for corner in range(size):
         following = corner + 1 if corner + 1 < size else 0
-        x, y, next_x, next_y = (
-            polygon[corner, 0],
-            polygon[corner, 1],
-            polygon[following, 0],
-            polygon[following, 1],
-        )
+        x, y = polygon[corner, _X], polygon[corner, _Y]
+        next_x, next_y = polygon[following, _X], polygon[following, _Y]
         side, next_side = a * x + b * y - c, a * next_x + b * next_y - c
-        edge = (polygon[corner, 2], polygon[corner, 3], polygon[corner, 4])
+        edge = _edge(polygon, corner)
         if side >= -thin:
-            spare[kept, 0], spare[kept, 1] = x, y
-            spare[kept, 2], spare[kept, 3], spare[kept, 4] = (a, b, c) if side <= thin < -next_side else edge
+            spare[kept, _X], spare[kept, _Y] = x, y
+            spare[kept, _A], spare[kept, _B], spare[kept, _C] = (
+                (a, b, c) if side <= thin < -next_side else edge
+            )
             kept += 1
         if min(side, next_side) < -thin and max(side, next_side) > thin:
             share = side / (side - next_side)
-            spare[kept, 0], spare[kept, 1] = x + share * (next_x - x), y + share * (next_y - y)
-            spare[kept, 2], spare[kept, 3], spare[kept, 4] = (a, b, c) if side > 0 else edge
+            spare[kept, _X], spare[kept, _Y] = x + share * (next_x - x), y + share * (next_y - y)
+            spare[kept, _A], spare[kept, _B], spare[kept, _C] = (a, b, c) if side > 0 else edge
             kept += 1
     if kept > MOST_CORNERS:
         return FAILED
     for corner in range(kept):
-        for column in range(5):
+        for column in range(_POLYGON_COLUMNS):
             polygon[corner, column] = spare[corner, column]
     return kept
 
 
 @helper
 def _log_ratio(one: float, other: float) -> float:
-    """Accurate also where the two are close, and the same but for its sign when they are swapped."""
+    """Give ln(one / other), accurately also where they are close, and exactly negated if swapped."""
     low, high = min(one, other), max(one, other)
     size = math.log1p((high - low) / low) if high < 2 * low else math.log(high) - math.log(low)
     return size if one > other else -size
@@ -142,7 +156,7 @@ def _measure(graph: Adjacency, within: Bits, vertex: int, terms: Floats) -> int:
 
 @helper
 def _component(graph: Adjacency, unseen: Bits, root: int, members: Ints) -> int:
-    """List the root's component, take it out of `unseen`, and count it."""
+    """List the root's component breadth first, take it out of `unseen`, and count it."""
     starts, neighbours, _ = graph
     members[0], count, index = root, 1, 0
     _flip(unseen, root)
@@ -180,7 +194,7 @@ def _contenders(
 ) -> int:
     """List a vertex that leads in the polygon's middle, then all that beat it somewhere, and count them."""
     (left, right), (bottom, top) = _reach(polygon, size, 1.0, 0.0, 0.0), _reach(polygon, size, 0.0, 1.0, 0.0)
-    x, y = (polygon[0, 0] + polygon[size // 2, 0]) / 2, (polygon[0, 1] + polygon[size // 2, 1]) / 2
+    x, y = (polygon[0, _X] + polygon[size // 2, _X]) / 2, (polygon[0, _Y] + polygon[size // 2, _Y]) / 2
     leader, best = members[0], -np.inf
     for index in range(count):
         vertex = members[index]
@@ -222,8 +236,9 @@ def _obstacle(
     counted: Ints,
     stamp: int,
 ) -> tuple[int, int]:
-    """A rival whose order with the leader may change the set, or _NONE. Also gives the steps taken.
+    """Find a rival whose order with the leader may change the set, or _NONE, and count the steps.
 
+    This is a partial-order reduction: picks that commute need no cut between them.
     `queue` holds the leader and its rivals, and grows to hold every *early* vertex: one that might be
     picked with a score above the leader's. Each is assumed picked, which thins the neighbourhoods of
     vertices two edges away, and may make them early in turn. Picks only raise scores, so order matters
@@ -297,7 +312,7 @@ def _obstacle(
 
 
 @helper
-def _fuse(cells: Cells, group: Ints, count: int, bound: int, thin: float, spare: Floats) -> bool:
+def _fuse(cells: Tiling, group: Ints, count: int, bound: int, thin: float, spare: Floats) -> bool:
     """If a group of cells has a convex union, put it in the first one's place, and empty the others.
 
     The edges that have the whole group on their inner side enclose the union, and no more if it is convex.
@@ -310,7 +325,7 @@ def _fuse(cells: Cells, group: Ints, count: int, bound: int, thin: float, spare:
         polygon = polygons[group[index]]
         area += _area(polygon, sizes[group[index]])
         for edge in range(sizes[group[index]]):
-            a, b, c = polygon[edge, 2], polygon[edge, 3], polygon[edge, 4]
+            a, b, c = _edge(polygon, edge)
             for other in range(count):
                 if (
                     other != index
@@ -328,8 +343,8 @@ def _fuse(cells: Cells, group: Ints, count: int, bound: int, thin: float, spare:
     for index in range(count):
         sizes[group[index]] = 0
     sizes[bound + 1] = size
-    for word in range(cells[2].shape[1]):
-        cells[2][bound + 1, word] = cells[2][group[0], word]
+    for word in range(cells.sets.shape[1]):
+        cells.sets[bound + 1, word] = cells.sets[group[0], word]
     _copy(cells, bound + 1, cells, group[0])
     return True
 
@@ -338,16 +353,16 @@ def _fuse(cells: Cells, group: Ints, count: int, bound: int, thin: float, spare:
 def _touch(polygons: Floats, sizes: Ints, one: int, other: int, thin: float) -> bool:
     """Whether two cells have edges that face each other across one line."""
     for edge in range(sizes[one]):
-        a, b, c = polygons[one, edge, 2], polygons[one, edge, 3], polygons[one, edge, 4]
+        a, b, c = _edge(polygons[one], edge)
         for facing in range(sizes[other]):
-            gap = abs(a + polygons[other, facing, 2]) + abs(b + polygons[other, facing, 3])
-            if gap < 1e-9 and abs(c + polygons[other, facing, 4]) < 100 * thin:
+            gap = abs(a + polygons[other, facing, _A]) + abs(b + polygons[other, facing, _B])
+            if gap < 1e-9 and abs(c + polygons[other, facing, _C]) < 100 * thin:
                 return True
     return False
 
 
 @helper
-def _unite(cells: Cells, first: int, last: int, thin: float, spare: Floats, room: Ints) -> tuple[int, int]:
+def _unite(cells: Tiling, first: int, last: int, thin: float, spare: Floats, room: Ints) -> tuple[int, int]:
     """Fuse cells that hold one set, inside the polygon at `last`. Gives their new end and the steps."""
     polygons, sizes, sets = cells
     count = last - first
@@ -395,18 +410,18 @@ def _unite(cells: Cells, first: int, last: int, thin: float, spare: Floats, room
 
 
 @helper
-def _overlay(cells: Cells, one: int, first: int, last: int, made: int, thin: float, spare: Floats) -> int:
+def _overlay(cells: Tiling, one: int, first: int, last: int, made: int, thin: float, spare: Floats) -> int:
     """Add at `made` the overlaps of one cell with a range of others, and give the new end, or FAILED."""
     polygons, sizes, sets = cells
     for other in range(first, last):
         for edge in range(sizes[other]):
-            a, b, c = polygons[other, edge, 2], polygons[other, edge, 3], polygons[other, edge, 4]
+            a, b, c = _edge(polygons[other], edge)
             if _reach(polygons[one], sizes[one], a, b, c)[1] <= thin:
                 break
         else:
             _copy(cells, one, cells, made)
             for edge in range(sizes[other]):
-                a, b, c = polygons[other, edge, 2], polygons[other, edge, 3], polygons[other, edge, 4]
+                a, b, c = _edge(polygons[other], edge)
                 sizes[made] = _clip(polygons[made], sizes[made], a, b, c, thin, spare)
                 if sizes[made] == FAILED:
                     return FAILED
@@ -487,7 +502,7 @@ def _advance(
     members, terms, queue, notes, counted = room
     left = vertices
     for picked in range(1 + vertices // _VERTICES_A_PICK):
-        rivals = _contenders(graph[2], terms, members, left, polygon, size, thin, queue)
+        rivals = _contenders(graph.weights, terms, members, left, polygon, size, thin, queue)
         leader, steps = queue[0], steps + 1 + left // 4
         if rivals > 1:
             rival, taken = _obstacle(
@@ -509,7 +524,7 @@ def _advance(
 
 @helper
 def _branch(
-    tasks: Cells,
+    tasks: Tiling,
     plans: _Plans,
     waiting: int,
     made: int,
@@ -520,7 +535,7 @@ def _branch(
     spare: Floats,
 ) -> bool:
     """Cut the task in hand along a line: push a task to finish, then one for each half. Gives success."""
-    (shapes, sizes, sets), (a, b, c), held = tasks, line, len(tasks[1]) - 1
+    (shapes, sizes, sets), (a, b, c), held = tasks, line, len(tasks.sizes) - 1
     if waiting + 3 >= held:
         return False
     _copy(tasks, held, tasks, waiting)
@@ -573,26 +588,33 @@ def _clear(room: _Room, weights: Floats) -> None:
         counted[arc] = _NONE
 
 
+class SearchProgress(NamedTuple):
+    steps: int
+    share_done: float
+    cells: int
+    failed: bool
+    """A stack is full, or a polygon has too many corners."""
+
+
 # Typed, since the literal 0 that they start from would have their callees compiled twice.
 @kernel_with(
     error_model="numpy",
     locals=dict.fromkeys(("made", "root", "steps", "waiting"), int64),
 )
 def search(
-    graph: Adjacency, tasks: Cells, cells: Cells, thin: float, stop: Bools
-) -> Iterator[tuple[int, float, int]]:
-    """Tile the first task's polygon with cells of one set each. Yields (steps, share done, cells so far).
+    graph: Adjacency, tasks: Tiling, cells: Tiling, thin: float, stop: Bools
+) -> Iterator[SearchProgress]:
+    """Tile the first task's polygon with cells of one set each, by divide and conquer.
 
     To solve a set of vertices on a polygon, take each component on its own, and pick for as long as
     there is no obstacle. At an obstacle, cut the polygon where the two vertices tie, and solve the
     component on each half. Then finish: unite the halves' tilings, which undoes a cut that changed
     nothing, and overlay the result on the other components' tiling.
 
-    The recursion is kept on two stacks, of tasks and of cells, so that it can pause. A count of FAILED
-    means that a stack is full, or that a polygon has too many corners.
+    The recursion is kept on two stacks, of tasks and of cells, so that it can pause.
     """
     _, neighbours, weights = graph
-    count, words, held = len(weights), tasks[2].shape[1], len(tasks[1]) - 1
+    count, words, held = len(weights), tasks.sets.shape[1], len(tasks.sizes) - 1
     (shapes, shape_sizes, vertex_sets), (_, sizes, sets) = tasks, cells
     plans = _Plans(
         np.empty(held, np.int64), np.empty(held, np.int64), np.empty(held, np.int64), np.empty(held)
@@ -600,32 +622,33 @@ def search(
     members, terms, queue = np.empty(count, np.int64), np.empty((count, 7)), np.empty(3 * count, np.int64)
     room = _Room(members, terms, queue, np.empty((count, 5), np.int64), np.empty(len(neighbours), np.int64))
     unseen, component = np.empty(words, np.uint64), np.empty(words, np.uint64)
-    spare, buckets = np.empty((2 * MOST_CORNERS, 5)), np.empty(4 * len(sizes), np.int64)
+    spare, buckets = np.empty((2 * MOST_CORNERS, _POLYGON_COLUMNS)), np.empty(4 * len(sizes), np.int64)
     finishers, firsts, middles, shares = plans
     _clear(room, weights)
     finishers[0], shares[0] = 0, 1.0
-    waiting, made, steps, pause, done = 1, 0, 0, 0, 0.0
+    waiting, made, steps, pause, done, failed = 1, 0, 0, 0, 0.0, False
     # The task in hand is moved to the last place, since its own is soon reused.
     within, shape = vertex_sets[held], shapes[held]
-    while waiting and made != FAILED and not stop[0]:
+    while waiting and not failed and not stop[0]:
         waiting -= 1
         if made + 2 >= len(sizes):
-            made = FAILED
+            failed = True
         elif finishers[waiting] == _NONE:
             first, middle = firsts[waiting], middles[waiting]
             _copy(tasks, waiting, cells, made)
             last, taken = _unite(cells, middle, made, thin, spare, buckets)
             made, steps = last, steps + taken
             for one in range(first, middle):
-                roomy = made != FAILED and made + last - middle < len(sizes)
-                made = _overlay(cells, one, middle, last, made, thin, spare) if roomy else FAILED
-                steps += last - middle
+                roomy = not failed and made + last - middle < len(sizes)
+                end = _overlay(cells, one, middle, last, made, thin, spare) if roomy else FAILED
+                failed = failed or end == FAILED
+                made, steps = max(made, end), steps + last - middle
                 if steps > pause:
                     pause = steps + _STEPS_BETWEEN_PAUSES
-                    yield steps, done, made
+                    yield SearchProgress(steps, done, made, failed)
             for cell in range(last, made):
                 _copy(cells, cell, cells, first + cell - last)
-            made = made if made == FAILED else first + made - last
+            made = first + made - last
         else:
             _copy(tasks, waiting, tasks, held)
             _copy(tasks, waiting, cells, made)
@@ -634,7 +657,7 @@ def search(
             size, share, chosen = shape_sizes[held], shares[waiting], sets[made]
             steps += _take_up(graph, within, unseen, chosen, terms)
             base, root = waiting, 0
-            while root < count and made != FAILED:
+            while root < count and not failed:
                 if not _has(unseen, root):
                     root += 1 if unseen[root >> 6] else 64 - (root & 63)
                     continue
@@ -652,15 +675,13 @@ def search(
                         unseen[word] |= component[word] & within[word]
                 else:
                     line = _tie_line(weights, terms, leader, rival)
-                    if _branch(tasks, plans, waiting, made, line, component, vertices, thin, spare):
-                        waiting += 3
-                    else:
-                        made = FAILED
+                    failed = not _branch(tasks, plans, waiting, made, line, component, vertices, thin, spare)
+                    waiting += 0 if failed else 3
                 if steps > pause:
                     pause = steps + _STEPS_BETWEEN_PAUSES
-                    yield steps, done, made
+                    yield SearchProgress(steps, done, made, failed)
                     root = count if stop[0] else root
             _share_out(shares, base, waiting, share)
             done += 0.0 if waiting > base else share
-            made += made != FAILED
-    yield steps, done, made
+            made += 1
+    yield SearchProgress(steps, done, made, failed)

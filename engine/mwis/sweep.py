@@ -11,8 +11,16 @@ from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis import line_kernels
 from engine.mwis.line_kernels import AFTER, AT, Position
-from engine.mwis.rule import ALPHA_AXIS, IndependentSet, Line, check_parameter, drive, kernel_arrays
+from engine.mwis.rule import (
+    ALPHA_AXIS,
+    IndependentSet,
+    check_parameter,
+    coefficients,
+    kernel_arrays,
+    run_to_end,
+)
 from engine.partition.family import Axis, Partition, Piece
+from engine.partition.line import ParameterLine
 from engine.work import INLINE, Work
 
 Stretch = tuple[Position, Position]
@@ -38,7 +46,7 @@ def last_breakpoint_bound(graph: Graph) -> float:
 
 
 def sweep(
-    graph: Graph, low: float = 0.0, high: float = 4.0, line: Line = ALPHA_AXIS, work: Work = INLINE
+    graph: Graph, low: float = 0.0, high: float = 4.0, line: ParameterLine = ALPHA_AXIS, work: Work = INLINE
 ) -> Partition[IndependentSet]:
     """Every piece for t from `low` to `high`, which may be inf along the α axis.
 
@@ -85,15 +93,19 @@ def _stretches(low: float, high: float, count: int) -> list[Stretch]:
     return list(pairwise([(low, AT), *((t, AT) for t in inner if low < t < high), (high, AFTER)]))
 
 
-def _sweep_stretch(graph: Graph, line: Line, stretch: Stretch, work: Work) -> list[tuple[Position, int]]:
+def _sweep_stretch(
+    graph: Graph, line: ParameterLine, stretch: Stretch, work: Work
+) -> list[tuple[Position, int]]:
     """Where each set starts, with the set as the bits of an integer."""
     begin, goal = stretch
     sets = []
     while begin < goal:
         end = np.array(goal)
         changes: dict[Position, int] = defaultdict(int)
-        start = partial(line_kernels.sweep, *kernel_arrays(graph), line.course, begin, end, _MOST_SPANS)
-        for position, words in drive(start, work):
+        start = partial(
+            line_kernels.sweep, *kernel_arrays(graph), coefficients(line), begin, end, _MOST_SPANS
+        )
+        for position, words in run_to_end(start, work):
             changes[position] ^= int.from_bytes(words.tobytes(), "little")
         begin, bits = (float(end[0]), float(end[1])), 0
         for position in sorted(changes):

@@ -102,7 +102,7 @@ class Cells:
 
     @staticmethod
     def of(axes: tuple[Axis, ...], groups: Sequence[Sequence[Floats]]) -> "Cells":
-        """From each owner's polygons."""
+        """Pack a group of polygons for each owner."""
         polygons = [polygon for group in groups for polygon in group]
         corners = to_unit(np.concatenate([np.empty((0, 2)), *polygons]), axes)
         starts = np.cumsum([0, *map(len, polygons)], dtype=np.int64)

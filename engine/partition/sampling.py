@@ -15,7 +15,7 @@ from engine.work import INLINE, Work
 Instance = TypeVar("Instance")
 Outcome = TypeVar("Outcome")
 
-Cache = Callable[[Hashable, Callable[[], Any]], Any]
+Remember = Callable[[Hashable, Callable[[], Any]], Any]
 """Gives the value kept under a key, calling the function for it if there is none."""
 
 SAMPLES = 4096
@@ -33,7 +33,7 @@ def partition_or_sample(
     family: Family[Instance, Outcome],
     instance: Instance,
     work: Work = INLINE,
-    cache: Cache = no_cache,
+    cache: Remember = no_cache,
     samples: int = SAMPLES,
 ) -> Partition[Outcome]:
     # The two are kept apart, so that asking for more samples does not repeat a failed exact attempt.

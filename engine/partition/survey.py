@@ -12,7 +12,7 @@ from engine.partition.family import Axis, Family, Partition, Point
 from engine.partition.geometry import TOLERANCE, Cells, area, distances, from_unit, inner_point, to_unit
 from engine.partition.overlay import Overlay, Surface
 from engine.partition.raster import rasterise
-from engine.partition.sampling import Cache, no_cache, partition_or_sample
+from engine.partition.sampling import Remember, no_cache, partition_or_sample
 from engine.partition.steps import Steps, finite_end, weighted_sum
 from engine.work import INLINE, Work
 
@@ -23,7 +23,7 @@ _GROWTH_BETWEEN_OFFERS = 1.15
 
 
 @dataclass(frozen=True, eq=False)
-class Dual(Generic[Instance]):
+class DualFunction(Generic[Instance]):
     """One instance's dual function: its utility as the parameters vary."""
 
     instance: Instance
@@ -36,7 +36,7 @@ class Dual(Generic[Instance]):
 
 
 @dataclass(frozen=True, eq=False)
-class Optimum:
+class BestPiece:
     """The greatest mean utility on any piece with length or area, and where it is reached."""
 
     value: float
@@ -60,7 +60,7 @@ class Survey(Generic[Instance]):
 
     family: Family[Instance, Any]
     file_count: int
-    duals: tuple[Dual[Instance], ...]
+    duals: tuple[DualFunction[Instance], ...]
     undefined: tuple[tuple[int, int], ...]
     """The (file, position) of each instance left out because its utility is undefined."""
     finished: bool = True
@@ -112,7 +112,7 @@ class Survey(Generic[Instance]):
     def measure(self, point: Point, work: Work = INLINE) -> Floats:
         """Each dual's utility, from running the algorithm. This is right on a boundary too."""
 
-        def utility(dual: Dual[Instance], inner: Work) -> float | None:
+        def utility(dual: DualFunction[Instance], inner: Work) -> float | None:
             return self.family.utility(dual.instance, self.family.run(dual.instance, point, inner))
 
         return np.array(work.map(utility, self.duals), np.float64)
@@ -140,15 +140,15 @@ class Survey(Generic[Instance]):
         cells = self.overlay.cells
         return rasterise(cells, self.overlay.values * self.weights(files)[cells.owners], shape, window, work)
 
-    def best(self, files: Sequence[int], work: Work = INLINE) -> Optimum:
+    def best(self, files: Sequence[int], work: Work = INLINE) -> BestPiece:
         """Exact empirical risk minimisation on these files. It runs the algorithm nowhere."""
         if self.steps:
             value, ranges = self.curve(files).highest(self.scale)
             ranges.sort(key=lambda ends: ends[0] - ends[1])
             low, high = ranges[0][0], finite_end(*ranges[0])
-            return Optimum(value, ((low + high) / 2,), ((high - low) / 2,), ranges=tuple(ranges))
+            return BestPiece(value, ((low + high) / 2,), ((high - low) / 2,), ranges=tuple(ranges))
         value, cells = self.overlay.highest(self.weights(files), self.scale, work)
-        return Optimum(value, *_deep_inside(cells, self.family.axes), cells=tuple(cells))
+        return BestPiece(value, *_deep_inside(cells, self.family.axes), cells=tuple(cells))
 
 
 def _deep_inside(cells: list[Floats], axes: tuple[Axis, ...]) -> tuple[Point, Point]:
@@ -181,23 +181,32 @@ def survey(
     family: Family[Instance, Any],
     files: Sequence[Sequence[Instance]],
     work: Work = INLINE,
-    cache: Cache = no_cache,
+    cache: Remember = no_cache,
 ) -> Survey[Instance]:
-    """Partition each file's instances, in parallel, offering the survey so far as they finish."""
+    """Partition a Family's instances in parallel, offering the survey so far as they finish.
+
+    `files` holds a list of instances for each file, and `cache` keeps partitions from call to call.
+
+    >>> from engine.instances import Graph
+    >>> from engine.mwis import GreedyFamily
+    >>> star = Graph.from_edges([3, 2, 2], [(0, 1), (0, 2)])
+    >>> survey(GreedyFamily(measure="weight"), [[star]]).curve([0]).values.tolist()
+    [3.0, 4.0]
+    """
     # Files take turns, so that an early result already speaks for many of them.
     places = sorted(
         ((file, position) for file, instances in enumerate(files) for position in range(len(instances))),
         key=lambda place: place[::-1],
     )
 
-    def explore(place: tuple[int, int], inner: Work) -> Dual[Instance] | None:
+    def explore(place: tuple[int, int], inner: Work) -> DualFunction[Instance] | None:
         instance = files[place[0]][place[1]]
         partition = partition_or_sample(family, instance, inner, cache)
         function = dual_function(family, instance, partition)
         count = len(partition.pieces) + len(partition.regions)
-        return Dual(instance, *place, function, count, partition.exact) if function else None
+        return DualFunction(instance, *place, function, count, partition.exact) if function else None
 
-    found: dict[tuple[int, int], Dual[Instance] | None] = {}
+    found: dict[tuple[int, int], DualFunction[Instance] | None] = {}
 
     def so_far() -> Survey[Instance]:
         duals = tuple(dual for place in sorted(found) if (dual := found[place]))

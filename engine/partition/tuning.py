@@ -16,7 +16,7 @@ from engine.partition.family import Point
 from engine.partition.geometry import TOLERANCE, Cells
 from engine.partition.sampling import nearest_sample
 from engine.partition.steps import SAME_VALUE
-from engine.partition.survey import Optimum, Survey
+from engine.partition.survey import BestPiece, Survey
 from engine.work import INLINE, Work
 
 Instance = TypeVar("Instance")
@@ -45,16 +45,43 @@ class Tuning(Generic[Instance]):
     train: tuple[int, ...]
     test: tuple[int, ...]
     """Both hold only files that are scored."""
-    optimum: Optimum
+    optimum: BestPiece
     recommended: Trial
     defaults: dict[str, Trial]
     comparisons: dict[str, Comparison]
     """The recommended value against each default on the test files, if there are any."""
-    notices: tuple[str, ...]
+
+    @property
+    def better_defaults(self) -> list[str]:
+        """The defaults that beat the best piece in training, from a boundary or from outside the ranges."""
+        least = self.recommended.train + SAME_VALUE * self.survey.scale
+        return [name for name, default in self.defaults.items() if default.train > least]
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether running the algorithm in the best piece gave what the piece promises."""
+        return abs(self.recommended.train - self.optimum.value) <= SAME_VALUE * self.survey.scale
+
+    @property
+    def walls(self) -> list[tuple[str, float]]:
+        """The finite ends of the ranges that cut the best piece off. A mere corner on one is not cut off."""
+        axes, optimum = self.survey.family.axes, self.optimum
+        if optimum.ranges:
+            ends = {axes[0].low, axes[0].high} & set(optimum.ranges[0])
+            return [(axes[0].name, end) for end in sorted(ends) if np.isfinite(end)]
+        cells = Cells.of(axes, [optimum.cells])
+        real = np.hypot(*(cells.ends - cells.corners).T) > TOLERANCE
+        edges = np.stack([cells.corners[real], cells.ends[real]])
+        return [
+            (axis.name, end)
+            for index, axis in enumerate(axes)
+            for wall, end in enumerate((axis.low, axis.high))
+            if (np.abs(edges[:, :, index] - wall) <= TOLERANCE).all(axis=0).any()
+        ]
 
 
 @dataclass(frozen=True)
-class Split:
+class RandomSplit:
     """Tuning on one random split. The mean utilities are read from the pieces."""
 
     point: Point
@@ -66,7 +93,17 @@ class Split:
 def tune(
     survey: Survey[Instance], train: Sequence[int], test: Sequence[int] = (), work: Work = INLINE
 ) -> Tuning[Instance]:
-    """Tune on the files `train`. The files `test` are only measured, and play no part in the choice."""
+    """Find the best parameters for some files of a survey, and check them by running the algorithm.
+
+    `train` and `test` are indices of files. Those in `test` play no part in the choice.
+
+    >>> from engine.instances import Graph
+    >>> from engine.mwis import GreedyFamily
+    >>> from engine.partition.survey import survey
+    >>> star = Graph.from_edges([3, 2, 2], [(0, 1), (0, 2)])
+    >>> tune(survey(GreedyFamily(measure="weight"), [[star]]), train=[0]).recommended.train
+    4.0
+    """
     train, test = ([file for file in files if file in survey.scored] for files in (train, test))
     if not train:
         raise InputError(
@@ -90,8 +127,7 @@ def tune(
         for name, default in defaults.items()
         if test
     }
-    notices = tuple(_notices(survey, optimum, recommended, defaults))
-    return Tuning(survey, tuple(train), tuple(test), optimum, recommended, defaults, comparisons, notices)
+    return Tuning(survey, tuple(train), tuple(test), optimum, recommended, defaults, comparisons)
 
 
 def try_point(
@@ -105,15 +141,15 @@ def try_point(
 
 def repeated_splits(
     survey: Survey[Any], test_count: int, repeats: int, seed: int = 0, work: Work = INLINE
-) -> tuple[Split, ...]:
+) -> tuple[RandomSplit, ...]:
     """Tune again and again, each time holding out `test_count` of the scored files, drawn at random."""
     random = np.random.default_rng(seed)
 
-    def split(files: list[int], inner: Work) -> Split:
+    def split(files: list[int], inner: Work) -> RandomSplit:
         test, train = sorted(files[:test_count]), files[test_count:]
         optimum = survey.best(train, inner)
         held_out = float(survey.utilities(optimum.centre)[test].mean())
-        return Split(optimum.centre, optimum.value, held_out, tuple(test))
+        return RandomSplit(optimum.centre, optimum.value, held_out, tuple(test))
 
     orders = [random.permutation(survey.scored).tolist() for _ in range(repeats)]
     return tuple(work.map(split, orders, "Repeating the split"))
@@ -142,55 +178,8 @@ def short_decimals(centre: Point, reach: Point, binary: bool = False) -> Iterato
                 yield point
 
 
-def _candidates(survey: Survey[Any], train: Sequence[int], optimum: Optimum) -> Iterator[Point]:
+def _candidates(survey: Survey[Any], train: Sequence[int], optimum: BestPiece) -> Iterator[Point]:
     """Points to recommend, in order of preference. Running the algorithm has the last word."""
     inside = short_decimals(optimum.centre, optimum.reach, survey.family.axes[0].binary)
     yield from islice((point for point in inside if not survey.on_boundary(point, train)), _POINTS_RUN)
     yield optimum.centre if survey.exact else nearest_sample(survey.family.axes, optimum.centre)
-
-
-def _notices(
-    survey: Survey[Any], optimum: Optimum, recommended: Trial, defaults: dict[str, Trial]
-) -> Iterator[str]:
-    family, slack = survey.family, SAME_VALUE * survey.scale
-    total = len(survey.duals) + len(survey.undefined)
-    if survey.undefined:
-        left_out = len(survey.undefined)
-        yield f"Left out {left_out} of {total} instances, whose {family.utility_name} is undefined."
-    if not survey.exact:
-        sampled = sum(not dual.exact for dual in survey.duals)
-        yield f"Sampled {sampled} of {total} instances, so a better value may lie between the samples."
-    elif abs(recommended.train - optimum.value) > slack:
-        yield (
-            f"The best piece promises {optimum.value:.6g}, but running the algorithm in it gives "
-            f"{recommended.train:.6g}. The figures shown are those of the run."
-        )
-    for name, default in defaults.items():
-        if default.train > recommended.train + slack:
-            within = all(
-                axis.low <= x <= axis.high for axis, x in zip(family.axes, default.point, strict=True)
-            )
-            where = "on a boundary" if survey.exact else "between the samples"
-            yield (
-                f"{name} lies {where if within else 'outside the range searched'} and beats the best piece "
-                f"on the training files: {default.train:.6g} against {recommended.train:.6g}."
-            )
-    if walls := _walls_touched(survey, optimum):
-        yield f"The best piece touches the edge of the range at {' and at '.join(walls)}."
-
-
-def _walls_touched(survey: Survey[Any], optimum: Optimum) -> list[str]:
-    """The finite ends of the ranges that cut the best piece off. A mere corner on one is not cut off."""
-    axes = survey.family.axes
-    if optimum.ranges:
-        ends = {axes[0].low, axes[0].high} & set(optimum.ranges[0])
-        return [f"{axes[0].name} = {end:g}" for end in sorted(ends) if np.isfinite(end)]
-    cells = Cells.of(axes, [optimum.cells])
-    real = np.hypot(*(cells.ends - cells.corners).T) > TOLERANCE
-    edges = np.stack([cells.corners[real], cells.ends[real]])
-    return [
-        f"{axis.name} = {end:g}"
-        for index, axis in enumerate(axes)
-        for wall, end in enumerate((axis.low, axis.high))
-        if (np.abs(edges[:, :, index] - wall) <= TOLERANCE).all(axis=0).any()
-    ]

@@ -92,7 +92,7 @@ def afresh(window):
 def jobs(window, data):
     def plane():
         window.apply(lambda workspace: workspace.with_settings(STUDIES["mwis"], beta=(0.0, 4.0)))
-        window.open_paths([data / "graphs/mesh_ecat"])
+        window.opener.open_paths([data / "graphs/mesh_ecat"])
 
     def learn():
         generator = next(each for each in GENERATORS if "rift" in each.title)
@@ -103,12 +103,12 @@ def jobs(window, data):
         )
 
     starts = {
-        "match 500 a side": lambda: window.open_paths([data / "matching/assign500.txt"]),
+        "match 500 a side": lambda: window.opener.open_paths([data / "matching/assign500.txt"]),
         "learn duals, 1,000 a side": learn,
-        "tune α on amazon": lambda: window.open_paths([data / "graphs/amazon"]),
+        "tune α on amazon": lambda: window.opener.open_paths([data / "graphs/amazon"]),
         "tune (α, β) on meshes": plane,
-        "tune on balifam": lambda: window.open_paths([data / "alignments/balifam"]),
-        "16.5 kb pair": lambda: window.open_paths([data / "alignments/mitochondria"]),
+        "tune on balifam": lambda: window.opener.open_paths([data / "alignments/balifam"]),
+        "16.5 kb pair": lambda: window.opener.open_paths([data / "alignments/mitochondria"]),
     }
     everything = []
     for name, begin in starts.items():
@@ -139,7 +139,7 @@ class Nothing:
 def many_regions(request, work, cache):
     from scipy.spatial import Voronoi
 
-    from ddad_gui.studies.partition.region_map import RegionMap
+    from ddad_gui.studies.explorer.region_map import RegionMap
     from engine.partition.family import Axis, Partition, Region
 
     sites = np.random.default_rng(0).random((5000, 2))
@@ -158,7 +158,7 @@ def many_regions(request, work, cache):
 def pointing(window):
     def base(scene):
         return Figure(
-            [scene.result.plot("map", [each.outcome for each in scene.result.partition.regions], "value")],
+            [scene.result.plot("map", [each.answer for each in scene.result.partition.regions], "value")],
             "5,000",
         )
 

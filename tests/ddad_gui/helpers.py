@@ -63,7 +63,7 @@ class User:
         )
 
     def open(self, *paths):
-        self.window.open_paths(paths)
+        self.window.opener.open_paths(paths)
         self.settle()
 
     def example(self, name):

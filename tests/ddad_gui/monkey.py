@@ -45,7 +45,7 @@ class Monkey:
 
     def open(self):
         if len(self.window.workspace.instances) < 14:
-            self.window.open_paths(self.random.sample(self.files, self.random.choice([1, 5])))
+            self.window.opener.open_paths(self.random.sample(self.files, self.random.choice([1, 5])))
 
     def change(self):
         form = self.window.workbench.controls.form
@@ -100,7 +100,9 @@ class Monkey:
 
     def switch(self):
         self.window.workbench.tabs.setCurrentIndex(self.random.randrange(1, len(PANELS) + 1))
-        self.random.choice(list(self.window.workbench.studies.buttons.values())).click()
+        navigator = self.window.instances.navigator
+        for switch in navigator.subjects, navigator.scopes:
+            self.random.choice(list(switch.buttons.values())).click()
 
     def pick_figure(self):
         self.stage.exhibits.move_on(self.random.randrange(9))
@@ -121,5 +123,5 @@ class Monkey:
 
     def _check_fresh(self):
         workspace, frame = self.window.workspace, self.stage.frame
-        if frame and frame.outcome.request != STUDIES[workspace.study].request(workspace):
-            self.stale.append(frame.outcome.request)
+        if frame and frame.answer.request != STUDIES[workspace.study].request(workspace):
+            self.stale.append(frame.answer.request)

@@ -32,7 +32,14 @@ from ddad_gui.figure.marks import (
 )
 from ddad_gui.figure.model import Plot
 from ddad_gui.figure.paper.fonts import MONO
-from ddad_gui.figure.placing import SYMBOLS, Window, arrow_parts, even, even_places, placed_texts
+from ddad_gui.figure.placing import (
+    SYMBOLS,
+    Viewport,
+    arrow_parts,
+    axis_places,
+    placed_texts,
+    to_axis_coordinates,
+)
 from ddad_gui.figure.theme import Role, Theme
 
 
@@ -89,12 +96,12 @@ class Pen:
             facecolor=self.theme[Role.MUTED if isinstance(mark, Image) else mark.colour], alpha=opacity
         )
 
-    def draw(self, axes: Axes, plot: Plot, mark: Mark, window: Window, order: int) -> None:
+    def draw(self, axes: Axes, plot: Plot, mark: Mark, window: Viewport, order: int) -> None:
         """The axes have their final place and range, which `window` describes."""
         match mark:
             case Line():
                 axes.plot(
-                    *even_places(plot, mark).T, **self.stroke(mark), solid_capstyle="butt", zorder=order
+                    *axis_places(plot, mark).T, **self.stroke(mark), solid_capstyle="butt", zorder=order
                 )
             case Rule():
                 across = axes.axvline if mark.axis == "x" else axes.axhline
@@ -118,12 +125,12 @@ class Pen:
             case Formulas():
                 font = typeset.font(mark.bold)
                 font.set_size(mark.height * abs(window.scale[1]) * self.unit)
-                for (x, y), text in zip(even_places(plot, mark), mark.texts, strict=True):
+                for (x, y), text in zip(axis_places(plot, mark), mark.texts, strict=True):
                     colour = self.theme[mark.colour]
                     axes.text(x, y, text, fontproperties=font, color=colour, parse_math=True, clip_on=True)
 
     def _image(self, axes: Axes, plot: Plot, mark: Image, order: int) -> None:
-        (left, bottom), (right, top) = even_places(plot, mark)
+        (left, bottom), (right, top) = axis_places(plot, mark)
         colours, (rows, columns) = mark.scale.rgba(mark.values), mark.values.shape
         if self.tiles_images:
             x, y = np.linspace(left, right, columns + 1), np.linspace(bottom, top, rows + 1)
@@ -136,7 +143,7 @@ class Pen:
 
     def _points(self, axes: Axes, plot: Plot, mark: Points, order: int) -> None:
         marker, reach = _marker(mark)
-        x, y = even_places(plot, mark).T
+        x, y = axis_places(plot, mark).T
         axes.scatter(
             x,
             y,
@@ -150,7 +157,11 @@ class Pen:
         )
 
     def _polygons(self, axes: Axes, plot: Plot, mark: Polygons, order: int) -> None:
-        shapes = [even(plot, *shape.T) for shape in mark.shapes] if plot.x.log or plot.y.log else mark.shapes
+        shapes = (
+            [to_axis_coordinates(plot, *shape.T) for shape in mark.shapes]
+            if plot.x.log or plot.y.log
+            else mark.shapes
+        )
         colours = self.fill(mark)
         # A hairline in the fill's colour closes the seams that viewers draw between touching shapes.
         edges = colours if mark.opacity == 1 else "none"
@@ -161,7 +172,7 @@ class Pen:
             )
         )
 
-    def _texts(self, axes: Axes, plot: Plot, mark: Text, window: Window, order: int) -> None:
+    def _texts(self, axes: Axes, plot: Plot, mark: Text, window: Viewport, order: int) -> None:
         size, boxes = placed_texts(plot, mark, window, lambda text: text_width(text, mark.bold, mark.mono))
         patch = {
             "boxstyle": "round,pad=0.15",

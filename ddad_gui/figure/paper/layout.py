@@ -13,10 +13,10 @@ from matplotlib.figure import Figure as Sheet
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from ddad_gui.figure.marks import BASE_TYPE_PIXELS
-from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.figure.paper.artists import Pen, text_width
-from ddad_gui.figure.placing import Window, even
+from ddad_gui.figure.placing import Viewport, to_axis_coordinates
 from ddad_gui.figure.theme import Role, Theme
 from ddad_gui.figure.ticks import ticks
 from ddad_gui.workspace.state import Box
@@ -107,7 +107,7 @@ def laid_out(
     for plot, axes in frames:
         axes.apply_aspect()
         width, height = np.divide(axes.bbox.size, pen.unit).tolist()
-        window = Window(*axes.get_xlim(), *axes.get_ylim(), width, height)
+        window = Viewport(*axes.get_xlim(), *axes.get_ylim(), width, height)
         for order, mark in enumerate(plot.layers.values(), 1):
             pen.draw(axes, plot, mark, window, order)
     return sheet
@@ -157,7 +157,7 @@ def _add_legend(sheet: Sheet, figure: Figure, pen: Pen, room: float) -> None:
 
 
 def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
-    x, y = even(plot, box[:2], box[2:]).T
+    x, y = to_axis_coordinates(plot, box[:2], box[2:]).T
     axes.set_xlim(*(x[::-1] if plot.x.inverted else x))
     axes.set_ylim(*(y[::-1] if plot.y.inverted else y))
     axes.set_autoscale_on(False)
@@ -178,7 +178,7 @@ def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
         # As pixels, which is the default, the bar would cost a buffer of the whole page.
         assert bar.solids
         bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.3)
-        _set_ticks(place.yaxis, Axis(integer=scale.integer), scale.span, room[1], upright=True)
+        _set_ticks(place.yaxis, PlotAxis(integer=scale.integer), scale.span, room[1], upright=True)
 
 
 def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
@@ -192,6 +192,6 @@ def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
         axes.tick_params("x", bottom=False, labelbottom=False)
 
 
-def _set_ticks(side: Any, axis: Axis, limits: tuple[float, float], room: float, upright: bool) -> None:
+def _set_ticks(side: Any, axis: PlotAxis, limits: tuple[float, float], room: float, upright: bool) -> None:
     found = ticks(axis, min(limits), max(limits), room / 0.9, upright) if axis.shown else []
     side.set_ticks([min(max(at, min(limits)), max(limits)) for at, _ in found], [text for _, text in found])

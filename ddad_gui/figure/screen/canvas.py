@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
-from ddad_gui.figure.placing import Window
+from ddad_gui.figure.placing import Viewport
 from ddad_gui.figure.screen.drawings import Drawing
 
 _SLOW_SECONDS = 0.02
@@ -20,7 +20,7 @@ _SETTLE_MS = 140
 class _Picture:
     pixmap: QPixmap
     drawings: tuple[Drawing, ...]
-    window: Window
+    window: Viewport
     seconds: float
 
 
@@ -31,7 +31,7 @@ class Canvas(QGraphicsWidget):
         super().__init__(parent)
         self._drawings: tuple[Drawing, ...] = ()
         self._still = 0
-        self._window = Window(0, 1, 0, 1, 1, 1)
+        self._window = Viewport(0, 1, 0, 1, 1, 1)
         self._pictures: dict[int, _Picture] = {}
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self.update)
@@ -45,7 +45,7 @@ class Canvas(QGraphicsWidget):
             self._still = min(self._still, same) if same else len(drawings)
             self.update()
 
-    def look_through(self, window: Window, area: QRectF) -> None:
+    def look_through(self, window: Viewport, area: QRectF) -> None:
         if window != self._window or area != self.geometry():
             self._window = window
             self.setGeometry(area)
@@ -79,7 +79,7 @@ class Canvas(QGraphicsWidget):
                     self._place_of(picture.window), picture.pixmap, QRectF(picture.pixmap.rect())
                 )
 
-    def _place_of(self, old: Window) -> QRectF:
+    def _place_of(self, old: Viewport) -> QRectF:
         unit, height = self.rect().width() / self._window.width, self.rect().height()
         corners = self._window.pixels(np.array([[old.left, old.top], [old.right, old.bottom]])) * unit
         return QRectF(*(QPointF(x, height - y) for x, y in corners.tolist()))

@@ -41,12 +41,19 @@ from ddad_gui.figure.marks import (
     segments,
 )
 from ddad_gui.figure.model import Plot
-from ddad_gui.figure.placing import SYMBOLS, Window, arrow_parts, even, even_places, placed_texts
+from ddad_gui.figure.placing import (
+    SYMBOLS,
+    Viewport,
+    arrow_parts,
+    axis_places,
+    placed_texts,
+    to_axis_coordinates,
+)
 from ddad_gui.figure.screen.strokes import stroke
 from ddad_gui.figure.theme import Role, Theme
 from engine.arrays import Floats
 
-Drawing = Callable[[QPainter, Window], None]
+Drawing = Callable[[QPainter, Viewport], None]
 
 _ANTIALIASING = QPainter.RenderHint.Antialiasing
 _MEASURED_AT = 100
@@ -96,7 +103,7 @@ def glyphs(text: str, bold: bool = False) -> QPainterPath:
 def drawing(plot: Plot, mark: Mark, theme: Theme) -> Drawing:
     match mark:
         case Line():
-            points, pen = even_places(plot, mark), pen_of(mark, theme)
+            points, pen = axis_places(plot, mark), pen_of(mark, theme)
             return lambda painter, window: stroke(
                 painter, window.pixels(points), pen, window.width, window.height
             )
@@ -116,7 +123,7 @@ def drawing(plot: Plot, mark: Mark, theme: Theme) -> Drawing:
             return _formulas(plot, mark, theme)
 
 
-def _in_data(painter: QPainter, window: Window) -> None:
+def _in_data(painter: QPainter, window: Viewport) -> None:
     painter.scale(*window.scale.tolist())
     painter.translate(-window.left, -window.bottom)
 
@@ -124,7 +131,7 @@ def _in_data(painter: QPainter, window: Window) -> None:
 def _rules(plot: Plot, mark: Rule, theme: Theme) -> Drawing:
     at, pen = getattr(plot, mark.axis).forward(mark.at), pen_of(mark, theme)
 
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         upright = mark.axis == "x"
         ends = (at, window.bottom, at, window.top) if upright else (window.left, at, window.right, at)
         stroke(painter, window.pixels(np.column_stack(segments(*ends))), pen, window.width, window.height)
@@ -135,7 +142,7 @@ def _rules(plot: Plot, mark: Rule, theme: Theme) -> Drawing:
 def _arrows(plot: Plot, mark: Arrows, theme: Theme) -> Drawing:
     pen = pen_of(mark, theme)
 
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         shafts, heads = arrow_parts(plot, mark, window)
         stroke(painter, np.column_stack(segments(*shafts.reshape(-1, 4).T)), pen, window.width, window.height)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -168,14 +175,14 @@ def _sprite(symbol: Symbol, size: float, fill: int, outline: str | None, density
 
 
 def _points(plot: Plot, mark: Points, theme: Theme) -> Drawing:
-    points = even_places(plot, mark)
+    points = axis_places(plot, mark)
     sizes = np.broadcast_to(np.rint(2 * np.nan_to_num(floats(mark.size))).astype(np.int64), len(points))
     looks, look_of = np.unique(sizes << 32 | _fills(mark, theme, len(points)), return_inverse=True)
     order = np.argsort(look_of, kind="stable")
     groups = np.split(points[order], np.searchsorted(look_of[order], np.arange(1, len(looks))))
     outline = theme[mark.outline] if mark.outline else None
 
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         # Sprites are stamped in the device's own pixels, where nothing needs scaling.
         device = painter.deviceTransform()
         painter.setWorldTransform(device.inverted()[0], combine=True)
@@ -201,7 +208,11 @@ def _points(plot: Plot, mark: Points, theme: Theme) -> Drawing:
 
 
 def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
-    shapes = [even(plot, *shape.T) for shape in mark.shapes] if plot.x.log or plot.y.log else mark.shapes
+    shapes = (
+        [to_axis_coordinates(plot, *shape.T) for shape in mark.shapes]
+        if plot.x.log or plot.y.log
+        else mark.shapes
+    )
     picture = QPicture()
     with QPainter(picture) as recorder:
         # Smoothed edges would leave seams between shapes that touch.
@@ -211,7 +222,7 @@ def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
             recorder.setBrush(QColor.fromRgba(fill))
             recorder.drawPolygon(polygon(shape[np.isfinite(shape.sum(1))]))
 
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         _in_data(painter, window)
         picture.play(painter)
 
@@ -224,9 +235,9 @@ def _image(plot: Plot, mark: Image) -> Drawing:
     image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888).convertToFormat(
         QImage.Format.Format_ARGB32_Premultiplied
     )
-    corners = even_places(plot, mark)
+    corners = axis_places(plot, mark)
 
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         start, stop = window.pixels(corners)
         cell = (stop - start) / (columns, rows)
         # Only the cells in view are drawn, which keeps a deep zoom within Qt's fixed-point range.
@@ -256,7 +267,7 @@ def _text_width(text: str, bold: bool, mono: bool) -> float:
 
 
 def _texts(plot: Plot, mark: Text, theme: Theme) -> Drawing:
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         size, boxes = placed_texts(plot, mark, window, lambda text: _text_width(text, mark.bold, mark.mono))
         if mark.backed:
             painter.setPen(Qt.PenStyle.NoPen)
@@ -276,10 +287,10 @@ def _texts(plot: Plot, mark: Text, theme: Theme) -> Drawing:
 def _formulas(plot: Plot, mark: Formulas, theme: Theme) -> Drawing:
     lines = [
         QTransform(mark.height, 0, 0, mark.height, x, y).map(glyphs(text, mark.bold))
-        for (x, y), text in zip(even_places(plot, mark).tolist(), mark.texts, strict=True)
+        for (x, y), text in zip(axis_places(plot, mark).tolist(), mark.texts, strict=True)
     ]
 
-    def paint(painter: QPainter, window: Window) -> None:
+    def paint(painter: QPainter, window: Viewport) -> None:
         _in_data(painter, window)
         for line in lines:
             painter.fillPath(line, colour(theme, mark.colour))

@@ -6,8 +6,8 @@ from PySide6.QtGui import QFont, QFontMetricsF, QLinearGradient, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from ddad_gui.figure.marks import BASE_TYPE_PIXELS
-from ddad_gui.figure.model import NO_AXIS, Axis, Plot, Pointer
-from ddad_gui.figure.placing import Window, even
+from ddad_gui.figure.model import NO_AXIS, Plot, PlotAxis, Pointer
+from ddad_gui.figure.placing import Viewport, to_axis_coordinates
 from ddad_gui.figure.screen.canvas import Canvas
 from ddad_gui.figure.screen.drawings import colour
 from ddad_gui.figure.screen.prepared import Prepared
@@ -24,7 +24,7 @@ class PlotItem(QGraphicsWidget):
         self.plot, self._prepared = plot, prepared
         self.area = QRectF(0, 0, 1, 1)
         """Where the data is drawn, in the item's coordinates."""
-        self.window_on_data = Window(0, 1, 0, 1, 1, 1)
+        self.window_on_data = Viewport(0, 1, 0, 1, 1, 1)
         self._size: float = BASE_TYPE_PIXELS
         self._box = plot.home
         self._ticks: dict[str, list[Tick]] = {}
@@ -49,7 +49,7 @@ class PlotItem(QGraphicsWidget):
     def _measure_margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
         plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_TYPE))
 
-        def room(axis: Axis, low: float, high: float) -> float:
+        def room(axis: PlotAxis, low: float, high: float) -> float:
             length = (height / size - sum(self.above_and_below)) / _TICK_TYPE
             texts = [text for _, text in ticks(axis, low, high, length, upright=True)]
             widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
@@ -61,9 +61,9 @@ class PlotItem(QGraphicsWidget):
             else size * (1.4 * bool(plot.y.label) + 0.5)
         )
         bar = plot.colour_bar
-        return left, room(Axis(bar.label, integer=bar.integer), *bar.span) + 1.8 * size if bar else size * (
-            1.4 if plot.x.shown else 0.5
-        )
+        return left, room(
+            PlotAxis(bar.label, integer=bar.integer), *bar.span
+        ) + 1.8 * size if bar else size * (1.4 if plot.x.shown else 0.5)
 
     def arrange(self, cell: QRectF, box: Box, margins: tuple[float, float], size: float) -> None:
         """Show the data in `box`, in a cell of the scene, with type of so many pixels."""
@@ -87,7 +87,7 @@ class PlotItem(QGraphicsWidget):
         above, below = self.above_and_below
         area = self.rect().adjusted(margins[0], above * size, -margins[1], -below * size)
         area.setSize(area.size().expandedTo(QRectF(0, 0, 10, 10).size()))
-        (left, bottom), (right, top) = even(plot, box[:2], box[2:]).tolist()
+        (left, bottom), (right, top) = to_axis_coordinates(plot, box[:2], box[2:]).tolist()
         if plot.equal_aspect:
             per_unit = min(area.width() / (right - left), area.height() / (top - bottom))
             spare_x, spare_y = (
@@ -108,7 +108,7 @@ class PlotItem(QGraphicsWidget):
         across_ends = (right, left) if plot.x.inverted else (left, right)
         up_ends = (top, bottom) if plot.y.inverted else (bottom, top)
         unit = size / BASE_TYPE_PIXELS
-        self.window_on_data = Window(*across_ends, *up_ends, area.width() / unit, area.height() / unit)
+        self.window_on_data = Viewport(*across_ends, *up_ends, area.width() / unit, area.height() / unit)
         self._canvas.look_through(self.window_on_data, area)
 
         self._set_axis(
@@ -120,7 +120,7 @@ class PlotItem(QGraphicsWidget):
         bar = plot.colour_bar
         beside = QRectF(self._bar.right(), area.top(), margins[1] - 1.8 * size, area.height())
         self._set_axis(
-            "right", Axis(integer=bar.integer) if bar else NO_AXIS, bar.span if bar else (0, 1), beside
+            "right", PlotAxis(integer=bar.integer) if bar else NO_AXIS, bar.span if bar else (0, 1), beside
         )
         self._label_room = margins
         self.update()
@@ -196,7 +196,7 @@ class PlotItem(QGraphicsWidget):
         font.setBold(bold)
         return font
 
-    def _set_axis(self, side: str, axis: Axis, ends: tuple[float, float], place: QRectF) -> None:
+    def _set_axis(self, side: str, axis: PlotAxis, ends: tuple[float, float], place: QRectF) -> None:
         upright, theme = side != "bottom", self._prepared.theme
         if side in self._axes:
             self._axes[side].setVisible(axis.shown)

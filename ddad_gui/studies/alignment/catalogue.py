@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ddad_gui.studies.alignment.settings import ALIGN, TUNE
-from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
 from engine.instances import Sequences
+from engine.words import shortened
 from engine.work import INLINE, Work
 
 _ALPHABETS = {"protein": "protein", "dna": "DNA", "rna": "RNA"}
@@ -68,7 +69,7 @@ def _typed(settings: Typed, work: Work = INLINE) -> list[Instance]:
     rows = tuple("".join(text.split()).upper() for text in (settings.first, settings.second))
     if not all(row.isascii() and row.isalpha() for row in rows):
         raise InputError("Each sequence must be one or more of the letters A to Z.")
-    name = " and ".join(row if len(row) <= 12 else f"{row[:11]}…" for row in rows)
+    name = " and ".join(shortened(row, 12) for row in rows)
     return [Instance(name, Sequences(("first", "second"), rows), "Typed in")]
 
 
@@ -81,7 +82,19 @@ def _families(evolution: Evolution) -> Workspace:
     return Workspace().adding(_evolved(evolution)).with_settings(TUNE, pairs=3).showing(TUNE)
 
 
-STUDIES: tuple[Study[Any, Any], ...] = (ALIGN, TUNE)
+def _explorer() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.alignment.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _tuning() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.alignment.tuning import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+STUDIES: dict[AnyStudy, Loader] = {ALIGN: _explorer, TUNE: _tuning}
 GENERATORS: tuple[Generator[Any], ...] = (
     Generator(
         "Evolved families",

@@ -7,12 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from ddad_gui.figure.marks import Mark, Points, Polygons, Text, rectangles
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import wording
-from ddad_gui.studies.alignment.result import Aligned, PairScene
-from ddad_gui.studies.alignment.selection import selected
+from ddad_gui.studies.alignment.space import PairScene, PairSpace
 from ddad_gui.studies.blocks import Span
+from ddad_gui.studies.explorer import cursor
 from engine.alignment import Alignment
 from engine.arrays import Bools, Ints
 
@@ -34,7 +34,7 @@ class Columns:
     path: Ints
 
     @staticmethod
-    def of(result: Aligned, alignment: Alignment) -> "Columns":
+    def of(result: PairSpace, alignment: Alignment) -> "Columns":
         rows = alignment.rows
         top, bottom = (
             np.array([*(row.replace("U", "T") if result.scoring.nucleotide else row)]) for row in rows
@@ -78,7 +78,7 @@ def _spans(letters: str, colours: list[Role]) -> list[Span]:
 
 
 def columns_of(scene: PairScene) -> Columns:
-    alignment = selected(scene).alignment
+    alignment = cursor.outcome(scene)
     return scene.memo((Columns, alignment), lambda: Columns.of(scene.result, alignment))
 
 
@@ -103,9 +103,7 @@ def figure(scene: PairScene) -> Figure:
             layers[name] = Polygons(boxes, role, opacity=(0.42, 0.22, 0.12)[kind], label=name)
     starts, tops = shown[::_WIDTH], y[::_WIDTH]
     ticks: dict[float, str] = {}
-    for side, (row, name) in enumerate(
-        zip(columns.rows, wording.short_names(result, _LONGEST_NAME), strict=True)
-    ):
+    for side, (row, name) in enumerate(zip(columns.rows, result.names(_LONGEST_NAME), strict=True)):
         letters = [row[column] for column in shown]
         layers[f"row {side + 1}"] = Text(x, y + side, letters, mono=True, size=14, fit=(1, 1))
         places = zip(tops.tolist(), columns.path[starts, side].tolist(), strict=True)
@@ -122,19 +120,19 @@ def figure(scene: PairScene) -> Figure:
     width = min(max(len(columns), 24), _WIDTH)
     height = _BLOCKS if pages(scene) else max(len(starts), 4)
     spare = (height - len(starts)) * _BLOCK_HEIGHT / 2 * (not pages(scene))
-    across = Axis(range=(-1, width), shown=False)
-    down = Axis(range=(-0.8 - spare, height * _BLOCK_HEIGHT - 0.8 - spare), ticks=ticks, inverted=True)
+    across = PlotAxis(range=(-1, width), shown=False)
+    down = PlotAxis(range=(-0.8 - spare, height * _BLOCK_HEIGHT - 0.8 - spare), ticks=ticks, inverted=True)
     part = f" Columns {shown[0] + 1:,} to {shown[-1] + 1:,} of {len(columns):,}." if pages(scene) else ""
     empty = "" if len(columns) else " Nothing scores above 0, so the alignment is empty."
     return Figure(
         [Plot("alignment", layers, across, down, grid=False)],
-        wording.selection_text(result, selected(scene)),
+        wording.selection_text(scene),
         caption=result.setup + part + empty,
     )
 
 
 def hover(scene: PairScene, pointer: Pointer) -> str | None:
-    columns, shown, pair = columns_of(scene), _shown(scene), scene.result.pair
+    columns, shown, pair = columns_of(scene), _shown(scene), scene.result.instance
     block, across = int((pointer.y + 0.5) // _BLOCK_HEIGHT), round(pointer.x)
     if not (0 <= across < _WIDTH and 0 <= block * _WIDTH + across < len(shown)):
         return None

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, segments
-from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import plane, wording
-from ddad_gui.studies.alignment.result import Aligned, PairScene
-from ddad_gui.studies.alignment.selection import selected
+from ddad_gui.studies.alignment import wording
+from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.explorer.charts import SidePlot
 from engine.alignment import Alignment
 from engine.arrays import Floats
 
@@ -24,7 +25,7 @@ def turns(alignment: Alignment) -> Floats:
     return np.vstack([alignment.path[bends, ::-1], [np.nan, np.nan]])
 
 
-def _others(result: Aligned) -> dict[str, Mark]:
+def _others(result: PairSpace) -> dict[str, Mark]:
     if len(result.regions) < 2:
         return {}
     stride = 1 + sum(2 * region.outcome.features.gaps for region in result.regions) // _MOST_TURNS
@@ -33,34 +34,32 @@ def _others(result: Aligned) -> dict[str, Mark]:
     return {"other paths": Line(x, y, Role.FAINT, width=1, label=label)}
 
 
-def reference_layer(result: Aligned, width: float) -> dict[str, Mark]:
-    rows = np.flatnonzero(result.pair.partners >= 0)
+def reference_layer(result: PairSpace, width: float) -> dict[str, Mark]:
+    rows = np.flatnonzero(result.instance.partners >= 0)
     if not len(rows):
         return {}
-    columns = result.pair.partners[rows]
+    columns = result.instance.partners[rows]
     breaks = np.flatnonzero((np.diff(rows) > 1) | (np.diff(columns) > 1))
     first, last = np.append(0, breaks + 1), np.append(breaks, -1)
     runs = segments(columns[first], rows[first], columns[last] + 1, rows[last] + 1)
     return {"reference": Line(*runs, Role.TERTIARY, width=width, opacity=0.55, label="reference pairs")}
 
 
-def base(scene: PairScene) -> Figure:
-    result, pair = scene.result, scene.result.pair
-    first, second = wording.short_names(result)
-    room = 0.02 * max(len(pair.first), len(pair.second))
-    grid = Plot(
+def _grid(scene: PairScene) -> Plot:
+    space, pair = scene.result, scene.result.instance
+    (first, second), room = space.names(), 0.02 * max(len(pair.first), len(pair.second))
+    return Plot(
         GRID,
-        {**_others(result), **reference_layer(result, 6)},
-        Axis(f"position in {second}", (-room, len(pair.second) + room), integer=True),
-        Axis(f"position in {first}", (-room, len(pair.first) + room), integer=True, inverted=True),
-        column=int(bool(result.plane)),
+        {**_others(space), **reference_layer(space, 6)},
+        PlotAxis(f"position in {second}", (-room, len(pair.second) + room), integer=True),
+        PlotAxis(f"position in {first}", (-room, len(pair.first) + room), integer=True, inverted=True),
     )
-    return Figure([plane.map_plot(scene), grid] if result.plane else [grid], caption=result.setup)
 
 
-def overlay(scene: PairScene, figure: Figure) -> Figure:
-    selection = selected(scene)
-    x, y = turns(selection.alignment).T
+def _overlay(scene: PairScene, figure: Figure) -> Figure:
+    x, y = turns(cursor.outcome(scene)).T
     figure = figure.over(GRID, {"path": Line(x, y, Role.INK, width=1.8, label="selected alignment")})
-    figure = plane.overlay(scene, figure) if scene.result.plane else figure
-    return replace(figure, headline=wording.selection_text(scene.result, selection))
+    return replace(figure, headline=wording.selection_text(scene))
+
+
+BESIDE = SidePlot(_grid, _overlay)

@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ddad_gui.studies.blocks import Output
-from ddad_gui.studies.partition.tunable import Problem, Tunable, TuningSettings, TuningView
-from ddad_gui.studies.study import Behaviour, Request, Study
-from ddad_gui.workspace.cache import Cache
+from ddad_gui.studies.study import Study
+from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView
 from ddad_gui.workspace.settings import FromFile, setting
 from ddad_gui.workspace.state import Edit
 from engine.instances import Data, Sequences
 from engine.partition.family import Point
-from engine.work import Work
 
 TOOLS = {"biopython": "Biopython", "needle": "EMBOSS needle", "water": "EMBOSS water", "parasail": "parasail"}
 NO_MATRIX = "none"
@@ -217,6 +215,8 @@ class AlignView:
     )
     point: tuple[float, float] | None = None
     """What is selected. By default it is the best-known setting."""
+    along: float | None = None
+    """Puts the cursor on the slice instead."""
     counted: tuple[float, float] | None = None
     """The point at which the co-optimals of a long pair were asked for."""
     step: int = 0
@@ -234,35 +234,8 @@ class AlignTuningSettings(TuningSettings):
     )
 
 
-def _saved(form: Literal["fasta", "clustal"], label: str, suffix: str) -> Output:
-    def text(scene: Any) -> str:
-        from ddad_gui.studies.alignment.selection import selected
-        from engine.alignment import writing
-
-        return (writing.fasta if form == "fasta" else writing.clustal)(selected(scene).alignment)
-
-    return Output(form, f"Save as {label}…", f"Save the selected alignment as {label}.", suffix, text)
-
-
-SAVED_FORMS = (_saved("fasta", "FASTA", ".fasta"), _saved("clustal", "Clustal", ".aln"))
-
-
-def _load_pair() -> Behaviour[Any, Any, Any]:
-    from ddad_gui.studies.alignment.pair import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-def _load_tuning() -> Behaviour[Any, Any, Any]:
-    from ddad_gui.studies.alignment.tuning import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-def _pose(request: Request[AlignTuningSettings], work: Work, cache: Cache) -> Problem:
-    from ddad_gui.studies.alignment.tuning import pose
-
-    return pose(request, work, cache)
+SAVE_FASTA = Output("fasta", "Save as FASTA…", "Save the selected alignment as FASTA.", ".fasta")
+SAVE_CLUSTAL = Output("clustal", "Save as Clustal…", "Save the selected alignment as Clustal.", ".aln")
 
 
 def _show(file_id: int, pair: Any, point: Point) -> Edit:
@@ -270,7 +243,7 @@ def _show(file_id: int, pair: Any, point: Point) -> Edit:
     return lambda workspace: (
         workspace.selecting(file_id)
         .with_settings(ALIGN, first=first, second=second, at=None)
-        .with_view(ALIGN, point=point)
+        .with_view(ALIGN, point=point, along=None)
         .showing(ALIGN)
     )
 
@@ -279,32 +252,30 @@ ALIGN = Study(
     "align",
     AlignSettings,
     AlignView,
-    title="One pair",
+    subject="Alignment",
+    title="This pair",
     help="The exact regions of two weights in which each alignment of a pair is optimal; on several "
     "families, the weights that best recover their reference alignments.",
     panel="Parameter space",
     kind="sequences",
     command="align",
-    load=_load_pair,
-    outputs=SAVED_FORMS,
+    outputs=(SAVE_FASTA, SAVE_CLUSTAL),
 )
 TUNE = Study(
     "align-tune",
     AlignTuningSettings,
     TuningView,
-    title="Tune on families",
+    subject="Alignment",
+    title="Tune on all",
     help="The weights that best recover reference alignments, checked on families that were held out.",
     panel="Parameter space",
     kind="sequences",
     scope="all",
     command="align",
     borrows=lambda _: (ALIGN,),
-    load=_load_tuning,
 )
-TUNABLE = Tunable(
-    "Sequence alignment",
+ALIGNMENT = Tunable(
     TUNE,
-    _pose,
     file_noun=("family", "families"),
     instance_noun=("pair", "pairs"),
     default_phrase="the {} setting",

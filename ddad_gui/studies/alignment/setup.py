@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.alignment.settings import TOOLS, AlignSettings
 from ddad_gui.studies.blocks import Block, Code, Copy, Heading, Note
-from ddad_gui.studies.partition.wording import exact_number
+from ddad_gui.studies.explorer.wording import exact_number
 from ddad_gui.workspace.state import Instance
 from engine.alignment import AlignmentFamily, Pair, Scoring
 from engine.alignment.matrices import Matrix, parse_matrix
@@ -14,6 +13,7 @@ from engine.alignment.scoring import Mode
 from engine.alignment.tools import command
 from engine.errors import InputError
 from engine.partition.family import Point
+from engine.words import number
 
 _MOST_COMMAND_LINES = 12
 
@@ -77,18 +77,6 @@ def setup_text(scoring: Scoring, instances: Sequence[Instance]) -> str:
     fixed = f" with {', '.join(parts)}" if parts else ""
     gap = "an inner gap" if scoring.mode == "ends-free" else "a gap"
     return f"{source}{scoring.mode.capitalize()} alignment{fixed}; {gap} of length k costs open + k·extend."
-
-
-def default_text(scoring: Scoring, name: str, point: Point) -> str:
-    """What a marked setting is, in the numbers that its users know."""
-    if scoring.model == "edit":
-        return f"{name}: equal costs"
-    if set(scoring.free) != {"open", "extend"}:
-        return f"{name}: {' and '.join(number(value, 6) for value in point)}"
-    values = scoring.values(point)
-    opening = values["open"] + values["extend"] * (name != "BLAST")
-    costs = f"{float(opening):g} and {float(values['extend']):g}"
-    return f"{name}: its default gap costs, which it writes as {costs}"
 
 
 def _spelling_text(scoring: Scoring, point: Point) -> str:

@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Scale, Text, rectangles, segments
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.alignment import wording
-from ddad_gui.studies.alignment.result import PairScene
-from ddad_gui.studies.alignment.selection import chosen_point, select_region, selected
+from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
-from engine.alignment.census import census
-from engine.alignment.table import Table, table
+from engine.alignment.census import census, is_short
+from engine.alignment.table import FilledTable, table
 from engine.arrays import Ints
+from engine.words import count, number
 
 _CASES = (
     ("pair", (1, 1), Role.PRIMARY),
@@ -25,15 +26,19 @@ _CASES = (
 CLOUD = "alignments"
 
 
-def _table(scene: PairScene) -> Table:
-    point = chosen_point(scene)
-    return scene.memo((Table, point), lambda: table(scene.result.pair, scene.result.scoring, point))
+def fits(space: PairSpace) -> bool:
+    return space.partition.finished and is_short(space.instance)
+
+
+def _table(scene: PairScene) -> FilledTable:
+    point = cursor.cursor(scene).point
+    return scene.memo((FilledTable, point), lambda: table(scene.result.instance, scene.result.scoring, point))
 
 
 def table_figure(scene: PairScene) -> Figure:
-    result, filled, selection = scene.result, _table(scene), selected(scene)
+    result, filled = scene.result, _table(scene)
     height, width = filled.values.shape
-    path_rows, path_columns = selection.alignment.path.T
+    path_rows, path_columns = cursor.outcome(scene).path.T
     across, down = np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5
     rules = np.hstack(
         [segments(across, down[0], across, down[-1]), segments(across[0], down, across[-1], down)]
@@ -53,15 +58,15 @@ def table_figure(scene: PairScene) -> Figure:
     layers["values"] = Text(columns, rows, texts, fit=(0.66, 0.66))
     # Not ticks, which are thinned out on a small page.
     for name, letters, x, y in (
-        ("first", result.pair.first, np.full(height, -1), np.arange(height)),
-        ("second", result.pair.second, np.arange(width), np.full(width, -1)),
+        ("first", result.instance.first, np.full(height, -1), np.arange(height)),
+        ("second", result.instance.second, np.arange(width), np.full(width, -1)),
     ):
         layers[name] = Text(x, y, [*f"∅{letters}"], size=13, fit=(0.9, 0.9), bold=True)
     plot = Plot(
         "table",
         layers,
-        Axis(range=(-1.5, width - 0.45), shown=False),
-        Axis(range=(-1.5, height - 0.45), shown=False, inverted=True),
+        PlotAxis(range=(-1.5, width - 0.45), shown=False),
+        PlotAxis(range=(-1.5, height - 0.45), shown=False, inverted=True),
         grid=False,
     )
     best = "least cost of" if result.scoring.model == "edit" else "best score that ends at"
@@ -69,11 +74,11 @@ def table_figure(scene: PairScene) -> Figure:
         f"{result.setup} The first sequence runs down. A cell holds the {best} two prefixes; "
         "its arrows are the cases that reach it."
     )
-    return Figure([plot], wording.selection_text(result, selection), caption=caption)
+    return Figure([plot], wording.selection_text(scene), caption=caption)
 
 
 def table_hover(scene: PairScene, pointer: Pointer) -> str | None:
-    filled, pair, row, column = _table(scene), scene.result.pair, round(pointer.y), round(pointer.x)
+    filled, pair, row, column = _table(scene), scene.result.instance, round(pointer.y), round(pointer.x)
     if not (0 <= row <= len(pair.first) and 0 <= column <= len(pair.second)):
         return None
     cases = [case[0] for case, wins in zip(_CASES, filled.winners[row, column], strict=True) if wins]
@@ -85,7 +90,7 @@ def table_hover(scene: PairScene, pointer: Pointer) -> str | None:
 
 
 def _census(scene: PairScene) -> Ints:
-    return scene.memo(census, lambda: census(scene.result.pair, scene.result.scoring))
+    return scene.memo(census, lambda: census(scene.result.instance, scene.result.scoring))
 
 
 def _winners(scene: PairScene) -> Ints:
@@ -109,19 +114,19 @@ def census_figure(scene: PairScene) -> Figure:
     layers["all"] = Points(x, y, size=10, values=sizes, scale=scale, outline=Role.MUTED)
     charged = "spaces that are charged for" if result.scoring.mode == "ends-free" else "spaces"
     across, up = (
-        Axis(label, (-0.6 - 0.03 * values.max(), values.max() * 1.03 + 0.6), integer=True)
+        PlotAxis(label, (-0.6 - 0.03 * values.max(), values.max() * 1.03 + 0.6), integer=True)
         for label, values in (("mismatches", x), (charged, y))
     )
     headline = (
         f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}, "
         f"and the plane has only {count(len(winners), 'region')}."
     )
-    pair = f"{result.pair.first} against {result.pair.second}."
+    pair = f"{result.instance.first} against {result.instance.second}."
     return Figure([Plot(CLOUD, layers, across, up)], headline, caption=f"{pair} {result.setup}")
 
 
 def census_overlay(scene: PairScene, figure: Figure) -> Figure:
-    features, plot = selected(scene).alignment.features, figure.plot(CLOUD)
+    features, plot = cursor.outcome(scene).features, figure.plot(CLOUD)
     mark = Points(features.mismatches, features.spaces, Role.SELECTED, size=19, label="selected alignment")
     return figure.replacing(
         replace(plot, layers={**plot.layers, "selected": mark, "on top": plot.layers["all"]})
@@ -142,4 +147,17 @@ def census_hover(scene: PairScene, pointer: Pointer) -> str | None:
 def census_click(scene: PairScene, pointer: Pointer) -> Edit | None:
     winners = _winners(scene)
     near = pointer.nearest(winners[:, 0], winners[:, 1], within=12)
-    return None if near is None else select_region(scene, near)
+    return None if near is None else cursor.move_to(scene, cursor.inside(scene, near))
+
+
+TABLE = Chart("table", "Table", table_figure, hover=table_hover, when=fits)
+CENSUS = Chart(
+    "census",
+    "All alignments",
+    census_figure,
+    overlay=census_overlay,
+    hover=census_hover,
+    click=census_click,
+    hint="Click a ringed point to select its region.",
+    when=lambda space: space.axes and fits(space),
+)

@@ -3,24 +3,24 @@
 from functools import partial
 from typing import Any, cast
 
-from ddad_gui.figure.words import count
 from ddad_gui.studies.alignment import setup
-from ddad_gui.studies.alignment.settings import ALIGN, TUNABLE, AlignTuningSettings
+from ddad_gui.studies.alignment.settings import ALIGN, ALIGNMENT, AlignTuningSettings
 from ddad_gui.studies.blocks import Block
-from ddad_gui.studies.partition.tunable import Problem
-from ddad_gui.studies.partition.tuning import behaviour
 from ddad_gui.studies.study import Request
+from ddad_gui.studies.tuning.behaviour import behaviour
+from ddad_gui.studies.tuning.settings import TuningProblem
 from ddad_gui.workspace.cache import Cache
 from engine.alignment import AlignmentFamily, Pair, draw_pairs, looks_nucleotide
 from engine.errors import InputError
 from engine.instances import Sequences
 from engine.partition.family import Point
+from engine.words import count
 from engine.work import Work
 
 _MOST_NAMED = 4
 
 
-def pose(request: Request[AlignTuningSettings], work: Work, cache: Cache) -> Problem:
+def tuning_problem(request: Request[AlignTuningSettings], work: Work, cache: Cache) -> TuningProblem:
     settings, files, alphabets = request.settings_of(ALIGN), [], {}
     for instance in request.instances:
         work.check()
@@ -45,7 +45,7 @@ def pose(request: Request[AlignTuningSettings], work: Work, cache: Cache) -> Pro
     if unused := [each.name for each, pairs in zip(request.instances, files, strict=True) if not pairs]:
         names = ", ".join(unused[:_MOST_NAMED]) + (", …" if len(unused) > _MOST_NAMED else "")
         notices.append(f"Left out {count(len(unused), 'file')} with no reference pair to score: {names}.")
-    return Problem(
+    return TuningProblem(
         family,
         files,
         label=_label,
@@ -58,19 +58,19 @@ def _label(pair: Pair) -> str:
     return " and ".join(pair.names)
 
 
-def _pairs(problem: Problem) -> list[Pair]:
+def _pairs(problem: TuningProblem) -> list[Pair]:
     return [pair for pairs in problem.files for pair in pairs]
 
 
-def _blocks(problem: Problem, point: Point, _: object) -> list[Block]:
+def _blocks(problem: TuningProblem, point: Point, _: object) -> list[Block]:
     return setup.command_blocks(cast(AlignmentFamily, problem.family), point, _pairs(problem))
 
 
-def _lines(problem: Problem, point: Point, _: object) -> list[str]:
+def _lines(problem: TuningProblem, point: Point, _: object) -> list[str]:
     return setup.command_lines(cast(AlignmentFamily, problem.family), point, _pairs(problem))
 
 
-def _keys(problem: Problem, point: Point, _: object) -> dict[str, Any]:
+def _keys(problem: TuningProblem, point: Point, _: object) -> dict[str, Any]:
     family = cast(AlignmentFamily, problem.family)
     return {
         "mode": family.scoring.mode,
@@ -79,4 +79,4 @@ def _keys(problem: Problem, point: Point, _: object) -> dict[str, Any]:
     }
 
 
-BEHAVIOUR = behaviour(TUNABLE, _blocks, _lines, _keys)
+BEHAVIOUR = behaviour(ALIGNMENT, tuning_problem, _blocks, _lines, _keys)

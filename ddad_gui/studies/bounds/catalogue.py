@@ -7,7 +7,7 @@ import numpy as np
 
 from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, MOST_STACKED, PROOF
 from ddad_gui.studies.mwis.settings import MWIS
-from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.bounds import stars
@@ -54,7 +54,25 @@ def _calculating(chart: str, **inputs: Any) -> Workspace:
     return Workspace().with_settings(CALCULATOR, **inputs).showing(CALCULATOR, chart)
 
 
-STUDIES: tuple[Study[Any, Any], ...] = (CALCULATOR, PROOF, CURVE)
+def _calculator() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.bounds.calculator.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _proof() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.bounds.proof.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _curve() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.bounds.curve.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+STUDIES: dict[AnyStudy, Loader] = {CALCULATOR: _calculator, PROOF: _proof, CURVE: _curve}
 GENERATORS: tuple[Generator[Any], ...] = (
     Generator(
         "Shattered stars",

@@ -2,27 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, Literal, cast
 
+from ddad_gui.studies.alignment.settings import ALIGNMENT
 from ddad_gui.studies.matching.settings import LEARN
-from ddad_gui.studies.partition.families import FAMILIES
-from ddad_gui.studies.study import Behaviour, Study
+from ddad_gui.studies.mwis.settings import GREEDY_MWIS
+from ddad_gui.studies.study import Study
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Workspace
 from engine.instances import Kind
 
 MOST_STACKED = 8
 DUALS = "duals"
-_TITLES = {name: tunable.title for name, tunable in FAMILIES.items()}
+FAMILIES = {"mwis": GREEDY_MWIS, "alignment": ALIGNMENT}
+"""Every parameterised algorithm, by the name that projects save."""
+_TITLES = {name: tunable.study.subject for name, tunable in FAMILIES.items()}
 
 _MOST_DIMENSIONS = 10**7
 _MOST_SIZE = 10**9
 _MOST_RANGE = 1e30
-
-
-def _behaviour_in(module: str) -> Callable[[], Behaviour[Any, Any, Any]]:
-    return lambda: import_module(f"{__package__}.{module}").BEHAVIOUR
 
 
 def _only(*names: str) -> Callable[["CalculatorSettings"], bool]:
@@ -185,11 +183,10 @@ CALCULATOR = Study(
     "bounds",
     CalculatorSettings,
     NoView,
-    title="Calculator",
+    subject="Calculator",
     help="How many instances tuning needs in the worst case, and how the bound is worked out.",
     panel="Sample complexity",
     command="bounds",
-    load=_behaviour_in("calculator"),
 )
 
 
@@ -246,14 +243,13 @@ PROOF: Study[ProofSettings, ProofView] = Study(
     "proof",
     ProofSettings,
     ProofView,
-    title="The proof",
+    subject="The proof",
     help="Count the cells and sign patterns of your instances, and search them for a shattered set.",
     panel="Sample complexity",
     kind=lambda settings: kind_of(settings.family),
     scope="all",
     borrows=_borrowed,
     follow=lambda workspace: _follow(PROOF, list(FAMILIES), workspace),
-    load=_behaviour_in("proof"),
 )
 
 
@@ -276,12 +272,11 @@ CURVE: Study[CurveSettings, CurveView] = Study(
     "curve",
     CurveSettings,
     CurveView,
-    title="Use my instances",
+    subject="Learning curve",
     help="The gap between training and test that your instances really show, under each bound.",
     panel="Sample complexity",
     kind=lambda settings: kind_of(settings.family),
     scope="all",
     borrows=_borrowed,
     follow=lambda workspace: _follow(CURVE, [*FAMILIES, DUALS], workspace),
-    load=_behaviour_in("curve"),
 )

@@ -2,7 +2,7 @@
 
 import math
 
-from engine.bounds.wording import at_most
+from engine.words import at_most
 
 
 def gap_text(gap: float, limit: float) -> str:

@@ -1,9 +1,25 @@
 """What the Matching panel offers."""
 
+from typing import Any
+
 from ddad_gui.studies.matching.examples import EXAMPLES
 from ddad_gui.studies.matching.generators import GENERATORS
 from ddad_gui.studies.matching.settings import LEARN, MATCH
-
-STUDIES = MATCH, LEARN
+from ddad_gui.studies.study import AnyStudy, Behaviour, Loader
 
 __all__ = ["EXAMPLES", "GENERATORS", "STUDIES"]
+
+
+def _match() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.matching.match.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _learn() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.matching.learn.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+STUDIES: dict[AnyStudy, Loader] = {MATCH: _match, LEARN: _learn}

@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ddad_gui.figure.words import count
 from ddad_gui.studies.blocks import Output
-from ddad_gui.studies.study import Behaviour, Scene, Study
+from ddad_gui.studies.study import Study
 from ddad_gui.workspace.settings import FromFile, setting
 from ddad_gui.workspace.state import Edit
+from engine.words import count
 
 if TYPE_CHECKING:
     from engine.matching import Duals
@@ -48,12 +48,6 @@ def _read_duals(path: str) -> StoredDuals:
 
 def _describe_duals(stored: StoredDuals) -> str:
     return count(len(stored.rows) + len(stored.columns), "dual")
-
-
-def _duals_text(scene: Scene[Any, Any, Any]) -> str:
-    from engine.matching.saved import duals_text
-
-    return duals_text(scene.result.duals)
 
 
 _MAXIMIZE_HELP = "Find the greatest total instead of the least. The duals then keep u + v ≥ c."
@@ -108,38 +102,27 @@ class LearnView:
     pass
 
 
-def _load_match() -> Behaviour[MatchSettings, MatchView, Any]:
-    from ddad_gui.studies.matching.match.behaviour import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-def _load_learn() -> Behaviour[LearnSettings, LearnView, Any]:
-    from ddad_gui.studies.matching.learn.behaviour import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-SAVE_OPTIMAL = Output("save", "Save duals…", "Save the canonical duals as CSV.", ".csv", _duals_text)
-SAVE_LEARNED = Output("save", "Save duals…", "Save the learned duals as CSV.", ".csv", _duals_text)
+SAVE_OPTIMAL = Output("save", "Save duals…", "Save the optimal duals as CSV.", ".csv")
+SAVE_LEARNED = Output("save", "Save duals…", "Save the learned duals as CSV.", ".csv")
 
 MATCH = Study(
     "match",
     MatchSettings,
     MatchView,
-    title="One instance",
+    subject="Assignment",
+    title="Solve this one",
     help="Solve an assignment problem, and step through the duals that prove the answer.",
     panel="Matching",
     kind="costs",
     command="match",
     outputs=(SAVE_OPTIMAL,),
-    load=_load_match,
 )
 
 LEARN = Study(
     "learn",
     LearnSettings,
     LearnView,
+    subject="Assignment",
     title="Learn duals",
     help="Learn duals from past instances, and measure whether starting from them pays.",
     panel="Matching",
@@ -147,7 +130,6 @@ LEARN = Study(
     scope="all",
     command="learn",
     outputs=(SAVE_LEARNED,),
-    load=_load_learn,
 )
 
 

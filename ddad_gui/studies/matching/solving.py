@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ddad_gui.figure.words import capital
 from ddad_gui.studies.blocks import Button
 from ddad_gui.studies.study import Scene
 from ddad_gui.workspace.cache import Cache
@@ -11,6 +10,7 @@ from engine.errors import InputError
 from engine.formats.tables.headings import GAIN
 from engine.instances import Costs
 from engine.matching import Infeasible, Solution, solve
+from engine.words import capital
 from engine.work import Work
 
 

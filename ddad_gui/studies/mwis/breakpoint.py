@@ -3,11 +3,13 @@
 import numpy as np
 
 from ddad_gui.figure.marks import Dash, Line, Mark, Rule
-from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.mwis import cursor, findings
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.mwis import wording
 from ddad_gui.studies.mwis.picture import Picture, marked
-from ddad_gui.studies.mwis.result import MwisScene
+from ddad_gui.studies.mwis.space import MwisScene, swaps_at, weight_text
+from ddad_gui.studies.study import Chart
 from engine.arrays import Bools, Ints
 from engine.instances import Graph
 from engine.mwis.explain import Swap
@@ -23,24 +25,24 @@ _STYLES: list[tuple[Role, Dash]] = [
 
 
 def nearest_breakpoint(scene: MwisScene) -> float | None:
-    on, t = cursor.track(scene), cursor.on_track(scene)
-    start = on.inside(on.best) if t is None else t
-    return min(on.breakpoints, key=lambda each: abs(each - start), default=None)
+    steps, at = cursor.track(scene).steps, cursor.cursor(scene)
+    start = at.t if at.on_track else steps.inside(steps.best)
+    return min(steps.breakpoints, key=lambda each: abs(each - start), default=None)
 
 
-def figure(scene: MwisScene) -> Figure:
+def _figure(scene: MwisScene) -> Figure:
     on, t = cursor.track(scene), nearest_breakpoint(scene)
     if t is None:
         return Figure(
             [], f"The set is the same all along this {'slice' if scene.result.is_plane else 'range'}."
         )
-    swaps, place = cursor.swaps_at(scene, t), findings.place_text(scene, on.line.point(t))
+    swaps, place = swaps_at(scene, t), wording.place_text(scene, on.line.point(t))
     if not swaps:
         return Figure([], f"Several breakpoints lie within rounding of {place}, too close to tell apart.")
     runs = {
         side: run for swap in swaps for side, run in zip(swap.sides, (swap.before, swap.after), strict=True)
     }
-    graph = scene.result.graph
+    graph = scene.result.instance
     members = [marked(graph.vertex_count, run.order) for run in runs.values()]
     changed = np.any(members, axis=0) & ~np.all(members, axis=0)
     tied = list(dict.fromkeys(each.vertex for swap in swaps for each in (swap.first, swap.second)))
@@ -52,8 +54,8 @@ def figure(scene: MwisScene) -> Figure:
 
     plots = [_scores(scene, t, swaps, len(runs))]
     for column, ((side, run), chosen) in enumerate(zip(runs.items(), members, strict=True)):
-        title = f"{findings.SIDES[side]}: weight {findings.weight_text(run.chosen.weight)}"
-        plot = picture.plot(findings.SIDES[side], row=1, column=column, title=title)
+        title = f"{wording.SIDES[side]}: weight {weight_text(run.chosen.weight)}"
+        plot = picture.plot(wording.SIDES[side], row=1, column=column, title=title)
         layers = picture.rings(np.searchsorted(shown, tied).tolist())
         layers |= picture.set_layers(chosen[shown], changed[shown], "in the set, changed", gone[shown])
         layers |= picture.names(shown, graph.labels, named)
@@ -62,11 +64,11 @@ def figure(scene: MwisScene) -> Figure:
     part = "" if len(shown) == graph.vertex_count else " Only the part that changes is drawn."
     if len(swaps) == 1:
         headline, caption = (
-            f"At {place}, {findings.swap_text(scene, swaps[0])}.",
-            findings.change_text(swaps[0]),
+            f"At {place}, {wording.swap_text(scene, swaps[0])}.",
+            wording.change_text(swaps[0]),
         )
     else:
-        weights = [findings.weight_text(run.chosen.weight) for run in runs.values()]
+        weights = [weight_text(run.chosen.weight) for run in runs.values()]
         headline = (
             f"The single point {place} is a piece: its set weighs {weights[1]}, "
             f"against {weights[0]} just below and {weights[2]} just above."
@@ -77,8 +79,8 @@ def figure(scene: MwisScene) -> Figure:
 
 def _scores(scene: MwisScene, t: float, swaps: list[Swap], columns: int) -> Plot:
     on = cursor.track(scene)
-    reach = min(on.ends[1] - on.ends[0], max(t, 1)) / 4
-    positions = np.linspace(max(t - reach, on.ends[0]), min(t + reach, on.ends[1]), 21)
+    reach = min(on.axis.high - on.axis.low, max(t, 1)) / 4
+    positions = np.linspace(max(t - reach, on.axis.low), min(t + reach, on.axis.high), 21)
     points = [on.line.point(position) for position in positions.tolist()]
     layers: dict[str, Mark] = {"breakpoint": Rule("x", t, Role.SELECTED, width=1.4)}
     standings = list(dict.fromkeys(each for swap in swaps for each in (swap.first, swap.second)))
@@ -88,11 +90,11 @@ def _scores(scene: MwisScene, t: float, swaps: list[Swap], columns: int) -> Plot
         standings, np.exp(np.clip(logs - logs[0], -50, 50)), _STYLES, strict=False
     ):
         # With one swap the headline has the weights and degrees.
-        terms = findings.standing_text(scene, each, scene.result.is_plane)
+        terms = wording.standing_text(scene, each, scene.result.is_plane)
         label = f"vertex {terms if len(swaps) > 1 else scene.result.name(each.vertex)}"
         layers[str(each)] = Line(positions, ratios, colour, dash=dash, label=label)
-    x = Axis(f"{on.name} along the slice" if scene.result.is_plane else on.name)
-    return Plot("scores", layers, x, Axis("relative score"), columns=columns)
+    x = PlotAxis(f"{on.axis.name} along the slice" if scene.result.is_plane else on.axis.name)
+    return Plot("scores", layers, x, PlotAxis("relative score"), columns=columns)
 
 
 def _around(graph: Graph, vertices: list[int], gone: Bools) -> Ints:
@@ -111,3 +113,12 @@ def _induced(graph: Graph, vertices: Ints) -> Graph:
     edges = graph.edges
     inside = edges[marked(graph.vertex_count, vertices)[edges].all(axis=1)]
     return Graph.from_edges(graph.weights[vertices], np.searchsorted(vertices, inside))
+
+
+BREAKPOINT = Chart(
+    "breakpoint",
+    "Breakpoint",
+    _figure,
+    hint="This is the breakpoint nearest to the cursor.",
+    when=lambda space: space.axes and space.drawable,
+)

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ddad_gui.studies.mwis.settings import MWIS, TUNE
-from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.studies.mwis.settings import GREEDY_MWIS, MWIS, TUNE
+from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Graph
@@ -113,7 +113,20 @@ def _six() -> Workspace:
     return _small("six vertices", [4, 5, 5, 6, 8, 8], edges).with_settings(MWIS, alpha=(0.0, 2.0))
 
 
-STUDIES: tuple[Study[Any, Any], ...] = (MWIS, TUNE)
+def _explorer() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.mwis.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _tuning() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.mwis.result import tuning_problem
+    from ddad_gui.studies.tuning.behaviour import behaviour
+
+    return behaviour(GREEDY_MWIS, tuning_problem)
+
+
+STUDIES: dict[AnyStudy, Loader] = {MWIS: _explorer, TUNE: _tuning}
 GENERATORS: tuple[Generator[Any], ...] = (
     Generator(
         "Random graphs", "Three models of edges, and six laws of weights.", "graph", RandomGraphs, _random

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
-from ddad_gui.figure.model import Axis, Plot, Pointer
+from ddad_gui.figure.model import Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.mwis.layout import places
 from engine.arrays import Bools, Floats, Ints
 from engine.instances import Graph
-from engine.mwis.explain import Run
+from engine.mwis.explain import GreedyRun
+from engine.words import number, shortened
 from engine.work import Work
 
 _MOST_EDGES = 25_000
@@ -60,7 +60,7 @@ class Picture:
         )
         margin = np.maximum(high - low, (high - low).max() / 3 or 1) * (0.17 if self.weights else 0.04)
         x, y = (
-            Axis(range=ends, shown=False)
+            PlotAxis(range=ends, shown=False)
             for ends in zip((low - margin).tolist(), (high + margin).tolist(), strict=True)
         )
         # Many edges, or many to a vertex, would merge into one grey patch.
@@ -104,7 +104,7 @@ class Picture:
         shown = slice(None) if mask is None else mask
         x, y = self.places[shown].T
         names = [labels[vertex] if labels else f"#{vertex}" for vertex in vertices[shown].tolist()]
-        short = [name if len(name) <= 14 else f"{name[:13]}…" for name in names]
+        short = [shortened(name, 14) for name in names]
         lift = float(self.sizes.max(initial=0)) * 0.4 + 4.5
         style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (lift, lift), "size": 10, "declutter": True}
         return {"names": Text(x, y, short, Role.MUTED, **style)}
@@ -122,7 +122,7 @@ class Picture:
             | self._vertices("special", chosen & special, Role.SECONDARY, grown, symbol="square", label=label)
         )
 
-    def step_layers(self, run: Run, step: int) -> dict[str, Mark]:
+    def step_layers(self, run: GreedyRun, step: int) -> dict[str, Mark]:
         """The graph as the rule finds it at one step, with the pick that it makes."""
         count, deleted_at = self.graph.vertex_count, run.deleted_at
         taken, pick = marked(count, run.order[:step]), marked(count, run.order[step : step + 1])

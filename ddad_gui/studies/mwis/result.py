@@ -1,18 +1,16 @@
 """Running the study of one graph, and posing the problem of several."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import cast
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
-from ddad_gui.figure.words import count
-from ddad_gui.studies.mwis.settings import MwisSettings, MwisView
-from ddad_gui.studies.partition.region_map import RegionMap
-from ddad_gui.studies.partition.step_plot import StepPlot
-from ddad_gui.studies.partition.tunable import Problem
-from ddad_gui.studies.study import Request, Scene
+from ddad_gui.studies.mwis.settings import MWIS, MwisSettings
+from ddad_gui.studies.mwis.space import GraphSpace
+from ddad_gui.studies.study import Request
+from ddad_gui.studies.tuning.settings import TuningProblem
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
@@ -23,52 +21,11 @@ from engine.mwis.optimum import MOST_EDGES
 from engine.mwis.plane import MOST_CELLS
 from engine.partition.family import Partition
 from engine.partition.sampling import SAMPLES, partition_or_sample
+from engine.words import count
 from engine.work import Work
 
 _LARGE = 50_000
 """A graph with more vertices gets fewer samples, since each run takes long."""
-
-
-@dataclass(frozen=True, eq=False)
-class Explored:
-    graph: Graph
-    """The complement, where that was asked for."""
-    family: GreedyFamily
-    rules: Mapping[str, IndependentSet]
-    """The classical rules' sets, from running them."""
-    partition: Partition[IndependentSet]
-    """It is empty where only one point was asked for."""
-    optimum: Optimum | None
-    notices: Sequence[str]
-
-    @property
-    def is_plane(self) -> bool:
-        return len(self.partition.axes) == 2
-
-    @cached_property
-    def sets(self) -> list[IndependentSet]:
-        return self.partition.outcomes
-
-    @cached_property
-    def values(self) -> list[float]:
-        return list(map(self.value, self.sets))
-
-    @cached_property
-    def steps(self) -> StepPlot:
-        return StepPlot.of(self.partition, self.values)
-
-    @cached_property
-    def regions(self) -> RegionMap:
-        return RegionMap.of(self.partition)
-
-    def value(self, chosen: IndependentSet) -> float:
-        return self.family.utility(self.graph, chosen) or 0.0
-
-    def name(self, vertex: int) -> str:
-        return self.graph.labels[vertex] if self.graph.labels else str(vertex)
-
-
-MwisScene = Scene[MwisSettings, MwisView, Explored]
 
 
 def _graph(instance: Instance, settings: MwisSettings, work: Work, cache: Cache) -> Graph:
@@ -100,9 +57,13 @@ def _crash_text(found: Iterable[Optimum]) -> str:
     return failure and f"The solver HiGHS crashed with {failure}, perhaps for lack of memory."
 
 
-def pose(
+def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningProblem:
+    return _problem(request.settings_of(MWIS), request.instances, "share", work, cache)
+
+
+def _problem(
     settings: MwisSettings, instances: Sequence[Instance], usual: Measure, work: Work, cache: Cache
-) -> Problem:
+) -> TuningProblem:
     family = GreedyFamily(settings.alpha, settings.beta, settings.utility or usual, settings.budget * 10**6)
     graphs, notices = [_graph(each, settings, work, cache) for each in instances], []
     if family.measure == "optimum":
@@ -118,7 +79,7 @@ def pose(
                 "so the true ratios are at least those shown. More solver seconds may prove it."
             )
     setup = "Greedy MWIS on complements" if settings.complement else "Greedy MWIS"
-    return Problem(
+    return TuningProblem(
         family,
         [[graph] for graph in graphs],
         notices=notices,
@@ -126,18 +87,20 @@ def pose(
     )
 
 
-def run(request: Request[MwisSettings], work: Work, cache: Cache) -> Explored:
+def run(request: Request[MwisSettings], work: Work, cache: Cache) -> GraphSpace:
     settings = request.settings
-    problem = pose(settings, request.instances, "weight", work, cache)
+    problem = _problem(settings, request.instances, "weight", work, cache)
     family, [[graph]] = cast(GreedyFamily, problem.family), problem.files
     work.report(None, "Running the greedy rule (the first time, it is compiled)")
     rules = {name: greedy(graph, *point, work) for name, point in CLASSICAL_RULES.items()}
 
-    def explored(partition: Partition[IndependentSet]) -> Explored:
+    def explored(partition: Partition[IndependentSet]) -> GraphSpace:
         notices = list(problem.notices)
         if partition.finished and not partition.exact:
             notices.append(_why_sampled(graph, settings))
-        return Explored(graph, family, rules, partition, family.optima.get(graph.digest), notices)
+        name, optimum = request.instances[0].name, family.optima.get(graph.digest)
+        words = (f"The complement of {name}", "clique") if settings.complement else (name, "set")
+        return GraphSpace(family, graph, partition, rules, notices, *words, optimum)
 
     if settings.at:
         return explored(Partition(()))
@@ -156,8 +119,8 @@ def _why_sampled(graph: Graph, settings: MwisSettings) -> str:
     )
 
 
-def add_optimum(request: Request[MwisSettings], result: Explored, work: Work, cache: Cache) -> Explored:
-    seconds, graph = request.settings.solver_seconds, result.graph
+def add_optimum(request: Request[MwisSettings], result: GraphSpace, work: Work, cache: Cache) -> GraphSpace:
+    seconds, graph = request.settings.solver_seconds, result.instance
     if result.optimum or not seconds or graph.edge_count > MOST_EDGES:
         return result
     optimum = _optima([graph], seconds, work, cache)[graph.digest]

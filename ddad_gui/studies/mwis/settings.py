@@ -1,16 +1,14 @@
 """The two MWIS studies as the window first sees them: their settings, views and names."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from ddad_gui.studies.blocks import Output
-from ddad_gui.studies.partition.tunable import Problem, Tunable, TuningSettings, TuningView
-from ddad_gui.studies.study import Behaviour, Request, Study
-from ddad_gui.workspace.cache import Cache
+from ddad_gui.studies.study import Study
+from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Edit
 from engine.partition.family import Point
-from engine.work import Work
 
 
 @dataclass(frozen=True)
@@ -80,31 +78,6 @@ class MwisView:
     step: int = -1
 
 
-def _load() -> Behaviour[MwisSettings, MwisView, Any]:
-    from ddad_gui.studies.mwis.behaviour import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-def _set_as_csv(scene: Any) -> str:
-    from ddad_gui.figure.data import csv_text
-    from ddad_gui.studies.mwis.tables import picks
-
-    return csv_text(picks(scene))
-
-
-def _load_tuning() -> Behaviour[Any, Any, Any]:
-    from ddad_gui.studies.partition.tuning import behaviour
-
-    return behaviour(TUNABLE)
-
-
-def _pose(request: Request[Any], work: Work, cache: Cache) -> Problem:
-    from ddad_gui.studies.mwis.result import pose
-
-    return pose(request.settings_of(MWIS), request.instances, "share", work, cache)
-
-
 def _show(file: int, _: object, point: Point) -> Edit:
     cursor = (point[0], point[1] if len(point) > 1 else 0.0)
 
@@ -114,34 +87,30 @@ def _show(file: int, _: object, point: Point) -> Edit:
     )
 
 
-SAVE = Output(
-    "save", "Save the set…", "The set at the cursor as CSV, in order of picking.", ".csv", _set_as_csv
-)
+SAVE = Output("save", "Save the set…", "The set at the cursor as CSV, in order of picking.", ".csv")
 MWIS = Study(
     "mwis",
     MwisSettings,
     MwisView,
-    title="One graph",
+    subject="Greedy MWIS",
+    title="This graph",
     help="Every set that the greedy rule for a heavy independent set can return, and where.",
     panel="Parameter space",
     kind="graph",
     command="mwis",
-    load=_load,
     outputs=(SAVE,),
 )
 TUNE = Study(
     "mwis-tune",
     TuningSettings,
     TuningView,
-    title="Tune on graphs",
+    subject="Greedy MWIS",
+    title="Tune on all",
     help="The greedy rule's best parameters for a set of graphs, tested on graphs held out.",
     panel="Parameter space",
     kind="graph",
     scope="all",
     command="mwis",
     borrows=lambda _: (MWIS,),
-    load=_load_tuning,
 )
-TUNABLE = Tunable(
-    "Greedy MWIS", TUNE, _pose, file_noun=("graph", "graphs"), instance_noun=("graph", "graphs"), show=_show
-)
+GREEDY_MWIS = Tunable(TUNE, file_noun=("graph", "graphs"), instance_noun=("graph", "graphs"), show=_show)

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from ddad_gui.studies.online.settings import OGD, PLAYGROUND
-from ddad_gui.studies.study import Example, Generator, Study
+from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.state import Instance, Workspace
 
 
@@ -28,7 +28,19 @@ def _small_duals() -> Workspace:
     return Workspace().adding(instances).with_view(OGD, extent="box").showing(OGD, "timeline")
 
 
-STUDIES: tuple[Study[Any, Any], ...] = (OGD, PLAYGROUND)
+def _ogd() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.online.ogd.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+def _in_plane() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.online.playground.behaviour import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+STUDIES: dict[AnyStudy, Loader] = {OGD: _ogd, PLAYGROUND: _in_plane}
 GENERATORS: tuple[Generator[Any], ...] = ()
 EXAMPLES = (
     Example(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Rule, rectangles
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.study import Drag, Scene
 from ddad_gui.workspace.state import Box, Edit
@@ -90,9 +90,9 @@ def point(place: Floats, colour: Role, **look: Any) -> Points:
     return Points(*xy(place), colour, **{"outline": Role.PAPER, "size": 11, **look})
 
 
-def over_rounds(key: str, layers: dict[str, Mark], rounds: int, y: Axis, row: int, lowest: bool) -> Plot:
+def over_rounds(key: str, layers: dict[str, Mark], rounds: int, y: PlotAxis, row: int, lowest: bool) -> Plot:
     """One of the stacked plots beside the plane. Only the lowest numbers the rounds."""
-    x = Axis("Round t" if lowest else "", (0, rounds * 1.02), integer=True, shown=lowest)
+    x = PlotAxis("Round t" if lowest else "", (0, rounds * 1.02), integer=True, shown=lowest)
     return Plot(key, layers, x, y, row=row, column=1, share_x=None if key == "regret" else "regret")
 
 

@@ -1,10 +1,10 @@
 """The two online-learning studies, and what they can be told."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from ddad_gui.studies.blocks import Button, Output
-from ddad_gui.studies.study import Behaviour, Scene, Study
+from ddad_gui.studies.study import Study
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Workspace
 from engine.online.names import LossKind, Pattern, Shape
@@ -169,42 +169,19 @@ class PlaygroundView:
     step: int = 0
 
 
-def _load_ogd() -> Behaviour[OgdSettings, OgdView, Any]:
-    from ddad_gui.studies.online.ogd.behaviour import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-def _load_playground() -> Behaviour[PlaygroundSettings, PlaygroundView, Any]:
-    from ddad_gui.studies.online.playground.behaviour import BEHAVIOUR
-
-    return BEHAVIOUR
-
-
-def _averaged_text(scene: Scene[Any, Any, Any]) -> str:
-    from ddad_gui.studies.online.ogd.batch import predictions
-    from engine.matching.saved import duals_text
-
-    return duals_text(predictions(scene)["averaged iterate"])
-
-
 def _simulating(workspace: Workspace) -> Workspace:
     return workspace.with_settings(OGD, sequence="independent")
 
 
 SAVE_AVERAGED = Output(
-    "save",
-    "Save averaged iterate…",
-    "Save the training rounds' averaged iterate as CSV.",
-    ".csv",
-    _averaged_text,
+    "save", "Save averaged iterate…", "Save the training rounds' averaged iterate as CSV.", ".csv"
 )
 
 OGD: Study[OgdSettings, OgdView] = Study(
     "ogd",
     OgdSettings,
     OgdView,
-    title="OGD on duals",
+    subject="OGD on duals",
     help="Learn duals online by gradient descent, and see its regret against the bound.",
     panel="Online learning",
     kind=lambda settings: None if _simulated(settings) else "costs",
@@ -212,16 +189,14 @@ OGD: Study[OgdSettings, OgdView] = Study(
     command="ogd",
     outputs=(SAVE_AVERAGED,),
     instead=(Button("Simulate a sequence", "Run OGD on simulated cost matrices.", _simulating),),
-    load=_load_ogd,
 )
 
 PLAYGROUND = Study(
     "playground",
     PlaygroundSettings,
     PlaygroundView,
-    title="Playground",
+    subject="OGD in the plane",
     help="Play online gradient descent in the plane, and follow the proof of its regret bound.",
     panel="Online learning",
     command="playground",
-    load=_load_playground,
 )

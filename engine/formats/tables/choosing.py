@@ -8,7 +8,6 @@ from engine.errors import InputError
 from engine.formats.cells import trimmed
 from engine.formats.content import Content
 from engine.formats.numerals import is_whole
-from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Ambiguous, Found, Offer, Reading, two_kinds
 from engine.formats.tables import edges, headings, matrix, pairs
 from engine.formats.tables.columns import all_text, mostly_text
@@ -17,8 +16,9 @@ from engine.formats.tables.list_plans import choice_plans, list_plans
 from engine.formats.tables.matrix_plans import matrix_plans
 from engine.formats.tables.outline import Outline
 from engine.formats.tables.plan import Plan, Plans, Roles, given_roles
-from engine.formats.weight_files import weight_file_beside
+from engine.formats.tables.weight_files import weight_file_beside
 from engine.instances import Costs, Graph, Kind
+from engine.words import count, quoted
 
 EDGE_SUFFIXES = (".edgelist", ".edges", ".el", ".adjlist", ".ncol")
 _MOST_OFFERS = 8
@@ -113,22 +113,22 @@ def _gives(table: Outline, plan: Plan, found: list[Found]) -> str:
             plan.layout, "a vertex and its neighbours on each line"
         )
         header = "" if plan.layout == "matrix" else ", under a header" if plan.headed else ", no header"
-        vertices = counted(data.vertex_count, "vertex", "vertices")
-        text = f"{vertices} and {counted(data.edge_count, 'edge')}: {ends}{header}"
+        vertices = count(data.vertex_count, "vertex", "vertices")
+        text = f"{vertices} and {count(data.edge_count, 'edge')}: {ends}{header}"
     else:
         assert isinstance(data, Costs)
         height, width = data.shape
         rows = (
-            f"{counted(height, 'row')} named by {of('label', 'row')}"
+            f"{count(height, 'row')} named by {of('label', 'row')}"
             if of("label", "row")
-            else counted(height, "unnamed row")
+            else count(height, "unnamed row")
         )
         named = f" named by {of('column')}" if plan.layout == "list" else "" if plan.headed else ", no header"
         cost = {"list": f", costs from {of('cost')}", "choices": ", ranks as costs"}.get(plan.layout, "")
-        text = f"{rows}, {counted(width, 'column')}{named}{cost}"
+        text = f"{rows}, {count(width, 'column')}{named}{cost}"
     if plan.places("instance"):
         first = "the first with" if len(found) > 1 else "with"
-        text = f"{counted(len(found), 'instance')} by {of('instance')}, {first} {text}"
+        text = f"{count(len(found), 'instance')} by {of('instance')}, {first} {text}"
     return text + f", without {of('ignore')}" * bool(plan.places("ignore"))
 
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from engine.formats.numerals import is_number, is_text, is_whole
-from engine.formats.phrases import quoted
 from engine.formats.tables import headings
 from engine.formats.tables.dates import is_date
+from engine.words import quoted
 
 _JUDGED_CELLS = 200
 """The first cells are enough to tell names from numbers."""

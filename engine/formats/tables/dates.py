@@ -8,8 +8,8 @@ from datetime import date, datetime
 from functools import partial
 from typing import Any, Literal
 
-from engine.formats.phrases import natural_key, quoted
 from engine.formats.reading import Ambiguous, Offer, Reading
+from engine.words import natural_key, quoted
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?"
 _DAY = r"[0-9]{1,2}(?:st|nd|rd|th|\.)?"
@@ -29,7 +29,7 @@ _CALENDAR = {
 _NO_YEAR = datetime(2000, 1, 1)
 _ORDERS: tuple[Literal["day-first", "month-first"], ...] = "day-first", "month-first"
 
-Key = tuple[Any, str]
+InstanceKey = tuple[Any, str]
 """What sorts an instance, and its name."""
 
 
@@ -43,7 +43,7 @@ def has_time(cell: str) -> bool:
     return bool(found and found["time"] and re.search("^[^+-]*[1-9]", found["time"]))
 
 
-def instance_keys(cells: Collection[str], rows: int, reading: Reading) -> dict[str, Key]:
+def instance_keys(cells: Collection[str], rows: int, reading: Reading) -> dict[str, InstanceKey]:
     """A key for each of a column's distinct cells. Two spellings of one day get the same key."""
     found = {cell: match for cell in cells if (match := _DATE.fullmatch(cell))}
     if len(found) < len(cells):
@@ -76,21 +76,23 @@ def instance_keys(cells: Collection[str], rows: int, reading: Reading) -> dict[s
     raise Ambiguous(f"In {quoted(example)}, the day could come first or second.", offers, likeness="dates")
 
 
-def _ranks(keys: dict[str, Key]) -> list[int]:
+def _ranks(keys: dict[str, InstanceKey]) -> list[int]:
     places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
     return [places[key] for key in keys.values()]
 
 
-def _days_between(first: Key, last: Key) -> int:
+def _days_between(first: InstanceKey, last: InstanceKey) -> int:
     return int((last[0][0] - first[0][0]).days)
 
 
-def _date_keys(found: dict[str, re.Match[str]], keep_time: bool, day_first: bool) -> dict[str, Key] | None:
+def _date_keys(
+    found: dict[str, re.Match[str]], keep_time: bool, day_first: bool
+) -> dict[str, InstanceKey] | None:
     """None if some date does not exist in that order."""
     from dateutil.parser import parse
 
     days: dict[str, date | None] = {}
-    keys: dict[str, Key] = {}
+    keys: dict[str, InstanceKey] = {}
     for cell, match in found.items():
         day = days[match["day"]] = days.get(match["day"]) or _day(match, day_first)
         if day is None:
@@ -124,7 +126,7 @@ def _unless_invalid(parse: Callable[[], datetime]) -> datetime | None:
         return None
 
 
-def _other_keys(cells: Collection[str]) -> dict[str, Key]:
+def _other_keys(cells: Collection[str]) -> dict[str, InstanceKey]:
     """Weekdays and months go by the calendar, numbered names by number, and others as they come."""
     if all(cell.lower() in _CALENDAR for cell in cells):
         return {cell: (_CALENDAR[cell.lower()], cell) for cell in cells}

@@ -12,7 +12,6 @@ from engine.formats import graphs, limits
 from engine.formats.cells import filled_length
 from engine.formats.content import Content
 from engine.formats.labels import near_twins, vertex_name
-from engine.formats.phrases import counted
 from engine.formats.reading import Ambiguous, Found, Offer, Reading
 from engine.formats.tables import matrix
 from engine.formats.tables.columns import mostly_text
@@ -20,12 +19,13 @@ from engine.formats.tables.graph_plans import counts_line, edge_cells
 from engine.formats.tables.outline import Outline
 from engine.formats.tables.parts import Parts
 from engine.formats.tables.plan import Plan
+from engine.formats.tables.weight_files import weight_file_beside, weighted
 from engine.formats.tables.wording import described, table_notices
-from engine.formats.weight_files import weight_file_beside, weighted
 from engine.instances import Costs
+from engine.words import count
 from engine.work import Work
 
-Line = tuple[int, int, list[str]]
+NeighbourLine = tuple[int, int, list[str]]
 """An instance's number, a line, and on it a vertex followed by its neighbours."""
 
 
@@ -71,7 +71,7 @@ def read(table: Outline, plan: Plan, reading: Reading, content: Content) -> list
     return found
 
 
-def _edges(table: Outline, plan: Plan, parts: Parts, notices: dict[str, None]) -> Iterator[Line]:
+def _edges(table: Outline, plan: Plan, parts: Parts, notices: dict[str, None]) -> Iterator[NeighbourLine]:
     [tail], [head] = plan.places("from")[:1], plan.places("to")[:1]
     last, expected = max(tail, head), 0
     # Among numbered vertices, # can only start a comment. Among names it may start a hashtag.
@@ -85,14 +85,14 @@ def _edges(table: Outline, plan: Plan, parts: Parts, notices: dict[str, None]) -
             raise InputError("An edge needs two vertices.", line=line)
         if length != expected and not plan.headed:
             raise InputError(
-                f"This row has {counted(length, 'cell')}, but the first edge has {expected}.", line=line
+                f"This row has {count(length, 'cell')}, but the first edge has {expected}.", line=line
             )
         if len(cells) > 2 and not plan.headed and (length > last + 1 or "weight" in "".join(cells[length:])):
             notices[graphs.EDGE_WEIGHTS_IGNORED] = None
         yield part, line, [cells[tail], cells[head]]
 
 
-def _neighbours(plan: Plan, parts: Parts) -> Iterator[Line]:
+def _neighbours(plan: Plan, parts: Parts) -> Iterator[NeighbourLine]:
     """A colon may follow the vertex."""
     first = plan.places("from")[0]
     for part, line, cells in parts.rows():

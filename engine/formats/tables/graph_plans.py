@@ -4,13 +4,13 @@ from itertools import combinations
 
 from engine.formats.cells import filled_length, trimmed
 from engine.formats.numerals import is_number, is_text, is_whole
-from engine.formats.phrases import quoted
 from engine.formats.reading import Reading
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column, counts_up, pattern
 from engine.formats.tables.matrix_plans import matrix_plans
 from engine.formats.tables.outline import Outline
 from engine.formats.tables.plan import Plan, Plans, Roles, stated_header
+from engine.words import quoted
 
 _MOST_ENDS = 3
 

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from engine.errors import InputError
 from engine.formats.numerals import is_text
-from engine.formats.reading import Reading, Role
+from engine.formats.reading import ColumnRole, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column, combinations_in, counts_up, pattern
 from engine.formats.tables.dates import has_time
@@ -79,7 +79,7 @@ def list_plans(table: Outline, reading: Reading, given: Roles, asked: bool) -> t
 
 
 def _ends(
-    usable: list[Column], taken: dict[Role, Column], groups: list[Column], headed: bool, asked: bool
+    usable: list[Column], taken: dict[ColumnRole, Column], groups: list[Column], headed: bool, asked: bool
 ) -> tuple[list[Ends], bool]:
     """The pairs of columns that could name a pair, and whether that is beyond doubt."""
     if "row" in taken and "column" in taken:
@@ -208,7 +208,7 @@ def _splits(ends: Ends, cost: Column, periods: list[Column], rest: list[Column])
     ranked = sorted(periods, key=lambda each: (not headings.PERIOD.fullmatch(each.heading), not each.is_date))
     ranked.sort(key=lambda each: clash(each) and not each.is_date)
     chosen = ranked[:1]
-    split: dict[int, Role] = {each.place: "instance" for each in chosen}
+    split: dict[int, ColumnRole] = {each.place: "instance" for each in chosen}
     if clash(*chosen):
         others = [
             each for each in (*ranked[1:], *rest) if each.can_name and 2 * len(each.names) <= len(each.cells)
@@ -249,7 +249,7 @@ def choice_plans(table: Outline, reading: Reading, given: Roles, asked: bool) ->
     if headed is None:
         wanted = {name for each in choices for name in each.names}
         headed = not any(each.heading in wanted for each in choices)
-    roles: dict[int, Role] = {each.place: "ignore" for each in rest}
+    roles: dict[int, ColumnRole] = {each.place: "ignore" for each in rest}
     if "label" not in given.values():
         roles[labels[0].place if labels else 0] = "label"
     plan = Plan("choices", headed, {**roles, **given})

@@ -13,7 +13,6 @@ from engine.formats.cells import Row, filled_length
 from engine.formats.cost_lists import check_costs
 from engine.formats.labels import distinct, spelling
 from engine.formats.numerals import UNCALCULATED, Numerals
-from engine.formats.phrases import counted
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.columns import rises
@@ -23,6 +22,7 @@ from engine.formats.tables.plan import Plan
 from engine.formats.tables.totals import without_totals
 from engine.formats.tables.wording import described, table_notices
 from engine.instances import Costs
+from engine.words import count
 from engine.work import Work
 
 _LABEL_WORDS = {
@@ -144,5 +144,5 @@ def _read_body(
 
 
 def _ragged(line: int, length: int, other_line: int, other_length: int) -> InputError:
-    cause = f"This row has {counted(length, 'cell')}, but the one on line {other_line} has {other_length:,}."
+    cause = f"This row has {count(length, 'cell')}, but the one on line {other_line} has {other_length:,}."
     return InputError(cause, line=line)

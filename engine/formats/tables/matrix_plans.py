@@ -3,8 +3,7 @@
 from itertools import product
 
 from engine.formats.numerals import is_number, is_text, is_whole
-from engine.formats.phrases import quoted
-from engine.formats.reading import Reading, Role
+from engine.formats.reading import ColumnRole, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.columns import (
     Column,
@@ -17,6 +16,7 @@ from engine.formats.tables.columns import (
 )
 from engine.formats.tables.outline import Outline
 from engine.formats.tables.plan import Plan, Plans, Roles, stated_header
+from engine.words import quoted
 
 _UNLIKELY = 1e-3
 _YES, _NO, _LIKELY, _PERHAPS = (True,), (False,), (True, False), (False, True)
@@ -52,7 +52,7 @@ def matrix_plans(table: Outline, reading: Reading, given: Roles) -> Plans:
 
 def _with_roles(table: Outline, has_rows: bool, headed: bool, given: Roles) -> Plans:
     """A column of words holds labels, instances or remarks, since it cannot hold costs."""
-    roles: dict[int, Role] = dict(given)
+    roles: dict[int, ColumnRole] = dict(given)
     columns = [column for column in table.columns(headed) if column.place not in given]
     wordy = [column for column in columns if all_text(column.cells) and (headed or column.place < 2)]
     periods = [

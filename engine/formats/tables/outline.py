@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import islice
 
 from engine.errors import InputError
-from engine.formats.cells import Cells, Row, filled_length
+from engine.formats.cells import CellRows, Row, filled_length
 from engine.formats.numerals import is_text
-from engine.formats.phrases import quoted
 from engine.formats.reading import Reading
 from engine.formats.tables.columns import Column, all_text, counts_up, mostly_text, pattern
 from engine.formats.tables.headings import PIVOT_TITLE, SUMMARY
+from engine.words import quoted
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 50_000
@@ -23,7 +23,7 @@ WIDEST_LIST = 30
 
 @dataclass(frozen=True)
 class Outline:
-    cells: Cells
+    cells: CellRows
     titles: int
     margin: int
     sample: list[list[str]]
@@ -100,7 +100,7 @@ class Outline:
         return rows[:1] + [row for row in rows[1:] if totals.isdisjoint(row[:3])] if totals else rows
 
 
-def outline(cells: Cells) -> Outline:
+def outline(cells: CellRows) -> Outline:
     sample: list[Row] = []
     prose: list[bool] = []
     size, complete = 0, True

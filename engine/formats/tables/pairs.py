@@ -12,7 +12,6 @@ from engine.formats.cells import filled_length
 from engine.formats.cost_lists import Pairs
 from engine.formats.labels import near_twins, spelling
 from engine.formats.numerals import UNCALCULATED, Numerals
-from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.outline import Outline
@@ -20,11 +19,12 @@ from engine.formats.tables.parts import Parts
 from engine.formats.tables.plan import Plan
 from engine.formats.tables.totals import ask_if_total, is_statistic
 from engine.formats.tables.wording import described, table_notices
+from engine.words import count, quoted
 from engine.work import Work
 
 _WHOLE_AS_REAL = re.compile(r"([0-9]+)\.0")
 
-Entry = tuple[int, int, str, str, str]
+ListedPair = tuple[int, int, str, str, str]
 """An instance's number, a line, and on it the names of a row and a column and the text of their cost."""
 
 
@@ -35,7 +35,7 @@ class _Gathered:
     rows: dict[str, int] = field(default_factory=dict)
     columns: dict[str, int] = field(default_factory=dict)
     pairs: Pairs = field(default_factory=Pairs)
-    totals: list[Entry] = field(default_factory=list)
+    totals: list[ListedPair] = field(default_factory=list)
 
 
 def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
@@ -75,7 +75,7 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
         if own.totals:
             _check_totals(own, numerals, reading)
             notices.append(
-                f"Left out {counted(len(own.totals), 'row')} of totals, from line {own.totals[0][1]}."
+                f"Left out {count(len(own.totals), 'row')} of totals, from line {own.totals[0][1]}."
             )
         notices = table_notices(table, plan) + notices + near_twins(own.rows) + near_twins(own.columns)
         found.append(
@@ -100,7 +100,7 @@ def _is_total(name: str) -> bool:
     return bool(headings.SUMMARY.fullmatch(name))
 
 
-def _listed(table: Outline, plan: Plan, parts: Parts) -> Iterator[Entry]:
+def _listed(table: Outline, plan: Plan, parts: Parts) -> Iterator[ListedPair]:
     for role in "row", "column", "cost":
         if len(plan.places(role)) != 1:
             raise InputError(f"In a list, just one column has the role “{role}”.")
@@ -109,12 +109,12 @@ def _listed(table: Outline, plan: Plan, parts: Parts) -> Iterator[Entry]:
     most = max(needed, filled_length(table.sample[0]), max(plan.roles) + 1)
     for part, line, cells in parts.rows():
         if len(cells) < needed or (len(cells) > most and filled_length(cells) > most):
-            found = counted(filled_length(cells), "cell")
+            found = count(filled_length(cells), "cell")
             raise InputError(f"A list has a row, a column and a cost, but this row has {found}.", line=line)
         yield part, line, _name(cells[row_at]), _name(cells[column_at]), cells[cost_at]
 
 
-def _ranked(table: Outline, plan: Plan, parts: Parts) -> Iterator[Entry]:
+def _ranked(table: Outline, plan: Plan, parts: Parts) -> Iterator[ListedPair]:
     [label, *_], seen = plan.places("label"), set()
     for part, line, cells in parts.rows():
         row = _name(cells[label]) if label < len(cells) else ""

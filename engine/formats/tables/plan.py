@@ -6,13 +6,13 @@ from itertools import combinations
 from typing import Any
 
 from engine.errors import InputError
-from engine.formats.phrases import quoted
-from engine.formats.reading import Arrangement, Layout, Reading, Role
+from engine.formats.reading import Arrangement, ColumnRole, Layout, Reading
 from engine.formats.tables.outline import Outline
+from engine.words import quoted
 
-Roles = Mapping[int, Role]
+Roles = Mapping[int, ColumnRole]
 
-_OTHER_COLUMNS: dict[Layout, Role] = {
+_OTHER_COLUMNS: dict[Layout, ColumnRole] = {
     "matrix": "cost",
     "list": "ignore",
     "choices": "column",
@@ -33,7 +33,7 @@ class Plan:
             self.layout, self.headed, tuple(self.roles.get(at, usual) for at in range(table.width))
         )
 
-    def places(self, role: Role) -> list[int]:
+    def places(self, role: ColumnRole) -> list[int]:
         return sorted(place for place, given in self.roles.items() if given == role)
 
     def spellings(self, table: Outline, reading: Reading) -> Iterator[Reading]:
@@ -66,8 +66,8 @@ class Plans:
     line: int | None = field(default=None, kw_only=True)
 
 
-def given_roles(table: Outline, reading: Reading) -> dict[int, Role]:
-    roles: dict[int, Role] = {}
+def given_roles(table: Outline, reading: Reading) -> dict[int, ColumnRole]:
+    roles: dict[int, ColumnRole] = {}
     for role, reference in reading.roles:
         if roles.setdefault(_place(table, reference), role) != role:
             raise InputError(f"The column {quoted(reference)} cannot have two roles.")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.formats.phrases import counted, quoted
 from engine.formats.reading import Ambiguous, Offer, Reading
 from engine.formats.tables.headings import SUMMARY
+from engine.words import count, quoted
 
 _STATISTICS: dict[str, tuple[np.ufunc, float]] = {
     "min": (np.minimum, np.inf),
@@ -82,5 +82,5 @@ def _summarises(row: Floats, others: Floats, label: str) -> bool:
 
 
 def _named(labels: list[str], side: str) -> str:
-    others = f" and {counted(len(labels) - 1, 'other')}" if len(labels) > 1 else ""
+    others = f" and {count(len(labels) - 1, 'other')}" if len(labels) > 1 else ""
     return f"the {side} {quoted(labels[0])}{others}"

@@ -1,9 +1,9 @@
 """The account of how a table was read."""
 
 from engine.formats.numerals import Numerals
-from engine.formats.phrases import counted, quoted
 from engine.formats.tables.outline import Outline
 from engine.formats.tables.plan import Plan
+from engine.words import count, quoted
 
 
 def described(name: str, table: Outline, numerals: Numerals | None, shape: str) -> str:
@@ -19,5 +19,5 @@ def table_notices(table: Outline, plan: Plan) -> list[str]:
         f"Ignored the column {quoted(heading)}." for heading, role in roles if heading and role == "ignore"
     ][:10]
     if hidden := table.cells.commented_rows:
-        notices.append(f"Skipped {counted(len(hidden), 'row')} marked as a comment, from line {min(hidden)}.")
+        notices.append(f"Skipped {count(len(hidden), 'row')} marked as a comment, from line {min(hidden)}.")
     return notices

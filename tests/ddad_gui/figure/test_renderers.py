@@ -12,18 +12,18 @@ from PySide6.QtGui import QColor, QImage
 from ddad_gui.figure import typeset
 from ddad_gui.figure.data import as_table, csv_text
 from ddad_gui.figure.marks import Arrows, Image, Line, Points, Polygons, Rule, Scale, Text, rectangles
-from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer, Table
+from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer, Table
 from ddad_gui.figure.page import PageSetup, reworded, wording
 from ddad_gui.figure.paper.saving import save, save_pages
 from ddad_gui.figure.screen.figure_view import FigureView
 from ddad_gui.figure.screen.prepared import prepare
 from ddad_gui.figure.theme import DARK, LIGHT, Role
 from ddad_gui.figure.ticks import ticks
-from ddad_gui.figure.words import number
+from engine.words import number
 
 HOSTILE = "<b> $x^$ \\frac _a"
 SCALE = Scale(0, 1)
-UNIT = Axis(range=(0, 1), shown=False)
+UNIT = PlotAxis(range=(0, 1), shown=False)
 SOLID = {
     "line": Line([0, 0.5], [0.75, 0.75], Role.BAD, width=12),
     "long line": Line(np.linspace(0, 0.5, 50_000), 0.75 + 0.1 * (-1) ** np.arange(50_000), Role.BAD),
@@ -73,7 +73,7 @@ def test_a_zoom_that_a_log_axis_cannot_show_is_passed_over(render):
     plot = Plot(
         "plot",
         {"mark": Points([10], [0.5], Role.BAD, size=60)},
-        Axis("", (1, 100), log=True, shown=False),
+        PlotAxis("", (1, 100), log=True, shown=False),
         UNIT,
     )
     assert colour_at(render(Figure([plot]), {"plot": (-1, 1, 0, 1)}), 0.5, 0.5) == LIGHT[Role.BAD]
@@ -82,7 +82,7 @@ def test_a_zoom_that_a_log_axis_cannot_show_is_passed_over(render):
 @pytest.mark.parametrize("inverted", [False, True])
 def test_an_images_first_row_is_at_y_from(render, inverted):
     values = np.array([[0, 0.3], [np.nan, 1]])
-    y = Axis(range=(0, 1), shown=False, inverted=inverted)
+    y = PlotAxis(range=(0, 1), shown=False, inverted=inverted)
     image = render(Figure([Plot("plot", {"map": Image(values, (0, 1, 0, 1), SCALE)}, UNIT, y)]))
     for (row, column), value in np.ndenumerate(values):
         expected = "#ffffff" if np.isnan(value) else QColor(*SCALE.rgba(value)[0]).name()
@@ -112,7 +112,7 @@ def test_the_pointer_reads_data_coordinates_on_a_log_axis(qtbot):
     view = FigureView()
     qtbot.addWidget(view)
     view.show_figure(
-        prepare(Figure([Plot("p", {}, Axis("x", (1, 1e4), log=True), Axis("y", (0, 8)))]), DARK), {}
+        prepare(Figure([Plot("p", {}, PlotAxis("x", (1, 1e4), log=True), PlotAxis("y", (0, 8)))]), DARK), {}
     )
     item = view.plots["p"]
     pointer = item.pointer(item.pos() + QPointF(item.area.center().x(), item.area.top()), shift=False)
@@ -135,8 +135,8 @@ def test_unchanged_layers_are_not_prepared_again():
 @pytest.fixture(scope="module")
 def worded():
     layers = {"line": Line([0, 1], [0, 1], label=HOSTILE), "text": Text([0.5], [0.5], [HOSTILE])}
-    plot = Plot("plot", layers, Axis(HOSTILE, ticks={0.5: HOSTILE}), Axis("cost"), title=HOSTILE)
-    return Figure([plot, typeset.sheet("sheet", [typeset.Row(r"$\frac{1}{2}$")], column=1)], HOSTILE)
+    plot = Plot("plot", layers, PlotAxis(HOSTILE, ticks={0.5: HOSTILE}), PlotAxis("cost"), title=HOSTILE)
+    return Figure([plot, typeset.sheet("sheet", [typeset.TypesetLine(r"$\frac{1}{2}$")], column=1)], HOSTILE)
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "svg", "png"])
@@ -192,7 +192,7 @@ def test_a_figures_data_is_its_marks():
 @given(st.floats(-1e3, 1e3), st.floats(1e-3, 1e3), st.integers(-12, 12), st.booleans(), st.booleans())
 def test_ticks_are_in_range_and_distinct(low, span, power, upright, log):
     low, high = (low, low + span) if log else (low * 10.0**power, (low + span) * 10.0**power)
-    found = ticks(Axis(log=log), low, high, 40, upright)
+    found = ticks(PlotAxis(log=log), low, high, 40, upright)
     assert all(low - 1e-6 * (high - low) <= at <= high + 1e-6 * (high - low) for at, _ in found)
     assert len({text for _, text in found}) == len(found) >= (0 if log else 1)
 

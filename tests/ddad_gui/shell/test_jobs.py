@@ -9,8 +9,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from ddad_gui.figure.marks import Points
-from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.shell import jobs
+from ddad_gui.studies import catalogue
 from ddad_gui.studies.blocks import Note
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.studies.study import Behaviour, Chart, Study
@@ -52,7 +53,7 @@ class Script:
     def base(self, scene):
         self.bases += 1
         self.threads.add(threading.current_thread())
-        plot = Plot("plot", {"dot": Points([5], [5])}, Axis("x", (0, 10)), Axis("y", (0, 10)))
+        plot = Plot("plot", {"dot": Points([5], [5])}, PlotAxis("x", (0, 10)), PlotAxis("y", (0, 10)))
         return Figure([plot], f"{scene.result:g}")
 
 
@@ -74,8 +75,9 @@ def script(monkeypatch, user):
     monkeypatch.setitem(
         STUDIES,
         "toy",
-        Study("toy", Settings, View, title="Toy", help="", panel="Matching", load=lambda: behaviour),
+        Study("toy", Settings, View, subject="Toy", help="", panel="Matching"),
     )
+    monkeypatch.setitem(catalogue._LOADERS, STUDIES["toy"], lambda: behaviour)
     monkeypatch.setattr(jobs, "_FIRST_PARTIAL_SECONDS", 0)
     user.show("toy")
     yield script

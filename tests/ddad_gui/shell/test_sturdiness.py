@@ -5,7 +5,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
 from ddad_gui.studies.catalogue import STUDIES
-from ddad_gui.studies.running import Outcome
+from ddad_gui.studies.running import Answer
 from ddad_gui.workspace import project
 from ddad_gui.workspace.state import Workspace
 from tests.ddad_gui.monkey import Monkey
@@ -17,7 +17,7 @@ def held(user):
     user.qtbot.waitUntil(lambda: not user.window.services.jobs.running, timeout=100_000)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    results = sum(type(each) in (Outcome, Workspace) for each in gc.get_objects())
+    results = sum(type(each) in (Answer, Workspace) for each in gc.get_objects())
     return len(QApplication.allWidgets()), results
 
 
@@ -31,7 +31,7 @@ def test_a_thousand_random_actions(user, tmp_path):
             monkey.act()
         project.save(user.session.workspace, tmp_path / "work.ddad")
         assert project.load(tmp_path / "work.ddad", STUDIES).pages == user.session.workspace.pages
-    user.window.open_paths(monkey.files)
+    user.window.opener.open_paths(monkey.files)
     assert user.window.close()
     assert monkey.stale == []
     (widgets, results), (later_widgets, later_results) = levels[1], levels[-1]

@@ -36,7 +36,7 @@ def test_showing_the_window_loads_no_heavy_library(tmp_path):
 def test_each_kind_of_file_opens_its_panel_with_a_result(user, tmp_path):
     for write, study in ((write_costs, "match"), (write_graph, "mwis"), (write_family, "align")):
         user.open(write(tmp_path / study))
-        assert user.stage.frame.outcome.study.name == study
+        assert user.stage.frame.answer.study.name == study
         assert (
             user.window.workbench.tabs.tabText(user.window.workbench.tabs.currentIndex())
             == STUDIES[study].panel

@@ -2,43 +2,53 @@
 
 import io
 import json
-from dataclasses import replace
+from math import comb
 
-import numpy as np
 import pytest
 
 from ddad_gui.commands.answer import plain
 from ddad_gui.figure.data import as_table
-from ddad_gui.figure.model import Figure, Pointer
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.figure.paper.saving import save
-from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.workspace import project
 from resources import FOLDER
+from tests.ddad_gui.studies.look import Look
 
-LECTURES = {
-    "Duals lecture": ["Definition 1", "Theorem 1", "Theorem 2", "Theorem 3"],
-    "Piecewise lecture": ["Definition 1", "Theorem 1", "Lemma 1", "Theorem 2", "Theorem 3", "Lemma 2"],
+
+def keeps_its_bound(look):
+    return look.json["regret"] <= look.json["bound"] * (1 + 1e-9)
+
+
+def counts_cells(look):
+    return look.json.get("patterns", 1) <= look.json.get("cells", 0)
+
+
+EVIDENCE = {
+    "Duals lecture, Definition 1": lambda look: look.json["cost"] == sum(look.result.duals.vector),
+    "Duals lecture, Theorem 1": lambda look: "pseudo-dimension" in look.shown.headline + look.words,
+    "Duals lecture, Theorem 2": keeps_its_bound,
+    "Duals lecture, Theorem 3": keeps_its_bound,
+    "Piecewise lecture, Definition 1": lambda look: "boundary function" in look.shown.legend,
+    "Piecewise lecture, Theorem 1": counts_cells,
+    "Piecewise lecture, Lemma 1": counts_cells,
+    "Piecewise lecture, Theorem 2": lambda look: (
+        1 < len(look.json.get("pieces", ())) < look.json["vertex_count"] ** 4
+    ),
+    "Piecewise lecture, Theorem 3": lambda look: len(look.json["regions"]) > 1,
+    "Piecewise lecture, Lemma 2": lambda look: look.shown.headline.startswith(
+        f"{delannoy(10, 10):,} alignments"
+    ),
 }
 
 
-def test_the_examples_show_every_result_of_the_lectures():
-    shown = {result for example in EXAMPLES for result in example.shows}
-    assert {f"{lecture}, {result}" for lecture, results in LECTURES.items() for result in results} <= shown
+def delannoy(first, second):
+    return sum(comb(first, pairs) * comb(second, pairs) * 2**pairs for pairs in range(first + 1))
 
 
-def poke(outcome, scene, figure):
-    """The workspaces that clicks and drags at seeded places lead to."""
-    chart, rng = outcome.exhibit(scene.chart), np.random.default_rng(0)
-    for plot in figure.plots:
-        (left, right), (bottom, top) = plot.x.forward(plot.home[:2]), plot.y.forward(plot.home[2:])
-        x, y = plot.x.backward(rng.uniform(left, right)), plot.y.backward(rng.uniform(bottom, top))
-        pointer = Pointer(plot.key, x, y, ((right - left) / 40, (top - bottom) / 40), (plot.x, plot.y))
-        if chart.hover:
-            assert isinstance(chart.hover(scene, pointer) or "", str)
-        if chart.click and (edit := chart.click(scene, pointer)):
-            yield edit(scene.workspace)
+@pytest.mark.parametrize("result", EVIDENCE)
+def test_each_result_of_the_lectures_can_be_seen_in_an_example_that_claims_it(result):
+    assert any(EVIDENCE[result](Look(each.build())) for each in EXAMPLES if result in each.shows)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
@@ -47,21 +57,19 @@ def test_an_example_opens_to_a_finished_result(example, tmp_path):
     study = STUDIES[workspace.study]
     assert study.panel == example.panel
     assert all((FOLDER / "examples" / f"{example.name}-{theme}.png").exists() for theme in ("light", "dark"))
-    outcome = running.solve(study, workspace)
-    first = outcome.scene(workspace)
-    assert workspace.page(study).chart in ("", first.chart)
-    if not outcome.behaviour.no_solution(outcome.result):
-        assert outcome.behaviour.summary(first)
-        assert json.dumps(plain(outcome.behaviour.json(first)), allow_nan=False)
-    save(outcome.draw(first), {}, PageSetup(dpi=40), io.BytesIO(), "png")
+    first = Look(workspace)
+    assert workspace.page(study).chart in ("", first.scene.chart)
+    if not first.answer.behaviour.no_solution(first.result):
+        assert first.summary
+        assert json.dumps(plain(first.json), allow_nan=False)
+    save(first.shown, {}, PageSetup(dpi=40), io.BytesIO(), "png")
 
-    for exhibit in outcome.exhibits:
-        scene = outcome.scene(workspace, chart=exhibit.name)
-        shown = outcome.draw(scene)
-        assert shown.headline
-        assert as_table(shown).columns
-        for poked in poke(outcome, scene, shown) if isinstance(shown, Figure) else ():
-            assert outcome.draw(replace(scene, workspace=poked)).headline
-            assert outcome.behaviour.inspect(replace(scene, workspace=poked))
+    for look in map(first.at, first.drawn):
+        assert look.shown.headline
+        assert as_table(look.shown).columns
+        for poked in look.pokes():
+            moved = Look(poked, look.scene.chart, first.answer)
+            assert moved.shown.headline
+            assert moved.blocks()
             project.save(poked, tmp_path / "example.ddad")
             assert project.load(tmp_path / "example.ddad", STUDIES).pages == poked.pages

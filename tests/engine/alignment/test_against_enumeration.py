@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.alignment import AlignmentFamily, regions
 from engine.alignment.census import census
-from engine.alignment.scoring import Problem
+from engine.alignment.scoring import EncodedPair
 from engine.alignment.table import co_optimals, table
 from engine.work import INLINE
 from tests.engine.alignment.helpers import (
@@ -74,7 +74,7 @@ def test_a_slice_is_exact_also_along_a_boundary(mode, pair, data):
     scoring = data.draw(scorings(mode))
     start, end = data.draw(points(scoring)), data.draw(points(scoring))
     listed = every_alignment(pair, mode)
-    pieces = regions.line(Problem.of(pair, scoring), scoring, start, end, INLINE).pieces
+    pieces = regions.line(EncodedPair.of(pair, scoring), scoring, start, end, INLINE).pieces
     assert (pieces[0].ends[0], pieces[-1].ends[1]) == (0, 1)
     for left, right in pairwise(pieces):
         assert left.ends[1] == right.ends[0]

@@ -6,7 +6,7 @@ import pytest
 from engine.bounds import classes, gaps
 from engine.bounds.gaps import Spread
 from engine.bounds.growth import Count, Structure
-from engine.bounds.guarantee import for_averaged_iterate, for_duals, for_tuning
+from engine.bounds.guarantee import DualsBox, for_averaged_iterate, for_duals, for_mean
 
 TRIALS = 300
 CELLS = 32
@@ -58,12 +58,11 @@ def test_the_best_of_several_bounds(delta, trained, held_out):
     for _ in range(TRIALS):
         train, test = coin_duals(rng, trained), coin_duals(rng, held_out)
         best = train.mean(axis=1).argmax()
-        result = for_tuning(
+        result = for_mean(
+            STRUCTURE,
+            1,
             train[best],
             test[best],
-            limit=1,
-            parameters=1,
-            boundaries=CELLS - 1,
             spread=Spread.of(train),
             delta=delta,
         )
@@ -86,9 +85,7 @@ def test_learned_duals(delta, trained, held_out):
         duals = np.where(rng.random((trained + held_out, 2)) < 0.55, 1.0, -1.0)
         prediction = np.median(duals[:trained], axis=0)
         errors = np.abs(duals - prediction).sum(axis=1)
-        result = for_duals(
-            errors[:trained], errors[trained:], duals=2, radius=1, in_advance=True, delta=delta
-        )
+        result = for_duals(errors[:trained], errors[trained:], DualsBox(2, 1, None), delta=delta)
         failures += not result.interval[0] <= true_error(prediction, 0.55) <= result.interval[1]
     assert not result.vacuous
     assert held_out or result.gap == 4 * gaps.WorstCase(classes.duals(2)).gap(trained, delta)
@@ -104,6 +101,6 @@ def test_online_to_batch(delta):
         target = np.where(rng.random(iterate.shape) < chance, 1.0, -1.0)
         iterate = np.clip(iterate - np.sign(iterate - target) / np.sqrt(rounds), -1, 1)
     excess = true_error(total / rounds, chance) - true_error(np.ones(3), chance)
-    result = for_averaged_iterate(rounds, duals=3, radius=1, in_advance=True, delta=delta)
+    result = for_averaged_iterate(rounds, DualsBox(3, 1, None), delta=delta)
     assert not result.vacuous
     assert np.mean(excess > result.gap) <= delta

@@ -51,7 +51,7 @@ def cases(draw, largest=12):
 def assert_certified(matrix, solution, maximize=False):
     sign = -1 if maximize else 1
     allowed = np.isfinite(matrix)
-    tolerance = 0 if solution.whole else 1e-10 * np.abs(matrix[allowed]).max()
+    tolerance = 0 if solution.integral else 1e-10 * np.abs(matrix[allowed]).max()
     rows, columns = solution.pairs.T
     u, v = solution.row_duals, solution.column_duals
     assert len(set(rows)) == len(set(columns)) == len(rows) == min(matrix.shape)

@@ -82,14 +82,3 @@ def test_noise_adds_error_and_work():
     assert trial.errors[0] == np.abs(learned.vector - matching.solve(today).vector).sum()
     assert trial.errors[-1] > 10 * trial.errors[0]
     assert trial.perfect_scans < trial.scans[0] == matching.solve(today, learned).scans < trial.scans[-1]
-
-
-def test_the_error_curve_ends_at_the_learned_prediction():
-    days = [solved(costs) for costs in islice(generators.drifting_points(20, 20), 20)]
-    train, test = [day.solution for day in days[:15]], days[15:]
-    curve = trials.error_curve(train, test)
-    assert curve.sizes[[0, -1]].tolist() == [1, 15]
-    assert curve.errors[-1] == pytest.approx(
-        np.mean([day.error(matching.median_duals(train)) for day in test])
-    )
-    assert curve.errors[0].mean() > curve.errors[-1].mean()

@@ -3,15 +3,15 @@ import math
 import pytest
 from hypothesis import given
 
-from engine.mwis.explain import Run, swaps
-from engine.mwis.rule import ALPHA_AXIS, Line
+from engine.mwis.explain import GreedyRun, swaps
+from engine.mwis.rule import ALPHA_AXIS, ParameterLine
 from engine.mwis.sweep import sweep
 from tests.engine.mwis.helpers import SINGLE_POINT, star, tied_graphs
 
 
 @given(tied_graphs(40))
 def test_every_breakpoint_names_two_vertices_that_tie_there(graph):
-    for line in (ALPHA_AXIS, Line.through((0, 1.5), (3, 0))):
+    for line in (ALPHA_AXIS, ParameterLine.through((0, 1.5), (3, 0))):
         pieces = sweep(graph, 0, 3, line).pieces
         found = [
             (t, swap)
@@ -43,7 +43,7 @@ def test_a_single_point_has_a_swap_on_each_side():
 
 @given(tied_graphs(20))
 def test_the_pick_leads_at_every_step(graph):
-    run = Run.of(graph, Line.at_beta(0.5), 0.7)
+    run = GreedyRun.of(graph, ParameterLine.level(0.5), 0.7)
     for step in range(len(run.order)):
         scores = [round(max(each.log_score(0.7, 0.5), -1e9), 9) for each in run.leaders(step, 4)]
         assert scores == sorted(scores, reverse=True)

@@ -7,7 +7,7 @@ from engine import mwis
 from engine.instances import Graph
 from engine.mwis import plane as planes
 from engine.mwis.generators import random_graph
-from engine.mwis.rule import Line
+from engine.mwis.rule import ParameterLine
 from engine.mwis.sweep import sweep
 from engine.partition.geometry import Cells, area
 from engine.partition.sampling import partition_or_sample
@@ -60,7 +60,7 @@ def test_the_plane_agrees_with_runs_and_with_exact_slices(model, law):
         assert mwis.greedy(graph, *point) == chosen
     cells = Cells.of_regions(partition)
     for left, right in rng.uniform(0, 2, (8, 2)):
-        line = Line.through((0, left), (4, right))
+        line = ParameterLine.through((0, left), (4, right))
         for piece in sweep(graph, 0, 4, line).pieces:
             if piece.high - piece.low > 1e-7:
                 region = cells.owner_at(line.point((piece.low + piece.high) / 2))

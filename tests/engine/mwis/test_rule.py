@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from engine import mwis
 from engine.errors import InputError
 from engine.instances import Graph
-from engine.mwis.line_kernels import wide_logs
-from engine.mwis.rule import Line, pick_order
+from engine.mwis.line_kernels import precise_logs
+from engine.mwis.rule import pick_order
+from engine.partition.line import ParameterLine
 from tests.engine.mwis.helpers import plain_run, precise, star, tied_graphs
 
 ROUND = st.sampled_from([1, 0, 0.5, 2, 0.37, 1.5])
@@ -16,12 +17,12 @@ ROUND = st.sampled_from([1, 0, 0.5, 2, 0.37, 1.5])
 
 @given(tied_graphs(20), ROUND, ROUND)
 def test_the_order_of_picks_is_that_of_a_precise_run(graph, alpha, beta):
-    assert pick_order(graph, Line.at_beta(beta), alpha).tolist() == plain_run(graph, alpha, beta)[0]
+    assert pick_order(graph, ParameterLine.level(beta), alpha).tolist() == plain_run(graph, alpha, beta)[0]
 
 
 def test_wide_logarithms_have_thirty_digits():
     values = np.array([1, 2, 3, 0.7, 1.4, 199, 1e15 + 1, 1e-300, 5e-324, 1e299, 1 + 2e-16])
-    for value, (rough, correction) in zip(values, wide_logs(values).T, strict=True):
+    for value, (rough, correction) in zip(values, precise_logs(values).T, strict=True):
         exact = precise.log(value)
         assert abs(precise.mpf(rough) + correction - exact) <= 1e-30 * abs(exact)
 

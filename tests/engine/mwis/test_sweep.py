@@ -11,8 +11,9 @@ from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis import sweep as sweeping
 from engine.mwis.generators import random_graph
-from engine.mwis.rule import ALPHA_AXIS, Line, run_on
+from engine.mwis.rule import ALPHA_AXIS, run_on
 from engine.mwis.sweep import sweep
+from engine.partition.line import ParameterLine
 from engine.work import Cancelled, Progress, Work
 from tests.engine.mwis.helpers import SINGLE_POINT, listed, plain_pieces, star, tied_graph, tied_graphs
 
@@ -32,7 +33,7 @@ def test_pieces_are_those_of_a_precise_run_to_the_last_bit(graph, ends):
 @settings(max_examples=40)
 @given(tied_graphs(11), st.sampled_from(LINES))
 def test_slices_are_those_of_a_precise_run(graph, points):
-    line = Line.through(*points)
+    line = ParameterLine.through(*points)
     assert listed(sweep(graph, 0, 1, line)) == plain_pieces(graph, line, 0, 1)
 
 
@@ -64,7 +65,7 @@ def test_the_last_breakpoint_can_lie_far_out():
     assert [each.high for each in pieces] == [pytest.approx(250 * math.log(10) / math.log(1.5)), math.inf]
 
 
-@pytest.mark.parametrize("line", [ALPHA_AXIS, Line.through((0, 2), (4, 0))])
+@pytest.mark.parametrize("line", [ALPHA_AXIS, ParameterLine.through((0, 2), (4, 0))])
 def test_a_large_graph_agrees_with_single_runs(large, line):
     with ThreadPoolExecutor(2) as pool:
         pieces = sweep(large, 0, 4, line, Work(pool)).pieces
@@ -110,7 +111,7 @@ def test_bad_ranges_are_refused(ranges):
     ("seed", "weights"), [(169, (0.3, 0.1 + 0.2, 0.1, 0.2, 0.6, 0.1 * 6)), (67, (1e15, 1, 2))]
 )
 def test_scores_that_differ_in_their_last_digit_spoil_no_range(seed, weights):
-    graph, line = tied_graph(seed, 14, weights=weights), Line.through((0, 0), (0, 1))
+    graph, line = tied_graph(seed, 14, weights=weights), ParameterLine.through((0, 0), (0, 1))
     for piece in sweep(graph, 0, 3, line).pieces:
         if piece.high - piece.low > 1e-9:
             for t in np.linspace(piece.low, piece.high, 80)[1:-1]:

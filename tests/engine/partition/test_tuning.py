@@ -136,7 +136,7 @@ def test_undefined_utilities_are_left_out_not_counted_as_zero():
         1,
         None,
     )
-    assert "3 of 4" in tuning.notices[0]
+    assert len(found.undefined) == 3
     with pytest.raises(InputError, match="nothing to tune"):
         tune(found, [1, 2], [0])
 
@@ -144,24 +144,22 @@ def test_undefined_utilities_are_left_out_not_counted_as_zero():
 @pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
 def test_notices_tell_of_a_better_default_and_of_the_edge(axes):
     family = Signs(axes, {"usual": (1, 1)[: len(axes)]})
-    better, edge = tune(survey(family, [[above((1, 0, 1), 0, 0.5, on=1)]]), [0]).notices
-    assert "usual lies on a boundary" in better
-    assert "x = 4" in edge
-    assert "x = 0" not in edge
+    tuning = tune(survey(family, [[above((1, 0, 1), 0, 0.5, on=1)]]), [0])
+    assert (tuning.better_defaults, tuning.walls[0]) == (["usual"], ("x", 4))
 
 
 def test_a_wedge_is_cut_off_by_the_wall_it_opens_on_and_not_at_its_tip():
     files = [[above((3, -1, 0))], [above((1, -1, 0), 1, 0)]]
-    assert tune(survey(Signs(), files), [0, 1]).notices[0].endswith("range at y = 2.")
+    assert tune(survey(Signs(), files), [0, 1]).walls == [("y", 2)]
 
 
 def test_an_inner_or_endless_best_piece_needs_no_notice():
-    assert not tune(survey(Signs(LINE), [[above((1, 0, 1))], [above((1, 0, 2), 1, 0)]]), [0, 1]).notices
+    assert not tune(survey(Signs(LINE), [[above((1, 0, 1))], [above((1, 0, 2), 1, 0)]]), [0, 1]).walls
     endless = tune(survey(Signs(RAY), [[above((1, 0, 70))]]), [0])
-    assert (endless.optimum.ranges, endless.recommended.point, endless.notices) == (
+    assert (endless.optimum.ranges, endless.recommended.point, endless.walls) == (
         ((70, np.inf),),
         (100,),
-        (),
+        [],
     )
 
 
@@ -172,7 +170,7 @@ def test_a_partition_that_lies_is_caught_by_the_run():
 
     tuning = tune(survey(Boastful(LINE), [[above((1, 0, 9))]]), [0])
     assert (tuning.optimum.value, tuning.recommended.train) == (1, 0)
-    assert "running the algorithm" in tuning.notices[0]
+    assert not tuning.confirmed
 
 
 def test_sampled_instances_are_tuned_and_said_to_be_sampled():
@@ -180,7 +178,6 @@ def test_sampled_instances_are_tuned_and_said_to_be_sampled():
     tuning = tune(survey(family, files), [0, 1])
     assert tuning.recommended.train == np.mean(by_file(family, files, tuning.recommended.point)) == 1
     assert not tuning.survey.exact
-    assert "Sampled 2 of 2" in tuning.notices[0]
     assert not refine(tuning.survey, [0, 1], budget=50).complete
 
 

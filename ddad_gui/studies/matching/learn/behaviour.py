@@ -3,18 +3,18 @@
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.blocks import Block, Facts, Heading, Note
 from ddad_gui.studies.matching.learn import verdict
-from ddad_gui.studies.matching.learn.curves import CURVE, NOISE
 from ddad_gui.studies.matching.learn.medians import MEDIANS
-from ddad_gui.studies.matching.learn.result import Learned, Shown, refine, run
-from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS, TRIALS
+from ddad_gui.studies.matching.learn.noise import NOISE
+from ddad_gui.studies.matching.learn.result import Learned, LearnScene, refine, run
+from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS
 from ddad_gui.studies.matching.settings import SAVE_LEARNED
 from ddad_gui.studies.matching.solving import costs_of, maximise_button
 from ddad_gui.studies.study import Behaviour
-from engine.bounds.wording import about
+from engine.matching import duals_text
 from engine.partition.comparison import CONFIDENCE, compare
+from engine.words import about, count, number
 
 
 def _means(result: Learned) -> list[tuple[str, str]]:
@@ -35,7 +35,7 @@ def _means(result: Learned) -> list[tuple[str, str]]:
     return facts
 
 
-def _inspect(scene: Shown) -> list[Block]:
+def _inspect(scene: LearnScene) -> list[Block]:
     result = scene.result
     blocks: list[Block] = [Heading(f"Mean over {verdict.where(result)}"), Facts(_means(result))]
     if not result.held_out:
@@ -52,14 +52,14 @@ def _inspect(scene: Shown) -> list[Block]:
     ]
 
 
-def _summary(scene: Shown) -> str:
+def _summary(scene: LearnScene) -> str:
     result = scene.result
     means = [f"  {name:15}{value}" for name, value in _means(result)]
     heading = f"Mean over {verdict.where(result)}:"
     return "\n".join([verdict.sentence(result), verdict.coverage(result), heading, *means, result.guarantee])
 
 
-def _json(scene: Shown) -> dict[str, Any]:
+def _json(scene: LearnScene) -> dict[str, Any]:
     result = scene.result
     measures = "cold_scans", "warm_scans", "cold_seconds", "warm_seconds", "known", "vertices", "error"
     return {
@@ -78,10 +78,11 @@ def _json(scene: Shown) -> dict[str, Any]:
 
 BEHAVIOUR = Behaviour(
     run,
-    (verdict.VERDICT, NOISE, CURVE, MEDIANS, TRIALS, ASSIGNMENTS),
+    (verdict.VERDICT, NOISE, MEDIANS, ASSIGNMENTS),
     _inspect,
     _summary,
     _json,
     notices=lambda result: result.notices,
     refine=refine,
+    outputs={SAVE_LEARNED: lambda scene: duals_text(scene.result.duals)},
 )

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ddad_gui.figure.words import count
 from engine.matching import Duals
+from engine.words import count
 
 
 def misfits(named: list[tuple[str, Duals]]) -> list[str]:

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, segments
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
-from ddad_gui.studies.matching.learn.result import Learned, Shown
-from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side, shortened
+from ddad_gui.studies.matching.learn.result import Learned, LearnScene
+from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side
 from ddad_gui.studies.matching.solving import costs_of, titles
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats, Ints
-from engine.bounds.wording import about
 from engine.matching import DualSeries, comparable
+from engine.words import about, count, number, shortened
 
 _MOST_NAMED = 24
 
@@ -30,7 +29,7 @@ class _Sorted:
     seen: Ints
 
 
-def _sides(scene: Shown) -> list[_Sorted]:
+def _sides(scene: LearnScene) -> list[_Sorted]:
     def sides(result: Learned) -> list[_Sorted]:
         duals = result.duals
         series = DualSeries.of(comparable(result.train))
@@ -67,11 +66,11 @@ def _plot(side: Side, own: _Sorted, title: str) -> Plot:
         if len(ranks) <= _MOST_NAMED
         else None
     )
-    y = Axis(f"{title}s, by learned dual", integer=True, ticks=ticks)
-    return Plot(NOUNS[side], layers, Axis(f"{title} dual {SYMBOLS[side]}"), y, column=side)
+    y = PlotAxis(f"{title}s, by learned dual", integer=True, ticks=ticks)
+    return Plot(NOUNS[side], layers, PlotAxis(f"{title} dual {SYMBOLS[side]}"), y, column=side)
 
 
-def _figure(scene: Shown) -> Figure:
+def _figure(scene: LearnScene) -> Figure:
     result, sides = scene.result, _sides(scene)
     headline = (
         f"The median duals of {count(len(result.train), 'instance')} have a mean ℓ₁ error of "
@@ -82,7 +81,7 @@ def _figure(scene: Shown) -> Figure:
     return Figure([_plot(side, sides[side], named[side]) for side in SIDES], headline, caption=caption)
 
 
-def _hover(scene: Shown, pointer: Pointer) -> str | None:
+def _hover(scene: LearnScene, pointer: Pointer) -> str | None:
     own, place = _sides(scene)[NOUNS.index(pointer.plot)], round(pointer.y) - 1
     if not 0 <= place < len(own.names):
         return None

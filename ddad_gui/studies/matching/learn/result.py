@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from ddad_gui.figure.words import number
+from ddad_gui.studies.guarantees import guarantee_text
 from ddad_gui.studies.matching.learn.labels import misfits
 from ddad_gui.studies.matching.settings import LearnSettings, LearnView
 from ddad_gui.studies.matching.solving import costs_of, offer_to_maximise, solve_all
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
 from engine.arrays import Floats
-from engine.bounds.guarantee import for_duals
+from engine.bounds.guarantee import DualsBox, for_duals
 from engine.errors import InputError
-from engine.matching import Duals, Solution, median_duals
+from engine.matching import Duals, DualSeries, Solution, comparable, median_duals
 from engine.matching.duals import shapes_differ
-from engine.matching.trials import ErrorCurve, NoiseTrial, Solved, error_curve, timed, with_noise
+from engine.matching.trials import NoiseTrial, Solved, timed, with_noise
 from engine.work import Progress, Work
 
 _TRAINING_TRIED = 8
@@ -34,7 +34,7 @@ class Day:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class WarmTrial:
     """One instance, solved cold and from the learned duals."""
 
     day: Day
@@ -58,14 +58,13 @@ class Trial:
 class Learned:
     duals: Duals
     days: tuple[Day, ...]
-    trials: tuple[Trial, ...]
+    trials: tuple[WarmTrial, ...]
     """On the held-out instances or, where there are none, on the last few training ones."""
     training_error: float
     guarantee: str
     notices: tuple[str, ...]
     noise: tuple[NoiseTrial, ...] = ()
-    """For the first few trials. Like the curve, it is measured once the rest is on show."""
-    curve: ErrorCurve | None = None
+    """For the first few trials. It is measured once the rest is on show."""
 
     @property
     def held_out(self) -> bool:
@@ -80,7 +79,7 @@ class Learned:
         return np.array([getattr(trial, measure) for trial in self.trials], float)
 
 
-Shown = Scene[LearnSettings, LearnView, Learned]
+LearnScene = Scene[LearnSettings, LearnView, Learned]
 
 
 def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
@@ -112,14 +111,16 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
     tried = [day for day in days if day.test] or train[-_TRAINING_TRIED:]
     learned_from = tuple(solved[day.id].costs.digest for day in train)
     quiet = Work(None, Progress(cancelled=work.progress.cancelled))
-    done: list[Trial] = []
+    done: list[WarmTrial] = []
     for day in tried:  # One at a time, so that no timing shares the machine with another.
         work.report(len(done) / len(tried), "Timing cold and warm starts")
         own = solved[day.id]
-        key = Trial, learned_from, own.costs.digest, maximize
+        key = WarmTrial, learned_from, own.costs.digest, maximize
         timing = cache.get(key, partial(timed, own, duals, quiet))
-        done.append(Trial(day, *timing, duals.on(own.costs).known, errors[day]))
-    guarantee = _guarantee(request.settings, duals, errors)
+        done.append(WarmTrial(day, *timing, duals.on(own.costs).known, errors[day]))
+    box = DualsBox.of(DualSeries.of(comparable([day.solution for day in days])), request.settings.cost_bound)
+    bound = for_duals([errors[day] for day in train], [errors[day] for day in days if day.test], box)
+    guarantee = guarantee_text(bound, "ℓ₁ error", ("instance", "instances"), is_loss=True)
     return Learned(
         duals, days, tuple(done), float(np.mean([errors[day] for day in train])), guarantee, tuple(notices)
     )
@@ -131,35 +132,18 @@ def _solved(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int,
     return {day.id: Solved(costs_of(instances[day.id]), day.solution, maximize, centred) for day in days}
 
 
-def _guarantee(settings: LearnSettings, duals: Duals, errors: dict[Day, float]) -> str:
-    def vertices(of: Duals) -> list[object]:
-        sides = (of.row_labels, of.row_duals), (of.column_labels, of.column_duals)
-        return [frozenset(labels) if labels else len(values) for labels, values in sides]
-
-    if any(vertices(day.solution) != vertices(duals) for day in errors):
-        return "No guarantee: the bounds are for a fixed set of duals, and here the labels change."
-    largest, stated = max(float(np.abs(day.solution.vector).max()) for day in errors), settings.cost_bound
-    if stated is not None and largest > stated:
-        return f"No guarantee: a dual reaches {number(largest)}, beyond the cost bound of {number(stated)}."
-    train, test = ([error for day, error in errors.items() if day.test == held] for held in (False, True))
-    return for_duals(
-        train, test, duals=len(duals.vector), radius=stated or largest, in_advance=bool(stated)
-    ).line
-
-
 def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: Cache) -> Learned:
     solved = _solved(request, result.days)
     tried = [solved[trial.day.id] for trial in result.trials]
 
-    def measure() -> tuple[tuple[NoiseTrial, ...], ErrorCurve | None]:
-        noise = work.map(
+    def measure() -> list[NoiseTrial]:
+        return work.map(
             lambda place, inner: with_noise(tried[place], result.duals, request.seed + place, inner),
             range(min(len(tried), _NOISE_INSTANCES)),
             "Adding noise to the prediction",
         )
-        curve = error_curve(result.train, tried, request.seed, work) if result.held_out else None
-        return tuple(noise), curve
 
     instances = tuple((each.data.digest, each.test) for each in request.instances)
-    noise, curve = cache.get((refine, instances, request.settings.maximize, request.seed), measure)
-    return replace(result, noise=noise, curve=curve)
+    return replace(
+        result, noise=tuple(cache.get((refine, instances, request.settings.maximize, request.seed), measure))
+    )

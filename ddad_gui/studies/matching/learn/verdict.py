@@ -5,16 +5,15 @@ from typing import Literal
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, segments
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
-from ddad_gui.studies.matching.learn.result import Learned, Shown, Trial
+from ddad_gui.studies.matching.learn.result import Learned, LearnScene, WarmTrial
 from ddad_gui.studies.matching.match.race import COLD, WARM
-from ddad_gui.studies.matching.match.result import shortened
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.partition.comparison import compare
+from engine.words import count, number, tags
 
 _WORTHWHILE = 0.1
 """A smaller share of the work saved is not called a gain."""
@@ -93,16 +92,14 @@ def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column
         "cold": Points(cold, places, COLD, size=size, symbol="square", label="Cold start"),
         "warm": Points(warm, places, WARM, size=size, label="From the learned duals"),
     }
-    names = {
-        float(place): "" if column else shortened(trial.day.name, 18)
-        for place, trial in enumerate(result.trials)
-    }
-    x = Axis(label, (0, 1.08 * max(cold.max(), warm.max()) or 1), integer=measure == "scans")
-    y = Axis("", (-0.6, len(places) - 0.4), ticks=names, inverted=True)
+    named = tags([trial.day.name for trial in result.trials], 18)
+    names = {float(place): "" if column else name for place, name in enumerate(named)}
+    x = PlotAxis(label, (0, 1.08 * max(cold.max(), warm.max()) or 1), integer=measure == "scans")
+    y = PlotAxis("", (-0.6, len(places) - 0.4), ticks=names, inverted=True)
     return Plot(measure, layers, x, y, column=column)
 
 
-def _figure(scene: Shown) -> Figure:
+def _figure(scene: LearnScene) -> Figure:
     result = scene.result
     plots = [
         _pairs_plot(result, "scans", 1, "Row scans", 0),
@@ -111,12 +108,12 @@ def _figure(scene: Shown) -> Figure:
     return Figure(plots, sentence(result), caption=coverage(result))
 
 
-def _under(scene: Shown, pointer: Pointer) -> Trial | None:
+def _under(scene: LearnScene, pointer: Pointer) -> WarmTrial | None:
     place = round(pointer.y)
     return scene.result.trials[place] if 0 <= place < len(scene.result.trials) else None
 
 
-def _hover(scene: Shown, pointer: Pointer) -> str | None:
+def _hover(scene: LearnScene, pointer: Pointer) -> str | None:
     trial = _under(scene, pointer)
     if trial is None:
         return None
@@ -128,11 +125,11 @@ def _hover(scene: Shown, pointer: Pointer) -> str | None:
     )
 
 
-def opening(scene: Shown, trial: Trial) -> Edit:
+def opening(scene: LearnScene, trial: WarmTrial) -> Edit:
     return warm_starting(trial.day.id, scene.result.duals, scene.settings.maximize)
 
 
-def _click(scene: Shown, pointer: Pointer) -> Edit | None:
+def _click(scene: LearnScene, pointer: Pointer) -> Edit | None:
     trial = _under(scene, pointer)
     return opening(scene, trial) if trial else None
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ddad_gui.figure.model import Cell, Table
-from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.match import narration
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, Shown, Side
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, MatchScene, Side
 from ddad_gui.studies.matching.solving import titles
 from ddad_gui.studies.study import Listing
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Ints
 from engine.matching.costs import costs_at
+from engine.words import count
 
 _NAMES_LISTED = 8
 
-Line = tuple[int | None, int | None]
+PairOrLeftOut = tuple[int | None, int | None]
 
 
 def left_out(result: Matched, side: Side) -> Ints:
@@ -36,8 +36,8 @@ def who_is_left_out(result: Matched) -> str:
     return f"Left out: {'; '.join(parts).removesuffix('.')}." if parts else "Nobody is left out."
 
 
-def _lines(scene: Shown) -> list[Line]:
-    def lines(result: Matched) -> list[Line]:
+def _lines(scene: MatchScene) -> list[PairOrLeftOut]:
+    def lines(result: Matched) -> list[PairOrLeftOut]:
         if result.answer is None:
             return []
         return [
@@ -49,7 +49,7 @@ def _lines(scene: Shown) -> list[Line]:
     return scene.memo(_lines, lambda: lines(scene.result))
 
 
-def table(scene: Shown) -> Table:
+def table(scene: MatchScene) -> Table:
     result, solution = scene.result, scene.result.run.solution
     row, column, cost = titles(result.costs)
     columns = [row, column, cost, *([f"{row} dual", f"{column} dual"] if solution else []), "Status"]
@@ -69,7 +69,7 @@ def table(scene: Shown) -> Table:
     return Table(columns, rows, narration.finding(result), who_is_left_out(result))
 
 
-def _pick(scene: Shown, place: int) -> Edit:
+def _pick(scene: MatchScene, place: int) -> Edit:
     row, column = _lines(scene)[place]
     return scene.set_view(row=row, column=column, step=-1)
 

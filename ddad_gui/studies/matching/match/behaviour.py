@@ -8,14 +8,16 @@ from ddad_gui.studies.matching.match.inspector import inspect
 from ddad_gui.studies.matching.match.matrix import MATRIX
 from ddad_gui.studies.matching.match.programs import PROGRAMS
 from ddad_gui.studies.matching.match.race import RACE, comparison
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Matched, Shown, amount, run
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Matched, MatchScene, amount, run
+from ddad_gui.studies.matching.settings import SAVE_OPTIMAL
 from ddad_gui.studies.matching.solving import offer_to_maximise
 from ddad_gui.studies.study import Behaviour
+from engine.matching import duals_text
 
 _PAIRS_PRINTED = 20
 
 
-def _summary(scene: Shown) -> str:
+def _summary(scene: MatchScene) -> str:
     result = scene.result
     assert result.answer
     lines, pairs = [narration.finding(result)], result.answer.pairs
@@ -31,7 +33,7 @@ def _summary(scene: Shown) -> str:
     return "\n".join([*lines, *[comparison(result)] * result.warm])
 
 
-def _json(scene: Shown) -> dict[str, Any]:
+def _json(scene: MatchScene) -> dict[str, Any]:
     result, solution = scene.result, scene.result.run.solution
     assert result.answer
     return {
@@ -62,4 +64,5 @@ BEHAVIOUR = Behaviour(
     main=lambda result: "matrix" if max(result.costs.shape) > graph.READABLE_SIDE else "graph",
     notices=lambda result: (*offer_to_maximise(result.costs, result.maximize), *result.notices),
     no_solution=_no_solution,
+    outputs={SAVE_OPTIMAL: lambda scene: duals_text(scene.result.duals)},
 )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ddad_gui.studies.matching.match.moment import Moment
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Shown, Side
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, MatchScene, Side
 from ddad_gui.studies.matching.settings import MATCH, StoredDuals
 from ddad_gui.studies.matching.solving import costs_of
 from ddad_gui.workspace.state import Edit, Workspace
@@ -15,7 +15,7 @@ from engine.matching import Duals
 from engine.matching.costs import with_cost
 
 
-def selecting_vertex(scene: Shown, side: Side, index: int) -> Edit:
+def selecting_vertex(scene: MatchScene, side: Side, index: int) -> Edit:
     return scene.set_view(row=None if side else index, column=index if side else None)
 
 
@@ -28,14 +28,14 @@ def _starting_from(moment: Moment, change: tuple[Side, int, float] | None = None
     return lambda workspace: workspace.with_settings(MATCH, start=start).with_view(MATCH, step=0)
 
 
-def setting_dual(scene: Shown, moment: Moment, side: Side, index: int, value: float) -> Edit:
+def setting_dual(scene: MatchScene, moment: Moment, side: Side, index: int, value: float) -> Edit:
     if not abs(value) <= LARGEST_COST:
         raise InputError("A dual must be a finite number.")
     starting, selecting = _starting_from(moment, (side, index, value)), selecting_vertex(scene, side, index)
     return lambda workspace: selecting(starting(workspace))
 
 
-def setting_cost(scene: Shown, moment: Moment, row: int, column: int, cost: float) -> Edit:
+def setting_cost(scene: MatchScene, moment: Moment, row: int, column: int, cost: float) -> Edit:
     if not (abs(cost) <= LARGEST_COST or cost == math.inf):
         raise InputError("A cost must be a finite number, or inf to forbid the pair.")
 
@@ -51,7 +51,7 @@ def setting_cost(scene: Shown, moment: Moment, row: int, column: int, cost: floa
     return edit
 
 
-def dual_range(scene: Shown) -> tuple[float, float]:
+def dual_range(scene: MatchScene) -> tuple[float, float]:
     """That of the cold run's first and last duals. It ignores the warm start, so it holds still in a drag."""
 
     def measure() -> tuple[float, float]:
@@ -62,12 +62,12 @@ def dual_range(scene: Shown) -> tuple[float, float]:
     return scene.memo(dual_range, measure)
 
 
-def dual_reach(scene: Shown) -> float:
+def dual_reach(scene: MatchScene) -> float:
     """How far a slider goes either way."""
     return 1.25 * max(map(abs, dual_range(scene))) or 1.0
 
 
-def snapped(scene: Shown, value: float) -> float:
+def snapped(scene: MatchScene, value: float) -> float:
     """A dragged dual, as a short number."""
-    digits = 0 if scene.result.run.whole else 2 - math.floor(math.log10(dual_reach(scene)))
+    digits = 0 if scene.result.run.integral else 2 - math.floor(math.log10(dual_reach(scene)))
     return round(value, digits) + 0.0

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
-from ddad_gui.figure.model import NO_AXIS, Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import capital
 from ddad_gui.studies.matching.match import editing, narration, objective
 from ddad_gui.studies.matching.match.moment import Moment, now, real, selection
 from ddad_gui.studies.matching.match.result import (
@@ -19,10 +18,9 @@ from ddad_gui.studies.matching.match.result import (
     SIDES,
     SYMBOLS,
     Matched,
-    Shown,
+    MatchScene,
     Side,
     amount,
-    shortened,
 )
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.study import Chart, Drag
@@ -30,6 +28,7 @@ from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats, Ints
 from engine.matching.costs import costs_at, edges
 from engine.matching.steps import Event
+from engine.words import capital, shortened
 
 KEY = "graph"
 READABLE_SIDE = 14
@@ -62,7 +61,7 @@ def _track(result: Matched, side: Side) -> float:
     return _outwards(side, _NAME + _name_width(result) + _VALUE_WIDTH + 0.06 + _HALF_TRACK)
 
 
-def _on_track(scene: Shown, side: Side, duals: Floats) -> Floats:
+def _on_track(scene: MatchScene, side: Side, duals: Floats) -> Floats:
     shares = np.clip(duals / editing.dual_reach(scene), -1, 1)
     return np.asarray(_track(scene.result, side) + _HALF_TRACK * shares)
 
@@ -81,11 +80,11 @@ def _vertices(
     return Points(x, y, colour, size=size * (1 + grow), **style)
 
 
-def _allowed(scene: Shown) -> Ints:
+def _allowed(scene: MatchScene) -> Ints:
     return scene.memo(_allowed, lambda: np.column_stack(edges(scene.result.costs)[:2]))
 
 
-def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **place: Any) -> Plot:
+def bare_plot(scene: MatchScene, key: str, *, sliders: bool, faint: bool = True, **place: Any) -> Plot:
     """What no step changes."""
     result, allowed = scene.result, _allowed(scene)
     name_width = _name_width(result) * (1 if sliders else 1.6)
@@ -119,11 +118,11 @@ def bare_plot(scene: Shown, key: str, *, sliders: bool, faint: bool = True, **pl
         across = [_track(result, side) for side in SIDES]
         layers["titles"] = Text(across, -0.035 * largest, titles, Role.MUTED)
     x = replace(NO_AXIS, range=(-reach, 1 + reach))
-    y_axis = Axis(range=(-0.08 * largest if sliders else 0, largest), inverted=True, shown=False)
+    y_axis = PlotAxis(range=(-0.08 * largest if sliders else 0, largest), inverted=True, shown=False)
     return Plot(key, layers, x, y_axis, grid=False, **place)
 
 
-def edge_layers(scene: Shown, moment: Moment) -> dict[str, Mark]:
+def edge_layers(scene: MatchScene, moment: Moment) -> dict[str, Mark]:
     """The edges and vertices, by their part in a step."""
     result, step, slacks = moment.result, moment.step, slacks_at(scene, moment)
     weight = float(np.clip(24 / max(result.costs.shape), 0.4, 1))
@@ -164,7 +163,7 @@ def edge_layers(scene: Shown, moment: Moment) -> dict[str, Mark]:
     return layers
 
 
-def _dual_layers(scene: Shown, moment: Moment, side: Side) -> dict[str, Mark]:
+def _dual_layers(scene: MatchScene, moment: Moment, side: Side) -> dict[str, Mark]:
     result, duals, noun = moment.result, moment.duals[side], NOUNS[side]
     y, x = _heights(result, side, np.arange(len(duals))), _on_track(scene, side, duals)
     moved, old = moment.moved(side)
@@ -191,7 +190,7 @@ def _dual_layers(scene: Shown, moment: Moment, side: Side) -> dict[str, Mark]:
     return layers
 
 
-def _cost_labels(scene: Shown, moment: Moment, selected: Ints) -> Text:
+def _cost_labels(scene: MatchScene, moment: Moment, selected: Ints) -> Text:
     """The costs of the edges that matter most, each where it is clearest of the other edges."""
     result, slacks = moment.result, slacks_at(scene, moment)
     drawn = [selected, moment.newly_tight, slacks.violated, moment.pairs]
@@ -208,12 +207,12 @@ def _cost_labels(scene: Shown, moment: Moment, selected: Ints) -> Text:
     return Text(along[best], y[np.arange(len(pairs)), best], texts, size=11.5, backed=True, declutter=True)
 
 
-def _base(scene: Shown) -> Figure:
+def _base(scene: MatchScene) -> Figure:
     plots = [bare_plot(scene, KEY, sliders=True), objective.objective_plot(scene.result, row=1)]
     return Figure(plots, heights=(3, 1))
 
 
-def _overlay(scene: Shown, base: Figure) -> Figure:
+def _overlay(scene: MatchScene, base: Figure) -> Figure:
     result, moment = scene.result, now(scene)
     row, column = selection(scene)
     rows, columns = (np.array([] if index is None else [index], np.int64) for index in (row, column))
@@ -233,7 +232,7 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     return replace(base.over(KEY, layers), headline=headline, caption=caption)
 
 
-def _vertex_under(scene: Shown, pointer: Pointer) -> tuple[Side, int] | None:
+def _vertex_under(scene: MatchScene, pointer: Pointer) -> tuple[Side, int] | None:
     """A vertex answers for its whole line: its name, its dual and its slider."""
     side = COLUMNS if pointer.x > 0.5 else ROWS
     if min(pointer.x, 1 - pointer.x) > 8 * pointer.pixel[0]:
@@ -244,7 +243,7 @@ def _vertex_under(scene: Shown, pointer: Pointer) -> tuple[Side, int] | None:
     return None if index is None else (side, index)
 
 
-def _edge_under(scene: Shown, pointer: Pointer) -> tuple[int, int] | None:
+def _edge_under(scene: MatchScene, pointer: Pointer) -> tuple[int, int] | None:
     """The nearest edge, where those that stand out count as nearer."""
     result, allowed = scene.result, _allowed(scene)
     if not 0 < pointer.x < 1 or not len(allowed):
@@ -258,7 +257,7 @@ def _edge_under(scene: Shown, pointer: Pointer) -> tuple[int, int] | None:
     return (row, column) if pixels.min() <= 8 else None
 
 
-def _hover(scene: Shown, pointer: Pointer) -> str | None:
+def _hover(scene: MatchScene, pointer: Pointer) -> str | None:
     if pointer.plot == objective.KEY:
         return objective.hover(scene, pointer)
     if vertex := _vertex_under(scene, pointer):
@@ -267,7 +266,7 @@ def _hover(scene: Shown, pointer: Pointer) -> str | None:
     return edge and narration.edge_facts(now(scene), *edge)
 
 
-def _click(scene: Shown, pointer: Pointer) -> Edit:
+def _click(scene: MatchScene, pointer: Pointer) -> Edit:
     if pointer.plot == objective.KEY:
         return objective.scrub(scene, pointer)
     if vertex := _vertex_under(scene, pointer):
@@ -276,7 +275,7 @@ def _click(scene: Shown, pointer: Pointer) -> Edit:
     return scene.set_view(row=row, column=column)
 
 
-def _grab(scene: Shown, pointer: Pointer) -> Drag | None:
+def _grab(scene: MatchScene, pointer: Pointer) -> Drag | None:
     if pointer.plot == objective.KEY:
         return partial(objective.scrub, scene)
     vertex, moment = _vertex_under(scene, pointer), now(scene)

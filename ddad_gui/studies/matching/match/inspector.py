@@ -4,7 +4,6 @@ import math
 from functools import partial
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
 from ddad_gui.studies.matching.match import editing, programs
 from ddad_gui.studies.matching.match.assignment import who_is_left_out
@@ -16,21 +15,21 @@ from ddad_gui.studies.matching.match.result import (
     ROWS,
     SIDES,
     SYMBOLS,
-    Shown,
+    MatchScene,
     Side,
     amount,
-    shortened,
 )
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.matching.settings import MATCH, SAVE_OPTIMAL
 from ddad_gui.studies.matching.solving import maximise_button
 from engine.matching.steps import Event
+from engine.words import count, shortened
 
 _CHANGES_LISTED = 8
 _LONG_RUN = 40
 
 
-def inspect(scene: Shown) -> list[Block]:
+def inspect(scene: MatchScene) -> list[Block]:
     moment = now(scene)
     if scene.chart == "race":
         return _answer(scene)
@@ -38,7 +37,7 @@ def inspect(scene: Shown) -> list[Block]:
     return [*about_step, *_answer(scene), *_ordering(scene), *_skipping(scene, moment)]
 
 
-def _ordering(scene: Shown) -> list[Block]:
+def _ordering(scene: MatchScene) -> list[Block]:
     if scene.chart != "matrix" or not can_group(scene.result):
         return []
     label = "Group like rows and columns" if scene.view.as_given else "Show in the order given"
@@ -46,7 +45,7 @@ def _ordering(scene: Shown) -> list[Block]:
     return [Button(label, help_text, scene.set_view(as_given=not scene.view.as_given))]
 
 
-def _skipping(scene: Shown, moment: Moment) -> list[Block]:
+def _skipping(scene: MatchScene, moment: Moment) -> list[Block]:
     """A long run has too many steps to take one by one. These come last, and keep to their places."""
     if len(moment.run) < _LONG_RUN or scene.chart == "assignment":
         return []
@@ -60,7 +59,7 @@ def _skipping(scene: Shown, moment: Moment) -> list[Block]:
     ]
 
 
-def _repair(scene: Shown, moment: Moment) -> list[Block]:
+def _repair(scene: MatchScene, moment: Moment) -> list[Block]:
     if moment.step.event == Event.PREDICTION:
         violated = slacks_at(scene, moment).violated_count
         return [
@@ -86,7 +85,7 @@ def _repair(scene: Shown, moment: Moment) -> list[Block]:
     ]
 
 
-def _selected(scene: Shown, moment: Moment) -> list[Block]:
+def _selected(scene: MatchScene, moment: Moment) -> list[Block]:
     match selection(scene):
         case int(row), int(column):
             return _edge(scene, moment, row, column)
@@ -97,7 +96,7 @@ def _selected(scene: Shown, moment: Moment) -> list[Block]:
     return []
 
 
-def _edge(scene: Shown, moment: Moment, row: int, column: int) -> list[Block]:
+def _edge(scene: MatchScene, moment: Moment, row: int, column: int) -> list[Block]:
     result = scene.result
     cost, edit = result.cost(row, column), partial(editing.setting_cost, scene, moment, row, column)
     heading = Heading(result.edge_name(row, column))
@@ -124,7 +123,7 @@ def _edge(scene: Shown, moment: Moment, row: int, column: int) -> list[Block]:
     ]
 
 
-def _vertex(scene: Shown, moment: Moment, side: Side, index: int) -> list[Block]:
+def _vertex(scene: MatchScene, moment: Moment, side: Side, index: int) -> list[Block]:
     result, other = scene.result, ROWS if side else COLUMNS
     partners = moment.pairs[moment.pairs[:, side] == index, other]
     blocks: list[Block] = [
@@ -140,7 +139,7 @@ def _vertex(scene: Shown, moment: Moment, side: Side, index: int) -> list[Block]
     return blocks
 
 
-def _answer(scene: Shown) -> list[Block]:
+def _answer(scene: MatchScene) -> list[Block]:
     result, solution = scene.result, scene.result.run.solution
     if solution is None:
         assert result.largest

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.figure.marks import Image, Line, Mark, Points, Polygons, Scale, Text, rectangles, segments
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match import editing, narration, objective
 from ddad_gui.studies.matching.match.moment import Moment, moment_of, now, real, selection
@@ -20,18 +20,18 @@ from ddad_gui.studies.matching.match.result import (
     SIDES,
     SYMBOLS,
     Matched,
-    Shown,
+    MatchScene,
     Side,
     amount,
-    shortened,
 )
-from ddad_gui.studies.matching.match.slacks import Window, slacks_at
+from ddad_gui.studies.matching.match.slacks import MatrixPart, slacks_at
 from ddad_gui.studies.matching.solving import titles
 from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Ints
 from engine.matching.costs import costs_at
 from engine.matching.steps import Event
+from engine.words import shortened
 
 KEY = "matrix"
 _DUALS = "duals"
@@ -40,11 +40,11 @@ _MOST_NAMED = 60
 _SHADED_SHARE = 0.2
 
 
-def _whole_window(result: Matched) -> Window:
+def _whole_window(result: Matched) -> MatrixPart:
     return range(result.costs.shape[0]), range(result.costs.shape[1])
 
 
-def _visible(scene: Shown) -> Window:
+def _visible(scene: MatchScene) -> MatrixPart:
     rows, columns = _whole_window(scene.result)
     if box := scene.zoom.get(KEY):
         rows, columns = (
@@ -54,11 +54,11 @@ def _visible(scene: Shown) -> Window:
     return rows, columns
 
 
-def _readable(window: Window) -> bool:
+def _readable(window: MatrixPart) -> bool:
     return max(map(len, window)) <= _READABLE_SIDE
 
 
-def _axis(scene: Shown, side: Side, window: Window, margin: float = 0) -> Axis:
+def _axis(scene: MatchScene, side: Side, window: MatrixPart, margin: float = 0) -> PlotAxis:
     result, order = scene.result, order_of(scene)
     cells, ticks = window[side], None
     label = titles(result.costs)[side]
@@ -70,7 +70,7 @@ def _axis(scene: Shown, side: Side, window: Window, margin: float = 0) -> Axis:
         ticks = {}
         label += "s, like ones together" if side == result.smaller else "s, by optimal partner"
     ends = -0.5, result.costs.shape[side] - 0.5 + margin
-    return Axis(label, ends, integer=True, ticks=ticks, inverted=side == ROWS)
+    return PlotAxis(label, ends, integer=True, ticks=ticks, inverted=side == ROWS)
 
 
 def _cells(pairs: Ints, colour: Role, label: str = "", inset: float = 0.03, opacity: float = 1) -> Polygons:
@@ -99,7 +99,7 @@ def _violator_layers(moment: Moment) -> dict[str, Mark]:
     }
 
 
-def _table_layers(scene: Shown, moment: Moment, window: Window) -> dict[str, Mark]:
+def _table_layers(scene: MatchScene, moment: Moment, window: MatrixPart) -> dict[str, Mark]:
     """A few cells, each with its cost and, below that, its slack."""
     result, step = moment.result, moment.step
     rows, columns = (grid.ravel() for grid in np.meshgrid(*window, indexing="ij"))
@@ -156,7 +156,7 @@ def _margin_layers(moment: Moment) -> dict[str, Mark]:
     return layers
 
 
-def _scale(scene: Shown) -> Scale:
+def _scale(scene: MatchScene) -> Scale:
     """One scale for all steps. It is spent on the small slacks, since those edges may turn tight."""
 
     def fit() -> Scale:
@@ -171,7 +171,7 @@ def _scale(scene: Shown) -> Scale:
 
 
 def heat_layers(
-    scene: Shown, moment: Moment, window: Window | None = None, alone: bool = True
+    scene: MatchScene, moment: Moment, window: MatrixPart | None = None, alone: bool = True
 ) -> dict[str, Mark]:
     """Many cells, in the shade of their slack. Dots fill a cell where they can, and shrink as they crowd.
 
@@ -213,14 +213,14 @@ def heat_layers(
 
 
 def heat_plot(
-    scene: Shown, key: str, layers: dict[str, Mark], window: Window | None = None, **place: Any
+    scene: MatchScene, key: str, layers: dict[str, Mark], window: MatrixPart | None = None, **place: Any
 ) -> Plot:
     window = window or _whole_window(scene.result)
     x, y = _axis(scene, COLUMNS, window), _axis(scene, ROWS, window)
     return Plot(key, layers, x, y, grid=False, **place)
 
 
-def _table_plot(scene: Shown, moment: Moment) -> Plot:
+def _table_plot(scene: MatchScene, moment: Moment) -> Plot:
     result, window = scene.result, _whole_window(scene.result)
     layers = _table_layers(scene, moment, window)
     if moment.violator:
@@ -234,7 +234,7 @@ def _table_plot(scene: Shown, moment: Moment) -> Plot:
     return Plot(KEY, layers | _margin_layers(moment), x, y, grid=False, title=title)
 
 
-def _duals_plot(scene: Shown, moment: Moment) -> Plot:
+def _duals_plot(scene: MatchScene, moment: Moment) -> Plot:
     layers: dict[str, Mark] = {}
     order = order_of(scene)
     size = float(np.clip(40 / np.sqrt(max(scene.result.costs.shape)), 1.2, 7))
@@ -260,17 +260,17 @@ def _duals_plot(scene: Shown, moment: Moment) -> Plot:
     low, high = editing.dual_range(scene)
     known = moment.step.duals.vector
     ends = min(low, float(np.nanmin(known))), max(high, float(np.nanmax(known)))
-    y = Axis("Dual", Axis().around(np.array(ends)), integer=moment.run.whole)
-    x = Axis("Row or column", integer=True, ticks={} if order.grouped else None)
+    y = PlotAxis("Dual", PlotAxis().around(np.array(ends)), integer=moment.run.integral)
+    x = PlotAxis("Row or column", integer=True, ticks={} if order.grouped else None)
     return Plot(_DUALS, layers, x, y, column=1)
 
 
-def _base(scene: Shown) -> Figure:
+def _base(scene: MatchScene) -> Figure:
     small = _readable(_whole_window(scene.result))
     return Figure([objective.objective_plot(scene.result, row=0 if small else 1, column=1)], widths=(1.9, 1))
 
 
-def _overlay(scene: Shown, base: Figure) -> Figure:
+def _overlay(scene: MatchScene, base: Figure) -> Figure:
     result, moment = scene.result, now(scene)
     if _readable(_whole_window(result)):
         plots = [_table_plot(scene, moment)]
@@ -295,7 +295,7 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     )
 
 
-def _under(scene: Shown, pointer: Pointer) -> tuple[int | None, int | None]:
+def _under(scene: MatchScene, pointer: Pointer) -> tuple[int | None, int | None]:
     """An edge's row and column, or a vertex's index with None for the other side."""
     (height, width), order = scene.result.costs.shape, order_of(scene)
     if pointer.plot == _DUALS:
@@ -309,7 +309,7 @@ def _under(scene: Shown, pointer: Pointer) -> tuple[int | None, int | None]:
     )
 
 
-def _hover(scene: Shown, pointer: Pointer) -> str | None:
+def _hover(scene: MatchScene, pointer: Pointer) -> str | None:
     if pointer.plot == objective.KEY:
         return objective.hover(scene, pointer)
     match _under(scene, pointer):
@@ -322,14 +322,14 @@ def _hover(scene: Shown, pointer: Pointer) -> str | None:
     return None
 
 
-def _click(scene: Shown, pointer: Pointer) -> Edit:
+def _click(scene: MatchScene, pointer: Pointer) -> Edit:
     if pointer.plot == objective.KEY:
         return objective.scrub(scene, pointer)
     row, column = _under(scene, pointer)
     return scene.set_view(row=row, column=column)
 
 
-def _grab(scene: Shown, pointer: Pointer) -> Drag | None:
+def _grab(scene: MatchScene, pointer: Pointer) -> Drag | None:
     if pointer.plot == objective.KEY:
         return partial(objective.scrub, scene)
     row, column = _under(scene, pointer)
@@ -346,7 +346,6 @@ MATRIX = Chart(
     "matrix",
     "Matrix",
     _base,
-    reads=("zoom",),
     overlay=_overlay,
     hover=_hover,
     click=_click,

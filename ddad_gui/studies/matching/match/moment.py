@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, Shown, Side
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, MatchScene, Side
 from engine.arrays import Floats, Ints
 from engine.matching import Duals, HallViolator
-from engine.matching.steps import SPARE, Event, Run, Step
+from engine.matching.steps import SPARE, Event, Recording, Step
 
 _ROUNDING = 1e-11
 _NO_EDGES = np.empty((0, 2), np.int64)
@@ -22,7 +22,7 @@ def real(edges: Ints) -> Ints:
 @dataclass(frozen=True, eq=False)
 class Moment:
     result: Matched
-    run: Run
+    run: Recording
     index: int
     step: Step
 
@@ -30,7 +30,7 @@ class Moment:
     def tolerance(self) -> float:
         """A slack within this is tight."""
         rounding = _ROUNDING * float(np.nanmax(np.abs(self.step.duals.vector)))
-        return min(rounding, 0.25) if self.run.whole else rounding
+        return min(rounding, 0.25) if self.run.integral else rounding
 
     @cached_property
     def duals(self) -> tuple[Floats, Floats]:
@@ -100,17 +100,17 @@ class Moment:
         return sum(len(self.moved(side)[0]) for side in SIDES)
 
 
-def moment_of(scene: Shown, run: Run, index: int) -> Moment:
+def moment_of(scene: MatchScene, run: Recording, index: int) -> Moment:
     index = min(index, len(run) - 1)
     step = scene.memo((Step, run is scene.result.run, index), lambda: run.step(index))
     return Moment(scene.result, run, index, step)
 
 
-def now(scene: Shown) -> Moment:
+def now(scene: MatchScene) -> Moment:
     return moment_of(scene, scene.result.run, scene.step(len(scene.result.run)))
 
 
-def selection(scene: Shown) -> tuple[int | None, int | None]:
+def selection(scene: MatchScene) -> tuple[int | None, int | None]:
     """The selected row and column, of those that exist."""
     row, column = (
         index if index is not None and 0 <= index < scene.result.costs.shape[side] else None

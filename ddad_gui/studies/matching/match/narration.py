@@ -3,11 +3,20 @@
 import numpy as np
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.match.moment import Moment, real
-from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SYMBOLS, Matched, Shown, Side, amount
+from ddad_gui.studies.matching.match.result import (
+    COLUMNS,
+    NOUNS,
+    ROWS,
+    SYMBOLS,
+    Matched,
+    MatchScene,
+    Side,
+    amount,
+)
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from engine.matching.steps import SPARE, Event
+from engine.words import count
 
 TOTAL_DIGITS = 10
 _LONGEST_PATH_NAMED = 3
@@ -30,7 +39,7 @@ def finding(result: Matched) -> str:
     return f"Infeasible: {result.run.violator.describe(result.costs)}."
 
 
-def headline(scene: Shown, moment: Moment) -> str:
+def headline(scene: MatchScene, moment: Moment) -> str:
     result, step = moment.result, moment.step
     if step.event in (Event.OPTIMAL, Event.INFEASIBLE):
         return finding(result)
@@ -44,7 +53,7 @@ def headline(scene: Shown, moment: Moment) -> str:
     return f"{progress}. The duals add up to {amount(step.objective, TOTAL_DIGITS)}, so {bound}."
 
 
-def sentence(scene: Shown, moment: Moment) -> str:
+def sentence(scene: MatchScene, moment: Moment) -> str:
     """What happened in this step."""
     result, step = moment.result, moment.step
     match step.event:

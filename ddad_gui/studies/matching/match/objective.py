@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ddad_gui.figure.marks import Line, Mark, Points, Rule
-from ddad_gui.figure.model import Axis, Plot, Pointer
+from ddad_gui.figure.model import Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match.moment import Moment
-from ddad_gui.studies.matching.match.result import Matched, Shown, amount
+from ddad_gui.studies.matching.match.result import Matched, MatchScene, amount
 from ddad_gui.workspace.state import Edit
 
 KEY = "objective"
@@ -29,11 +29,13 @@ def optimum_rule(result: Matched) -> dict[str, Mark]:
     return {"optimum": Rule("y", cost, Role.MUTED, dash="dashed", label=label)}
 
 
-def objective_axis(result: Matched, objectives: ArrayLike) -> Axis:
+def objective_axis(result: Matched, objectives: ArrayLike) -> PlotAxis:
     size, words = unit(result)
     low, high = float(np.min(objectives)) / size, float(np.max(objectives)) / size
     margin = 0.14 * (high - low) or 0.1 * abs(high) or 1.0
-    return Axis(f"Σu + Σv{words}", (low - margin, high + margin), integer=result.run.whole and size == 1)
+    return PlotAxis(
+        f"Σu + Σv{words}", (low - margin, high + margin), integer=result.run.integral and size == 1
+    )
 
 
 def objective_plot(result: Matched, **place: Any) -> Plot:
@@ -43,7 +45,7 @@ def objective_plot(result: Matched, **place: Any) -> Plot:
     return Plot(
         KEY,
         {**optimum_rule(result), "dual objective": line},
-        Axis("Step", (1 - 0.02 * last, 1.02 * last), integer=True),
+        PlotAxis("Step", (1 - 0.02 * last, 1.02 * last), integer=True),
         objective_axis(result, course.objectives),
         **place,
     )
@@ -57,14 +59,14 @@ def cursor(moment: Moment) -> dict[str, Mark]:
     }
 
 
-def _step_under(scene: Shown, pointer: Pointer) -> int:
+def _step_under(scene: MatchScene, pointer: Pointer) -> int:
     return int(np.clip(round(pointer.x) - 1, 0, len(scene.result.run) - 1))
 
 
-def hover(scene: Shown, pointer: Pointer) -> str:
+def hover(scene: MatchScene, pointer: Pointer) -> str:
     index = _step_under(scene, pointer)
     return f"Step {index + 1:,}\nΣu + Σv = {amount(scene.result.run.step(index).objective)}"
 
 
-def scrub(scene: Shown, pointer: Pointer) -> Edit:
+def scrub(scene: MatchScene, pointer: Pointer) -> Edit:
     return scene.set_view(step=_step_under(scene, pointer))

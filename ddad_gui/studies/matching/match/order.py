@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, Shown
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, Matched, MatchScene
 from engine.arrays import Floats, Ints
 from engine.matching.costs import costs_at
 from engine.work import Work
@@ -36,7 +36,7 @@ def can_group(result: Matched) -> bool:
     return full and min(height, width) >= _SMALLEST_GROUPED and result.cold.solution is not None
 
 
-def order_of(scene: Shown) -> Order:
+def order_of(scene: MatchScene) -> Order:
     result = scene.result
     if scene.view.as_given or not can_group(result):
         height, width = result.costs.shape

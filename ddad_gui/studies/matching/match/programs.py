@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.typeset import Row, sheet
+from ddad_gui.figure.typeset import TypesetLine, sheet
 from ddad_gui.studies.matching.match import narration
 from ddad_gui.studies.matching.match.moment import Moment, now, selection
-from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, SYMBOLS, Matched, Shown
+from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, SYMBOLS, Matched, MatchScene
 from ddad_gui.studies.study import Chart
 from engine.matching.steps import Event
 
@@ -45,19 +45,19 @@ def constraint(moment: Moment, row: int, column: int) -> tuple[str, str]:
     )
 
 
-def _primal(result: Matched) -> list[Row]:
+def _primal(result: Matched) -> list[TypesetLine]:
     covered = [r"=" if result.costs.shape[side] == min(result.costs.shape) else r"\leq" for side in SIDES]
     return [
-        Row("Primal: choose the pairs", "heading"),
-        Row(rf"{'maximise' if result.maximize else 'minimise'}  $\sum_{{ij}}\, c_{{ij}}\, x_{{ij}}$"),
-        Row("subject to"),
-        Row(rf"$\sum_j\, x_{{ij}} {covered[ROWS]} 1$   for each row $i$", indent=1.2),
-        Row(rf"$\sum_i\, x_{{ij}} {covered[COLUMNS]} 1$   for each column $j$", indent=1.2),
-        Row(r"$x_{ij} \geq 0$   for each edge $ij$", indent=1.2),
+        TypesetLine("Primal: choose the pairs", "heading"),
+        TypesetLine(rf"{'maximise' if result.maximize else 'minimise'}  $\sum_{{ij}}\, c_{{ij}}\, x_{{ij}}$"),
+        TypesetLine("subject to"),
+        TypesetLine(rf"$\sum_j\, x_{{ij}} {covered[ROWS]} 1$   for each row $i$", indent=1.2),
+        TypesetLine(rf"$\sum_i\, x_{{ij}} {covered[COLUMNS]} 1$   for each column $j$", indent=1.2),
+        TypesetLine(r"$x_{ij} \geq 0$   for each edge $ij$", indent=1.2),
     ]
 
 
-def _dual(result: Matched) -> list[Row]:
+def _dual(result: Matched) -> list[TypesetLine]:
     relation = r"\geq" if result.maximize else r"\leq"
     signs = [
         rf"${SYMBOLS[side]}_{_INDICES[side]}"
@@ -66,47 +66,55 @@ def _dual(result: Matched) -> list[Row]:
         for side in SIDES
     ]
     return [
-        Row("Dual: price the vertices", "heading"),
-        Row(rf"{'minimise' if result.maximize else 'maximise'}  $\sum_i\, u_i + \sum_j\, v_j$"),
-        Row("subject to"),
-        Row(rf"$u_i + v_j {relation} c_{{ij}}$   for each edge $ij$", indent=1.2),
-        *(Row(text, indent=1.2) for text in signs),
+        TypesetLine("Dual: price the vertices", "heading"),
+        TypesetLine(rf"{'minimise' if result.maximize else 'maximise'}  $\sum_i\, u_i + \sum_j\, v_j$"),
+        TypesetLine("subject to"),
+        TypesetLine(rf"$u_i + v_j {relation} c_{{ij}}$   for each edge $ij$", indent=1.2),
+        *(TypesetLine(text, indent=1.2) for text in signs),
     ]
 
 
-def _values(scene: Shown, moment: Moment) -> tuple[list[Row], list[Row]]:
+def _values(scene: MatchScene, moment: Moment) -> tuple[list[TypesetLine], list[TypesetLine]]:
     """What each program has at this step, and at the selected edge."""
     result, step = moment.result, moment.step
     if moment.violator:
-        return [Row("Infeasible", "heading", Role.BAD)], [Row("Unbounded", "heading", Role.BAD)]
+        return [TypesetLine("Infeasible", "heading", Role.BAD)], [
+            TypesetLine("Unbounded", "heading", Role.BAD)
+        ]
     if len(step.pairs) == min(result.costs.shape) and result.run.solution:
         primal = [
-            Row(f"Value ${_typeset(result.run.solution.cost, narration.TOTAL_DIGITS)}$", "heading", Role.INK)
+            TypesetLine(
+                f"Value ${_typeset(result.run.solution.cost, narration.TOTAL_DIGITS)}$", "heading", Role.INK
+            )
         ]
     else:
         primal = [
-            Row(f"{len(step.pairs):,} of {min(result.costs.shape):,} pairs so far", "heading", Role.MUTED)
+            TypesetLine(
+                f"{len(step.pairs):,} of {min(result.costs.shape):,} pairs so far", "heading", Role.MUTED
+            )
         ]
     if step.event == Event.PREDICTION:
-        dual = [Row("Not yet repaired", "heading", Role.MUTED)]
+        dual = [TypesetLine("Not yet repaired", "heading", Role.MUTED)]
     else:
-        dual = [Row(f"Value ${_typeset(step.objective, narration.TOTAL_DIGITS)}$", "heading", Role.INK)]
+        dual = [
+            TypesetLine(f"Value ${_typeset(step.objective, narration.TOTAL_DIGITS)}$", "heading", Role.INK)
+        ]
     row, column = selection(scene)
     if row is not None and column is not None and math.isfinite(cost := result.cost(row, column)):
         chosen = int((step.pairs == (row, column)).all(axis=1).any())
         slack = _typeset(float(moment.slack(cost, row, column)))
         symbols, numbers = constraint(moment, row, column)
-        primal.append(Row(f"$x_{{{row},{column}}} = {chosen}$", colour=Role.SELECTED))
-        dual += [Row(text, colour=Role.SELECTED) for text in (symbols, numbers, f"slack ${slack}$")]
+        primal.append(TypesetLine(f"$x_{{{row},{column}}} = {chosen}$", colour=Role.SELECTED))
+        dual += [TypesetLine(text, colour=Role.SELECTED) for text in (symbols, numbers, f"slack ${slack}$")]
     else:
         primal += [
-            Row("At the optimum $x_{ij} > 0$ only on", "note"),
-            Row("tight edges, where $u_i + v_j = c_{ij}$.", "note"),
+            TypesetLine("At the optimum $x_{ij} > 0$ only on", "note"),
+            TypesetLine("tight edges, where $u_i + v_j = c_{ij}$.", "note"),
         ]
     return primal, dual
 
 
-def _overlay(scene: Shown, base: Figure) -> Figure:
+def _overlay(scene: MatchScene, base: Figure) -> Figure:
     result, moment = scene.result, now(scene)
     primal, dual = _values(scene, moment)
     plots = [
@@ -118,7 +126,7 @@ def _overlay(scene: Shown, base: Figure) -> Figure:
     return replace(base, plots=plots, headline=narration.headline(scene, moment))
 
 
-def _base(scene: Shown) -> Figure:
+def _base(scene: MatchScene) -> Figure:
     bound = "most" if scene.result.maximize else "least"
     return Figure(
         [],

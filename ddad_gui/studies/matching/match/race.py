@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from ddad_gui.figure.marks import Line, Mark, Points
-from ddad_gui.figure.model import Axis, Figure, Plot
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count
 from ddad_gui.studies.matching.match import graph, matrix, narration, objective
 from ddad_gui.studies.matching.match.moment import Moment, moment_of
-from ddad_gui.studies.matching.match.result import Matched, Shown, amount
+from ddad_gui.studies.matching.match.result import Matched, MatchScene, amount
 from ddad_gui.studies.study import Chart
+from engine.words import count
 
 COLD, WARM = Role.SECONDARY, Role.TERTIARY
 
@@ -22,11 +22,11 @@ def comparison(result: Matched) -> str:
     return f"The warm start takes {count(warm, 'row scan')}, against {cold:,} from cold{change}."
 
 
-def _steps(scene: Shown) -> int:
+def _steps(scene: MatchScene) -> int:
     return max(len(scene.result.cold) + 1, len(scene.result.run))
 
 
-def _base(scene: Shown) -> Figure:
+def _base(scene: MatchScene) -> Figure:
     result = scene.result
     cold, warm, unit = result.cold.course(), result.run.course(), objective.unit(result)[0]
     layers: dict[str, Mark] = {
@@ -36,14 +36,14 @@ def _base(scene: Shown) -> Figure:
     }
     both = [*cold.objectives[[0, -1]], *warm.objectives[[0, -1]]]
     y = objective.objective_axis(result, both)
-    plot = Plot(objective.KEY, layers, Axis("Row scans", integer=True), y, row=1, columns=2)
+    plot = Plot(objective.KEY, layers, PlotAxis("Row scans", integer=True), y, row=1, columns=2)
     total = result.run.solution and amount(result.run.solution.cost, narration.TOTAL_DIGITS)
     ending = f"Both reach the {result.optimum}, {total}" if total else "Both find the instance infeasible"
     caption = f"{ending}. Scans count the path searches, not the reduction or the repair."
     return Figure([plot], comparison(result), caption=caption, heights=(1.7, 1))
 
 
-def _picture(scene: Shown, moment: Moment, column: int) -> Plot:
+def _picture(scene: MatchScene, moment: Moment, column: int) -> Plot:
     key, shape = ("cold", "warm")[column], scene.result.costs.shape
     title = f"{key.capitalize()}: {len(moment.step.pairs):,} matched, {count(moment.step.scans, 'scan')}"
     if max(shape) > graph.READABLE_SIDE:
@@ -53,7 +53,7 @@ def _picture(scene: Shown, moment: Moment, column: int) -> Plot:
     return replace(plot, layers={**plot.layers, **graph.edge_layers(scene, moment)}, title=title)
 
 
-def _overlay(scene: Shown, base: Figure) -> Figure:
+def _overlay(scene: MatchScene, base: Figure) -> Figure:
     index = scene.step(_steps(scene))
     # The warm run opens with its prediction, so the cold one waits a step.
     cold = moment_of(scene, scene.result.cold, max(index - 1, 0))

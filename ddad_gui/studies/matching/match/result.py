@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ddad_gui.figure.words import number
 from ddad_gui.studies.matching.settings import MatchSettings, MatchView
 from ddad_gui.studies.matching.solving import costs_of
 from ddad_gui.studies.study import Request, Scene
@@ -12,7 +11,8 @@ from engine.errors import InputError
 from engine.instances import Costs
 from engine.matching import Duals, Largest, Solution, cheapest_largest
 from engine.matching.costs import costs_at
-from engine.matching.steps import Run, record
+from engine.matching.steps import Recording, record
+from engine.words import number, shortened
 from engine.work import Work
 
 Side = Literal[0, 1]
@@ -30,8 +30,8 @@ SYMBOLS = "u", "v"
 class Matched:
     costs: Costs
     maximize: bool
-    run: Run
-    cold: Run
+    run: Recording
+    cold: Recording
     """The same as `run`, unless that has a warm start."""
     largest: Largest | None
     """What an infeasible instance offers instead."""
@@ -91,13 +91,7 @@ class Matched:
         return float(costs_at(self.costs, row, column))
 
 
-Shown = Scene[MatchSettings, MatchView, Matched]
-
-
-def shortened(label: str, length: int) -> str:
-    """Labels tend to differ at their ends, so the middle gives way."""
-    line, tail = " ".join(label.split()), length // 3
-    return line if len(line) <= length else f"{line[: length - tail - 1]}…{line[-tail:]}"
+MatchScene = Scene[MatchSettings, MatchView, Matched]
 
 
 def amount(value: float, digits: int = 6) -> str:
@@ -108,7 +102,7 @@ def amount(value: float, digits: int = 6) -> str:
 def run(request: Request[MatchSettings], work: Work, cache: Cache) -> Matched:
     costs, settings = costs_of(request.instances[0]), request.settings
     maximize = settings.maximize
-    cold = cache.get((Run, costs.digest, maximize), lambda: record(costs, maximize=maximize, work=work))
+    cold = cache.get((Recording, costs.digest, maximize), lambda: record(costs, maximize=maximize, work=work))
     largest = None if cold.solution else cheapest_largest(costs, maximize=maximize, work=work)
     result = Matched(costs, maximize, cold, cold, largest, settings.largest, ())
     if settings.start is None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ddad_gui.studies.matching.match.moment import Moment
 from ddad_gui.studies.matching.match.order import Order, order_of
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Shown
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, MatchScene
 from engine.arrays import Floats, Ints
 from engine.matching.costs import edges
 from engine.work import Work
@@ -15,7 +15,7 @@ _PIXELS = 600
 _MOST_EDGES = 40_000
 _ENTRIES_PER_BLOCK = 1 << 18
 
-Window = tuple[range, range]
+MatrixPart = tuple[range, range]
 """Some places of rows, and some of columns, in the order in which they are drawn."""
 
 
@@ -32,7 +32,7 @@ class Slacks:
     violated_count: int
 
 
-def slacks_at(scene: Shown, moment: Moment, window: Window | None = None) -> Slacks:
+def slacks_at(scene: MatchScene, moment: Moment, window: MatrixPart | None = None) -> Slacks:
     height, width = scene.result.costs.shape
     rows, columns = window or (range(height), range(width))
     order = order_of(scene)

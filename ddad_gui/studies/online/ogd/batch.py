@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Points, Rule
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
+from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.online.ogd import wording
-from ddad_gui.studies.online.ogd.result import OgdScene, batch_learner
+from ddad_gui.studies.online.ogd.result import OgdScene, batch_learner, stated_bound
 from ddad_gui.studies.online.settings import SAVE_AVERAGED
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit, Instance, Workspace
-from engine.bounds.guarantee import DELTA, for_averaged_iterate
-from engine.bounds.wording import at_most
+from engine.bounds.guarantee import DELTA, USEFUL_SHARE, DualsBox, for_averaged_iterate
 from engine.errors import InputError
 from engine.matching import Duals
 from engine.online import batch, duals
+from engine.words import about, at_most, confidence, count, count_at_most, number
 
 _NO_SPLIT = (
     "Online-to-batch needs both training and held-out instances. Load four or more, or mark some as test."
@@ -52,32 +52,34 @@ def predictions(scene: OgdScene) -> dict[str, Duals]:
     }
 
 
-def _supposition(scene: OgdScene) -> str:
-    """What the bound needs and does not have here."""
+def _box(scene: OgdScene) -> DualsBox:
+    stated = stated_bound(scene.settings) if scene.settings.box == "theorem" else None
+    return DualsBox.of(scene.result.history.train, stated)
+
+
+def _obstacle(scene: OgdScene) -> str:
+    """What keeps the bound from being a guarantee here."""
     if scene.settings.sequence not in ("files", "independent"):
-        return "the rounds were independent and alike"
-    return "" if wording.radius_in_advance(scene) else "B had been fixed in advance"
+        return "the rounds of this sequence are not independent draws from one distribution"
+    return OBSTACLES[obstacle] if (obstacle := _box(scene).obstacle) else ""
 
 
 def guarantee(scene: OgdScene, found: batch.BatchCurve) -> str:
-    result, learner = scene.result, batch_learner(scene)
-    if scene.settings.sequence not in ("files", "independent"):
-        return "No guarantee: the rounds of this sequence are not independent draws from one distribution."
-    if learner.own_step is None and not learner.start:
-        in_advance = wording.radius_in_advance(scene)
-        rounds = len(result.history.train)
-        return for_averaged_iterate(
-            rounds, duals=result.duals, radius=learner.radius, in_advance=in_advance
-        ).line
-    excess, limit = found.gaps[-1], 2 * result.duals * learner.radius
-    if excess >= limit:
-        return (
-            f"With this start and step the bound is vacuous: it allows an excess of {at_most(excess)}, "
-            f"and no two points of the box differ in loss by more than {at_most(limit)}."
-        )
+    if obstacle := _obstacle(scene):
+        return f"No guarantee: {obstacle}."
+    rounds, box, learner = len(scene.result.history.train), _box(scene), batch_learner(scene)
+    standard, excess = learner.own_step is None and not learner.start, found.gaps[-1]
+    needed = count_at_most(for_averaged_iterate(rounds, box).instances_needed or 0)
+    enough = excess <= USEFUL_SHARE * box.limit
+    remedy = f" Within {about(USEFUL_SHARE * box.limit)} would take {needed} rounds." * (
+        standard and not enough
+    )
+    if excess >= box.limit:
+        return f"After {count(rounds, 'round')} the bound is vacuous: any point of the box meets it.{remedy}"
     return (
-        f"Were the rounds independent, and this box and step fixed in advance, then with {1 - DELTA:.0%} "
-        f"confidence the expected ℓ₁ loss would be within {at_most(excess)} of the box's best."
+        f"If the rounds are independent and alike{'' if standard else ', and η was fixed in advance'}, "
+        f"then with {confidence(DELTA)} confidence the averaged iterate's expected ℓ₁ loss is within "
+        f"{at_most(excess)} of the box's best.{remedy}"
     )
 
 
@@ -94,13 +96,12 @@ def headline(scene: OgdScene, found: batch.BatchCurve) -> str:
 
 
 def _base(scene: OgdScene) -> Figure:
-    found, x = curve(scene), Axis("Training rounds T", log=True)
+    found, x = curve(scene), PlotAxis("Training rounds T", log=True)
     label = "Mean held-out ℓ₁ loss"
     if found is None:
-        return Figure([Plot("held-out", {}, replace(x, range=(1, 100)), Axis(label))], _NO_SPLIT)
-    horizons, supposed = found.horizons, _supposition(scene)
-    result = scene.result
-    bound = f"Bound at {1 - DELTA:.0%}" + (f", if {supposed}" if supposed else "")
+        return Figure([Plot("held-out", {}, replace(x, range=(1, 100)), PlotAxis(label))], _NO_SPLIT)
+    horizons, result = found.horizons, scene.result
+    bound = f"Bound at {confidence(DELTA)}" + " (no guarantee here)" * bool(_obstacle(scene))
     zero = wording.LOOKS["zero"]
     layers: dict[str, Mark] = {
         "averaged": Line(horizons, found.averaged, width=2.4, label="Averaged iterate"),
@@ -117,7 +118,7 @@ def _base(scene: OgdScene) -> Figure:
         [found.averaged, found.median, found.last, found.floor + found.gaps, [found.zero, found.floor]]
     )
     log = bool(values.min() > 0)
-    y = Axis(label, (values.min() / 1.25, values.max() * 1.25) if log else None, log=log)
+    y = PlotAxis(label, (values.min() / 1.25, values.max() * 1.25) if log else None, log=log)
     caption = (
         f"{wording.source(scene)}, B = {number(batch_learner(scene).radius)}. Each T is a run of its own. "
         "The bound's excess is drawn above the held-out best, which stands in for the true one."

@@ -1,19 +1,18 @@
-"""The study's inspector, its table of rounds, and what the command line prints."""
+"""The study's inspector, and what the command line prints."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.model import Table
-from ddad_gui.figure.words import number
 from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
 from ddad_gui.studies.online.drawing import NEGATIVE_REGRET
 from ddad_gui.studies.online.ogd import batch, compare, pieces, timeline, wording
 from ddad_gui.studies.online.ogd.result import OgdScene, run
-from ddad_gui.studies.online.settings import OGD
-from ddad_gui.studies.study import Behaviour, Listing
-from ddad_gui.workspace.state import Edit
+from ddad_gui.studies.online.settings import SAVE_AVERAGED
+from ddad_gui.studies.study import Behaviour
+from engine.matching import duals_text
+from engine.words import number
 
 _MOST_PADDED = 2_000_000
 
@@ -74,32 +73,6 @@ def _inspect(scene: OgdScene) -> list[Block]:
     return [block for part in parts for block in part(scene)]
 
 
-def _rounds(scene: OgdScene) -> Table:
-    result, who = scene.result, scene.result.followed
-    uncounted = [None] * result.rounds
-    columns: dict[str, list[Any]] = {
-        "Round": list(range(1, result.rounds + 1)),
-        "Instance": [result.history.name(index) for index in range(result.rounds)],
-        "OGD's loss": result.losses[who].tolist(),
-        "Last round's": result.losses["last"].tolist(),
-        "Zero's": result.losses["zero"].tolist(),
-        "Regret": result.regrets(who).tolist(),
-        "Bound": [result.bound(index + 1) for index in range(result.rounds)],
-        "Warm scans": result.scans.get(who, np.empty(0)).tolist() + uncounted,
-        "Cold scans": result.scans["cold"].tolist(),
-    }
-    return Table(
-        list(columns),
-        list(zip(*columns.values(), strict=False)),
-        wording.headline(result),
-        wording.setup(scene),
-    )
-
-
-def _show_round(scene: OgdScene, row: int) -> Edit:
-    return lambda workspace: workspace.with_view(OGD, step=row).showing(OGD, "timeline")
-
-
 def _summary(scene: OgdScene) -> str:
     result = scene.result
     width = max(len(wording.LOOKS[who].label) for who in result.losses)
@@ -141,19 +114,12 @@ def _json(scene: OgdScene) -> dict[str, Any]:
     }
 
 
-_ROUNDS = Listing(
-    "rounds",
-    "Rounds",
-    lambda scene: scene.memo(_rounds, lambda: _rounds(scene)),
-    pick=_show_round,
-    hint="Open a row to see its round.",
-)
-
 BEHAVIOUR = Behaviour(
     run,
-    (timeline.TIMELINE, pieces.PIECES, compare.COMPARE, batch.BATCH, compare.TOTALS, _ROUNDS),
+    (timeline.TIMELINE, pieces.PIECES, compare.COMPARE, batch.BATCH),
     _inspect,
     _summary,
     _json,
     notices=lambda result: result.notices,
+    outputs={SAVE_AVERAGED: lambda scene: duals_text(batch.predictions(scene)["averaged iterate"])},
 )

@@ -5,16 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from ddad_gui.figure.marks import Anchor, Line, Mark, Rule, Symbol, Text
-from ddad_gui.figure.model import Axis, Cell, Figure, Plot, Pointer, Table
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import timeline, wording
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
-from ddad_gui.studies.online.settings import OgdSettings, OgdView
-from ddad_gui.studies.study import Chart, Drag, Listing
+from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
-from engine.online import duals
+from engine.words import number
 
 _DWARFING = 3
 """A bound so many times above every regret would flatten them all."""
@@ -60,7 +58,7 @@ def _base(scene: OgdScene) -> Figure:
         label, y = f"{label}, out of view", replace(y, range=extremes)
     curves["bound"] = replace(curves["bound"], label=label)
     regret = Plot(
-        "regret", curves, Axis("Round t", (0, rounds), integer=True), y, title="Regret of each rule"
+        "regret", curves, PlotAxis("Round t", (0, rounds), integer=True), y, title="Regret of each rule"
     )
 
     steps, totals = result.sweep(scene.work)
@@ -78,9 +76,9 @@ def _base(scene: OgdScene) -> Figure:
         layers[f"{who} name"] = Text(step, means[who], [name], anchor=anchor, offset=offset, backed=True)
         markers[who] = drawing.point(np.array([step, means[who]]), colour, symbol=symbol, size=12)
     drawn = [*steps, *marked.values()]
-    x = Axis("Step η", (min(drawn), max(drawn)), log=True)
+    x = PlotAxis("Step η", (min(drawn), max(drawn)), log=True)
     top = max(means.values())
-    y = Axis("Mean ℓ₁ loss a round", (0, 1.12 * top or 1))
+    y = PlotAxis("Mean ℓ₁ loss a round", (0, 1.12 * top or 1))
     sweep = Plot("steps", layers | markers, x, y, column=1, title="Loss against the step")
     return Figure([regret, sweep], headline(result), caption=wording.setup(scene))
 
@@ -109,31 +107,6 @@ def _grab(scene: OgdScene, pointer: Pointer) -> Drag | None:
     return lambda moved: scene.set_settings(eta=drawing.three_digits(min(max(moved.x, low), high)))
 
 
-def table(scene: OgdScene) -> Table:
-    """Each learner's regret is against the best point of its own box, which is what its bound covers."""
-    result, targets = scene.result, scene.result.history.targets
-    rows: list[tuple[Cell, ...]] = []
-    for who in result.losses:
-        learner, total = result.learners.get(who), result.total(who)
-        step = bound = None
-        least = float(result.best_losses.sum())
-        if learner:
-            step = learner.step(result.rounds)
-            bound = learner.bound(result.duals).after(step, float(result.rounds))
-            least = float(duals.losses(duals.best_in_hindsight(targets, learner.radius), targets).sum())
-        rows.append(
-            (wording.LOOKS[who].label, step, total / result.rounds, total - least, bound, _scans(result, who))
-        )
-    rows.append(("Best in hindsight", None, float(result.best_losses.mean()), 0.0, None, None))
-    rows.append((wording.LOOKS["cold"].label, None, None, None, None, _scans(result, "cold")))
-    columns = "Rule", "Step η", "Mean ℓ₁ loss", "Regret", "Bound", "Mean scans"
-    return Table(columns, rows, headline(result), wording.setup(scene))
-
-
-def _scans(result: OgdResult, who: str) -> float | None:
-    return float(result.scans[who].mean()) if len(result.scans.get(who, ())) == result.rounds else None
-
-
 COMPARE = Chart(
     "compare",
     "Compare",
@@ -142,7 +115,4 @@ COMPARE = Chart(
     click=_choose,
     grab=_grab,
     hint="Click or drag in the right plot to try a step of your own.",
-)
-TOTALS: Listing[OgdSettings, OgdView, OgdResult] = Listing(
-    "totals", "Totals", lambda scene: scene.memo(table, lambda: table(scene))
 )

@@ -21,7 +21,7 @@ MOST_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class Rounds:
     key: Hashable
     """Equal for the same matrices in the same order, however they are named or split."""
     instance: Callable[[int], Instance]
@@ -52,19 +52,19 @@ class History:
         return labels[place] if labels else f"{side} {place}"
 
 
-def history_of(request: Request[OgdSettings], work: Work, cache: Cache) -> History:
+def history_of(request: Request[OgdSettings], work: Work, cache: Cache) -> Rounds:
     settings = request.settings
     if settings.sequence == "files":
         marks = tuple((each.id, each.name, each.test, each.data.digest) for each in request.instances)
-        key = History, marks, settings.maximize
+        key = Rounds, marks, settings.maximize
         return cache.get(key, lambda: _loaded(request.instances, settings.maximize, work, cache))
     sequence = CostSequence(settings.sequence, settings.side, settings.rounds, settings.sequence_seed)
     return cache.get(
-        (History, sequence, settings.maximize), lambda: _simulated(sequence, settings.maximize, work)
+        (Rounds, sequence, settings.maximize), lambda: _simulated(sequence, settings.maximize, work)
     )
 
 
-def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: Cache) -> History:
+def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: Cache) -> Rounds:
     feasible, notices = solve_all(instances, maximize, work, cache)
     if not feasible:
         raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
@@ -72,7 +72,7 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
     targets = matching.DualSeries.of(matching.comparable(solutions))
     largest = np.array(work.map(lambda each, _: costs_of(each).largest, kept))
     test = np.array([each.test for each in kept])
-    return History(
+    return Rounds(
         (tuple(each.data.digest for each in kept), maximize),
         lambda index: kept[index],
         lambda index: kept[index].name,
@@ -87,7 +87,7 @@ def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: 
     )
 
 
-def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
+def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> Rounds:
     rounds = sequence.rounds
     if rounds * 2 * sequence.side > MOST_CELLS:
         raise InputError(f"Rounds times duals may be at most {MOST_CELLS:,}. Take fewer of either.")
@@ -102,7 +102,7 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> History:
     )
     series, played = matching.DualSeries.of(solutions), np.arange(len(solutions)) < rounds
     targets = series.only(played)
-    return History(
+    return Rounds(
         (sequence, maximize),
         lambda index: Instance(name(index), sequence.costs(index), f"Simulated, {sequence.pattern}"),
         name,

@@ -6,15 +6,15 @@ from itertools import product
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Rule, Text
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import trajectory, wording
 from ddad_gui.studies.online.ogd.result import OgdScene
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.bounds import classes
+from engine.words import count, number
 
 _MOST_KINKS = 200
 
@@ -35,7 +35,7 @@ def _base(scene: OgdScene) -> Figure:
         "least": drawing.point(least, Role.INK, symbol="star", size=15),
     }
     index = drawing.subscript(across)
-    y = Axis(f"Its term of the loss, |y{index} − x{index}|", (-0.03 * (high - low), 0.6 * (high - low)))
+    y = PlotAxis(f"Its term of the loss, |y{index} − x{index}|", (-0.03 * (high - low), 0.6 * (high - low)))
     right = Plot("slice", layers, left.x, y, column=1, title="Along one dual")
     dimension = classes.duals(result.duals).pseudo_dimension()
     headline = (
@@ -107,7 +107,6 @@ PIECES = Chart(
     "pieces",
     "Loss pieces",
     _base,
-    reads=("across", "up"),
     overlay=_overlay,
     hover=_hover,
     click=_click,

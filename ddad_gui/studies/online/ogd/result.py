@@ -6,28 +6,27 @@ from functools import partial
 
 import numpy as np
 
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.matching.solving import costs_of
-from ddad_gui.studies.online.ogd.history import History, history_of
+from ddad_gui.studies.online.ogd.history import Rounds, history_of
 from ddad_gui.studies.online.settings import OgdSettings, OgdView
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
 from engine import matching
 from engine.arrays import Floats
-from engine.online import baselines, duals
+from engine.online import comparison, duals
 from engine.online.duals import Learner
 from engine.online.sequences import CostSequence
+from engine.words import count, number
 from engine.work import Work
 
 _ROUNDS_PER_BLOCK = 32
-_SWEPT_STEPS = 41
 
 Predictions = Mapping[str, Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class OgdResult:
-    history: History
+    history: Rounds
     learners: Mapping[str, Learner]
     """"theorem", "scaled" and, with a step of the user's, "own"."""
     followed: str
@@ -83,13 +82,12 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
     targets = history.targets
     largest = cache.get((duals.largest_dual, history.key), lambda: duals.largest_dual(targets))
     stated = stated_bound(settings)
-    radii = _radii(stated, history.largest_cost, largest)
-    learners = {name: Learner(radius, None, settings.start) for name, radius in radii.items()}
+    learners = comparison.standard_learners(targets, stated, history.largest_cost, settings.start)
 
     # Nothing under these keys depends on the user's own step, so changing it repeats none of the work.
     key = history.key, *learners.values()
-    predictions, losses = cache.get((_standard, key), lambda: _standard(targets, learners, work))
-    batches: dict[Hashable, Predictions] = {key: predictions}
+    contest = cache.get((comparison.Contest, key), lambda: comparison.contest(targets, learners, work))
+    batches: dict[Hashable, Predictions] = {key: contest.predictions}
     followed: str = settings.box
     if settings.eta is not None:
         followed, learners["own"] = "own", replace(learners[settings.box], own_step=settings.eta)
@@ -107,12 +105,14 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
         learners,
         followed,
         descent,
-        {**losses, followed: descent.losses},
+        {**contest.losses, followed: descent.losses},
         best,
         best_losses,
         {"cold": history.cold_scans},
         True,
-        lambda inner: cache.get((_sweep, history.key, swept), lambda: _sweep(targets, swept, inner)),
+        lambda inner: cache.get(
+            ("steps", history.key, swept), lambda: comparison.loss_by_step(targets, swept, inner)
+        ),
         (*history.notices, *_notices(history, largest, stated)),
     )
     for batch_key, batch in batches.items():
@@ -120,10 +120,6 @@ def run(request: Request[OgdSettings], work: Work, cache: Cache) -> OgdResult:
             result = replace(result, scans={**result.scans, **scans})
             work.partial(partial(replace, result))
     return replace(result, counting=False)
-
-
-def _radii(stated: float | None, largest_cost: float, largest_dual: float) -> dict[str, float]:
-    return {"theorem": stated or max(largest_cost, largest_dual), "scaled": largest_dual}
 
 
 def stated_bound(settings: OgdSettings) -> float | None:
@@ -134,19 +130,8 @@ def stated_bound(settings: OgdSettings) -> float | None:
 def batch_learner(scene: OgdScene) -> Learner:
     """The followed learner, in a box that owes nothing to the held-out instances."""
     history, settings = scene.result.history, scene.settings
-    radii = _radii(stated_bound(settings), history.largest_train_cost, duals.largest_dual(history.train))
-    return replace(scene.result.learner, radius=radii[settings.box])
-
-
-def _standard(
-    targets: matching.DualSeries, learners: Mapping[str, Learner], work: Work
-) -> tuple[Predictions, Predictions]:
-    predictions = {name: learner.run(targets).played for name, learner in learners.items()}
-    predictions["median"] = baselines.running_median(targets, work)
-    predictions["last"] = baselines.last_seen(targets)
-    predictions["zero"] = np.zeros_like(targets.values)
-    losses = work.map(lambda each, _: targets.losses(each), list(predictions.values()))
-    return predictions, dict(zip(predictions, losses, strict=True))
+    blind = comparison.standard_learners(history.train, stated_bound(settings), history.largest_train_cost)
+    return replace(scene.result.learner, radius=blind[settings.box].radius)
 
 
 def _best(targets: matching.DualSeries, radius: float) -> tuple[Floats, Floats]:
@@ -154,30 +139,18 @@ def _best(targets: matching.DualSeries, radius: float) -> tuple[Floats, Floats]:
     return best, duals.losses(best, targets)
 
 
-def _sweep(targets: matching.DualSeries, learner: Learner, work: Work) -> tuple[Floats, Floats]:
-    """From far below the smaller of the two standard steps, up to a step that crosses the box."""
-    radius = learner.radius or 1.0
-    smaller = min(radius, duals.largest_dual(targets) or radius) / len(targets) ** 0.5
-    steps = np.geomspace(smaller / 100, 2 * radius, _SWEPT_STEPS)
-    totals = work.map(
-        lambda step, _: replace(learner, own_step=step).run(targets).losses.sum(), steps.tolist()
-    )
-    return steps, np.array(totals)
-
-
 def _warm_scans(
-    history: History, key: Hashable, predictions: Predictions, maximize: bool, work: Work, cache: Cache
+    history: Rounds, key: Hashable, predictions: Predictions, maximize: bool, work: Work, cache: Cache
 ) -> Iterator[Predictions]:
     """The scans from each prediction, for no round and then for more and more.
 
     Blocks are kept, so a new run resumes.
     """
-    rounds, seen = len(history.targets), history.targets.previous >= 0
+    rounds = len(history.targets)
 
     def count_round(index: int, inner: Work) -> list[int]:
-        costs, own = costs_of(history.instance(index)), history.targets.entries(index)
-        starts = (np.where(seen[own], each[own], np.nan) for each in predictions.values())
-        return [matching.solve(costs, start, maximize=maximize, work=inner).scans for start in starts]
+        costs = costs_of(history.instance(index))
+        return comparison.warm_scans(costs, history.targets, index, predictions, maximize, inner)
 
     def count_block(first: int) -> Floats:
         work.report(first / rounds, "Counting the scans of warm starts")
@@ -190,7 +163,7 @@ def _warm_scans(
         yield dict(zip(predictions, table.T, strict=True))
 
 
-def _notices(history: History, largest: float, stated: float | None) -> Iterator[str]:
+def _notices(history: Rounds, largest: float, stated: float | None) -> Iterator[str]:
     if len(history.targets) == 1:
         yield "One instance makes one round. Load more, or choose a simulated sequence."
     if stated and largest > stated:

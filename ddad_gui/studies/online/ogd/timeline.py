@@ -5,28 +5,28 @@ from collections.abc import Iterable
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Text
-from ddad_gui.figure.model import Axis, Figure, Pointer
+from ddad_gui.figure.model import Figure, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import trajectory, wording
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
+from engine.words import number
 
 _UNSMOOTHED_ROUNDS = 60
 _WINDOWS = 30
 
 
-def regret_layers(result: OgdResult, shown: Iterable[str]) -> tuple[dict[str, Mark], Axis]:
+def regret_layers(result: OgdResult, shown: Iterable[str]) -> tuple[dict[str, Mark], PlotAxis]:
     """The axis holds the bound and OGD's regret. A baseline that is far worse may leave it."""
     rounds, top = np.arange(result.rounds + 1), result.bound(result.rounds)
     curves = {who: np.append(0, result.regrets(who)) for who in shown}
     layers: dict[str, Mark] = {who: wording.curve(result, who, rounds, each) for who, each in curves.items()}
     layers["bound"] = Line([0, result.rounds], [result.bound(0), top], Role.INK, width=1.6, dash="dashed")
     lowest = min(curves[result.followed].min(), max(min(each.min() for each in curves.values()), -top))
-    return layers, Axis("Regret", drawing.padded([lowest, 1.25 * top]))
+    return layers, PlotAxis("Regret", drawing.padded([lowest, 1.25 * top]))
 
 
 def _window(rounds: int) -> int:
@@ -39,7 +39,7 @@ def _trailing_means(values: Floats, window: int) -> Floats:
     return np.asarray((sums[ends] - sums[starts]) / (ends - starts))
 
 
-def _per_round(result: OgdResult, series: dict[str, Floats], label: str) -> tuple[dict[str, Mark], Axis]:
+def _per_round(result: OgdResult, series: dict[str, Floats], label: str) -> tuple[dict[str, Mark], PlotAxis]:
     """Many noisy rounds are drawn as trailing means, over the followed learner's own values."""
     layers: dict[str, Mark] = {}
     window, highest = _window(result.rounds), 0.0
@@ -53,7 +53,7 @@ def _per_round(result: OgdResult, series: dict[str, Floats], label: str) -> tupl
         highest = max(
             highest, (values if who == result.followed else means[min(window, len(means)) - 1 :]).max()
         )
-    return layers, Axis(label, (0, 1.08 * highest or 1))
+    return layers, PlotAxis(label, (0, 1.08 * highest or 1))
 
 
 def _base(scene: OgdScene) -> Figure:
@@ -132,7 +132,6 @@ TIMELINE = Chart(
     "timeline",
     "Timeline",
     _base,
-    reads=trajectory.READS,
     overlay=_overlay,
     hover=_hover,
     click=_click,

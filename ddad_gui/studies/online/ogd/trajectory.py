@@ -6,14 +6,14 @@ from typing import Literal
 import numpy as np
 
 from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Rule, Text, rectangles
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
 from engine.arrays import Floats
 from engine.online import components
 from engine.online.losses import Manhattan
+from engine.words import number, shortened
 
 READS = ("plane", "across", "up", "extent")
 _LONGEST_NAME = 24
@@ -61,7 +61,7 @@ def plane_of(scene: OgdScene) -> Plane:
 def _two_duals(result: OgdResult, chosen: tuple[int, int]) -> Plane:
     def label(dual: int) -> str:
         name = result.history.dual_name(dual)
-        short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        short = shortened(name, _LONGEST_NAME)
         return f"y{drawing.subscript(dual)}: dual of {short}"
 
     radius, pair = result.learner.radius, np.array(chosen)
@@ -115,7 +115,8 @@ def _crosses(outline: Floats, view: Floats) -> bool:
 def base(plane: Plane, middle: Floats, half: float, rows: int = 1) -> Plot:
     half = half or 1.0
     x, y = (
-        Axis(label, (at - half, at + half)) for label, at in zip(plane.labels, middle.tolist(), strict=True)
+        PlotAxis(label, (at - half, at + half))
+        for label, at in zip(plane.labels, middle.tolist(), strict=True)
     )
     present = plane.targets[~np.isnan(plane.targets.sum(axis=1))]
     seen = _crosses(plane.box, rectangles(*drawing.xy(middle - half), *drawing.xy(middle + half))[0])

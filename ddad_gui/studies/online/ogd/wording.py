@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from ddad_gui.figure.marks import Dash, Line
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene, stated_bound
+from engine.words import count, number
 
 
 class Look(NamedTuple):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ddad_gui.figure.words import number
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
 from ddad_gui.studies.online.drawing import NEGATIVE_REGRET
-from ddad_gui.studies.online.playground import field, figures, horizon
+from ddad_gui.studies.online.playground import field, figures
 from ddad_gui.studies.online.playground.figures import tidy
 from ddad_gui.studies.online.playground.result import PlaygroundScene, run
 from ddad_gui.studies.online.settings import STEP_RATIOS
 from ddad_gui.studies.study import Behaviour
 from ddad_gui.workspace.state import Edit
 from engine.errors import InputError
+from engine.words import number
 
 
 def _round(scene: PlaygroundScene) -> Iterator[Block]:
@@ -82,19 +82,11 @@ def _trade_off(scene: PlaygroundScene) -> Iterator[Block]:
     )
 
 
-def _no_regret(scene: PlaygroundScene) -> Iterator[Block]:
-    yield Note(
-        "Within one game η is fixed, so the bound rises in a straight line. A longer game takes a shorter "
-        "step, and then on average OGD does as well as any fixed point."
-    )
-
-
 def _inspect(scene: PlaygroundScene) -> list[Block]:
     parts = {
         "rounds": (_theorem, _round),
         "proof": (_proof, _theorem),
         "step": (_theorem, _trade_off),
-        "horizon": (_theorem, _no_regret),
     }
     return [block for part in parts[scene.chart] for block in part(scene)]
 
@@ -116,7 +108,7 @@ def _json(scene: PlaygroundScene) -> dict[str, Any]:
 
 BEHAVIOUR = Behaviour(
     run,
-    (*figures.CHARTS, horizon.HORIZON),
+    figures.CHARTS,
     _inspect,
     lambda scene: f"{figures.headline(scene)}\n{figures.setup(scene)}",
     _json,

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Text
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.drawing import xy
 from ddad_gui.studies.online.playground.result import PlaygroundScene
@@ -16,6 +15,7 @@ from ddad_gui.workspace.state import Box, Edit
 from engine.arrays import Floats
 from engine.online.domains import circle
 from engine.online.plane import Game
+from engine.words import number
 
 _HALVES = 1.6, 2.5
 _HANDLE_PIXELS = 12
@@ -36,7 +36,9 @@ def base(game: Game, rows: int = 1, half: float | None = None) -> Plot:
     }
     if game.rounds <= _MOST_DOTS:
         layers["iterates"] = Points(*xy(game.points), size=4, opacity=0.6)
-    x, y = (Axis(label, (-half, half), ticks=_TICKS) for label in ("First coordinate", "Second coordinate"))
+    x, y = (
+        PlotAxis(label, (-half, half), ticks=_TICKS) for label in ("First coordinate", "Second coordinate")
+    )
     return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
 
 

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.figure.marks import Line, Mark, Polygons, Rule, Text, rectangles
-from ddad_gui.figure.model import Axis, Figure, Plot, Pointer
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.figure.words import count, number
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.playground import field
 from ddad_gui.studies.online.playground.result import SWEPT_RATIOS, PlaygroundScene
@@ -15,6 +14,7 @@ from ddad_gui.studies.online.settings import STEP_RATIOS
 from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
+from engine.words import count, number
 
 _BOUND = "Bound D²/(2η) + ηL²t/2"
 _LOSS_NAMES = {"linear": "linear", "l1": "ℓ₁", "quadratic": "quadratic"}
@@ -65,7 +65,9 @@ def _sums(scene: PlaygroundScene, terms: dict[str, Mark], row: int, lowest: bool
         **terms,
         "regret": _from_zero(scene, result.regrets, width=2.2, label="Regret" if lowest else ""),
     }
-    y = Axis("Sum so far" if lowest else "Regret", drawing.padded([0, result.regrets.min(), result.bound]))
+    y = PlotAxis(
+        "Sum so far" if lowest else "Regret", drawing.padded([0, result.regrets.min(), result.bound])
+    )
     return drawing.over_rounds("regret", layers, result.rounds, y, row, lowest)
 
 
@@ -85,7 +87,7 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
         label="With ‖x₁ − x*‖ for D",
     )
     layers: dict[str, Mark] = {"distance": drawing.outlined(distances, 1, scene.zoom.get("distance"))}
-    y = Axis("‖xₜ − x*‖²", drawing.padded([0, distances.max()]))
+    y = PlotAxis("‖xₜ − x*‖²", drawing.padded([0, distances.max()]))
     plots = [
         field.base(game, rows=2),
         _sums(scene, {"own bound": own}, 0, False),
@@ -135,8 +137,8 @@ def _bars(values: list[float]) -> Plot:
             max(value, 0), level, [tidy(value)], anchor=(0, 0.5), offset=(5, 0), bold=True
         )
     x, y = (
-        Axis("", (low - 0.02 * room, high + 0.28 * room), shown=False),
-        Axis("", (-2.35, 0.75), shown=False),
+        PlotAxis("", (low - 0.02 * room, high + 0.28 * room), shown=False),
+        PlotAxis("", (-2.35, 0.75), shown=False),
     )
     return Plot("bars", layers, x, y, column=1, grid=False, title="This round's inequality")
 
@@ -170,10 +172,10 @@ def _step_base(scene: PlaygroundScene) -> Figure:
         "regret here": drawing.point(np.array([game.step, game.regret]), Role.PRIMARY, size=10),
     }
     top = max(3 * least, 1.05 * result.bound)
-    y = Axis(
+    y = PlotAxis(
         f"After {count(result.rounds, 'round')}", drawing.padded([0, regrets.min(), game.regret, top], 0.03)
     )
-    sweep = Plot("steps", layers, Axis("Step η", (steps[0], steps[-1]), log=True), y, column=1)
+    sweep = Plot("steps", layers, PlotAxis("Step η", (steps[0], steps[-1]), log=True), y, column=1)
     headline = (
         f"At η = {tidy(game.step)} the regret is {tidy(game.regret)} and its bound is {tidy(result.bound)}"
     )
@@ -235,8 +237,8 @@ _DRAG = "Drag the start □ or the comparator ★."
 
 _GAME: dict[str, Any] = {"hover": _hover, "click": _click, "grab": _grab, "steps": _steps, "hint": _DRAG}
 CHARTS = (
-    Chart("rounds", "Rounds", _rounds_base, reads=("zoom",), overlay=_rounds_overlay, **_GAME),
-    Chart("proof", "Proof", _proof_base, reads=("zoom",), overlay=_proof_overlay, **_GAME),
+    Chart("rounds", "Rounds", _rounds_base, overlay=_rounds_overlay, **_GAME),
+    Chart("proof", "Proof", _proof_base, overlay=_proof_overlay, **_GAME),
     Chart(
         "step",
         "Step size",

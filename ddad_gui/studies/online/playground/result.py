@@ -15,7 +15,6 @@ from engine.online.losses import LOSSES
 from engine.work import Work
 
 SWEPT_RATIOS = np.geomspace(*STEP_RATIOS, 65)
-_HORIZONS, _LONG_GAME = 36, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +26,6 @@ class PlaygroundResult:
     """‖x − x*‖² at each round, and after the last."""
     sweep: Callable[[Work], Floats]
     """The regret at each of the swept steps. It is computed on demand, and kept when only η changes."""
-    horizons: Callable[[Work], Floats]
-    """Rows of horizons, regrets and bounds, from a game for each horizon. It too is computed on demand."""
 
     @property
     def rounds(self) -> int:
@@ -68,12 +65,4 @@ def run(request: Request[PlaygroundSettings], work: Work, cache: Cache) -> Playg
     def sweep(inner: Work) -> Floats:
         return cache.get(others, lambda: np.array(inner.map(regret, SWEPT_RATIOS.tolist(), "Trying steps")))
 
-    def ending(rounds: int, _: Work) -> tuple[float, float, float]:
-        other = _play(replace(request.settings, rounds=rounds), cache)
-        return rounds, other.regret, other.bound.after(other.step, float(rounds))
-
-    def horizons(inner: Work) -> Floats:
-        lengths = np.rint(np.geomspace(1, max(game.rounds, _LONG_GAME), _HORIZONS)).astype(int)
-        return np.array(inner.map(ending, np.unique(lengths).tolist(), "Trying horizons")).T
-
-    return PlaygroundResult(game, np.cumsum(game.excess), game.squared_distances(), sweep, horizons)
+    return PlaygroundResult(game, np.cumsum(game.excess), game.squared_distances(), sweep)

@@ -6,9 +6,9 @@ import pytest
 from ddad_gui.cli import main
 from ddad_gui.studies import running
 from ddad_gui.studies.alignment.catalogue import EXAMPLES
-from ddad_gui.studies.alignment.selection import selected
 from ddad_gui.studies.alignment.settings import ALIGN, TUNE
 from ddad_gui.studies.blocks import Copy
+from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.alignment import AlignmentFamily, Scoring, draw_pairs
@@ -62,7 +62,7 @@ def test_a_row_opens_its_pair_at_the_tuned_point():
     workspace = workspace_of(FAMILIES).with_settings(ALIGN, tool="water")
     outcome = tuned(workspace)
     opened = outcome.exhibit("instances").pick(outcome.scene(workspace), 7)(workspace)
-    alignment = selected(running.solve(ALIGN, opened).scene(opened)).alignment
+    alignment = cursor.outcome(running.solve(ALIGN, opened).scene(opened))
     assert opened.study == "align"
     assert alignment.pair == draw_pairs(FAMILIES[3], 2)[1]
     assert alignment.accuracy == outcome.result.tuning.recommended.by_instance[7]

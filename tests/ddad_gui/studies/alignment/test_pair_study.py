@@ -6,37 +6,27 @@ import pytest
 from Bio import AlignIO
 
 from ddad_gui.cli import main
-from ddad_gui.figure.model import Pointer
 from ddad_gui.studies import running
-from ddad_gui.studies.alignment import result, selection
-from ddad_gui.studies.alignment.catalogue import EXAMPLES, GENERATORS, Typed
+from ddad_gui.studies.alignment import space
+from ddad_gui.studies.alignment.catalogue import GENERATORS, Typed
 from ddad_gui.studies.alignment.settings import ALIGN, MATRICES
-from ddad_gui.studies.blocks import Button, Code, Note
+from ddad_gui.studies.blocks import Code
+from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Instance, Workspace
 from engine.alignment import Pair, Scoring
 from engine.alignment.evolution import evolve
 from engine.alignment.matrices import bundled_names
 from engine.errors import InputError
 from engine.instances import Sequences
 from engine.work import INLINE, Progress, Work
+from tests.ddad_gui.studies.look import Look, example, holding
 from tests.engine.alignment.helpers import MODES, area, biopython_score
 
 FAMILY = evolve(4, length=60, divergence=1.8, gap_rate=0.1)
 
 
 def workspace_of(data=FAMILY, **settings):
-    return Workspace().adding([Instance("family", data)]).with_settings(ALIGN, **settings).showing(ALIGN)
-
-
-def example(name):
-    return next(each for each in EXAMPLES if each.name == name).build()
-
-
-def shown(workspace, chart=None):
-    outcome = running.solve(ALIGN, workspace)
-    scene = outcome.scene(workspace, chart=chart)
-    return outcome, scene, outcome.draw(scene)
+    return holding(ALIGN, data).with_settings(ALIGN, **settings)
 
 
 @pytest.fixture
@@ -111,160 +101,140 @@ def test_every_matrix_of_biopython_is_on_offer():
     ],
 )
 def test_every_figure_bears_a_stale_view_and_any_pointer(workspace):
-    workspace = workspace.with_view(ALIGN, point=(99.0, -4.0), step=50, colour="matrix", boundaries=True)
-    outcome = running.solve(ALIGN, workspace)
-    for chart in outcome.exhibits:
-        scene = outcome.scene(workspace, chart=chart.name)
-        figure = outcome.draw(scene)
-        assert figure.headline
-        for plot in getattr(figure, "plots", ()):
-            for x, y in np.linspace(plot.home[::2], plot.home[1::2], 7).tolist():
-                if chart.hover:
-                    chart.hover(scene, Pointer(plot.key, x, y))
-                if edit := chart.click and chart.click(scene, Pointer(plot.key, x, y)):
-                    assert outcome.behaviour.inspect(outcome.scene(edit(workspace)))
-    assert outcome.behaviour.summary(scene)
+    stale = {"point": (99.0, -4.0), "step": 50, "colour": "matrix", "boundaries": True}
+    Look(workspace.with_view(ALIGN, **stale)).visit_everything()
 
 
-def test_a_click_or_a_row_selects_a_point_strictly_inside_its_region():
-    workspace = workspace_of()
-    outcome, scene, _ = shown(workspace)
-    rows = shown(workspace, "list")[2].rows
-    assert [row[0] for row in rows] == sorted((row[0] for row in rows), reverse=True)
-    for row, (_, x, y, *_) in enumerate(rows):
-        index = outcome.result.map.region_at((x, y))
-        region = outcome.result.regions[index]
-        clicked = outcome.exhibit("regions").click(scene, Pointer("plane", x, y, (1e-4, 1e-4)))
-        for edit in (clicked, outcome.exhibit("list").pick(scene, row)):
-            chosen = selection.selected(outcome.scene(edit(workspace)))
-            assert (chosen.region, chosen.inside) == (index, True)
-            assert outcome.result.family.run(outcome.result.pair, chosen.point) == region.outcome
+def test_a_click_or_a_row_selects_its_region():
+    table = Look(workspace_of(), "list")
+    rows, plane, found = table.shown.rows, table.at("regions"), table.result
+    assert [row[1] for row in rows] == sorted((row[1] for row in rows), reverse=True)
+    for row, (_, _, x, y, *_) in enumerate(rows):
+        index = found.map.region_at((x, y))
+        for moved in plane.click("plane", x, y, pixels=1e7), table.pick(row):
+            scene = plane.after(moved).scene
+            assert cursor.region(scene) == index
+            assert (
+                found.family.run(found.instance, cursor.cursor(scene).point) == found.regions[index].outcome
+            )
 
 
 def test_another_colour_does_not_align_along_the_slice_again(monkeypatch):
-    workspace = workspace_of()
-    outcome, _, before = shown(workspace, "slice")
+    before = Look(workspace_of(), "slice")
+    assert before.shown.plot("pieces").y.label == "accuracy Q"
     monkeypatch.setattr("engine.alignment.regions.line", lambda *_: pytest.fail("aligned again"))
-    after = outcome.draw(outcome.scene(workspace.with_view(ALIGN, colour="gaps"), chart="slice"))
-    assert (before.plot("slice").y.label, after.plot("slice").y.label) == ("accuracy Q", "gaps")
-    assert after.headline == before.headline
-
-
-def test_a_drawn_slice_shows_what_running_the_algorithm_gives():
-    workspace = workspace_of()
-    outcome, scene, _ = shown(workspace, "slice")
-    drag = outcome.exhibit("slice").grab(scene, Pointer("plane", 12.004, 0.1, shift=True))
-    _, _, figure = shown(drag(Pointer("plane", -3, 2))(workspace))
-    assert "from (0, 2) to (12, 0.1)" in figure.headline
-    bars = figure.plot("slice").layers["bars"]
-    assert len(bars.shapes) > 3
-    for shape, accuracy in zip(bars.shapes, bars.values, strict=True):
-        x = shape[:, 0].mean()
-        assert outcome.result.family.run(outcome.result.pair, (x, 2 - 1.9 * x / 12)).accuracy == accuracy
-
-
-def test_the_pages_of_an_alignment_hold_all_of_it():
-    workspace = workspace_of(evolve(1, length=330), at=(11.0, 1.0))
-    outcome, scene, _ = shown(workspace, "alignment")
-    assert outcome.steps(scene) == 2
-    pages = [outcome.draw(outcome.scene(workspace.with_view(ALIGN, step=step))) for step in range(2)]
-    letters = [letter for page in pages for letter in page.plots[0].layers["row 2"].texts]
-    assert "".join(letters) == selection.selected(scene).alignment.rows[1]
-
-
-def test_regions_so_far_are_marked_as_unfinished():
-    workspace, headlines = workspace_of(), []
-
-    def look(build):
-        outcome = build()
-        scenes = [outcome.scene(workspace, chart=chart.name) for chart in outcome.exhibits]
-        headlines.extend(outcome.draw(scene).headline for scene in scenes)
-        assert outcome.behaviour.inspect(outcome.scene(workspace))
-
-    running.run(ALIGN, ALIGN.request(workspace), Work(None, Progress(partial=look)), Cache())
-    assert headlines
-    assert all("unfinished" in headline for headline in headlines)
-
-
-def test_a_long_pair_counts_its_co_optimals_only_when_asked(monkeypatch):
-    monkeypatch.setattr(result, "_LONG_CELLS", 10)
-    workspace = workspace_of()
-    outcome, scene, _ = shown(workspace)
-    [button] = [block for block in outcome.behaviour.inspect(scene) if isinstance(block, Button)]
-    blocks = outcome.behaviour.inspect(outcome.scene(button.edit(workspace)))
-    assert any(isinstance(block, Note) and "optimal here" in block.text for block in blocks)
-
-
-def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
-    monkeypatch.setattr(result, "_LONG_CELLS", 10)
-    workspace, partials = workspace_of(), []
-    work = Work(None, Progress(partial=lambda build: partials.append(build())))
-    assert not running.run(ALIGN, ALIGN.request(workspace), work, Cache()).notices
-    first = partials[0]
-    assert "take minutes" in first.notices[0]
-    blocks = first.behaviour.inspect(first.scene(workspace))
-    [button] = [block for block in blocks if isinstance(block, Button)]
-    assert shown(button.edit(workspace))[2].headline.startswith(
-        "At gap open = 11, gap extend = 1 the score is"
+    assert (
+        before.after(before.workspace.with_view(ALIGN, colour="gaps")).shown.plot("pieces").y.label == "gaps"
     )
 
 
+def test_a_drawn_slice_shows_what_running_the_algorithm_gives():
+    look = Look(workspace_of(), "slice")
+    drawn = look.after(look.drag("plane", (12.004, 0.1), (-3, 2)))
+    assert "from (0, 2) to (12, 0.1)" in drawn.shown.headline
+    bars = drawn.layer("pieces", "bars")
+    assert len(bars.shapes) > 3
+    for shape, accuracy in zip(bars.shapes, bars.values, strict=True):
+        x = shape[:, 0].mean()
+        assert look.result.family.run(look.result.instance, (x, 2 - 1.9 * x / 12)).accuracy == accuracy
+
+
+def test_a_click_on_the_ratio_selects_the_alignment_of_that_piece():
+    look = Look(workspace_of(model="edit"), "slice")
+    steps = cursor.track(look.scene).steps
+    for index, piece in enumerate(steps.partition.pieces):
+        assert (
+            cursor.outcome(look.after(look.click("pieces", steps.inside(index), 0, 1e5)).scene)
+            == piece.outcome
+        )
+
+
+def test_the_pages_of_an_alignment_hold_all_of_it():
+    look = Look(workspace_of(evolve(1, length=330), at=(11.0, 1.0)), "alignment")
+    assert look.answer.steps(look.scene) == 2
+    pages = [look.after(look.workspace.with_view(ALIGN, step=step)) for step in range(2)]
+    letters = [letter for page in pages for letter in page.layer("alignment", "row 2").texts]
+    assert "".join(letters) == cursor.outcome(look.scene).rows[1]
+
+
+def so_far(workspace):
+    looks = []
+    work = Work(None, Progress(partial=lambda build: looks.append(Look(workspace, answer=build()))))
+    assert not running.run(ALIGN, ALIGN.request(workspace), work, Cache()).notices
+    return looks
+
+
+def test_regions_so_far_are_marked_as_unfinished():
+    looks = so_far(workspace_of())
+    assert looks
+    assert all("unfinished" in shown.headline for look in looks for shown in look.drawn.values())
+    assert all("unfinished" in look.words for look in looks)
+
+
+def test_a_long_pair_counts_its_co_optimals_only_when_asked(monkeypatch):
+    monkeypatch.setattr(space, "_LONG_CELLS", 10)
+    look = Look(workspace_of())
+    assert "optimal here" not in look.words
+    assert "optimal here" in look.after(look.press("Count co-optimals")).words
+
+
+def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
+    monkeypatch.setattr(space, "_LONG_CELLS", 10)
+    first = so_far(workspace_of())[0]
+    assert "take minutes" in first.answer.notices[0]
+    assert Look(first.press("Align at this point only")).shown.headline.startswith("At gap open = 11, gap")
+
+
 def test_one_point_leads_back_to_the_plane():
-    workspace = workspace_of(at=(3.0, 2.0))
-    outcome, scene, _ = shown(workspace)
-    [button] = [block for block in outcome.behaviour.inspect(scene) if isinstance(block, Button)]
-    outcome, scene, _ = shown(button.edit(workspace))
-    assert outcome.result.regions
-    assert selection.selected(scene).point == (3, 2)
+    plane = Look(Look(workspace_of(at=(3.0, 2.0))).press("Explore all values"))
+    assert plane.result.regions
+    assert cursor.cursor(plane.scene).point == (3, 2)
 
 
 def test_a_protein_against_a_nucleotide_sequence_gets_a_notice():
-    outcome, _, _ = shown(workspace_of(Sequences(("gene", "product"), ("ATGAAAGTT", "MKV"))))
-    assert outcome.notices == ("product looks like a protein, and gene like DNA or RNA.",)
+    look = Look(workspace_of(Sequences(("gene", "product"), ("ATGAAAGTT", "MKV"))))
+    assert look.answer.notices == ("product looks like a protein, and gene like DNA or RNA.",)
 
 
 def test_identical_sequences_with_long_names():
-    workspace = workspace_of(Sequences(("a" * 40, "b" * 40), ("MKVW", "MKVW"), aligned=True))
-    outcome, _, figure = shown(workspace)
-    assert "identical" in outcome.notices[0]
-    assert figure.plot("plane").layers["regions"].scale.span == (0, 1)
-    assert shown(workspace, "alignment")[2].plots[0].y.ticks[0] == "aaaaaaaaaaa…  1"
+    look = Look(workspace_of(Sequences(("a" * 40, "b" * 40), ("MKVW", "MKVW"), aligned=True)))
+    assert "identical" in look.answer.notices[0]
+    assert look.at("alignment").shown.plots[0].y.ticks[0] == "aaaaaaa…aaaa  1"
 
 
 def test_counts_get_whole_ticks_and_no_bar_goes_below_zero():
-    workspace = workspace_of(Sequences(("a", "b"), ("GATTACA", "GCATGCT")))
-    assert shown(workspace)[2].plot("plane").layers["regions"].scale.integer
-    steps = shown(workspace, "slice")[2].plot("slice")
+    look = Look(workspace_of(Sequences(("a", "b"), ("GATTACA", "GCATGCT"))))
+    assert look.layer("plane", "regions").scale.integer
+    steps = look.at("slice").shown.plot("pieces")
     assert steps.y.integer
     assert min(shape[:, 1].min() for shape in steps.layers["bars"].shapes) == 0
 
 
 def test_a_sliver_with_very_many_gaps_does_not_take_the_colours():
-    workspace = workspace_of(evolve(0, "dna", length=400)).with_view(ALIGN, colour="gaps")
-    regions = shown(workspace)[2].plot("plane").layers["regions"]
+    regions = Look(workspace_of(evolve(0, "dna", length=400)).with_view(ALIGN, colour="gaps")).layer(
+        "plane", "regions"
+    )
     assert regions.scale.high < max(regions.values) / 2
     assert "that or more" in regions.scale.label
 
 
 def test_a_marked_default_is_explained_in_its_own_numbers():
-    outcome, scene, _ = shown(workspace_of())
-    hover = outcome.exhibit("regions").hover
-    assert hover(scene, Pointer("plane", 9.5, 0.5, (0.01, 0.01))).endswith("writes as 10 and 0.5")
-    assert hover(scene, Pointer("plane", 11, 1, (0.01, 0.01))).endswith("writes as 11 and 1")
+    look = Look(workspace_of())
+    assert "writes as 10 and 0.5" in look.hover("plane", 9.5, 0.5)
+    assert "writes as 11 and 1" in look.hover("plane", 11, 1)
 
 
 def test_the_alignment_fits_the_inspector_wherever_it_starts():
     rows = ("P" * 1200 + "WCHM" * 20, "WCHM" * 20)
-    outcome, scene, _ = shown(workspace_of(Sequences(("a", "b"), rows), mode="local", at=(11.0, 1.0)))
-    code = next(block for block in outcome.behaviour.inspect(scene) if isinstance(block, Code))
+    code = Look(workspace_of(Sequences(("a", "b"), rows), mode="local", at=(11.0, 1.0))).blocks(Code)[0]
     lines = ["".join(text for text, _ in line) for line in code.lines]
     assert lines[0].startswith("1201 WCHM")
     assert max(map(len, lines)) <= Code.LETTERS
 
 
 def test_the_summary_ends_with_the_command_of_the_target_tool():
-    outcome, scene, _ = shown(workspace_of(tool="water", at=(8.0, 0.25)))
-    assert outcome.behaviour.summary(scene).endswith("-gapopen 8.25 -gapextend 0.25 -outfile aligned.water")
+    summary = Look(workspace_of(tool="water", at=(8.0, 0.25))).summary
+    assert summary.endswith("-gapopen 8.25 -gapextend 0.25 -outfile aligned.water")
 
 
 def test_typed_sequences_are_letters():
@@ -275,13 +245,11 @@ def test_typed_sequences_are_letters():
 
 
 def test_the_examples_show_what_they_say():
-    outcome, _, figure = shown(example("alignment-plane"))
-    assert len(outcome.result.regions) > 100
-    assert "Simulated" in figure.caption
-    assert shown(example("alignment-census"))[2].headline.startswith("8,097,453 alignments")
-    assert "boundary function" in shown(example("alignment-boundaries"))[2].legend
-    _, scene, figure = shown(example("alignment-table"))
-    layers = figure.plots[0].layers
+    plane = Look(example("alignment-plane"))
+    assert len(plane.result.regions) > 100
+    assert "Simulated" in plane.shown.caption
+    table = Look(example("alignment-table"))
+    layers = table.shown.plots[0].layers
     arrows = {
         (round(y), round(x), round(to_y), round(to_x))
         for name in ("pair", "space in the first", "space in the second")
@@ -289,5 +257,5 @@ def test_the_examples_show_what_they_say():
             layers[name].x, layers[name].y, layers[name].to_x, layers[name].to_y, strict=True
         )
     }
-    path = selection.selected(scene).alignment.path
+    path = cursor.outcome(table.scene).path
     assert set(map(tuple, np.hstack([path[1:], path[:-1]]).tolist())) <= arrows

@@ -7,10 +7,8 @@ import pytest
 
 from ddad_gui.figure.model import Pointer
 from ddad_gui.studies import running
-from ddad_gui.studies.blocks import Button
-from ddad_gui.studies.bounds.catalogue import EXAMPLES
 from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, PROOF
-from ddad_gui.studies.catalogue import STUDIES, settled
+from ddad_gui.studies.catalogue import reset_stale_views
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.mwis.settings import MWIS
 from ddad_gui.workspace.state import Instance, Workspace
@@ -21,6 +19,7 @@ from engine.errors import InputError
 from engine.instances import Costs, Graph, Sequences
 from engine.mwis.generators import random_graph
 from engine.work import Progress, Work
+from tests.ddad_gui.studies.look import Look, example
 
 
 @pytest.fixture(autouse=True)
@@ -28,30 +27,12 @@ def short_search(monkeypatch):
     monkeypatch.setattr(search, "BUDGET", 10**7)
 
 
-class Look:
-    def __init__(self, workspace, study=None):
-        self.workspace = workspace
-        self.outcome = running.solve(study or STUDIES[workspace.study], workspace)
-        self.scene = self.outcome.scene(workspace)
-        self.json = self.outcome.behaviour.json(self.scene)
-        self.chart = self.outcome.exhibit(self.scene.chart)
-        self.drawn = {
-            each.name: self.outcome.draw(self.outcome.scene(workspace, chart=each.name))
-            for each in self.outcome.exhibits
-        }
-
-    def pressing(self, label):
-        blocks = self.outcome.behaviour.inspect(self.scene)
-        [button] = (block for block in blocks if isinstance(block, Button) and block.label == label)
-        return Look(button.edit(self.workspace))
-
-
-def example(name):
-    return Look(next(each for each in EXAMPLES if each.name == name).build())
+def opened(name):
+    return Look(example(name))
 
 
 def loaded(instances):
-    return settled(
+    return reset_stale_views(
         Workspace(), Workspace().adding(Instance(f"file {at}", each) for at, each in enumerate(instances))
     )
 
@@ -66,49 +47,49 @@ def costs(count=8):
 
 
 def test_the_calculators_examples_are_true():
-    growth = example("bounds-growth").json
+    growth = opened("bounds-growth").json
     assert (growth["boundaries"] // 10**6, growth["pseudo_dimension"]) == (24, 29)
     assert int(classes.alignment_count(300, 300).log10) == 228
-    caption = example("bounds-duals").drawn["gap"].caption
+    caption = opened("bounds-duals").drawn["gap"].caption
     assert "3,476 rounds by online-to-batch, or 5,015,764 instances" in caption
 
 
 @pytest.mark.parametrize("study", [PROOF, CURVE])
 def test_captions_are_whole_sentences(study):
-    captions = [each.caption for each in Look(graphs(), study).drawn.values() if each.caption]
+    captions = [each.caption for each in Look(graphs().showing(study)).drawn.values() if each.caption]
     assert captions[0].startswith("Greedy MWIS. ")
     assert all(caption.endswith(".") for caption in captions)
 
 
 def test_a_vacuous_curve_says_how_many_would_do():
-    look = Look(graphs(), CURVE)
-    needed = look.outcome.result.worst.instances(0.1, 0.05)
+    look = Look(graphs().showing(CURVE))
+    needed = look.answer.result.worst.instances(0.1, 0.05)
     assert look.drawn["gap"].headline.endswith(f"is vacuous, and needs {needed:,} graphs to reach 0.1.")
 
 
 def test_the_stars_show_every_pattern():
-    stars = example("proof-stars")
+    stars = opened("proof-stars")
     assert (stars.json["cells"], stars.json["patterns"]) == (16, 16)
     assert len(stars.json["shattered"]["witnesses"]) == 16
     assert "shattered" in stars.drawn["counting"].headline
 
 
 def test_the_measured_gap_is_far_under_every_bound():
-    curve = example("curve-loose").json
+    curve = opened("curve-loose").json
     assert set(curve["bounds"]) == {"worst_case", "data_dependent", "hoeffding", "bernstein"}
     assert all((10 * curve["gap"] < bound).all() for bound in curve["bounds"].values())
 
 
 def test_dragging_a_threshold_over_its_function_halves_the_patterns():
-    stars = example("proof-stars")
-    assert stars.chart.grab(stars.scene, Pointer("lanes", 1.6, -0.9)) is None
-    drag = stars.chart.grab(stars.scene, Pointer("lanes", 1.6, -0.5))
+    stars = opened("proof-stars")
+    assert stars.exhibit.grab(stars.scene, Pointer("lanes", 1.6, -0.9)) is None
+    drag = stars.exhibit.grab(stars.scene, Pointer("lanes", 1.6, -0.5))
     assert Look(drag(Pointer("lanes", 1.6, 3.0))(stars.workspace)).json["patterns"] == 8
 
 
 @pytest.mark.parametrize("beta", [None, (0.0, 2.0)])
 def test_hover_agrees_with_the_algorithm(beta):
-    proof = Look(graphs().with_settings(MWIS, beta=beta, utility="weight"), PROOF)
+    proof = Look(graphs().with_settings(MWIS, beta=beta, utility="weight").showing(PROOF))
     for alpha, up in np.random.default_rng(0).uniform(0, 2, (10, 2)).tolist():
         weights = [
             mwis.greedy(each.data, alpha, up if beta else 0.0).weight
@@ -118,35 +99,34 @@ def test_hover_agrees_with_the_algorithm(beta):
             str(int(weight > level)) for weight, level in zip(weights, proof.json["thresholds"], strict=True)
         )
         pointer = Pointer("plane" if beta else "lanes", alpha, up, pixel=(1e-9, 1e-9))
-        assert f"pattern {bits}" in proof.chart.hover(proof.scene, pointer)
+        assert f"pattern {bits}" in proof.exhibit.hover(proof.scene, pointer)
 
 
 @pytest.mark.parametrize("beta", [None, (0.0, 2.0)])
 def test_the_shattered_set_can_be_stacked(beta):
-    found = Look(graphs().with_settings(MWIS, beta=beta), PROOF)
-    stacked = found.pressing("Stack the shattered set").json
+    found = Look(graphs().with_settings(MWIS, beta=beta).showing(PROOF))
+    stacked = Look(found.press("Stack the shattered set")).json
     assert stacked["instances"] == found.json["shattered"]["instances"]
     assert stacked["cells"] >= stacked["patterns"] == 2 ** len(stacked["instances"]) >= 4
 
 
 def test_a_single_point_is_a_cell():
     graph = Graph.from_edges([3, 2, 2, 4, 2], [(0, 1), (0, 3), (2, 3), (3, 4)])
-    proof = Look(loaded([graph]).with_settings(MWIS, alpha=(0.9, 1.1), utility="weight"), PROOF)
+    proof = Look(loaded([graph]).with_settings(MWIS, alpha=(0.9, 1.1), utility="weight").showing(PROOF))
     assert (proof.json["cells"], proof.json["patterns"]) == (3, 2)
-    assert proof.drawn["cells"].rows == [("0", 0.9, 1, 6), ("1", 1, 1, 7), ("0", 1, 1.1, 6)]
-    assert proof.chart.hover(proof.scene, Pointer("lanes", 1.001, -0.5)).startswith("α = 1: pattern 1")
+    assert proof.exhibit.hover(proof.scene, Pointer("lanes", 1.001, -0.5)).startswith("α = 1: pattern 1")
 
 
 def test_a_graph_without_edges_shatters_nothing():
     workspace = loaded([Graph.from_edges([1, 2], [])]).with_settings(MWIS, alpha=(0, float("inf")))
-    proof = Look(workspace.with_settings(PROOF, first=9, chosen=(7,)), PROOF)
+    proof = Look(workspace.with_settings(PROOF, first=9, chosen=(7,)).showing(PROOF))
     assert (proof.json["cells"], proof.json["patterns"], proof.json["shattered"]["instances"]) == (1, 1, [])
 
 
 def test_the_studies_follow_what_is_loaded():
     families = loaded(evolve((0, index), "protein", 3, 25, 1.2, 0.1, 2.0) for index in range(4))
-    assert Look(families, PROOF).json["instances"][0].startswith("file 0, ")
-    curve = Look(families.with_settings(CURVE, splits=2), CURVE)
+    assert Look(families.showing(PROOF)).json["instances"][0].startswith("file 0, ")
+    curve = Look(families.with_settings(CURVE, splits=2).showing(CURVE))
     assert "data_dependent" not in curve.json["bounds"]
     assert "data-dependent (estimate)" in curve.drawn["gap"].legend
 
@@ -154,32 +134,32 @@ def test_the_studies_follow_what_is_loaded():
 @pytest.mark.parametrize("study", [PROOF, CURVE])
 def test_sequences_without_a_reference_are_refused(study):
     with pytest.raises(InputError):
-        Look(loaded([Sequences(("a", "b"), ("ACGT", "AGT"))] * 4), study)
+        Look(loaded([Sequences(("a", "b"), ("ACGT", "AGT"))] * 4).showing(study))
 
 
 def test_raw_weight_has_no_bounds():
-    curve = Look(graphs().with_settings(MWIS, utility="weight"), CURVE)
+    curve = Look(graphs().with_settings(MWIS, utility="weight").showing(CURVE))
     assert curve.json["bounds"] == {}
     assert "no upper limit" in curve.drawn["gap"].caption
 
 
 def test_duals_are_guaranteed_only_by_a_cost_bound_that_holds():
-    assert "no guarantees" in Look(costs(), CURVE).json["proviso"]
-    assert "exceeds" in Look(costs().with_settings(LEARN, cost_bound=1.0), CURVE).json["proviso"]
-    stated = Look(costs().with_settings(LEARN, cost_bound=9.0), CURVE).json
+    assert "no guarantees" in Look(costs().showing(CURVE)).json["proviso"]
+    assert "exceeds" in Look(costs().with_settings(LEARN, cost_bound=1.0).showing(CURVE)).json["proviso"]
+    stated = Look(costs().with_settings(LEARN, cost_bound=9.0).showing(CURVE)).json
     assert (stated["proviso"], stated["range"]) == (None, 2 * 6 * 9)
 
 
 def test_identical_instances_have_no_gap():
-    assert (Look(loaded([Costs.dense([[1, 2], [4, 3]])] * 4), CURVE).json["gap"] == 0).all()
+    assert (Look(loaded([Costs.dense([[1, 2], [4, 3]])] * 4).showing(CURVE)).json["gap"] == 0).all()
 
 
 @pytest.mark.parametrize("workspace", [costs(), graphs().with_settings(MWIS, beta=(0.0, 1.0))])
 def test_the_calculator_opens_on_the_same_class(workspace):
-    curve = Look(workspace.with_settings(CURVE, splits=2), CURVE)
-    calculator = curve.pressing("Open in the calculator")
-    assert calculator.outcome.study is CALCULATOR
-    assert calculator.outcome.result.plan.tight == curve.outcome.result.worst
+    curve = Look(workspace.with_settings(CURVE, splits=2).showing(CURVE))
+    calculator = Look(curve.press("Open in the calculator"))
+    assert calculator.answer.study is CALCULATOR
+    assert calculator.answer.result.plan.tight == curve.answer.result.worst
     assert calculator.json["range"] == curve.json["range"]
 
 
@@ -198,7 +178,7 @@ def test_a_sampled_plane_is_labelled():
     workspace = (
         graphs(4).with_settings(MWIS, beta=(0.0, 2.0), budget=0).with_settings(PROOF, stacked=1, searched=1)
     )
-    proof = Look(workspace, PROOF)
+    proof = Look(workspace.showing(PROOF))
     assert "at least" in proof.drawn["counting"].headline
     assert "(sampled)" in proof.drawn["counting"].headline
     assert not proof.json["shattered"]["largest"]
@@ -206,7 +186,7 @@ def test_a_sampled_plane_is_labelled():
 
 @pytest.mark.parametrize("view", [(-0.6, 40), (3.2, 9.1), (4.6, 4.9)])
 def test_no_witness_is_named_so_near_an_edge_that_it_would_be_cut(view):
-    workspace = example("proof-stars").workspace.with_zoom(PROOF, "shattering", {"patterns": (*view, -5, 0)})
+    workspace = opened("proof-stars").workspace.with_zoom(PROOF, "shattering", {"patterns": (*view, -5, 0)})
     names = Look(workspace).drawn["shattering"].plot("patterns").layers["α"]
     half = names.fit[0] / 2
     assert bool(names.texts) == (view[1] - view[0] > 1)

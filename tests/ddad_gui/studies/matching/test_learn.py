@@ -17,7 +17,7 @@ from engine.instances import Costs
 from engine.matching.generators import drifting_points
 from engine.matching.saved import read_duals
 from engine.work import INLINE
-from tests.ddad_gui.studies.matching.helpers import Look, example, holding
+from tests.ddad_gui.studies.look import Look, example, holding
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +34,8 @@ def test_the_trials_are_the_solvers_own_runs_on_the_last_instances(days, look):
     learned = matching.learn(days[:7])
     assert look.layer("scans", "cold").x.tolist() == [matching.solve(day).scans for day in days[7:]]
     assert look.layer("scans", "warm").x.tolist() == [matching.solve(day, learned).scans for day in days[7:]]
-    for exhibit in look.outcome.exhibits:
-        assert Look(look.workspace, exhibit.name, look.outcome).shown.headline.endswith(".")
+    for exhibit in look.answer.exhibits:
+        assert Look(look.workspace, exhibit.name, look.answer).shown.headline.endswith(".")
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_verdict_says_only_what_the_trials_show(look, scans, seconds, openin
 def test_a_few_instances_give_no_verdict(days):
     look = Look(holding(LEARN, *days[:3]))
     assert look.shown.headline.startswith("Training only")
-    assert look.outcome.behaviour.json(look.scene)["test"] == []
+    assert look.answer.behaviour.json(look.scene)["test"] == []
 
 
 def test_a_click_opens_the_instance_with_the_learned_start(look):
@@ -74,14 +74,14 @@ def test_a_guarantee_needs_a_bound_that_the_data_keep(look):
         return Look(look.workspace.with_settings(LEARN, cost_bound=bound)).result.guarantee
 
     assert look.result.guarantee.startswith("No guarantee")
-    assert "beyond the cost bound" in guarantee(10.0)
+    assert "exceeds the cost bound" in guarantee(10.0)
     assert not guarantee(2e6).startswith("No guarantee")
 
 
 def test_instances_that_need_no_search_are_no_gain():
     look = Look(holding(LEARN, *[np.zeros((2, 2))] * 5))
     assert verdict.verdict(look.result) == "no gain"
-    assert all(Look(look.workspace, each.name, look.outcome).shown.headline for each in look.outcome.exhibits)
+    assert all(Look(look.workspace, each.name, look.answer).shown.headline for each in look.answer.exhibits)
 
 
 @pytest.mark.parametrize(

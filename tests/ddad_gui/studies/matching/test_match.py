@@ -15,7 +15,7 @@ from ddad_gui.workspace import project
 from engine.errors import InputError
 from engine.matching import Duals
 from engine.work import INLINE
-from tests.ddad_gui.studies.matching.helpers import Look, example, holding
+from tests.ddad_gui.studies.look import Look, example, holding
 from tests.engine.matching.helpers import as_sparse, optimum, random_matrix
 
 
@@ -36,7 +36,7 @@ def test_every_step_of_a_warm_run_is_drawn_and_told(shape, kind, sparse, maximiz
     start.row_duals[0] = np.nan
     workspace = holding(MATCH, as_sparse(matrix) if sparse else matrix)
     workspace = workspace.with_settings(MATCH, maximize=maximize, start=StoredDuals.of(start))
-    outcome = Look(workspace).outcome
+    outcome = Look(workspace).answer
     assert outcome.result.answer.cost == pytest.approx(optimum(matrix, maximize))
     steps = len(outcome.result.run)
     for step in range(0, steps, steps // 30 + 1):

@@ -6,48 +6,26 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from ddad_gui.cli import main
-from ddad_gui.figure.model import Figure, Pointer
 from ddad_gui.studies import running
-from ddad_gui.studies.blocks import Button, Facts, Note
-from ddad_gui.studies.mwis import cursor, findings
 from ddad_gui.studies.mwis import result as results
-from ddad_gui.studies.mwis.catalogue import EXAMPLES, GENERATORS
+from ddad_gui.studies.mwis import space
+from ddad_gui.studies.mwis.catalogue import GENERATORS
 from ddad_gui.studies.mwis.layout import places
 from ddad_gui.studies.mwis.settings import MWIS, TUNE
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Instance, Workspace
 from engine import mwis
 from engine.errors import InputError
 from engine.instances import Graph
+from engine.words import percent
 from engine.work import INLINE
+from tests.ddad_gui.studies.look import Look, example, holding
 from tests.engine.mwis.helpers import SINGLE_POINT, plain_set, star, tied_graph
 
 PLANE = {"beta": (0.0, 4.0)}
 
 
-def holding(*graphs, **settings):
-    instances = [Instance(f"graph {index}", graph) for index, graph in enumerate(graphs)]
-    return Workspace().adding(instances).with_settings(MWIS, **{"solver_seconds": 0, **settings})
-
-
-def example(name, study=MWIS):
-    [found] = (each for each in EXAMPLES if each.name == name)
-    workspace = found.build()
-    return workspace, running.run(study, study.request(workspace), INLINE, Cache())
-
-
-def drawn(outcome, workspace, chart=None):
-    scene = outcome.scene(workspace, chart=chart)
-    return scene, outcome.draw(scene)
-
-
-def words(outcome, scene):
-    blocks = outcome.behaviour.inspect(scene)
-    return " ".join(
-        str(each.rows) if isinstance(each, Facts) else each.text
-        for each in blocks
-        if isinstance(each, Facts | Note)
-    )
+def graphs(*held, **settings):
+    return holding(MWIS, *held).with_settings(MWIS, **{"solver_seconds": 0, **settings})
 
 
 @pytest.mark.parametrize(
@@ -66,103 +44,81 @@ def words(outcome, scene):
     [{}, {"alpha": (2.0, math.inf), "utility": "share"}, PLANE, {"at": (0.5, 1.0), "complement": True}],
 )
 def test_every_figure_stands_any_graph_and_any_view(graph, settings):
-    plain = holding(graph, **settings)
-    outcome = running.solve(MWIS, plain)
-    wild = plain.with_view(
-        MWIS, cursor=(1e8, 77.0), slice=(9.0, 9.0, 8.0, 8.0), along=-3.0, step=1, boundaries=True
-    )
-    for workspace in plain, wild:
-        for exhibit in outcome.exhibits:
-            scene, figure = drawn(outcome, workspace, exhibit.name)
-            assert figure.headline.endswith(".")
-            assert outcome.behaviour.inspect(scene)
-            for plot in figure.plots if isinstance(figure, Figure) and exhibit.hover else ():
-                assert np.isfinite(plot.home).all()
-                pointer = Pointer(plot.key, *np.mean(np.reshape(plot.home, (2, 2)), axis=1).tolist())
-                exhibit.hover(scene, pointer)
-                drawn(
-                    outcome, (exhibit.click(scene, pointer) or (lambda same: same))(workspace), exhibit.name
-                )
-        assert outcome.behaviour.summary(scene)
-        assert outcome.behaviour.json(scene)["vertex_count"] == graph.vertex_count
+    look = Look(graphs(graph, **settings))
+    wild = {
+        "cursor": (1e8, 77.0),
+        "slice": (9.0, 9.0, 8.0, 8.0),
+        "along": -3.0,
+        "step": 1,
+        "boundaries": True,
+    }
+    for each in look, look.after(look.workspace.with_view(MWIS, **wild)):
+        each.visit_everything()
+        assert each.json["vertex_count"] == graph.vertex_count
 
 
 def test_dragging_the_cursor_redraws_the_set():
     graph = tied_graph(2, 30, weights=range(1, 99))
-    workspace = holding(graph)
-    outcome = running.solve(MWIS, workspace)
-    drag = outcome.exhibit("pieces").grab(outcome.scene(workspace), Pointer("pieces", 2, 0))
+    look = Look(graphs(graph))
     for alpha in (0.0731, 0.6123, 3.7):
-        scene, figure = drawn(outcome, drag(Pointer("pieces", alpha, 0, (1e-6, 1)))(workspace))
-        layers = figure.plot("graph").layers
+        moved = look.after(look.drag("pieces", (2, 0), (alpha, 0), pixels=1e6))
+        layers = moved.shown.plot("graph").layers
         shown = [x for key in ("chosen", "special") if key in layers for x in layers[key].x]
         assert sorted(shown) == sorted(-places(graph, INLINE)[plain_set(graph, alpha), 1])
-        assert outcome.steps(scene) == len(shown) + 1
+        assert moved.answer.steps(moved.scene) == len(shown) + 1
 
 
 @pytest.mark.parametrize("settings", [{}, PLANE])
 def test_without_the_graph_the_legend_names_the_cursor(settings):
-    workspace = holding(SINGLE_POINT, **settings).with_view(MWIS, hide_graph=True, cursor=(1.0, 0.0))
-    outcome = running.solve(MWIS, workspace)
-    scene, figure = drawn(outcome, workspace)
-    assert (len(figure.plots), outcome.steps(scene)) == (1, 0)
-    assert any(label.startswith("α = 1") and label.endswith("weight 7") for label in figure.legend)
-    assert outcome.steps(outcome.scene(workspace, chart="graph")) == 4
+    look = Look(graphs(SINGLE_POINT, **settings).with_view(MWIS, hide_graph=True, cursor=(1.0, 0.0)))
+    assert (len(look.shown.plots), look.answer.steps(look.scene)) == (1, 0)
+    assert any(label.startswith("α = 1") and label.endswith("weight 7") for label in look.shown.legend)
+    assert look.answer.steps(look.at("graph").scene) == 4
 
 
 def test_a_breakpoint_explains_itself():
-    workspace = holding(star(9, [3, 2, 2]))
-    outcome = running.solve(MWIS, workspace)
-    [forward] = (
-        each
-        for each in outcome.behaviour.inspect(outcome.scene(workspace))
-        if isinstance(each, Button) and each.label == "Next breakpoint"
-    )
-    scene, figure = drawn(outcome, forward.edit(workspace))
-    assert "Vertex 1 (weight 3, degree 1) overtakes vertex 0 (weight 9, degree 3)" in words(outcome, scene)
-    assert "tie" in figure.plot("graph").layers
-    assert "from 9 to 7" in drawn(outcome, workspace, "breakpoint")[1].caption
+    look = Look(graphs(star(9, [3, 2, 2])))
+    moved = look.after(look.press("Next breakpoint"))
+    assert "Vertex 1 (weight 3, degree 1) overtakes vertex 0 (weight 9, degree 3)" in moved.words
+    assert "tie" in moved.shown.plot("graph").layers
+    assert "from 9 to 7" in look.at("breakpoint").shown.caption
 
 
 def test_a_breakpoint_that_rounding_blurs_is_said_to_be_so(monkeypatch):
-    monkeypatch.setattr(cursor, "swaps", lambda *_: [])
-    workspace = holding(star(9, [3, 2, 2]))
-    assert "within rounding" in drawn(running.solve(MWIS, workspace), workspace, "breakpoint")[1].headline
+    monkeypatch.setattr(space, "swaps", lambda *_: [])
+    assert "within rounding" in Look(graphs(star(9, [3, 2, 2])), "breakpoint").shown.headline
 
 
 def test_a_step_names_its_pick_with_its_current_degree():
-    workspace = holding(SINGLE_POINT).with_view(MWIS, cursor=(1.0, 0.0), step=1)
-    outcome = running.solve(MWIS, workspace)
-    assert "vertex 2 (weight 2, degree 0) has the top score, 2." in drawn(outcome, workspace)[1].caption
-    assert [row[1] for row in drawn(outcome, workspace, "picks")[1].rows] == [0, 2, 4]
+    look = Look(graphs(SINGLE_POINT).with_view(MWIS, cursor=(1.0, 0.0), step=1))
+    assert "vertex 2 (weight 2, degree 0) has the top score, 2." in look.shown.caption
+    assert [row[1] for row in look.at("picks").shown.rows] == [0, 2, 4]
 
 
 def test_a_line_drawn_along_a_boundary_finds_what_the_map_lacks():
-    workspace = holding(SINGLE_POINT, **PLANE)
-    outcome = running.solve(MWIS, workspace)
-    draw = outcome.exhibit("slice").grab(outcome.scene(workspace, chart="slice"), Pointer("plane", 0.5, -1))
-    scene, figure = drawn(outcome, draw(Pointer("plane", 1.5, -1))(workspace), "slice")
-    assert "(0.5, 0) to (1.5, 0) has 3 pieces; the heaviest set weighs 7" in figure.headline
-    assert outcome.behaviour.json(scene)["slice"]["pieces"][1]["alpha"] == [1, 1]
+    look = Look(graphs(SINGLE_POINT, **PLANE), "slice")
+    drawn = look.after(look.drag("plane", (0.5, -1), (1.5, -1)))
+    assert "(0.5, 0) to (1.5, 0) has 3 pieces; the heaviest set weighs 7" in drawn.shown.headline
+    assert drawn.json["slice"]["pieces"][1]["alpha"] == [1, 1]
 
 
-def test_a_row_of_the_table_leads_to_its_set():
-    for settings in {}, PLANE:
-        workspace = holding(tied_graph(5, 30), **settings)
-        outcome = running.solve(MWIS, workspace)
-        for row, chosen in enumerate(outcome.result.sets):
-            moved = outcome.exhibit("table").pick(outcome.scene(workspace), row)(workspace)
-            assert cursor.run_at_cursor(outcome.scene(moved)).chosen == chosen
+@pytest.mark.parametrize("settings", [{}, PLANE])
+def test_a_row_of_the_table_leads_to_its_set(settings):
+    look = Look(graphs(tied_graph(5, 30), **settings), "table")
+    weight_at = look.shown.columns.index("Weight")
+    reached = [
+        space.run_at_cursor(look.after(look.pick(row)).scene).chosen for row in range(len(look.shown.rows))
+    ]
+    assert [chosen.weight for chosen in reached] == [row[weight_at] for row in look.shown.rows]
+    assert set(reached) == set(look.result.partition.outcomes)
 
 
 def test_a_sampled_plane_says_so_everywhere():
-    workspace = holding(tied_graph(5, 12), budget=0, **PLANE)
-    outcome = running.solve(MWIS, workspace)
-    scene, figure = drawn(outcome, workspace)
-    assert "sampled" in figure.headline
-    assert "sampled" in figure.plot("plane").title
-    assert "budget" in outcome.notices[0]
-    assert outcome.behaviour.json(scene)["exact"] is False
+    look = Look(graphs(tied_graph(5, 12), budget=0, **PLANE))
+    assert "sampled" in look.shown.headline
+    assert "sampled" in look.shown.plot("plane").title
+    assert "budget" in look.answer.notices[0]
+    assert look.json["exact"] is False
 
 
 @pytest.mark.parametrize(("bound", "claim"), [(8.0, "and 87.5% of"), (10.5, "and at least 66.6% of")])
@@ -174,10 +130,10 @@ def test_the_optimum_comes_after_the_result_and_is_marked_when_unproven(monkeypa
         return [mwis.Optimum(mwis.IndependentSet(b"", 8.0), bound) for _ in graphs]
 
     monkeypatch.setattr(results, "optima", optima)
-    workspace, cache = holding(SINGLE_POINT, solver_seconds=1), Cache()
+    workspace, cache = graphs(SINGLE_POINT, solver_seconds=1), Cache()
     outcome = running.run(MWIS, MWIS.request(workspace), INLINE, cache)
     assert not asked
-    figure = drawn(running.refined(outcome, INLINE, cache), workspace)[1]
+    figure = Look(workspace, answer=running.refined(outcome, INLINE, cache)).shown
     assert claim in figure.headline
     assert ("unproven" in figure.plot("pieces").layers["optimum"].label) == (bound > 8)
 
@@ -187,7 +143,7 @@ def test_the_optimum_comes_after_the_result_and_is_marked_when_unproven(monkeypa
 
 
 def test_shares_are_never_rounded_up_to_everything():
-    assert [findings.percent(share) for share in (0.999999, 1, 0.5, 1e-5)] == [
+    assert [percent(share) for share in (0.999999, 1, 0.5, 1e-5)] == [
         "99.99%",
         "100%",
         "50.0%",
@@ -196,8 +152,8 @@ def test_shares_are_never_rounded_up_to_everything():
 
 
 def test_a_refused_complement_names_its_graph():
-    with pytest.raises(InputError, match=r"graph 1.*too large"):
-        running.solve(TUNE, holding(SINGLE_POINT, Graph.from_edges(np.ones(6000), []), complement=True))
+    with pytest.raises(InputError, match=r"day 2.*too large"):
+        running.solve(TUNE, graphs(SINGLE_POINT, Graph.from_edges(np.ones(6000), []), complement=True))
 
 
 def test_the_layout_keeps_vertices_apart_and_neighbours_close():
@@ -234,24 +190,19 @@ def test_generators_repeat_and_extend(generator):
 
 
 def test_the_examples_of_one_graph_make_their_points():
-    result = example("mwis-pieces")[1].result
-    assert 10 < len(result.sets) < findings.most_pieces(result) / 1000
+    assert 10 < len(Look(example("mwis-pieces")).json["pieces"]) < 150
 
-    result = example("mwis-boundaries")[1].result
-    assert len(result.family.boundaries(result.graph)) > 2 * len(result.sets)
+    result = Look(example("mwis-boundaries")).result
+    assert len(result.family.boundaries(result.instance)) > 2 * len(result.partition.pieces)
 
-    result = example("mwis-point")[1].result
-    assert [
-        (each.low, each.high) for each in result.partition.pieces if each.outcome.weight == max(result.values)
-    ] == [(1, 1)]
+    pieces = Look(example("mwis-point")).json["pieces"]
+    assert max(pieces, key=lambda piece: piece["weight"])["alpha"] == [1, 1]
 
-    result = example("mwis-plane")[1].result
-    assert max(result.values) > max(each.weight for each in result.rules.values())
+    found = Look(example("mwis-plane")).json
+    assert max(region["weight"] for region in found["regions"]) > max(found["rules"].values())
 
 
 def test_the_examples_of_tuning_make_their_points():
-    tuning = example("mwis-decoys", TUNE)[1].result.tuning
+    tuning = Look(example("mwis-decoys")).result.tuning
     assert tuning.recommended.test > 1.5 * tuning.defaults["GWMIN"].test
-
-    workspace, outcome = example("mwis-tuning", TUNE)
-    assert "no evidence of a gain" in drawn(outcome, workspace)[1].headline
+    assert "no evidence of a gain" in Look(example("mwis-tuning")).shown.headline

@@ -5,13 +5,13 @@ import pytest
 
 from ddad_gui.studies.online.catalogue import EXAMPLES
 from ddad_gui.workspace.cache import Cache
-from tests.ddad_gui.studies.online.helpers import Shown
+from tests.ddad_gui.studies.look import Look
 
 CACHE = Cache()
 
 
 def example(name):
-    return Shown(next(each for each in EXAMPLES if each.name == name).build(), cache=CACHE)
+    return Look(next(each for each in EXAMPLES if each.name == name).build(), cache=CACHE)
 
 
 def test_the_first_round_on_show_needs_its_projection():
@@ -49,7 +49,7 @@ def test_the_pieces_meet_at_the_target():
         target.x,
         target.y,
     )
-    assert "at most 129" in shown.figure.headline
+    assert "at most 129" in shown.shown.headline
 
 
 def test_the_median_gets_there_sooner():
@@ -64,4 +64,4 @@ def test_ogd_keeps_its_bound_and_loses_to_zero():
     shown = example("ogd-loses")
     assert shown.lies_under("regret", "theorem", "bound")
     assert shown.result.total("theorem") > 3 * shown.result.total("zero")
-    assert "OGD loses" in shown.figure.headline
+    assert "OGD loses" in shown.shown.headline

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ddad_gui import cli
 from ddad_gui.studies import running
-from ddad_gui.studies.catalogue import settled
+from ddad_gui.studies.catalogue import reset_stale_views
 from ddad_gui.studies.matching.settings import MATCH
 from ddad_gui.studies.online.settings import OGD, PATTERNS
 from ddad_gui.workspace.cache import Cache
@@ -19,7 +19,7 @@ from engine.instances import Costs
 from engine.matching import generators, solver
 from engine.matching.saved import read_duals
 from engine.work import Progress, Work
-from tests.ddad_gui.studies.online.helpers import Shown
+from tests.ddad_gui.studies.look import Look
 
 CACHE = Cache()
 INF = np.inf
@@ -52,7 +52,7 @@ def solves(monkeypatch):
 def test_with_nothing_loaded_one_button_gives_a_result():
     empty = Workspace().showing(OGD)
     assert OGD.request(empty) is None
-    assert "Simulated" in Shown(OGD.instead[0].edit(empty), cache=CACHE).figure.caption
+    assert "Simulated" in Look(OGD.instead[0].edit(empty), cache=CACHE).shown.caption
 
 
 @settings(max_examples=25)
@@ -63,25 +63,25 @@ def test_with_nothing_loaded_one_button_gives_a_result():
     st.sampled_from([0, -1, 0.5, 1]),
 )
 def test_the_drawn_regret_lies_under_the_drawn_bound(sequence, box, eta, start):
-    shown = Shown(simulated(sequence, box=box, eta=eta, start=start), cache=CACHE)
+    shown = Look(simulated(sequence, box=box, eta=eta, start=start), cache=CACHE)
     assert shown.lies_under("regret", "own" if eta else box, "bound")
-    assert {"zero", "last"} <= shown.figure.plot("regret").layers.keys() & shown.figure.plot(
+    assert {"zero", "last"} <= shown.shown.plot("regret").layers.keys() & shown.shown.plot(
         "loss"
     ).layers.keys()
 
 
 def test_changing_the_step_box_or_split_solves_no_matching(solves):
     cache, workspace = Cache(), loaded(changing_labels())
-    first = Shown(workspace, cache=cache).result
+    first = Look(workspace, cache=cache).result
     assert solves
     solves.clear()
     for changes in {"eta": 0.5}, {"eta": 3.0}, {"box": "scaled"}:
-        shown = Shown(workspace.with_settings(OGD, **changes), cache=cache)
+        shown = Look(workspace.with_settings(OGD, **changes), cache=cache)
         shown.visit_everything()
         assert shown.result.regret != first.regret
-    Shown(workspace.marking([1], test=True), cache=cache)
+    Look(workspace.marking([1], test=True), cache=cache)
     assert not solves
-    counted = Shown(workspace.with_settings(OGD, eta=3.0, own_scans=True), cache=cache)
+    counted = Look(workspace.with_settings(OGD, eta=3.0, own_scans=True), cache=cache)
     assert len(solves) == len(counted.layer("scans", "own").y) == 12
 
 
@@ -99,16 +99,16 @@ def test_labels_that_never_recur_cost_memory_only_once():
         Costs.dense(rng.integers(0, 99, (2, 40)), ("a", "b"), tuple(f"{day}.{job}" for job in range(40)))
         for day in range(250)
     ]
-    shown = Shown(loaded(days))
+    shown = Look(loaded(days))
     assert len(shown.result.descent.played) == 250 * 42
-    answer = shown.outcome.behaviour.json(shown.scene)
+    answer = shown.answer.behaviour.json(shown.scene)
     assert answer["present"][7].tolist() == [0, 1, *range(2 + 7 * 40, 2 + 8 * 40)]
     assert answer["targets"][7].tolist() == matching.solve(days[7]).vector.tolist()
 
 
 def test_scans_are_the_solvers_from_each_rounds_prediction():
     days = list(islice(generators.drifting_points(8, 8), 40))
-    result = Shown(loaded(days)).result
+    result = Look(loaded(days)).result
     assert result.scans["cold"].tolist() == [matching.solve(day).scans for day in days]
     for who, starts in ("theorem", iterates(result)[1:-1]), ("last", targets(result)[:-1]):
         warm = [matching.solve(day, start).scans for day, start in zip(days[1:], starts, strict=True)]
@@ -130,16 +130,16 @@ def test_a_result_so_far_says_that_its_scans_are_unfinished():
 
 
 def test_the_headline_names_only_the_baselines_that_win():
-    steady = Shown(loaded([[[50, 50], [50, 50]]] * 30)).figure.headline
+    steady = Look(loaded([[[50, 50], [50, 50]]] * 30)).shown.headline
     assert "OGD loses" in steady
     assert "last round's duals" in steady
     assert "zero" not in steady
-    assert "OGD loses" not in Shown(simulated("adversarial", rounds=100)).figure.headline
+    assert "OGD loses" not in Look(simulated("adversarial", rounds=100)).shown.headline
 
 
 def test_duals_follow_their_labels():
     days = changing_labels()
-    result = Shown(loaded(days)).result
+    result = Look(loaded(days)).result
     history = result.history
     expected = matching.comparable([matching.solve(day) for day in days])
     for day, target, duals in zip(days, targets(result), expected, strict=True):
@@ -150,33 +150,33 @@ def test_duals_follow_their_labels():
 def test_the_box_grows_to_hold_duals_beyond_the_largest_cost():
     path = np.full((8, 8), INF)
     path[range(8), range(8)], path[range(1, 8), range(7)] = 10, 0
-    shown = Shown(loaded([path, path]))
+    shown = Look(loaded([path, path]))
     assert shown.result.learner.radius == np.abs(targets(shown.result)).max() > 10
-    assert "widened" in shown.outcome.notices[0]
+    assert "widened" in shown.answer.notices[0]
 
 
 def test_a_stated_bound_is_the_box_and_gives_a_guarantee():
     days = list(islice(generators.uniform(3, 3, largest=50), 40))
-    assert "No guarantee" in str(Shown(loaded(days), "batch").blocks())
-    assert "95% confidence" in str(Shown(loaded(days, cost_bound=60), "batch").blocks())
-    narrow = Shown(loaded(days, cost_bound=5))
+    assert "No guarantee" in str(Look(loaded(days), "batch").blocks())
+    assert "95% confidence" in str(Look(loaded(days, cost_bound=60), "batch").blocks())
+    narrow = Look(loaded(days, cost_bound=5))
     assert np.abs(narrow.result.best).max() == 5
-    assert "outside ±5" in narrow.outcome.notices[0]
+    assert "outside ±5" in narrow.answer.notices[0]
     assert narrow.lies_under("regret", "theorem", "bound")
 
 
 def test_an_infeasible_instance_is_skipped_and_named():
     good, bad = [[1, 2], [3, 1]], [[1, INF], [2, INF]]
-    shown = Shown(loaded([good, bad, good]))
+    shown = Look(loaded([good, bad, good]))
     assert shown.result.rounds == 2
-    assert "day 2" in shown.outcome.notices[0]
+    assert "day 2" in shown.answer.notices[0]
     with pytest.raises(InputError, match="No instance has a matching"):
-        Shown(loaded([bad]))
+        Look(loaded([bad]))
 
 
 def test_unlabelled_instances_of_different_sizes_are_refused():
     with pytest.raises(InputError, match="labels"):
-        Shown(loaded([np.ones((2, 2)), np.ones((3, 3))]))
+        Look(loaded([np.ones((2, 2)), np.ones((3, 3))]))
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_every_figure_copes_with_odd_input(workspace):
         {"step": 999, "plane": "components"},
         {"step": 3, "extent": "points"},
     ):
-        Shown(workspace.with_view(OGD, **view), cache=CACHE).visit_everything()
+        Look(workspace.with_view(OGD, **view), cache=CACHE).visit_everything()
 
 
 @pytest.mark.parametrize("plane", ["duals", "components"])
@@ -208,12 +208,12 @@ def test_a_box_that_would_dwarf_the_points_is_said_to_be_out_of_view(plane):
     workspace = loaded(islice(generators.uniform(2, 2, largest=9), 5), cost_bound=1000, eta=1).with_view(
         OGD, plane=plane
     )
-    assert "Box, out of view" in Shown(workspace).figure.legend
-    assert "Box, out of view" not in Shown(workspace.with_view(OGD, extent="box")).figure.legend
+    assert "Box, out of view" in Look(workspace).shown.legend
+    assert "Box, out of view" not in Look(workspace.with_view(OGD, extent="box")).shown.legend
 
 
 def test_each_pieces_formula_is_the_loss_there():
-    shown = Shown(simulated().with_view(OGD, step=4, across=1, up=4), "pieces", CACHE)
+    shown = Look(simulated().with_view(OGD, step=4, across=1, up=4), "pieces", cache=CACHE)
     target = targets(shown.result)[4]
     for key in "piece -1-1", "piece -1+1", "piece +1-1", "piece +1+1":
         text, point = shown.layer("plane", key), iterates(shown.result)[4].copy()
@@ -224,10 +224,10 @@ def test_each_pieces_formula_is_the_loss_there():
 
 
 def test_clicking_in_the_sweep_tries_that_step():
-    shown = Shown(simulated(), "compare", CACHE)
+    shown = Look(simulated(), "compare", cache=CACHE)
     sweep = shown.layer("steps", "sweep")
     edit = shown.exhibit.click(shown.scene, shown.pointer("steps", sweep.x[5], 0))
-    own = Shown(edit(shown.workspace), "compare", CACHE)
+    own = Look(edit(shown.workspace), "compare", cache=CACHE)
     assert own.layer("steps", "own").y == pytest.approx(sweep.y[5], rel=0.01)
 
 
@@ -235,7 +235,7 @@ def test_clicking_in_the_sweep_tries_that_step():
 def test_the_averaged_iterate_owes_nothing_to_the_held_out_instances(box):
     days = np.random.default_rng(0).integers(0, 30, (10, 3, 3))
     starts = [
-        Shown(loaded([*days[:-1], last], box=box), "batch")
+        Look(loaded([*days[:-1], last], box=box), "batch")
         .press("Send the averaged iterate")
         .settings(MATCH)
         .start
@@ -246,8 +246,8 @@ def test_the_averaged_iterate_owes_nothing_to_the_held_out_instances(box):
 
 def test_the_training_median_is_tried_on_the_first_held_out_instance():
     days = changing_labels()
-    shown = Shown(loaded(days), "batch")
-    sent = settled(shown.workspace, shown.press("Send the median"))
+    shown = Look(loaded(days), "batch")
+    sent = reset_stale_views(shown.workspace, shown.press("Send the median"))
     assert sent.study == "match"
     assert sent.selected("costs").name == "day 9"
     median = np.nanmedian(targets(shown.result)[:8], axis=0)
@@ -257,8 +257,8 @@ def test_the_training_median_is_tried_on_the_first_held_out_instance():
 def test_a_simulated_instance_is_sent_once():
     workspace = simulated()
     for label in "Send the averaged iterate", "Send the median", "Send the averaged iterate":
-        shown = Shown(workspace.showing(OGD), "batch", CACHE)
-        workspace = settled(workspace, shown.press(label))
+        shown = Look(workspace.showing(OGD), "batch", cache=CACHE)
+        workspace = reset_stale_views(workspace, shown.press(label))
     assert [each.name for each in workspace.instances] == ["round 21"]
     assert workspace.settings(MATCH).start.duals().vector == pytest.approx(
         iterates(shown.result)[:-1].mean(axis=0)
@@ -280,13 +280,13 @@ def test_the_command_runs_the_theorem_on_files(tmp_path, capsys):
 
 
 def test_the_batch_bound_of_an_own_step_is_called_vacuous_when_it_is():
-    assert "vacuous" in str(Shown(simulated(rounds=100, eta=0.01), "batch").blocks())
-    assert "95% confidence" in str(Shown(simulated(rounds=100, eta=90.0), "batch").blocks())
+    assert "vacuous" in str(Look(simulated(rounds=100, eta=0.01), "batch").blocks())
+    assert "95% confidence" in str(Look(simulated(rounds=100, eta=90.0), "batch").blocks())
 
 
 def test_a_bound_that_would_flatten_the_compared_regrets_is_said_to_be_out_of_view():
-    shown = Shown(simulated(eta=0.01), "compare")
-    top = shown.figure.plot("regret").home[3]
+    shown = Look(simulated(eta=0.01), "compare")
+    top = shown.shown.plot("regret").home[3]
     assert max(shown.result.regrets(who).max() for who in shown.result.losses) < top < shown.result.bound(0)
-    assert "Bound, own step, out of view" in shown.figure.legend
-    assert "Bound, theorem's step" in Shown(simulated(), "compare").figure.legend
+    assert "Bound, own step, out of view" in shown.shown.legend
+    assert "Bound, theorem's step" in Look(simulated(), "compare").shown.legend

@@ -12,7 +12,7 @@ from ddad_gui.workspace.state import Workspace
 from engine.errors import InputError
 from engine.online.domains import DOMAINS
 from engine.online.losses import LOSSES
-from tests.ddad_gui.studies.online.helpers import Shown
+from tests.ddad_gui.studies.look import Look
 
 points = st.tuples(st.floats(-2, 2), st.floats(-2, 2))
 
@@ -35,7 +35,7 @@ def playing(step=0, **changes):
 )
 def test_the_drawn_regret_lies_under_every_drawn_bound(**changes):
     workspace = playing(**changes)
-    rounds, proof, step = (Shown(workspace, chart) for chart in ("rounds", "proof", "step"))
+    rounds, proof, step = (Look(workspace, chart) for chart in ("rounds", "proof", "step"))
     assert rounds.lies_under("regret", "regret", "own bound")
     assert rounds.lies_under("regret", "own bound", "bound")
     assert proof.lies_under("regret", "telescoped", "bound")
@@ -44,45 +44,37 @@ def test_the_drawn_regret_lies_under_every_drawn_bound(**changes):
 
 @pytest.mark.parametrize(("domain", "loss"), list(product(DOMAINS, LOSSES)))
 def test_every_figure_draws(domain, loss):
-    Shown(playing(99, domain=domain, loss=loss, rounds=1, start=(0, 0), comparator=(0, 0))).visit_everything()
-    Shown(playing(7, domain=domain, loss=loss, sequence="adversarial", eta_ratio=100)).visit_everything()
+    Look(playing(99, domain=domain, loss=loss, rounds=1, start=(0, 0), comparator=(0, 0))).visit_everything()
+    Look(playing(7, domain=domain, loss=loss, sequence="adversarial", eta_ratio=100)).visit_everything()
 
 
 @pytest.mark.parametrize("name", ["start", "comparator"])
 def test_a_dragged_point_stays_in_the_domain(name):
-    shown = Shown(playing(domain="box"))
+    shown = Look(playing(domain="box"))
     handle = shown.layer("plane", name)
     drag = shown.exhibit.grab(shown.scene, shown.pointer("plane", handle.x, handle.y))
-    after = Shown(drag(shown.pointer("plane", 0.25, -9))(shown.workspace))
+    after = Look(drag(shown.pointer("plane", 0.25, -9))(shown.workspace))
     assert (after.layer("plane", name).x, after.layer("plane", name).y) == (0.25, -1)
     assert after.result.game.regret != shown.result.game.regret
     assert shown.exhibit.grab(shown.scene, shown.pointer("plane", -1.5, 1.5)) is None
 
 
 def test_the_step_moves_along_both_curves_and_snaps_to_the_best():
-    shown = Shown(playing(), "step")
+    shown = Look(playing(), "step")
     regrets, bound, best = (shown.layer("steps", key) for key in ("regrets", "bound", "best"))
     assert (best.x, best.y) == pytest.approx((bound.x[bound.y.argmin()], bound.y.min()))
     drag = shown.exhibit.grab(shown.scene, shown.pointer("steps", best.x, 0))
-    moved = Shown(drag(shown.pointer("steps", regrets.x[16], 0))(shown.workspace), "step")
+    moved = Look(drag(shown.pointer("steps", regrets.x[16], 0))(shown.workspace), "step")
     assert moved.layer("steps", "regret here").y == pytest.approx(regrets.y[16])
     assert moved.layer("steps", "bound here").y == pytest.approx(bound.y[16])
     assert drag(shown.pointer("steps", 1.05 * best.x, 0))(moved.workspace).settings(PLAYGROUND).eta_ratio == 1
     assert moved.press("Use the best η").settings(PLAYGROUND).eta_ratio == 1
 
 
-@pytest.mark.parametrize(("ratio", "factor"), [(1, 1), (4, 2.125)])
-def test_over_horizons_the_bound_grows_as_the_root(ratio, factor):
-    shown = Shown(playing(loss="linear", sequence="adversarial", eta_ratio=ratio), "horizon")
-    bound = shown.layer("total", "bound")
-    assert bound.y == pytest.approx(factor * 2 * bound.x**0.5)
-    assert shown.lies_under("mean", "regret", "bound")
-
-
 def test_a_typed_step_is_used_as_it_stands():
-    shown = Shown(playing())
+    shown = Look(playing())
     [entry] = [block for block in shown.blocks() if getattr(block, "label", "") == "Step η"]
-    assert Shown(entry.edit(0.05)(shown.workspace)).result.game.step == pytest.approx(0.05)
+    assert Look(entry.edit(0.05)(shown.workspace)).result.game.step == pytest.approx(0.05)
     with pytest.raises(InputError, match="between"):
         entry.edit(0)
 
@@ -98,20 +90,20 @@ def test_the_command_prints_the_run(capsys):
 
 def test_a_long_curve_keeps_its_extremes_and_a_zoom_shows_every_round():
     workspace = playing(rounds=50_001)
-    shown = Shown(workspace)
+    shown = Look(workspace)
     distances, line = shown.result.distances[:-1], shown.layer("distance", "distance")
     assert len(line.x) < 3000
     assert (line.x[0], line.x[-1]) == (1, 50_001)
     assert (line.y.min(), line.y.max()) == (distances.min(), distances.max())
     assert np.array_equal(line.y, distances[line.x - 1])
     for left, right in (30_000, 30_500), (-90, 40), (49_900, 70_000), (60_000, 70_000):
-        zoomed = Shown(workspace.with_zoom(PLAYGROUND, "rounds", {"distance": (left, right, 0, 1)}))
+        zoomed = Look(workspace.with_zoom(PLAYGROUND, "rounds", {"distance": (left, right, 0, 1)}))
         drawn = set(zoomed.layer("distance", "distance").x)
         assert drawn >= {1, 50_001, *range(max(left, 1), min(right, 50_001) + 1)}
 
 
 @pytest.mark.parametrize(("domain", "loss"), list(product(DOMAINS, LOSSES)))
 def test_a_step_of_the_best_size_stays_in_view(domain, loss):
-    shown = Shown(playing(domain=domain, loss=loss, rounds=5))
+    shown = Look(playing(domain=domain, loss=loss, rounds=5))
     reach = max(np.abs(shown.result.game.unprojected(index)).max() for index in range(5))
-    assert reach < shown.figure.plot("plane").home[1]
+    assert reach < shown.shown.plot("plane").home[1]

@@ -1,0 +1,162 @@
+"""A pair's parameter space, as the explorer takes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import ClassVar, cast
+
+from ddad_gui.studies.alignment.settings import AlignSettings, AlignView
+from ddad_gui.studies.explorer.space import Space, Track
+from ddad_gui.studies.explorer.step_plot import StepPlot
+from ddad_gui.studies.explorer.wording import size_text
+from ddad_gui.studies.study import AnyScene, Scene
+from engine.alignment import Alignment, AlignmentFamily, ExactPiece, ExactRegion, Pair, Scoring, regions
+from engine.alignment.census import is_short
+from engine.alignment.scoring import EncodedPair, exact
+from engine.partition.family import Axis, Partition, Piece, Point
+from engine.partition.line import ParameterLine, Place
+from engine.words import number, shortened
+from engine.work import Work
+
+ACCURACY = "accuracy Q"
+_MEASURES = {"accuracy": ACCURACY, "matrix": "matrix score"}
+_LONG_CELLS = 25_000_000
+
+
+def fraction_text(value: Fraction | None) -> str:
+    return "∞" if value is None else str(value).replace("-", "−")
+
+
+def holds(region: ExactRegion, point: Point) -> bool:
+    """Whether the point is strictly inside, in exact arithmetic."""
+    x, y = map(exact, point)
+    around = [(corner_x - x, corner_y - y) for corner_x, corner_y in region.corners]
+    return all(a * d > b * c for (a, b), (c, d) in pairwise([*around, around[0]]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Ratio(Track):
+    """The edit model's ρ₂/ρ₁, each value of which is a ray of the plane."""
+
+    corner: Place
+
+    @property
+    def ends(self) -> None:
+        return None
+
+    def point(self, t: float) -> Place:
+        """A point on the ray and well within the box, whose ratio is t exactly."""
+        reach = Fraction(f"{0.8 / max(1 / self.corner[0], t / self.corner[1]):.1g}")
+        return float(reach), float(reach * exact(t))
+
+    def position(self, point: Sequence[float]) -> float | None:
+        return point[1] / point[0] if point[0] else None
+
+
+@dataclass(frozen=True, eq=False)
+class PairSpace(Space[Pair, Alignment]):
+    FIELDS: ClassVar[Mapping[str, str]] = {"cursor": "point", "slice": "line"}
+
+    family: AlignmentFamily
+    setup: str
+
+    def features(self, alignment: Alignment) -> dict[str, float]:
+        """The measures that apply, by the names that JSON and the flags give them."""
+        found: dict[str, float] = {} if alignment.accuracy is None else {"accuracy": alignment.accuracy}
+        found |= alignment.features._asdict()
+        if matrix := self.scoring.matrix:
+            found["matrix"] /= matrix.denominator
+        else:
+            del found["matrix"]
+        return found
+
+    def measures(self, outcome: Alignment) -> dict[str, float]:
+        return {_MEASURES.get(name, name): value for name, value in self.features(outcome).items()}
+
+    def shown_measure(self, scene: AnyScene) -> str:
+        """The user's choice, if it applies. Else accuracy, or the feature that gaps are charged by."""
+        offered = self.features(self.regions[0].outcome)
+        wishes = (scene.view.colour, "accuracy", "spaces" if self.scoring.model == "edit" else "gaps")
+        return next(_MEASURES.get(name, name) for name in wishes if name in offered)
+
+    def headline(self, scene: AnyScene) -> str:
+        pair = self.instance
+        names = " against ".join((pair.first, pair.second) if is_short(pair) else self.names())
+        return f"{names} has {size_text(self.partition)}; {self.finding(scene, self.partition)}."
+
+    def caption(self, scene: AnyScene) -> str:
+        return self.setup
+
+    def finding(self, scene: AnyScene, partition: Partition[Alignment]) -> str:
+        name = self.shown_measure(scene)
+        values = self.values(name, partition)
+        low, high = (
+            f"{value:.3f}" if name == ACCURACY else number(value, 7) for value in (min(values), max(values))
+        )
+        subject = name if name == ACCURACY else f"the {'' if name == 'matrix score' else 'number of '}{name}"
+        if low == high:
+            return f"{subject} is {low} throughout"
+        usual = [
+            f", and is {each.accuracy:.3f} at the {default} setting"
+            for default, each in self.at_defaults.items()
+        ]
+        return f"{subject} runs from {low} to {high}{''.join(usual[: name == ACCURACY])}"
+
+    def sweep(self, line: ParameterLine, low: float, high: float, work: Work) -> Partition[Alignment]:
+        problem = EncodedPair.of(self.instance, self.scoring)
+        found = regions.line(problem, self.scoring, line.point(low), line.point(high), work)
+        pieces = []
+        for piece in cast(tuple[ExactPiece, ...], found.pieces):
+            first, last = (exact(low) + (exact(high) - exact(low)) * (share or 0) for share in piece.ends)
+            pieces.append(ExactPiece(float(first), float(last), piece.outcome, ends=(first, last)))
+        return replace(found, axes=(Axis(self.axes[line.axis].name, low, high),), pieces=tuple(pieces))
+
+    def own_track(self, measure: str) -> Track | None:
+        if self.scoring.model != "edit":
+            return None
+        ratios, (across, up) = regions.ratios(self.partition), self.axes
+        return _Ratio(
+            ParameterLine(), StepPlot.of(ratios, self.values(measure, ratios)), (across.high, up.high)
+        )
+
+    def outcome_at(self, scene: AnyScene, point: Place) -> Alignment:
+        """Strictly inside a region there is no need to align."""
+        near = self.map.region_at(point) if self.axes else None
+        if near is not None and (holds(self.regions[near], point) or not self.partition.finished):
+            return self.regions[near].outcome
+        return self.family.run(self.instance, point, scene.work)
+
+    def piece_text(self, name: str, piece: Piece[Alignment]) -> str:
+        low, high = map(fraction_text, cast(ExactPiece, piece).ends)
+        return f"{name} from {low} to {high}"
+
+    def default_text(self, name: str) -> str:
+        """A marked setting in the numbers that its users know."""
+        if set(self.scoring.free) != {"open", "extend"} or self.scoring.model == "edit":
+            return name
+        values = self.scoring.values(self.family.defaults[name])
+        opening = values["open"] + values["extend"] * (name != "BLAST")
+        return f"{name}'s gap costs, which it writes as {float(opening):g} and {float(values['extend']):g}"
+
+    @property
+    def start(self) -> Place:
+        return self.clamp(next(iter(self.family.defaults.values())))
+
+    @property
+    def slow(self) -> bool:
+        return len(self.instance.first) * len(self.instance.second) > _LONG_CELLS
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.family.scoring
+
+    @property
+    def regions(self) -> tuple[ExactRegion, ...]:
+        return cast(tuple[ExactRegion, ...], self.partition.regions)
+
+    def names(self, longest: int = 22) -> list[str]:
+        return [shortened(name, longest) for name in self.instance.names]
+
+
+PairScene = Scene[AlignSettings, AlignView, PairSpace]

@@ -1,0 +1,1 @@
+"""The calculator of worst-case bounds."""

@@ -1,0 +1,1 @@
+"""The measured learning curve, under the bounds."""

@@ -1,0 +1,1 @@
+"""The proof of the piecewise theorem, on the loaded instances."""

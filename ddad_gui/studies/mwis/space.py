@@ -1,0 +1,151 @@
+"""A graph's parameter space, as the explorer takes it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from ddad_gui.figure.marks import Line, Mark
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.explorer.space import Space
+from ddad_gui.studies.explorer.wording import size_text
+from ddad_gui.studies.mwis.settings import MwisSettings, MwisView
+from ddad_gui.studies.study import AnyScene, Scene
+from engine.instances import Graph
+from engine.mwis import GreedyFamily, IndependentSet, Optimum
+from engine.mwis.explain import GreedyRun, Swap, swaps
+from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES
+from engine.mwis.rule import check_parameter
+from engine.mwis.sweep import sweep
+from engine.partition.family import Partition
+from engine.partition.line import ParameterLine, Place
+from engine.words import count, number, percent
+from engine.work import Work
+
+
+def weight_text(weight: float) -> str:
+    return number(weight, 7)
+
+
+@dataclass(frozen=True, eq=False)
+class GraphSpace(Space[Graph, IndependentSet]):
+    """Its instance is the complement, where that was asked for."""
+
+    family: GreedyFamily
+    title: str
+    noun: str
+    """What the user is after: a "set", or in a complement a "clique"."""
+    optimum: Optimum | None
+
+    def measures(self, outcome: IndependentSet) -> dict[str, float]:
+        return {
+            "vertices": int.from_bytes(outcome.bits, "little").bit_count(),
+            "weight": outcome.weight,
+            "share of total weight": outcome.weight / (self._total or 1),
+            "gain on α = 1": outcome.weight - self.at_defaults["GWMIN"].weight,
+            self.family.utility_name: self._utility(outcome),
+        }
+
+    def headline(self, scene: AnyScene) -> str:
+        where = "the (α, β) plane" if self.is_plane else "α"
+        size = size_text(self.partition)
+        return f"The greedy rule has {size} in {where}; {self.finding(scene, self.partition)}."
+
+    def caption(self, scene: AnyScene) -> str:
+        graph, around = self.instance, self.is_plane or (scene.settings.at or (0, 0))[1]
+        score = "w / ((d + 1)^α · W^β)" if around else "w / (d + 1)^α"
+        terms = (
+            "w is its weight, d its degree and W the weight around it"
+            if around
+            else "w is its weight and d its degree"
+        )
+        size = f"{count(graph.vertex_count, 'vertex', 'vertices')}, {count(graph.edge_count, 'edge')}"
+        return f"It keeps taking the vertex with the top score {score}, where {terms}. {self.title}: {size}."
+
+    def finding(self, scene: AnyScene, partition: Partition[IndependentSet]) -> str:
+        sets, seen = partition.outcomes, "" if partition.exact and partition.finished else " seen"
+        subject = f"the heaviest {self.noun}{seen}" if len(sets) > 1 else f"its {self.noun}"
+        return f"{subject} {self.verdict(max(sets, key=lambda chosen: chosen.weight))}"
+
+    def verdict(self, chosen: IndependentSet) -> str:
+        """A set's weight, against the usual rule's and the optimum."""
+        usual, optimum = self.at_defaults["GWMIN"].weight, self.optimum
+        text = f"weighs {weight_text(chosen.weight)}, the same as at the usual α = 1"
+        if chosen.weight != usual:
+            than = "more than" if chosen.weight > usual else "less than"
+            text = text.replace("the same as", f"{percent(abs(chosen.weight / usual - 1))} {than}")
+        if optimum is None or not optimum.bound:
+            return text
+        share = min(chosen.weight / optimum.bound, 1)
+        if optimum.proven or share == 1:
+            return f"{text} and {percent(share)} of the optimum"
+        return f"{text} and at least {percent(math.floor(share * 1000) / 1000)} of the optimum"
+
+    def sweep(self, line: ParameterLine, low: float, high: float, work: Work) -> Partition[IndependentSet]:
+        return sweep(self.instance, low, high, line, work)
+
+    def usual_slice(self) -> tuple[Place, Place]:
+        """From GWMIN2 to GWMIN, or else the box's diagonal."""
+        (across, up), ends = self.axes, (CLASSICAL_RULES["GWMIN2"], CLASSICAL_RULES["GWMIN"])
+        inside = all(self.clamp(end) == end for end in ends)
+        return ends if inside else ((across.low, up.low), (across.high, up.high))
+
+    def outcome_at(self, scene: AnyScene, point: Place) -> IndependentSet:
+        return run_at_cursor(scene).chosen
+
+    def references(self, shown: tuple[float, float]) -> dict[str, Mark]:
+        """Unproven, the optimum is the best set that the solver found, if the rule has not beaten that."""
+        optimum, heaviest = self.optimum, max(chosen.weight for chosen in self.partition.outcomes)
+        if optimum is None or optimum.found.weight < heaviest * (1 - 1e-12):
+            return {}
+        value, label = (
+            self._utility(optimum.found),
+            "optimum" if optimum.proven else "solver's best (unproven)",
+        )
+        return {"optimum": Line(shown, [value, value], Role.TERTIARY, width=1.5, dash="dashed", label=label)}
+
+    @property
+    def steep(self) -> float:
+        return 1
+
+    @property
+    def drawable(self) -> bool:
+        return self.instance.vertex_count <= MOST_VERTICES
+
+    def name(self, vertex: int) -> str:
+        return self.instance.labels[vertex] if self.instance.labels else str(vertex)
+
+    def _utility(self, chosen: IndependentSet) -> float:
+        return self.family.utility(self.instance, chosen) or 0.0
+
+    @cached_property
+    def _total(self) -> float:
+        return math.fsum(self.instance.weights.tolist())
+
+
+MwisScene = Scene[MwisSettings, MwisView, GraphSpace]
+
+
+def run_at_cursor(scene: AnyScene) -> GreedyRun:
+    line, t, (alpha, beta), _ = cursor.cursor(scene)
+    check_parameter("α", alpha)
+    check_parameter("β", beta)
+    return scene.memo(
+        (GreedyRun, line, t), lambda: GreedyRun.of(scene.result.instance, line, t, work=scene.work)
+    )
+
+
+def swaps_at(scene: AnyScene, t: float) -> list[Swap]:
+    """What changes at a position on the track, if it is a breakpoint."""
+    on = cursor.track(scene)
+    if t not in on.steps.breakpoints:
+        return []
+    ends = on.axis.low, on.axis.high
+    return scene.memo(
+        (Swap, on.line, ends, t), lambda: swaps(scene.result.instance, on.line, t, ends, scene.work)
+    )
+
+
+def swaps_at_cursor(scene: AnyScene) -> list[Swap]:
+    at = cursor.cursor(scene)
+    return swaps_at(scene, at.t) if at.on_track else []

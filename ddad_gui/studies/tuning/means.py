@@ -1,0 +1,260 @@
+"""The mean utility over the training and the test files: as curves along one axis, or as maps over two."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ddad_gui.figure.marks import Image, Line, Mark, Points, Rule, Scale, segments
+from ddad_gui.figure.model import Figure, Plot, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.explorer.region_map import highlight, landmarks, plane_axes
+from ddad_gui.studies.explorer.step_plot import (
+    default_layers,
+    heights,
+    parameter_axis,
+    shown_range,
+    step_layers,
+    value_axis,
+)
+from ddad_gui.studies.explorer.wording import point_text, status
+from ddad_gui.studies.tuning import wording
+from ddad_gui.studies.tuning.result import Surveyed, SurveyScene, Tuned, TunedScene
+from ddad_gui.workspace.state import Edit
+from engine.arrays import Floats
+from engine.partition.family import Axis, Point
+from engine.partition.geometry import Cells, clamped
+from engine.partition.steps import SAME_VALUE, Steps
+
+_PIXELS = 640
+_DARKEST_SHARE = 0.1
+"""Utility often collapses near an edge of the box, which would leave no colours for the summit."""
+
+_FLAT = 1e-9
+"""Differences under this share of the utility are rounding in an image's sums, not relief."""
+
+_VISIBLE = 0.06
+"""A best piece that spans a smaller share of the view is hidden by the star, so the legend omits it."""
+
+DEFAULT = "default setting"
+
+_NEIGHBOURS = 12
+_COLOURS = {"train": Role.PRIMARY, "test": Role.SECONDARY}
+_KINDS = {"train": "training", "test": "held-out"}
+
+
+def overview(scene: SurveyScene) -> Figure:
+    result = scene.result
+    plane, names = len(result.axes) == 2, list(result.sets) or ["train"]
+    first, *others = _maps(scene, names, result.axes) if plane else _curves(result, names)
+    plots = [first]
+    for plot in others:
+        plots.append(replace(plot, y=replace(plot.y, label=""), column=1, share_x=first.key))
+    guarantee = result.guarantee_line if isinstance(result, Tuned) else ""
+    return Figure(plots, wording.headline(result), caption=wording.caption(result, guarantee))
+
+
+def close_up(scene: TunedScene) -> Figure:
+    """The training mean around the best piece, which can be far smaller than a pixel of the whole."""
+    result = scene.result
+    optimum = result.tuning.optimum
+    if optimum.ranges:
+        plot = _curve_near(result, *optimum.ranges[0])
+    else:
+        corners = np.concatenate(optimum.cells)
+        window = [
+            Axis(axis.name, max(low - 2 * (high - low), axis.low), min(high + 2 * (high - low), axis.high))
+            for axis, low, high in zip(result.axes, corners.min(axis=0), corners.max(axis=0), strict=True)
+        ]
+        [plot] = _maps(scene, ["train"], window)
+    files = result.files(len(result.train), "training")
+    best = "best piece" if result.survey.exact else "best sampled piece"
+    return Figure(
+        [plot],
+        f"The {best} has a mean {result.measure} of {wording.mean_text(result, optimum.value)} on {files}.",
+        caption=wording.caption(result, f"The piece covers {wording.best_piece_text(result)}."),
+    )
+
+
+def picked(scene: Any) -> Point | None:
+    """The point that the user chose, if it suits the axes on show."""
+    point: Point | None = scene.view.point
+    suits = point and len(point) == len(scene.result.axes) and point == clamped(scene.result.axes, point)
+    return point if suits else None
+
+
+def overlay(scene: Any, base: Figure) -> Figure:
+    point = picked(scene)
+    if point is None:
+        return base
+    mark: Mark = (
+        Rule("x", point[0], Role.INK, dash="dashed", label="your point")
+        if len(point) == 1
+        else Points(
+            point[0], point[1], Role.WHITE, size=10, symbol="diamond", outline=Role.BLACK, label="your point"
+        )
+    )
+    for plot in base.plots:
+        base = base.over(plot.key, {"your point": mark})
+    return base
+
+
+def hover(scene: Any, pointer: Pointer) -> str | None:
+    result = scene.result
+    point = (pointer.x, pointer.y)[: len(result.axes)]
+    if not isinstance(result, Tuned) or point != clamped(result.axes, point):
+        return None
+    utilities = result.survey.utilities(point)
+    means = (
+        f"{_KINDS[name]} mean: {wording.mean_text(result, utilities[list(files)].mean())}"
+        for name, files in result.sets.items()
+    )
+    return "\n".join([point_text(result.axes, point, 5), *means])
+
+
+def click(scene: Any, pointer: Pointer) -> Edit:
+    """Pick a point, with no more digits than the screen can tell apart."""
+    point = pointer.rounded()
+    edit: Edit = scene.set_view(point=clamped(scene.result.axes, point[: len(scene.result.axes)]))
+    return edit
+
+
+def _title(result: Surveyed, name: str) -> str:
+    files = result.files(len(result.sets.get(name, ())), _KINDS[name])
+    return ", ".join(filter(None, [files, status(result.survey.exact, isinstance(result, Tuned))]))
+
+
+def _shown(result: Surveyed) -> tuple[float, float]:
+    breaks = [steps.breaks[-2] for steps in result.survey.steps]
+    defaults = [point[0] for point in result.problem.family.defaults.values()]
+    return shown_range(
+        result.axes[0], [*breaks, *defaults, *(result.point if isinstance(result, Tuned) else ())]
+    )
+
+
+def _curves(result: Surveyed, names: Sequence[str]) -> list[Plot]:
+    """Each at its own level but all to one scale, so that equal rises look equal."""
+    plots = [_curve(result, name) for name in names]
+    reach = max(plot.home[3] - plot.home[2] for plot in plots) / 2
+    return [
+        replace(plot, y=replace(plot.y, range=(middle - reach, middle + reach)))
+        for plot in plots
+        for middle in [sum(plot.home[2:]) / 2]
+    ]
+
+
+def _curve(result: Surveyed, name: str, close: bool = False) -> Plot:
+    shown = _shown(result)
+    layers: dict[str, Mark] = {}
+    if name in result.sets:
+        lows, highs, values = _pieces(result.survey.curve(result.sets[name]), result.survey.scale)
+        layers |= step_layers(name, lows, highs, values, shown[1], _COLOURS[name], f"{_KINDS[name]} mean")
+    if isinstance(result, Tuned):
+        tuning = result.tuning
+        layers = {"recommended value": Rule("x", result.point[0], Role.SELECTED, opacity=0.4), **layers}
+        if name == "train":
+            visible = close or np.ptp(np.minimum(tuning.optimum.ranges, shown[1])) > _VISIBLE * np.ptp(shown)
+            (low, high), top = np.minimum(tuning.optimum.ranges, shown[1]).T, tuning.optimum.value
+            layers["best piece"] = Line(
+                *segments(low, top, high, top), Role.SELECTED, width=4, label="best piece" if visible else ""
+            )
+        runs = {label: (trial.point, getattr(trial, name)) for label, trial in tuning.defaults.items()}
+        chosen = result.point[0], getattr(tuning.recommended, name)
+        layers |= default_layers(runs, shown, layers[name], [chosen])
+        layers["recommended"] = star(*chosen)
+    x, y = parameter_axis(result.axes[0], shown), value_axis(f"mean {result.measure}", heights(layers))
+    return Plot(name, layers, x, y, title=_title(result, name))
+
+
+def _curve_near(result: Tuned, low: float, high: float) -> Plot:
+    """The training curve, in a view of one range and a few pieces either side."""
+    curve, plot = result.survey.curve(result.train), _curve(result, "train", close=True)
+    first, last = np.searchsorted(curve.breaks, [low, high]).tolist()
+    first, last = max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(curve.values))
+    high = min(high, _shown(result)[1])
+    # Wide neighbours must not squeeze the range itself out of sight.
+    reach = 6 * (high - low)
+    left, right = (
+        max(curve.breaks[first], low - reach),
+        min(curve.breaks[last], high + reach, _shown(result)[1]),
+    )
+    values = curve.values[(curve.breaks[1:] > left) & (curve.breaks[:-1] < right)]
+    runs = [trial.train for trial in result.tuning.defaults.values() if left <= trial.point[0] <= right]
+    x = replace(parameter_axis(result.axes[0], (left, right)), label=result.axes[0].name)
+    return replace(plot, x=x, y=value_axis(plot.y.label, np.append(values, runs)))
+
+
+def _pieces(curve: Steps, scale: float) -> tuple[Floats, Floats, Floats]:
+    """A curve's intervals, after those of its breaks that differ from both sides."""
+    sides = np.pad(curve.values, 1, mode="edge")
+    apart = np.minimum(np.abs(curve.at_breaks - sides[:-1]), np.abs(curve.at_breaks - sides[1:]))
+    single = apart > SAME_VALUE * scale
+    lows, highs = (np.append(curve.breaks[single], ends) for ends in (curve.breaks[:-1], curve.breaks[1:]))
+    return lows, highs, np.append(curve.at_breaks[single], curve.values)
+
+
+def _maps(scene: Any, names: Sequence[str], home: Sequence[Axis]) -> list[Plot]:
+    """Maps on one colour scale, whose bar stands beside the last."""
+    result: Surveyed = scene.result
+    windows = {name: _in_view(result.axes, scene.zoom.get(name)) or home for name in names}
+    images = {
+        name: result.survey.image(result.sets[name], (_PIXELS, _PIXELS), window, scene.work)
+        for name, window in windows.items()
+        if name in result.sets
+    }
+    label = f"mean {result.measure}"
+    if len(images) > 1 and isinstance(result, Tuned) and result.baseline:
+        # Two sets of files can differ in level by far more than the parameters ever change it.
+        usual = result.tuning.defaults[result.baseline]
+        images = {name: values - getattr(usual, name) for name, values in images.items()}
+        label = f"mean gain over {result.baseline}"
+    scale = _scale(images, label, result) if images else None
+    plots = []
+    for name, (across, up) in windows.items():
+        layers: dict[str, Mark] = {}
+        if scale:
+            own = scale if name == names[-1] else replace(scale, label="")
+            layers["mean"] = Image(images[name], (across.low, across.high, up.low, up.high), own)
+        layers |= _map_marks(scene, home, (across, up))
+        plots.append(Plot(name, layers, *plane_axes(home), title=_title(result, name), grid=False))
+    return plots
+
+
+def _map_marks(scene: Any, home: Sequence[Axis], window: Sequence[Axis]) -> dict[str, Mark]:
+    result: Surveyed = scene.result
+    defaults = result.problem.family.defaults
+    if not isinstance(result, Tuned):
+        return landmarks(home, defaults, label=DEFAULT)
+    border = scene.memo("border", lambda: Cells.of(result.axes, [result.tuning.optimum.cells]).outlines()[0])
+    spans = np.ptp(np.concatenate(result.tuning.optimum.cells), axis=0)
+    visible = (spans > [_VISIBLE * (axis.high - axis.low) for axis in window]).any()
+    layers = highlight("best piece", border, "best piece in training" if visible else "")
+    layers |= landmarks(home, defaults, [result.point], DEFAULT)
+    layers["recommended"] = star(*result.point)
+    return layers
+
+
+def _scale(images: Mapping[str, Floats], label: str, result: Surveyed) -> Scale:
+    least, raised, most = np.quantile(list(images.values()), [0, _DARKEST_SHARE, 1]).tolist()
+    if most - least <= _FLAT * result.survey.scale:
+        return Scale(most, most, label)
+    # Raising the floor pays only where it frees most of the colours.
+    if _FLAT * result.survey.scale < most - raised < raised - least:
+        return Scale(raised, most, f"{label} (darkest: that or less)")
+    return Scale(least, most, label)
+
+
+def _in_view(axes: Sequence[Axis], zoom: Sequence[float] | None) -> list[Axis] | None:
+    """The part of the box that a zoomed plot shows, if it shows any."""
+    if zoom is None:
+        return None
+    window = [
+        Axis(axis.name, max(low, axis.low), min(high, axis.high))
+        for axis, low, high in zip(axes, zoom[::2], zoom[1::2], strict=True)
+    ]
+    return window if all(axis.low < axis.high for axis in window) else None
+
+
+def star(x: float, y: float) -> Points:
+    return Points(x, y, Role.SELECTED, size=14, symbol="star", outline=Role.WHITE, label="recommended")
