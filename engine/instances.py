@@ -1,17 +1,18 @@
-"""The three kinds of instance. They are never changed: an edit makes a new one."""
+"""The kinds of instance. They are never changed: an edit makes a new one."""
 
 import hashlib
+import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Floats, Ints
 
-Kind = Literal["costs", "graph", "sequences"]
+Kind = Literal["costs", "graph", "sequences", "own"]
 
 LARGEST_COST = 1e150
 """Sums of larger costs could overflow, so those can only stand in for a forbidden pair."""
@@ -111,6 +112,14 @@ class Costs(_Content):
     def edge_count(self) -> int:
         return int(np.count_nonzero(self.values != np.inf))
 
+    def matrix(self) -> Floats:
+        """A dense copy."""
+        if self.starts is None:
+            return np.array(self.values)
+        matrix = np.full(self.shape, np.inf)
+        matrix[np.repeat(np.arange(self.shape[0]), np.diff(self.starts)), self.columns] = self.values
+        return matrix
+
 
 @dataclass(frozen=True, eq=False)
 class Graph(_Content):
@@ -177,4 +186,31 @@ class Sequences(_Content):
     """Whether the rows are a reference alignment, against which accuracy is measured."""
 
 
-Data = Costs | Graph | Sequences
+@dataclass(frozen=True, eq=False)
+class OwnData(_Content):
+    """What only a user's algorithm can make sense of: a file's bytes, or a seed for its `generate`."""
+
+    kind: ClassVar[Kind] = "own"
+
+    content: NDArray[np.uint8]
+    file_name: str = ""
+    seed: tuple[int, ...] = ()
+
+    @staticmethod
+    def seeded(*seed: int) -> "OwnData":
+        return OwnData(np.empty(0, np.uint8), seed=seed)
+
+
+class LiveData(OwnData):
+    """Any Python object. It may change in place, so it equals no other, and cannot be saved."""
+
+    value: Any
+
+    @staticmethod
+    def of(value: Any) -> "LiveData":
+        data = LiveData(np.empty(0, np.uint8), secrets.token_hex())
+        data.value = value
+        return data
+
+
+Data = Costs | Graph | Sequences | OwnData

@@ -26,19 +26,16 @@ from engine.work import Work
 
 def run_command(arguments: Namespace) -> int:
     """Returns the exit status."""
-    with usage(arguments):
-        setup = changed(PageSetup(relabel=arguments.relabel), **given(arguments, PageSetup))
-    suffix = arguments.plot and arguments.plot.suffix.lower().lstrip(".")
-    if arguments.plot and suffix not in (("pdf",) if arguments.pages else FORMATS):
-        arguments.refuse(
-            f"the name after --plot must end in {'.pdf' if arguments.pages else '.pdf, .svg or .png'}"
-        )
-    if (arguments.all or arguments.pages) and not arguments.plot:
-        arguments.refuse("--all and --pages need --plot")
     try:
-        setup.check(suffix)
+        setup = page_setup(arguments)
         with terminal_work() as work:
-            text = _work_out(arguments, setup, work)
+            answer, scene = answered(arguments, setup, work, Cache())
+            behaviour = answer.behaviour
+            text = (
+                json.dumps(plain(behaviour.json(scene)), allow_nan=False)
+                if arguments.json
+                else behaviour.summary(scene)
+            )
         print_answer(text)
     except InputError as error:
         notify(str(error))
@@ -49,6 +46,20 @@ def run_command(arguments: Namespace) -> int:
     else:
         return 0
     return 1
+
+
+def page_setup(arguments: Namespace) -> PageSetup:
+    with usage(arguments):
+        setup: PageSetup = changed(PageSetup(relabel=arguments.relabel), **given(arguments, PageSetup))
+    suffix = arguments.plot and arguments.plot.suffix.lower().lstrip(".")
+    if arguments.plot and suffix not in (("pdf",) if arguments.pages else FORMATS):
+        arguments.refuse(
+            f"the name after --plot must end in {'.pdf' if arguments.pages else '.pdf, .svg or .png'}"
+        )
+    if (arguments.all or arguments.pages) and not arguments.plot:
+        arguments.refuse("--all and --pages need --plot")
+    setup.check(suffix)
+    return setup
 
 
 def _check_names(arguments: Namespace, study: AnyStudy, workspace: Workspace, work: Work) -> None:
@@ -71,11 +82,12 @@ def _check_names(arguments: Namespace, study: AnyStudy, workspace: Workspace, wo
         check_targets(targets, [arguments.project])
 
 
-def _work_out(arguments: Namespace, setup: PageSetup, work: Work) -> str:
+def answered(arguments: Namespace, setup: PageSetup, work: Work, cache: Cache) -> tuple[Answer, AnyScene]:
+    """Run a subcommand, and write the files that it asks for."""
     project = getattr(arguments, "project", None)
     onto_itself = project and arguments.keep and project.resolve() == arguments.keep.resolve()
     opened_as = stamp_of(project) if project and onto_itself else None
-    workspace, cache = workspace_for(arguments, work), Cache()
+    workspace = workspace_for(arguments, work)
     study = STUDIES[workspace.study]
     _check_names(arguments, study, workspace, work)
     answer = running.run(study, running.request_in(study, workspace), work, cache)
@@ -94,9 +106,7 @@ def _work_out(arguments: Namespace, setup: PageSetup, work: Work) -> str:
     for output in study.outputs:
         if path := getattr(arguments, f"--{output.name}", None):
             write_text(path, answer.behaviour.outputs[output](scene))
-    if arguments.json:
-        return json.dumps(plain(answer.behaviour.json(scene)), allow_nan=False)
-    return answer.behaviour.summary(scene)
+    return answer, scene
 
 
 def _looking_at(arguments: Namespace, answer: Answer, workspace: Workspace) -> Workspace:

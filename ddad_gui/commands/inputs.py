@@ -8,11 +8,15 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from ddad_gui.commands.algorithm import script_of, with_algorithm
 from ddad_gui.commands.flags import flag_of, given, shell_line
 from ddad_gui.commands.parser import COMMANDS
 from ddad_gui.commands.terminal import notify
 from ddad_gui.figure.page import FORMATS
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
+from ddad_gui.studies.own.opening import generated, sources_for
+from ddad_gui.studies.own.script import Script
+from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.settings import changed, declared
 from ddad_gui.workspace.state import Instance, Split, Workspace, notices_of, size_of
@@ -41,6 +45,11 @@ def workspace_for(arguments: Namespace, work: Work) -> Workspace:
         from ddad_gui.workspace.project import load
 
         workspace = load(arguments.project, STUDIES, work)
+        if script := script_in(workspace):
+            if not arguments.trust:
+                cause = f"holds Python code, {script.name}. Read it in the window, or add --trust to run it"
+                raise InputError(cause, file=str(arguments.project))
+            script.trust()
         if not (arguments.study or workspace.study):
             raise InputError("shows no study; name one with --study", file=str(arguments.project))
         return workspace.showing(STUDIES[arguments.study or workspace.study])
@@ -51,6 +60,9 @@ def workspace_for(arguments: Namespace, work: Work) -> Workspace:
         settings, view = (_values(arguments, owner) for owner in (study.settings, study.view))
         with usage(arguments):
             workspace = workspace.with_settings(study, **settings).with_view(study, **view)
+    if arguments.command == "explore":
+        workspace = _with_own_instances(workspace, arguments, work)
+        return workspace.showing(_chosen(studies, workspace, arguments))
     kind = studies[0].kind_in(workspace)
     if kind is None:
         if getattr(arguments, "paths", None):
@@ -62,6 +74,24 @@ def workspace_for(arguments: Namespace, work: Work) -> Workspace:
     return workspace.showing(_chosen(studies, workspace, arguments))
 
 
+def _with_own_instances(workspace: Workspace, arguments: Namespace, work: Work) -> Workspace:
+    script = script_of(arguments, work)
+    with usage(arguments):
+        workspace = with_algorithm(workspace, script, arguments)
+    count = arguments.generate
+    if count is not None and (count < 1 or arguments.paths):
+        arguments.refuse("--generate takes a number from 1, and stands instead of the PATHs")
+    if not arguments.paths and count is None and "generate" not in script.functions:
+        arguments.refuse("a PATH is required, since the algorithm has no generate(rng)")
+    if not arguments.paths:
+        arguments.paths = generated(count or 1, given(arguments, Split).get("seed", 0))
+    workspace = _with_files(workspace, arguments, arguments.reads, work)
+    kind, *others = dict.fromkeys(each.data.kind for each in workspace.instances)
+    if others:
+        raise InputError("The files hold instances of different kinds. Name those of one, or add --reads.")
+    return workspace.with_settings(EXPLORE, reads=kind)
+
+
 def files_read(arguments: Namespace, work: Work) -> set[Path]:
     """The files that the command line names, and those in the folders that it names."""
     from engine.formats.load import expand
@@ -70,6 +100,7 @@ def files_read(arguments: Namespace, work: Work) -> set[Path]:
     for study in COMMANDS.get(arguments.command, ()):
         values = given(arguments, study.settings)
         paths += [values[each.name] for each in declared(study.settings) if each.file and each.name in values]
+    paths = [str(path) for path in paths if isinstance(path, str | Path)]
     files = (Path(source.path or "") for source in expand([Source(path) for path in paths], [], work))
     # A figure from an earlier run is no instance, so it may be drawn again.
     return {file for file in files if file.suffix.lstrip(".") not in FORMATS or str(file) in paths}
@@ -80,7 +111,7 @@ def _values(arguments: Namespace, owner: type) -> dict[str, Any]:
     settings = [each for each in declared(owner) if each.name in values]
     uses = Counter(map(flag_of, settings))
     for each in settings:
-        if each.file:
+        if each.file and isinstance(values[each.name], str):
             values[each.name] = each.file.read(values[each.name])
     # A flag that several settings share is meant for those that apply.
     plain = {each.name: values[each.name] for each in settings if uses[flag_of(each)] == 1}
@@ -96,7 +127,7 @@ def _values(arguments: Namespace, owner: type) -> dict[str, Any]:
     return {each.name: values[each.name] for each in meant}
 
 
-def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Work) -> Workspace:
+def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind | None, work: Work) -> Workspace:
     overruled = {
         each.name: value for each in fields(Reading) if (value := getattr(arguments, each.name, None))
     }
@@ -104,10 +135,17 @@ def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind, work: Wo
     alone = all(study.scope == "one" for study in COMMANDS[arguments.command])
     with usage(arguments):
         workspace = workspace.with_split(changed(Split(), **given(arguments, Split)))
-    train = _read(arguments.paths, reading, work, alone)
+
+    def instances(given: Sequence[str | Instance]) -> list[Instance]:
+        """From Python, they may come as objects."""
+        paths = [each for each in given if isinstance(each, str)]
+        read = _read(paths, reading, work, alone, script_in(workspace)) if paths else []
+        return read + [each for each in given if isinstance(each, Instance)]
+
+    train = instances(arguments.paths)
     if not getattr(arguments, "test", None):
         return workspace.adding(train)
-    workspace = workspace.adding([*train, *_read(arguments.test, reading, work)])
+    workspace = workspace.adding([*train, *instances(arguments.test)])
     ids = [each.id for each in workspace.instances]
     return workspace.marking(ids[: len(train)], test=False).marking(ids[len(train) :], test=True)
 
@@ -119,17 +157,23 @@ def _asking(question: Ambiguous, reading: Reading, alone: bool) -> InputError:
         chosen = (
             replace(offer.reading, instance=offer.first_part) if alone and offer.first_part else offer.reading
         )
-        lines.append(f"  {shell_line(chosen.flags(reading))}  {offer.gives}")
+        kind = ["--reads", chosen.kind] if chosen.kind and not reading.kind else []
+        lines.append(f"  {shell_line([*kind, *chosen.flags(reading)])}  {offer.gives}")
     if more := question.offers[_MOST_OFFERS:]:
         lines.append(f"  and {len(more):,} more, up to {more[-1].reading.instance}")
     return InputError("\n".join(lines), file=question.file, line=question.line)
 
 
-def _read(paths: Sequence[str], reading: Reading, work: Work, alone: bool = False) -> list[Instance]:
+def _read(
+    paths: Sequence[str], reading: Reading, work: Work, alone: bool, script: Script | None
+) -> list[Instance]:
     """`alone` is for a command that takes one instance."""
     from engine.formats.load import load
 
-    batch = load([Source(path) for path in paths], reading, work)
+    sources: Sequence[Source] = [Source(path) for path in paths]
+    if script:
+        sources, reading = sources_for(script, sources, reading, work)
+    batch = load(sources, reading, work)
     # A bad file in a folder is passed over. One that was asked for by name, or is only in doubt, is not.
     for _, error in batch.failures:
         if isinstance(error, Ambiguous):
@@ -156,9 +200,10 @@ def _read(paths: Sequence[str], reading: Reading, work: Work, alone: bool = Fals
 def _chosen(studies: Sequence[AnyStudy], workspace: Workspace, arguments: Namespace) -> AnyStudy:
     """The study of one instance or that of several, once it is clear that no flag would go unheeded."""
     count = len(workspace.instances)
-    study = next((each for each in studies if (each.scope == "all") == (count > 1)), studies[0])
+    several = count > 1 or getattr(arguments, "tunes", False)
+    study = next((each for each in studies if (each.scope == "all") == several), studies[0])
     if study.scope == "one" and count > 1:
-        raise InputError(f"holds {count} instances, and this command takes one", file=arguments.paths[0])
+        raise InputError(f"holds {count} instances, and this command takes one", file=str(arguments.paths[0]))
     heeded = {flag_of(each) for owner in (study.settings, study.view) for each in declared(owner)}
     heeded |= {f"--{output.name}" for output in study.outputs}
     for other in study.borrows(workspace.settings(study)):

@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import get_args, get_type_hints
 
+from ddad_gui.commands.algorithm import add_algorithm
 from ddad_gui.commands.flags import add_flags
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
@@ -45,12 +47,14 @@ def parse(words: Sequence[str]) -> Namespace:
         at = rest.index("--relabel")
         wording.append((rest[at + 1], rest[at + 2]))
         del rest[at : at + 3]
-    arguments = build_parser().parse_args(rest)
+    arguments = build_parsers()["ddad"].parse_args(rest)
     arguments.relabel = tuple(wording)
     return arguments
 
 
-def build_parser() -> ArgumentParser:
+@cache
+def build_parsers() -> dict[str, ArgumentParser]:
+    """The whole one under "ddad", and each subcommand's under its name."""
     parser = ArgumentParser(
         "ddad",
         usage="ddad [PATH...]\n       ddad COMMAND ...",
@@ -66,6 +70,8 @@ def build_parser() -> ArgumentParser:
 
     for name, studies in COMMANDS.items():
         command = add(name, studies[0].help.replace("%", "%%"))
+        if name == "explore":
+            add_algorithm(command)
         _add_inputs(command, studies)
         owners = [owner for study in studies for owner in (study.settings, study.view)]
         add_flags(
@@ -79,6 +85,7 @@ def build_parser() -> ArgumentParser:
 
     command = add("plot", "Redraw the figure that a saved project shows.")
     command.add_argument("project", metavar="PROJECT", type=Path, help="A .ddad file.")
+    command.add_argument("--trust", action="store_true", help="Run the Python code that the project holds.")
     command.add_argument("--study", choices=STUDIES, help="Another study than the one on show.")
     _add_outputs(command)
 
@@ -86,7 +93,7 @@ def build_parser() -> ArgumentParser:
     names = [example.name for example in EXAMPLES]
     command.add_argument("name", metavar="NAME", choices=names, help=f"One of: {', '.join(names)}.")
     _add_outputs(command)
-    return parser
+    return {"ddad": parser, **commands.choices}
 
 
 def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:

@@ -52,11 +52,12 @@ def print_answer(text: str) -> None:
 
 
 @contextmanager
-def terminal_work() -> Iterator[Work]:
-    """A bar shows on a terminal once the work has proved long. Very long work is announced anywhere."""
+def terminal_work(threads: bool = True) -> Iterator[Work]:
+    """A bar shows on a terminal or in a notebook once work proves long. Very long work is announced."""
+    hidden = False if "ipykernel" in sys.modules else None
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
     stopped, pool, forecast, announced = Event(), ThreadPoolExecutor(THREADS), Forecast(), False
-    with tqdm(total=1.0, disable=None, delay=0.7, leave=False, miniters=0, bar_format=layout) as bar:
+    with tqdm(total=1.0, disable=hidden, delay=0.7, leave=False, miniters=0, bar_format=layout) as bar:
 
         def report(share: float | None, doing: str) -> None:
             nonlocal announced
@@ -67,7 +68,7 @@ def terminal_work() -> Iterator[Work]:
             bar.update(min(share or 0, 1) - bar.n)
 
         try:
-            yield Work(pool, Progress(report, cancelled=stopped.is_set))
+            yield Work(pool if threads else None, Progress(report, cancelled=stopped.is_set))
         finally:
             stopped.set()
             pool.shutdown(wait=False, cancel_futures=True)

@@ -46,7 +46,7 @@ def _entries(mark: Mark) -> Iterator[MarkRow]:
         case Rule():
             for part, at in enumerate(floats(mark.at).tolist()):
                 yield (part, at, None, None) if mark.axis == "x" else (part, None, at, None)
-        case Image():
+        case Image() if mark.scale:
             rows, columns = mark.values.shape
             across, up = (
                 np.linspace(ends[0], ends[1], 2 * n + 1)[1::2].tolist()

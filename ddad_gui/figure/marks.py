@@ -150,8 +150,13 @@ class Image:
 
     values: Floats
     box: tuple[float, float, float, float]
-    scale: Scale
+    scale: Scale | None
+    """None for a picture, whose values are RGBA bytes."""
     label: str = ""
+
+    @property
+    def colours(self) -> NDArray[np.uint8]:
+        return self.scale.rgba(self.values) if self.scale else np.asarray(self.values, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)

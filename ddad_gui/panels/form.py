@@ -9,7 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QToolButton, QWidget
 
 from ddad_gui.panels.editors import Choice, Editor, FileValue, NumberRow, TextField, TickBox
+from ddad_gui.panels.parameter_rows import ParameterRows
 from ddad_gui.panels.widgets import described, label, styled, tooltip
+from ddad_gui.workspace.parameters import Parameters
 from ddad_gui.workspace.settings import Setting, changed, declared
 from engine.errors import InputError
 from engine.instances import Data
@@ -77,7 +79,9 @@ class Form(QWidget):
             # What was refused stays in its field, beside the reason, until the setting changes.
             if refusal in self._refused and self._refused[refusal] != binding.get():
                 del self._refused[refusal]
-            if shown and not (refusal in self._refused and isinstance(editor, TextField | NumberRow)):
+            if shown and not (
+                refusal in self._refused and isinstance(editor, TextField | NumberRow | ParameterRows)
+            ):
                 editor.show_value(binding.get(), data)
             self._show_row(editor, shown)
             self._show_row(refusal, shown and refusal in self._refused)
@@ -111,6 +115,8 @@ class Form(QWidget):
         if setting.file and self._browse:
             browse = partial(self._browse, setting, lambda value: submit(lambda: value, None), refuse)
             editor = FileValue(setting, submit, browse)
+        elif setting.type == Parameters:
+            editor = ParameterRows(setting, submit)
         else:
             kind = (
                 TickBox
@@ -122,7 +128,7 @@ class Form(QWidget):
                 else TextField
             )
             editor = kind(setting, submit)
-        if isinstance(editor, TickBox):
+        if isinstance(editor, TickBox | ParameterRows):
             self._layout.addRow(editor)
         else:
             name = editor.tick or label(setting.label, wrap=False)

@@ -90,17 +90,18 @@ class Gallery(QWidget):
         super().__init__()
         self.cards = [Card(example) for example in examples]
         for card in self.cards:
+            card.setParent(self)
             card.clicked.connect(partial(lambda example, *_: open_example(example), card.example))
         self._headings = {example.panel: label(example.panel, "headline") for example in examples}
         self._grid, self._columns = QGridLayout(), 0
         self._grid.setSpacing(8)
-        self._panel: str | None = None
+        self._shown = self.cards
         self.setLayout(column(self._grid, None))
 
-    def show_panel(self, panel: str | None) -> None:
-        """Only one panel's examples, or with None all of them."""
-        if panel != self._panel or not self._columns:
-            self._panel, self._columns = panel, 0
+    def show_only(self, wanted: Callable[[Example], bool]) -> None:
+        shown = [card for card in self.cards if wanted(card.example)]
+        if shown != self._shown or not self._columns:
+            self._shown, self._columns = shown, 0
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -117,12 +118,12 @@ class Gallery(QWidget):
         for index in range(max(columns, self._grid.columnCount())):
             self._grid.setColumnStretch(index, int(index < columns))
         self._columns, line = columns, 0
+        for card in self.cards:
+            card.setVisible(card in self._shown)
         for panel, heading in self._headings.items():
-            cards = [card for card in self.cards if card.example.panel == panel]
-            shown = self._panel in (None, panel)
+            cards = [card for card in self._shown if card.example.panel == panel]
             self._grid.addWidget(heading, line, 0, 1, columns)
-            heading.setVisible(self._panel is None)
+            heading.setVisible(self._shown == self.cards)
             for index, card in enumerate(cards):
                 self._grid.addWidget(card, line + 1 + index // columns, index % columns)
-                card.setVisible(shown)
             line += 2 + (len(cards) - 1) // columns

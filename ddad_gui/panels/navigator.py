@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.widgets import Switch, column
 from ddad_gui.studies.catalogue import STUDIES
+from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy
 
 
@@ -30,7 +31,12 @@ class Navigator(QWidget):
         entries = [
             next((each for each in own if each.scope == study.scope), own[0]) for own in subjects.values()
         ]
-        self.subjects.offer({each.name: (each.subject, each.help) for each in entries}, study.name)
+        titles = {each.name: (each.subject, each.help) for each in entries}
+        if script := script_in(self._host.workspace):
+            titles |= {
+                each.name: (script.name, script.path) for each in entries if each.subject == EXPLORE.subject
+            }
+        self.subjects.offer(titles, study.name)
         self.subjects.setVisible(len(entries) > 1)
         own = subjects[study.subject]
         self.scopes.offer({each.name: (each.title, each.help) for each in own}, study.name)

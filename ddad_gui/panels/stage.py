@@ -51,9 +51,11 @@ class Stage(QFrame):
             self._stack.addWidget(page)
         self._stack.setMinimumSize(200, 120)
         self.legend, self.timeline, self.notices = Legend(), Timeline(self._go), Banner("notice")
+        self.fault = Banner("problem")
         self._veil = styled(QFrame(self), "veil")
         self._veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         parts = (
+            self.fault,
             self.exhibits,
             self.headline,
             self.caption,
@@ -76,8 +78,14 @@ class Stage(QFrame):
         self.legend.show_figure(None)
         self.timeline.show_step(0, 0)
         hidden: tuple[QWidget, ...] = (self.exhibits, self.headline, self.caption, self.notices, self._veil)
+        self.fault.say(())
         for part in hidden:
             part.hide()
+
+    def show_fault(self, text: str) -> None:
+        """Over the last good figure, which stays in view while the user mends their code."""
+        self.fault.say([text])
+        self.veil()
 
     def show_frame(self, frame: Frame) -> None:
         old, self.frame = self.frame, frame
@@ -87,6 +95,7 @@ class Stage(QFrame):
             frame.scene.chart,
         )
         self._veil.hide()
+        self.fault.say(())
         titles = {each.name: (each.title, each.hint or f"Show “{each.title}”.") for each in answer.exhibits}
         self.exhibits.offer(titles, frame.scene.chart)
         self.exhibits.setVisible(len(titles) > 1)
@@ -122,6 +131,7 @@ class Stage(QFrame):
         """Fade what is shown, since it no longer answers to the controls."""
         self._veil.setVisible(self.frame is not None)
         self._veil.raise_()
+        self.fault.raise_()
 
     def hover(self, pointer: Pointer) -> str | None:
         chart, scene = self._chart()

@@ -14,6 +14,7 @@ from ddad_gui.panels.inspector import Inspector
 from ddad_gui.panels.stage import Stage
 from ddad_gui.panels.widgets import button, column, discard, holding, label, row, scrolling
 from ddad_gui.studies.catalogue import EXAMPLES, PANELS, STUDIES
+from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy, Example
 
 _WELCOME = (
@@ -25,7 +26,11 @@ _NEEDS = {
     "costs": "cost matrices (CSV, xlsx, OR-Library, Matrix Market and more)",
     "graph": "graphs (METIS, DIMACS, GraphML, edge lists and more)",
     "sequences": "sequences (FASTA, Clustal, Stockholm and more)",
+    "own": "your algorithm's instances (JSON, graphs, matrices, sequences, or whatever its load(path) reads)",
 }
+_NO_SCRIPT = (
+    "Write your algorithm as a few lines of plain Python, and see every outcome that its parameters can give."
+)
 
 
 class Workbench(QWidget):
@@ -78,25 +83,35 @@ class Workbench(QWidget):
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(PANELS.index(study.panel) + 1 if study else 0)
         self.tabs.blockSignals(False)
-        self.side.setVisible(study is not None)
-        ready = study is not None and study.request(workspace) is not None
+        lacks_script = bool(study and study.subject == EXPLORE.subject and not script_in(workspace))
+        self.side.setVisible(study is not None and not lacks_script)
+        ready = study is not None and study.request(workspace) is not None and not lacks_script
         self._centre.setCurrentWidget(self.stage if ready else self._examples)
         if study:
             self._last[study.panel] = study
             self.controls.show_study(study)
         if not ready:
-            self._invite(study)
+            self._invite(study, lacks_script)
 
-    def _invite(self, study: AnyStudy | None) -> None:
+    def _invite(self, study: AnyStudy | None, lacks_script: bool) -> None:
         kind = study.kind_in(self._host.workspace) if study else None
-        self.invitation.setText(_INVITATION.format(_NEEDS[kind]) if kind else _WELCOME)
-        self.gallery.show_panel(study.panel if study else None)
+        invitation = _INVITATION.format(_NEEDS[kind]) if kind else _WELCOME
+        self.invitation.setText(_NO_SCRIPT if lacks_script else invitation)
+        self.gallery.show_only(
+            lambda each: not study or (each.panel == study.panel and each.is_script >= lacks_script)
+        )
         for old in self.offers:
             discard(old)
         self.offers = [
             button(offer.label, offer.help, partial(self._host.attempt, offer.edit), "primary")
             for offer in (study.instead if study else ())
         ]
+        if lacks_script or not study:
+            begin = self._host.open_algorithm
+            self.offers += [
+                button("New algorithm…", "Write a starter file to change.", partial(begin, True), "primary"),
+                button("Open algorithm…", "Run a Python file of yours.", partial(begin, False)),
+            ]
         for index, offer in enumerate(self.offers):
             self._offer_row.insertWidget(index, offer)
 

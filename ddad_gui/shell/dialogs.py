@@ -28,26 +28,25 @@ class Paths:
     def __init__(self, parent: QWidget, preferences: QSettings) -> None:
         self._parent, self._preferences = parent, preferences
 
-    def to_open(self, title: str, several: bool = False) -> list[Path]:
-        return self._ask(
-            title, QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
-        )
+    def to_open(self, title: str, several: bool = False, suffix: str = "") -> list[Path]:
+        mode = QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
+        return self._ask(title, mode, "", suffix)
 
     def folder(self, title: str) -> list[Path]:
         return self._ask(title, QFileDialog.FileMode.Directory)
 
     def to_save(self, title: str, name: str) -> Path | None:
         """`name` is the suggestion, and its suffix the kind of file."""
-        return next(iter(self._ask(title, QFileDialog.FileMode.AnyFile, name)), None)
+        return next(iter(self._ask(title, QFileDialog.FileMode.AnyFile, name, Path(name).suffix[1:])), None)
 
-    def _ask(self, title: str, mode: QFileDialog.FileMode, name: str = "") -> list[Path]:
+    def _ask(self, title: str, mode: QFileDialog.FileMode, name: str = "", suffix: str = "") -> list[Path]:
         parent = QApplication.activeModalWidget() or self._parent
         dialog = QFileDialog(parent, title, str(self._preferences.value("folder", "")))
         dialog.setFileMode(mode)
-        if name:
-            suffix = Path(name).suffix.lstrip(".")
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        if suffix:
             dialog.setNameFilters([f"{suffix.upper()} files (*.{suffix})", "All files (*)"])
+        if name:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setDefaultSuffix(suffix)
             dialog.selectFile(name)
         chosen = [Path(each) for each in dialog.selectedFiles()] if dialog.exec() else []

@@ -15,7 +15,12 @@ from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, Workspace
 from engine.instances import Kind
 from engine.words import tags
 
-KIND_TITLES: dict[Kind, str] = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences"}
+KIND_TITLES: dict[Kind, str] = {
+    "costs": "Cost matrices",
+    "graph": "Graphs",
+    "sequences": "Sequences",
+    "own": "For your algorithm",
+}
 
 _ID = Qt.ItemDataRole.UserRole
 
@@ -77,7 +82,7 @@ class InstanceList(QWidget):
         self._details.setText(
             ". ".join(filter(None, [size_of(current.data), current.description])) if current else ""
         )
-        self.reread.setVisible(bool(current and current.sources))
+        self.reread.setVisible(bool(current and current.sources and current.data.kind != "own"))
         self._split.setVisible(any(len(workspace.of_kind(kind)) >= FEWEST_TO_SPLIT for kind in KIND_TITLES))
         self._split.refresh()
         self._marked.setVisible(bool(workspace.marked))
@@ -111,7 +116,7 @@ class InstanceList(QWidget):
                 mark = "" if len(instances) == 1 and not each.test else "test" if each.test else "train"
                 self._items[each.id] = item = QTreeWidgetItem(group, [f"  {name}", mark])
                 item.setData(0, _ID, [each.id])
-                item.setToolTip(0, tooltip(f"{each.name}\n{size_of(each.data)}"))
+                item.setToolTip(0, tooltip(f"{each.name}\n{size_of(each.data)}".strip()))
                 item.setToolTip(1, "Click to change between train and test.")
                 item.setForeground(
                     1, self.palette().link() if each.test else self.palette().placeholderText()
@@ -140,12 +145,14 @@ class InstanceList(QWidget):
         instance = next(each for each in self._host.workspace.instances if each.id == item.data(0, _ID)[0])
         kind, whole_group = instance.data.kind, item.childCount() > 0
         if whole_group:
-            self._host.attempt(lambda workspace: workspace.showing(study_for(kind, item.childCount() > 1)))
+            self._host.attempt(
+                lambda workspace: workspace.showing(study_for(workspace, kind, item.childCount() > 1))
+            )
         elif column == 1 and item.text(1):
             self._host.attempt(lambda workspace: workspace.marking({instance.id}, not instance.test))
         elif len(self.tree.selectedItems()) <= 1:
             self._host.attempt(
-                lambda workspace: workspace.selecting(instance.id).showing(study_for(kind, False))
+                lambda workspace: workspace.selecting(instance.id).showing(study_for(workspace, kind, False))
             )
 
     def _mark(self, test: bool) -> None:

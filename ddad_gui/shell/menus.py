@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from ddad_gui.panels.widgets import tooltip, without_mnemonic
 from ddad_gui.panels.workbench import Workbench
+from ddad_gui.shell.algorithms import Algorithms
 from ddad_gui.shell.appearance import THEMES, Appearance
 from ddad_gui.shell.desktop import install_entry
 from ddad_gui.shell.exports import Exports
@@ -21,6 +22,7 @@ from ddad_gui.shell.opening import Opener
 from ddad_gui.shell.projects import Projects
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import GENERATORS, PANELS
+from ddad_gui.studies.study import Generator
 
 StandardKey = QKeySequence.StandardKey
 
@@ -33,6 +35,7 @@ class Commands(Protocol):
     workbench: Workbench
     instances: InstanceList
     opener: Opener
+    algorithms: Algorithms
     projects: Projects
 
     def exports(self) -> Exports | None: ...
@@ -53,7 +56,10 @@ class Menus:
             self.new.addAction(title).setEnabled(False)
             for generator in (each for each in GENERATORS if each.kind == kind):
                 action = self._add(
-                    self.new, f"   {generator.title}…", partial(window.opener.generate, generator)
+                    self.new,
+                    f"   {generator.title}…",
+                    partial(window.opener.generate, generator),
+                    when=partial(self._offers, generator),
                 )
                 action.setToolTip(tooltip(generator.help))
         self._file(bar.addMenu("&File"))
@@ -64,6 +70,9 @@ class Menus:
     def refresh(self) -> None:
         for action, applies in self._conditions:
             action.setEnabled(bool(applies()))
+
+    def _offers(self, generator: Generator[Any]) -> object:
+        return generator.when(self._window.services.session.workspace)
 
     def _add(
         self,
@@ -101,6 +110,9 @@ class Menus:
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         menu.addMenu(self.new)
+        menu.addSeparator()
+        add("New a&lgorithm…", window.algorithms.write_starter)
+        add("Open algorith&m…", window.algorithms.choose)
         menu.addSeparator()
         add("&Save project", projects.save, StandardKey.Save)
         add("Save project &as…", partial(projects.save, ask=True), "Ctrl+Shift+S")

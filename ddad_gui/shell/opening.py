@@ -11,11 +11,14 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from ddad_gui.panels.widgets import button
+from ddad_gui.shell.algorithms import Algorithms
 from ddad_gui.shell.generate_dialog import GenerateDialog
 from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import opening, study_for
+from ddad_gui.studies.own.opening import sources_for
+from ddad_gui.studies.own.settings import script_in, shows_script
 from ddad_gui.studies.study import Generator
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
@@ -45,28 +48,37 @@ def _sort_of(error: InputError) -> str:
 
 
 class Opener:
-    def __init__(self, services: Services, projects: Projects) -> None:
-        self._services, self._projects = services, projects
+    def __init__(self, services: Services, projects: Projects, algorithms: Algorithms) -> None:
+        self._services, self._projects, self._algorithms = services, projects, algorithms
 
     def choose(self) -> None:
         self.open_paths(self._services.paths.to_open("Open instances or a project", several=True))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """A project comes first, and any other files are added to it."""
-        projects = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
-        files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
+        """A project comes first, then an algorithm, and any other files are added to them."""
+        projects, scripts = (
+            [path.absolute() for path in paths if path.suffix.lower() == end] for end in (SUFFIX, ".py")
+        )
+        files = [path.absolute() for path in paths if path.absolute() not in (*projects, *scripts)]
 
         def read_files() -> None:
-            if files:
-                self.read([Source(str(path)) for path in files])
-                self._projects.remember(files[:3])
+            self.read([Source(str(path)) for path in files])
 
-        if len(projects) > 1:
-            self._services.problems.say(["Only one project can be open at a time."])
+        def read_the_rest() -> None:
+            if scripts:
+                self._algorithms.open(scripts[0], read_files if files else None)
+            elif files:
+                read_files()
+            self._projects.remember([*scripts, *files[:3]])
+
+        if len(projects) > 1 or len(scripts) > 1:
+            self._services.problems.say(
+                [f"Only one {'algorithm' if scripts[1:] else 'project'} can be open at a time."]
+            )
         elif projects:
-            self._projects.open(projects[0], read_files)
+            self._projects.open(projects[0], read_the_rest)
         else:
-            read_files()
+            read_the_rest()
 
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
@@ -86,12 +98,15 @@ class Opener:
         answers: Mapping[str, Reading] | None = None,
     ) -> None:
         """`answers` add to those that the project has."""
-        known = {**self._services.session.workspace.answers, **(answers or {})}
+        workspace = self._services.session.workspace
+        known = {**workspace.answers, **(answers or {})}
+        script = script_in(workspace) if shows_script(workspace) else None
 
         def task(work: Work) -> Batch:
             from engine.formats.load import load
 
-            return load(sources, reading, work, known)
+            chosen, how = sources_for(script, sources, reading, work) if script else (sources, reading)
+            return load(chosen, how, work, known)
 
         def arrive(batch: Batch) -> None:
             def add() -> None:
@@ -125,7 +140,9 @@ class Opener:
             for before, after in zip(old, instances, strict=True):
                 fields = ("name", "data", "description", "notices", "reading")
                 workspace = workspace.editing(before.id, **{name: getattr(after, name) for name in fields})
-            return workspace.selecting(instance.id).showing(study_for(instances[0].data.kind, several=False))
+            return workspace.selecting(instance.id).showing(
+                study_for(workspace, instances[0].data.kind, False)
+            )
 
         session = self._services.session
         alike = _read_alike(instance, session.workspace)

@@ -21,7 +21,7 @@ from ddad_gui.studies.running import Answer
 from ddad_gui.studies.study import AnyStudy, Request
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Edit, Page, Workspace
-from engine.errors import InputError
+from engine.errors import AlgorithmError, InputError
 from engine.work import Work
 
 _PATIENCE_MS = 220
@@ -181,7 +181,11 @@ class Presenter(QObject):
     def _refuse(self, error: Exception) -> None:
         self._abandon()
         expected = isinstance(error, InputError)
-        self._clear(str(error) if expected else "This could not be computed.", refusal=True)
+        if isinstance(error, AlgorithmError) and self._stage.frame:
+            self._stage.show_fault(str(error))
+            self.shown.emit()
+        else:
+            self._clear(str(error) if expected else "This could not be computed.", refusal=True)
         if not expected:
             self._jobs.failed.emit(error)
         self._release()

@@ -17,6 +17,7 @@ def preview(data: Data) -> Table:
     """Its headline gives the size, and its caption says if there is more than it shows."""
     if isinstance(data, Costs):
         return _costs(data)
+    assert isinstance(data, Graph | Sequences), "a user's own files are not read here"
     return _graph(data) if isinstance(data, Graph) else _sequences(data)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ddad_gui.studies.catalogue import STUDIES, opening, reset_stale_views
+from ddad_gui.studies.own.settings import EXPLORE
 from ddad_gui.workspace.files import Stamp
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.state import Edit, Instance, Workspace
@@ -53,16 +54,23 @@ class Session(QObject):
             self.changed.emit()
 
     def add(self, instances: Sequence[Instance], answers: Mapping[str, Reading] | None = None) -> None:
-        """An example makes way, so that neither its instances nor its settings get into the user's result."""
-
         def edit(workspace: Workspace) -> Workspace:
-            example = self._example
-            if example and self.path is None and _names(workspace) == _names(example):
-                own = {name: page for name, page in workspace.pages.items() if name not in example.pages}
-                workspace = Workspace(pages=own)
             return opening(replace(workspace, answers={**workspace.answers, **(answers or {})}), instances)
 
-        self.apply(edit, repeatable=all(each.origin for each in instances))
+        self.bring(edit, all(each.origin for each in instances), instances[0].data.kind == "own")
+
+    def bring(self, edit: Edit, repeatable: bool = True, keeps_script: bool = False) -> None:
+        """An example makes way, so that neither its instances nor its settings get into the user's result."""
+
+        def cleared(workspace: Workspace) -> Workspace:
+            example = self._example
+            if not (example and self.path is None and _names(workspace) == _names(example)):
+                return workspace
+            gone = example.pages.keys() - [EXPLORE.name] * keeps_script
+            return Workspace(pages={name: page for name, page in workspace.pages.items() if name not in gone})
+
+        self.apply(lambda workspace: edit(cleared(workspace)), repeatable=repeatable)
+        self._example = None
 
     def begin(self, workspace: Workspace, path: Path | None, *, example: bool = False) -> None:
         """Start on a project or an example."""

@@ -12,6 +12,7 @@ from ddad_gui.figure.page import PageSetup
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.widgets import button, column, holding
 from ddad_gui.panels.workbench import Workbench
+from ddad_gui.shell.algorithms import Algorithms
 from ddad_gui.shell.appearance import Appearance
 from ddad_gui.shell.dialogs import Paths
 from ddad_gui.shell.export_dialog import ExportDialog
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow):
         session, jobs, problems = Session(self), Jobs(self), Problems()
         self._session, self._page_setup, self._closing = session, PageSetup(), False
         self.stopped, self.recovered = Banner("notice", closable=True), Banner("notice")
+        self.about_code = Banner("notice", closable=True)
         self.export_button = button("Export…", "Export the figure (Ctrl+E).", self.export, "primary")
         buttons = [
             button("Help", "What this panel shows, and what you can do (F1).", self.show_help),
@@ -53,7 +55,7 @@ class MainWindow(QMainWindow):
         self.workbench = Workbench(
             self,
             lambda example: self.projects.open_example(example),
-            [self.recovered, problems, self.stopped],
+            [self.recovered, self.about_code, problems, self.stopped],
             buttons,
         )
         self.services = Services(
@@ -67,10 +69,11 @@ class MainWindow(QMainWindow):
             StatusLine(jobs, self._hint),
         )
         self.projects = Projects(self.services)
-        self.opener = Opener(self.services, self.projects)
         self.presenter = Presenter(
             session, jobs, self.workbench.stage, self.workbench.inspector, self._offer_resume
         )
+        self.algorithms = Algorithms(self.services, self.about_code, self.presenter.resume)
+        self.opener = Opener(self.services, self.projects, self.algorithms)
         self.menus = Menus(self, self.menuBar())
         self.instances = InstanceList(self, self.opener.choose, self.menus.new, self.opener.reread)
         self.recovery = Recovery(self.services, self.projects, self.recovered, spare_copies)
@@ -117,6 +120,9 @@ class MainWindow(QMainWindow):
     def save_output(self, output: Output) -> None:
         if exports := self.exports():
             exports.output(output)
+
+    def open_algorithm(self, new: bool) -> None:
+        self.algorithms.write_starter() if new else self.algorithms.choose()
 
     def exports(self) -> Exports | None:
         """None unless what is on screen is the present result."""

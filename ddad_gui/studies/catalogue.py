@@ -8,11 +8,13 @@ from ddad_gui.studies.bounds import catalogue as bounds
 from ddad_gui.studies.matching import catalogue as matching
 from ddad_gui.studies.mwis import catalogue as mwis
 from ddad_gui.studies.online import catalogue as online
+from ddad_gui.studies.own import catalogue as own
+from ddad_gui.studies.own.settings import EXPLORE, TUNE, shows_script
 from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader, Panel
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Kind
 
-_AREAS = (matching, online, mwis, alignment, bounds)
+_AREAS = (matching, online, mwis, alignment, own, bounds)
 
 PANELS: tuple[Panel, ...] = get_args(Panel)
 _LOADERS: dict[AnyStudy, Loader] = {study: load for area in _AREAS for study, load in area.STUDIES.items()}
@@ -26,8 +28,10 @@ def behaviour_of(study: AnyStudy) -> Behaviour[Any, Any, Any]:
     return _LOADERS[study]()
 
 
-def study_for(kind: Kind, several: bool) -> AnyStudy:
-    """The study that opens on one instance of a kind, or on several."""
+def study_for(workspace: Workspace, kind: Kind, several: bool) -> AnyStudy:
+    """The study that opens on one instance of a kind, or on several. A user's algorithm keeps its own."""
+    if kind == "own" or (shows_script(workspace) and EXPLORE.kind_in(workspace) == kind):
+        return TUNE if several else EXPLORE
     scope = "all" if several else "one"
     return next(study for study in STUDIES.values() if (study.kind, study.scope) == (kind, scope))
 
@@ -36,11 +40,13 @@ def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
     """With more instances, showing a study of them. A study of such a set that is on show stays."""
     kind = instances[0].data.kind
     added = workspace.reopening(instances)
+    if kind == "own" or shows_script(workspace):
+        added = added.with_settings(EXPLORE, reads=kind)
     several = sum(each.data.kind == kind for each in instances) > 1
     current = STUDIES.get(workspace.study)
-    if several and current and current.scope == "all" and current.kind_in(workspace) == kind:
+    if several and current and current.scope == "all" and current.kind_in(added) == kind:
         return added
-    return added.showing(study_for(kind, several))
+    return added.showing(study_for(added, kind, several))
 
 
 def reset_stale_views(before: Workspace, after: Workspace) -> Workspace:

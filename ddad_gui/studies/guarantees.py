@@ -5,6 +5,7 @@ from engine.words import about, at_least, at_most, confidence, count, count_at_m
 
 OBSTACLES: dict[Obstacle, str] = {
     "no limit": "no limits on the utility are known in advance",
+    "no structure": "nothing is held out, and no limit on the boundaries is known in advance",
     "no training": "there is nothing to train on",
     "out of range": "a value lies outside the range that was stated",
     "labels change": "the bounds are for a fixed set of duals, and here the labels change",

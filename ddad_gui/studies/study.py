@@ -172,7 +172,7 @@ class Study(Slot[Settings, View]):
     help: str
     """One sentence. The help page is resources/help/NAME.md."""
     panel: Panel
-    kind: Kind | Callable[[Settings], Kind | None] | None = None
+    kind: Kind | Callable[[Workspace], Kind | None] | None = None
     """The instances that it reads, if any."""
     scope: Literal["one", "all"] = "one"
     borrows: Callable[[Settings], Sequence["Study[Any, Any]"]] = _none
@@ -186,7 +186,7 @@ class Study(Slot[Settings, View]):
     """Applied whenever instances come or go, for a study whose settings say which kind it reads."""
 
     def kind_in(self, workspace: Workspace) -> Kind | None:
-        return self.kind(workspace.settings(self)) if callable(self.kind) else self.kind
+        return self.kind(workspace) if callable(self.kind) else self.kind
 
     def request(self, workspace: Workspace) -> Request[Settings] | None:
         """None where it has no instance to work on."""
@@ -215,6 +215,7 @@ class Generator(Generic[Settings]):
     kind: Kind
     settings: type[Settings]
     make: Callable[[Settings, Work], Sequence[Instance]]
+    when: Callable[[Workspace], object] = _always
 
 
 @dataclass(frozen=True)
@@ -230,3 +231,5 @@ class Example:
     """Runs on a worker, and gives a workspace that shows a study."""
     shows: tuple[str, ...] = ()
     """The results of the lectures that can be seen in it."""
+    is_script: bool = False
+    """Whether it is an algorithm such as a user would write."""

@@ -17,7 +17,7 @@ from ddad_gui.workspace.settings import validated
 from ddad_gui.workspace.soundness import check_sound
 from ddad_gui.workspace.state import Page, Slot, Workspace
 from engine.errors import InputError
-from engine.instances import Data
+from engine.instances import Data, LiveData
 from engine.work import INLINE, Work
 
 VERSION = 1
@@ -33,9 +33,13 @@ def _is_array(hint: Any) -> bool:
 
 def _converter() -> Converter:
     converter = make_converter(forbid_extra_keys=True)
-    converter.register_unstructure_hook_func(
-        lambda hint: hint == Data, lambda data: {"kind": data.kind, "content": converter.unstructure(data)}
-    )
+
+    def tagged(data: Data) -> dict[str, Any]:
+        if isinstance(data, LiveData):
+            raise InputError("A project cannot hold Python objects. Give the instances as files.")
+        return {"kind": data.kind, "content": converter.unstructure(data)}
+
+    converter.register_unstructure_hook_func(lambda hint: hint == Data, tagged)
     converter.register_structure_hook_func(
         lambda hint: hint == Data, lambda data, _: converter.structure(data["content"], _KINDS[data["kind"]])
     )

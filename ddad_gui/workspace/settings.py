@@ -7,6 +7,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypedDict, TypeVar, Union, Unpack, get_args, get_origin, get_type_hints
 
+from ddad_gui.workspace.parameters import Parameters, check_parameters
 from engine.errors import InputError
 from engine.instances import Data
 
@@ -80,7 +81,8 @@ class Setting:
     @property
     def parts(self) -> tuple[type, ...]:
         """The types in a tuple, and () for any other value."""
-        return get_args(self.type) if get_origin(self.type) is tuple and not self.file else ()
+        is_row = get_origin(self.type) is tuple and not self.file and self.type != Parameters
+        return get_args(self.type) if is_row else ()
 
     def applies(self, settings: Any) -> bool:
         return self.when is None or self.when(settings)
@@ -88,6 +90,8 @@ class Setting:
     def check(self, value: Any) -> None:
         if value is None and self.optional:
             return
+        if self.type == Parameters:
+            check_parameters(value)
         if isinstance(self.choices, Mapping) and value not in self.choices:
             raise InputError(f"{self.label} must be one of {', '.join(map(str, self.choices))}.")
         if self.parts or self.type in (int, float):

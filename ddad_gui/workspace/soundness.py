@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.errors import InputError
-from engine.instances import Costs, Data, Graph, Sequences
+from engine.instances import Costs, Data, Graph, OwnData, Sequences
 
 
 def check_sound(name: str, data: Data) -> None:
@@ -16,6 +16,8 @@ def check_sound(name: str, data: Data) -> None:
 
 def _is_sound(data: Data) -> bool:
     match data:
+        case OwnData():
+            return data.content.dtype == np.uint8 and min(data.seed, default=0) >= 0
         case Sequences():
             return len(data.names) == len(data.rows) and not (
                 data.aligned and len(set(map(len, data.rows))) > 1

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from ddad_gui.workspace.settings import changed, declared, setting
 from engine.formats.reading import Parsed, Reading, Source
-from engine.instances import Costs, Data, Graph, Kind
+from engine.instances import Costs, Data, Graph, Kind, OwnData
 from engine.words import count
 
 Settings = TypeVar("Settings")
@@ -53,6 +53,8 @@ def size_of(data: Data) -> str:
         return f"{data.shape[0]:,} × {data.shape[1]:,}"
     if isinstance(data, Graph):
         return f"{count(data.vertex_count, 'vertex', 'vertices')}, {count(data.edge_count, 'edge')}"
+    if isinstance(data, OwnData):
+        return "" if data.seed else count(data.content.size, "byte")
     return count(len(data.rows), "aligned sequence" if data.aligned else "sequence")
 
 
@@ -123,8 +125,9 @@ class Workspace:
 
     @property
     def files(self) -> set[Path]:
-        """All that its instances were read from, which no output may replace."""
+        """All that its instances and its algorithm were read from, which no output may replace."""
         sources = {source.path for each in self.instances for source in each.sources}
+        sources |= {getattr(page.settings, "source_file", None) for page in self.pages.values()}
         return {Path(path) for path in sources | {each.weight_file for each in self.instances} if path}
 
     def of_kind(self, kind: Kind) -> tuple[Instance, ...]:

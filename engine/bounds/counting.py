@@ -10,17 +10,24 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.bounds.growth import Count, Structure
 from engine.bounds.search import levels
+from engine.errors import InputError
 from engine.partition.refinement import Refinement, refine
 from engine.partition.survey import Survey
 from engine.partition.tuning import short_decimals
 from engine.work import INLINE, Work
 
 
-def structure_of(survey: Survey[Any]) -> Structure:
+def structure_of(survey: Survey[Any]) -> Structure | None:
     """For files no larger than the survey's. A mean over p instances has the boundaries of them all."""
-    most = int(np.bincount([dual.file for dual in survey.duals]).max())
+    most, axes = int(np.bincount([dual.file for dual in survey.duals]).max()), len(survey.family.axes)
     boundaries = survey.family.boundary_count([dual.instance for dual in survey.duals])
-    return Structure(0, len(survey.family.axes), Count.of(most * boundaries))
+    if boundaries is None:
+        return None
+    found = max(dual.piece_count for dual in survey.duals)
+    # Along a line, each boundary and each end can be a piece of its own.
+    if found > (2 * boundaries + 3 if axes == 1 else 1 + boundaries * (boundaries + 1) // 2):
+        raise InputError(f"BOUNDARIES says {boundaries:,}, too few for an instance with {found:,} pieces.")
+    return Structure(0, axes, Count.of(most * boundaries))
 
 
 def patterns(utilities: Floats, thresholds: Sequence[float]) -> Ints:
@@ -40,7 +47,7 @@ class Stack:
     """A few files' dual functions over their common refinement."""
 
     refinement: Refinement
-    structure: Structure
+    structure: Structure | None
 
     @cached_property
     def _levels(self) -> list[tuple[Ints, Floats]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean, variance
 from typing import Literal
 
@@ -16,7 +17,14 @@ USEFUL_SHARE = 0.1
 
 
 Obstacle = Literal[
-    "no limit", "no training", "out of range", "labels change", "beyond bound", "no range", "not in advance"
+    "no limit",
+    "no structure",
+    "no training",
+    "out of range",
+    "labels change",
+    "beyond bound",
+    "no range",
+    "not in advance",
 ]
 
 
@@ -99,9 +107,14 @@ def _best(candidates: list[_Candidate], delta: float) -> tuple[_Candidate, float
 
 
 def _candidates(
-    worst: WorstCase, limit: float, trained: int, test: Sequence[float], spread: Spread | None, delta: float
+    worst: WorstCase | None,
+    limit: float,
+    trained: int,
+    test: Sequence[float],
+    spread: Spread | None,
+    delta: float,
 ) -> list[_Candidate]:
-    found = [_Candidate(worst.name(trained, delta), False, lambda risk: worst.gap(trained, risk))]
+    found = [_Candidate(worst.name(trained, delta), False, partial(worst.gap, trained))] if worst else []
     if spread is not None:
         found.append(
             _Candidate(
@@ -127,7 +140,7 @@ def _candidates(
 
 
 def for_mean(
-    structure: Structure,
+    structure: Structure | None,
     limit: float | None,
     train: Sequence[float],
     test: Sequence[float],
@@ -147,12 +160,14 @@ def for_mean(
         return Guarantee("no training" if limit else "no limit", delta=delta)
     if not all(-1e-9 * limit <= value <= limit * (1 + 1e-9) for value in train + test):
         return Guarantee("out of range", delta=delta, limit=limit)
-    worst = WorstCase(structure)
+    if not (structure or test):
+        return Guarantee("no structure", delta=delta, limit=limit)
+    worst = WorstCase(structure) if structure else None
     winner, share = _best(_candidates(worst, limit, len(train), test, spread, delta), delta)
     sample = test if winner.held_out else train
     gap, mean = share * limit, fmean(sample)
     low, high = max(mean - gap, 0.0), min(mean + gap, limit)
-    if test:
+    if test or not worst:
         needed = gaps.instances_for(lambda count: gaps.hoeffding(count, delta), USEFUL_SHARE)
     else:
         needed = worst.instances(USEFUL_SHARE, delta)

@@ -13,7 +13,7 @@ from engine.instances import Sequences
 from engine.words import natural_key
 from engine.work import INLINE, Progress, Work
 
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
 
 
 def load(
@@ -87,7 +87,7 @@ def expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]],
 
 def _is_wanted(name: str) -> bool:
     # `~$` starts the lock that Excel keeps beside an open workbook.
-    return not (name.startswith((".", "~$")) or name.lower() in _LITTER or name.endswith(".ddad"))
+    return not (name.startswith((".", "~$")) or name.lower() in _LITTER or name.endswith((".ddad", ".py")))
 
 
 def _folder_files(folder: str, work: Work) -> list[str]:

@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
 
 from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.cost_lists import noting_rounding
-from engine.formats.reading import Found, Reading
-from engine.instances import Kind
+from engine.formats.reading import Found, Reading, Source
+from engine.instances import Kind, OwnData
 from engine.words import quoted
 
 _KIND_WORDS = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
@@ -87,6 +90,8 @@ _UNREAD = {
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    if reading.kind == "own":
+        return [_as_it_stands(content.source)]
     form = format_of(content, reading)
     if reading.kind is not None and reading.kind not in form.kinds:
         holds = " or ".join(_KIND_WORDS[kind] for kind in form.kinds)
@@ -111,6 +116,13 @@ def read(content: Content, reading: Reading) -> list[Found]:
         else one
         for one in found
     ]
+
+
+def _as_it_stands(source: Source) -> Found:
+    """For a user's algorithm, which reads the bytes itself."""
+    path = Path(source.path or "pasted.json")
+    content = path.read_bytes() if source.path else (source.text or "").encode()
+    return Found(OwnData(np.frombuffer(content, np.uint8), path.name), "Read by the algorithm")
 
 
 def _only(name: str, found: list[Found]) -> list[Found]:

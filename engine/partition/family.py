@@ -94,8 +94,8 @@ class Family(Protocol[Instance, Outcome]):
     def utility(self, instance: Instance, outcome: Outcome) -> float | None:
         """Larger is better. None where it is undefined for this instance. Called once for every piece."""
 
-    def boundary_count(self, instances: Sequence[Instance]) -> int:
-        """The worst-case number k of linear boundaries, for instances no larger than these."""
+    def boundary_count(self, instances: Sequence[Instance]) -> int | None:
+        """The worst-case number k of linear boundaries, for instances no larger than these, if known."""
 
     def partition_key(self, instance: Instance) -> Hashable:
         """The instance's digest and just the settings that `partition` reads, to cache it under."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
+from engine.errors import InputError
 from engine.partition.steps import common_breaks, middles
 from engine.partition.survey import Survey
 from engine.work import INLINE, Work
@@ -74,8 +75,12 @@ def _along_line(survey: Survey[Any], files: Sequence[int], exact: bool, work: Wo
         values = np.where(on_break, steps.at_breaks[own], np.append(steps.values, np.nan)[own])
         for row in np.flatnonzero(np.isnan(values)):
             work.check()
-            outcome = survey.family.run(dual.instance, (float(points[row]),), work)
-            values[row] = survey.family.utility(dual.instance, outcome)
+            try:
+                outcome = survey.family.run(dual.instance, (float(points[row]),), work)
+                values[row] = survey.family.utility(dual.instance, outcome)
+            except InputError:
+                # A user's rule may divide by zero at the very end of a range. That point adds no vector.
+                values[row] = steps.values[steps.interval_at(points[row])]
         sums[dual.file] += values
         work.check()
     sizes = np.bincount([dual.file for dual in survey.duals])

@@ -182,4 +182,6 @@ def _candidates(survey: Survey[Any], train: Sequence[int], optimum: BestPiece) -
     """Points to recommend, in order of preference. Running the algorithm has the last word."""
     inside = short_decimals(optimum.centre, optimum.reach, survey.family.axes[0].binary)
     yield from islice((point for point in inside if not survey.on_boundary(point, train)), _POINTS_RUN)
-    yield optimum.centre if survey.exact else nearest_sample(survey.family.axes, optimum.centre)
+    if not survey.exact:
+        yield nearest_sample(survey.family.axes, optimum.centre)
+    yield optimum.centre

@@ -29,6 +29,7 @@ from ddad_gui.figure.marks import (
     Rule,
     Text,
     floats,
+    places,
 )
 from ddad_gui.figure.model import Plot
 from ddad_gui.figure.paper.fonts import MONO
@@ -36,11 +37,13 @@ from ddad_gui.figure.placing import (
     SYMBOLS,
     Viewport,
     arrow_parts,
-    axis_places,
     placed_texts,
-    to_axis_coordinates,
 )
 from ddad_gui.figure.theme import Role, Theme
+from engine.arrays import Floats
+
+_MOST_RESAMPLED = 4_000_000
+"""Resampling an image takes some 40 bytes a pixel, so a larger PNG draws each value as a tile instead."""
 
 
 def _font(size: float, bold: bool, mono: bool) -> FontProperties:
@@ -59,8 +62,8 @@ class Pen:
     theme: Theme
     unit: float
     """Printer's points to one of the marks' pixels."""
-    tiles_images: bool = False
-    """Resampling an image takes some 40 bytes a pixel, so a large PNG draws each value as a tile instead."""
+    pixels: float = 0
+    """The size of the sheet, if it will be a PNG."""
 
     def stroke(self, mark: Line | Rule | Arrows) -> dict[str, Any]:
         dashes = DASHES[mark.dash]
@@ -100,24 +103,24 @@ class Pen:
         """The axes have their final place and range, which `window` describes."""
         match mark:
             case Line():
-                axes.plot(
-                    *axis_places(plot, mark).T, **self.stroke(mark), solid_capstyle="butt", zorder=order
-                )
+                axes.plot(*places(mark), **self.stroke(mark), solid_capstyle="butt", zorder=order)
             case Rule():
                 across = axes.axvline if mark.axis == "x" else axes.axhline
-                for at in getattr(plot, mark.axis).forward(mark.at):
+                for at in floats(mark.at):
                     across(at, **self.stroke(mark), zorder=order)
             case Arrows():
-                shafts, heads = (list(window.points(part)) for part in arrow_parts(plot, mark, window))
+                shafts, heads = (
+                    list(_in_data(plot, window, part)) for part in arrow_parts(plot, mark, window)
+                )
                 colour = self.theme[mark.colour]
                 axes.add_collection(LineCollection(shafts, **self.stroke(mark), zorder=order))
                 axes.add_collection(
                     PolyCollection(heads, facecolors=colour, alpha=mark.opacity, zorder=order)
                 )
             case Points():
-                self._points(axes, plot, mark, order)
+                self._points(axes, mark, order)
             case Polygons():
-                self._polygons(axes, plot, mark, order)
+                self._polygons(axes, mark, order)
             case Image():
                 self._image(axes, plot, mark, order)
             case Text():
@@ -125,25 +128,27 @@ class Pen:
             case Formulas():
                 font = typeset.font(mark.bold)
                 font.set_size(mark.height * abs(window.scale[1]) * self.unit)
-                for (x, y), text in zip(axis_places(plot, mark), mark.texts, strict=True):
+                for x, y, text in zip(*places(mark), mark.texts, strict=True):
                     colour = self.theme[mark.colour]
                     axes.text(x, y, text, fontproperties=font, color=colour, parse_math=True, clip_on=True)
 
     def _image(self, axes: Axes, plot: Plot, mark: Image, order: int) -> None:
-        (left, bottom), (right, top) = axis_places(plot, mark)
-        colours, (rows, columns) = mark.scale.rgba(mark.values), mark.values.shape
-        if self.tiles_images:
-            x, y = np.linspace(left, right, columns + 1), np.linspace(bottom, top, rows + 1)
+        colours, (rows, columns) = mark.colours, mark.values.shape[:2]
+        if self.pixels > _MOST_RESAMPLED or plot.x.log or plot.y.log:
+            x = (np.geomspace if plot.x.log else np.linspace)(*mark.box[:2], columns + 1)
+            y = (np.geomspace if plot.y.log else np.linspace)(*mark.box[2:], rows + 1)
             axes.pcolormesh(x, y, colours / 255, zorder=order)
         else:
-            box, aspect = (left, right, bottom, top), cast(Any, axes.get_aspect())
+            # "none" embeds the pixels as they are in a vector file, but is coarse for a picture in a PNG.
+            smooth, aspect = mark.scale is None and self.pixels, cast(Any, axes.get_aspect())
+            method = "auto" if smooth else "none"
             axes.imshow(
-                colours, extent=box, origin="lower", aspect=aspect, interpolation="none", zorder=order
+                colours, extent=mark.box, origin="lower", aspect=aspect, interpolation=method, zorder=order
             )
 
-    def _points(self, axes: Axes, plot: Plot, mark: Points, order: int) -> None:
+    def _points(self, axes: Axes, mark: Points, order: int) -> None:
         marker, reach = _marker(mark)
-        x, y = axis_places(plot, mark).T
+        x, y = places(mark)
         axes.scatter(
             x,
             y,
@@ -156,19 +161,19 @@ class Pen:
             zorder=order,
         )
 
-    def _polygons(self, axes: Axes, plot: Plot, mark: Polygons, order: int) -> None:
-        shapes = (
-            [to_axis_coordinates(plot, *shape.T) for shape in mark.shapes]
-            if plot.x.log or plot.y.log
-            else mark.shapes
-        )
+    def _polygons(self, axes: Axes, mark: Polygons, order: int) -> None:
         colours = self.fill(mark)
         # A hairline in the fill's colour closes the seams that viewers draw between touching shapes.
         edges = colours if mark.opacity == 1 else "none"
         opacity = None if mark.scale else mark.opacity
         axes.add_collection(
             PolyCollection(
-                shapes, facecolors=colours, edgecolors=edges, linewidths=0.25, alpha=opacity, zorder=order
+                mark.shapes,
+                facecolors=colours,
+                edgecolors=edges,
+                linewidths=0.25,
+                alpha=opacity,
+                zorder=order,
             )
         )
 
@@ -181,7 +186,7 @@ class Pen:
             "alpha": 0.88,
         }
         for box in boxes:
-            x, y = window.points(np.array([box.left, box.bottom + 0.26 * size]))
+            x, y = _in_data(plot, window, np.array([box.left, box.bottom + 0.26 * size]))
             axes.text(
                 x,
                 y,
@@ -192,6 +197,12 @@ class Pen:
                 clip_on=True,
                 zorder=order,
             )
+
+
+def _in_data(plot: Plot, window: Viewport, pixels: Floats) -> Floats:
+    points, logarithmic = window.points(pixels), np.array([plot.x.log, plot.y.log])
+    points[..., logarithmic] = 10 ** points[..., logarithmic]
+    return points
 
 
 def _marker(mark: Points) -> tuple[MarkerStyle, float]:

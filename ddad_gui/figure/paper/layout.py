@@ -16,14 +16,13 @@ from ddad_gui.figure.marks import BASE_TYPE_PIXELS
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.figure.paper.artists import Pen, text_width
-from ddad_gui.figure.placing import Viewport, to_axis_coordinates
+from ddad_gui.figure.placing import Viewport
 from ddad_gui.figure.theme import Role, Theme
 from ddad_gui.figure.ticks import ticks
 from ddad_gui.workspace.state import Box
 
 _POINTS_PER_INCH = 72
 _CM_PER_INCH = 2.54
-_MOST_RESAMPLED = 4_000_000
 
 
 def style(theme: Theme, size: float, families: list[str]) -> dict[str, Any]:
@@ -71,13 +70,18 @@ def wrapped(text: str, room: float, bold: bool = False) -> list[str]:
 
 
 def laid_out(
-    figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, theme: Theme, pixels: float = 0
+    figure: Figure,
+    zoom: Mapping[str, Box],
+    setup: PageSetup,
+    theme: Theme,
+    pixels: float = 0,
+    kind: type[Sheet] = Sheet,
 ) -> Sheet:
     """Call it under `style`, holding the matplotlib lock. `pixels` is its size if it will be a PNG."""
     inches = np.array(setup.centimetres) / _CM_PER_INCH
-    sheet = Sheet(tuple(inches), dpi=_POINTS_PER_INCH)
+    sheet = kind(tuple(inches), dpi=_POINTS_PER_INCH)
     FigureCanvasAgg(sheet)
-    pen = Pen(theme, setup.points / BASE_TYPE_PIXELS, pixels > _MOST_RESAMPLED)
+    pen = Pen(theme, setup.points / BASE_TYPE_PIXELS, pixels)
     room = inches * _POINTS_PER_INCH / setup.points
     top = _write_headline(sheet, figure, room, setup.points, theme)
     if not figure.plots:
@@ -107,7 +111,8 @@ def laid_out(
     for plot, axes in frames:
         axes.apply_aspect()
         width, height = np.divide(axes.bbox.size, pen.unit).tolist()
-        window = Viewport(*axes.get_xlim(), *axes.get_ylim(), width, height)
+        (left, right), (bottom, top) = plot.x.forward(axes.get_xlim()), plot.y.forward(axes.get_ylim())
+        window = Viewport(left, right, bottom, top, width, height)
         for order, mark in enumerate(plot.layers.values(), 1):
             pen.draw(axes, plot, mark, window, order)
     return sheet
@@ -157,7 +162,11 @@ def _add_legend(sheet: Sheet, figure: Figure, pen: Pen, room: float) -> None:
 
 
 def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
-    x, y = to_axis_coordinates(plot, box[:2], box[2:]).T
+    x, y = box[:2], box[2:]
+    for axis, set_scale in (plot.x, axes.set_xscale), (plot.y, axes.set_yscale):
+        if axis.log:
+            set_scale("log", nonpositive="mask")
+    axes.minorticks_off()
     axes.set_xlim(*(x[::-1] if plot.x.inverted else x))
     axes.set_ylim(*(y[::-1] if plot.y.inverted else y))
     axes.set_autoscale_on(False)
@@ -193,5 +202,7 @@ def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
 
 
 def _set_ticks(side: Any, axis: PlotAxis, limits: tuple[float, float], room: float, upright: bool) -> None:
-    found = ticks(axis, min(limits), max(limits), room / 0.9, upright) if axis.shown else []
-    side.set_ticks([min(max(at, min(limits)), max(limits)) for at, _ in found], [text for _, text in found])
+    low, high = sorted(limits)
+    first, last = axis.forward((low, high)).tolist()
+    found = ticks(axis, first, last, room / 0.9, upright) if axis.shown else []
+    side.set_ticks([min(max(axis.backward(at), low), high) for at, _ in found], [text for _, text in found])

@@ -20,8 +20,13 @@ _VECTOR_DPI = 72
 
 
 @contextmanager
-def _sheet(
-    figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, missing: set[str], pixels: float = 0
+def sheet_of(
+    figure: Figure,
+    zoom: Mapping[str, Box],
+    setup: PageSetup,
+    missing: set[str],
+    pixels: float = 0,
+    kind: type[Sheet] = Sheet,
 ) -> Iterator[Sheet]:
     """It adds to `missing` the letters that no font has."""
     theme = DARK if setup.dark else LIGHT
@@ -30,7 +35,7 @@ def _sheet(
         settings = style(theme, setup.points, families(figure))
         missing |= lacking(figure)
     with own_matplotlib(settings):
-        yield laid_out(figure, zoom if setup.zoom else {}, setup, theme, pixels)
+        yield laid_out(figure, zoom if setup.zoom else {}, setup, theme, pixels, kind)
 
 
 def save(
@@ -40,7 +45,7 @@ def save(
     setup.check(suffix)
     missing: set[str] = set()
     dpi, pixels = (setup.dpi, setup.pixels[0] * setup.pixels[1]) if suffix == "png" else (_VECTOR_DPI, 0)
-    with _sheet(figure, zoom, setup, missing, pixels) as sheet:
+    with sheet_of(figure, zoom, setup, missing, pixels) as sheet:
         sheet.savefig(stream, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
     return missing
 
@@ -52,7 +57,7 @@ def save_pages(
     missing: set[str] = set()
     pages = PdfPages(stream, metadata=_UNDATED["pdf"])
     for figure in figures:
-        with _sheet(figure, zoom, setup, missing) as sheet:
+        with sheet_of(figure, zoom, setup, missing) as sheet:
             pages.savefig(sheet, dpi=_VECTOR_DPI)
     # Fonts are embedded on closing, and their type is read from the settings then.
     with own_matplotlib({"pdf.fonttype": 42}):

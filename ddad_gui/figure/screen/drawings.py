@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -230,8 +230,8 @@ def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
 
 
 def _image(plot: Plot, mark: Image) -> Drawing:
-    rows, columns = mark.values.shape
-    colours = np.ascontiguousarray(mark.scale.rgba(mark.values))
+    rows, columns = mark.values.shape[:2]
+    colours = np.ascontiguousarray(mark.colours)
     image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888).convertToFormat(
         QImage.Format.Format_ARGB32_Premultiplied
     )
@@ -240,14 +240,21 @@ def _image(plot: Plot, mark: Image) -> Drawing:
     def paint(painter: QPainter, window: Viewport) -> None:
         start, stop = window.pixels(corners)
         cell = (stop - start) / (columns, rows)
+        dots = np.abs(stop - start) * painter.device().devicePixelRatioF()
+        if mark.scale is None and 1 <= dots[0] < columns:
+            # A painter skips pixels when it shrinks an image, which would break up a picture's type.
+            size = QSize(*np.ceil(dots).astype(int).tolist())
+            shrunk = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+            painter.drawImage(QRectF(*start, *(stop - start)), shrunk)
+            return
         # Only the cells in view are drawn, which keeps a deep zoom within Qt's fixed-point range.
         edges = (np.array([[0, 0], [window.width, window.height]]) - start) / cell
         first = np.clip(np.floor(edges.min(0)), 0, (columns, rows))
-        size = np.clip(np.ceil(edges.max(0)), 0, (columns, rows)) - first
-        if size.all():
+        seen = np.clip(np.ceil(edges.max(0)), 0, (columns, rows)) - first
+        if seen.all():
             painter.setRenderHint(_ANTIALIASING, False)
             painter.setTransform(QTransform(cell[0], 0, 0, cell[1], *(start + first * cell)), combine=True)
-            painter.drawImage(QRectF(0, 0, *size), image, QRectF(*first, *size))
+            painter.drawImage(QRectF(0, 0, *seen), image, QRectF(*first, *seen))
 
     return paint
 

@@ -60,7 +60,7 @@ def filling(workspace: Workspace, algorithm: str) -> Edit | None:
     inputs = readers[algorithm](workspace) if algorithm in readers else None
     if inputs is None:
         return None
-    files = workspace.of_kind(kind_of(algorithm))
+    files = workspace.of_kind(kind_of(algorithm, workspace))
     trained = sum(not each.test for each in files) or None
     return lambda later: later.with_settings(CALCULATOR, algorithm=algorithm, instances=trained, **inputs)
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 from ddad_gui.studies.alignment.settings import ALIGNMENT
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.mwis.settings import GREEDY_MWIS
+from ddad_gui.studies.own.settings import OWN, script_in
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Workspace
@@ -14,7 +15,7 @@ from engine.instances import Kind
 
 MOST_STACKED = 8
 DUALS = "duals"
-FAMILIES = {"mwis": GREEDY_MWIS, "alignment": ALIGNMENT}
+FAMILIES = {"mwis": GREEDY_MWIS, "alignment": ALIGNMENT, "own": OWN}
 """Every parameterised algorithm, by the name that projects save."""
 _TITLES = {name: tunable.study.subject for name, tunable in FAMILIES.items()}
 
@@ -190,8 +191,8 @@ CALCULATOR = Study(
 )
 
 
-def kind_of(family: str) -> Kind:
-    return "costs" if family == DUALS else cast(Kind, FAMILIES[family].study.kind)
+def kind_of(family: str, workspace: Workspace) -> Kind:
+    return "costs" if family == DUALS else cast(Kind, FAMILIES[family].study.kind_in(workspace))
 
 
 def _borrowed(settings: "ProofSettings | CurveSettings") -> Sequence[Study[Any, Any]]:
@@ -200,7 +201,8 @@ def _borrowed(settings: "ProofSettings | CurveSettings") -> Sequence[Study[Any, 
 
 def _follow(study: Study[Any, Any], families: Sequence[str], workspace: Workspace) -> Workspace:
     """A study whose own class has no instances turns to one that has."""
-    loaded = [name for name in families if workspace.of_kind(kind_of(name))]
+    usable = (name for name in families if name != "own" or script_in(workspace))
+    loaded = [name for name in usable if workspace.of_kind(kind_of(name, workspace))]
     if not loaded or workspace.settings(study).family in loaded:
         return workspace
     return workspace.with_settings(study, family=loaded[0])
@@ -246,7 +248,7 @@ PROOF: Study[ProofSettings, ProofView] = Study(
     subject="The proof",
     help="Count the cells and sign patterns of your instances, and search them for a shattered set.",
     panel="Sample complexity",
-    kind=lambda settings: kind_of(settings.family),
+    kind=lambda workspace: kind_of(workspace.settings(PROOF).family, workspace),
     scope="all",
     borrows=_borrowed,
     follow=lambda workspace: _follow(PROOF, list(FAMILIES), workspace),
@@ -275,7 +277,7 @@ CURVE: Study[CurveSettings, CurveView] = Study(
     subject="Learning curve",
     help="The gap between training and test that your instances really show, under each bound.",
     panel="Sample complexity",
-    kind=lambda settings: kind_of(settings.family),
+    kind=lambda workspace: kind_of(workspace.settings(CURVE).family, workspace),
     scope="all",
     borrows=_borrowed,
     follow=lambda workspace: _follow(CURVE, [*FAMILIES, DUALS], workspace),

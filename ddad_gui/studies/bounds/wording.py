@@ -12,3 +12,6 @@ def gap_text(gap: float, limit: float) -> str:
 def captioned(*sentences: str) -> str:
     """Those that are not empty, each with its full stop."""
     return " ".join(sentence.removesuffix(".") + "." for sentence in sentences if sentence)
+
+
+NO_BOUNDARIES = "A worst-case bound needs the algorithm to declare its BOUNDARIES."

@@ -59,7 +59,7 @@ def _map(scene: SpaceScene, colour_bar: bool = True) -> Plot:
         cursor.values(scene),
         scale if colour_bar else replace(scale, label=""),
         space.family.defaults,
-        lines.layers() if lines else {},
+        space.over_map() | (lines.layers() if lines else {}),
     )
 
 

@@ -107,6 +107,10 @@ class Space(ABC, Generic[Instance, Outcome]):
         """Layers to go under the pieces, such as an optimum."""
         return {}
 
+    def over_map(self) -> dict[str, Mark]:
+        """Layers to go over the regions' colours."""
+        return {}
+
     @property
     def start(self) -> Place | None:
         """Where the cursor is at first. None is in the best part."""

@@ -99,6 +99,7 @@ def summary_lines(scene: TunedScene) -> list[str]:
 def json(scene: TunedScene) -> dict[str, Any]:
     result, files = scene.result, scene.request.instances
     tuning, optimum = result.tuning, result.tuning.optimum
+    interval = result.guarantee.interval and [end + result.problem.floor for end in result.guarantee.interval]
 
     def means(trial: Trial) -> dict[str, Any]:
         return {"point": list(trial.point), "train": trial.train, "test": trial.test}
@@ -127,5 +128,5 @@ def json(scene: TunedScene) -> dict[str, Any]:
             for file, utility in zip(files, tuning.recommended.by_file.tolist(), strict=True)
         ],
         "splits": [asdict(split) for split in result.splits or ()],
-        "guarantee": {"line": result.guarantee_line, **asdict(result.guarantee)},
+        "guarantee": {"line": result.guarantee_line, **asdict(result.guarantee), "interval": interval},
     }

@@ -76,7 +76,7 @@ class Tuned(Surveyed):
 
     @property
     def guarantee_line(self) -> str:
-        return guarantee_text(self.guarantee, self.measure, self.tunable.file_noun)
+        return guarantee_text(self.guarantee, self.measure, self.tunable.file_noun, least=self.problem.floor)
 
     def split_gains(self) -> list[float]:
         """For each repeated split, the held-out mean, less the baseline's on the same files."""
@@ -100,7 +100,7 @@ def run(
 
     whole = surveyed(survey(problem.family, problem.files, work.wrapping(surveyed), cache.get))
     tuning = tune(whole.survey, whole.train, whole.test, work)
-    notices = (*problem.notices, *_notices(tuning))
+    notices = (*problem.notices, *_notices(problem, tuning))
     repeatable = request.settings.repeats and len(whole.survey.scored) >= FEWEST_TO_SPLIT
     return Tuned(
         tunable,
@@ -130,20 +130,22 @@ def _guarantee(result: Surveyed, tuning: Tuning[Any], work: Work) -> Guarantee:
     if found.steps and len(result.train) > _FEWEST_TO_MEASURE:
         refinement = refine(found, result.train, work)
         spread = Spread.of(refinement.distinct()[0]) if refinement.complete else None
-    utilities = tuning.recommended.by_file
+    utilities = tuning.recommended.by_file - result.problem.floor
     train, test = (utilities[list(files)].tolist() for files in (result.train, result.test))
     return for_mean(structure_of(found), found.family.utility_limit(), train, test, spread)
 
 
-def _notices(tuning: Tuning[Any]) -> Iterator[str]:
+def _notices(problem: TuningProblem, tuning: Tuning[Any]) -> Iterator[str]:
     found, ours = tuning.survey, number(tuning.recommended.train, 6)
     total = len(found.duals) + len(found.undefined)
     if found.undefined:
         measure = found.family.utility_name
         yield f"Left out {len(found.undefined)} of {total} instances, whose {measure} is undefined."
     if not found.exact:
-        sampled = sum(not dual.exact for dual in found.duals)
-        yield f"Sampled {sampled} of {total} instances, so a better value may lie between the samples."
+        sampled = [dual.instance for dual in found.duals if not dual.exact]
+        yield f"Sampled {len(sampled)} of {total} instances, so a better value may lie between the samples."
+        if why := problem.why_sampled(sampled[0]):
+            yield f"The first of them: {why}"
     elif not tuning.confirmed:
         promised = number(tuning.optimum.value, 6)
         yield f"The best piece promises {promised}, but running the algorithm in it gives {ours}, as shown."

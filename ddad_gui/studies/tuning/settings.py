@@ -39,6 +39,10 @@ class TuningProblem:
     label: Callable[[Any], str] | None = None
     """Names an instance within its file, where a file can hold several."""
     notices: Sequence[str] = ()
+    why_sampled: Callable[[Any], str | None] = lambda _: None
+    """Given an instance whose partition is not exact."""
+    floor: float = 0
+    """Where the range of the utility starts. The Family's limit is its width."""
     setup: str = ""
     """The fixed settings that a caption must state, such as "Global alignment with BLOSUM62"."""
 

@@ -27,14 +27,11 @@ def _gaps(scene: CurveScene) -> list[tuple[str, str]]:
 
 
 def _needs(scene: CurveScene) -> list[tuple[str, str]]:
-    delta = scene.view.delta
-    return [
-        ("To train on", count_at_most(scene.result.worst.instances(USEFUL_SHARE, delta))),
-        (
-            "Or held out",
-            count_at_most(gaps.instances_for(lambda size: gaps.hoeffding(size, delta), USEFUL_SHARE)),
-        ),
-    ]
+    delta, worst = scene.view.delta, scene.result.worst
+    held_out = count_at_most(gaps.instances_for(lambda size: gaps.hoeffding(size, delta), USEFUL_SHARE))
+    if worst is None:
+        return [("Held out", held_out)]
+    return [("To train on", count_at_most(worst.instances(USEFUL_SHARE, delta))), ("Or held out", held_out)]
 
 
 def _inspect(scene: CurveScene) -> Iterator[Block]:
@@ -44,13 +41,10 @@ def _inspect(scene: CurveScene) -> Iterator[Block]:
     if learning.limit:
         yield Heading(f"{learning.noun[1].capitalize()} for a gap of {about(USEFUL_SHARE * learning.limit)}")
         yield Facts(_needs(scene))
-    yield Heading("At this size")
-    yield Facts(
-        [
-            ("Boundaries k", count_at_most(learning.worst.structure.boundaries)),
-            ("Pseudo-dimension", f"≤ {count_at_most(learning.worst.dimension)}"),
-        ]
-    )
+    if worst := learning.worst:
+        boundaries, dimension = count_at_most(worst.structure.boundaries), count_at_most(worst.dimension)
+        yield Heading("At this size")
+        yield Facts([("Boundaries k", boundaries), ("Pseudo-dimension", f"≤ {dimension}")])
     if learning.limit and (fill := filling(scene.workspace, scene.settings.family)):
         yield Button(
             "Open in the calculator",

@@ -34,8 +34,10 @@ def bounds(learning: Learning, delta: float) -> dict[str, Drawn]:
     if limit is None:
         return {}
     sizes = curve.sizes.tolist()
-    worst = np.array([limit * learning.worst.gap(size, delta) for size in sizes])
-    found = {"worst_case": Drawn("worst case", worst, Role.QUATERNARY, "solid")}
+    found = {}
+    if learning.worst:
+        worst = np.array([limit * learning.worst.gap(size, delta) for size in sizes])
+        found["worst_case"] = Drawn("worst case", worst, Role.QUATERNARY, "solid")
     if curve.spreads:
         name = "data-dependent" + ("" if curve.spreads_complete else " (estimate)")
         key = "data_dependent" + ("" if curve.spreads_complete else "_estimate")
@@ -53,7 +55,7 @@ def headline(scene: CurveScene) -> str:
         f"With {learning.some(size)} to train on, the train–test gap in {learning.measure} averages "
         f"{about(gap, 2)}"
     )
-    if learning.limit is None:
+    if learning.limit is None or learning.worst is None:
         return start + "."
     bound = learning.limit * learning.worst.gap(size, scene.view.delta)
     if bound >= learning.limit:

@@ -6,6 +6,7 @@ from functools import partial
 
 from ddad_gui.studies.bounds.problems import borrowed_problem
 from ddad_gui.studies.bounds.settings import DUALS, FAMILIES, CurveSettings, CurveView
+from ddad_gui.studies.bounds.wording import NO_BOUNDARIES
 from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.matching.solving import solve_all
@@ -29,7 +30,7 @@ class Learning:
     files: int
     noun: tuple[str, str]
     measure: str
-    worst: WorstCase
+    worst: WorstCase | None
     limit: float | None
     """H, or None if there is none from which to draw a bound."""
     proviso: str = ""
@@ -93,6 +94,9 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
         if limit
         else f"The {family.utility_name} has no upper limit known in advance, so no bound applies."
     )
+    structure = structure_of(found)
+    if limit and not structure:
+        proviso = NO_BOUNDARIES
     if not found.exact:
         proviso = f"{proviso} Some partitions were sampled.".strip()
     learning = partial(
@@ -100,7 +104,7 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
         files=len(found.scored),
         noun=tunable.file_noun,
         measure=family.utility_name,
-        worst=WorstCase(structure_of(found)),
+        worst=WorstCase(structure) if structure else None,
         limit=limit,
         proviso=proviso,
         notices=notices,

@@ -49,11 +49,11 @@ def _shattering_blocks(proof: Proof) -> Iterator[Block]:
     if proof.search is None:
         yield Note(shattering.headline(proof))
         return
-    shattered = proof.search.shattered
+    shattered, upper = proof.search.shattered, proof.search.upper_bound
     yield Facts(
         [
             ("At least", f"{len(shattered.files)}, by search"),
-            ("At most", f"{count_at_most(proof.search.upper_bound)}, by counting"),
+            ("At most", "needs BOUNDARIES" if upper is None else f"{count_at_most(upper)}, by counting"),
         ]
     )
     if shattered.files:

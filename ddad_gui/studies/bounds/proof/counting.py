@@ -10,7 +10,7 @@ from ddad_gui.studies.bounds.proof.lanes import comparison, value_text
 from ddad_gui.studies.bounds.proof.result import Proof, ProofScene, bits, thresholds
 from ddad_gui.studies.bounds.proof.stack_line import LineStack
 from ddad_gui.studies.bounds.proof.stack_plane import PlaneStack
-from ddad_gui.studies.bounds.wording import captioned
+from ddad_gui.studies.bounds.wording import NO_BOUNDARIES, captioned
 from ddad_gui.studies.study import Chart, Drag, Listing
 from ddad_gui.workspace.state import Edit
 from engine.bounds.counting import patterns
@@ -28,6 +28,8 @@ def _drawing(scene: ProofScene) -> LineStack | PlaneStack:
 def sauer_bound(proof: Proof, size: int) -> str:
     """Φ(d_G, km). With constant pieces it bounds the sign patterns as well as the cells."""
     structure = proof.stack.structure
+    if structure is None:
+        return "needs BOUNDARIES"
     if structure.boundaries.exact is None:
         return count_at_most(Count(structure.log_cells(size)))
     return count_at_most(sauer(structure.boundary_dimension, structure.boundaries.exact * size))
@@ -50,6 +52,8 @@ def headline(scene: ProofScene) -> str:
 
 def caption(proof: Proof) -> str:
     structure, size = proof.stack.structure, len(proof.stacked)
+    if structure is None:
+        return captioned(proof.problem.setup, "Each cell has one pattern.", NO_BOUNDARIES)
     return captioned(
         proof.problem.setup,
         f"With k = {count_at_most(structure.boundaries)}, Sauer's lemma allows "

@@ -24,7 +24,7 @@ class Search:
     shattered: Shattered
     """Its files are places in the proof's list of instances."""
     searched: int
-    upper_bound: int
+    upper_bound: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,10 @@ def search(request: Request[ProofSettings], proof: Proof, work: Work, cache: Cac
 
     def look() -> Search:
         found = _survey(proof.problem, pool, work, cache)
-        return Search(shatter(found, work), len(found.scored), structure_of(found).pseudo_dimension())
+        structure = structure_of(found)
+        return Search(
+            shatter(found, work), len(found.scored), structure.pseudo_dimension() if structure else None
+        )
 
     keys = tuple(proof.problem.family.partition_key(each) for each in pool)
     return replace(proof, search=cache.get(("shattered", request.borrowed, keys), look))

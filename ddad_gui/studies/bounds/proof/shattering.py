@@ -21,14 +21,16 @@ _SEARCHING = "Searching for a shattered set…"
 def headline(proof: Proof) -> str:
     if proof.search is None:
         return _SEARCHING
-    size, upper = len(proof.search.shattered.files), count_at_most(proof.search.upper_bound)
+    size, bound = len(proof.search.shattered.files), proof.search.upper_bound
+    upper = "unknown" if bound is None else count_at_most(bound)
     if not size:
         return (
             f"No {proof.tunable.instance_noun[0]} was found to change its utility, so none is "
             f"shattered; the upper bound is {upper}."
         )
     shattered = f"{proof.some(size)} {'is' if size == 1 else 'are'} shattered"
-    return f"{shattered}, so at this size the pseudo-dimension is between {size} and {upper}."
+    extent = f"at least {size}" if bound is None else f"between {size} and {upper}"
+    return f"{shattered}, so at this size the pseudo-dimension is {extent}."
 
 
 def caption(proof: Proof, search: Search) -> str:

@@ -1,5 +1,6 @@
 """The study of learned duals, put together."""
 
+from dataclasses import asdict
 from typing import Any
 
 from ddad_gui.figure.theme import Role
@@ -56,15 +57,12 @@ def _summary(scene: LearnScene) -> str:
     result = scene.result
     means = [f"  {name:15}{value}" for name, value in _means(result)]
     heading = f"Mean over {verdict.where(result)}:"
-    return "\n".join([verdict.sentence(result), verdict.coverage(result), heading, *means, result.guarantee])
+    return "\n".join([verdict.headline(result), verdict.coverage(result), heading, *means, result.guarantee])
 
 
-def _json(scene: LearnScene) -> dict[str, Any]:
-    result = scene.result
+def _judged(result: Learned) -> dict[str, Any]:
     measures = "cold_scans", "warm_scans", "cold_seconds", "warm_seconds", "known", "vertices", "error"
     return {
-        "prediction": vars(result.duals),
-        "train": [day.name for day in result.days if not day.test],
         "test": [
             {"name": trial.day.name, "cost": trial.day.solution.cost}
             | {measure: getattr(trial, measure) for measure in measures}
@@ -72,8 +70,17 @@ def _json(scene: LearnScene) -> dict[str, Any]:
             if result.held_out
         ],
         "verdict": verdict.verdict(result),
-        "guarantee": result.guarantee,
     }
+
+
+def _json(scene: LearnScene) -> dict[str, Any]:
+    result = scene.result
+    return {
+        "prediction": asdict(result.duals),
+        "train": [day.name for day in result.days if not day.test],
+        **_judged(result),
+        "guarantee": result.guarantee,
+    } | ({"predictor": _judged(result.rival)} if result.rival else {})
 
 
 BEHAVIOUR = Behaviour(

@@ -65,6 +65,8 @@ class Learned:
     notices: tuple[str, ...]
     noise: tuple[NoiseTrial, ...] = ()
     """For the first few trials. It is measured once the rest is on show."""
+    rival: "Learned | None" = None
+    """The same, with the trials of the user's own predictor."""
 
     @property
     def held_out(self) -> bool:
@@ -98,7 +100,7 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
         duals = median_duals([day.solution for day in train])
     except InputError as refusal:
         raise InputError(". ".join([refusal.cause, *odd[:1]])) from refusal
-    solved = _solved(request, days)
+    solved = solved_days(request, days)
 
     def error(day: Day, inner: Work) -> float:
         try:
@@ -126,14 +128,14 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
     )
 
 
-def _solved(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int, Solved]:
+def solved_days(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int, Solved]:
     instances = {each.id: each for each in request.instances}
     maximize, centred = request.settings.maximize, shapes_differ([day.solution for day in days])
     return {day.id: Solved(costs_of(instances[day.id]), day.solution, maximize, centred) for day in days}
 
 
 def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: Cache) -> Learned:
-    solved = _solved(request, result.days)
+    solved = solved_days(request, result.days)
     tried = [solved[trial.day.id] for trial in result.trials]
 
     def measure() -> list[NoiseTrial]:

@@ -70,6 +70,19 @@ def sentence(result: Learned) -> str:
     return f"Training only, so no verdict: on {on} learned duals take {scans}, which flatters them."
 
 
+def headline(result: Learned) -> str:
+    if result.rival is None:
+        return sentence(result)
+    scans, time = (
+        [number(1 - _saved(each, measure), 2) for each in (result.rival, result)]
+        for measure in ("scans", "seconds")
+    )
+    return (
+        f"On {where(result)}, your predictor takes {time[0]} times a cold start's time, predicting included, "
+        f"and {scans[0]} times its row scans. The medians take {time[1]} and {scans[1]} times."
+    )
+
+
 def coverage(result: Learned) -> str:
     known, vertices = int(result.each("known").sum()), int(result.each("vertices").sum())
     learned = f"The duals are the medians of {count(len(result.train), 'training instance')}"
@@ -92,9 +105,16 @@ def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column
         "cold": Points(cold, places, COLD, size=size, symbol="square", label="Cold start"),
         "warm": Points(warm, places, WARM, size=size, label="From the learned duals"),
     }
+    longest = max(cold.max(), warm.max())
+    if result.rival:
+        own = factor * result.rival.each(f"warm_{measure}")
+        layers["own"] = Points(
+            own, places, Role.TERTIARY, size=size, symbol="diamond", label="From your predictor"
+        )
+        longest = max(longest, own.max())
     named = tags([trial.day.name for trial in result.trials], 18)
     names = {float(place): "" if column else name for place, name in enumerate(named)}
-    x = PlotAxis(label, (0, 1.08 * max(cold.max(), warm.max()) or 1), integer=measure == "scans")
+    x = PlotAxis(label, (0, 1.08 * longest or 1), integer=measure == "scans")
     y = PlotAxis("", (-0.6, len(places) - 0.4), ticks=names, inverted=True)
     return Plot(measure, layers, x, y, column=column)
 
@@ -105,7 +125,7 @@ def _figure(scene: LearnScene) -> Figure:
         _pairs_plot(result, "scans", 1, "Row scans", 0),
         _pairs_plot(result, "seconds", 1000, "Time in ms", 1),
     ]
-    return Figure(plots, sentence(result), caption=coverage(result))
+    return Figure(plots, headline(result), caption=coverage(result))
 
 
 def _under(scene: LearnScene, pointer: Pointer) -> WarmTrial | None:

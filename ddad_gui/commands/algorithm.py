@@ -1,0 +1,45 @@
+"""What only `ddad explore` takes: an algorithm, and the choice of its parameters."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ddad_gui.studies.own.opening import choosing, with_script
+from ddad_gui.studies.own.script import Script
+from ddad_gui.workspace.state import Workspace
+from engine.errors import InputError
+from engine.work import Work
+
+
+def add_algorithm(command: ArgumentParser) -> None:
+    group = command.add_argument_group("algorithm")
+    group.add_argument("algorithm", metavar="ALGORITHM.py", type=Path, help="Your Python file, which is run.")
+    group.add_argument("--generate", metavar="N", type=int, help="Make N instances with its generate(rng).")
+    group.add_argument(
+        "--range",
+        nargs=3,
+        metavar=("NAME", "LO", "HI"),
+        action="append",
+        help="Another range than it declares.",
+    )
+    group.add_argument(
+        "--fix", nargs=2, metavar=("NAME", "VALUE"), action="append", help="Hold a parameter at one value."
+    )
+    group.add_argument(
+        "--reads",
+        choices=("graph", "costs", "sequences"),
+        help="What the files hold, where that is in doubt.",
+    )
+
+
+def script_of(arguments: Namespace, work: Work) -> Script:
+    given = arguments.algorithm
+    return given if isinstance(given, Script) else Script.open(Path(given), work)
+
+
+def with_algorithm(workspace: Workspace, script: Script, arguments: Namespace) -> Workspace:
+    try:
+        ranges = {name: [float(low), float(high)] for name, low, high in arguments.range or ()}
+        fixed = {name: float(value) for name, value in arguments.fix or ()}
+    except ValueError:
+        raise InputError("--range and --fix take a parameter's name, and then numbers") from None
+    return choosing(with_script(workspace, script), ranges, fixed)

@@ -1,0 +1,43 @@
+"""A figure that is handed to the user, to be restyled with matplotlib."""
+
+import io
+
+from matplotlib.figure import Figure as Sheet
+from matplotlib.ticker import MaxNLocator
+
+from ddad_gui.figure.model import Figure
+from ddad_gui.figure.page import PageSetup
+from ddad_gui.figure.paper.saving import sheet_of
+from ddad_gui.figure.theme import DARK, LIGHT, Role
+
+_SCREEN_DPI = 130
+
+
+class LiveSheet(Sheet):
+    def _repr_png_(self) -> bytes:
+        """Jupyter shows a plain Figure only once pyplot has been used."""
+        stream = io.BytesIO()
+        self.savefig(stream, format="png", dpi=_SCREEN_DPI)
+        return stream.getvalue()
+
+
+def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
+    """Its numbered axes get matplotlib's own ticks, which follow a change of range or scale."""
+    theme = DARK if setup.dark else LIGHT
+    with sheet_of(figure, {}, setup, set(), pixels=1, kind=LiveSheet) as sheet:
+        for plot, axes in zip(figure.plots, sheet.axes, strict=False):
+            # Ticks that are made later would take the user's settings, and not match.
+            axes.tick_params(
+                labelsize=0.9 * setup.points, colors=theme[Role.MUTED], grid_color=theme[Role.GRID]
+            )
+            for axis, side, set_scale in (
+                (plot.x, axes.xaxis, axes.set_xscale),
+                (plot.y, axes.yaxis, axes.set_yscale),
+            ):
+                if axis.shown and axis.ticks is None:
+                    set_scale("log", nonpositive="mask") if axis.log else set_scale("linear")
+                    if axis.integer and not axis.log:
+                        side.set_major_locator(MaxNLocator("auto", integer=True))
+        assert isinstance(sheet, LiveSheet)
+        sheet.set_dpi(_SCREEN_DPI)
+        return sheet

@@ -1,0 +1,21 @@
+"""The axes on which a user's own `draw` works."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+_INCHES, _DPI = (3.7, 3.7), 250
+
+
+def sketch(draw: Callable[[Any], object]) -> Any:
+    """Give a drawing as RGBA pixels, bottom row first. Only the process that runs it needs matplotlib."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    figure = Figure(_INCHES, _DPI, layout="constrained")
+    canvas, axes = FigureCanvasAgg(figure), figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    draw(axes)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[::-1].copy()

@@ -1,0 +1,1 @@
+"""DDAD from Python, which is installed as the module `ddad`. It imports no Qt."""

@@ -1,0 +1,81 @@
+"""Putting an algorithm and its instances into a workspace."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ddad_gui.studies.own.script import Script
+from ddad_gui.studies.own.settings import EXPLORE, shows_script
+from ddad_gui.workspace.state import Instance, Workspace
+from engine.errors import InputError
+from engine.formats.reading import Reading, Source
+from engine.instances import OwnData
+from engine.work import Work
+
+USUAL_COUNT = 20
+
+
+def generated(count: int, seed: int) -> list[Instance]:
+    """Only the seeds are kept, so the instances follow any change to `generate`."""
+    description = f"Simulated by generate(rng), seed {seed}"
+    return [Instance(f"instance {at + 1}", OwnData.seeded(seed, at), description) for at in range(count)]
+
+
+def with_script(workspace: Workspace, script: Script) -> Workspace:
+    """A new version of the same file keeps the user's ranges and view, unless it declares other ranges."""
+    old = workspace.settings(EXPLORE)
+    if old.script and (old.script.path, old.script.parameters) == (script.path, script.parameters):
+        return workspace.with_settings(EXPLORE, script=script)
+    return workspace.afresh(EXPLORE).with_settings(EXPLORE, script=script, parameters=script.parameters)
+
+
+def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> Workspace:
+    """Show an algorithm on the instances that suit it best, made by itself if there are no others."""
+    workspace = with_script(workspace, script)
+    seeded = {each.id for each in workspace.instances if getattr(each.data, "seed", ())}
+    generates = "generate" in script.functions
+    if seeded and (files_follow or not generates):
+        workspace = workspace.removing(seeded)
+    if generates and not files_follow and not workspace.of_kind("own"):
+        workspace = workspace.adding(generated(USUAL_COUNT, 0))
+    own = "load" in script.functions or workspace.of_kind("own") or not workspace.instances
+    if own or not workspace.of_kind(workspace.settings(EXPLORE).reads):
+        workspace = workspace.with_settings(
+            EXPLORE, reads="own" if own else workspace.instances[-1].data.kind
+        )
+    return workspace if shows_script(workspace) else workspace.showing(EXPLORE)
+
+
+def sources_for(
+    script: Script, sources: Sequence[Source], reading: Reading, work: Work
+) -> tuple[Sequence[Source], Reading]:
+    """Files go to the algorithm as they stand if it has a `load`, or if they are JSON."""
+    from engine.formats.load import expand
+
+    if "load" in script.functions:
+        return sources, replace(reading, kind="own")
+    in_json = [each for each in expand(sources, [], work) if _is_json(each)]
+    return (in_json, replace(reading, kind="own")) if in_json and not reading.kind else (sources, reading)
+
+
+def _is_json(source: Source) -> bool:
+    if source.path is None:
+        return (source.text or "").lstrip().startswith(("[", "{"))
+    return Path(source.path).suffix.lower() == ".json"
+
+
+def choosing(
+    workspace: Workspace, ranges: Mapping[str, Sequence[float]], fixed: Mapping[str, float]
+) -> Workspace:
+    """The first two parameters that are not fixed are free."""
+    parameters = {each.name: each for each in workspace.settings(EXPLORE).parameters}
+    for name in {*ranges, *fixed} - {*parameters}:
+        raise InputError(f"There is no parameter “{name}”. The algorithm has {', '.join(parameters)}.")
+    free = [name for name in parameters if name not in fixed][:2]
+    for name in ranges.keys() - free:
+        raise InputError(f"{name} is not free, so it takes no range. Fix a parameter that comes before it.")
+    for name, each in parameters.items():
+        low, high = map(float, ranges.get(name, (each.low, each.high)))
+        value = float(fixed.get(name, each.value))
+        parameters[name] = replace(each, low=low, high=high, value=value, free=name in free)
+    return workspace.with_settings(EXPLORE, parameters=tuple(parameters.values()))

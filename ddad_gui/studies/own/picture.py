@@ -1,0 +1,48 @@
+"""The user's own drawing of the outcome at the cursor, beside the parameter space."""
+
+from dataclasses import replace
+from textwrap import wrap
+
+import numpy as np
+
+from ddad_gui.figure.marks import Image, Mark, Text
+from ddad_gui.figure.model import NO_AXIS, Figure, Plot
+from ddad_gui.figure.paper.sketch import sketch
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.explorer.charts import SidePlot
+from ddad_gui.studies.explorer.wording import point_text
+from ddad_gui.studies.own.space import OwnScene
+from engine.errors import AlgorithmError
+
+_KEY = "outcome"
+
+
+def _frame(scene: OwnScene) -> Plot | None:
+    if "draw" not in scene.result.script.functions:
+        return None
+    side = replace(NO_AXIS, range=(0, 1))
+    return Plot(_KEY, {}, side, side, equal_aspect=True, grid=False)
+
+
+def _drawing(scene: OwnScene, point: tuple[float, ...]) -> Mark:
+    space = scene.result
+    try:
+        return Image(space.family.picture(space.instance, point, sketch, scene.work), (0, 1, 0, 1), None)
+    except AlgorithmError as error:
+        # A slip in `draw` should not take the pieces away.
+        lines = [part for line in str(error).splitlines() for part in wrap(line, 44)][:12]
+        return Text(0.02, 0.9 - 0.07 * np.arange(len(lines)), lines, Role.BAD, anchor=(0, 0.5))
+
+
+def _overlay(scene: OwnScene, figure: Figure) -> Figure:
+    space, frame = scene.result, _frame(scene)
+    if frame is None or not space.partition.finished:
+        return figure
+    point, outcome = cursor.cursor(scene).point[: len(space.axes)], cursor.outcome(scene)
+    drawing = scene.memo((_drawing, outcome), lambda: _drawing(scene, point))
+    title = f"At {point_text(space.axes, point, 5)}"
+    return figure.replacing(replace(figure.plot(_KEY), layers={"drawing": drawing}, title=title))
+
+
+BESIDE = SidePlot(_frame, _overlay)

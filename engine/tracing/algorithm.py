@@ -1,0 +1,134 @@
+"""A user's algorithm: the names that its file defines, and the faults of its code."""
+
+import linecache
+import math
+import sys
+import traceback
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from engine.errors import AlgorithmError
+from engine.tracing.trace import SourceLine, source_line
+
+
+def failing_line(error: BaseException, files: Collection[str]) -> tuple[str, SourceLine] | None:
+    """The innermost line of the user's own that an exception passed through."""
+    own = [(frame.f_code.co_filename, number) for frame, number in traceback.walk_tb(error.__traceback__)]
+    own = [place for place in own if place[0] in files]
+    return (own[-1][0], source_line(*own[-1])) if own else None
+
+
+def blamed(error: BaseException, files: Collection[str], context: str = "") -> AlgorithmError:
+    cause = f"{type(error).__name__}: {getattr(error, 'msg', None) or error}".removesuffix(": ") + context
+    place = failing_line(error, files)
+    if isinstance(error, SyntaxError) and error.filename and error.filename in files and error.lineno:
+        place = error.filename, source_line(error.filename, error.lineno)
+    if place is None:
+        return AlgorithmError(cause, file=next((Path(file).name for file in files), None))
+    return AlgorithmError(
+        f"{cause}\n    {place[1].text}".rstrip(), file=Path(place[0]).name, line=place[1].number
+    )
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """What an algorithm says of itself."""
+
+    ranges: Mapping[str, tuple[float, float]]
+    defaults: Mapping[str, Mapping[str, float]]
+    summary: str
+    """The first line of its docstring."""
+    utility_name: str
+    utility_range: tuple[float, float] | None
+    functions: frozenset[str]
+    """The names of those that it defines."""
+
+
+@dataclass(frozen=True, eq=False)
+class Algorithm:
+    run: Callable[..., Any]
+    utility: Callable[[Any, Any], Any]
+    declarations: Declarations
+    generate: Callable[[Any], Any] | None = None
+    load: Callable[[Path], Any] | None = None
+    boundaries: Callable[[Any], int] | None = None
+    draw: Callable[[Any, Any, Any], object] | None = None
+
+    @staticmethod
+    def of(names: Mapping[str, Any]) -> "Algorithm":
+        """Check the names that an algorithm's file defines."""
+        for name, example in _REQUIRED.items():
+            if names.get(name) is None:
+                raise AlgorithmError(f"An algorithm needs {example}.")
+        functions = {name: names.get(name) for name in ("run", "utility", "generate", "load", "draw")}
+        for name in (name for name, function in functions.items() if function and not callable(function)):
+            raise AlgorithmError(f"“{name}” must be a function.")
+        if not isinstance(names["PARAMETERS"], Mapping) or not names["PARAMETERS"]:
+            raise AlgorithmError(f"An algorithm needs {_REQUIRED['PARAMETERS']}.")
+        ranges = {str(name): checked_range(name, ends) for name, ends in names["PARAMETERS"].items()}
+        limits, count = names.get("UTILITY_RANGE"), names.get("BOUNDARIES")
+        declarations = Declarations(
+            ranges,
+            _checked_defaults(names.get("DEFAULTS") or {}, ranges),
+            str(names.get("__doc__") or "").strip().partition("\n")[0].removesuffix("."),
+            str(names.get("UTILITY_NAME") or "utility"),
+            None if limits is None else checked_range("the utility", limits),
+            frozenset(name for name, function in functions.items() if function),
+        )
+        boundaries = count if count is None or callable(count) else lambda _: count
+        given: dict[str, Any] = {**functions, "boundaries": boundaries}
+        return Algorithm(declarations=declarations, **given)
+
+    @staticmethod
+    def from_source(source: str, file: str) -> "Algorithm":
+        """Run a file's text as a module. Modules beside the file can be imported."""
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        module = sys.modules["ddad_algorithm"] = ModuleType("ddad_algorithm")
+        module.__file__ = file
+        if Path(file).is_absolute() and Path(file).is_file():
+            sys.path.insert(0, str(Path(file).parent))
+        try:
+            exec(compile(source, file, "exec"), vars(module))
+            return Algorithm.of(vars(module))
+        except AlgorithmError as error:
+            error.file = Path(file).name
+            raise
+        except (Exception, SystemExit) as error:
+            raise blamed(error, [file]) from None
+
+
+_REQUIRED = {
+    "PARAMETERS": 'PARAMETERS, with a range for each, as in {"rho": (0, 3)}',
+    "run": "a function run(instance, **parameters)",
+    "utility": "a function utility(instance, outcome)",
+}
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def checked_range(name: str, ends: Any) -> tuple[float, float]:
+    if not (
+        isinstance(ends, tuple | list) and len(ends) == 2 and all(map(_is_finite, ends)) and ends[0] < ends[1]
+    ):
+        raise AlgorithmError(
+            f"The range of {name} must be two finite numbers, the lower first, not {ends!r}."
+        )
+    return float(ends[0]), float(ends[1])
+
+
+def _checked_defaults(given: Any, ranges: Collection[str]) -> dict[str, dict[str, float]]:
+    if not (isinstance(given, Mapping) and all(isinstance(each, Mapping) for each in given.values())):
+        raise AlgorithmError('DEFAULTS must name each setting, as in {"usual": {"rho": 1}}.')
+    for title, values in given.items():
+        for name in (name for name, value in values.items() if name not in ranges or not _is_finite(value)):
+            raise AlgorithmError(f"The default “{title}” must give a number to a parameter, unlike “{name}”.")
+    return {
+        str(title): {name: value if type(value) is int else float(value) for name, value in values.items()}
+        for title, values in given.items()
+    }
