@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import ddad
 from PySide6.QtCore import QEventLoop, QTimer
 
 import resources
@@ -35,6 +36,7 @@ def main():
     command = [Path(sys.executable).with_name("ddad"), "example", EXAMPLES[0].name, "--plot", "command.pdf"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     assert Path("window.pdf").read_bytes() == Path("command.pdf").read_bytes()
+    assert ddad.example("knapsack").to_dict()["exact"]
     print("The installed app opens an example and exports it.")
 
 

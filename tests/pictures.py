@@ -1,5 +1,6 @@
 """Draws the gallery's thumbnails and the README's screenshot:  python -m tests.pictures"""
 
+import contextlib
 import io
 import os
 import tempfile
@@ -13,6 +14,7 @@ from ddad_gui.shell.application import start
 from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from resources import FOLDER
+from tests.test_manual import follow
 
 SCREENSHOT_EXAMPLE = "mwis-plane"
 
@@ -35,6 +37,14 @@ def thumbnails():
             picture.save(FOLDER / "examples" / f"{example.name}-{theme}.png", optimize=True)
 
 
+def first_picture():
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        follow("README.md")
+        picture = Image.open("hiring.png").convert("RGB")
+        picture.thumbnail((1100, 1100), Image.Resampling.LANCZOS)
+        picture.quantize(256).save(FOLDER.parent / "docs" / "hiring.png", optimize=True)
+
+
 def screenshot():
     window = start([])
     window.resize(1360, 800)
@@ -47,6 +57,7 @@ def screenshot():
 
 if __name__ == "__main__":
     thumbnails()
+    first_picture()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
         screenshot()

@@ -1,10 +1,12 @@
-"""The manual's links lead somewhere, and its table of the lectures agrees with the gallery."""
+"""The manual's links lead somewhere, its code runs, and its table of the lectures agrees with the gallery."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
+from ddad_gui.cli import main
 from ddad_gui.studies.catalogue import EXAMPLES
 
 ROOT = Path(__file__).parents[1]
@@ -22,6 +24,32 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), anchor
+
+
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def follow(page):
+    """Do as a page says, in the current folder. A block with PARAMETERS is the algorithm's file."""
+    commands = [shlex.split(line)[1:] for block in blocks(page, "sh") for line in block.splitlines()]
+    for code in blocks(page, "python"):
+        if "PARAMETERS =" in code:
+            Path(commands[0][1]).write_text(code, "utf-8")
+        else:
+            exec(code, {})
+    return [main(words) for words in commands]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/adding-an-algorithm.md", "docs/commands.md"])
+def test_the_code_of_the_manual_runs_and_is_exact(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert not any(follow(page))
+    printed = capsys.readouterr()
+    assert printed.out
+    assert "ampled" not in printed.out + printed.err
+    assert any(path.suffix in (".pdf", ".png") for path in tmp_path.iterdir())
 
 
 def test_each_result_of_the_lectures_names_examples_that_show_it():

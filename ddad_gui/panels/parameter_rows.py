@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
@@ -48,7 +47,7 @@ class ParameterRows(Editor):
             tick: QWidget = label(f"{name} range", wrap=False)
             if len(self._value) > 1:
                 tick = box = described(QCheckBox(without_mnemonic(name)), name, self.setting.help)
-                box.clicked.connect(partial(self._tick, line))
+                box.clicked.connect(lambda free, line=line: self._tick(line, free))
             self._grid.addWidget(tick, line, 0)
             self.ticks.append(tick)
             self.fields.append({})

@@ -84,8 +84,9 @@ class Stage(QFrame):
 
     def show_fault(self, text: str) -> None:
         """Over the last good figure, which stays in view while the user mends their code."""
-        self.fault.say([text])
+        self.fault.say([f"{text}\nThe figure below is the last that worked."])
         self.veil()
+        styled(self._veil, "")
 
     def show_frame(self, frame: Frame) -> None:
         old, self.frame = self.frame, frame
@@ -129,7 +130,7 @@ class Stage(QFrame):
 
     def veil(self) -> None:
         """Fade what is shown, since it no longer answers to the controls."""
-        self._veil.setVisible(self.frame is not None)
+        styled(self._veil, "veil").setVisible(self.frame is not None)
         self._veil.raise_()
         self.fault.raise_()
 

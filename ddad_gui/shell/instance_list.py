@@ -19,7 +19,7 @@ KIND_TITLES: dict[Kind, str] = {
     "costs": "Cost matrices",
     "graph": "Graphs",
     "sequences": "Sequences",
-    "own": "For your algorithm",
+    "own": "Your own",
 }
 
 _ID = Qt.ItemDataRole.UserRole

@@ -21,8 +21,14 @@ _KEY = "outcome"
 def _frame(scene: OwnScene) -> Plot | None:
     if "draw" not in scene.result.script.functions:
         return None
-    side = replace(NO_AXIS, range=(0, 1))
-    return Plot(_KEY, {}, side, side, equal_aspect=True, grid=False)
+    return Plot(
+        _KEY,
+        {},
+        replace(NO_AXIS, range=(0, 1)),
+        replace(NO_AXIS, range=(0, 1.1)),
+        equal_aspect=True,
+        grid=False,
+    )
 
 
 def _drawing(scene: OwnScene, point: tuple[float, ...]) -> Mark:
@@ -41,8 +47,8 @@ def _overlay(scene: OwnScene, figure: Figure) -> Figure:
         return figure
     point, outcome = cursor.cursor(scene).point[: len(space.axes)], cursor.outcome(scene)
     drawing = scene.memo((_drawing, outcome), lambda: _drawing(scene, point))
-    title = f"At {point_text(space.axes, point, 5)}"
-    return figure.replacing(replace(figure.plot(_KEY), layers={"drawing": drawing}, title=title))
+    title = Text(0.5, 1.05, [f"At {point_text(space.axes, point, 5)}"], size=13, fit=(1, 0.1))
+    return figure.over(_KEY, {"drawing": drawing, "place": title})
 
 
 BESIDE = SidePlot(_frame, _overlay)

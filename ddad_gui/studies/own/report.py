@@ -37,10 +37,10 @@ def _breakpoint_blocks(scene: OwnScene) -> list[Block]:
     )
     if flip is None or flip.line is None:
         return []
-    what = "{} and {} change places".format(*flip.rivals) if flip.rivals else "a comparison flips"
+    what = "{} and {} change places".format(*flip.rivals) if flip.rivals else "A comparison flips"
     blocks: list[Block] = [
         Heading("Breakpoint"),
-        Note(f"In line {flip.line.number}, {what}."),
+        Note(f"{what} in line {flip.line.number}:"),
         _code(flip.line.text),
     ]
     before, after = beside[0].outcome.key, beside[-1].outcome.key

@@ -59,8 +59,8 @@ def reason(partition: TracedPartition) -> str | None:
     extent = (
         "Sampled" if share > 1 - 1e-9 else f"Sampled on {percent(share)} of the {whole} and exact on the rest"
     )
-    where = f" in line {escape.line.number}, “{shortened(escape.line.text, 90)}”" if escape.line else ""
-    return f"{extent}, since {cause}{where}. {remedy}"
+    where = f" Line {escape.line.number}: “{shortened(escape.line.text, 110)}”." if escape.line else ""
+    return f"{extent}, since {cause}.{where} {remedy}"
 
 
 def outcome_text(outcome: Outcome) -> str:

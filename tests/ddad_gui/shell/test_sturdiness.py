@@ -23,6 +23,7 @@ def held(user):
 
 @pytest.mark.timeout(240)
 def test_a_thousand_random_actions(user, tmp_path):
+    user.answer_with(None)
     """The fixture adds that no unexpected error was shown, and that closing mid-job leaks no thread."""
     monkey, levels = Monkey(user.window, tmp_path, seed=1), []
     for _ in range(4):

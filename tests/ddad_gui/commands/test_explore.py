@@ -1,0 +1,99 @@
+"""`ddad explore`, held against plain runs."""
+
+import json
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from resources import FOLDER
+
+KNAPSACK = FOLDER / "algorithms" / "knapsack.py"
+
+
+def write(body, more=""):
+    head = 'PARAMETERS = {"x": (0, 1), "y": (0, 4)}\nutility = lambda instance, outcome: outcome\n'
+    Path("mine.py").write_text(f"{head}def run(instance, x, y):\n    return {body}\n{more}")
+
+
+def test_tuning_beats_every_point_of_a_grid(ddad):
+    status, out, _ = ddad("explore", str(KNAPSACK), "--generate", "5", "--holdout", "0", "--json")
+    names = runpy.run_path(str(KNAPSACK))
+    instances = [names["generate"](np.random.default_rng((0, at))) for at in range(5)]
+    best = json.loads(out)["best"]
+    means = [
+        np.mean([names["utility"](each, names["run"](each, rho)) for each in instances])
+        for rho in (*best["point"], *np.linspace(0, 3, 300))
+    ]
+    assert status == 0
+    assert best["train"] == pytest.approx(means[0]) == max(means)
+
+
+@pytest.mark.parametrize(
+    ("file", "body", "expected"),
+    [
+        ("graph.col", "len(instance.nodes)", 12),
+        ("costs.csv", "int(instance.shape[0])", 5),
+        ("pair.fa", "len(instance[0])", 11),
+    ],
+)
+def test_files_come_as_the_usual_objects(ddad, file, body, expected):
+    write(body)
+    [region] = json.loads(ddad(f"explore mine.py {file} --json")[1])["regions"]
+    assert region["outcome"] == expected
+
+
+def test_load_gets_the_file_and_a_project_keeps_it(ddad):
+    write("int(x * y > instance)", "def load(path):\n    return len(path.read_text()) / 4\n")
+    Path("three.any").write_text("abc")
+    first = ddad("explore mine.py three.any --fix y 2 --range x 0 0.5 --json --project mine.ddad")[1]
+    assert [piece["range"] for piece in json.loads(first)["pieces"]] == [[0, 0.375], [0.375, 0.5]]
+    Path("three.any").unlink()
+    status, _, errors = ddad("plot mine.ddad --json")
+    assert (status, "--trust" in errors) == (1, True)
+    assert ddad("plot mine.ddad --json --trust")[1] == first
+
+
+def test_a_sampled_result_names_the_line_and_the_remedy(ddad):
+    write("int(x * y > 1)")
+    answer = json.loads(ddad("explore mine.py costs.csv --json")[1])
+    assert not answer["exact"]
+    assert "Line 4: “return int(x * y > 1)”. Fix one of the two" in answer["reason"]
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ("", "No guarantee"),
+        ("UTILITY_RANGE = (-1, 1)", "is at least 0."),
+        ("UTILITY_RANGE = (-1, 0.5)", "outside UTILITY_RANGE"),
+    ],
+)
+def test_a_guarantee_needs_a_declared_range(ddad, more, expected):
+    write("int(x > instance)", f"generate = lambda rng: rng.uniform(0, 0.5)\n{more}")
+    assert expected in "".join(ddad("explore mine.py --generate 40 --fix y 0 --repeats 0")[1:])
+
+
+def test_a_declared_k_that_the_pieces_disprove_is_refused(ddad):
+    write("int(9.5 * x)", "generate = lambda rng: 0\nBOUNDARIES = 1")
+    assert "too few" in ddad("explore mine.py --generate 2 --fix y 0")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("", 2, "a PATH is required"),
+        ("costs.csv --fix z 1", 2, "no parameter “z”"),
+        ("costs.csv --fix x 1 --fix y 1", 2, "must be free"),
+        ("costs.csv --range x 2 1", 2, "from a lower value"),
+        ("costs.csv --range x a b", 2, "numbers"),
+        ("--generate 2", 1, "needs a function generate"),
+        ("costs.csv graph.col", 1, "different kinds"),
+        ("costs.csv --data mine.py", 1, "one of the inputs"),
+    ],
+)
+def test_refusals(ddad, words, status, message):
+    write("0")
+    answer = ddad(f"explore mine.py {words}")
+    assert (answer[0], message in answer[2]) == (status, True), answer

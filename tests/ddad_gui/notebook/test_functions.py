@@ -1,0 +1,108 @@
+"""The module `ddad`."""
+
+import json
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+
+from ddad_gui.cli import main
+from ddad_gui.commands.parser import COMMANDS
+from ddad_gui.notebook import ddad
+from tests.ddad_gui.helpers import write_graph
+
+
+def over(limit, x):
+    return x > limit
+
+
+def near_half(limit, is_over):
+    return is_over == (limit < 0.5)
+
+
+def test_each_command_has_a_function_and_none_imports_qt():
+    assert {*COMMANDS, "plot", "example"} <= set(ddad.__all__)
+    code = "import sys, ddad; ddad.bounds('mwis', n=10).plot(); sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_keywords_are_the_flags(tmp_path, capsys):
+    path = write_graph(tmp_path / "graph.col")
+    main(["mwis", str(path), "--alpha", "0", "2", "--complement", "--json"])
+    assert ddad.mwis(path, alpha=(0, 2), complement=True).to_dict() == json.loads(capsys.readouterr().out)
+
+
+def test_objects_stand_in_for_files():
+    matrix = np.random.default_rng(0).integers(0, 99, (6, 8))
+    assert (
+        ddad.match(matrix, maximize=True).to_dict()["cost"]
+        == matrix[linear_sum_assignment(matrix, True)].sum()
+    )
+    assert ddad.align("kitten", "sitting", model="edit", at=(1, 1)).to_dict()["score"] == 3
+    assert len(ddad.mwis([nx.path_graph(size) for size in range(2, 7)]).to_dict()["files"]) == 5
+
+
+def test_a_tuning_is_short_and_shows_itself():
+    tuned = ddad.tune(over, [0.1, 0.4, 0.6, 0.9], {"x": (0, 1)}, near_half, test=[0.2, 0.8])
+    assert tuned.to_dict()["best"] == {"point": [0.5], "train": 1, "test": 1}
+    assert len(repr(tuned)) < 420
+    assert tuned._repr_png_().startswith(b"\x89PNG")
+    assert all(tuned.plot(name).axes for name in tuned.figures)
+    assert "best" in ddad.tune(over, [0.1], {"x": (0, 1)}, near_half).to_dict()
+
+
+def test_a_log_axis_is_one_in_the_data_s_own_units():
+    [axes, *_] = ddad.bounds("mwis", n=100).plot().axes
+    assert axes.get_xscale() == "log"
+    assert max(np.max(line.get_xdata()) for line in axes.lines) > 1000
+
+
+def test_a_predictor_is_judged_beside_the_medians():
+    rng = np.random.default_rng(0)
+    days = rng.uniform(0, 100, (8, 40, 40)) + rng.uniform(0, 100, (8, 1, 40))
+    seen = []
+
+    def oracle(past, today):
+        seen.append([day.name for day in past])
+        solved = ddad.match(today.costs).to_dict()
+        return solved["row_duals"], solved["column_duals"]
+
+    result = ddad.learn(days, oracle)
+    answer = result.to_dict()
+    assert seen == [answer["train"]] * 2
+    for ours, medians in zip(answer["predictor"]["test"], answer["test"], strict=True):
+        assert ours["error"] < 1e-9 < medians["error"]
+        assert ours["warm_scans"] < medians["warm_scans"]
+    assert "your predictor" in repr(result)
+    assert "From your predictor" in [text.get_text() for text in result.plot().legends[0].texts]
+
+
+def test_an_interrupt_stops_it_and_leaves_it_usable():
+    def interrupted(limit, x):
+        if type(x) is not float:
+            raise KeyboardInterrupt
+        return 0
+
+    with pytest.raises(KeyboardInterrupt):
+        ddad.partition(interrupted, 0, {"x": (0, 1)}, near_half)
+    assert "max" not in globals()
+    assert ddad.partition(over, 0.3, {"x": (0, 1)}, near_half).to_dict()["exact"]
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: ddad.match([[1]], maximise=True), TypeError, "maximize"),
+        (lambda: ddad.mwis(nx.path_graph(2), alpha=(1,)), ddad.InputError, "2 numbers"),
+        (lambda: ddad.mwis(7), ddad.InputError, "NetworkX"),
+        (lambda: ddad.bounds("tsp"), ddad.InputError, "must be one of"),
+        (lambda: ddad.match([[1]]).plot("pie"), ddad.InputError, "Choose from"),
+        (lambda: ddad.learn(np.ones((4, 2, 2)), lambda *_: 3), ddad.InputError, "must return"),
+    ],
+)
+def test_refusals(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
