@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ddad_gui.workspace.settings import Setting, declared
+from ddad_gui.workspace.settings import Numbers, Setting, declared
 
 _PLACEHOLDERS = {int: "N", float: "X"}
 
@@ -35,6 +35,8 @@ def add_flags(group: _ActionsContainer, settings: Iterable[Setting]) -> None:
             options["metavar"] = "FILE"
         elif setting.type is bool:
             options |= {"action": "store_const", "const": not setting.default}
+        elif setting.type == Numbers:
+            options |= {"nargs": "+", "type": float, "metavar": ("X", "Y")}
         elif setting.parts:
             options |= {
                 "nargs": len(setting.parts),

@@ -30,7 +30,13 @@ DASHES: dict[Dash, tuple[float, ...]] = {
 """Lengths on and off, in line widths."""
 
 # The ends of these maps glare over a large area, or hide the lines drawn on them.
-_USED_PARTS = {"viridis": (0.06, 0.94), "viridis_r": (0.06, 0.94), "magma": (0.12, 0.97)}
+_USED_PARTS = {
+    "viridis": (0.06, 0.94),
+    "viridis_r": (0.06, 0.94),
+    "magma": (0.12, 0.97),
+    "RdBu": (0.13, 0.87),
+    "Blues": (0.2, 0.9),
+}
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -44,7 +50,7 @@ class Scale:
     low: float
     high: float
     label: str = ""
-    colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "tab20", "mist"] = "viridis"
+    colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "Blues", "tab20", "mist"] = "viridis"
     """The map "mist" is one grey that fades into the paper of either theme, as a ground for other marks."""
     integer: bool = False
     """Its colour bar has ticks at whole numbers only."""

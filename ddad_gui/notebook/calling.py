@@ -1,7 +1,7 @@
 """Running a subcommand on keywords, in place of a command line."""
 
 from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from os import PathLike, fspath
 from typing import Any, NoReturn
 
@@ -27,9 +27,11 @@ def _typed(action: Action, value: Any) -> Any:
     if action.choices and value not in action.choices:
         raise ValueError(f"it must be one of {', '.join(action.choices)}")
     if isinstance(action.nargs, int) and action.nargs and convert:
-        if len(value) != action.nargs:
+        if not isinstance(value, Sized) or len(value) != action.nargs or not isinstance(value, Iterable):
             raise ValueError(f"it takes {action.nargs} numbers")
         return list(map(convert, value))
+    if action.nargs == "+" and convert:
+        return list(map(convert, value if isinstance(value, Iterable) else [value]))
     if convert is int and int(value) != value:
         raise ValueError("it takes a whole number")
     # A setting that is read from a file may be given as its value instead.
@@ -48,7 +50,9 @@ def _set(arguments: Namespace, parser: ArgumentParser, keyword: str, value: Any)
         known = ", ".join(each[2:].removeprefix("no-").replace("-", "_") for each in flags if each[1] == "-")
         raise TypeError(f"{arguments.command}() takes no keyword {keyword!r}. It takes {known}.")
     if action.nargs == 0:
-        if bool(value) == (f"--{flag}" in flags):
+        if value not in (True, False):
+            raise InputError(f"{keyword} must be True or False, not {value!r}.")
+        if value == (f"--{flag}" in flags):
             setattr(arguments, action.dest, action.const)
     elif isinstance(value, Mapping) and keyword in ("range", "fix", "role", "relabel"):
         pairs = ((name, *each) if keyword == "range" else (name, each) for name, each in value.items())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ddad_gui.notebook.calling import call
@@ -73,12 +74,13 @@ def tune(
     )
 
 
-def explore(algorithm: AnyPath, instances: Any = None, **flags: Any) -> Result:
+def explore(algorithm: AnyPath | ModuleType, instances: Any = None, **flags: Any) -> Result:
     """Run an algorithm's file, on all cores. `instances` is a path, or a list of paths or of objects.
 
     `range` and `fix` are dicts by parameter, as in range={"rho": (0, 1)}.
     """
-    return _on("explore", "own", instances, flags, algorithm=Path(algorithm))
+    path = algorithm.__file__ or "" if isinstance(algorithm, ModuleType) else algorithm
+    return _on("explore", "own", instances, flags, algorithm=Path(path))
 
 
 def match(costs: Any, **flags: Any) -> Result:

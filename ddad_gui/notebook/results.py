@@ -1,7 +1,7 @@
 """What the functions of `ddad` return."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from ddad_gui.commands.answer import plain
@@ -55,14 +55,18 @@ class Result:
         """A matplotlib Figure. `page` takes the page flags, as in size="slide" or headline=False."""
         from ddad_gui.figure.paper.live import live_sheet
 
+        known = [each.name for each in fields(PageSetup)]
+        for keyword in page.keys() - known:
+            raise TypeError(f"plot() takes no keyword {keyword!r}. It takes {', '.join(known)}.")
         shown = self._drawn(name)
         if not isinstance(shown, Figure):
             raise InputError(f"“{name}” is a table, which table() gives.")
         return live_sheet(shown, changed(self._setup, **page))
 
     def table(self, name: str | None = None) -> list[dict[str, Any]]:
-        """The rows of a table, or the numbers behind a figure. A data frame can be made from them."""
-        table = as_table(self._drawn(name))
+        """The rows of the first table, or of the table or figure named. They can make a data frame."""
+        tables = (each.name for each in self._answer.exhibits if not isinstance(each, Chart))
+        table = as_table(self._drawn(name or next(tables, None)))
         return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
     def __str__(self) -> str:

@@ -140,7 +140,10 @@ class Form(QWidget):
 
 
 def form_of(
-    get: Callable[[], Any], put: Callable[[Any, Hashable], None], browse: Browse | None = None
+    get: Callable[[], Any],
+    put: Callable[[Any, Hashable], None],
+    browse: Browse | None = None,
+    offered: Callable[[Setting], bool] = lambda _: True,
 ) -> Form:
     """A form for one dataclass of settings, which `put` replaces."""
 
@@ -150,7 +153,10 @@ def form_of(
             form.refresh()
 
         return Binding(
-            setting, lambda: getattr(get(), setting.name), set_value, lambda: setting.applies(get())
+            setting,
+            lambda: getattr(get(), setting.name),
+            set_value,
+            lambda: offered(setting) and setting.applies(get()),
         )
 
     form = Form([bind(setting) for setting in declared(get())], browse)

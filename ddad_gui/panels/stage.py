@@ -97,7 +97,10 @@ class Stage(QFrame):
         )
         self._veil.hide()
         self.fault.say(())
-        titles = {each.name: (each.title, each.hint or f"Show “{each.title}”.") for each in answer.exhibits}
+        titles = {
+            each.name: (each.title, each.hint or f"Show “{each.title}”.")
+            for each in answer.listed(frame.scene.chart)
+        }
         self.exhibits.offer(titles, frame.scene.chart)
         self.exhibits.setVisible(len(titles) > 1)
         words = content if isinstance(content, Table) else content.figure

@@ -54,10 +54,15 @@ class InstanceList(QWidget):
         self.reread = button(
             "How it was read…", "See how this file was read, and overrule it.", self._reread_current
         )
-        self._split = form_of(lambda: host.workspace.split, self._set_split)
+        self._splits_costs = False
+        self._split = form_of(
+            lambda: host.workspace.split,
+            self._set_split,
+            offered=lambda setting: setting.name == "seed" or self._splits_costs,
+        )
         self._marked = button(
-            "Split again",
-            "Drop your own marks, and split by share and seed.",
+            "Drop my marks",
+            "Forget which instances you marked as train or test.",
             lambda: self._set_split(host.workspace.split, None),
         )
         new_button = button("New…", "Generate seeded instances.")
@@ -83,7 +88,10 @@ class InstanceList(QWidget):
             ". ".join(filter(None, [size_of(current.data), current.description])) if current else ""
         )
         self.reread.setVisible(bool(current and current.sources and current.data.kind != "own"))
-        self._split.setVisible(any(len(workspace.of_kind(kind)) >= FEWEST_TO_SPLIT for kind in KIND_TITLES))
+        study = STUDIES.get(workspace.study)
+        request = study.request(workspace) if study else None
+        self._split.setVisible(bool(request and len(request.instances) >= FEWEST_TO_SPLIT))
+        self._splits_costs = bool(current and current.data.kind == "costs")
         self._split.refresh()
         self._marked.setVisible(bool(workspace.marked))
 
@@ -113,11 +121,12 @@ class InstanceList(QWidget):
             group.setFont(0, font)
             group.setFirstColumnSpanned(True)
             for each, name in zip(instances, tags([each.name for each in instances], 200), strict=True):
-                mark = "" if len(instances) == 1 and not each.test else "test" if each.test else "train"
+                marked = workspace.has_marks(kind) and (len(instances) > 1 or each.test)
+                mark = ("test" if each.test else "train") if marked else ""
                 self._items[each.id] = item = QTreeWidgetItem(group, [f"  {name}", mark])
                 item.setData(0, _ID, [each.id])
                 item.setToolTip(0, tooltip(f"{each.name}\n{size_of(each.data)}".strip()))
-                item.setToolTip(1, "Click to change between train and test.")
+                item.setToolTip(1, "Click to change between train and test." if mark else "")
                 item.setForeground(
                     1, self.palette().link() if each.test else self.palette().placeholderText()
                 )

@@ -1,7 +1,7 @@
 """Guarantees as sentences."""
 
-from engine.bounds.guarantee import USEFUL_SHARE, Guarantee, Obstacle
-from engine.words import about, at_least, at_most, confidence, count, count_at_most
+from engine.bounds.guarantee import Guarantee, Obstacle
+from engine.words import at_least, at_most, confidence, count
 
 OBSTACLES: dict[Obstacle, str] = {
     "no limit": "no limits on the utility are known in advance",
@@ -22,16 +22,9 @@ def guarantee_text(
     if guarantee.obstacle:
         return f"No guarantee: {OBSTACLES[guarantee.obstacle]}."
     assert guarantee.interval
-    (low, high), needed = guarantee.interval, guarantee.instances_needed or 0
-    remedy, width = "", about(USEFUL_SHARE * guarantee.limit)
-    # Sharing δ among bounds can leave the gap a little over the mark when there are enough already.
-    if (guarantee.gap or 0) > USEFUL_SHARE * guarantee.limit and needed > guarantee.instances:
-        kind = "test" if guarantee.held_out else "training"
-        remedy = f" Within ±{width} would take {count_at_most(needed)} {kind} {noun[1]}."
+    low, high = guarantee.interval
     if high == guarantee.limit if is_loss else low == 0:
-        return (
-            f"With {count(guarantee.instances, *noun)}, theory guarantees nothing of the {measure}.{remedy}"
-        )
+        return f"With {count(guarantee.instances, *noun)}, theory guarantees nothing of the {measure}."
     claim = f"at most {at_most(least + high)}" if is_loss else f"at least {at_least(least + low)}"
     level = confidence(guarantee.delta)
-    return f"With {level} confidence, the mean {measure} on new {noun[1]} is {claim}.{remedy}"
+    return f"With {level} confidence, the mean {measure} on new {noun[1]} is {claim}."

@@ -41,6 +41,13 @@ class Answer:
         """The figure or table of that name, or else the main one."""
         return next((each for each in self.exhibits if each.name == name), self.exhibits[0])
 
+    def listed(self, shown: str) -> list[Exhibit]:
+        return [
+            each
+            for each in self.exhibits
+            if each.name == shown or isinstance(each, Listing) or each.listed(self.result)
+        ]
+
     def scene(self, workspace: Workspace, work: Work = INLINE, chart: str | None = None) -> AnyScene:
         name = self.exhibit(chart or workspace.page(self.study).chart).name
         return Scene(self.study, self.request, self.result, workspace, name, work, self.kept)
@@ -61,7 +68,7 @@ class Answer:
 def _leaks(request: Request[Any]) -> list[str]:
     trained = {each.data.digest: each.name for each in request.train}
     copies = [each for each in request.test if each.data.digest in trained]
-    if not copies:
+    if not copies or request.holdout is not None:
         return []
     pair = f"{copies[0].name} is the same as {trained[copies[0].data.digest]}"
     return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]

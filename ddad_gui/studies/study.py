@@ -37,6 +37,8 @@ class Request(Generic[Settings]):
     """The selected instance, or all of the kind, as the study's scope says."""
     seed: int
     borrowed: tuple[tuple[str, Any], ...]
+    holdout: float | None = None
+    """The share to hold out, where the instances have no marks of their own."""
 
     @property
     def train(self) -> tuple[Instance, ...]:
@@ -116,6 +118,8 @@ class Chart(Generic[Settings, View, Result]):
     """What the user can do here, in a few words."""
     when: Callable[[Result], object] = _always
     """Whether a result has this figure."""
+    listed: Callable[[Result], object] = _always
+    """Otherwise it is offered only while it is on show, as after a button of the inspector's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +202,9 @@ class Study(Slot[Settings, View]):
                 return None
             instances = (selected,) if self.scope == "one" else workspace.of_kind(kind)
         borrowed = tuple((other.name, workspace.settings(other)) for other in self.borrows(settings))
-        return Request(settings, instances, workspace.split.seed, borrowed)
+        unmarked = kind and self.scope == "all" and not workspace.has_marks(kind)
+        holdout = workspace.split.holdout if unmarked else None
+        return Request(settings, instances, workspace.split.seed, borrowed, holdout)
 
 
 AnyStudy = Study[Any, Any]

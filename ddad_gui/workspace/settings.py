@@ -13,6 +13,7 @@ from engine.instances import Data
 
 Value = TypeVar("Value")
 Choices = Mapping[Any, str]
+Numbers = tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Options(TypedDict, total=False):
     control: bool
     flag: str
     per_instance: bool
+    kept: bool
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,13 @@ class Setting:
     """By default --the-name. Without dashes it is a positional argument, and "" is no flag."""
     per_instance: bool = False
     """It goes back to its default on another instance, and studies that borrow these settings omit it."""
+    kept: bool = False
+    """A view with no control outlasts a change of instances too."""
 
     @property
     def parts(self) -> tuple[type, ...]:
         """The types in a tuple, and () for any other value."""
-        is_row = get_origin(self.type) is tuple and not self.file and self.type != Parameters
+        is_row = get_origin(self.type) is tuple and not self.file and Ellipsis not in get_args(self.type)
         return get_args(self.type) if is_row else ()
 
     def applies(self, settings: Any) -> bool:
@@ -94,8 +98,9 @@ class Setting:
             check_parameters(value)
         if isinstance(self.choices, Mapping) and value not in self.choices:
             raise InputError(f"{self.label} must be one of {', '.join(map(str, self.choices))}.")
-        if self.parts or self.type in (int, float):
-            for number in value if self.parts else (value,):
+        several = self.parts or self.type == Numbers
+        if several or self.type in (int, float):
+            for number in value if several else (value,):
                 self._check_number(number)
         if self.ordered and any(low >= high for low, high in zip(value[::2], value[1::2], strict=True)):
             raise InputError(f"{self.label} must run from a lower value to a higher one.")

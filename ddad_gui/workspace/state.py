@@ -175,7 +175,7 @@ class Workspace:
         kept = {
             each.name: getattr(page.view, each.name)
             for each in declared(slot.view)
-            if each.control and not each.per_instance
+            if (each.control or each.kept) and not each.per_instance
         }
         return self._with_page(
             slot, settings=replace(page.settings, **defaults), view=slot.view(**kept), zoom={}
@@ -214,8 +214,14 @@ class Workspace:
         edited = (replace(each, **changes) if each.id == instance_id else each for each in self.instances)
         return replace(self, instances=tuple(edited))._split_again()
 
+    def has_marks(self, kind: Kind) -> bool:
+        """Tuning judges on nearly all the files, so only cost matrices are split unasked."""
+        return kind == "costs" or kind in self.marked
+
     def marking(self, ids: Collection[int], test: bool) -> "Workspace":
-        instances = tuple(replace(each, test=test) if each.id in ids else each for each in self.instances)
+        instances = tuple(
+            replace(each, test=test) if each.id in ids else each for each in self._split_again().instances
+        )
         marked = self.marked | {each.data.kind for each in instances if each.id in ids}
         return replace(self, instances=instances, marked=marked)
 
@@ -230,7 +236,7 @@ class Workspace:
         marks: dict[int, bool] = {}
         for kind in {each.data.kind for each in self.instances} - self.marked:
             group = self.of_kind(kind)
-            held = self.split.held_out(kind, len(group))
+            held = self.split.held_out(kind, len(group)) if self.has_marks(kind) else set()
             marks |= {each.id: not each.test for at, each in enumerate(group) if each.test != (at in held)}
         instances = (
             replace(each, test=marks[each.id]) if each.id in marks else each for each in self.instances

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.alignment import regions
 from engine.alignment.pairs import Pair
-from engine.alignment.scoring import EncodedPair, Features, Number, Scoring
+from engine.alignment.scoring import EncodedPair, Features, Mode, Number, Scoring
 from engine.alignment.table import co_optimals
-from engine.alignment.tools import EMBOSS, Tool, known_defaults
+from engine.alignment.tools import EMBOSS, MODES, Tool, known_defaults
 from engine.alignment.tracing import Alignment, trace
 from engine.arrays import Floats
 from engine.bounds import classes
@@ -61,6 +61,12 @@ class AlignmentFamily:
         near = [tuple(round(value * parts) / parts for value in point) for parts in (16, 64, 256)]
         wanted = point in near or optima(point)
         return point if point in near else next((each for each in near if optima(each) == wanted), point)
+
+    def in_other_modes(self) -> dict[Mode, "AlignmentFamily"]:
+        """The same weights in each other mode that the tool has."""
+        modes = MODES[self.tool] if self.scoring.model == "affine" else ()
+        others = (mode for mode in modes if mode != self.scoring.mode)
+        return {mode: replace(self, scoring=replace(self.scoring, mode=mode)) for mode in others}
 
     def utility(self, instance: Pair, outcome: Alignment) -> float | None:
         return outcome.accuracy

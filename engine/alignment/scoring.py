@@ -117,8 +117,15 @@ class Scoring:
 
     @property
     def axes(self) -> tuple[Axis, Axis]:
-        x_low, x_high, y_low, y_high = map(float, self.box)
-        return Axis(self.label(self.free[0]), x_low, x_high), Axis(self.label(self.free[1]), y_low, y_high)
+        """Other tools count the first space's cost into that of opening a gap."""
+        extend = None if "extend" in self.free else float(dict(self.settled).get("extend", 0))
+        across, up = (
+            Axis(
+                self.label(name), float(low), float(high), plus=("extend", extend) if name == "open" else None
+            )
+            for name, low, high in zip(self.free, self.box[::2], self.box[1::2], strict=True)
+        )
+        return across, up
 
     def label(self, name: str) -> str:
         return WEIGHTS[self.model][name].label

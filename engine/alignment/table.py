@@ -5,13 +5,15 @@ exclude each other, so every alignment is one path, and counting paths counts al
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
+from engine.alignment.lanes import INSERT
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import EncodedPair, Number, Scoring
+from engine.alignment.tracing import Alignment
 from engine.arrays import Bools, Floats, Ints
 from engine.compiling import kernel
 from engine.work import INLINE, Work
@@ -21,6 +23,9 @@ _UNREACHED = -(2**62)
 _LIMB_BITS = 48
 _FEWEST, _MOST, _LIMBS = range(3)
 """A tally of paths: the fewest and most correct pairs on any (-1 if there is no path), then their number."""
+_PARTNERS, _IS_DELETED, _IS_PAIRED, _SPAN = range(4)
+"""How many partners each letter of the first sequence has on optimal paths, and whether any deletes it;
+whether any pairs each letter of the second; and the latest start and the earliest end, as row and column."""
 _ADDITIONS_PER_CALL = 1 << 23
 
 
@@ -41,6 +46,18 @@ class CoOptimals:
     count: int
     accuracy: tuple[float, float] | None
     """The lowest and the highest Q among them."""
+    fates: Ints = field(compare=False, repr=False)
+    """What they do with each letter, in the rows that `_PARTNERS` and its fellows name."""
+
+    def changed_columns(self, alignment: Alignment) -> Bools:
+        """For each column of one of them, whether another lacks it."""
+        moves, (rows, columns) = np.frombuffer(alignment.moves, np.uint8), alignment.path[:-1].T
+        partners, deleted, paired, span = self.fates
+        # Only a local alignment can leave letters out.
+        row_left_out = (rows < span[0]) | (rows >= span[2])
+        column_left_out = (columns < span[1]) | (columns >= span[3])
+        row_changes = (partners[rows] + deleted[rows] > 1) | row_left_out
+        return np.asarray(np.where(moves == INSERT, (paired[columns] > 0) | column_left_out, row_changes))
 
 
 def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> FilledTable:
@@ -68,6 +85,8 @@ def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Wor
     # Two rows take turns, and the extra column of the first holds the total.
     tallies = np.zeros((2, width + 2, 3, _LIMBS + 2), np.int64)
     tallies[..., _MOST] = -1
+    fates = np.zeros((_SPAN + 1, max(rows, width, 3) + 1), np.int64)
+    fates[_SPAN, 2:4] = rows, width
     best = 0
 
     def advance(frontier: Ints, top: int, bottom: int) -> None:
@@ -85,7 +104,7 @@ def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Wor
         row = bottom
         while row > top or row == 0:
             work.report(1 - row / max(rows, 1), "Counting co-optimal alignments")
-            row, full = _tally(*task, pair.partners, best, states, top, row, width, tallies)
+            row, full = _tally(*task, pair.partners, best, states, top, row, width, tallies, fates)
             if full:
                 tallies = np.pad(tallies, [(0, 0)] * 3 + [(0, 1 + tallies.shape[3] // 4)])
         if scoring.mode != "local" and top:
@@ -96,7 +115,7 @@ def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Wor
     if not count:  # nothing local scores above 0, which leaves the empty alignment
         count, fewest, most = 1, 0, 0
     total = pair.reference_pairs
-    return CoOptimals(count, (fewest / total, most / total) if total else None)
+    return CoOptimals(count, (fewest / total, most / total) if total else None, fates)
 
 
 def _task(
@@ -164,6 +183,7 @@ def _tally(
     row: int,
     width: int,
     tallies: Ints,
+    fates: Ints,
 ) -> tuple[int, bool]:
     """Hand each state's paths back to the states before it, from `row` up towards `top`.
 
@@ -192,6 +212,17 @@ def _tally(
                     0 < column < len(second) if state == DELETED else 0 < row < len(first)
                 ):
                     step, opening = space, gap
+                if state == PAIRED and row > 0:
+                    fates[_PARTNERS, from_row] += 1
+                    fates[_IS_PAIRED, from_column] = 1
+                elif state == DELETED and not ends:
+                    fates[_IS_DELETED, from_row] = 1
+                if local and starts:
+                    fates[_SPAN, 0] = max(fates[_SPAN, 0], from_row)
+                    fates[_SPAN, 1] = max(fates[_SPAN, 1], from_column)
+                if ends and state == PAIRED:
+                    fates[_SPAN, 2] = min(fates[_SPAN, 2], row)
+                    fates[_SPAN, 3] = min(fates[_SPAN, 3], column)
                 if starts:
                     full |= _add(paths, tallies[0, -1, 0], correct)
                 elif state == PAIRED or not ends:

@@ -12,13 +12,19 @@ from typing import Literal
 
 from engine.alignment.matrices import Matrix
 from engine.alignment.pairs import NUCLEOTIDE_CODES
-from engine.alignment.scoring import Number, Scoring, common_denominator
+from engine.alignment.scoring import Mode, Number, Scoring, common_denominator
 from engine.errors import InputError
 from engine.partition.family import Point
 
 Tool = Literal["biopython", "needle", "water", "parasail"]
 
 EMBOSS = ("needle", "water")
+MODES: dict[Tool, tuple[Mode, ...]] = {
+    "biopython": ("global", "ends-free", "local"),
+    "parasail": ("global", "ends-free", "local"),
+    "needle": ("ends-free", "global"),
+    "water": ("local",),
+}
 
 _BLAST_GAPS = {"BLOSUM62": (11, 1), "BLASTP": (11, 1), "BLASTN": (5, 2)}
 _SHARED_MATRICES = {

@@ -1,6 +1,7 @@
 """An alignment as the text of a file."""
 
 from engine.alignment.tracing import Alignment
+from engine.arrays import Bools, Floats
 
 _WIDTH = 60
 
@@ -13,9 +14,7 @@ def fasta(alignment: Alignment) -> str:
 
 
 def clustal(alignment: Alignment) -> str:
-    names = ["_".join(name.split()) for name in _names(alignment)]
-    if names[0] == names[1]:  # readers of this format take equal names for one sequence
-        names = [f"{name}_{number}" for number, name in enumerate(names, 1)]
+    names = _single_words(alignment)
     margin = max(map(len, names)) + 6
     top, bottom = alignment.rows
     marks = "".join("*" if upper == lower else " " for upper, lower in zip(top, bottom, strict=True))
@@ -24,6 +23,22 @@ def clustal(alignment: Alignment) -> str:
         rows = zip([*names, ""], (top, bottom, marks), strict=True)
         lines += ["", *(name.ljust(margin) + row[start : start + _WIDTH] for name, row in rows)]
     return "\n".join(lines) + "\n"
+
+
+def stockholm(alignment: Alignment, stability: Floats, changed: Bools) -> str:
+    """Stability is written as HMMER's posteriors are: 0 is under 5%, 1 to 9 are tenths, * is 95% or more."""
+    tenths = "".join("." if share != share else "0123456789*"[int(10 * share + 0.5)] for share in stability)
+    ties = "".join("x" if each else "." for each in changed)
+    names = [name.lstrip("#") or "unnamed" for name in _single_words(alignment)]
+    rows = zip([*names, "#=GC stability", "#=GC co_optimal"], [*alignment.rows, tenths, ties], strict=True)
+    margin = max(*map(len, names), len("#=GC co_optimal")) + 2
+    return "\n".join(["# STOCKHOLM 1.0", *(name.ljust(margin) + row for name, row in rows), "//"]) + "\n"
+
+
+def _single_words(alignment: Alignment) -> list[str]:
+    """Readers of the interleaved formats take equal names for one sequence."""
+    names = ["_".join(name.split()) for name in _names(alignment)]
+    return names if names[0] != names[1] else [f"{name}_{number}" for number, name in enumerate(names, 1)]
 
 
 def _names(alignment: Alignment) -> list[str]:

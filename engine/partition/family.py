@@ -23,6 +23,13 @@ class Axis:
     high: float
     binary: bool = False
     """Whether a value that is recommended should be a multiple of 1/2ᵏ rather than a short decimal."""
+    plus: tuple[str, float | None] | None = None
+    """What its users count into it: a name, and a value or else None for that of the other axis."""
+
+    @property
+    def title(self) -> str:
+        """What the coordinate is, in its users' terms."""
+        return f"{self.name} − {self.plus[0]}" if self.plus else self.name
 
 
 @dataclass(frozen=True, eq=False)

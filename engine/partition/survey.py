@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -111,11 +111,29 @@ class Survey(Generic[Instance]):
 
     def measure(self, point: Point, work: Work = INLINE) -> Floats:
         """Each dual's utility, from running the algorithm. This is right on a boundary too."""
+        if point not in self._measured:
+            self._measured[point] = np.array(work.map(partial(self._run, point), self.duals), np.float64)
+        return self._measured[point]
 
-        def utility(dual: DualFunction[Instance], inner: Work) -> float | None:
-            return self.family.utility(dual.instance, self.family.run(dual.instance, point, inner))
+    def score(self, point: Point, files: Sequence[int], work: Work = INLINE) -> Floats:
+        """These files' utilities, with the algorithm run only where the pieces do not settle them."""
+        values = np.zeros(len(self.duals))
+        read, depths = (values, values) if self.steps else self.overlay.at(point)
+        for index in np.flatnonzero(self.weights(files)).tolist():
+            dual = self.duals[index]
+            if isinstance(steps := dual.function, Steps):
+                value, settled = steps.values[steps.interval_at(point[0])], not steps.on_break(point[0])
+            else:
+                value, settled = read[index], depths[index] > TOLERANCE
+            values[index] = value if settled and dual.exact else self._run(point, dual, work)
+        return self.by_file(values)[list(files)]
 
-        return np.array(work.map(utility, self.duals), np.float64)
+    @cached_property
+    def _measured(self) -> dict[Point, Floats]:
+        return {}
+
+    def _run(self, point: Point, dual: DualFunction[Instance], work: Work) -> float | None:
+        return self.family.utility(dual.instance, self.family.run(dual.instance, point, work))
 
     def on_boundary(self, point: Point, files: Sequence[int]) -> bool:
         """Whether the point lies on a boundary that an exact partition of one of these files has."""

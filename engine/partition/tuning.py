@@ -1,7 +1,7 @@
 """The best parameters for some training files, and how they fare on files held out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 from math import floor, log
@@ -50,6 +50,12 @@ class Tuning(Generic[Instance]):
     defaults: dict[str, Trial]
     comparisons: dict[str, Comparison]
     """The recommended value against each default on the test files, if there are any."""
+
+    def led_by(self, name: str, point: Point, work: Work = INLINE) -> "Tuning[Instance]":
+        """With one more default, which comes first."""
+        trial, test = try_point(self.survey, point, self.train, self.test, work), list(self.test)
+        first = {name: compare(self.recommended.by_file[test], trial.by_file[test])} if test else {}
+        return replace(self, defaults={name: trial, **self.defaults}, comparisons=first | self.comparisons)
 
     @property
     def better_defaults(self) -> list[str]:

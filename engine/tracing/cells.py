@@ -23,6 +23,7 @@ class Cell(ABC):
     def __init__(self, part: Part) -> None:
         self.x, self.y = parts.middle(part)
         """The probe."""
+        self.reach = max(abs(x) for x, _ in part), max(abs(y) for _, y in part)
         self.noting = True
         """While it is false, comparisons are answered but cut nothing."""
         self.leaning = 0

@@ -18,13 +18,15 @@ from typing import Any
 import numpy as np
 
 from engine.tracing.cells import Interval
-from engine.tracing.polynomials import Polynomial, evaluate, product
+from engine.tracing.polynomials import Polynomial, evaluate, product, real_roots
 from engine.tracing.trace import TRACE, Cause, Escape
 from engine.tracing.traced import Traced
 
 _NOISE = 1e-13
 """Coefficients that differ by a smaller share of their size are equal, and were only rounded apart."""
 _HIGHEST_DEGREE = 10
+LARGEST_EXPONENT = 700.0
+"""A little further, doubles overflow or lose their digits on the way to 0."""
 _log = math.log
 
 
@@ -77,6 +79,8 @@ class Form(Traced):
     # NumPy calls the next three on the members of an array of objects.
     def exp(self) -> Any:
         if type(self) is Affine:
+            if abs(self.c) > LARGEST_EXPONENT:
+                return math.exp(self.escaping("overflow"))
             return Exponential(math.exp(self.c), self.a, self.b, self.mark)
         return math.exp(self.escaping("form"))
 
@@ -118,7 +122,7 @@ class Affine(Form):
         return _combine(_add, self, other)
 
     def __mul__(self, other: Any) -> Any:
-        if type(other) is float or type(other) is int:
+        if type(other) is int or (type(other) is float and other - other == 0):
             return Affine(self.c * other, self.a * other, self.b * other, self.mark * other)
         return _combine(_multiply, self, other)
 
@@ -137,7 +141,7 @@ class Affine(Form):
         return _combine(_power, other, self)
 
     def compare(self, other: Any) -> Any:
-        if type(other) is Affine:
+        if type(other) is Affine and self.mark and other.mark:
             return _sign_of_difference(self, other, self.c - other.c, abs(self.c))
         return _combine(_compare, self, other, plain=True)
 
@@ -154,11 +158,22 @@ class Exponential(Form):
     def value(self) -> float:
         return self.k * math.exp(min(self.a * TRACE.cell.x + self.b * TRACE.cell.y, 709))
 
+    def spread(self) -> float:
+        corners = [math.exp(min(self.a * x + self.b * y, 709)) for x, y in TRACE.cell.part]
+        return abs(self.k) * (max(corners) - min(corners))
+
+    def leaves_doubles(self, direction: int) -> bool:
+        """Whether it overflows at the probe, or with the direction −1 falls to 0. That is a boundary too."""
+        cell, level = TRACE.cell, direction * _log(abs(self.k))
+        if level + abs(self.a) * cell.reach[0] + abs(self.b) * cell.reach[1] < LARGEST_EXPONENT:
+            return False
+        return cell.sign(level - LARGEST_EXPONENT, direction * self.a, direction * self.b) > 0
+
     def scaled(self, factor: float, divisor: float = 1.0) -> "Exponential":
         return Exponential(self.k * factor / divisor, self.a, self.b, self.mark * factor / divisor)
 
     def __mul__(self, other: Any) -> Any:
-        if type(other) is float or type(other) is int:
+        if type(other) is int or (type(other) is float and other - other == 0):
             return Exponential(self.k * other, self.a, self.b, self.mark * other)
         return _combine(_multiply, self, other)
 
@@ -173,7 +188,7 @@ class Exponential(Form):
         return _combine(_divide, self, other)
 
     def __rtruediv__(self, other: Any) -> Any:
-        if type(other) is float or type(other) is int:
+        if type(other) is int or (type(other) is float and other - other == 0):
             return Exponential(other / self.k, -self.a, -self.b, self.mark and other / self.mark)
         return _combine(_divide, other, self)
 
@@ -194,6 +209,15 @@ class Ratio(Form):
 
     def value(self) -> float:
         return evaluate(self.above, TRACE.cell.x) / evaluate(self.below, TRACE.cell.x)
+
+    def spread(self) -> float:
+        (low, _), (high, _) = TRACE.cell.part
+        if len(self.below) > 1 and any(low <= pole <= high for pole in real_roots(self.below)):
+            return math.inf
+        values = [
+            evaluate(self.above, x) / evaluate(self.below, x) for x in np.linspace(low, high, 17).tolist()
+        ]
+        return max(values) - min(values)
 
     def scaled(self, factor: float, divisor: float = 1.0) -> "Ratio":
         above = tuple(each * factor / divisor for each in self.above)
@@ -258,11 +282,16 @@ def _sign_of_difference(one: Any, other: Any, level: float, size: float) -> floa
     if abs(across) > _NOISE * abs(one.a) or abs(up) > _NOISE * abs(one.b):
         return TRACE.cell.sign(level, across, up)
     if not (one.mark or other.mark):
-        return level if level == level else 0.0
+        return level
     return level if level and abs(level) >= _NOISE * size else _tie(one, other)
 
 
 def _compare_exponentials(one: Exponential, other: Exponential) -> float:
+    # One number that is beyond doubles still compares rightly with one that is not.
+    for direction in (1, -1) if TRACE.cell.noting else ():
+        beyond = (each.leaves_doubles(direction) if each.k else direction < 0 for each in (one, other))
+        if (one.k or other.k) and all(beyond):
+            TRACE.escaped("overflow")
     if not 0 < (ratio := one.k / other.k if other.k else 0) < math.inf:
         return (one.k > other.k) - (one.k < other.k)
     sign = _sign_of_difference(one, other, _log(ratio), 1.0)
@@ -316,7 +345,9 @@ def _multiply(one: Any, other: Any) -> Any:
     if type(one) is float:
         one, other = other, one
     if type(other) is float:
-        return one * other if type(one) is float else one.scaled(other)
+        if type(one) is float or math.isfinite(other):
+            return one * other if type(one) is float else one.scaled(other)
+        return other if one > 0 else -other
     mark = one.mark * other.mark
     if type(one) is type(other) is Exponential:
         return Exponential(one.k * other.k, one.a + other.a, one.b + other.b, mark)
@@ -329,6 +360,8 @@ def _multiply(one: Any, other: Any) -> Any:
 def _divide(one: Any, other: Any) -> Any:
     if type(other) is float:
         return one / other if type(one) is float else one.scaled(1.0, other)
+    if type(one) is float and not math.isfinite(one):
+        return one if other > 0 else -one
     if type(other) is Exponential and type(one) in (float, Exponential):
         return one / other
     if ratios := _ratios(one, other):
@@ -342,7 +375,7 @@ def _power(base: Any, exponent: Any) -> Any:
     if kinds == (float, float) or (kinds == (float, Affine) and base > 0):
         return base**exponent
     if kinds == (float, Affine) and base == 0:
-        return 0.0 ** (1 if exponent > 0 else -1)
+        return 0.0 if exponent > 0 else math.inf
     if kinds == (Exponential, float) and (base.k > 0 or exponent.is_integer()):
         return Exponential(base.k**exponent, base.a * exponent, base.b * exponent, base.mark * exponent)
     if kinds[1] is float and exponent.is_integer() and abs(exponent) <= _HIGHEST_DEGREE:
@@ -358,10 +391,14 @@ def _compare(one: Any, other: Any) -> float:
         return 0.0 if left == right else left - right
     for form in Affine, Exponential:
         if kinds <= {float, form}:
+            first: Any
+            second: Any
             first, second = (
                 form(each, 0.0, 0.0, 0.0) if type(each) is float else each for each in (one, other)
             )
-            return float(first.compare(second))
+            if form is Exponential:
+                return _compare_exponentials(first, second)
+            return _sign_of_difference(first, second, first.c - second.c, abs(first.c))
     if (ratios := _ratios(one, other)) and isinstance(cell, Interval):
         difference = _sum(ratios[0], ratios[1].scaled(-1.0), 0.0)
         if not any(difference.above):

@@ -25,7 +25,7 @@ def evaluate(coefficients: Sequence[float], x: float) -> float:
 
 
 def real_roots(coefficients: Sequence[float]) -> list[float]:
-    if len(coefficients) == 3:
+    if len(coefficients) == 3 and coefficients[2]:
         c, b, a = coefficients
         discriminant = b * b - 4 * a * c
         if discriminant < 0:

@@ -29,7 +29,8 @@ _SPELL_SECONDS = 0.12
 _MOST_BOUNDARIES = 400
 _SLIVER = 1e-9
 """In a part that is thinner than this share of the box, rounding may decide a plain run."""
-_RANDOM_CHECKS = 24
+_RANDOM_CHECKS = 12
+_NEAR_A_CORNER = 1e-3
 _COARSEST, _FINEST, _MOST_SAMPLES = (1 / 256, 1 / 256), (1e-10, 1 / 20_000), (4000, 12_000)
 """For sampling along a line and in a plane: parts' sizes as shares of the box, and a number of runs."""
 
@@ -123,6 +124,13 @@ class Search:
         more = rng.choices(roomy, list(map(parts.size, roomy)), k=_RANDOM_CHECKS) if roomy else []
         owners = {parts.middle(part): part for part in cells}
         owners |= {parts.mixture(part, [0.01 + rng.expovariate(1) for _ in part]): part for part in more}
+        # Numbers are at their most extreme in the corners.
+        for part in (part for part in roomy if parts.thickness(part, self._box) > _NEAR_A_CORNER):
+            for corner in range(len(part)):
+                weights = [
+                    1.0 if at == corner else _NEAR_A_CORNER * rng.uniform(1, 2) for at in range(len(part))
+                ]
+                owners[parts.mixture(part, weights)] = part
         self._work.report(None, "Checking by plain runs")
         deadline, slivers = monotonic() + self._seconds, []
         for done, (place, outcome) in enumerate(self._plain(list(owners))):

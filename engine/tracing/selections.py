@@ -18,7 +18,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.tracing.bytecode import is_pure
-from engine.tracing.forms import FORMS, Affine, Exponential
+from engine.tracing.forms import FORMS, LARGEST_EXPONENT, Affine, Exponential
 from engine.tracing.trace import TRACE
 
 _MANY = 12
@@ -112,6 +112,8 @@ def _lines(keys: list[Any], kinds: set[type]) -> Floats | None:
         if not lines[0, lines[0].argmin()] > 0:
             return None
         lines[0] = np.log(lines[0]) * math.copysign(1, terms[0])
+        if np.dot((1.0, *TRACE.cell.reach), np.abs(lines)).max() > LARGEST_EXPONENT:
+            return None
     else:
         return None
     return lines if math.isfinite(sum(terms)) else None

@@ -12,7 +12,7 @@ from engine.tracing.parts import Part
 
 Cause = Literal[
     "float", "rounding", "hash", "text", "sum of powers", "two parameters", "form", "outcome", "library",
-    "random", "ties", "unstable sort", "unrepeatable", "budget",
+    "random", "ties", "unstable sort", "overflow", "unrepeatable", "budget",
 ]  # fmt: skip
 
 

@@ -30,8 +30,8 @@ class Traced:
         raise NotImplementedError
 
     def spread(self) -> float:
-        """How much it varies over the cell, or inf where that is unknown."""
-        return math.inf
+        """Roughly how much it varies over the cell."""
+        raise NotImplementedError
 
     def __lt__(self, other: Any) -> Any:
         return sign if (sign := self.compare(other)) is NotImplemented else sign < 0
@@ -75,15 +75,16 @@ class Traced:
     __trunc__ = __int__
 
     def __round__(self: Any, digits: int | None = None) -> Any:
-        if digits is None and self.mark:
-            return math.floor(self + 0.5)
-        return round(self.escaping("rounding"), digits)
+        if not self.mark:
+            return round(self.value(), digits)
+        steps = math.floor(self * 10.0 ** (digits or 0) + 0.5)
+        return steps if digits is None else round(steps / 10.0**digits, digits)
 
     def __rfloordiv__(self, other: Any) -> Any:
-        return other // self.escaping("rounding")
+        return float(math.floor(other / self))
 
     def __rmod__(self, other: Any) -> Any:
-        return other % self.escaping("rounding")
+        return other - (other // self) * self
 
     def escaping(self, cause: Cause) -> float:
         """The value at the probe, for code that cannot be followed."""

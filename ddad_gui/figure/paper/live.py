@@ -2,7 +2,9 @@
 
 import io
 
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Sheet
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from ddad_gui.figure.model import Figure
@@ -19,6 +21,12 @@ class LiveSheet(Sheet):
         stream = io.BytesIO()
         self.savefig(stream, format="png", dpi=_SCREEN_DPI)
         return stream.getvalue()
+
+
+def _has_dollars(side: Axis) -> bool:
+    return any(
+        "$" in label.get_text() and "mathdefault" not in label.get_text() for label in side.get_ticklabels()
+    )
 
 
 def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
@@ -38,6 +46,11 @@ def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
                     set_scale("log", nonpositive="mask") if axis.log else set_scale("linear")
                     if axis.integer and not axis.log:
                         side.set_major_locator(MaxNLocator("auto", integer=True))
+        # Our labels are plain text, but those that the user or matplotlib puts in their place may not be.
+        named = [side for axes in sheet.axes for side in (axes.xaxis, axes.yaxis) if _has_dollars(side)]
+        for text in {*sheet.findobj(Text)} - {label for side in named for label in side.get_ticklabels()}:
+            if not text.get_parse_math():
+                text.set(text=text.get_text().replace("$", r"\$"), parse_math=True)
         assert isinstance(sheet, LiveSheet)
         sheet.set_dpi(_SCREEN_DPI)
         return sheet

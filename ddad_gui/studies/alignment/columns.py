@@ -3,25 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ddad_gui.figure.marks import Mark, Points, Polygons, Text, rectangles
+from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Text, rectangles, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import wording
+from ddad_gui.studies.alignment import trust, wording
 from ddad_gui.studies.alignment.space import PairScene, PairSpace
 from ddad_gui.studies.blocks import Span
 from ddad_gui.studies.explorer import cursor
 from engine.alignment import Alignment
-from engine.arrays import Bools, Ints
+from engine.alignment.stability import DOUBTFUL, STABLE
+from engine.arrays import Bools, Floats, Ints
+from engine.words import percent
 
 _WIDTH, _BLOCKS = 50, 6
-_BLOCK_HEIGHT = 3.1
+_BLOCK_HEIGHT = 3.4
 _LONGEST_NAME = 12
 """A longer tick is cut short, and would lose the position that follows the name."""
 _KINDS = {"match": Role.PRIMARY, "mismatch": Role.SECONDARY, "space": Role.MUTED}
 _SIGNS = "|. "
+_SHADES = {
+    2: (f"aligned on {STABLE:.0%} of the plane or more", Role.PRIMARY, 0.36),
+    1: ("on half or more", Role.MUTED, 0.16),
+    0: ("on under half", Role.SECONDARY, 0.42),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,19 +102,36 @@ def _shown(scene: PairScene) -> Ints:
     return np.arange(start, min(start + _WIDTH * _BLOCKS, len(columns_of(scene))))
 
 
+def _stability_layers(shares: Floats, x: Ints, y: NDArray[Any]) -> dict[str, Mark]:
+    """A shade for each class, and above it a bar of the share itself."""
+    classes = np.where(np.isnan(shares), -1, np.digitize(shares, (DOUBTFUL, STABLE)))
+    layers: dict[str, Mark] = {}
+    for level, (name, role, opacity) in _SHADES.items():
+        if (these := classes == level).any():
+            left, right, top = x[these] - 0.47, x[these] + 0.47, y[these] - 0.5
+            layers[name] = Polygons(rectangles(left, top, right, top + 2), role, opacity=opacity, label=name)
+            bars = rectangles(left, top - 0.04 - 0.45 * shares[these], right, top - 0.04)
+            layers[f"bars, {name}"] = Polygons(bars, role, opacity=0.9)
+    return layers
+
+
 def figure(scene: PairScene) -> Figure:
     result, columns, shown = scene.result, columns_of(scene), _shown(scene)
     x, y = shown % _WIDTH, shown // _WIDTH % _BLOCKS * _BLOCK_HEIGHT
-    layers: dict[str, Mark] = {}
-    for kind, (name, role) in enumerate(_KINDS.items()):
+    shaded = trust.is_known(scene)
+    layers = _stability_layers(trust.shares(scene)[shown], x, y) if shaded else {}
+    for kind, (name, role) in enumerate(() if shaded else _KINDS.items()):
         if (these := columns.kinds[shown] == kind).any():
             boxes = rectangles(x[these] - 0.47, y[these] - 0.5, x[these] + 0.47, y[these] + 1.5)
             layers[name] = Polygons(boxes, role, opacity=(0.42, 0.22, 0.12)[kind], label=name)
     starts, tops = shown[::_WIDTH], y[::_WIDTH]
     ticks: dict[float, str] = {}
     for side, (row, name) in enumerate(zip(columns.rows, result.names(_LONGEST_NAME), strict=True)):
-        letters = [row[column] for column in shown]
-        layers[f"row {side + 1}"] = Text(x, y + side, letters, mono=True, size=14, fit=(1, 1))
+        for bold in False, True:
+            these = (columns.kinds[shown] == 0) == bold
+            letters = [row[column] for column in shown[these]]
+            text = Text(x[these], y[these] + side, letters, mono=True, bold=bold, size=14, fit=(1, 1))
+            layers[f"row {side + 1}{', matches' * bold}"] = text
         places = zip(tops.tolist(), columns.path[starts, side].tolist(), strict=True)
         ticks |= {top + side: f"{name}  {before + 1:,}" for top, before in places}
     if (parted := columns.parted[shown]).any():
@@ -117,17 +143,20 @@ def figure(scene: PairScene) -> Figure:
             symbol="triangle",
             label="differs from the reference",
         )
+    if trust.has_rivals(scene) and (tied := trust.changed(scene)[shown]).any():
+        under = segments(x[tied] - 0.47, y[tied] + 1.56, x[tied] + 0.47, y[tied] + 1.56)
+        layers["ties"] = Line(*under, Role.INK, width=2.5, label="an equally good alignment differs")
     width = min(max(len(columns), 24), _WIDTH)
     height = _BLOCKS if pages(scene) else max(len(starts), 4)
     spare = (height - len(starts)) * _BLOCK_HEIGHT / 2 * (not pages(scene))
     across = PlotAxis(range=(-1, width), shown=False)
-    down = PlotAxis(range=(-0.8 - spare, height * _BLOCK_HEIGHT - 0.8 - spare), ticks=ticks, inverted=True)
+    down = PlotAxis(range=(-1.1 - spare, height * _BLOCK_HEIGHT - 1.1 - spare), ticks=ticks, inverted=True)
     part = f" Columns {shown[0] + 1:,} to {shown[-1] + 1:,} of {len(columns):,}." if pages(scene) else ""
     empty = "" if len(columns) else " Nothing scores above 0, so the alignment is empty."
     return Figure(
         [Plot("alignment", layers, across, down, grid=False)],
         wording.selection_text(scene),
-        caption=result.setup + part + empty,
+        caption=(f"{trust.sentence(scene)} Matches are bold." if shaded else result.setup) + part + empty,
     )
 
 
@@ -143,6 +172,8 @@ def hover(scene: PairScene, pointer: Pointer) -> str | None:
         for row, at in zip(columns.rows, places, strict=True)
     ]
     text = f"column {column + 1:,}: {' against '.join(letters)}"
+    if scene.result.axes and trust.is_known(scene) and not np.isnan(share := trust.shares(scene)[column]):
+        text += f"\naligned on {percent(share)} of the plane"
     if columns.parted[column]:
         row = places[0] - 1
         if columns.rows[0][column] == "-" or pair.partners[row] < 0:

@@ -1,13 +1,13 @@
-"""The selected alignment as a path through the grid of the dynamic program."""
+"""The selected alignment as a path through the grid of the dynamic program, over all the regions' pairs."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, segments
+from ddad_gui.figure.marks import Line, Mark, Points, Scale, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import wording
+from ddad_gui.studies.alignment import trust, wording
 from ddad_gui.studies.alignment.space import PairScene, PairSpace
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.charts import SidePlot
@@ -15,7 +15,7 @@ from engine.alignment import Alignment
 from engine.arrays import Floats
 
 GRID = "grid"
-_MOST_TURNS = 60_000
+_MOST_DOTS = 60_000
 
 
 def turns(alignment: Alignment) -> Floats:
@@ -25,16 +25,21 @@ def turns(alignment: Alignment) -> Floats:
     return np.vstack([alignment.path[bends, ::-1], [np.nan, np.nan]])
 
 
-def _others(result: PairSpace) -> dict[str, Mark]:
-    if len(result.regions) < 2:
+def _dots(scene: PairScene) -> dict[str, Mark]:
+    if not trust.is_known(scene):
         return {}
-    stride = 1 + sum(2 * region.outcome.features.gaps for region in result.regions) // _MOST_TURNS
-    x, y = np.concatenate([turns(region.outcome) for region in result.regions[::stride]]).T
-    label = "other regions' paths" if stride == 1 else f"one in {stride} of the regions' paths"
-    return {"other paths": Line(x, y, Role.FAINT, width=1, label=label)}
+    stability, pair = trust.stability(scene), scene.result.instance
+    # The most stable come last, and lie on top.
+    order = np.argsort(stability.shares)[:: 1 + len(stability.shares) // _MOST_DOTS]
+    rows, columns = np.divmod(stability.pairs[order], len(pair.second))
+    size = float(np.clip(520 / max(len(pair.first), len(pair.second)), 3.5, 9))
+    scale = Scale(0, 1, "share of the plane on which the pair is aligned", "Blues")
+    return {
+        "pairs": Points(columns + 0.5, rows + 0.5, size=size, values=stability.shares[order], scale=scale)
+    }
 
 
-def reference_layer(result: PairSpace, width: float) -> dict[str, Mark]:
+def reference_layer(result: PairSpace, width: float, colour: Role = Role.TERTIARY) -> dict[str, Mark]:
     rows = np.flatnonzero(result.instance.partners >= 0)
     if not len(rows):
         return {}
@@ -42,7 +47,7 @@ def reference_layer(result: PairSpace, width: float) -> dict[str, Mark]:
     breaks = np.flatnonzero((np.diff(rows) > 1) | (np.diff(columns) > 1))
     first, last = np.append(0, breaks + 1), np.append(breaks, -1)
     runs = segments(columns[first], rows[first], columns[last] + 1, rows[last] + 1)
-    return {"reference": Line(*runs, Role.TERTIARY, width=width, opacity=0.55, label="reference pairs")}
+    return {"reference": Line(*runs, colour, width=width, opacity=0.55, label="reference pairs")}
 
 
 def _grid(scene: PairScene) -> Plot:
@@ -50,7 +55,7 @@ def _grid(scene: PairScene) -> Plot:
     (first, second), room = space.names(), 0.02 * max(len(pair.first), len(pair.second))
     return Plot(
         GRID,
-        {**_others(space), **reference_layer(space, 6)},
+        {**reference_layer(space, 11, Role.SECONDARY), **_dots(scene)},
         PlotAxis(f"position in {second}", (-room, len(pair.second) + room), integer=True),
         PlotAxis(f"position in {first}", (-room, len(pair.first) + room), integer=True, inverted=True),
     )
@@ -58,7 +63,7 @@ def _grid(scene: PairScene) -> Plot:
 
 def _overlay(scene: PairScene, figure: Figure) -> Figure:
     x, y = turns(cursor.outcome(scene)).T
-    figure = figure.over(GRID, {"path": Line(x, y, Role.INK, width=1.8, label="selected alignment")})
+    figure = figure.over(GRID, {"path": Line(x, y, Role.SELECTED, width=1, label="selected alignment")})
     return replace(figure, headline=wording.selection_text(scene))
 
 

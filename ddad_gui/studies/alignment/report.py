@@ -3,15 +3,15 @@
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import setup, wording
+from ddad_gui.studies.alignment import setup, trust, wording
 from ddad_gui.studies.alignment.columns import columns_of
-from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_FASTA
+from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_COLUMNS, SAVE_FASTA, SAVE_STOCKHOLM
 from ddad_gui.studies.alignment.space import PairScene, PairSpace, fraction_text, holds
+from ddad_gui.studies.alignment.trust import rivals
 from ddad_gui.studies.blocks import Block, Button, Code, Copy, Facts, Heading, Note
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.report import cursor_blocks, piece_lines
 from engine.alignment import Alignment, writing
-from engine.alignment.table import CoOptimals, co_optimals
 from engine.words import capital, number
 
 _INSPECTOR_COLUMNS = 90
@@ -28,6 +28,8 @@ def inspect(scene: PairScene) -> list[Block]:
         Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(cursor.outcome(scene))),
         SAVE_FASTA,
         SAVE_CLUSTAL,
+        SAVE_STOCKHOLM,
+        SAVE_COLUMNS,
         *_region_blocks(scene),
         *setup.command_blocks(space.family, _for_tool(scene), [space.instance]),
     ]
@@ -40,19 +42,12 @@ def _for_tool(scene: PairScene) -> tuple[float, ...]:
     )
 
 
-def rivals(scene: PairScene) -> CoOptimals:
-    space, point = scene.result, cursor.cursor(scene).point
-    return scene.memo(
-        (CoOptimals, point), lambda: co_optimals(space.instance, space.scoring, point, scene.work)
-    )
-
-
 def _rival_blocks(scene: PairScene) -> list[Block]:
     point = cursor.cursor(scene).point
     if not scene.result.partition.finished:
         help_text = "Stop looking for regions, and find the optimal alignment here."
         return [Button("Align at this point only", help_text, scene.set_settings(at=point))]
-    if scene.result.slow and scene.view.counted != point:
+    if not trust.has_rivals(scene):
         help_text = "Count the alignments that are optimal here. It takes a while on a pair this long."
         return [Button("Count co-optimals", help_text, scene.set_view(counted=point))]
     return [Note(wording.rivals_text(rivals(scene)))]
@@ -93,6 +88,8 @@ def summary(scene: PairScene) -> str:
     lines += [result.setup, wording.selection_text(scene)]
     if scene.settings.at or not result.slow:
         lines.append(wording.rivals_text(rivals(scene)))
+    if trust.is_known(scene):
+        lines.append(trust.sentence(scene))
     lines += piece_lines(scene)
     rows = [
         "".join(text for text, _ in line).rstrip()
@@ -111,12 +108,14 @@ def summary(scene: PairScene) -> str:
 
 def json(scene: PairScene) -> dict[str, Any]:
     result = scene.result
-    common = {
+    common: dict[str, Any] = {
         "sequences": list(result.instance.names),
         "axes": [axis.name for axis in result.family.axes],
         "mode": result.scoring.mode,
         "matrix": result.scoring.matrix and result.scoring.matrix.name,
     }
+    if scene.settings.stability:
+        common |= {"alignment": cursor.outcome(scene).rows, "stability": trust.shares(scene)}
     if result.axes:
         regions = [
             {"polygon": [[f"{x.numerator}/{x.denominator}" for x in corner] for corner in region.corners]}

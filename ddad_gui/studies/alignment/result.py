@@ -12,6 +12,7 @@ from ddad_gui.workspace.cache import Cache
 from engine.alignment import Alignment, Pair, looks_nucleotide
 from engine.instances import Sequences
 from engine.partition.family import Partition
+from engine.partition.sampling import partition_or_sample
 from engine.work import Work
 
 _SLOW = (
@@ -38,9 +39,12 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairSpace:
         *setup.setting_notices(settings, family.scoring, nucleotide),
         *family.scoring.notices([pair]),
     )
-    space = PairSpace(
-        family, pair, Partition(()), {}, notices, setup.setup_text(family.scoring, request.instances)
-    )
+
+    def whole(inner: Work) -> Partition[Alignment]:
+        return partition_or_sample(family, pair, inner, cache.get)
+
+    text = setup.setup_text(family.scoring, request.instances)
+    space = PairSpace(family, pair, Partition(()), {}, notices, text, whole)
     if settings.at:
         family.scoring.weights(settings.at)  # refuses a negative cost
         return space
@@ -49,7 +53,7 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairSpace:
         slow = space.slow and settings.affine and not partition.finished
         return replace(space, partition=partition, notices=notices + (_SLOW,) * slow)
 
-    partition = cache.get(family.partition_key(pair), lambda: family.partition(pair, work.wrapping(mapped)))
+    partition = whole(work.wrapping(mapped))
     judged = family.defaults if pair.reference_pairs else {}
     return replace(
         mapped(partition), at_defaults={name: family.run(pair, at, work) for name, at in judged.items()}

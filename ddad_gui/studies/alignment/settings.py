@@ -113,7 +113,11 @@ class AlignSettings:
         when=lambda s: s.sets("mismatch") and (not s.uses_matrix or s.mismatch is not None),
     )
     gap_open: float = setting(
-        11.0, "Gap open", "The cost of a gap, when it is no axis.", minimum=0, when=lambda s: s.sets("open")
+        11.0,
+        "Open − extend",
+        "What a gap costs on top of its spaces, when that is no axis.",
+        minimum=0,
+        when=lambda s: s.sets("open"),
     )
     gap_extend: float = setting(
         1.0,
@@ -170,6 +174,13 @@ class AlignSettings:
         "Added to the matrix's score for two different letters.",
         advanced=True,
         when=lambda s: s.sets("mismatch") and s.uses_matrix,
+    )
+    stability: bool = setting(
+        False,
+        "Stability",
+        "Also say on what share of the plane each column's two residues are aligned.",
+        control=False,
+        per_instance=True,
     )
     at: tuple[float, float] | None = setting(
         None, "Point", "Align at this point only, and find no regions.", control=False, per_instance=True
@@ -236,6 +247,10 @@ class AlignTuningSettings(TuningSettings):
 
 SAVE_FASTA = Output("fasta", "Save as FASTA…", "Save the selected alignment as FASTA.", ".fasta")
 SAVE_CLUSTAL = Output("clustal", "Save as Clustal…", "Save the selected alignment as Clustal.", ".aln")
+SAVE_STOCKHOLM = Output(
+    "stockholm", "Save as Stockholm…", "Save it as Stockholm, with its stability.", ".sto"
+)
+SAVE_COLUMNS = Output("columns", "Save columns…", "Save its columns as CSV, with their stability.", ".csv")
 
 
 def _show(file_id: int, pair: Any, point: Point) -> Edit:
@@ -259,7 +274,7 @@ ALIGN = Study(
     panel="Parameter space",
     kind="sequences",
     command="align",
-    outputs=(SAVE_FASTA, SAVE_CLUSTAL),
+    outputs=(SAVE_FASTA, SAVE_CLUSTAL, SAVE_STOCKHOLM, SAVE_COLUMNS),
 )
 TUNE = Study(
     "align-tune",
@@ -267,7 +282,7 @@ TUNE = Study(
     TuningView,
     subject="Alignment",
     title="Tune on all",
-    help="The weights that best recover reference alignments, checked on families that were held out.",
+    help="The weights that best recover reference alignments, and whether they beat the usual ones.",
     panel="Parameter space",
     kind="sequences",
     scope="all",
@@ -278,6 +293,6 @@ ALIGNMENT = Tunable(
     TUNE,
     file_noun=("family", "families"),
     instance_noun=("pair", "pairs"),
-    default_phrase="the {} setting",
+    default_phrase="the {} setting".format,
     show=_show,
 )

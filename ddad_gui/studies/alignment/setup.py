@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment.settings import TOOLS, AlignSettings
-from ddad_gui.studies.blocks import Block, Code, Copy, Heading, Note
-from ddad_gui.studies.explorer.wording import exact_number
+from ddad_gui.studies.blocks import Block, Code, Copy, Heading
 from ddad_gui.workspace.state import Instance
 from engine.alignment import AlignmentFamily, Pair, Scoring
 from engine.alignment.matrices import Matrix, parse_matrix
@@ -69,29 +67,19 @@ def setup_text(scoring: Scoring, instances: Sequence[Instance]) -> str:
         return f"{source}Edit model: the cost is ρ₁·mismatches + ρ₂·spaces."
     neutral = {"match": 0, "mismatch": 0, "matrix": 1} if scoring.matrix else {}
     parts = [scoring.matrix.name] if scoring.matrix else []
+    settled = dict(scoring.settled)
+    # The target tools count the first space into the cost of opening a gap.
+    opening = "gap open − extend" if "extend" in scoring.free else "gap open"
+    settled["open"] += 0 if "extend" in scoring.free else settled["extend"]
     parts += [
-        f"{scoring.label(name)} {number(float(value), 6)}"
-        for name, value in scoring.settled
+        f"{opening if name == 'open' else scoring.label(name)} {number(float(value), 6)}"
+        for name, value in settled.items()
         if name not in scoring.free and value != neutral.get(name)
     ]
     fixed = f" with {', '.join(parts)}" if parts else ""
     gap = "an inner gap" if scoring.mode == "ends-free" else "a gap"
-    return f"{source}{scoring.mode.capitalize()} alignment{fixed}; {gap} of length k costs open + k·extend."
-
-
-def _spelling_text(scoring: Scoring, point: Point) -> str:
-    """The gap costs in both conventions, or "" in the edit model."""
-    if scoring.model == "edit":
-        return ""
-    values = scoring.values(point)
-    opening, extending, first = (
-        exact_number(float(cost))
-        for cost in (values["open"], values["extend"], values["open"] + values["extend"])
-    )
-    return (
-        f"Open {opening} and extend {extending}, as BLAST counts them, are open {first} and "
-        f"extend {extending} in Biopython, EMBOSS and parasail."
-    )
+    mode = scoring.mode.capitalize()
+    return f"{source}{mode} alignment{fixed}; {gap} of length k costs open + (k − 1)·extend."
 
 
 def command_text(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> str:
@@ -101,13 +89,11 @@ def command_text(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -
 
 def command_lines(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> list[str]:
     """The end of a summary."""
-    lead = f"{_spelling_text(family.scoring, point)} For {TOOLS[family.tool]}:".lstrip()
-    return ["", lead, "", command_text(family, point, pairs)]
+    return ["", f"For {TOOLS[family.tool]}:", command_text(family, point, pairs)]
 
 
 def command_blocks(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> list[Block]:
     text, tool = command_text(family, point, pairs), TOOLS[family.tool]
-    spelling = _spelling_text(family.scoring, point)
     lines = text.splitlines()
     in_shell = family.tool in ("needle", "water")
     if in_shell:  # a flag a line, to fit the inspector
@@ -116,7 +102,6 @@ def command_blocks(family: AlignmentFamily, point: Point, pairs: Iterable[Pair])
         lines = [*lines[:3], "…", *lines[-_MOST_COMMAND_LINES + 4 :]]
     return [
         Heading(f"For {tool}"),
-        *([Note(spelling, Role.MUTED)] if spelling else []),
         Code(lines),
         Copy("Copy command" if in_shell else "Copy code", f"Copy all of it, for {tool}.", text),
     ]

@@ -1,6 +1,6 @@
 """A pair's parameter space, as the explorer takes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -14,7 +14,7 @@ from ddad_gui.studies.study import AnyScene, Scene
 from engine.alignment import Alignment, AlignmentFamily, ExactPiece, ExactRegion, Pair, Scoring, regions
 from engine.alignment.census import is_short
 from engine.alignment.scoring import EncodedPair, exact
-from engine.partition.family import Axis, Partition, Piece, Point
+from engine.partition.family import Partition, Piece, Point
 from engine.partition.line import ParameterLine, Place
 from engine.words import number, shortened
 from engine.work import Work
@@ -60,6 +60,8 @@ class PairSpace(Space[Pair, Alignment]):
 
     family: AlignmentFamily
     setup: str
+    whole: Callable[[Work], Partition[Alignment]]
+    """Finds all the regions, also where one point was asked for."""
 
     def features(self, alignment: Alignment) -> dict[str, float]:
         """The measures that apply, by the names that JSON and the flags give them."""
@@ -110,7 +112,7 @@ class PairSpace(Space[Pair, Alignment]):
         for piece in cast(tuple[ExactPiece, ...], found.pieces):
             first, last = (exact(low) + (exact(high) - exact(low)) * (share or 0) for share in piece.ends)
             pieces.append(ExactPiece(float(first), float(last), piece.outcome, ends=(first, last)))
-        return replace(found, axes=(Axis(self.axes[line.axis].name, low, high),), pieces=tuple(pieces))
+        return replace(found, axes=(replace(self.axes[line.axis], low=low, high=high),), pieces=tuple(pieces))
 
     def own_track(self, measure: str) -> Track | None:
         if self.scoring.model != "edit":
@@ -132,12 +134,7 @@ class PairSpace(Space[Pair, Alignment]):
         return f"{name} from {low} to {high}"
 
     def default_text(self, name: str) -> str:
-        """A marked setting in the numbers that its users know."""
-        if set(self.scoring.free) != {"open", "extend"} or self.scoring.model == "edit":
-            return name
-        values = self.scoring.values(self.family.defaults[name])
-        opening = values["open"] + values["extend"] * (name != "BLAST")
-        return f"{name}'s gap costs, which it writes as {float(opening):g} and {float(values['extend']):g}"
+        return f"{name}, which itself writes open − extend" if name == "BLAST" else name
 
     @property
     def start(self) -> Place:

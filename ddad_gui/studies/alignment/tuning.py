@@ -1,19 +1,34 @@
-"""What is particular to tuning on families: the pairs that are drawn, and the target tool's command."""
+"""What is particular to tuning on families: the pairs that are drawn, the tool's modes and its command."""
 
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, cast
 
-from ddad_gui.studies.alignment import setup
+import numpy as np
+
+from ddad_gui.figure.model import Figure
+from ddad_gui.studies.alignment import setup, trust
 from ddad_gui.studies.alignment.settings import ALIGN, ALIGNMENT, AlignTuningSettings
-from ddad_gui.studies.blocks import Block
-from ddad_gui.studies.study import Request
-from ddad_gui.studies.tuning.behaviour import behaviour
+from ddad_gui.studies.blocks import Block, Button
+from ddad_gui.studies.explorer.wording import point_text
+from ddad_gui.studies.study import Chart, Request
+from ddad_gui.studies.tuning.behaviour import Extras, behaviour, is_tuned
+from ddad_gui.studies.tuning.report import offered_point
+from ddad_gui.studies.tuning.result import TunedScene
 from ddad_gui.studies.tuning.settings import TuningProblem
+from ddad_gui.studies.tuning.wording import difference_text
 from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Workspace
 from engine.alignment import AlignmentFamily, Pair, draw_pairs, looks_nucleotide
+from engine.alignment.likeness import near_copies
+from engine.alignment.scoring import Mode
+from engine.alignment.stability import Stability, accuracy_by_stability
+from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import Sequences
+from engine.partition.comparison import Comparison, compare
 from engine.partition.family import Point
+from engine.partition.survey import DualFunction
 from engine.words import count
 from engine.work import Work
 
@@ -45,11 +60,14 @@ def tuning_problem(request: Request[AlignTuningSettings], work: Work, cache: Cac
     if unused := [each.name for each, pairs in zip(request.instances, files, strict=True) if not pairs]:
         names = ", ".join(unused[:_MOST_NAMED]) + (", …" if len(unused) > _MOST_NAMED else "")
         notices.append(f"Left out {count(len(unused), 'file')} with no reference pair to score: {names}.")
+    used = [index for index, pairs in enumerate(files) if pairs]
+    families = [cast(Sequences, request.instances[index].data) for index in used]
     return TuningProblem(
         family,
         files,
         label=_label,
         notices=notices,
+        near_copies=[(used[one], used[other]) for one, other in near_copies(families, nucleotide)],
         setup=setup.setup_text(family.scoring, request.instances),
     )
 
@@ -58,25 +76,82 @@ def _label(pair: Pair) -> str:
     return " and ".join(pair.names)
 
 
-def _pairs(problem: TuningProblem) -> list[Pair]:
-    return [pair for pairs in problem.files for pair in pairs]
+def _family(scene: TunedScene) -> AlignmentFamily:
+    return cast(AlignmentFamily, scene.result.problem.family)
 
 
-def _blocks(problem: TuningProblem, point: Point, _: object) -> list[Block]:
-    return setup.command_blocks(cast(AlignmentFamily, problem.family), point, _pairs(problem))
+def _for_tool(scene: TunedScene) -> tuple[AlignmentFamily, Point, list[Pair]]:
+    return _family(scene), offered_point(scene), [dual.instance for dual in scene.result.survey.duals]
 
 
-def _lines(problem: TuningProblem, point: Point, _: object) -> list[str]:
-    return setup.command_lines(cast(AlignmentFamily, problem.family), point, _pairs(problem))
+def _modes(scene: TunedScene) -> dict[Mode, Comparison]:
+    """Each other mode against this one, at the tool's default. Nothing is tuned, so every family counts."""
+    survey, family = scene.result.survey, _family(scene)
+    point, files = next(iter(family.defaults.values())), list(survey.scored)
+
+    def accuracies(each: AlignmentFamily) -> Floats:
+        found = survey if each is family else replace(survey, family=each)
+        return found.by_file(found.measure(point, scene.work))[files]
+
+    others = family.in_other_modes().items()
+    return scene.memo(
+        _modes, lambda: {mode: compare(accuracies(each), accuracies(family)) for mode, each in others}
+    )
 
 
-def _keys(problem: TuningProblem, point: Point, _: object) -> dict[str, Any]:
-    family = cast(AlignmentFamily, problem.family)
+def _better_mode(scene: TunedScene) -> Mode | None:
+    clear = {mode: each.gain for mode, each in _modes(scene).items() if each.verdict == "gain"}
+    return max(clear, key=clear.__getitem__) if clear and scene.result.advice.files else None
+
+
+def _remark(scene: TunedScene) -> str:
+    mode = _better_mode(scene)
+    if mode is None:
+        return ""
+    lead = difference_text(scene.result, _modes(scene)[mode], f"{_family(scene).scoring.mode} mode")
+    return f"Switch to {mode} mode, and tune there: at the default penalties, {lead}."
+
+
+def _blocks(scene: TunedScene) -> list[Block]:
+    blocks = setup.command_blocks(*_for_tool(scene))
+    if mode := _better_mode(scene):
+        change: dict[str, Any] = {"needle_mode" if _family(scene).tool == "needle" else "mode": mode}
+        edit = partial(Workspace.with_settings, slot=ALIGN, **change)
+        blocks.insert(0, Button(f"Switch to {mode} mode", "It is clearly better on these families.", edit))
+    return blocks
+
+
+def _keys(scene: TunedScene) -> dict[str, Any]:
     return {
-        "mode": family.scoring.mode,
-        "tool": family.tool,
-        "command": setup.command_text(family, point, _pairs(problem)),
+        "mode": _family(scene).scoring.mode,
+        "modes": {mode: {**asdict(each), "verdict": each.verdict} for mode, each in _modes(scene).items()},
+        "tool": _family(scene).tool,
+        "command": setup.command_text(*_for_tool(scene)),
     }
 
 
-BEHAVIOUR = behaviour(ALIGNMENT, tuning_problem, _blocks, _lines, _keys)
+def _stability(scene: TunedScene) -> Figure:
+    result, point = scene.result, scene.result.advice.point
+
+    def judged(dual: DualFunction[Pair], inner: Work) -> tuple[Ints, Ints]:
+        stability = Stability.of(result.partition(dual.instance, inner))
+        return accuracy_by_stability([(_family(scene).run(dual.instance, point, inner), stability)])
+
+    total, right = np.sum(scene.work.map(judged, result.survey.duals, "Judging columns"), axis=0)
+    where = (
+        f"{count(len(result.survey.duals), 'pair')} of sequences, aligned at {point_text(result.axes, point)}"
+    )
+    return trust.accuracy_figure(total, right, f"On {where}. Stability itself needs no reference.")
+
+
+BEHAVIOUR = behaviour(
+    ALIGNMENT,
+    tuning_problem,
+    Extras(
+        _remark,
+        _blocks,
+        lambda scene: setup.command_lines(*_for_tool(scene)),
+        _keys,
+        [Chart("stability", "Stability", _stability, when=is_tuned)],
+    ),
+)

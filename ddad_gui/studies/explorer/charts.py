@@ -34,7 +34,7 @@ def _hover(scene: AnyScene, pointer: Pointer) -> str | None:
     else:
         on, t = cursor.track(scene), cursor.pointed_position(scene, pointer)
         part, partition, point = on.steps.piece_at(t), on.steps.partition, (t, 0.0)
-        where = "" if part is None else space.piece_text(on.axis.name, partition.pieces[part])
+        where = "" if part is None else space.piece_text(on.axis.title, partition.pieces[part])
     if part is None:
         return None
     outcome = (partition.regions or partition.pieces)[part].outcome

@@ -96,7 +96,7 @@ def sliced(scene: SpaceScene) -> Figure:
     size, finding = size_text(on.steps.partition), space.finding(scene, on.steps.partition)
     figure = replace(figure, caption=space.caption(scene))
     if on.ends is None:
-        return replace(figure, headline=f"Only {on.axis.name} matters. It has {size}; {finding}.")
+        return replace(figure, headline=f"Only {on.axis.title} matters. It has {size}; {finding}.")
     start, end = (f"({number(x, 6)}, {number(y, 6)})" for x, y in on.ends)
     headline = f"The slice from {start} to {end} has {size}; {finding}."
     return replace(figure.over(PLANE, slice_layers(*on.ends)), headline=headline)
@@ -114,7 +114,7 @@ def _slice_plot(scene: SpaceScene) -> Plot:
         "bars": Polygons(bars, values=steps.values, scale=scale),
         "seams": Line(*seams, Role.BLACK, width=1, opacity=0.35),
     }
-    x = replace(plain.x, label=f"{on.axis.name} along the slice") if on.ends else plain.x
+    x = replace(plain.x, label=f"{on.axis.title} along the slice") if on.ends else plain.x
     y = replace(plain.y, range=(floor - (high - floor) / 80, high))
     return replace(plain, layers={**under, **plain.layers}, x=x, y=y, column=1)
 

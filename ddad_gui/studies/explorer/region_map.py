@@ -10,17 +10,18 @@ import numpy as np
 from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Scale, Text, segments
 from ddad_gui.figure.model import Plot, PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.explorer.wording import status
+from ddad_gui.studies.explorer.wording import shown_name, status
 from engine.arrays import Floats, Ints
 from engine.partition.family import Axis, Partition, Point
 from engine.partition.geometry import TOLERANCE, Cells, area, box, inner_point
+from engine.partition.shares import shares_of
 from engine.partition.tuning import short_decimals
 
 
 def plane_axes(axes: Sequence[Axis]) -> tuple[PlotAxis, PlotAxis]:
     """With a little room, since well-known settings often lie on the edge."""
     across, up = (
-        PlotAxis(axis.name, (axis.low - room, axis.high + room))
+        PlotAxis(axis.title, (axis.low - room, axis.high + room))
         for axis in axes
         for room in [(axis.high - axis.low) * 0.018]
     )
@@ -59,7 +60,7 @@ def named_points(
     """Dots with their names, which no cursor or line may cover."""
     x, y = np.array(list(places.values())).T
     return {
-        "names": Text(x, y, list(places), size=11, backed=True, clear_of=avoid, on_top=True),
+        "names": Text(x, y, list(map(shown_name, places)), size=11, backed=True, clear_of=avoid, on_top=True),
         "defaults": Points(x, y, colour, size=8, outline=outline, on_top=True, label=label),
     }
 
@@ -126,8 +127,7 @@ class RegionMap:
 
     @cached_property
     def area_shares(self) -> Floats:
-        whole = area(box(self.partition.axes))
-        return np.array([sum(map(area, region.cells)) / whole for region in self.partition.regions])
+        return shares_of(self.partition)
 
     def inside(self, region: int) -> Point:
         """A point strictly inside a region, with as few digits as will do."""

@@ -11,7 +11,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.space import SpaceScene
-from ddad_gui.studies.explorer.wording import measure_text
+from ddad_gui.studies.explorer.wording import measure_text, retyped, spoken
 from ddad_gui.studies.study import Listing
 from ddad_gui.workspace.state import Edit
 from engine.words import capital, count
@@ -35,13 +35,15 @@ def cursor_blocks(scene: SpaceScene) -> list[Block]:
     measures = space.measures(cursor.outcome(scene))
     facts = [(capital(name), measure_text(value)) for name, value in measures.items()]
 
-    def move(index: int, value: float) -> Edit:
-        return cursor.move_to(scene, (at.point[0], value) if index else (value, at.point[1]))
+    axes = space.family.axes
 
-    names = [axis.name for axis in space.family.axes]
+    def move(index: int, value: float) -> Edit:
+        x, y, *_ = *retyped(axes, at.point, index, value), 0.0
+        return cursor.move_to(scene, (x, y))
+
     entries = [
-        Entry(name, "Move the cursor.", at.point[index], partial(move, index))
-        for index, name in enumerate(names)
+        Entry(axis.name, "Move the cursor.", value, partial(move, index))
+        for index, (axis, value) in enumerate(zip(axes, spoken(axes, at.point), strict=True))
     ]
     blocks: list[Block] = [
         Heading("At the cursor" + " (unfinished)" * (not space.partition.finished)),
@@ -49,7 +51,7 @@ def cursor_blocks(scene: SpaceScene) -> list[Block]:
     ]
     if at.on_track and (index := (on := cursor.track(scene)).steps.piece_at(at.t)) is not None:
         facts.append(
-            (f"Piece {index + 1:,}", space.piece_text(on.axis.name, on.steps.partition.pieces[index]))
+            (f"Piece {index + 1:,}", space.piece_text(on.axis.title, on.steps.partition.pieces[index]))
         )
     blocks.append(Facts(facts))
     if only := cursor.only_point(scene):
@@ -82,7 +84,7 @@ def piece_lines(scene: SpaceScene) -> list[str]:
         on.steps.partition.pieces,
         np.sort(np.argsort(-on.steps.values, kind="stable")[:_PIECES_LISTED]),
     )
-    places = [space.piece_text(on.axis.name, pieces[index]) for index in listed]
+    places = [space.piece_text(on.axis.title, pieces[index]) for index in listed]
     some = "The" if len(listed) == len(pieces) else f"The {len(listed)} highest of the"
     name, width = space.shown_measure(scene), max(map(len, places))
     rows = (
@@ -104,7 +106,7 @@ def _order(scene: SpaceScene) -> list[int]:
 
 def _parts(scene: SpaceScene) -> Table:
     space, outcomes, rows = scene.result, scene.result.partition.outcomes, []
-    names = [axis.name for axis in space.axes]
+    names = [axis.title for axis in space.axes]
     for rank, part in enumerate(_order(scene), 1):
         if space.is_plane:
             middle = space.partition.regions[part].cells[0].mean(axis=0).tolist()

@@ -35,7 +35,7 @@ def shown_range(axis: Axis, breaks: ArrayLike) -> tuple[float, float]:
 def parameter_axis(axis: Axis, shown: tuple[float, float]) -> PlotAxis:
     """With a little room at the ends, where a single point may be a piece."""
     room = (shown[1] - shown[0]) * 0.015
-    label = axis.name if np.isfinite(axis.high) else f"{axis.name} (the last piece runs on to ∞)"
+    label = axis.title if np.isfinite(axis.high) else f"{axis.title} (the last piece runs on to ∞)"
     return PlotAxis(label, (shown[0] - room, shown[1] + room))
 
 

@@ -1,11 +1,20 @@
 """Points, ranges and partitions in words."""
 
 from collections.abc import Sequence
-from math import floor, log10
+from math import floor, isfinite, log10
 from typing import Any
 
+from engine.errors import InputError
 from engine.partition.family import Axis, Partition, Point
+from engine.partition.line import as_written
 from engine.words import count, number
+
+_PLAIN_NAMES = {"GWMIN": "usual rule", "GWMIN2": "β = 1 rule", "heaviest-first": "heaviest first"}
+
+
+def shown_name(default: str) -> str:
+    """JSON keeps the literature's names for well-known settings, and the screen has plainer ones."""
+    return _PLAIN_NAMES.get(default, default)
 
 
 def exact_number(value: float) -> str:
@@ -18,11 +27,31 @@ def decimals(size: float, digits: int) -> int:
     return max(digits - 1 - floor(log10(abs(size) or 1)), 0)
 
 
+def spoken(axes: Sequence[Axis], point: Sequence[float], sign: int = 1) -> Point:
+    """A point as the parameters' users count them. With the `sign` −1, the way back."""
+
+    def counted(index: int, axis: Axis) -> float:
+        if axis.plus is None:
+            return point[index]
+        added = point[1 - index] if axis.plus[1] is None else axis.plus[1]
+        return float(as_written(point[index]) + sign * as_written(added))
+
+    return tuple(counted(index, axis) for index, axis in enumerate(axes))
+
+
+def retyped(axes: Sequence[Axis], point: Sequence[float], index: int, value: float) -> Point:
+    """The point for which the user has typed one parameter anew."""
+    if not isfinite(value):
+        raise InputError(f"{axes[index].name} must be a finite number.")
+    said = spoken(axes, point)
+    return spoken(axes, (*said[:index], value, *said[index + 1 :]), -1)
+
+
 def point_text(axes: Sequence[Axis], point: Point, digits: int | None = None) -> str:
     """Such as "α = 0.2, β = 1.2": exactly, or to so many significant digits."""
     return ", ".join(
         f"{axis.name} = {number(value, digits) if digits else exact_number(value)}"
-        for axis, value in zip(axes, point, strict=True)
+        for axis, value in zip(axes, spoken(axes, point), strict=True)
     )
 
 

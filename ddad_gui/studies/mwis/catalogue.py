@@ -167,14 +167,14 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "mwis-decoys",
         "Where α matters a great deal",
-        "On graphs with decoys, a tuned α finds sets over 1.5 times as heavy as GWMIN's, held out too.",
+        "On graphs with decoys, a tuned α finds sets over 1.5 times as heavy as the usual rule's.",
         "Parameter space",
         lambda: Workspace().adding(_decoys(Decoys())).with_settings(MWIS, alpha=(0.0, 1.5)).showing(TUNE),
     ),
     Example(
         "mwis-tuning",
         "When tuning does not pay",
-        "On random graphs, the best (α, β) in training shows no clear gain on GWMIN on those held out.",
+        "On random graphs, the best (α, β) shows no clear gain on the usual rule on unseen ones.",
         "Parameter space",
         lambda: (
             Workspace()

@@ -11,6 +11,7 @@ from ddad_gui.studies.mwis.picture import Picture, marked
 from ddad_gui.studies.mwis.space import MwisScene, run_at_cursor, swaps_at_cursor, weight_text
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
+from engine.words import percent
 
 
 def has_graph(scene: MwisScene) -> bool:
@@ -48,6 +49,9 @@ def _overlay(scene: MwisScene, figure: Figure) -> Figure:
     if step < len(run.order):
         layers = picture.step_layers(run, step)
         figure = replace(figure, caption=wording.step_text(scene, run, step))
+    elif scene.view.stability and space.axes and space.partition.finished:
+        label = f"share of the {'plane' if space.is_plane else 'range'} on which it is chosen"
+        layers = picture.stability_layers(space.stability, marked(vertices, run.order), label)
     else:
         tied = [each.vertex for swap in swaps_at_cursor(scene) for each in (swap.first, swap.second)]
         usual = marked(vertices, space.at_defaults["GWMIN"].vertices)
@@ -73,11 +77,12 @@ def _hover(scene: MwisScene, pointer: Pointer) -> str | None:
     step, deleted_at = scene.step(len(run.order) + 1), int(run.deleted_at[vertex])
     pick, standing = int(run.order[deleted_at]), run.standing(vertex, min(step, deleted_at))
     fate = "" if pick == vertex else f", vertex {space.name(pick)}, deletes it"
+    share = f"\nchosen on {percent(space.stability[vertex])} of the parameters" if space.axes else ""
     return (
         f"vertex {space.name(vertex)}, weight {weight_text(standing.weight)}\n"
         f"degree {np.diff(space.instance.starts[vertex : vertex + 2])[0]:,} at first\n"
         f"degree {standing.degree:,} and score {wording.score_text(run, standing)} "
-        f"{'now' if step <= deleted_at else 'at the last'}\npick {deleted_at + 1:,}{fate}"
+        f"{'now' if step <= deleted_at else 'at the last'}\npick {deleted_at + 1:,}{fate}{share}"
     )
 
 

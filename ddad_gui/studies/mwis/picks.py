@@ -36,6 +36,10 @@ def _table(scene: MwisScene) -> Table:
         for step, (each, total) in enumerate(zip(standings, totals, strict=True), 1)
     ]
     columns = ["Pick", "Vertex", "Weight", "Degree", "W", "Score", "Weight so far"]
+    if scene.view.stability and scene.result.axes:
+        columns.append("Stability")
+        for row, each in zip(rows, standings, strict=True):
+            row.append(round(float(scene.result.stability[each.vertex]), 12))
     caption = (
         "The degree, and the weight W of a vertex and its neighbours, are those at the time of the pick."
     )

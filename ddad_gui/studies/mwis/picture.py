@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
+from ddad_gui.figure.marks import Line, Mark, Points, Scale, Symbol, Text, segments
 from ddad_gui.figure.model import Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.mwis.layout import places
@@ -121,6 +121,20 @@ class Picture:
             | self._vertices("chosen", chosen & ~special, Role.PRIMARY, label="in the set")
             | self._vertices("special", chosen & special, Role.SECONDARY, grown, symbol="square", label=label)
         )
+
+    def stability_layers(self, shares: Floats, chosen: Bools, label: str) -> dict[str, Mark]:
+        """Squares are in the set on show."""
+        scale, layers = Scale(0, 1, label, "Blues"), dict[str, Mark]()
+        kinds: list[tuple[str, Bools, Symbol]] = [
+            ("left out", ~chosen, "circle"),
+            ("in the set", chosen, "square"),
+        ]
+        for name, mask, symbol in kinds:
+            (x, y), size = self.places[mask].T, self.sizes[mask]
+            layers[name] = Points(
+                x, y, Role.MUTED, size=size, symbol=symbol, values=shares[mask], scale=scale, label=name
+            )
+        return layers
 
     def step_layers(self, run: GreedyRun, step: int) -> dict[str, Mark]:
         """The graph as the rule finds it at one step, with the pick that it makes."""

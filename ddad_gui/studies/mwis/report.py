@@ -19,7 +19,7 @@ from engine.words import count_at_most, number
 
 _LEADERS = 5
 _NAMES = 8
-_RULES = {"GWMIN": "α = 1 (GWMIN)", "GWMIN2": "β = 1 (GWMIN2)", "heaviest-first": "Heaviest first"}
+_RULES = {"GWMIN": "Usual rule, α = 1", "GWMIN2": "β = 1 rule", "heaviest-first": "Heaviest first"}
 
 
 def inspect(scene: MwisScene) -> list[Block]:
@@ -144,6 +144,8 @@ def json(scene: MwisScene) -> dict[str, Any]:
             }
     else:
         answer |= {"exact": partition.exact, "pieces": _pieces(partition)}
+    if scene.view.stability and result.axes:
+        answer["stability"] = result.stability
     answer["rules"] = {name: chosen.weight for name, chosen in result.at_defaults.items()}
     if optimum := result.optimum:
         answer["optimum"] = {**_set(optimum.found), "bound": optimum.bound, "proven": optimum.proven}

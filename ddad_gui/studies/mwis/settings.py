@@ -67,6 +67,9 @@ class MwisView:
         False, "Show boundaries", "Draw a small graph's boundary functions, also those inside a piece."
     )
     hide_graph: bool = setting(False, "Hide graph", "Give the pieces or the plane the whole figure.")
+    stability: bool = setting(
+        False, "Shade by stability", "Colour each vertex by the share of the range on which it is chosen."
+    )
     cursor: tuple[float, float] | None = setting(
         None, "Cursor", "The α and β whose set is shown. By default it is in the best piece.", control=False
     )
@@ -106,11 +109,19 @@ TUNE = Study(
     TuningView,
     subject="Greedy MWIS",
     title="Tune on all",
-    help="The greedy rule's best parameters for a set of graphs, tested on graphs held out.",
+    help="The greedy rule's best parameters for a set of graphs, and whether they pay.",
     panel="Parameter space",
     kind="graph",
     scope="all",
     command="mwis",
     borrows=lambda _: (MWIS,),
 )
-GREEDY_MWIS = Tunable(TUNE, file_noun=("graph", "graphs"), instance_noun=("graph", "graphs"), show=_show)
+RULES = {"GWMIN": "the usual rule", "GWMIN2": "the β = 1 rule", "heaviest-first": "heaviest first"}
+GREEDY_MWIS = Tunable(
+    TUNE,
+    file_noun=("graph", "graphs"),
+    instance_noun=("graph", "graphs"),
+    default_phrase=RULES.__getitem__,
+    comparatives=("heavier", "lighter"),
+    show=_show,
+)

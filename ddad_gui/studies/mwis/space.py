@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from ddad_gui.figure.marks import Line, Mark
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer import cursor
@@ -11,6 +13,7 @@ from ddad_gui.studies.explorer.space import Space
 from ddad_gui.studies.explorer.wording import size_text
 from ddad_gui.studies.mwis.settings import MwisSettings, MwisView
 from ddad_gui.studies.study import AnyScene, Scene
+from engine.arrays import Floats
 from engine.instances import Graph
 from engine.mwis import GreedyFamily, IndependentSet, Optimum
 from engine.mwis.explain import GreedyRun, Swap, swaps
@@ -19,6 +22,7 @@ from engine.mwis.rule import check_parameter
 from engine.mwis.sweep import sweep
 from engine.partition.family import Partition
 from engine.partition.line import ParameterLine, Place
+from engine.partition.shares import shares_of
 from engine.words import count, number, percent
 from engine.work import Work
 
@@ -107,6 +111,14 @@ class GraphSpace(Space[Graph, IndependentSet]):
     @property
     def steep(self) -> float:
         return 1
+
+    @cached_property
+    def stability(self) -> Floats:
+        """For each vertex, the share of the range or the plane on which it is chosen."""
+        chosen = np.zeros(self.instance.vertex_count)
+        for each, share in zip(self.partition.outcomes, shares_of(self.partition), strict=True):
+            chosen[each.vertices] += share
+        return np.minimum(chosen, 1)
 
     @property
     def drawable(self) -> bool:

@@ -3,7 +3,7 @@
 from ddad_gui.studies.explorer.charts import SLICE, space_chart
 from ddad_gui.studies.explorer.report import parts_table
 from ddad_gui.studies.own import report
-from ddad_gui.studies.own.picture import BESIDE
+from ddad_gui.studies.own.picture import BESIDE, try_drawing
 from ddad_gui.studies.own.result import run
 from ddad_gui.studies.own.settings import SAVE_CODE
 from ddad_gui.studies.study import Behaviour
@@ -20,5 +20,6 @@ BEHAVIOUR = Behaviour(
     report.summary,
     report.json,
     notices=lambda space: space.notices,
+    refine=try_drawing,
     outputs={SAVE_CODE: lambda scene: scene.result.script.text},
 )

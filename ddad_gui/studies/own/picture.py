@@ -12,8 +12,10 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.charts import SidePlot
 from ddad_gui.studies.explorer.wording import point_text
-from ddad_gui.studies.own.space import OwnScene
+from ddad_gui.studies.own.space import OwnScene, OwnSpace
 from engine.errors import AlgorithmError
+from engine.tracing.parts import middle, whole
+from engine.work import Work
 
 _KEY = "outcome"
 
@@ -49,6 +51,16 @@ def _overlay(scene: OwnScene, figure: Figure) -> Figure:
     drawing = scene.memo((_drawing, outcome), lambda: _drawing(scene, point))
     title = Text(0.5, 1.05, [f"At {point_text(space.axes, point, 5)}"], size=13, fit=(1, 0.1))
     return figure.over(_KEY, {"drawing": drawing, "place": title})
+
+
+def try_drawing(request: object, space: OwnSpace, work: Work, cache: object) -> OwnSpace:
+    """A command writes its figure unseen, so a slip in `draw` needs a notice too."""
+    if "draw" in space.script.functions:
+        try:
+            space.family.picture(space.instance, middle(whole(space.axes))[: len(space.axes)], sketch, work)
+        except AlgorithmError as error:
+            return replace(space, notices=[*space.notices, str(error)])
+    return space
 
 
 BESIDE = SidePlot(_frame, _overlay)

@@ -28,7 +28,8 @@ def _family(settings: OwnSettings, work: Work) -> tuple[Script, TracedFamily]:
 
 def _setup(script: Script, family: TracedFamily) -> str:
     fixed = ", ".join(f"{name} = {number(value, 6)}" for name, value in family.fixed)
-    return (family.declarations.summary or script.name) + (f", with {fixed}" if fixed else "")
+    summary = family.declarations.summary or (script.name if script.text else "")
+    return ", with ".join(filter(None, [summary, fixed]))
 
 
 def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningProblem:
@@ -38,12 +39,8 @@ def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningPro
         [[each.data] for each in request.instances],
         floor=family.utility_floor,
         setup=_setup(script, family),
-        why_sampled=lambda data: reason(_partition(family, data, work, cache)),
+        why_sampled=reason,
     )
-
-
-def _partition(family: TracedFamily, data: Any, work: Work, cache: Cache) -> TracedPartition:
-    return cast(TracedPartition, partition_or_sample(family, data, work, cache.get))
 
 
 def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnSpace:
@@ -63,4 +60,6 @@ def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnSpace:
             family, instance.data, partition, usual, notices, script, instance.name, _setup(script, family)
         )
 
-    return explored(_partition(family, instance.data, work.wrapping(explored), cache))
+    return explored(
+        cast(TracedPartition, partition_or_sample(family, instance.data, work.wrapping(explored), cache.get))
+    )

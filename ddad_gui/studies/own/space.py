@@ -45,7 +45,7 @@ class OwnSpace(Space[Data, Outcome]):
         return f"{self.script.name} has {size} in {where}; {self.finding(scene, self.partition)}."
 
     def caption(self, scene: AnyScene) -> str:
-        return f"{self.setup}. Shown on {self.title}."
+        return f"{self.setup}. Shown on {self.title}." if self.setup else ""
 
     def finding(self, scene: AnyScene, partition: Partition[Outcome]) -> str:
         best = max(outcome.utility for outcome in partition.outcomes)

@@ -25,12 +25,13 @@ _CAUSES: dict[Cause, tuple[str, str]] = {
         "Fix one of the two, or multiply out so that each term holds only one.",
     ),
     "form": (
-        "a formula is not linear, a power with a linear exponent, or a ratio of polynomials",
+        "a formula is not linear, a power with a linear exponent, or a ratio of low-degree polynomials",
         "If the number is only compared, drop any outer step that keeps the order, such as a root or a log.",
     ),
     "outcome": (
         "the outcome or the utility contains a parameter",
-        "Return only the decisions, such as what was chosen, and judge those in utility.",
+        "Return only the decisions, such as what was chosen. A utility that needs the parameter itself, as "
+        "revenue needs a price, has no constant pieces and stays sampled.",
     ),
     "library": (
         "a parameter reaches compiled code",
@@ -42,6 +43,10 @@ _CAUSES: dict[Cause, tuple[str, str]] = {
         "Compute equal scores by equal steps: add up whole counts first, and weight them last.",
     ),
     "unstable sort": ("NumPy orders equal scores as it likes", 'Use argsort with kind="stable".'),
+    "overflow": (
+        "scores grow too large or too small for doubles",
+        "Compare their logarithms, or narrow the range.",
+    ),
     "unrepeatable": (
         "plain runs disagree with the trace",
         "Look for randomness, state that is kept between runs, or numbers that overflow or fall to 0.",

@@ -1,86 +1,132 @@
 """The tuning study, for any Family."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any
 
+from ddad_gui.figure.model import Figure
 from ddad_gui.studies.blocks import Block, Note
 from ddad_gui.studies.study import Behaviour, Chart, Exhibit, Listing, Request
-from ddad_gui.studies.tuning import evidence, means, report
-from ddad_gui.studies.tuning.result import Surveyed, Tuned, TunedScene, repeat, run
+from ddad_gui.studies.tuning import blind, evidence, means, report, rounds, splits
+from ddad_gui.studies.tuning.result import (
+    Surveyed,
+    Tuned,
+    TunedScene,
+    check_own_setting,
+    run,
+    with_own_setting,
+)
 from ddad_gui.studies.tuning.settings import Tunable, TuningProblem
 from ddad_gui.workspace.cache import Cache
-from engine.partition.family import Point
 from engine.work import Work
 
-Extra = TypeVar("Extra")
-Hook = Callable[[TuningProblem, Point, TunedScene], Extra]
-"""Takes the problem, the recommended point and the scene."""
+
+@dataclass(frozen=True)
+class Extras:
+    """An algorithm's own additions to the inspector, the summary, the JSON and the figures."""
+
+    remark: Callable[[TunedScene], str] = lambda _: ""
+    """A finding to stand under the advice."""
+    blocks: Callable[[TunedScene], Sequence[Block]] = lambda _: ()
+    lines: Callable[[TunedScene], Sequence[str]] = lambda _: ()
+    keys: Callable[[TunedScene], Mapping[str, Any]] = lambda _: {}
+    charts: Sequence[Chart[Any, Any, Any]] = ()
+
+
+def is_tuned(result: Surveyed) -> bool:
+    return isinstance(result, Tuned)
 
 
 def behaviour(
     tunable: Tunable,
     problem: Callable[[Request[Any], Work, Cache], TuningProblem],
-    blocks: Hook[Sequence[Block]] = lambda *_: (),
-    lines: Hook[Sequence[str]] = lambda *_: (),
-    keys: Hook[Mapping[str, Any]] = lambda *_: {},
+    extras: Extras | None = None,
 ) -> Behaviour[Any, Any, Any]:
-    """The hooks add an algorithm's own blocks to the inspector, lines to the summary and keys to the JSON."""
-
-    def own(hook: Hook[Extra], scene: TunedScene) -> Extra:
-        return hook(scene.result.problem, scene.result.point, scene)
+    own = extras or Extras()
 
     def inspect(scene: Any) -> list[Block]:
-        if not isinstance(scene.result, Tuned):
+        if not is_tuned(scene.result):
             return [Note("The best piece is searched for once every partition is known.")]
-        return [*report.recommendation_blocks(scene), *own(blocks, scene), *report.evidence_blocks(scene)]
+        return [*report.advice_blocks(scene), *own.blocks(scene), *report.evidence_blocks(scene)]
+
+    def summary(scene: TunedScene) -> str:
+        check_own_setting(scene)
+        return "\n".join([*report.summary_lines(scene, own.remark(scene)), *own.lines(scene)])
+
+    def json(scene: TunedScene) -> dict[str, Any]:
+        check_own_setting(scene)
+        return {**report.json(scene), **own.keys(scene)}
 
     return Behaviour(
         lambda request, work, cache: run(
             tunable, problem(request, work.wrapping(None), cache), request, work, cache
         ),
-        _exhibits(tunable),
-        inspect,
-        lambda scene: "\n".join([*report.summary_lines(_with_splits(scene)), *own(lines, scene)]),
-        lambda scene: {**report.json(_with_splits(scene)), **own(keys, scene)},
-        notices=lambda result: result.notices if isinstance(result, Tuned) else (),
-        refine=lambda request, result, work, _: repeat(request, result, work),
+        [_led(each) for each in list[Exhibit]([*_charts(own), *own.charts, _table(tunable)])],
+        _comparing(inspect),
+        _comparing(summary),
+        _comparing(json),
+        notices=lambda result: result.notices if is_tuned(result) else (),
     )
 
 
-def _with_splits(scene: Any) -> Any:
-    """A report has the repeated splits even where no figure has asked for them."""
-    return replace(scene, result=repeat(scene.request, scene.result, scene.work))
+def _comparing(function: Any) -> Any:
+    return function and (lambda scene, *rest: function(with_own_setting(scene), *rest))
 
 
-def _exhibits(tunable: Tunable) -> list[Exhibit]:
-    def tuned(result: Surveyed) -> bool:
-        return isinstance(result, Tuned)
+def _led(exhibit: Exhibit) -> Exhibit:
+    """It sees the user's setting as the first default."""
+    if isinstance(exhibit, Listing):
+        return replace(exhibit, table=_comparing(exhibit.table), pick=_comparing(exhibit.pick))
+    return replace(
+        exhibit, **{name: _comparing(getattr(exhibit, name)) for name in ("base", "overlay", "hover")}
+    )
+
+
+def _charts(own: Extras) -> list[Chart[Any, Any, Any]]:
+    def overview(scene: Any) -> Figure:
+        return means.overview(scene, own.remark(scene) if is_tuned(scene.result) else "")
+
+    def judged(result: Any) -> bool:
+        return is_tuned(result) and bool(result.advice.files)
+
+    def has_rounds(result: Any) -> bool:
+        return is_tuned(result) and result.advice.progression is not None
 
     landscape: dict[str, Any] = {
-        "overlay": means.overlay,
         "hover": means.hover,
         "click": means.click,
-        "hint": "Click to run the algorithm at a point of your own.",
+        "hint": "Click your present setting, to compare with it.",
     }
-    title = tunable.instance_noun[1].capitalize()
-    hint = "Double-click a row to open it at the recommended value." if tunable.show else ""
     return [
-        Chart("mean", "Mean", means.overview, **landscape),
-        Chart("best", "Best piece", means.close_up, **landscape, when=tuned),
+        Chart("mean", "Mean", overview, **landscape),
+        Chart("best", "Best piece", means.close_up, **landscape, when=is_tuned, listed=lambda _: False),
         Chart(
-            "comparison",
-            "Comparison",
-            evidence.comparison,
-            hover=evidence.comparison_hover,
-            when=lambda result: tuned(result) and result.tuning.comparisons,
+            "online",
+            "One by one",
+            rounds.base,
+            overlay=rounds.overlay,
+            click=rounds.click,
+            steps=rounds.steps,
+            hint="Play the timeline to see each file arrive.",
+            when=has_rounds,
+            listed=lambda result: not result.test,
         ),
+        Chart("comparison", "Comparison", evidence.comparison, hover=evidence.comparison_hover, when=judged),
         Chart(
             "splits",
             "Splits",
-            evidence.splits,
-            hover=evidence.splits_hover,
-            when=lambda result: tuned(result) and result.splits != (),
+            splits.figure,
+            hover=splits.hover,
+            when=has_rounds,
+            listed=lambda result: result.test,
         ),
-        Listing("instances", title, evidence.instances, pick=evidence.open_instance, hint=hint, when=tuned),
+        Chart("search", "Against search", blind.figure, when=is_tuned),
     ]
+
+
+def _table(tunable: Tunable) -> Listing[Any, Any, Any]:
+    title = tunable.instance_noun[1].capitalize()
+    hint = "Double-click a row to open it at the best point." if tunable.show else ""
+    return Listing(
+        "instances", title, evidence.instances, pick=evidence.open_instance, hint=hint, when=is_tuned
+    )

@@ -28,8 +28,8 @@ from engine.partition.geometry import Cells, clamped
 from engine.partition.steps import SAME_VALUE, Steps
 
 _PIXELS = 640
-_DARKEST_SHARE = 0.1
-"""Utility often collapses near an edge of the box, which would leave no colours for the summit."""
+_DARKEST_SHARE = 0.6
+"""Most of the box is often far worse than the default, which would leave no colours for the gains."""
 
 _FLAT = 1e-9
 """Differences under this share of the utility are rounding in an image's sums, not relief."""
@@ -41,18 +41,21 @@ DEFAULT = "default setting"
 
 _NEIGHBOURS = 12
 _COLOURS = {"train": Role.PRIMARY, "test": Role.SECONDARY}
-_KINDS = {"train": "training", "test": "held-out"}
 
 
-def overview(scene: SurveyScene) -> Figure:
+def overview(scene: SurveyScene, remark: str) -> Figure:
     result = scene.result
     plane, names = len(result.axes) == 2, list(result.sets) or ["train"]
     first, *others = _maps(scene, names, result.axes) if plane else _curves(result, names)
     plots = [first]
     for plot in others:
         plots.append(replace(plot, y=replace(plot.y, label=""), column=1, share_x=first.key))
-    guarantee = result.guarantee_line if isinstance(result, Tuned) else ""
-    return Figure(plots, wording.headline(result), caption=wording.caption(result, guarantee))
+    outlook = wording.outlook_text(result) if isinstance(result, Tuned) else ""
+    return Figure(
+        plots,
+        f"{wording.headline(result)} {remark}".strip(),
+        caption=f"{outlook} {wording.caption(result)}".strip(),
+    )
 
 
 def close_up(scene: TunedScene) -> Figure:
@@ -64,40 +67,19 @@ def close_up(scene: TunedScene) -> Figure:
     else:
         corners = np.concatenate(optimum.cells)
         window = [
-            Axis(axis.name, max(low - 2 * (high - low), axis.low), min(high + 2 * (high - low), axis.high))
+            replace(
+                axis, low=max(low - 2 * (high - low), axis.low), high=min(high + 2 * (high - low), axis.high)
+            )
             for axis, low, high in zip(result.axes, corners.min(axis=0), corners.max(axis=0), strict=True)
         ]
-        [plot] = _maps(scene, ["train"], window)
-    files = result.files(len(result.train), "training")
+        [plot] = _maps(scene, ["train"], window, gains=False)
+    files = result.set_name("train")
     best = "best piece" if result.survey.exact else "best sampled piece"
     return Figure(
         [plot],
         f"The {best} has a mean {result.measure} of {wording.mean_text(result, optimum.value)} on {files}.",
         caption=wording.caption(result, f"The piece covers {wording.best_piece_text(result)}."),
     )
-
-
-def picked(scene: Any) -> Point | None:
-    """The point that the user chose, if it suits the axes on show."""
-    point: Point | None = scene.view.point
-    suits = point and len(point) == len(scene.result.axes) and point == clamped(scene.result.axes, point)
-    return point if suits else None
-
-
-def overlay(scene: Any, base: Figure) -> Figure:
-    point = picked(scene)
-    if point is None:
-        return base
-    mark: Mark = (
-        Rule("x", point[0], Role.INK, dash="dashed", label="your point")
-        if len(point) == 1
-        else Points(
-            point[0], point[1], Role.WHITE, size=10, symbol="diamond", outline=Role.BLACK, label="your point"
-        )
-    )
-    for plot in base.plots:
-        base = base.over(plot.key, {"your point": mark})
-    return base
 
 
 def hover(scene: Any, pointer: Pointer) -> str | None:
@@ -107,7 +89,7 @@ def hover(scene: Any, pointer: Pointer) -> str | None:
         return None
     utilities = result.survey.utilities(point)
     means = (
-        f"{_KINDS[name]} mean: {wording.mean_text(result, utilities[list(files)].mean())}"
+        f"mean on {result.set_name(name)}: {wording.mean_text(result, utilities[list(files)].mean())}"
         for name, files in result.sets.items()
     )
     return "\n".join([point_text(result.axes, point, 5), *means])
@@ -121,13 +103,20 @@ def click(scene: Any, pointer: Pointer) -> Edit:
 
 
 def _title(result: Surveyed, name: str) -> str:
-    files = result.files(len(result.sets.get(name, ())), _KINDS[name])
-    return ", ".join(filter(None, [files, status(result.survey.exact, isinstance(result, Tuned))]))
+    return ", ".join(
+        filter(None, [result.set_name(name), status(result.survey.exact, isinstance(result, Tuned))])
+    )
 
 
-def _shown(result: Surveyed) -> tuple[float, float]:
+def _defaults(result: Surveyed) -> Mapping[str, Point]:
+    if isinstance(result, Tuned):
+        return {name: trial.point for name, trial in result.tuning.defaults.items()}
+    return result.problem.family.defaults
+
+
+def shown_span(result: Surveyed) -> tuple[float, float]:
     breaks = [steps.breaks[-2] for steps in result.survey.steps]
-    defaults = [point[0] for point in result.problem.family.defaults.values()]
+    defaults = [point[0] for point in _defaults(result).values()]
     return shown_range(
         result.axes[0], [*breaks, *defaults, *(result.point if isinstance(result, Tuned) else ())]
     )
@@ -145,11 +134,11 @@ def _curves(result: Surveyed, names: Sequence[str]) -> list[Plot]:
 
 
 def _curve(result: Surveyed, name: str, close: bool = False) -> Plot:
-    shown = _shown(result)
+    shown = shown_span(result)
     layers: dict[str, Mark] = {}
     if name in result.sets:
         lows, highs, values = _pieces(result.survey.curve(result.sets[name]), result.survey.scale)
-        layers |= step_layers(name, lows, highs, values, shown[1], _COLOURS[name], f"{_KINDS[name]} mean")
+        layers |= step_layers(name, lows, highs, values, shown[1], _COLOURS[name], "")
     if isinstance(result, Tuned):
         tuning = result.tuning
         layers = {"recommended value": Rule("x", result.point[0], Role.SELECTED, opacity=0.4), **layers}
@@ -162,7 +151,7 @@ def _curve(result: Surveyed, name: str, close: bool = False) -> Plot:
         runs = {label: (trial.point, getattr(trial, name)) for label, trial in tuning.defaults.items()}
         chosen = result.point[0], getattr(tuning.recommended, name)
         layers |= default_layers(runs, shown, layers[name], [chosen])
-        layers["recommended"] = star(*chosen)
+        layers["recommended"] = star(chosen)
     x, y = parameter_axis(result.axes[0], shown), value_axis(f"mean {result.measure}", heights(layers))
     return Plot(name, layers, x, y, title=_title(result, name))
 
@@ -172,16 +161,16 @@ def _curve_near(result: Tuned, low: float, high: float) -> Plot:
     curve, plot = result.survey.curve(result.train), _curve(result, "train", close=True)
     first, last = np.searchsorted(curve.breaks, [low, high]).tolist()
     first, last = max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(curve.values))
-    high = min(high, _shown(result)[1])
+    high = min(high, shown_span(result)[1])
     # Wide neighbours must not squeeze the range itself out of sight.
     reach = 6 * (high - low)
     left, right = (
         max(curve.breaks[first], low - reach),
-        min(curve.breaks[last], high + reach, _shown(result)[1]),
+        min(curve.breaks[last], high + reach, shown_span(result)[1]),
     )
     values = curve.values[(curve.breaks[1:] > left) & (curve.breaks[:-1] < right)]
     runs = [trial.train for trial in result.tuning.defaults.values() if left <= trial.point[0] <= right]
-    x = replace(parameter_axis(result.axes[0], (left, right)), label=result.axes[0].name)
+    x = replace(parameter_axis(result.axes[0], (left, right)), label=result.axes[0].title)
     return replace(plot, x=x, y=value_axis(plot.y.label, np.append(values, runs)))
 
 
@@ -194,7 +183,7 @@ def _pieces(curve: Steps, scale: float) -> tuple[Floats, Floats, Floats]:
     return lows, highs, np.append(curve.at_breaks[single], curve.values)
 
 
-def _maps(scene: Any, names: Sequence[str], home: Sequence[Axis]) -> list[Plot]:
+def _maps(scene: Any, names: Sequence[str], home: Sequence[Axis], gains: bool = True) -> list[Plot]:
     """Maps on one colour scale, whose bar stands beside the last."""
     result: Surveyed = scene.result
     windows = {name: _in_view(result.axes, scene.zoom.get(name)) or home for name in names}
@@ -203,13 +192,16 @@ def _maps(scene: Any, names: Sequence[str], home: Sequence[Axis]) -> list[Plot]:
         for name, window in windows.items()
         if name in result.sets
     }
-    label = f"mean {result.measure}"
-    if len(images) > 1 and isinstance(result, Tuned) and result.baseline:
-        # Two sets of files can differ in level by far more than the parameters ever change it.
-        usual = result.tuning.defaults[result.baseline]
-        images = {name: values - getattr(usual, name) for name, values in images.items()}
-        label = f"mean gain over {result.baseline}"
-    scale = _scale(images, label, result) if images else None
+    scale = None
+    if gains and isinstance(result, Tuned):
+        images = {name: values - getattr(result.advice.usual, name) for name, values in images.items()}
+        label = f"gain in {result.measure}"
+        scale = gain_scale(list(images.values()), label, result)
+    elif images:
+        least, most = np.quantile(list(images.values()), [0, 1]).tolist()
+        scale = Scale(
+            least if most - least > _FLAT * result.survey.scale else most, most, f"mean {result.measure}"
+        )
     plots = []
     for name, (across, up) in windows.items():
         layers: dict[str, Mark] = {}
@@ -223,26 +215,30 @@ def _maps(scene: Any, names: Sequence[str], home: Sequence[Axis]) -> list[Plot]:
 
 def _map_marks(scene: Any, home: Sequence[Axis], window: Sequence[Axis]) -> dict[str, Mark]:
     result: Surveyed = scene.result
-    defaults = result.problem.family.defaults
+    defaults = _defaults(result)
     if not isinstance(result, Tuned):
         return landmarks(home, defaults, label=DEFAULT)
     border = scene.memo("border", lambda: Cells.of(result.axes, [result.tuning.optimum.cells]).outlines()[0])
     spans = np.ptp(np.concatenate(result.tuning.optimum.cells), axis=0)
     visible = (spans > [_VISIBLE * (axis.high - axis.low) for axis in window]).any()
-    layers = highlight("best piece", border, "best piece in training" if visible else "")
+    layers = highlight("best piece", border, "best piece" if visible else "")
     layers |= landmarks(home, defaults, [result.point], DEFAULT)
-    layers["recommended"] = star(*result.point)
+    layers["recommended"] = star(result.point)
     return layers
 
 
-def _scale(images: Mapping[str, Floats], label: str, result: Surveyed) -> Scale:
-    least, raised, most = np.quantile(list(images.values()), [0, _DARKEST_SHARE, 1]).tolist()
-    if most - least <= _FLAT * result.survey.scale:
-        return Scale(most, most, label)
-    # Raising the floor pays only where it frees most of the colours.
-    if _FLAT * result.survey.scale < most - raised < raised - least:
-        return Scale(raised, most, f"{label} (darkest: that or less)")
-    return Scale(least, most, label)
+def gain_scale(images: Sequence[Floats], label: str, result: Surveyed, stretch: float = 1) -> Scale:
+    """Centred on 0, and as wide as the greatest gain. Deep losses share the darkest red."""
+    least, usual, most = np.quantile(images, [0, _DARKEST_SHARE, 1]).tolist()
+    reach = next(
+        (each for each in (max(1.5 * most, -usual / 3), -least) if each > _FLAT * result.survey.scale), 1.0
+    )
+    return Scale(
+        -stretch * reach,
+        stretch * reach,
+        label + " (darkest red: or worse)" * (least < -stretch * reach),
+        "RdBu",
+    )
 
 
 def _in_view(axes: Sequence[Axis], zoom: Sequence[float] | None) -> list[Axis] | None:
@@ -250,11 +246,12 @@ def _in_view(axes: Sequence[Axis], zoom: Sequence[float] | None) -> list[Axis] |
     if zoom is None:
         return None
     window = [
-        Axis(axis.name, max(low, axis.low), min(high, axis.high))
+        replace(axis, low=max(low, axis.low), high=min(high, axis.high))
         for axis, low, high in zip(axes, zoom[::2], zoom[1::2], strict=True)
     ]
     return window if all(axis.low < axis.high for axis in window) else None
 
 
-def star(x: float, y: float) -> Points:
-    return Points(x, y, Role.SELECTED, size=14, symbol="star", outline=Role.WHITE, label="recommended")
+def star(place: Sequence[float], label: str = "best point on these files") -> Points:
+    x, y = place
+    return Points(x, y, Role.SELECTED, size=14, symbol="star", outline=Role.WHITE, label=label)

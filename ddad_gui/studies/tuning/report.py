@@ -4,129 +4,153 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note, aligned
-from ddad_gui.studies.explorer.wording import exact_number, point_text
-from ddad_gui.studies.tuning import wording
-from ddad_gui.studies.tuning.means import picked
-from ddad_gui.studies.tuning.result import Tuned, TunedScene
+from ddad_gui.studies.explorer.wording import exact_number, point_text, retyped, shown_name, spoken
+from ddad_gui.studies.tuning import assurance, wording
+from ddad_gui.studies.tuning.result import YOURS, Tuned, TunedScene
 from ddad_gui.workspace.state import Edit
+from engine.partition.comparison import Comparison, compare
 from engine.partition.family import Point
-from engine.partition.geometry import clamped
-from engine.partition.tuning import Trial, try_point
+from engine.partition.tuning import Trial
+from engine.words import shortened
 
 
-def _means(result: Tuned, trial: Trial) -> dict[str, str]:
-    means = ("training", trial.train), ("held-out", trial.test)
-    return {kind: wording.mean_text(result, mean) for kind, mean in means if mean is not None}
+def offered_point(scene: TunedScene) -> Point:
+    """The one advised, unless the user asked for the best on the files."""
+    return scene.result.point if scene.view.best else scene.result.advice.point
 
 
-def _verdict(result: Tuned, name: str) -> str:
-    comparison = result.tuning.comparisons[name]
-    tally = f" Better on {comparison.wins}, level on {comparison.ties}, worse on {comparison.losses}."
-    level = not comparison.wins and not comparison.losses
-    gain = wording.gain_text(comparison, in_full=True)
-    return f"Held out, {wording.verdict_text(comparison)}: {gain}.{'' if level else tally}"
-
-
-def recommendation_blocks(scene: TunedScene) -> list[Block]:
-    result = scene.result
-    values = [(axis.name, exact_number(value)) for axis, value in zip(result.axes, result.point, strict=True)]
-    return [
-        *_picked_blocks(scene),
-        Heading("Recommended"),
-        Facts(values),
-        Note(f"Best piece: {wording.best_piece_text(result)}.", Role.MUTED),
+def advice_blocks(scene: TunedScene) -> list[Block]:
+    result, advice, best = (
+        scene.result,
+        scene.result.advice,
+        scene.view.best and not scene.result.advice.tuned,
+    )
+    values = zip(result.axes, spoken(result.axes, offered_point(scene)), strict=True)
+    title = "Best on these files, but unproven" if best else "Use" if advice.tuned else "Keep"
+    blocks: list[Block] = [
+        Heading(title),
+        Facts([(axis.name, exact_number(value)) for axis, value in values]),
     ]
+    if best:
+        blocks.append(
+            Button("Back to the advice", "Show the setting that is advised.", scene.set_view(best=False))
+        )
+    elif not advice.tuned:
+        blocks.append(
+            Button("Best on these files", "It may not hold on new ones.", scene.set_view(best=True))
+        )
+    if scene.chart != "best":
+        close_up = partial(_showing, scene, "best")
+        blocks.append(Button("Magnify the best piece", "It is often smaller than a pixel.", close_up))
+    return blocks
+
+
+def _showing(scene: TunedScene, chart: str, workspace: Any) -> Any:
+    return workspace.showing(scene.study, chart)
 
 
 def evidence_blocks(scene: TunedScene) -> list[Block]:
-    result, tuning = scene.result, scene.result.tuning
-    trials = [("tuned", tuning.recommended), *tuning.defaults.items()]
-    rows = [["", *_means(result, tuning.recommended)]]
-    rows += [[name, *_means(result, trial).values()] for name, trial in trials]
-    blocks: list[Block] = [Heading(f"Mean {result.measure}"), aligned(rows)]
-    if tuning.comparisons:
-        gains = [(name, wording.gain_text(each)) for name, each in tuning.comparisons.items()]
-        blocks += [Heading(f"Held-out gain, {wording.INTERVAL}"), Facts(gains)]
-    return [*blocks, Note(result.guarantee_line, Role.MUTED)]
+    result, tuning, usual = scene.result, scene.result.tuning, scene.result.advice.usual.point
+    rows = [["", "training", "held out"] if result.test else ["", "mean"]]
+    for name, trial in (("best point", tuning.recommended), *tuning.defaults.items()):
+        means = (wording.mean_text(result, mean) for mean in (trial.train, trial.test) if mean is not None)
+        rows.append([shortened(shown_name(name), 17), *means])
 
+    def move(index: int, value: float) -> Edit:
+        return scene.set_view(point=retyped(result.axes, usual, index, value))
 
-def _picked_blocks(scene: TunedScene) -> list[Block]:
-    result, point = scene.result, picked(scene)
-    if point is None:
-        return []
-
-    def move(start: Point, index: int, value: float) -> Edit:
-        return scene.set_view(point=clamped(result.axes, (*start[:index], value, *start[index + 1 :])))
-
-    trial = scene.memo(
-        ("picked", point), lambda: try_point(result.survey, point, result.train, result.test, scene.work)
-    )
     entries = [
-        Entry(
-            axis.name, "Type a value to run the algorithm there.", point[index], partial(move, point, index)
-        )
-        for index, axis in enumerate(result.axes)
+        Entry(axis.name, "Type the value that you use today, or click the plot.", value, partial(move, index))
+        for index, (axis, value) in enumerate(zip(result.axes, spoken(result.axes, usual), strict=True))
     ]
-    return [
-        Heading("Your point"),
-        *entries,
-        Facts([(f"{kind.capitalize()} mean", mean) for kind, mean in _means(result, trial).items()]),
-        Button("Clear", "Forget this point.", scene.set_view(point=None)),
-    ]
+    blocks: list[Block] = [Heading("Your present setting"), *entries]
+    if YOURS in tuning.defaults:
+        blocks.append(Button("Clear", "Compare with the usual setting again.", scene.set_view(point=None)))
+    blocks += [Heading(f"Mean {result.measure}"), aligned(rows)]
+    return [*blocks, *([Note(line, Role.MUTED)] if (line := assurance.advised_guarantee(scene)) else [])]
 
 
-def summary_lines(scene: TunedScene) -> list[str]:
-    result = scene.result
-
-    def line(name: str, trial: Trial) -> str:
-        means = ", ".join(f"{kind} mean {mean}" for kind, mean in _means(result, trial).items())
-        return f"{name} ({point_text(result.axes, trial.point)}): {means}."
-
+def summary_lines(scene: TunedScene, remark: str) -> list[str]:
+    result, advice = scene.result, scene.result.advice
+    best, usual = (
+        wording.mean_text(result, trial.train) for trial in (result.tuning.recommended, advice.usual)
+    )
     lines = [
         wording.headline(result),
-        wording.caption(result),
-        f"Best piece: {wording.best_piece_text(result)}.",
+        f"{remark} {wording.outlook_text(result)}".strip(),
+        wording.caption(result, wording.method_text(result)),
+        f"The best on {result.set_name('train')} is {point_text(result.axes, result.point, 6)}: "
+        f"mean {result.measure} {best}, against {usual}.",
+        assurance.advised_guarantee(scene),
     ]
-    lines.append(line("Recommended", result.tuning.recommended))
-    for name, trial in result.tuning.defaults.items():
-        lines += [line(name, trial), f"  {_verdict(result, name)}" if result.test else ""]
-    lines += [wording.splits_text(result) if result.splits else "", result.guarantee_line]
-    return [line for line in lines if line]
+    return list(filter(None, lines))
+
+
+def _compared(comparison: Comparison) -> dict[str, Any]:
+    return {**asdict(comparison), "verdict": comparison.verdict}
+
+
+def _online(result: Tuned) -> dict[str, Any]:
+    rounds, advice = result.advice.progression, result.advice
+    if rounds is None:
+        return {}
+    usual = advice.usual.by_file[rounds.files]
+    played = zip(rounds.files, rounds.points, rounds.utilities, usual, rounds.learned_from, strict=True)
+    online = {
+        "order": rounds.order,
+        "rounds": [
+            dict(zip(("file", "point", "utility", "default", "tuned_on"), each, strict=True))
+            for each in played
+        ],
+        **_compared(compare(rounds.utilities, usual)),
+        "regret": rounds.regret[-1],
+    }
+    return {"online": online}
 
 
 def json(scene: TunedScene) -> dict[str, Any]:
-    result, files = scene.result, scene.request.instances
-    tuning, optimum = result.tuning, result.tuning.optimum
-    interval = result.guarantee.interval and [end + result.problem.floor for end in result.guarantee.interval]
+    result, tuning, advice = scene.result, assurance.on_one_split(scene), scene.result.advice
+    optimum, guarantee = (
+        tuning.optimum,
+        assurance.guarantee_of(result, tuning, tuning.recommended, scene.work),
+    )
+    interval = guarantee.interval and [end + result.problem.floor for end in guarantee.interval]
+    own: list[list[float]] = [[] for _ in scene.request.instances]
+    for dual, utility in zip(result.survey.duals, tuning.recommended.by_instance.tolist(), strict=True):
+        own[result.merged.origins[dual.file][dual.position][0]].append(utility)
 
     def means(trial: Trial) -> dict[str, Any]:
         return {"point": list(trial.point), "train": trial.train, "test": trial.test}
 
-    def compared(name: str) -> dict[str, Any] | None:
-        comparison = tuning.comparisons.get(name)
-        return {**asdict(comparison), "verdict": comparison.verdict} if comparison else None
-
     return {
+        "advice": {"point": advice.point, "tuned": advice.tuned, "more_files": advice.more_files},
+        **_online(result),
         "best": means(tuning.recommended),
         "axes": [axis.name for axis in result.axes],
         "utility": result.measure,
         "exact": result.survey.exact,
         "best_piece": {"train": optimum.value}
-        | (
-            {"ranges": [list(ends) for ends in optimum.ranges]}
-            if optimum.ranges
-            else {"polygons": list(optimum.cells)}
-        ),
+        | ({"ranges": optimum.ranges} if optimum.ranges else {"polygons": optimum.cells}),
         "defaults": [
-            {"name": name, **means(trial), "comparison": compared(name)}
+            {
+                "name": name,
+                **means(trial),
+                "comparison": _compared(tuning.comparisons[name]) if tuning.test else None,
+            }
             for name, trial in tuning.defaults.items()
         ],
         "files": [
-            {"name": file.name, "test": file.test, "utility": utility}
-            for file, utility in zip(files, tuning.recommended.by_file.tolist(), strict=True)
+            {"name": file.name, "test": first in tuning.test, "utility": np.mean(values) if values else None}
+            for file, first, values in zip(scene.request.instances, result.merged.firsts, own, strict=True)
         ],
-        "splits": [asdict(split) for split in result.splits or ()],
-        "guarantee": {"line": result.guarantee_line, **asdict(result.guarantee), "interval": interval},
+        "splits": [asdict(split) for split in assurance.on_more_splits(scene)],
+        "guarantee": {
+            "line": assurance.guarantee_line(result, guarantee),
+            **asdict(guarantee),
+            "interval": interval,
+        },
     }

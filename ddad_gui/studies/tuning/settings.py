@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ddad_gui.studies.study import Study
-from ddad_gui.workspace.settings import setting
+from ddad_gui.workspace.settings import Numbers, setting
 from ddad_gui.workspace.state import Edit
 from engine.partition.family import Family, Point
 
@@ -20,14 +20,27 @@ class TuningSettings:
         "How many more random splits to tune on, to see how the tuned value varies.",
         minimum=0,
         maximum=1000,
-        advanced=True,
+        control=False,
     )
 
 
 @dataclass(frozen=True)
 class TuningView:
-    point: tuple[float, ...] | None = None
-    """Parameters that the user picked, to be compared with the recommended ones."""
+    point: Numbers | None = setting(
+        None,
+        "Your setting",
+        "Your present setting, for tuning to beat.",
+        control=False,
+        kept=True,
+        flag="--compare",
+    )
+    best: bool = setting(
+        False,
+        "Best point",
+        "Give the command for the best point on the files, whatever the advice.",
+        control=False,
+    )
+    step: int = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +53,9 @@ class TuningProblem:
     """Names an instance within its file, where a file can hold several."""
     notices: Sequence[str] = ()
     why_sampled: Callable[[Any], str | None] = lambda _: None
-    """Given an instance whose partition is not exact."""
+    """Given a partition that is not exact."""
+    near_copies: Sequence[tuple[int, int]] = ()
+    """Pairs of files that are too alike to count twice. Equal ones need not be named."""
     floor: float = 0
     """Where the range of the utility starts. The Family's limit is its width."""
     setup: str = ""
@@ -57,8 +72,10 @@ class Tunable:
     file_noun: tuple[str, str]
     """What a file is, singular and plural."""
     instance_noun: tuple[str, str]
-    default_phrase: str = "{}"
-    """How a sentence refers to a named default, such as "the {} penalties"."""
+    default_phrase: Callable[[str], str] = str
+    """How a sentence refers to a named default."""
+    comparatives: tuple[str, str] | None = None
+    """Such as "heavier" and "lighter", where a gain is best told in per cent."""
     show: Callable[[int, Any, Point], Edit] | None = None
     """Given a file's id, one of its instances and parameters, opens them in the study of one instance."""
 

@@ -65,19 +65,19 @@ def test_a_sampled_result_names_the_line_and_the_remedy(ddad):
 @pytest.mark.parametrize(
     ("more", "expected"),
     [
-        ("", "No guarantee"),
+        ("", "No guarantee: no limits"),
         ("UTILITY_RANGE = (-1, 1)", "is at least 0."),
         ("UTILITY_RANGE = (-1, 0.5)", "outside UTILITY_RANGE"),
     ],
 )
 def test_a_guarantee_needs_a_declared_range(ddad, more, expected):
     write("int(x > instance)", f"generate = lambda rng: rng.uniform(0, 0.5)\n{more}")
-    assert expected in "".join(ddad("explore mine.py --generate 40 --fix y 0 --repeats 0")[1:])
+    assert expected in "".join(ddad("explore mine.py --generate 40 --fix y 0 --repeats 0 --json")[1:])
 
 
 def test_a_declared_k_that_the_pieces_disprove_is_refused(ddad):
     write("int(9.5 * x)", "generate = lambda rng: 0\nBOUNDARIES = 1")
-    assert "too few" in ddad("explore mine.py --generate 2 --fix y 0")[2]
+    assert "too few" in ddad("explore mine.py --generate 2 --fix y 0 --json")[2]
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,15 @@ def test_a_log_axis_is_one_in_the_data_s_own_units():
     assert max(np.max(line.get_xdata()) for line in axes.lines) > 1000
 
 
+def test_restyled_labels_can_be_mathematics_and_a_user_s_dollars_stay():
+    figure = ddad.partition(over, 0.3, {"x": (0.1, 1)}, near_half, utility_name="$ a^ $").plot()
+    figure.axes[0].set(xscale="log", xlabel="$x$")
+    assert figure._repr_png_()
+    assert all(
+        text.get_parse_math() for text in (figure.axes[0].xaxis.label, *figure.axes[0].get_xticklabels())
+    )
+
+
 def test_a_predictor_is_judged_beside_the_medians():
     rng = np.random.default_rng(0)
     days = rng.uniform(0, 100, (8, 40, 40)) + rng.uniform(0, 100, (8, 1, 40))

@@ -8,7 +8,7 @@ import pytest
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.settings import changed, setting
-from ddad_gui.workspace.state import Slot, Split, Workspace
+from ddad_gui.workspace.state import Slot, Workspace
 from engine.errors import InputError
 from tests.ddad_gui.helpers import costs, graph
 
@@ -59,12 +59,10 @@ def test_the_last_cost_matrices_are_held_out_from_four_on():
     assert marks(Workspace().adding(map(costs, range(10)))) == [False] * 7 + [True] * 3
 
 
-def test_graphs_are_held_out_by_seed():
+def test_graphs_have_no_marks_but_the_users():
     workspace = Workspace().adding(map(graph, range(20)))
-    assert sum(marks(workspace)) == 6
-    assert marks(workspace.with_split(Split(seed=1))) != marks(workspace)
-    assert marks(workspace.with_split(Split(seed=1)).with_split(Split())) == marks(workspace)
-    assert not any(marks(workspace.with_split(Split(holdout=0))))
+    assert not any(marks(workspace))
+    assert marks(workspace.marking({2}, test=True)) == [False, True] + [False] * 18
 
 
 def test_the_users_marks_survive_more_files():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from engine.alignment import AlignmentFamily, regions
 from engine.alignment.census import census
 from engine.alignment.scoring import EncodedPair
+from engine.alignment.stability import Stability
 from engine.alignment.table import co_optimals, table
 from engine.work import INLINE
 from tests.engine.alignment.helpers import (
@@ -106,3 +107,37 @@ def test_the_table_holds_the_optimum_and_every_winning_case(mode, pair, data):
     if mode != "local":
         winners = {move for move, wins in zip("MDI", filled.winners[-1, -1], strict=True) if wins}
         assert winners == {one.moves[-1] for one in tied if one.moves}
+
+
+def fates(listed):
+    """Each column as the letters that it holds, with None for a space."""
+    row, column = listed.start
+    for move in listed.moves:
+        yield (None if move == "I" else row), (None if move == "D" else column)
+        row, column = row + (move != "I"), column + (move != "D")
+
+
+@settings(max_examples=80)
+@given(short_pairs(), st.data())
+def test_a_column_is_marked_just_if_a_co_optimal_lacks_it(mode, pair, data):
+    scoring, listed = data.draw(scorings(mode)), every_alignment(pair, mode)
+    for point in data.draw(st.lists(points(scoring), min_size=3, max_size=3)):
+        tied = [list(fates(each)) for each in optimal(listed, scoring, point)]
+        marked = co_optimals(pair, scoring, point).changed_columns(AlignmentFamily(scoring).run(pair, point))
+        assert marked.tolist() == [any(column not in other for other in tied) for column in tied[0]]
+
+
+@settings(max_examples=10)
+@given(short_pairs(), st.data())
+def test_stability_is_the_share_of_the_points_that_align_a_pair(mode, pair, data):
+    scoring, listed = data.draw(scorings(mode)), every_alignment(pair, mode)
+    partition = AlignmentFamily(scoring).partition(pair)
+    whole, shares = sum(area(region.corners) for region in partition.regions), Counter()
+    for region in partition.regions:
+        shares.update(
+            dict.fromkeys(optimal(listed, scoring, region.interior)[0].pairs, area(region.corners) / whole)
+        )
+    chosen = optimal(listed, scoring, scoring.box[::2])[0]
+    expected = [np.nan if None in column else float(shares[column]) for column in fates(chosen)]
+    found = Stability.of(partition).along(AlignmentFamily(scoring).run(pair, scoring.box[::2]))
+    assert found == pytest.approx(expected, nan_ok=True)

@@ -32,7 +32,8 @@ def test_a_utility_outside_its_range_voids_it():
 def test_a_vacuous_bound_says_so_and_what_would_do():
     result = for_tuning([0.5] * 3, [])
     assert result.vacuous
-    assert line(result).endswith("nothing of the utility. Within ±0.1 would take 7,323 training files.")
+    assert line(result).endswith("nothing of the utility.")
+    assert result.instances_needed == 7323
 
 
 def test_an_interval_that_covers_the_whole_range_is_vacuous():
@@ -49,7 +50,7 @@ def test_a_bound_that_cannot_win_takes_no_share_of_delta():
 
 def test_the_sentence_gives_only_the_useful_direction():
     high, low = (for_tuning([value] * 14, [value] * 6) for value in (0.9, 0.1))
-    assert line(high).endswith("new files is at least 0.345. Within ±0.1 would take 185 test files.")
+    assert line(high).endswith("new files is at least 0.345.")
     assert "guarantees nothing" in line(low)
     assert "at most 0.655" in line(low, is_loss=True)
 

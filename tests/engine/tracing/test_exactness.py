@@ -97,11 +97,30 @@ def test_an_escape_is_sampled_and_bisected(body, cause):
         ("return 2 * x", "outcome"),
         ("return random.SystemRandom().random() + x > 1", "unrepeatable"),
         ("run.calls = getattr(run, 'calls', 0) + 1; return run.calls", "unrepeatable"),
-        ("return exp(-2000 * x) > exp(-2001 * x)", "unrepeatable"),
+        ("return exp(-2000 * x) > exp(-2001 * x)", "overflow"),
+        ("return exp(-750 * x) > exp(-751 * x)", "overflow"),
+        ("return max(range(14), key=lambda i: exp(-x * (750 - i / 9)))", "overflow"),
+        ("return exp(-750 * x) * 1e300 > 1e-100", "unrepeatable"),
     ],
 )
 def test_what_is_no_step_function_of_its_comparisons_is_not_exact(body, cause):
     assert traced(source(body)).escape.cause == cause
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return min(range(3), key=lambda i: [2, 1, math.inf][i] + x * [0, 3, math.inf][i])",
+        "return x * math.nan > 0, x + math.nan < 1, x > 0.5",
+        "return int(4.1 // (x + 0.5))",
+        "return round(3 * x, 1)",
+        "return exp(-2000 * x) > exp(-x) / 2",
+    ],
+)
+def test_infinities_and_steps_are_exact(body):
+    partition = traced(source(body))
+    assert partition.exact
+    check(source(body), [], partition)
 
 
 def test_a_parameter_smuggled_to_the_utility_is_an_escape():

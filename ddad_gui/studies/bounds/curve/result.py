@@ -1,7 +1,7 @@
 """Measuring the learning curve of the loaded instances."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ddad_gui.studies.bounds.problems import borrowed_problem
@@ -11,6 +11,7 @@ from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.matching.solving import solve_all
 from ddad_gui.studies.study import Request, Scene
+from ddad_gui.studies.tuning.copies import Merged
 from ddad_gui.workspace.cache import Cache
 from engine.bounds import classes
 from engine.bounds.counting import structure_of
@@ -81,13 +82,14 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
     tunable = FAMILIES[request.settings.family]
     problem = borrowed_problem(request, work, cache)
     family = problem.family
-    found = survey(family, problem.files, work.wrapping(None), cache.get)
+    merged = Merged.of(problem, replace(request, holdout=0))
+    found = survey(family, merged.files, work.wrapping(None), cache.get)
     if not found.scored:
         raise InputError(
             f"There is nothing to measure: no {tunable.file_noun[0]} has a defined {family.utility_name}."
         )
-    limit, notices = family.utility_limit(), tuple(problem.notices)
-    if left_out := len(problem.files) - len(found.scored):
+    limit, notices = family.utility_limit(), (*problem.notices, *merged.notices)
+    if left_out := len(set(merged.firsts)) - len(found.scored):
         notices += (f"Left out {count(left_out, *tunable.file_noun)} with no defined {family.utility_name}.",)
     proviso = (
         ""

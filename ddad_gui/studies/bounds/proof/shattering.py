@@ -82,7 +82,7 @@ def _figure(scene: ProofScene) -> Figure:
         ),
     }
     footer = {
-        axis.name: [exact_number(value) for value in column]
+        axis.title: [exact_number(value) for value in column]
         for axis, column in zip(proof.axes, zip(*shattered.witnesses, strict=True), strict=True)
     }
     footer["pattern"] = [bits(code, size) for code in range(total)]
@@ -128,7 +128,7 @@ def _hover(scene: ProofScene, pointer: Pointer) -> str | None:
 
 def _table(scene: ProofScene) -> Table:
     proof, search = scene.result, scene.result.search
-    columns = ["Pattern", *(axis.name for axis in proof.axes)]
+    columns = ["Pattern", *(axis.title for axis in proof.axes)]
     if search is None:
         return Table(columns, [], _SEARCHING)
     shattered = search.shattered

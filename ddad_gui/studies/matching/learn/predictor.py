@@ -71,4 +71,6 @@ def with_predictor(
         trials.append(
             WarmTrial(day, scans, cold, warm + predicting, duals.on(own.costs).known, own.error(duals))
         )
+    if not any(trial.known for trial in trials):
+        raise InputError("The predictor gave no dual at all. Only the past days have duals to draw on.")
     return replace(result, rival=replace(result, trials=tuple(trials)))

@@ -109,7 +109,7 @@ def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column
     if result.rival:
         own = factor * result.rival.each(f"warm_{measure}")
         layers["own"] = Points(
-            own, places, Role.TERTIARY, size=size, symbol="diamond", label="From your predictor"
+            own, places, Role.QUATERNARY, size=size, symbol="diamond", label="From your predictor"
         )
         longest = max(longest, own.max())
     named = tags([trial.day.name for trial in result.trials], 18)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,12 +11,13 @@ from ddad_gui.studies.alignment.settings import ALIGN, TUNE
 from ddad_gui.studies.blocks import Copy
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Instance, Workspace
+from ddad_gui.workspace.state import Instance, Split, Workspace
 from engine.alignment import AlignmentFamily, Scoring, draw_pairs
 from engine.alignment.evolution import evolve
 from engine.errors import InputError
 from engine.instances import Sequences
 from engine.work import INLINE
+from tests.ddad_gui.studies.look import Look
 
 FAMILIES = [evolve(seed, length=40, gap_rate=0.15) for seed in range(5)]
 UNALIGNED = Sequences(("a", "b"), ("MKLV", "MKV"))
@@ -81,8 +83,64 @@ def test_proteins_and_nucleotides_are_not_tuned_together():
 
 def test_the_examples_show_what_they_say():
     proteins, rna = (each.build() for each in EXAMPLES[-2:])
-    assert tuned(proteins).result.tuning.comparisons["BLAST"].verdict == "gain"
+    assert tuned(proteins).result.advice.tuned
     outcome = tuned(rna)
     [copy] = [block for block in outcome.behaviour.inspect(outcome.scene(rna)) if isinstance(block, Copy)]
     assert copy.text.startswith("needle ")
     assert outcome.result.problem.setup.startswith("Simulated sequences. Ends-free")
+
+
+def test_the_headline_the_summary_and_the_command_count_a_gap_alike():
+    look = Look(EXAMPLES[-2].build())
+    opening, extending = look.json["advice"]["point"]
+    said = f"{round(opening + extending, 9):g}"
+    assert look.shown.headline.startswith(f"Use gap open = {said}, gap extend = {extending:g}: ")
+    assert f"open_gap_score = -{said}\n" in look.summary
+    assert len(look.summary.partition("\n\n")[0].splitlines()) <= 5
+
+
+def test_the_command_follows_the_advice_and_the_best_point_is_one_click_away():
+    look = Look(workspace_of(FAMILIES[:3]).showing(TUNE))
+    assert "open_gap_score = -12\n" in look.json["command"]
+    best = look.after(look.press("Best on these files"))
+    assert f"extend_gap_score = -{look.result.point[1]:g}\n" in best.json["command"] != look.json["command"]
+
+
+def test_a_clearly_better_mode_is_named_and_offered():
+    families = [evolve(seed, length=60, divergence=2) for seed in range(10)]
+    look = Look(workspace_of(families).with_settings(ALIGN, mode="local").showing(TUNE))
+    scores = {
+        mode: [
+            np.mean(
+                [
+                    AlignmentFamily(Scoring.affine(mode=mode)).run(pair, (11, 1)).accuracy
+                    for pair in draw_pairs(each, 2)
+                ]
+            )
+            for each in families
+        ]
+        for mode in ("global", "local")
+    }
+    assert look.json["modes"]["global"]["gain"] == pytest.approx(
+        np.mean(scores["global"]) - np.mean(scores["local"])
+    )
+    assert "Switch to global mode" in look.shown.headline
+    assert look.press("Switch to global mode").settings(ALIGN).mode == "global"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_truncated_twin_counts_once_and_a_file_with_nothing_to_score_not_at_all(seed):
+    families = [evolve(each, length=90) for each in range(7)]
+    twin = replace(families[2], rows=tuple(row[10:80] for row in families[2].rows))
+    workspace = workspace_of([UNALIGNED, *families, twin]).with_split(Split(seed=seed))
+    answer = Look(workspace.showing(TUNE)).json
+    tests = [file["test"] for file in answer["files"]]
+    assert sorted(answer["online"]["order"]) == [1, 2, 3, 4, 5, 6, 7]
+    assert (tests[0], sum(tests[1:8]), tests[8]) == (False, 2, tests[3])
+    assert answer["files"][8]["utility"] is not None
+
+
+def test_stable_pairs_are_more_often_right():
+    families = [evolve(seed, length=80, divergence=1.8) for seed in range(6)]
+    bars = Look(workspace_of(families).showing(TUNE), "stability").layer("stability", "counts")
+    assert bars.y[-1] > bars.y[0] + 0.2

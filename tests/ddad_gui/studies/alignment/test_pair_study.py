@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 from fractions import Fraction
 
@@ -9,8 +11,8 @@ from ddad_gui.cli import main
 from ddad_gui.studies import running
 from ddad_gui.studies.alignment import space
 from ddad_gui.studies.alignment.catalogue import GENERATORS, Typed
-from ddad_gui.studies.alignment.settings import ALIGN, MATRICES
-from ddad_gui.studies.blocks import Code
+from ddad_gui.studies.alignment.settings import ALIGN, MATRICES, SAVE_COLUMNS, SAVE_STOCKHOLM
+from ddad_gui.studies.blocks import Code, Entry
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache
 from engine.alignment import Pair, Scoring
@@ -153,7 +155,15 @@ def test_the_pages_of_an_alignment_hold_all_of_it():
     look = Look(workspace_of(evolve(1, length=330), at=(11.0, 1.0)), "alignment")
     assert look.answer.steps(look.scene) == 2
     pages = [look.after(look.workspace.with_view(ALIGN, step=step)) for step in range(2)]
-    letters = [letter for page in pages for letter in page.layer("alignment", "row 2").texts]
+    letters = []
+    for page in pages:
+        marks = page.layer("alignment", "row 2"), page.layer("alignment", "row 2, matches")
+        letters += [
+            letter
+            for *_, letter in sorted(
+                place for each in marks for place in zip(each.y, each.x, each.texts, strict=True)
+            )
+        ]
     assert "".join(letters) == cursor.outcome(look.scene).rows[1]
 
 
@@ -182,7 +192,7 @@ def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
     monkeypatch.setattr(space, "_LONG_CELLS", 10)
     first = so_far(workspace_of())[0]
     assert "take minutes" in first.answer.notices[0]
-    assert Look(first.press("Align at this point only")).shown.headline.startswith("At gap open = 11, gap")
+    assert Look(first.press("Align at this point only")).shown.headline.startswith("At gap open = 12, gap")
 
 
 def test_one_point_leads_back_to_the_plane():
@@ -218,10 +228,22 @@ def test_a_sliver_with_very_many_gaps_does_not_take_the_colours():
     assert "that or more" in regions.scale.label
 
 
-def test_a_marked_default_is_explained_in_its_own_numbers():
+def test_gap_costs_are_shown_and_typed_as_the_tools_count_them():
     look = Look(workspace_of())
-    assert "writes as 10 and 0.5" in look.hover("plane", 9.5, 0.5)
-    assert "writes as 11 and 1" in look.hover("plane", 11, 1)
+    assert "EMBOSS\ngap open = 10, gap extend = 0.5" in look.hover("plane", 9.5, 0.5)
+    opening, extending = look.blocks(Entry)
+    assert (opening.value, look.shown.plot("plane").x.label) == (12, "gap open − extend")
+    assert extending.edit(0.3)(look.workspace).view(ALIGN).point == (11.7, 0.3)
+
+
+def test_stability_is_exported_for_each_column():
+    look = Look(workspace_of(at=(11.0, 1.0), stability=True))
+    shares, outputs = look.json["stability"], look.answer.behaviour.outputs
+    read = AlignIO.read(io.StringIO(outputs[SAVE_STOCKHOLM](look.scene)), "stockholm")
+    assert tuple(str(record.seq) for record in read) == look.json["alignment"]
+    assert [mark == "*" for mark in read.column_annotations["GC:stability"]] == (shares >= 0.95).tolist()
+    rows = list(csv.DictReader(io.StringIO(outputs[SAVE_COLUMNS](look.scene))))
+    assert [float(row["Stability"] or "nan") for row in rows] == pytest.approx(shares, nan_ok=True)
 
 
 def test_the_alignment_fits_the_inspector_wherever_it_starts():

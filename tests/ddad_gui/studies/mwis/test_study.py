@@ -203,6 +203,18 @@ def test_the_examples_of_one_graph_make_their_points():
 
 
 def test_the_examples_of_tuning_make_their_points():
-    tuning = Look(example("mwis-decoys")).result.tuning
-    assert tuning.recommended.test > 1.5 * tuning.defaults["GWMIN"].test
-    assert "no evidence of a gain" in Look(example("mwis-tuning")).shown.headline
+    advice = Look(example("mwis-decoys")).result.advice
+    assert advice.utilities.mean() > 1.5 * advice.usual.by_file[advice.files].mean()
+    assert Look(example("mwis-tuning")).shown.headline.startswith("Keep the usual rule")
+
+
+def test_a_vertex_s_stability_is_the_share_of_runs_that_choose_it():
+    look = Look(example("mwis-boundaries").with_view(MWIS, stability=True))
+    runs = [
+        look.result.family.run(look.result.instance, (alpha,), INLINE)
+        for alpha in np.linspace(0.001, 2, 1000)
+    ]
+    assert look.json["stability"] == pytest.approx(
+        np.bincount(np.concatenate([run.vertices for run in runs]), minlength=6) / 1000, abs=0.005
+    )
+    assert look.shown.plot("graph").colour_bar

@@ -21,7 +21,7 @@ from tests.engine.partition.knapsack import GreedyKnapsack, knapsacks
 USUAL = {"usual": (1.0, 1.0), "other": (9.0, 0.0)}
 
 
-def opened(family, files, **hooks):
+def opened(family, files):
     """A tuning study of these files' instances, and a workspace with a stand-in for each file."""
     study = Study(
         "tune",
@@ -33,9 +33,10 @@ def opened(family, files, **hooks):
         kind="costs",
         scope="all",
     )
-    problem = TuningProblem(family, files, label=lambda _: "one")
     tunable = Tunable(study, file_noun=("box", "boxes"), instance_noun=("case", "cases"))
-    catalogue._LOADERS[study] = lambda: behaviour(tunable, lambda *_: problem, **hooks)
+    catalogue._LOADERS[study] = lambda: behaviour(tunable, lambda *_: problem)
+    family = family if family.defaults else replace(family, defaults={"usual": (1.0,) * len(family.axes)})
+    problem = TuningProblem(family, files, label=lambda _: "one")
     stand_ins = [Instance(f"file {index}", Costs.dense([[index]])) for index in range(len(files))]
     return study, Workspace().adding(stand_ins).with_settings(study, repeats=4)
 
@@ -57,11 +58,11 @@ def step(gain):
         (Signs(LINE), tables(0, 7, LINE)),
         (Signs(PLANE), [step(0)] * 7),
     ],
-    ids=["knapsack", "unbounded", "plane", "no defaults", "flat"],
+    ids=["knapsack", "unbounded", "plane", "line", "flat"],
 )
 def test_every_figure_and_report_agrees_with_running_the_algorithm(family, instances):
     files = [[each] for each in instances]
-    study, workspace = opened(family, files, keys=lambda problem, point, scene: {"own": point})
+    study, workspace = opened(family, files)
     outcome = running.solve(study, workspace)
     scene = outcome.scene(workspace)
     answer = outcome.behaviour.json(scene)
@@ -69,13 +70,11 @@ def test_every_figure_and_report_agrees_with_running_the_algorithm(family, insta
     assert (answer["best"]["train"], answer["best"]["test"]) == pytest.approx(
         (np.mean(utilities[:5]), np.mean(utilities[5:]))
     )
-    assert list(answer["own"]) == answer["best"]["point"]
     assert len(answer["splits"]) == 4
 
     figures = drawn(outcome, workspace)
     assert all(figure.headline for figure in figures.values())
-    assert answer["guarantee"]["line"] in figures["mean"].caption
-    assert answer["guarantee"]["line"] in outcome.behaviour.summary(scene)
+    assert len(outcome.behaviour.summary(scene).splitlines()) <= 5
     table = figures["instances"]
     assert [row[table.columns.index("Tuned")] for row in table.rows] == pytest.approx(utilities)
 
@@ -83,29 +82,54 @@ def test_every_figure_and_report_agrees_with_running_the_algorithm(family, insta
 @pytest.mark.parametrize(
     ("held_out", "finding"),
     [
-        ((0.2, 0.21, 0.22), "a gain in mean score over usual (0.7100 against 0.5000)"),
-        ((0.4, 0.3, -0.1), "no evidence of a gain in mean score over usual (0.7000 against 0.5000)"),
-        ((-0.2, -0.21, -0.22), "a loss in mean score to usual (0.2900 against 0.5000)"),
+        ((0.2, 0.21, 0.22), "Use x = 3: score is 0.21 higher than with usual (0.19 to 0.23)."),
+        ((0.4, 0.3, -0.1), "Keep usual (x = 1): 3 held-out boxes show no clear gain from tuning."),
+        ((0.1, -0.3, 0.1), "Keep usual (x = 1): 3 held-out boxes show no gain from tuning."),
+        (
+            (-0.2, -0.21, -0.22),
+            "Keep usual (x = 1): tuning is a loss on 3 held-out boxes, "
+            "score is 0.21 lower than with it (0.19 to 0.23).",
+        ),
     ],
 )
-def test_the_headline_claims_only_what_the_test_files_show(held_out, finding):
-    study, workspace = opened(
-        Signs(LINE, {"usual": (1,)}), [[step(gain)] for gain in [0.3] * 7 + [*held_out]]
-    )
-    figure = drawn(running.solve(study, workspace), workspace)["mean"]
-    assert figure.headline == f"Tuned x = 3; on 3 held-out boxes, {finding}."
+def test_the_advice_claims_only_what_the_test_files_show(held_out, finding):
+    study, workspace = opened(Signs(LINE), [[step(gain)] for gain in [0.3] * 7 + [*held_out]])
+    assert drawn(running.solve(study, workspace), workspace)["mean"].headline == finding
 
 
 def test_a_gain_is_qualified_when_another_default_does_as_well():
     files = [[step(0.3 + index / 100)] for index in range(10)]
     study, workspace = opened(Signs(LINE, {"usual": (1,), "wise": (3.5,)}), files)
-    headline = drawn(running.solve(study, workspace), workspace)["mean"].headline
-    assert headline.endswith("over usual (0.8800 against 0.5000), but no evidence of one over wise.")
+    assert (
+        drawn(running.solve(study, workspace), workspace)["mean"].caption
+        == "There is no clear gain over wise."
+    )
 
 
-def test_means_that_differ_never_look_equal():
-    study, workspace = opened(Signs(LINE, {"usual": (1,)}), [[step(2e-6)]] * 10)
-    assert "(0.500002 against 0.500000)" in drawn(running.solve(study, workspace), workspace)["mean"].headline
+def test_the_user_s_setting_is_the_first_default_of_every_comparison():
+    study, workspace = opened(Signs(LINE), [[step(0.3 + index / 100)] for index in range(10)])
+    outcome, own = running.solve(study, workspace), workspace.with_view(study, point=(2.5,))
+    answer = outcome.behaviour.json(outcome.scene(own))
+    assert [each["name"] for each in answer["defaults"]] == ["your setting", "usual"]
+    assert (answer["online"]["gain"], answer["advice"]["point"]) == (0, (2.5,))
+    assert drawn(outcome, own)["mean"].headline.startswith("Keep your setting (x = 2.5)")
+    assert drawn(outcome, workspace)["mean"].headline.startswith("Use x = 3")
+    assert own.afresh(study).view(study).point == (2.5,)
+
+
+@pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
+def test_the_timeline_adds_up_to_the_verdict(axes):
+    study, workspace = opened(Signs(axes), [[each] for each in tables(1, 8, axes)])
+    outcome = running.solve(study, workspace)
+    online = outcome.behaviour.json(outcome.scene(workspace))["online"]
+    frames = [
+        outcome.draw(outcome.scene(workspace.with_view(study, step=at), chart="online")) for at in range(7)
+    ]
+    assert [frame.headline.split(" arrives")[0] for frame in frames[:6]] == [
+        f"file {at}" for at in online["order"][2:]
+    ]
+    sums = frames[6].plot("sums").layers
+    assert (sums["gain"].y[-1], sums["regret"].y[-1]) == pytest.approx((6 * online["gain"], online["regret"]))
 
 
 @pytest.mark.parametrize(
@@ -126,20 +150,20 @@ def test_training_and_held_out_files_are_drawn_to_one_scale():
     files = [[step(0.1)]] * 7 + [[Table(((1, 0, 2),), lambda signs: 5 + 0.3 * (signs[0] > 0))]] * 3
     study, workspace = opened(Signs(PLANE, USUAL), files)
     train, test = drawn(running.solve(study, workspace), workspace)["mean"].plots
-    assert train.layers["mean"].scale.span == test.colour_bar.span == pytest.approx((0, 0.3))
-    assert (train.colour_bar, test.colour_bar.label) == (None, "mean gain over usual")
+    assert train.layers["mean"].scale.span == test.colour_bar.span == pytest.approx((-0.45, 0.45))
+    assert (train.colour_bar, test.colour_bar.label) == (None, "gain in score")
 
     study, workspace = opened(Signs(LINE), files)
     train, test = drawn(running.solve(study, workspace), workspace)["mean"].plots
     assert np.ptp(train.y.range) == pytest.approx(np.ptp(test.y.range))
 
 
-def test_three_files_are_training_only():
+def test_three_files_are_too_few_to_advise_on():
     study, workspace = opened(Signs(LINE, {"usual": (1,)}), [[step(0.3)]] * 3)
     outcome = running.solve(study, workspace)
     figures = drawn(outcome, workspace)
-    assert list(figures) == ["mean", "best", "instances"]
-    assert "training only" in figures["mean"].headline
+    assert list(figures) == ["mean", "best", "search", "instances"]
+    assert "3 boxes are too few" in figures["mean"].headline
     assert outcome.behaviour.json(outcome.scene(workspace))["best"]["test"] is None
 
 
@@ -148,7 +172,7 @@ def test_sampling_and_left_out_instances_are_declared():
     study, workspace = opened(Signs(LINE, known=False), [[step(0.1), blank], [step(0.2)]])
     outcome = running.solve(study, workspace)
     figures = drawn(outcome, workspace)
-    assert "sampled" in figures["mean"].headline
+    assert "sampled" in figures["mean"].plots[0].title
     assert "sampled" in figures["best"].headline
     assert [row[-1] for row in figures["instances"].rows] == ["sampled", "sampled", "left out"]
     assert outcome.behaviour.json(outcome.scene(workspace))["exact"] is False
@@ -158,7 +182,6 @@ def test_reports_have_the_repeated_splits_without_any_figure():
     study, workspace = opened(Signs(LINE), [[step(0.3)]] * 4)
     outcome = running.run(study, study.request(workspace), INLINE, Cache())
     assert len(outcome.behaviour.json(outcome.scene(workspace))["splits"]) == 4
-    assert "Over 4 random splits" in outcome.behaviour.summary(outcome.scene(workspace))
 
 
 @pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
@@ -190,14 +213,12 @@ def test_hovering_clicking_and_zooming_on_a_map():
     outcome = running.solve(study, workspace)
     chart, scene = outcome.exhibits[0], outcome.scene(workspace)
     pointer = Pointer("train", 1.23456, 0.5)
-    assert "training mean: 0.5" in chart.hover(scene, pointer)
+    assert "mean on 2 boxes: 0.5" in chart.hover(scene, pointer)
     assert chart.hover(scene, replace(pointer, x=7)) is None
 
     clicked = chart.click(scene, pointer)(workspace)
     assert clicked.view(study).point == (1.23, 0.5)
-    heading, *_, facts, _ = outcome.behaviour.inspect(outcome.scene(clicked))[:5]
-    assert (heading.text, facts.rows) == ("Your point", [("Training mean", "0.5000")])
 
     zoomed = workspace.with_zoom(study, "mean", {"train": (3, 9, -1, 1)})
     image = drawn(outcome, zoomed)["mean"].plot("train").layers["mean"]
-    assert (image.box, np.unique(image.values).tolist()) == ((3, 4, 0, 1), [0.75])
+    assert (image.box, np.unique(image.values).tolist()) == ((3, 4, 0, 1), [0.25])
