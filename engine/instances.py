@@ -18,6 +18,8 @@ LARGEST_COST = 1e150
 """Sums of larger costs could overflow, so those can only stand in for a forbidden pair."""
 WHOLE_LIMIT = 2.0**53
 """Doubles hold every whole number up to this."""
+EARTH_RADIUS = 6371.0088
+"""The mean, in km."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,46 @@ class _Content:
                 hasher.update(repr(value.shape).encode())
                 hasher.update(np.ascontiguousarray(value).reshape(-1).data)
             else:
-                hasher.update(repr(value).encode())
+                hasher.update(repr(getattr(value, "digest", value)).encode())
         return hasher.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Places(_Content):
+    """Where each row and each column is, one point a line. A cost is `scale` times their distance."""
+
+    rows: Floats
+    columns: Floats
+    globe: bool = False
+    """Whether a point is a longitude and a latitude, and a distance is along the Earth in km."""
+    squared: bool = False
+    scale: float = 1
+
+    @property
+    def rule(self) -> tuple[int, bool, bool, float]:
+        """Equal where costs follow from points in the same way."""
+        return self.rows.shape[1], self.globe, self.squared, self.scale
+
+    def costs(self, rows: Floats, columns: Floats) -> Floats:
+        """Between any points."""
+        from scipy.spatial.distance import cdist
+
+        if self.globe:
+            # Unlike the cosine of the angle, the chord keeps its digits between close points.
+            costs = cdist(_on_sphere(rows) / 2, _on_sphere(columns) / 2)
+            np.arcsin(np.minimum(costs, 1, out=costs), out=costs)
+            costs *= 2 * EARTH_RADIUS
+            costs **= 2 if self.squared else 1
+        else:
+            costs = cdist(rows, columns, "sqeuclidean" if self.squared else "euclidean")
+        if self.scale != 1:
+            costs *= self.scale
+        return np.asarray(costs)
+
+
+def _on_sphere(points: Floats) -> Floats:
+    east, north = np.radians(points).T
+    return np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +96,26 @@ class Costs(_Content):
     """The least magnitude of a whole cost that was given with more digits than a double holds."""
     headings: tuple[str, str, str] = ("", "", "")
     """What the user's file calls a row, a column and a cost, where it says."""
+    places: Places | None = None
+    capacities: Ints | None = None
+    """A user's row that may take several columns is the *holder* of so many equal rows, its *seats*."""
+    holder_labels: tuple[str, ...] | None = None
+
+    @cached_property
+    def holders(self) -> Ints:
+        """For each row, the row of the user's table that it stands for."""
+        if self.capacities is None:
+            return np.arange(self.shape[0])
+        return np.repeat(np.arange(len(self.capacities)), self.capacities)
+
+    @property
+    def given_height(self) -> int:
+        return self.shape[0] if self.capacities is None else len(self.capacities)
+
+    @property
+    def given_labels(self) -> tuple[str, ...] | None:
+        """Those of the rows in the user's table."""
+        return self.row_labels if self.capacities is None else self.holder_labels
 
     @property
     def nouns(self) -> tuple[str, str]:
@@ -119,6 +179,39 @@ class Costs(_Content):
         matrix = np.full(self.shape, np.inf)
         matrix[np.repeat(np.arange(self.shape[0]), np.diff(self.starts)), self.columns] = self.values
         return matrix
+
+    def taking(self, rows: Ints, columns: Ints) -> "Costs":
+        """Some rows and columns, both in rising order. A row may be taken more than once."""
+        shape = len(rows), len(columns)
+        if self.starts is None or self.columns is None:
+            taken = replace(self, shape=shape, values=self.values[np.ix_(rows, columns)])
+        else:
+            degrees = np.diff(self.starts)[rows]
+            ends = np.cumsum(degrees)
+            edges = np.repeat(self.starts[rows + 1] - ends, degrees) + np.arange(degrees.sum())
+            kept = np.isin(self.columns[edges], columns)
+            starts = np.append(0, np.cumsum(kept))[np.append(0, ends)]
+            heads = np.searchsorted(columns, self.columns[edges[kept]])
+            taken = replace(self, shape=shape, values=self.values[edges[kept]], starts=starts, columns=heads)
+        places, seated = self.places, self.capacities is not None
+        return replace(
+            taken,
+            row_labels=self.row_labels and tuple(self.row_labels[row] for row in rows),
+            column_labels=self.column_labels and tuple(self.column_labels[column] for column in columns),
+            places=places and replace(places, rows=places.rows[rows], columns=places.columns[columns]),
+            capacities=np.bincount(self.holders[rows], minlength=self.given_height) if seated else None,
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    """One thing that is tried on some costs. `row` counts the rows of the user's table."""
+
+    kind: Literal["cost", "force", "drop"]
+    """A cost of inf forbids the pair. To drop a row or a column, leave the other None."""
+    row: int | None
+    column: int | None
+    cost: float = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,13 @@ def test_the_code_of_the_manual_runs_and_is_exact(page, tmp_path, monkeypatch, c
     assert any(path.suffix in (".pdf", ".png") for path in tmp_path.iterdir())
 
 
+def test_the_dispatch_walk_through_ends_in_an_explained_assignment(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert not any(follow("docs/walkthroughs/dispatch-engineer.md"))
+    header = Path("explained.csv").read_text("utf-8-sig").splitlines()[0].lower().split(",")
+    assert header[:3] + header[-2:] == ["driver", "job", "minutes", "runner-up", "margin"]
+
+
 def test_each_result_of_the_lectures_names_examples_that_show_it():
     shows = {example.name: example.shows for example in EXAMPLES}
     listed = set()

@@ -21,7 +21,7 @@ from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.settings import changed, declared
 from ddad_gui.workspace.state import Instance, Split, Workspace, notices_of, size_of
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, Offer, Reading, Source
+from engine.formats.reading import Ambiguous, Offer, Reading, Source, Unpartnered
 from engine.instances import Kind
 from engine.work import Work
 
@@ -97,6 +97,7 @@ def files_read(arguments: Namespace, work: Work) -> set[Path]:
     from engine.formats.load import expand
 
     paths = [*(getattr(arguments, "paths", None) or ()), *(getattr(arguments, "test", None) or ())]
+    paths.append(getattr(arguments, "to", None))
     for study in COMMANDS.get(arguments.command, ()):
         values = given(arguments, study.settings)
         paths += [values[each.name] for each in declared(study.settings) if each.file and each.name in values]
@@ -131,14 +132,20 @@ def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind | None, w
     overruled = {
         each.name: value for each in fields(Reading) if (value := getattr(arguments, each.name, None))
     }
+    if isinstance(overruled.get("to"), str):
+        overruled["to"] = Source(overruled["to"])
     reading = Reading(kind, **{**overruled, "roles": tuple(overruled.get("roles", ()))})
     alone = all(study.scope == "one" for study in COMMANDS[arguments.command])
     with usage(arguments):
         workspace = workspace.with_split(changed(Split(), **given(arguments, Split)))
 
-    def instances(given: Sequence[str | Instance]) -> list[Instance]:
+    def instances(given: Sequence[str | Source | Instance]) -> list[Instance]:
         """From Python, they may come as objects."""
-        paths = [each for each in given if isinstance(each, str)]
+        paths = [
+            Source(each) if isinstance(each, str) else each
+            for each in given
+            if not isinstance(each, Instance)
+        ]
         read = _read(paths, reading, work, alone, script_in(workspace)) if paths else []
         return read + [each for each in given if isinstance(each, Instance)]
 
@@ -152,7 +159,10 @@ def _with_files(workspace: Workspace, arguments: Namespace, kind: Kind | None, w
 
 def _asking(question: Ambiguous, reading: Reading, alone: bool) -> InputError:
     """The question, then a line for each answer with the flags that give it."""
-    lines = [f"{question.cause} Add {'one of' if len(question.offers) > 1 else 'this if so'}:"]
+    request = f" Add {'one of' if len(question.offers) > 1 else 'this if so'}:"
+    if isinstance(question, Unpartnered):
+        request = " Name it with --to." + " If they are costs, add:" * bool(question.offers)
+    lines = [question.cause + request]
     for offer in question.offers[:_MOST_OFFERS]:
         chosen = (
             replace(offer.reading, instance=offer.first_part) if alone and offer.first_part else offer.reading
@@ -165,32 +175,34 @@ def _asking(question: Ambiguous, reading: Reading, alone: bool) -> InputError:
 
 
 def _read(
-    paths: Sequence[str], reading: Reading, work: Work, alone: bool, script: Script | None
+    named: Sequence[Source], reading: Reading, work: Work, alone: bool, script: Script | None
 ) -> list[Instance]:
     """`alone` is for a command that takes one instance."""
     from engine.formats.load import load
 
-    sources: Sequence[Source] = [Source(path) for path in paths]
+    sources = named
     if script:
         sources, reading = sources_for(script, sources, reading, work)
-    batch = load(sources, reading, work)
+    batch = load(sources, reading, work, pair_places=not script)
     # A bad file in a folder is passed over. One that was asked for by name, or is only in doubt, is not.
     for _, error in batch.failures:
         if isinstance(error, Ambiguous):
             raise _asking(error, reading, alone)
-    fatal = [error for source, error in batch.failures if source.path in paths or not batch.parsed]
+    fatal = [error for source, error in batch.failures if source in named or not batch.parsed]
     for _, error in batch.failures:
         if error not in fatal[-1:]:
             notify(str(error) if fatal else f"skipped {error}")
     if fatal:
         raise fatal[-1]
     if not batch.parsed:
-        raise InputError("holds no instance", file=", ".join(paths))
+        raise InputError("holds no instance", file=", ".join(each.path or "" for each in named))
     if alone and len(batch.parsed) > 1 and len({parsed.source for parsed in batch.parsed}) == 1:
         offers = [Offer(replace(reading, instance=each.part), size_of(each.data)) for each in batch.parsed]
         question = Ambiguous(f"It holds {len(offers):,} instances, and this command takes one.", offers)
         question.file = batch.parsed[0].source.path
         raise _asking(question, reading, alone)
+    if reading.squared and not any(parsed.reading.to for parsed in batch.parsed):
+        raise InputError("--squared is for two tables of places.")
     instances = list(map(Instance.of, batch.parsed))
     for notice in notices_of(instances):
         notify(notice)

@@ -22,7 +22,7 @@ COMMANDS: dict[str, list[AnyStudy]] = {
 }
 
 READING_FLAGS = {
-    "layout": "A cell for each pair, a line for each, or a line of choices or of neighbours.",
+    "layout": "A cell for each pair, a line for each, or a line of choices, of coordinates or of neighbours.",
     "labels": "Which sides of a matrix have labels. For a list, columns means that it has a header.",
     "separator": "What separates a table's cells.",
     "decimal": "A table's decimal mark.",
@@ -123,6 +123,8 @@ def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:
     group.add_argument("--encoding", metavar="NAME", help="The text's encoding, such as cp1250.")
     for name, purpose in READING_FLAGS.items():
         group.add_argument(f"--{name}", choices=get_args(get_type_hints(Reading)[name]), help=purpose)
+    group.add_argument("--to", metavar="PATH", help="The table of places that the PATH's are matched to.")
+    group.add_argument("--squared", action="store_true", help="Square the distances between places.")
     group.add_argument("--weights", metavar="FILE", help="The weights of a graph's vertices.")
 
 

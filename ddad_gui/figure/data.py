@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,15 +28,19 @@ MarkRow = tuple[int, float | None, float | None, Cell]
 """The part of the layer, x, y, and a value or text."""
 
 
-def _inert(cell: Cell) -> Cell:
-    """A spreadsheet would run a text that starts like a formula, but not after an apostrophe."""
+def _written(cell: Cell) -> Cell:
+    """A number as someone would type it, and a text that no spreadsheet takes for a formula."""
+    if isinstance(cell, float) and abs(cell) < 1e15:
+        short = float(f"{cell:.12g}")
+        cell = short if abs(short - cell) <= 4 * math.ulp(cell) and abs(cell) < 1e9 else cell
+        return int(cell) if cell.is_integer() else cell
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
 def csv_text(table: Table, separator: str = ",") -> str:
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator).writerows(
-        [_inert(cell) for cell in row] for row in (table.columns, *table.rows)
+        [_written(cell) for cell in row] for row in (table.columns, *table.rows)
     )
     return stream.getvalue()
 

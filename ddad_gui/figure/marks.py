@@ -18,6 +18,7 @@ BASE_TYPE_PIXELS = 13
 
 Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
 Symbol = Literal["circle", "square", "diamond", "triangle", "star", "cross"]
+ColourMap = Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "Blues", "tab20", "mist", "terrain"]
 Anchor = tuple[float, float]
 """The point of a text's box that lies at its place: (0, 0) is bottom left and (1, 1) top right."""
 
@@ -50,8 +51,9 @@ class Scale:
     low: float
     high: float
     label: str = ""
-    colours: Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "Blues", "tab20", "mist"] = "viridis"
-    """The map "mist" is one grey that fades into the paper of either theme, as a ground for other marks."""
+    colours: ColourMap = "viridis"
+    """Two maps fade into the paper of either theme, as a ground for other marks: "mist" is grey at its low
+    end, and "terrain" is ochre at its high end, in bands like contours."""
     integer: bool = False
     """Its colour bar has ticks at whole numbers only."""
 
@@ -69,9 +71,10 @@ class Scale:
         low, high = self.span
         first, last = _USED_PARTS.get(self.colours, (0, 1))
         shares = np.clip((floats(values) - low) / (high - low), 0, 1)
-        if self.colours == "mist":
-            tint = np.broadcast_to([107, 120, 145], (*shares.shape, 3))
-            opacity = np.nan_to_num(158 - 140 * shares)
+        if self.colours in ("mist", "terrain"):
+            misty = self.colours == "mist"
+            tint = np.broadcast_to([107, 120, 145] if misty else [176, 136, 72], (*shares.shape, 3))
+            opacity = np.nan_to_num(158 - 140 * shares if misty else 4 + 15 * np.floor(11.999 * shares))
             return np.concatenate([tint, opacity[..., None]], axis=-1).astype(np.uint8)
         return np.asarray(colormaps[self.colours](first + (last - first) * shares, bytes=True))
 

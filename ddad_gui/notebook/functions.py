@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from ddad_gui.notebook.calling import call
-from ddad_gui.notebook.objects import inputs, named
+from ddad_gui.notebook.objects import inputs, named, table_of_places
 from ddad_gui.notebook.results import Result
 from ddad_gui.studies.catalogue import EXAMPLES
 from ddad_gui.studies.own.script import LiveScript
@@ -27,7 +27,13 @@ _DECLARATIONS = {
 
 
 def _on(command: str, kind: Kind, given: Any, flags: dict[str, Any], **ready: Any) -> Result:
-    if (test := flags.pop("test", None)) is not None:
+    test, to = flags.pop("test", None), flags.pop("to", None)
+    if to is not None:
+        held_out = None if test is None else [table_of_places(test)]
+        return call(
+            command, flags, paths=[table_of_places(given)], to=table_of_places(to), test=held_out, **ready
+        )
+    if test is not None:
         ready["test"] = inputs(test, kind)
     return call(command, flags, paths=[] if given is None else inputs(given, kind), **ready)
 
@@ -84,7 +90,10 @@ def explore(algorithm: AnyPath | ModuleType, instances: Any = None, **flags: Any
 
 
 def match(costs: Any, **flags: Any) -> Result:
-    """Solve one assignment problem: a path, a matrix, a SciPy sparse matrix or a data frame."""
+    """Solve one assignment problem: a path, a matrix, a SciPy sparse matrix or a data frame.
+
+    With `to`, both are tables of places: paths, data frames, or arrays of x and y.
+    """
     return _on("match", "costs", costs, flags)
 
 

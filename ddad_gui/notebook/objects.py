@@ -9,19 +9,35 @@ import numpy as np
 
 from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
+from engine.formats.reading import Source
 from engine.instances import Costs, Data, Graph, Kind, LiveData, Sequences
 
 
 def _costs(given: Any) -> Costs:
-    """A data frame keeps its labels."""
+    """A data frame keeps its labels, and may have a column of capacities."""
+    from engine.formats.capacities import capacity_in, seated
+    from engine.formats.tables.headings import CAPACITY
     from engine.matching.costs import as_costs
 
-    costs = as_costs(given)
     if not hasattr(given, "to_numpy"):
-        return costs
-    return replace(
-        costs, row_labels=tuple(map(str, given.index)), column_labels=tuple(map(str, given.columns))
-    )
+        return as_costs(given)
+    limits = [each for each in given.columns if CAPACITY.fullmatch(str(each))]
+    frame = given.drop(columns=limits)
+    rows, columns = tuple(map(str, frame.index)), tuple(map(str, frame.columns))
+    costs = replace(as_costs(frame), row_labels=rows, column_labels=columns)
+    return seated(costs, [capacity_in(str(each), 0) for each in given[limits[0]]], []) if limits else costs
+
+
+def table_of_places(given: Any) -> Source:
+    """A path, a data frame with the headings that a file would have, or an array of x and y."""
+    if _is_path(given):
+        return Source(fspath(given))
+    if hasattr(given, "to_csv"):
+        return Source(text=given.to_csv(index=given.index.name is not None or given.index.dtype.kind != "i"))
+    points = np.asarray(given, float)
+    if points.shape[1:] != (2,):
+        raise InputError("Places are a path, a data frame, or an array with a row of x and y for each.")
+    return Source(text="\n".join(["x,y", *(f"{x!r},{y!r}" for x, y in points.tolist())]))
 
 
 def _graph(given: Any) -> Graph:

@@ -1,4 +1,4 @@
-"""The left pane: the loaded instances by kind, each marked train or test."""
+"""The left pane: the loaded instances by kind, with any marks of train and test."""
 
 from collections.abc import Callable, Hashable
 
@@ -121,7 +121,7 @@ class InstanceList(QWidget):
             group.setFont(0, font)
             group.setFirstColumnSpanned(True)
             for each, name in zip(instances, tags([each.name for each in instances], 200), strict=True):
-                marked = workspace.has_marks(kind) and (len(instances) > 1 or each.test)
+                marked = kind in workspace.marked
                 mark = ("test" if each.test else "train") if marked else ""
                 self._items[each.id] = item = QTreeWidgetItem(group, [f"  {name}", mark])
                 item.setData(0, _ID, [each.id])

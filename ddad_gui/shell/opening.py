@@ -22,7 +22,7 @@ from ddad_gui.studies.own.settings import script_in, shows_script
 from ddad_gui.studies.study import Generator
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, Batch, Reading, Source
+from engine.formats.reading import Ambiguous, Batch, Reading, Source, Unpartnered
 from engine.work import Work
 
 
@@ -106,7 +106,7 @@ class Opener:
             from engine.formats.load import load
 
             chosen, how = sources_for(script, sources, reading, work) if script else (sources, reading)
-            return load(chosen, how, work, known)
+            return load(chosen, how, work, known, pair_places=not script)
 
         def arrive(batch: Batch) -> None:
             def add() -> None:
@@ -119,11 +119,18 @@ class Opener:
                 return
             source, question = doubts[0]
             alike = sum(error.likeness == question.likeness for _, error in doubts) - 1
-            dialog = self._dialog([source], question.offers[0].reading, alike, question)
-            # All are read again, so that the files keep their order.
-            dialog.used.connect(
-                lambda chosen, _: self.read(sources, reading, {**(answers or {}), question.likeness: chosen})
+            dialog = self._dialog(
+                [source], question.offers[0].reading if question.offers else reading, alike, question
             )
+
+            def answered(chosen: Reading, _: Batch) -> None:
+                if chosen.to and isinstance(question, Unpartnered):
+                    self._add(list(map(Instance.of, batch.parsed)), known)
+                    self.read([each for each, error in doubts if isinstance(error, Unpartnered)], chosen)
+                else:  # All are read again, so that the files keep their order.
+                    self.read(sources, reading, {**(answers or {}), question.likeness: chosen})
+
+            dialog.used.connect(answered)
             dialog.rejected.connect(add)
 
         self._services.jobs.start(task, arrive, "Reading")
@@ -138,8 +145,10 @@ class Opener:
             if len(old) != len(instances):
                 return opening(workspace.removing({each.id for each in old}), instances)
             for before, after in zip(old, instances, strict=True):
-                fields = ("name", "data", "description", "notices", "reading")
-                workspace = workspace.editing(before.id, **{name: getattr(after, name) for name in fields})
+                fields = ("name", "data", "description", "notices", "sources", "reading")
+                workspace = workspace.editing(
+                    before.id, changes=(), **{name: getattr(after, name) for name in fields}
+                )
             return workspace.selecting(instance.id).showing(
                 study_for(workspace, instances[0].data.kind, False)
             )
@@ -147,7 +156,10 @@ class Opener:
         session = self._services.session
         alike = _read_alike(instance, session.workspace)
         self._overrule(
-            instance.sources, instance.reading, lambda read: session.apply(partial(swap, read)), alike
+            instance.sources[:1] if instance.reading.to else instance.sources,
+            instance.reading,
+            lambda read: session.apply(partial(swap, read)),
+            alike,
         )
 
     def _dialog(

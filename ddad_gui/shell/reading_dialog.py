@@ -21,11 +21,21 @@ from ddad_gui.panels.table_view import TableView
 from ddad_gui.panels.widgets import ShortLabel, button, column, described, holding, label, row
 from ddad_gui.shell.dialogs import Dialog
 from ddad_gui.shell.jobs import cancel
+from ddad_gui.shell.reading_choices import CHOICES
 from ddad_gui.shell.reading_preview import preview
 from ddad_gui.shell.role_table import RoleTable
 from ddad_gui.shell.services import Services
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, Arrangement, Batch, ColumnRole, Reading, Source
+from engine.formats.reading import (
+    COORDINATES,
+    Ambiguous,
+    Arrangement,
+    Batch,
+    ColumnRole,
+    Reading,
+    Source,
+    Unpartnered,
+)
 from engine.words import count
 from engine.work import Work
 
@@ -33,73 +43,6 @@ if TYPE_CHECKING:
     from engine.formats.glance import Glance
 
 _SHOWN_NOTICES = 6
-_CHOICES: dict[str, tuple[str, str, dict[str | None, str]]] = {
-    "kind": (
-        "Holds",
-        "What the file is to be opened as.",
-        {None: "Automatic", "costs": "Costs", "graph": "A graph", "sequences": "Sequences"},
-    ),
-    "layout": (
-        "Layout",
-        "A matrix has a cell for each pair. A list has a line for each pair or edge.",
-        {
-            "auto": "Automatic",
-            "matrix": "Matrix",
-            "list": "List",
-            "choices": "Ranked choices",
-            "adjacency": "Adjacency list",
-        },
-    ),
-    "labels": (
-        "Labels",
-        "Row labels stand in the first column. Column labels, or a list's header, stand in the first row.",
-        {"auto": "Automatic", "none": "None", "rows": "Rows", "columns": "Columns", "both": "Both"},
-    ),
-    "separator": (
-        "Separator",
-        "What stands between two cells.",
-        {
-            "auto": "Automatic",
-            "comma": "Comma",
-            "semicolon": "Semicolon",
-            "tab": "Tab",
-            "space": "Space",
-            "bar": "Bar",
-        },
-    ),
-    "decimal": (
-        "Decimal mark",
-        "The other mark is then taken to group thousands.",
-        {"auto": "Automatic", "point": "Point, as in 1.5", "comma": "Comma, as in 1,5"},
-    ),
-    "dates": (
-        "Dates",
-        "The order in a date such as 03/04/2025.",
-        {"auto": "Automatic", "day-first": "Day first", "month-first": "Month first"},
-    ),
-    "totals": (
-        "Totals",
-        "Whether a row or column with a name such as Total is a real one.",
-        {"auto": "Automatic", "keep": "Keep", "drop": "Leave out"},
-    ),
-    "encoding": (
-        "Encoding",
-        "Choose another if letters are garbled.",
-        {
-            None: "Automatic",
-            "utf-8": "UTF-8",
-            "utf-16": "UTF-16",
-            "cp1252": "Western",
-            "cp1250": "Central European",
-            "cp1251": "Cyrillic",
-            "cp1253": "Greek",
-            "cp1254": "Turkish",
-            "gb18030": "Chinese",
-            "cp932": "Japanese",
-            "cp949": "Korean",
-        },
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -207,10 +150,10 @@ class ReadingDialog(Dialog):
         body.setStretch(0, 6)
         body.setStretch(1, 5)
 
-        self.choices = {field: self._dropdown(field) for field in _CHOICES}
+        self.choices = {field: self._dropdown(field) for field in CHOICES}
         self.weights = button("", "A file of each vertex's weight.", self._toggle_weights)
         controls = {
-            **{_CHOICES[field][0]: box for field, box in self.choices.items()},
+            **{CHOICES[field][0]: box for field, box in self.choices.items()},
             "Weights": self.weights,
         }
         self._titled = {
@@ -225,6 +168,9 @@ class ReadingDialog(Dialog):
         self.more.setCheckable(True)
         self.more.setChecked(question is None)
         self.more.toggled.connect(self._options.setVisible)
+        self.partner = button(
+            "", "The second table of places, which holds the columns.", self._choose_partner
+        )
 
         self.use = button("Use this reading", "Open the file as it is shown here.", self._finish, "primary")
         self.use.setDefault(True)
@@ -239,7 +185,7 @@ class ReadingDialog(Dialog):
             False,
         )
         cancelling = button("Cancel", "Close without changing anything.", self.reject)
-        buttons = row(self.more, self.also, served, None, cancelling, self.use)
+        buttons = row(self.more, self.partner, self.also, served, None, cancelling, self.use)
         self._layout = column(self.question, self.offers, body, self._options, buttons, spacing=10, margin=14)
         self._layout.setStretchFactor(body, 1)
         self.setLayout(self._layout)
@@ -248,7 +194,7 @@ class ReadingDialog(Dialog):
         self._read()
 
     def _dropdown(self, field: str) -> Dropdown:
-        title, help, options = _CHOICES[field]
+        title, help, options = CHOICES[field]
         box = described(Dropdown(), title, help)
         box.addItems(list(options.values()))
         box.currentIndexChanged.connect(lambda place: self._change(**{field: list(options)[place]}))
@@ -278,7 +224,9 @@ class ReadingDialog(Dialog):
         rivals = {"row": ("row", "label"), "label": ("label", "row", "column"), "from": ("from",)}.get(
             role, ()
         )
-        if role in ("row", "column") and not listed:  # A matrix is becoming a list, with one cost.
+        if role in (*COORDINATES, "capacity"):
+            rivals = (role,)
+        elif role in ("row", "column") and not listed:  # A matrix is becoming a list, with one cost.
             rivals, roles = ("label", "cost"), {at: each for at, each in roles.items() if each != "cost"}
         elif (
             role in ("column", "cost", "to")
@@ -301,7 +249,8 @@ class ReadingDialog(Dialog):
         for widget in self.question, self.offers:
             widget.setVisible(question is not None)
         if question:
-            self.question.setText(question.cause)
+            advice = " Press “Match to…”, or read them as:" * isinstance(question, Unpartnered)
+            self.question.setText(question.cause + advice)
             readings = [offer.reading for offer in question.offers]
             with QSignalBlocker(self.offers):
                 self.offers.clear()
@@ -315,7 +264,16 @@ class ReadingDialog(Dialog):
         elif chosen := self._paths.to_open("Choose the vertex weights"):
             self._change(weights=str(chosen[0]))
 
+    def _choose_partner(self) -> None:
+        if chosen := self._paths.to_open("Choose the places to match these to"):
+            if isinstance(self._question, Unpartnered):
+                self._question, self._reading = None, replace(self._reading, layout="auto", roles=())
+            self._change(to=Source(str(chosen[0])))
+
     def _read(self) -> None:
+        to = self._reading.to
+        self.partner.setText(f"Matched to {Path(to.path or 'text').name}…" if to else "Match to…")
+        self.partner.setVisible(bool(to) or isinstance(self._question, Unpartnered))
         cancel(self.job)
         self.use.setEnabled(False)
         self.headline.setText("Reading…")
@@ -330,10 +288,12 @@ class ReadingDialog(Dialog):
 
     def _show(self, attempt: _Attempt) -> None:
         self._batch = batch = attempt.batch
-        if doubt := next((error for _, error in batch.failures if isinstance(error, Ambiguous)), None):
+        doubt = next((error for _, error in batch.failures if isinstance(error, Ambiguous)), None)
+        if doubt and doubt.offers:
             self._question, self._reading = doubt, doubt.offers[0].reading
             self._read()
             return
+        self.partner.setVisible(self.partner.isVisibleTo(self) or isinstance(doubt, Unpartnered))
         self._arrangement = batch.parsed[0].arrangement if batch.parsed else None
         self._show_question()
         self._offer_choices(attempt)
@@ -366,10 +326,12 @@ class ReadingDialog(Dialog):
         bearing = {
             "kind": len(glance.kinds) > 1,
             "encoding": glance.is_text,
+            "squared": self._reading.to,
+            **dict.fromkeys(("kind", "layout", "labels", "totals") if self._reading.to else (), False),
             "separator": glance.is_text and glance.cells,
         }
         for field, box in self.choices.items():
-            options = list(_CHOICES[field][2])
+            options = list(CHOICES[field][2])
             with QSignalBlocker(box):
                 value = getattr(self._reading, field)
                 box.setCurrentIndex(options.index(value) if value in options else -1)

@@ -18,9 +18,8 @@ from ddad_gui.studies.study import (
     Scene,
 )
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Workspace
+from ddad_gui.workspace.state import Workspace, leaks
 from engine.errors import InputError
-from engine.words import count
 from engine.work import INLINE, Work
 
 
@@ -65,25 +64,18 @@ class Answer:
         return exhibit.steps(scene) if isinstance(exhibit, Chart) and exhibit.steps else 0
 
 
-def _leaks(request: Request[Any]) -> list[str]:
-    trained = {each.data.digest: each.name for each in request.train}
-    copies = [each for each in request.test if each.data.digest in trained]
-    if not copies or request.holdout is not None:
-        return []
-    pair = f"{copies[0].name} is the same as {trained[copies[0].data.digest]}"
-    return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
-
-
 def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Answer:
     behaviour = behaviour_of(study)
-    notices = (*behaviour.notices(result), *_leaks(request))
+    notices = (*behaviour.notices(result), *(leaks(request.instances) if request.holdout is None else ()))
     exhibits = [each for each in behaviour.exhibits if each.when(result)]
     exhibits.sort(key=lambda each: each.name != behaviour.main(result))
     return Answer(study, behaviour, request, result, exhibits, notices, finished)
 
 
 def _key(study: AnyStudy, request: Request[Any]) -> Hashable:
-    instances = tuple((each.id, each.name, each.test, each.data.digest) for each in request.instances)
+    instances = tuple(
+        (each.id, each.name, each.test, each.data.digest, each.changes) for each in request.instances
+    )
     return study.name, replace(request, instances=()), instances
 
 

@@ -40,14 +40,6 @@ class Request(Generic[Settings]):
     holdout: float | None = None
     """The share to hold out, where the instances have no marks of their own."""
 
-    @property
-    def train(self) -> tuple[Instance, ...]:
-        return tuple(each for each in self.instances if not each.test)
-
-    @property
-    def test(self) -> tuple[Instance, ...]:
-        return tuple(each for each in self.instances if each.test)
-
     def settings_of(self, other: Slot[Value, Any]) -> Value:
         """The settings of a study that this one borrows."""
         return cast(Value, dict(self.borrowed)[other.name])
@@ -202,7 +194,7 @@ class Study(Slot[Settings, View]):
                 return None
             instances = (selected,) if self.scope == "one" else workspace.of_kind(kind)
         borrowed = tuple((other.name, workspace.settings(other)) for other in self.borrows(settings))
-        unmarked = kind and self.scope == "all" and not workspace.has_marks(kind)
+        unmarked = kind and self.scope == "all" and kind not in workspace.marked
         holdout = workspace.split.holdout if unmarked else None
         return Request(settings, instances, workspace.split.seed, borrowed, holdout)
 

@@ -110,7 +110,7 @@ def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, she
     for name in {workspace.study, *workspace.pages} - {"", *slots}:
         raise InputError(f"holds the study “{name}”, which this DDAD does not have")
     for instance in workspace.instances:
-        check_sound(instance.name, instance.data)
+        check_sound(instance.name, instance.data, instance.changes)
 
     def typed(page: Page, slot: Slot[Any, Any]) -> Page:
         settings, view = (

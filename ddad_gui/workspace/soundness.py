@@ -1,16 +1,16 @@
 """Checking the instances of a project file. Compiled kernels trust their arrays, and check no index."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 
 import numpy as np
 
 from engine.arrays import Ints
 from engine.errors import InputError
-from engine.instances import Costs, Data, Graph, OwnData, Sequences
+from engine.instances import Change, Costs, Data, Graph, OwnData, Sequences
 
 
-def check_sound(name: str, data: Data) -> None:
-    if not _is_sound(data):
+def check_sound(name: str, data: Data, changes: Sequence[Change] = ()) -> None:
+    if not (_is_sound(data) and all(isinstance(data, Costs) and _fits(each, data) for each in changes)):
         raise InputError(f"is damaged: the parts of the instance “{name}” do not fit together")
 
 
@@ -45,9 +45,34 @@ def _is_sound(data: Data) -> bool:
             return (
                 shaped
                 and labelled
+                and _has_places_and_seats(data)
                 and data.values.dtype == np.float64
                 and bool(np.all(data.values > -np.inf))
             )
+
+
+def _has_places_and_seats(costs: Costs) -> bool:
+    places, seats = costs.places, costs.capacities
+    if places is not None:
+        width = 2 if places.globe else max(places.rows.shape[-1], 1)
+        if (places.rows.shape, places.columns.shape) != tuple((count, width) for count in costs.shape):
+            return False
+    return seats is None or bool(
+        seats.dtype == np.int64
+        and seats.ndim == 1
+        and seats.min(initial=0) >= 0
+        and sum(seats.tolist()) == costs.shape[0]
+        and _has_length(costs.holder_labels, len(seats))
+    )
+
+
+def _fits(change: Change, costs: Costs) -> bool:
+    row, column = change.row, change.column
+    return (
+        (row is None or row in costs.holders)
+        and (column is None or 0 <= column < costs.shape[1])
+        and [row, column].count(None) == (change.kind == "drop")
+    )
 
 
 def _has_length(labels: Sized | None, length: int) -> bool:

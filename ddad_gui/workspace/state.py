@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from ddad_gui.workspace.settings import changed, declared, setting
 from engine.formats.reading import Parsed, Reading, Source
-from engine.instances import Costs, Data, Graph, Kind, OwnData
+from engine.instances import Change, Costs, Data, Graph, Kind, OwnData
 from engine.words import count
 
 Settings = TypeVar("Settings")
@@ -33,6 +33,8 @@ class Instance:
     id: int = 0
     """Given by the workspace, and kept through edits."""
     weight_file: str | None = None
+    changes: tuple[Change, ...] = ()
+    """What the user is trying on these costs. Only the study of this one instance heeds them."""
 
     @property
     def origin(self) -> Hashable:
@@ -50,7 +52,8 @@ class Instance:
 
 def size_of(data: Data) -> str:
     if isinstance(data, Costs):
-        return f"{data.shape[0]:,} × {data.shape[1]:,}"
+        seats = "" if data.capacities is None else f" (capacity {data.shape[0]:,})"
+        return f"{data.given_height:,} × {data.shape[1]:,}{seats}"
     if isinstance(data, Graph):
         return f"{count(data.vertex_count, 'vertex', 'vertices')}, {count(data.edge_count, 'edge')}"
     if isinstance(data, OwnData):
@@ -68,6 +71,16 @@ def notices_of(instances: Iterable[Instance]) -> list[str]:
         f"{first}{f' and {len(rest)} more' if rest else ''}: {notice}"
         for notice, (first, *rest) in names.items()
     ]
+
+
+def leaks(instances: Collection[Instance]) -> list[str]:
+    """A notice if a test instance is a copy of a training one."""
+    trained = {each.data.digest: each.name for each in instances if not each.test}
+    copies = [each for each in instances if each.test and each.data.digest in trained]
+    if not copies:
+        return []
+    pair = f"{copies[0].name} is the same as {trained[copies[0].data.digest]}"
+    return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
 
 
 @dataclass(frozen=True)
@@ -116,7 +129,7 @@ class Workspace:
     selection: Mapping[Kind, int] = field(default_factory=dict)
     split: Split = field(default_factory=Split)
     marked: frozenset[Kind] = frozenset()
-    """The kinds whose train and test marks the user chose, and which are not split again."""
+    """The kinds whose train and test marks the user chose. Each study splits the others itself."""
     study: str = ""
     """The study on show, or "" for the gallery."""
     pages: Mapping[str, Page] = field(default_factory=dict)
@@ -186,7 +199,7 @@ class Workspace:
         first_id = max((each.id for each in self.instances), default=0) + 1
         added = [replace(each, id=number) for number, each in enumerate(instances, first_id)]
         selection = {**self.selection, **{each.data.kind: each.id for each in reversed(added)}}
-        return replace(self, instances=(*self.instances, *added), selection=selection)._split_again()
+        return replace(self, instances=(*self.instances, *added), selection=selection)
 
     def reopening(self, instances: Iterable[Instance]) -> "Workspace":
         """As `adding`, but a file that is already open is read anew in its place, and never counts twice."""
@@ -203,7 +216,7 @@ class Workspace:
     def removing(self, ids: Collection[int]) -> "Workspace":
         kept = tuple(each for each in self.instances if each.id not in ids)
         marked = self.marked & {each.data.kind for each in kept}
-        return replace(self, instances=kept, marked=marked)._split_again()
+        return replace(self, instances=kept, marked=marked)
 
     def selecting(self, instance_id: int) -> "Workspace":
         chosen = {each.data.kind: each.id for each in self.instances if each.id == instance_id}
@@ -212,34 +225,27 @@ class Workspace:
     def editing(self, instance_id: int, **changes: Any) -> "Workspace":
         """With other fields, such as `data`, on one instance."""
         edited = (replace(each, **changes) if each.id == instance_id else each for each in self.instances)
-        return replace(self, instances=tuple(edited))._split_again()
-
-    def has_marks(self, kind: Kind) -> bool:
-        """Tuning judges on nearly all the files, so only cost matrices are split unasked."""
-        return kind == "costs" or kind in self.marked
+        return replace(self, instances=tuple(edited))
 
     def marking(self, ids: Collection[int], test: bool) -> "Workspace":
         instances = tuple(
-            replace(each, test=test) if each.id in ids else each for each in self._split_again().instances
+            replace(each, test=test) if each.id in ids else each for each in self._unmarked().instances
         )
         marked = self.marked | {each.data.kind for each in instances if each.id in ids}
         return replace(self, instances=instances, marked=marked)
 
     def with_split(self, split: Split) -> "Workspace":
-        return replace(self, split=split, marked=frozenset())._split_again()
+        return replace(self, split=split, marked=frozenset())._unmarked()
 
     def _with_page(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
         page = replace(self.page(slot), **changes)
         return self if page == self.page(slot) else replace(self, pages={**self.pages, slot.name: page})
 
-    def _split_again(self) -> "Workspace":
-        marks: dict[int, bool] = {}
-        for kind in {each.data.kind for each in self.instances} - self.marked:
-            group = self.of_kind(kind)
-            held = self.split.held_out(kind, len(group)) if self.has_marks(kind) else set()
-            marks |= {each.id: not each.test for at, each in enumerate(group) if each.test != (at in held)}
+    def _unmarked(self) -> "Workspace":
+        """Without the test marks that the user did not choose."""
         instances = (
-            replace(each, test=marks[each.id]) if each.id in marks else each for each in self.instances
+            replace(each, test=False) if each.test and each.data.kind not in self.marked else each
+            for each in self.instances
         )
         return replace(self, instances=tuple(instances))
 

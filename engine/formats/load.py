@@ -4,14 +4,17 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from engine.errors import InputError
 from engine.formats import limits, recognise
 from engine.formats.content import Content, blaming, unpacked_name
-from engine.formats.reading import Ambiguous, Batch, Found, Parsed, Reading, Source
+from engine.formats.reading import Ambiguous, Batch, Found, Parsed, Reading, Source, Unpartnered
 from engine.instances import Sequences
 from engine.words import natural_key
 from engine.work import INLINE, Progress, Work
+
+Failures = list[tuple[Source, InputError]]
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
 
@@ -21,24 +24,87 @@ def load(
     reading: Reading = Reading(),
     work: Work = INLINE,
     answers: Mapping[str, Reading] | None = None,
+    pair_places: bool = True,
 ) -> Batch:
     """Read every instance in the sources, files in natural order and then pasted text.
 
     A source that cannot be read is one of the batch's failures, and the rest still load. One that is
-    `Ambiguous` is read as `answers` says for its likeness, if they do.
+    `Ambiguous` is read as `answers` says for its likeness, if they do. Two tables of places, or two
+    series of them, are matched to each other, unless each is wanted as the matrix of its own numbers.
 
     >>> load([Source(text="4,1,7")]).parsed[0].data.shape
     (1, 3)
     """
-    failures: list[tuple[Source, InputError]] = []
-    files = expand(sources, failures, work)
+    failures: Failures = []
+    files, known = expand(sources, failures, work), answers or {}
+    if reading.to:
+        partners = expand([reading.to], failures, work)
+        own = [each for each in files if each not in partners] or files
+        return Batch(tuple(_paired(own, partners, reading, work, known, failures)), tuple(failures))
+    parsed = _join_lone_sequences(_read_each(files, reading, work, known, failures), failures)
+    lone = {source: error for source, error in failures if isinstance(error, Unpartnered)}
+    if lone and not pair_places:
+        plain = {error.likeness: error.offers[0].reading for error in lone.values() if error.offers}
+        if plain.keys() - known.keys():
+            return load(sources, reading, work, {**known, **plain}, pair_places)
+    elif len(lone) > 1:
+        from engine.formats.pairing import two_sides
+
+        if sides := two_sides(lone):
+            failures = [each for each in failures if each[0] not in lone]
+            parsed += _paired(sides[0], sides[1], replace(reading, to=sides[1][0]), work, known, failures)
+    return Batch(tuple(parsed), tuple(failures))
+
+
+def _paired(
+    rows: list[Source],
+    columns: list[Source],
+    reading: Reading,
+    work: Work,
+    answers: Mapping[str, Reading],
+    failures: Failures,
+) -> list[Parsed]:
+    from engine.formats.pairing import joined
+
+    first = replace(reading, kind="costs", layout="places", instance=None)
+    theirs: Failures = []
+    sides = (
+        _read_each(rows, first, work, answers, failures),
+        _read_each(columns, replace(first, to=None), work, answers, theirs),
+    )
+    for source, error in [*failures, *theirs]:
+        if isinstance(error, Ambiguous):
+            said: dict[str, Any] = {"layout": reading.layout, "to": reading.to, "instance": reading.instance}
+            error.offers = tuple(
+                replace(each, reading=replace(each.reading, **said), first_part=None) for each in error.offers
+            )
+        if (source, error) in theirs:
+            failures.append((rows[0] if rows and len(columns) == 1 else source, error))
+    if not all(sides):
+        return []
+    try:
+        with blaming(rows[0]):
+            if reading.instance is not None:
+                named = [recognise.only(reading.instance, side) if side[0].part else side for side in sides]
+                sides = named[0], named[1]
+            found = joined(*sides, work)
+            found = found if reading.instance is None else recognise.only(reading.instance, found)
+    except InputError as error:
+        failures.append((rows[0], error))
+        return []
+    return [replace(each, reading=replace(each.reading, instance=reading.instance)) for each in found]
+
+
+def _read_each(
+    files: list[Source], reading: Reading, work: Work, answers: Mapping[str, Reading], failures: Failures
+) -> list[Parsed]:
     outcomes: dict[Source, list[Found] | InputError] = {}
     readings = dict.fromkeys(files, reading)
     for done, source in enumerate(files):
         try:
             with blaming(source):
                 share = _share(work, source, done, len(files))
-                readings[source], outcomes[source] = _read(source, reading, share, answers or {})
+                readings[source], outcomes[source] = _read(source, reading, share, answers)
         except InputError as error:
             outcomes[source] = error
     found = [one for outcome in outcomes.values() if isinstance(outcome, list) for one in outcome]
@@ -53,7 +119,7 @@ def load(
             parsed += _named(source, readings[source], outcome)
             refused = [error for one in outcome for error in one.refused_parts]
             failures += [(source, InputError(error.cause, file=source.path)) for error in refused]
-    return Batch(tuple(_join_lone_sequences(parsed, failures)), tuple(failures))
+    return parsed
 
 
 def _read(
@@ -65,10 +131,14 @@ def _read(
         if answers.get(question.likeness, reading) == reading:
             raise
         others = {likeness: answer for likeness, answer in answers.items() if likeness != question.likeness}
-        return _read(source, answers[question.likeness], work, others)
+        # An answer tells how to read a table, and never which other table it goes with.
+        answer = replace(answers[question.likeness], to=reading.to)
+        if reading.layout == "places":
+            answer = replace(answer, layout="places", instance=None)
+        return _read(source, answer, work, others)
 
 
-def expand(sources: Sequence[Source], failures: list[tuple[Source, InputError]], work: Work) -> list[Source]:
+def expand(sources: Sequence[Source], failures: Failures, work: Work) -> list[Source]:
     """The sources with each folder's files in its place. A folder that is refused joins `failures`."""
     paths: set[str] = set()
     for source in sources:
@@ -126,7 +196,7 @@ def _named(source: Source, reading: Reading, found: list[Found]) -> Iterator[Par
         yield Parsed(name, one.data, source, *told, (), one.weight_file, reading, one.part, one.arrangement)
 
 
-def _join_lone_sequences(parsed: list[Parsed], failures: list[tuple[Source, InputError]]) -> list[Parsed]:
+def _join_lone_sequences(parsed: list[Parsed], failures: Failures) -> list[Parsed]:
     """Files of one sequence each make one family, in the place of the first."""
     lone = {one: one.data for one in parsed if isinstance(one.data, Sequences) and len(one.data.rows) == 1}
     if not lone:

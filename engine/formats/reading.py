@@ -7,8 +7,11 @@ from typing import Literal
 from engine.errors import InputError
 from engine.instances import Data, Kind
 
-ColumnRole = Literal["row", "column", "cost", "instance", "label", "from", "to", "ignore"]
-Layout = Literal["matrix", "list", "choices", "adjacency"]
+ColumnRole = Literal[
+    "row", "column", "cost", "instance", "capacity", "label", "x", "y", "lat", "lon", "from", "to", "ignore"
+]
+Layout = Literal["matrix", "list", "choices", "places", "adjacency"]
+COORDINATES: tuple[ColumnRole, ...] = "x", "y", "lat", "lon"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Reading:
     dates: Literal["auto", "day-first", "month-first"] = "auto"
     totals: Literal["auto", "keep", "drop"] = "auto"
     """Whether a row or column with a name such as Total is a real one."""
+    to: Source | None = None
+    """The table of places to which the source's own are matched."""
+    squared: bool = False
+    """Whether the cost between two places is the square of their distance."""
 
     def flags(self, beyond: "Reading") -> list[str]:
         """The words that a command line needs to get from `beyond` to this. The command sets the kind."""
@@ -111,6 +118,14 @@ class Ambiguous(InputError):
         """The likeliest first."""
         self.likeness = likeness or cause
         """The same for all files that one answer serves."""
+
+
+class Unpartnered(Ambiguous):
+    """A table looks like places, which make costs only together with a second such table."""
+
+    noun = ""
+    """What it calls its rows."""
+    has_capacities = False
 
 
 def two_kinds(what: str, reading: Reading) -> Ambiguous:

@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.cost_lists import noting_rounding
-from engine.formats.reading import Found, Reading, Source
+from engine.formats.reading import Found, Parsed, Reading, Source
 from engine.instances import Kind, OwnData
 from engine.words import quoted
+
+Part = TypeVar("Part", Found, Parsed)
 
 _KIND_WORDS = {"costs": "costs", "graph": "a graph", "sequences": "sequences"}
 
@@ -101,7 +104,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
     if len(found) > 1:
         found = [replace(one, part=one.part or str(place)) for place, one in enumerate(found, 1)]
     if reading.instance is not None:
-        found = _only(reading.instance, found)
+        found = only(reading.instance, found)
     if form.is_text and content.encoding_name:
         found = [replace(one, description=f"{one.description}, {content.encoding_name}") for one in found]
     if form.is_text:
@@ -125,7 +128,7 @@ def _as_it_stands(source: Source) -> Found:
     return Found(OwnData(np.frombuffer(content, np.uint8), path.name), "Read by the algorithm")
 
 
-def _only(name: str, found: list[Found]) -> list[Found]:
+def only(name: str, found: list[Part]) -> list[Part]:
     chosen = [one for one in found if one.part == name]
     if not chosen:
         parts = [one.part for one in found if one.part]

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import WHOLE_LIMIT, Costs
-from engine.work import Work
+
+_DUST = 1e-13
 
 CostsLike = Costs | ArrayLike | Any
 """A `Costs`, a 2-D array where inf is a forbidden pair, or a SciPy sparse matrix."""
@@ -76,39 +77,42 @@ def costs_at(costs: Costs, rows: ArrayLike, columns: ArrayLike) -> Floats:
     return np.where((low < end) & (costs.columns[place] == column), costs.values[place], np.inf)
 
 
-def with_cost(costs: Costs, row: int, column: int, cost: float) -> Costs:
-    """A copy with one pair's cost changed. A cost of inf forbids the pair."""
+def with_cost(costs: Costs, seats: ArrayLike, column: int, cost: float) -> Costs:
+    """A copy with one column's cost changed in a row, or in several. A cost of inf forbids the pair."""
+    own = np.atleast_1d(np.asarray(seats, np.int64))
     if costs.starts is None:
         matrix = costs.values.copy()
-        matrix[row, column] = cost
+        matrix[own, column] = cost
         return replace(costs, values=matrix)
     rows, columns, values = edges(costs)
-    others = (rows != row) | (columns != column)
-    changed = (
-        np.append(rows[others], row),
-        np.append(columns[others], column),
-        np.append(values[others], cost),
+    others = ~np.isin(rows, own) | (columns != column)
+    return with_edges(
+        costs,
+        np.append(rows[others], own),
+        np.append(columns[others], [column] * len(own)),
+        np.append(values[others], [cost] * len(own)),
     )
-    edited = Costs.sparse(costs.shape, *changed)
-    return replace(costs, values=edited.values, starts=edited.starts, columns=edited.columns)
 
 
-def restricted(costs: Costs, rows: Ints, columns: Ints, work: Work) -> Costs:
-    """The costs between some rows and some columns, both given in rising order, without labels."""
-    if costs.starts is None:
-        matrix = np.empty((len(rows), len(columns)))
-        for place, row in enumerate(rows):
-            work.check()
-            matrix[place] = costs.values[row, columns]
-        return replace(Costs.dense(matrix), rounded=costs.rounded)
-    edge_rows, edge_columns, values = edges(costs)
-    kept = np.isin(edge_rows, rows) & np.isin(edge_columns, columns)
-    places = np.searchsorted(rows, edge_rows[kept]), np.searchsorted(columns, edge_columns[kept])
-    return replace(Costs.sparse((len(rows), len(columns)), *places, values[kept]), rounded=costs.rounded)
+def with_edges(costs: Costs, rows: Ints, columns: Ints, values: Floats) -> Costs:
+    """The same rows and columns, with only these pairs allowed."""
+    listed = Costs.sparse(costs.shape, rows, columns, values)
+    return replace(costs, values=listed.values, starts=listed.starts, columns=listed.columns)
+
+
+def as_typed(values: Floats, scale: float) -> Floats:
+    """Sums and differences of numbers up to `scale`, without the dust that binary fractions leave."""
+    if not 1e-9 < scale < 1e11:
+        return values
+    short = np.round(values, 11 - math.ceil(math.log10(scale))) + 0.0
+    with np.errstate(invalid="ignore"):
+        return np.where(np.abs(short - values) <= _DUST * scale, short, values)
 
 
 def total(paid: Floats) -> float:
-    """The sum of some costs. A whole sum that no double holds is a Python integer."""
+    """The sum of some costs, in decimals if they are short. A whole sum that no double holds is an int."""
+    if np.abs(paid).sum() < 1e9 and (np.round(paid, 6) == paid).all():
+        return float(np.rint(paid * 1e6).sum() / 1e6) + 0.0
     rounded = math.fsum(paid.tolist()) + 0.0
     if abs(rounded) < WHOLE_LIMIT or (paid % 1).any():
         return rounded

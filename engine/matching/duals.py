@@ -7,9 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import Costs
+from engine.matching.costs import edges
+from engine.work import Work
+
+_ENTRIES_PER_BLOCK = 1 << 15
 
 Labels = tuple[str, ...] | None
 
@@ -42,10 +46,11 @@ class Duals:
         shift = np.sort(self.column_duals)[(len(self.column_duals) - 1) // 2]
         return Duals(self.row_duals + shift, self.column_duals - shift, self.row_labels, self.column_labels)
 
-    def on(self, costs: Costs) -> "Duals":
+    def on(self, costs: Costs, maximize: bool = False) -> "Duals":
         """These duals in an instance's order, with NaN for a label that they lack.
 
-        A side goes by label if both have labels, and by position if not.
+        A side goes by label if both have labels, and by position if not. Only duals that go by place
+        need to know whether to `maximize`.
         """
         return Duals(
             self._arranged(0, costs.row_labels, costs.shape[0]),
@@ -72,6 +77,22 @@ class Duals:
             return values
         places = np.array([self._places[axis].get(label, -1) for label in wanted])
         return np.where(places < 0, np.nan, values[places])
+
+
+def near_edges(costs: Costs, duals: Duals, reach: float, work: Work) -> tuple[Ints, Ints]:
+    """The rows and columns of the pairs whose slack under some feasible duals is within `reach`."""
+    if costs.starts is not None:
+        rows, columns, values = edges(costs)
+        near = np.abs(values - duals.column_duals[columns] - duals.row_duals[rows]) <= reach
+        return rows[near], columns[near]
+    height, width = costs.shape
+    size, found = _ENTRIES_PER_BLOCK // width + 1, []
+    for top in range(0, height, size):
+        work.check()
+        slacks = costs.values[top : top + size] - duals.column_duals
+        slacks -= duals.row_duals[top : top + size, None]
+        found.append(top * width + np.flatnonzero(np.abs(slacks, out=slacks) <= reach))
+    return np.divmod(np.concatenate(found), width)
 
 
 def places_of(labels: tuple[str, ...], side: str) -> dict[str, int]:

@@ -1,15 +1,17 @@
 """Seeded families of related instances. Each is an endless sequence of whole costs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
-from engine.instances import Costs
+from engine.instances import Costs, Places
 from engine.work import INLINE, Work
 
 _MEAN_COST = 250
+_SUBURBS = np.array([[2, 2], [8, 3], [4.5, 8]])
 _LLOYD_ROUNDS = 5
 _DISTANCES_PER_BLOCK = 1 << 20
 
@@ -42,11 +44,20 @@ def drifting_points(
     step of size `drift`. Without drift the instances are independent draws from one distribution.
     """
     random = np.random.default_rng(seed)
-    places = np.vstack([random.uniform(0, 1, (rows, 2)), random.uniform(0.3, 1, (columns, 2))])
+    homes = np.vstack([random.uniform(0, 1, (rows, 2)), random.uniform(0.3, 1, (columns, 2))])
     while True:
-        points = random.normal(places, jitter)
-        yield Costs.dense(np.rint(scale * _squared_distances(points[:rows], points[rows:])))
-        places = random.normal(places, drift)
+        points = random.normal(homes, jitter)
+        yield _between(Places(points[:rows], points[rows:], squared=True, scale=scale), np.rint)
+        homes = random.normal(homes, drift)
+
+
+def fresh_points(rows: int, columns: int, *, seed: int = 0) -> Iterator[Costs]:
+    """Metres from vans in three suburbs to stops all over a town of 10 km. No point comes twice."""
+    random = np.random.default_rng(seed)
+    while True:
+        starts = random.normal(_SUBURBS[random.integers(len(_SUBURBS), size=rows)], 0.8)
+        costs = _between(Places(starts, random.uniform(0, 10, (columns, 2)), scale=1000), np.rint)
+        yield replace(costs, headings=("van", "stop", "metres"))
 
 
 def clustered_points(
@@ -64,7 +75,7 @@ def clustered_points(
     firsts = np.cumsum(sizes) - sizes
     while True:
         drawn = distinct[members[firsts + random.integers(sizes)]]
-        yield Costs.dense(np.floor(scale * np.sqrt(_squared_distances(drawn[:side], drawn[side:]))))
+        yield _between(Places(drawn[:side], drawn[side:], scale=scale), np.floor)
 
 
 def with_absences(instances: Iterator[Costs], share: float, *, seed: int = 0) -> Iterator[Costs]:
@@ -73,15 +84,15 @@ def with_absences(instances: Iterator[Costs], share: float, *, seed: int = 0) ->
     for costs in instances:
         draws = [random.random(count) for count in costs.shape]
         rows, columns = (np.flatnonzero(draw >= min(share, draw.max())) for draw in draws)
-        labels = tuple(f"driver {row + 1}" for row in rows), tuple(f"job {column + 1}" for column in columns)
-        yield Costs.dense(costs.values[np.ix_(rows, columns)], *labels)
+        yield replace(
+            costs.taking(rows, columns),
+            row_labels=tuple(f"driver {row + 1}" for row in rows),
+            column_labels=tuple(f"job {column + 1}" for column in columns),
+        )
 
 
-def _squared_distances(left: Floats, right: Floats) -> Floats:
-    total = np.zeros((len(left), len(right)))
-    for axis in range(left.shape[1]):
-        total += np.subtract.outer(left[:, axis], right[:, axis]) ** 2
-    return total
+def _between(places: Places, rounding: np.ufunc) -> Costs:
+    return replace(Costs.dense(rounding(places.costs(places.rows, places.columns))), places=places)
 
 
 def _k_means(points: Floats, count: int, random: np.random.Generator, work: Work) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Ints
-from engine.matching.costs import CostsLike, as_costs, costs_at, restricted, total
+from engine.matching.costs import CostsLike, as_costs, costs_at, total
 from engine.matching.hall import crowded_part
 from engine.matching.solver import solve
 from engine.work import INLINE, Work
@@ -32,7 +32,7 @@ def cheapest_largest(costs: CostsLike, *, maximize: bool = False, work: Work = I
     found = [np.empty((0, 2), np.int64)]
     for rows, columns in (crowded, rest):
         if len(rows) and len(columns):
-            pairs = solve(restricted(instance, rows, columns, work), maximize=maximize, work=work).pairs
+            pairs = solve(instance.taking(rows, columns), maximize=maximize, work=work).pairs
             found.append(np.column_stack([rows[pairs[:, 0]], columns[pairs[:, 1]]]))
     pairs = np.concatenate(found)
     return Largest(total(costs_at(instance, *pairs.T)), pairs[np.argsort(pairs[:, 0])])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine.errors import InputError
-from engine.matching.costs import CostsLike
+from engine.matching.costs import CostsLike, as_typed
 from engine.matching.duals import Duals, comparable
 from engine.matching.hall import Infeasible
 from engine.matching.series import DualSeries
@@ -42,4 +42,5 @@ def median_duals(solutions: Sequence[Solution]) -> Duals:
         raise InputError("There is no feasible instance to learn from")
     series = DualSeries.of(comparable(solutions))
     medians, integral = series.medians(), all(each.integral for each in solutions)
-    return series.layout.with_vector(np.rint(medians) + 0.0 if integral else medians)
+    short = np.rint(medians) + 0.0 if integral else as_typed(medians, np.abs(medians).max())
+    return series.layout.with_vector(short)

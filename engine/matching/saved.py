@@ -10,9 +10,10 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.formats.cells import read_table
+from engine.formats.cells import NumberTable, read_table
 from engine.formats.content import blaming
 from engine.formats.reading import Source
+from engine.matching.by_place import Surface
 from engine.matching.duals import Duals, Labels
 
 _HEADER = ["side", "index", "label", "dual"]
@@ -27,15 +28,25 @@ def duals_text(duals: Duals) -> str:
     stream = io.StringIO()
     stream.write("\ufeff")  # Without this mark, Excel does not read the file as UTF-8.
     writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(_HEADER)
+    anchors = duals.anchors.tolist() if isinstance(duals, Surface) else []
+    writer.writerow(_HEADER + (_axes(duals.globe, len(anchors[0])) if isinstance(duals, Surface) else []))
     sides = ("row", duals.row_duals, duals.row_labels), ("column", duals.column_duals, duals.column_labels)
     for side, values, labels in sides:
         for index, value in enumerate(values.tolist()):
             dual = (
                 "" if math.isnan(value) else int(value) if value.is_integer() and abs(value) < 1e15 else value
             )
-            writer.writerow([side, index, _escaped(labels[index]) if labels else "", dual])
+            label = _escaped(labels[index]) if labels else ""
+            writer.writerow([side, index, label, dual, *(anchors[index] if anchors else ())])
     return stream.getvalue()
+
+
+def _axes(globe: bool, dimensions: int) -> list[str]:
+    return (
+        ["lon", "lat"]
+        if globe
+        else ["x", "y", *(f"x{axis + 1}" for axis in range(2, dimensions))][:dimensions]
+    )
 
 
 def read_duals(path: str | Path) -> Duals:
@@ -58,8 +69,19 @@ def read_duals(path: str | Path) -> Duals:
             entries[side.lower()].append((line, index, label, value))
         if len(table.rows) == 1:
             raise InputError("There is no dual under the header.")
+        axes = [cell.lower() for cell in table.rows[0].cells[4:]]
+        if axes and axes == _axes(axes[0] == "lon", len(axes)) and not entries["column"]:
+            points = np.array([_anchor(table, *row, len(axes)) for row in table.rows[1:]])
+            return Surface(points[:, 0], np.empty(0), anchors=points[:, 1:], globe=axes[0] == "lon")
         (rows, row_labels), (columns, column_labels) = (_side(*each) for each in entries.items())
     return Duals(rows, columns, row_labels, column_labels)
+
+
+def _anchor(table: NumberTable, line: int, cells: list[str], dimensions: int) -> list[float]:
+    numbers = [table.number(cell, line) for cell in cells[3:]]
+    if len(numbers) <= dimensions or not np.isfinite(numbers).all():
+        raise InputError("A dual that goes by place needs its value and all its coordinates.", line=line)
+    return numbers
 
 
 def _side(side: str, entries: list[_Entry]) -> tuple[Floats, Labels]:

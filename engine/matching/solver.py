@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import WHOLE_LIMIT, Costs
-from engine.matching.costs import CostsLike, as_costs, costs_at, edges, total
-from engine.matching.duals import Duals
+from engine.matching.costs import CostsLike, as_costs, as_typed, costs_at, total
+from engine.matching.duals import Duals, near_edges
 from engine.matching.hall import Infeasible, hall_violator
 from engine.matching.problem import NormalisedCosts, beyond_limit, normalise
 from engine.matching.scaling import exact_pairs
@@ -63,12 +63,13 @@ def solve(
     [[0, 1], [1, 0]]
     """
     problem = normalise(as_costs(costs), maximize, work)
-    return solve_with(problem, as_prediction(start, problem.costs), _augment_all, work)
+    return solve_with(problem, as_prediction(start, problem), _augment_all, work)
 
 
-def as_prediction(start: Duals | ArrayLike | None, costs: Costs) -> Duals | None:
+def as_prediction(start: Duals | ArrayLike | None, problem: NormalisedCosts) -> Duals | None:
+    costs = problem.costs
     if start is None or isinstance(start, Duals):
-        return start and start.on(costs)
+        return start and start.on(costs, problem.maximize)
     vector = np.asarray(start, np.float64)
     if vector.shape != (sum(costs.shape),):
         raise InputError(f"A start needs {sum(costs.shape)} duals: the rows', then the columns'")
@@ -138,6 +139,8 @@ def _certified(problem: NormalisedCosts, state: State, scans: int, work: Work) -
     scale = max(np.abs(row_duals).max(), np.abs(column_duals).max())
     exact = problem.integral and scale <= WHOLE_LIMIT / 2
     tolerance = 0.0 if exact else float(_ROUNDING * scale)
+    if not problem.integral:
+        row_duals, column_duals = as_typed(row_duals, scale), as_typed(column_duals, scale)
     with np.errstate(over="ignore"):
         if not (problem.original.row_minima(column_duals, work) >= row_duals - tolerance).all():
             return None
@@ -168,16 +171,16 @@ def _settled_exactly(
     problem: NormalisedCosts, row_duals: Floats, column_duals: Floats, reach: float, work: Work
 ) -> Ints:
     """The optimal pairs, among the edges whose slack is within `reach`."""
-    rows, columns, values = edges(problem.costs)
+    rows, columns = near_edges(problem.costs, Duals(*problem.flip(row_duals, column_duals)), reach, work)
+    values = costs_at(problem.costs, rows, columns)
     rows, columns = (columns, rows) if problem.transposed else (rows, columns)
     values = -values if problem.maximize else values
-    near = values <= reach + row_duals[rows] + column_duals[columns]
 
     def solve_whole(costs: Costs) -> tuple[Ints, Floats, Floats]:
         solution = solve(costs, work=work)
         return solution.pairs, solution.row_duals, solution.column_duals
 
-    pairs = exact_pairs(problem.graph.shape, rows[near], columns[near], values[near], solve_whole, work)
+    pairs = exact_pairs(problem.graph.shape, rows, columns, values, solve_whole, work)
     return pairs[:, ::-1] if problem.transposed else pairs
 
 

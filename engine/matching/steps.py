@@ -259,7 +259,7 @@ def record(
 ) -> Recording:
     """Run the solver as `solve` does, and keep its steps. An infeasible run ends on a Hall violator."""
     problem = normalise(as_costs(costs), maximize, work)
-    prediction, recorder = as_prediction(start, problem.costs), _Recorder()
+    prediction, recorder = as_prediction(start, problem), _Recorder()
     solution = violator = None
     try:
         solution = solve_with(problem, prediction, recorder, work)

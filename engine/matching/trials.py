@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.instances import Costs
+from engine.matching.by_place import learn_surface
 from engine.matching.duals import Duals
+from engine.matching.learning import median_duals
 from engine.matching.problem import normalise
 from engine.matching.solver import Solution, solve
 from engine.work import INLINE, Work
@@ -18,6 +21,8 @@ from engine.work import INLINE, Work
 _CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 _TIMING_SECONDS = 0.1
 _TIMING_RUNS = 7
+_CLEARLY = 0.9
+"""Medians must beat a surface by more than luck, since they fail once the names change."""
 _NOISE_FACTORS = np.append(0, 2.0 ** np.arange(-1, 8))
 
 
@@ -53,7 +58,7 @@ def completed(prediction: Duals, costs: Costs, maximize: bool = False, work: Wor
 
     Only edges to known duals count, and a vertex with none gets 0.
     """
-    duals = prediction.on(costs)
+    duals = prediction.on(costs, maximize)
     if duals.known == sum(costs.shape):
         return duals
     problem = normalise(costs, maximize, work)
@@ -68,6 +73,28 @@ def completed(prediction: Duals, costs: Costs, maximize: bool = False, work: Wor
     return duals.with_vector(
         np.where(np.isnan(duals.vector), np.where(np.isinf(allowed), 0, allowed), duals.vector)
     )
+
+
+def best_prediction(past: Sequence[Solved], mapped: bool, work: Work = INLINE) -> Duals:
+    """The medians or, for `mapped` instances, a surface: whichever would have served the last one better."""
+
+    def medians(days: Sequence[Solved]) -> Duals:
+        return median_duals([day.solution for day in days])
+
+    def surface(days: Sequence[Solved]) -> Duals:
+        known = [(day.costs.places, day.solution) for day in days if day.costs.places]
+        return learn_surface(known, days[0].maximize, work)
+
+    if not mapped:
+        return medians(past)
+    *earlier, last = past
+    # Where sizes vary and names are missing, only a surface serves every instance.
+    named = last.costs.row_labels and last.costs.column_labels
+    if not earlier or (not named and len({day.costs.shape for day in past}) > 1):
+        return surface(past)
+    by_name, by_place = (last.warm(learner(earlier), work).scans for learner in (medians, surface))
+    clearly = by_name < _CLEARLY * min(by_place, last.solution.scans)
+    return medians(past) if clearly else surface(past)
 
 
 class Timing(NamedTuple):

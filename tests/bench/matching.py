@@ -6,6 +6,8 @@ The folder holds points/skin.csv, the UCI Skin Segmentation points.
 import sys
 import time
 import tracemalloc
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,7 +19,9 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from engine import matching
+from engine.instances import Costs
 from engine.matching import generators
+from engine.matching.by_place import learn_surface
 
 SIDE = 1000
 
@@ -84,6 +88,36 @@ def large_sparse():
     print(f"20,000 a side, {matrix.nnz:,} edges: {ours:.0f} ms, {megabytes:.0f} MB, {peer / ours:.2f}x SciPy")
 
 
+def margins():
+    def resolve(matrix):
+        for pair in zip(*linear_sum_assignment(matrix), strict=True):
+            without = matrix.copy()
+            without[pair] = np.inf
+            linear_sum_assignment(without)
+
+    for family in generators.uniform, generators.fresh_points:
+        small, large = next(family(300, 300)), next(family(SIDE, SIDE))
+        ours = milliseconds(lambda costs: matching.Margins(costs, matching.solve(costs)).matrix(), [small])
+        solved = large, matching.solve(large)
+        click = milliseconds(lambda solved: matching.Margins(*solved).swap(3, 7), [solved])
+        peer = milliseconds(resolve, [small.values])
+        print(f"{family.__name__}: all margins {ours:.0f} ms, {peer / ours:.0f}x SciPy; one, {click:.1f} ms")
+
+
+def by_place():
+    for squared in False, True:
+        every = [
+            replace(day.places, squared=squared) for day in islice(generators.fresh_points(SIDE, SIDE), 40)
+        ]
+        days = [replace(Costs.dense(each.costs(each.rows, each.columns)), places=each) for each in every]
+        for kind in "real", "whole":
+            surface = learn_surface([(day.places, matching.solve(day)) for day in days[:20]])
+            cold = milliseconds(matching.solve, days[20:])
+            warm = milliseconds(partial(matching.solve, start=surface), days[20:])
+            print(f"By place, {squared=}, {kind}: {cold:.0f} ms cold, {warm:.0f} ms warm, {cold / warm:.1f}x")
+            days = [replace(day, values=day.values.round()) for day in days]
+
+
 def main(folder):
     skin = np.loadtxt(folder / "points/skin.csv", delimiter=",", skiprows=1, usecols=range(3))
     families = {
@@ -100,6 +134,8 @@ def main(folder):
         compare(f"{name.split()[0]}, real", real_costs(families[name]))
     memory()
     large_sparse()
+    margins()
+    by_place()
 
 
 if __name__ == "__main__":

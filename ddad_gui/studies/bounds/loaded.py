@@ -60,8 +60,10 @@ def filling(workspace: Workspace, algorithm: str) -> Edit | None:
     inputs = readers[algorithm](workspace) if algorithm in readers else None
     if inputs is None:
         return None
-    files = workspace.of_kind(kind_of(algorithm, workspace))
-    trained = sum(not each.test for each in files) or None
+    kind = kind_of(algorithm, workspace)
+    files = workspace.of_kind(kind)
+    held = len(workspace.split.held_out(kind, len(files))) if kind == "costs" else 0
+    trained = len(files) - (sum(each.test for each in files) if kind in workspace.marked else held) or None
     return lambda later: later.with_settings(CALCULATOR, algorithm=algorithm, instances=trained, **inputs)
 
 

@@ -1,13 +1,23 @@
 """The matching cards of the gallery."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf
 
-from ddad_gui.studies.matching.generators import Drifting, Uniform, make_drifting, make_uniform
+import numpy as np
+
+from ddad_gui.studies.matching.generators import (
+    Drifting,
+    Fresh,
+    Uniform,
+    make_drifting,
+    make_fresh,
+    make_uniform,
+)
 from ddad_gui.studies.matching.settings import LEARN, MATCH, StoredDuals
 from ddad_gui.studies.study import Example
 from ddad_gui.workspace.state import Instance, Workspace
-from engine.instances import Costs
+from engine.instances import Costs, Places
 from engine.work import INLINE
 
 _VANS = tuple(f"Van {letter}" for letter in "ABCDEF")
@@ -20,6 +30,28 @@ _MINUTES = (
     (10, 19, 17, 4, 19, 17),
     (8, 14, 15, 5, 5, 4),
 )
+
+# Longitude and latitude, from GeoNames (geonames.org, CC BY 4.0).
+_BASES = {
+    "London": (-0.13, 51.51),
+    "Paris": (2.35, 48.85),
+    "Madrid": (-3.7, 40.42),
+    "Berlin": (13.41, 52.52),
+    "Rome": (12.51, 41.89),
+    "Vienna": (16.37, 48.21),
+    "Amsterdam": (4.89, 52.37),
+    "Brussels": (4.35, 50.85),
+}
+_DESTINATIONS = {
+    "Dublin": (-6.25, 53.33),
+    "Lisbon": (-9.15, 38.73),
+    "Barcelona": (2.16, 41.39),
+    "Milan": (9.19, 45.46),
+    "Prague": (14.42, 50.09),
+    "Warsaw": (21.01, 52.23),
+    "Copenhagen": (12.57, 55.68),
+    "Budapest": (19.04, 47.5),
+}
 
 
 def _vans(name: str, minutes: Sequence[Sequence[float]]) -> Workspace:
@@ -52,17 +84,39 @@ def _hall() -> Workspace:
     return _vans("closed roads", minutes)
 
 
+def _cities() -> Workspace:
+    places = Places(np.array([*_BASES.values()]), np.array([*_DESTINATIONS.values()]), globe=True)
+    costs = Costs.dense(places.costs(places.rows, places.columns).round(), (*_BASES,), (*_DESTINATIONS,))
+    costs = replace(costs, places=places, headings=("plane", "destination", "km"))
+    cities = Instance("sixteen cities", costs, "Great-circle distances. Places from GeoNames, CC BY 4.0")
+    return Workspace().adding([cities]).showing(MATCH).with_view(MATCH, row=7, column=3)
+
+
 def _large() -> Workspace:
-    return Workspace().adding(make_drifting(Drifting(count=1, rows=500, columns=500), INLINE)).showing(MATCH)
+    days = make_drifting(Drifting(count=1, rows=500, columns=500), INLINE)
+    return Workspace().adding(days).showing(MATCH, "matrix")
+
+
+def _by_name(settings: Drifting) -> Workspace:
+    """Without their places, the duals are learned as medians."""
+    from ddad_gui.studies.matching.solving import costs_of
+
+    days = make_drifting(settings, INLINE, "day")
+    unplaced = (replace(day, data=replace(costs_of(day), places=None)) for day in days)
+    return Workspace().adding(unplaced).showing(LEARN)
 
 
 def _learned() -> Workspace:
-    return Workspace().adding(make_drifting(Drifting(count=20, rows=400, columns=400), INLINE)).showing(LEARN)
+    return _by_name(Drifting(count=14, rows=700, columns=700))
 
 
 def _roster() -> Workspace:
-    days = make_drifting(Drifting(count=30, rows=300, columns=300, absent=0.02), INLINE, "day")
-    return Workspace().adding(days).showing(LEARN)
+    return _by_name(Drifting(count=20, rows=600, columns=600, absent=0.02))
+
+
+def _by_place() -> Workspace:
+    days = make_fresh(Fresh(count=14, rows=600, columns=600), INLINE)
+    return Workspace().adding(days).showing(LEARN, "surface")
 
 
 def _no_gain() -> Workspace:
@@ -93,6 +147,13 @@ EXAMPLES = (
         _hall,
     ),
     Example(
+        "why-not-nearest",
+        "Why not the nearest city?",
+        "Eight planes, eight cities. Sending one to its nearest sets off a chain of swaps.",
+        "Matching",
+        _cities,
+    ),
+    Example(
         "large-matching",
         "500 a side",
         "The same method on a quarter of a million edges, of which only a few ever turn tight.",
@@ -112,6 +173,13 @@ EXAMPLES = (
         "Drivers and jobs come and go, and the learned duals follow their labels.",
         "Matching",
         _roster,
+    ),
+    Example(
+        "duals-by-place",
+        "Prices by place",
+        "No van or stop comes twice, but the price of a stop in each part of town can be learned.",
+        "Matching",
+        _by_place,
     ),
     Example(
         "nothing-to-learn",

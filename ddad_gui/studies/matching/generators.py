@@ -46,6 +46,11 @@ class Drifting(_Shaped):
 
 
 @dataclass(frozen=True)
+class Fresh(_Shaped):
+    pass
+
+
+@dataclass(frozen=True)
 class TypeModel(_Shaped):
     groups: int = setting(50, "Groups", "The types on each side.", minimum=1, maximum=_LARGEST_SIDE)
     variance: float = setting(200.0, "Variance", "Of the noise on each cost.", minimum=0, maximum=1e12)
@@ -127,6 +132,13 @@ def make_drifting(settings: Drifting, work: Work, name: str = "drifting") -> Seq
     )
 
 
+def make_fresh(settings: Fresh, work: Work) -> Sequence[Instance]:
+    from engine.matching.generators import fresh_points
+
+    stream = fresh_points(settings.rows, settings.columns, seed=settings.seed)
+    return _take("day", "Fresh points in a town", settings, settings.rows * settings.columns, stream, work)
+
+
 def make_type_model(settings: TypeModel, work: Work) -> Sequence[Instance]:
     from engine.matching.generators import type_model
 
@@ -170,6 +182,13 @@ GENERATORS = (
         "costs",
         Drifting,
         make_drifting,
+    ),
+    Generator(
+        "Fresh points",
+        "Distances from vans in three suburbs to stops all over a town. No point comes twice.",
+        "costs",
+        Fresh,
+        make_fresh,
     ),
     Generator(
         "Type model",

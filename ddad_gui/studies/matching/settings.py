@@ -24,19 +24,28 @@ class StoredDuals:
     columns: tuple[float | None, ...]
     row_labels: tuple[str, ...] | None = None
     column_labels: tuple[str, ...] | None = None
+    anchors: tuple[tuple[float, ...], ...] = ()
+    """Where each row is, if the duals go by place."""
+    globe: bool = False
 
     @staticmethod
     def of(duals: "Duals") -> "StoredDuals":
+        from engine.matching import Surface
+
         rows, columns = (
             tuple(value if math.isfinite(value) else None for value in side.tolist())
             for side in (duals.row_duals, duals.column_duals)
         )
+        if isinstance(duals, Surface):
+            return StoredDuals(rows, (), anchors=tuple(map(tuple, duals.anchors.tolist())), globe=duals.globe)
         return StoredDuals(rows, columns, duals.row_labels, duals.column_labels)
 
     def duals(self) -> "Duals":
-        from engine.matching import Duals
+        from engine.matching import Duals, Surface
 
         rows, columns = np.array(self.rows, float), np.array(self.columns, float)
+        if self.anchors:
+            return Surface(rows, columns, anchors=np.array(self.anchors), globe=self.globe)
         return Duals(rows, columns, self.row_labels, self.column_labels)
 
 
@@ -69,6 +78,13 @@ class MatchSettings:
         "Accept fewer",
         "If no matching covers the smaller side, give the cheapest of those with the most pairs.",
         advanced=True,
+    )
+    margins: bool = setting(
+        False,
+        "Margins",
+        "Give what the optimum would lose by forcing each unmatched pair, or by forbidding a matched one.",
+        control=False,
+        per_instance=True,
     )
 
 
@@ -110,7 +126,7 @@ MATCH = Study(
     MatchSettings,
     MatchView,
     subject="Assignment",
-    title="Solve this one",
+    title="Solve",
     help="Solve an assignment problem, and step through the duals that prove the answer.",
     panel="Matching",
     kind="costs",

@@ -1,11 +1,12 @@
 """The cold solution of an instance, which every study of duals shares."""
 
+from dataclasses import replace
 from typing import Any
 
 from ddad_gui.studies.blocks import Button
-from ddad_gui.studies.study import Scene
+from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Instance
+from ddad_gui.workspace.state import Instance, Split, leaks
 from engine.errors import InputError
 from engine.formats.tables.headings import GAIN
 from engine.instances import Costs
@@ -52,9 +53,10 @@ def solved(instance: Instance, maximize: bool, work: Work, cache: Cache) -> Solu
 
 
 def solve_all(
-    instances: tuple[Instance, ...], maximize: bool, work: Work, cache: Cache
+    request: Request[Any], maximize: bool, work: Work, cache: Cache
 ) -> tuple[list[tuple[Instance, Solution]], list[str]]:
-    """The feasible instances with their solutions, and a notice for each of the others."""
+    """The feasible instances, split into train and test, with their solutions; and notices of the others."""
+    instances = request.instances
 
     def attempt(instance: Instance, inner: Work) -> Solution | str:
         try:
@@ -69,4 +71,9 @@ def solve_all(
         for each, answer in zip(instances, answers, strict=True)
         if isinstance(answer, Solution)
     ]
-    return feasible, [answer for answer in answers if isinstance(answer, str)]
+    notices = [answer for answer in answers if isinstance(answer, str)]
+    if request.holdout is None:
+        return feasible, notices
+    held = Split(request.holdout).held_out("costs", len(feasible))
+    split = [(replace(each, test=at in held), solution) for at, (each, solution) in enumerate(feasible)]
+    return split, notices + leaks([each for each, _ in split])

@@ -8,13 +8,15 @@ from engine.errors import InputError
 from engine.formats.cells import trimmed
 from engine.formats.content import Content
 from engine.formats.numerals import is_whole
-from engine.formats.reading import Ambiguous, Found, Offer, Reading, two_kinds
-from engine.formats.tables import edges, headings, matrix, pairs
+from engine.formats.reading import COORDINATES, Ambiguous, Found, Offer, Reading, Unpartnered, two_kinds
+from engine.formats.tables import edges, headings, matrix, pairs, places
+from engine.formats.tables.capacity_plans import with_capacities
 from engine.formats.tables.columns import all_text, mostly_text
 from engine.formats.tables.graph_plans import graph_plans, named_ends
 from engine.formats.tables.list_plans import choice_plans, list_plans
 from engine.formats.tables.matrix_plans import matrix_plans
 from engine.formats.tables.outline import Outline
+from engine.formats.tables.place_plans import looks_like_places, own_roles, place_plans
 from engine.formats.tables.plan import Plan, Plans, Roles, given_roles
 from engine.formats.tables.weight_files import weight_file_beside
 from engine.instances import Costs, Graph, Kind
@@ -22,6 +24,8 @@ from engine.words import count, quoted
 
 EDGE_SUFFIXES = (".edgelist", ".edges", ".el", ".adjlist", ".ncol")
 _MOST_OFFERS = 8
+_LONE_PLACES = "These look like places, which are matched to a second such table."
+_READERS = {"matrix": matrix.read, "places": places.read}
 
 
 def read_table(outline: Outline, content: Content, reading: Reading, name: str = "Table") -> list[Found]:
@@ -31,16 +35,16 @@ def read_table(outline: Outline, content: Content, reading: Reading, name: str =
         table = outline.as_read(said)
         if kind == "graph":
             return graph_plans(table, said, given_roles(table, said), content.suffix)
-        return _cost_plans(table, said)
+        if said.layout == "places":
+            return with_capacities(table, said, own_roles(table, said), partial(place_plans, table))
+        return with_capacities(table, said, given_roles(table, said), partial(_cost_plans, table, said))
 
     def build(plan: Plan, said: Reading) -> list[Found]:
         table = outline.as_read(said)
         if kind == "graph":
             found = edges.read(table, plan, said, content)
         else:
-            found = (matrix.read if plan.layout == "matrix" else pairs.read)(
-                table, plan, said, content.work, name
-            )
+            found = _READERS.get(plan.layout, pairs.read)(table, plan, said, content.work, name)
         arrangement = plan.arrangement(table)
         return [
             replace(one, notices=(*table.notices, *one.notices), arrangement=arrangement) for one in found
@@ -48,6 +52,7 @@ def read_table(outline: Outline, content: Content, reading: Reading, name: str =
 
     cornered = outline.as_read(reading)
     found = plans_for(reading)
+    lone = _LONE_PLACES in found.question
     if not found.question:
         return build(found.plans[0], reading)
     offers: list[Offer] = []
@@ -57,14 +62,15 @@ def read_table(outline: Outline, content: Content, reading: Reading, name: str =
             offers += _offers(partial(build, plan), said, partial(_gives, cornered, plan))
         except InputError:
             # A fault in the likeliest reading must not make a worse one the only one.
-            if plan is found.plans[0]:
+            if plan is found.plans[0] and not lone:
                 raise
-    raise Ambiguous(
-        found.question,
-        offers[:_MOST_OFFERS],
-        found.line or outline.first_line,
-        _likeness(found, offers, reading),
-    )
+    asked = found.question, offers[:_MOST_OFFERS], found.line or outline.first_line
+    if not lone:
+        raise Ambiguous(*asked, _likeness(found, offers, reading))
+    question = Unpartnered(*asked, _likeness(found, offers, reading))
+    question.noun = next(filter(headings.names_party, cornered.sample[0]), "")
+    question.has_capacities = any(map(headings.CAPACITY.fullmatch, cornered.sample[0]))
+    raise question
 
 
 def _likeness(found: Plans, offers: list[Offer], reading: Reading) -> str:
@@ -115,9 +121,13 @@ def _gives(table: Outline, plan: Plan, found: list[Found]) -> str:
         header = "" if plan.layout == "matrix" else ", under a header" if plan.headed else ", no header"
         vertices = count(data.vertex_count, "vertex", "vertices")
         text = f"{vertices} and {count(data.edge_count, 'edge')}: {ends}{header}"
+    elif plan.layout == "places":
+        assert isinstance(data, Costs)
+        axes = f"x and y in {of('x', 'y')}" if of("x") else f"latitude and longitude in {of('lat', 'lon')}"
+        text = f"{count(data.shape[0], 'place')}, with {axes}"
     else:
         assert isinstance(data, Costs)
-        height, width = data.shape
+        height, width = data.given_height, data.shape[1]
         rows = (
             f"{count(height, 'row')} named by {of('label', 'row')}"
             if of("label", "row")
@@ -129,12 +139,14 @@ def _gives(table: Outline, plan: Plan, found: list[Found]) -> str:
     if plan.places("instance"):
         first = "the first with" if len(found) > 1 else "with"
         text = f"{count(len(found), 'instance')} by {of('instance')}, {first} {text}"
+    text += f", capacities from {of('capacity')}" * bool(plan.places("capacity"))
     return text + f", without {of('ignore')}" * bool(plan.places("ignore"))
 
 
-def _cost_plans(table: Outline, reading: Reading) -> Plans:
-    given = given_roles(table, reading)
+def _cost_plans(table: Outline, reading: Reading, given: Roles) -> Plans:
     roles = list(given.values())
+    if {*COORDINATES} & {*roles}:
+        return Plans([], _LONE_PLACES)
     if {"from", "to"} & {*roles}:
         raise InputError("The roles “from” and “to” are a graph's. Costs have “row” and “column”.")
     if reading.layout == "adjacency":
@@ -163,12 +175,13 @@ def _cost_plans(table: Outline, reading: Reading) -> Plans:
             f"There is no data: the table has words but no numbers.{hint}", line=table.first_line
         )
     lists, sure = list_plans(table, reading, given, asked=layout == "list" or {"row", "cost"} <= {*roles})
-    if sure and lists.plans:
+    lone = layout == "auto" and "cost" not in roles and looks_like_places(table)
+    priced = any(map(headings.MEASURE.search, table.sample[0][: table.width]))
+    if sure and lists.plans and (priced or not lone):
         return lists
     matrices = matrix_plans(table, reading, in_matrix)
-    header = table.sample[0][: table.width]
-    if any(map(headings.LATITUDE.search, header)) and any(map(headings.LONGITUDE.search, header)):
-        return Plans(matrices.plans, "These look like places, not costs.")
+    if lone:
+        return Plans([*(lists.plans if sure else ()), *matrices.plans], _LONE_PLACES)
     rivals = [*choices.plans, *lists.plans]
     question = choices.question or "This could be a list of pairs, or a matrix."
     return Plans([*rivals, *matrices.plans], question) if rivals else matrices
@@ -177,7 +190,9 @@ def _cost_plans(table: Outline, reading: Reading) -> Plans:
 def _kind(table: Outline, content: Content, reading: Reading) -> Kind:
     """What the window opens a table as, where nobody has said."""
     first, roles = table.sample[0], {role for role, _ in reading.roles}
-    if roles & {"row", "column", "cost"} or reading.layout == "choices":
+    if roles & {"row", "column", "cost", "capacity", *COORDINATES} or reading.layout in ("choices", "places"):
+        return "costs"
+    if looks_like_places(table) and not named_ends(first) and not roles & {"from", "to"}:
         return "costs"
     if (
         content.suffix in EDGE_SUFFIXES

@@ -44,6 +44,10 @@ COST, MEASURE, GAIN = _within(_COST), _within(_MEASURE), _within(_GAIN)
 CHOICE = _words("choice|pref|wish|wunsch|wahl")
 REMARK = _words("notes?|remarks?|comments?")
 LATITUDE, LONGITUDE = _within("lat|latitude"), _within("lon|lng|long|longitude")
+EAST, NORTH = _words(r"x|x[ _]?coord(inate)?|easting"), _words(r"y|y[ _]?coord(inate)?|northing")
+CAPACITY = _words(r"capacity|capacities|kapazit(ä|ae)t|capacité|capacidad")
+LIKE_CAPACITY = _within(rf"{CAPACITY.pattern}|cap|slots|max(imum)?[ _]?(?:{TASK.pattern})")
+"""These may as well be a load in kilograms, or the name of a job."""
 PIVOT_TITLE = _words("column labels|spaltenbeschriftungen")
 SUMMARY = _words(
     r"(?:(?:grand|row|column) )?"

@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.formats import limits
+from engine.formats.capacities import capacity_in, seated
 from engine.formats.cells import Row, filled_length
 from engine.formats.cost_lists import check_costs
 from engine.formats.labels import distinct, spelling
@@ -50,11 +51,16 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
         lambda: (Row(line, costs_in(cells)) for line, cells in table.rows(plan.headed)),
     )
     parts, names, owners = Parts(table, plan, reading), [], array("q")
+    limited = plan.places("capacity")[:1]
+    capacities: list[tuple[str, int]] = []
 
     def rows() -> Iterator[Row]:
         for part, line, cells in parts.rows():
             owners.append(part)
             names.append(spelling(cells[label]) if label is not None and label < len(cells) else "")
+            capacities.extend(("".join(cells[at : at + 1]), line) for at in limited)
+            if headings.CAPACITY.fullmatch(names[-1]) and reading.totals != "keep":
+                raise InputError("Capacities stand in a column, beside the rows that have them.", line=line)
             values = costs_in(cells)
             if not table.cells.separator and UNCALCULATED in values:
                 titles = [*(header or ()), *[""] * len(values)]
@@ -73,6 +79,7 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
             "The first row and column were read as costs. If they are labels, set the labels to both."
         )
     description = described(name, table, numerals, _LABEL_WORDS[label is not None, plan.headed])
+    description += ", with capacities" * bool(limited)
     column_names = None if header is None else list(map(spelling, header[: matrix.shape[1]]))
     corner = table.sample[0][label] if plan.headed and label is not None else ""
     measure = corner if headings.MEASURE.search(corner) else ""
@@ -83,24 +90,31 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
     for part, own in zip(parts.names, members, strict=True):
         work.check()
         row_names = None if label is None else [names[at] for at in own]
-        costs, said = _labelled(
+        costs, kept, said = _labelled(
             matrix if len(members) == 1 else matrix[own], row_names, column_names, reading
         )
-        found.append(Found(replace(costs, headings=titles), description, (*notices, *said), part))
+        costs = replace(costs, headings=titles)
+        if limited:
+            costs = seated(costs, [capacity_in(*capacities[at]) for at in own[kept]], said)
+        found.append(Found(costs, description, (*notices, *said), part))
     return found
 
 
 def _labelled(
     matrix: Floats, rows: list[str] | None, columns: list[str] | None, reading: Reading
-) -> tuple[Costs, list[str]]:
+) -> tuple[Costs, Ints, list[str]]:
+    """The costs, which of the rows they kept, and notices."""
     notices: list[str] = []
+    kept = np.arange(len(matrix))
     if rows:
-        matrix, rows, said = without_totals(matrix, rows, "row", reading)
-        notices += said
+        kept, notices = without_totals(matrix, rows, "row", reading)
+        matrix, rows = matrix[kept] if len(kept) < len(rows) else matrix, [rows[at] for at in kept]
     if columns:
-        turned, columns, said = without_totals(matrix.T, columns, "column", reading)
-        matrix, notices = turned.T, notices + said
-    return Costs.dense(matrix, distinct(rows, "row", notices), distinct(columns, "column", notices)), notices
+        across, said = without_totals(matrix.T, columns, "column", reading)
+        matrix = matrix[:, across] if len(across) < len(columns) else matrix
+        columns, notices = [columns[at] for at in across], notices + said
+    labels = distinct(rows, "row", notices), distinct(columns, "column", notices)
+    return Costs.dense(matrix, *labels), kept, notices
 
 
 def _read_body(

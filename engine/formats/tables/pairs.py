@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.errors import InputError
+from engine.formats.capacities import capacity_in, seated
 from engine.formats.cells import filled_length
 from engine.formats.cost_lists import Pairs
 from engine.formats.labels import near_twins, spelling
@@ -67,7 +68,8 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
     if listed and row_title == column_title:
         titles = "", "", titles[2]
     shape = "a list of row, column and cost" if listed else "choices in order, with the rank as the cost"
-    found = []
+    capacities = _capacities(plan, parts, gathered) if plan.places("capacity") else {}
+    found: list[Found] = []
     for part_name, own in zip(parts.names, gathered, strict=True):
         costs, notices = own.pairs.costs(
             (len(own.rows), len(own.columns)), work, tuple(own.rows), tuple(own.columns)
@@ -78,14 +80,34 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
                 f"Left out {count(len(own.totals), 'row')} of totals, from line {own.totals[0][1]}."
             )
         notices = table_notices(table, plan) + notices + near_twins(own.rows) + near_twins(own.columns)
-        found.append(
-            Found(
-                replace(costs, headings=titles),
-                described(name, table, numerals, shape),
-                tuple(notices),
-                part_name,
-            )
-        )
+        costs = replace(costs, headings=titles)
+        if capacities:
+            costs = seated(costs, [capacities[len(found), row][0] for row in own.rows], notices)
+        description = described(name, table, numerals, shape) + ", with capacities" * bool(capacities)
+        found.append(Found(costs, description, tuple(notices), part_name))
+    return found
+
+
+def _capacities(
+    plan: Plan, parts: Parts, gathered: list[_Gathered]
+) -> dict[tuple[int, str], tuple[int, int]]:
+    """By instance and row, each with the line that first gives it. A row's other lines may leave it out."""
+    found: dict[tuple[int, str], tuple[int, int]] = {}
+    first_lines: dict[tuple[int, str], int] = {}
+    [row_at, *_], [capacity_at, *_] = plan.places("row") or plan.places("label"), plan.places("capacity")
+    for part, line, cells in parts.rows():
+        row, cell = _name(cells[row_at]), "".join(cells[capacity_at : capacity_at + 1])
+        if row in gathered[part].rows:
+            first_lines.setdefault((part, row), line)
+        if cell.strip() and row in gathered[part].rows:
+            capacity = capacity_in(cell, line)
+            known, where = found.setdefault((part, row), (capacity, line))
+            if known != capacity:
+                cause = f"{quoted(row)} has two capacities: {known} on line {where}, then {capacity}."
+                raise InputError(cause, line=line)
+    for key, line in first_lines.items():
+        if key not in found:
+            raise InputError(f"{quoted(key[1])} has no capacity.", line=line)
     return found
 
 

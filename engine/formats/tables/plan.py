@@ -16,6 +16,7 @@ _OTHER_COLUMNS: dict[Layout, ColumnRole] = {
     "matrix": "cost",
     "list": "ignore",
     "choices": "column",
+    "places": "ignore",
     "adjacency": "to",
 }
 
@@ -47,7 +48,7 @@ class Plan:
         sides: Any = (("none", "columns"), ("rows", "both"))[
             self.layout == "matrix" and bool(self.places("label"))
         ]
-        core = [each for each in roles if each[0] in ("row", "column", "cost", "from", "to", "instance")]
+        core = [each for each in roles if each[0] not in ("label", "capacity", "ignore")]
         changes: list[dict[str, Any]] = [{"labels": sides[self.headed]}, {"layout": self.layout}]
         for some in [], [each for each in roles if each not in core], core, roles:
             for size in range(3):
@@ -79,6 +80,12 @@ def stated_header(table: Outline, reading: Reading) -> bool | None:
     if reading.labels != "auto":
         return reading.labels in ("columns", "both")
     return any(not reference.isdecimal() for _, reference in reading.roles) or None
+
+
+def has_column(table: Outline, reference: str) -> bool:
+    if reference.isdecimal():
+        return 1 <= int(reference) <= table.width
+    return reference.casefold() in map(str.casefold, table.sample[0])
 
 
 def _place(table: Outline, reference: str) -> int:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.formats.reading import Ambiguous, Offer, Reading
 from engine.formats.tables.headings import SUMMARY
 from engine.words import count, quoted
@@ -17,10 +17,8 @@ _STATISTICS: dict[str, tuple[np.ufunc, float]] = {
 """These labels may also be a person's name, or a lost one, so their numbers decide."""
 
 
-def without_totals(
-    matrix: Floats, labels: list[str], side: str, reading: Reading
-) -> tuple[Floats, list[str], list[str]]:
-    """The rows of `matrix` that are neither summaries nor spacers, their labels, and notices."""
+def without_totals(matrix: Floats, labels: list[str], side: str, reading: Reading) -> tuple[Ints, list[str]]:
+    """Which rows of `matrix` are neither summaries nor spacers, and notices."""
     empty = matrix.min(axis=1) == np.inf
     plain = np.array([reading.totals == "keep" or not SUMMARY.fullmatch(label) for label in labels])
     for at in np.flatnonzero(~plain & ~empty & plain.any()).tolist():
@@ -33,7 +31,7 @@ def without_totals(
     for at in doubtful[-len(_STATISTICS) :]:
         kept[at] = not _summarises(matrix[at], matrix[plain], labels[at].lower())
     if not kept.any():
-        return matrix, labels, []
+        return np.arange(len(labels)), []
     notices = []
     if dropped := [labels[at] or "unnamed" for at in np.flatnonzero(~kept & ~empty)]:
         notices.append(
@@ -41,9 +39,7 @@ def without_totals(
         )
     if idle := [labels[at] for at in np.flatnonzero(kept & empty)]:
         notices.append(f"No pair is allowed in {_named(idle, side)}.")
-    if kept.all():
-        return matrix, labels, notices
-    return matrix[kept], [labels[at] for at in np.flatnonzero(kept)], notices
+    return np.flatnonzero(kept), notices
 
 
 def is_statistic(row: Floats, others: Floats) -> bool:

@@ -169,10 +169,10 @@ def test_wording_can_be_changed_or_left_out(worded):
     assert (bare.headline, bare.legend) == ("", {})
 
 
-def test_csv_keeps_numbers_exact_and_formulas_inert():
-    table = Table(["=name", "cost"], [["=1+1", -0.1 - 0.2], ['@a,"b"', None]])
+def test_csv_has_numbers_as_typed_and_formulas_inert():
+    table = Table(["=name", "cost"], [["=1+1", -0.1 - 0.2], ['@a,"b"', None], [2.0, 1 / 3]])
     rows = list(csv.reader(io.StringIO(csv_text(table))))
-    assert rows == [["'=name", "cost"], ["'=1+1", "-0.30000000000000004"], ['\'@a,"b"', ""]]
+    assert rows == [["'=name", "cost"], ["'=1+1", "-0.3"], ['\'@a,"b"', ""], ["2", repr(1 / 3)]]
 
 
 def test_a_figures_data_is_its_marks():

@@ -112,12 +112,26 @@ def test_the_user_settles_a_two_way_file(user, tmp_path):
     assert (user.session.workspace.study, user.problems) == ("mwis", [])
 
 
+def test_a_lone_table_of_places_asks_for_its_partner(user, tmp_path, monkeypatch):
+    (vans := tmp_path / "vans.csv").write_text("van,x,y\nA,0,0\nB,10,0\nC,20,0\n")
+    (stops := tmp_path / "stops.csv").write_text("stop,x,y\nP,3,4\nQ,10,2\nR,20,30\n")
+    user.open(vans)
+    dialog = user.window.findChild(ReadingDialog)
+    monkeypatch.setattr(dialog._paths, "to_open", lambda _: [stops])
+    dialog.partner.click()
+    user.settle()
+    dialog.use.click()
+    user.settle()
+    assert "37" in user.headline
+
+
 def test_the_list_selects_marks_and_removes(user, tmp_path):
     user.open(*(write_costs(tmp_path / f"day{seed}.csv", seed) for seed in range(4)))
     tree = user.window.instances.tree
     tree.itemClicked.emit(tree.topLevelItem(0).child(2), 0)
     user.settle()
     assert optimum(2) in user.headline
+    user.session.apply(lambda workspace: workspace.marking({4}, test=True))
     tree.itemClicked.emit(tree.topLevelItem(0).child(0), 1)
     assert [each.test for each in user.session.workspace.instances] == [True, False, False, True]
     user.menu("Remove selected instances")

@@ -8,7 +8,7 @@ import pytest
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.settings import changed, setting
-from ddad_gui.workspace.state import Slot, Workspace
+from ddad_gui.workspace.state import Slot, Split, Workspace
 from engine.errors import InputError
 from tests.ddad_gui.helpers import costs, graph
 
@@ -55,11 +55,10 @@ def marks(workspace):
 
 
 def test_the_last_cost_matrices_are_held_out_from_four_on():
-    assert marks(Workspace().adding(map(costs, range(3)))) == [False] * 3
-    assert marks(Workspace().adding(map(costs, range(10)))) == [False] * 7 + [True] * 3
+    assert (Split().held_out("costs", 3), Split().held_out("costs", 10)) == (set(), {7, 8, 9})
 
 
-def test_graphs_have_no_marks_but_the_users():
+def test_instances_have_no_marks_but_the_users():
     workspace = Workspace().adding(map(graph, range(20)))
     assert not any(marks(workspace))
     assert marks(workspace.marking({2}, test=True)) == [False, True] + [False] * 18
@@ -67,7 +66,7 @@ def test_graphs_have_no_marks_but_the_users():
 
 def test_the_users_marks_survive_more_files():
     workspace = Workspace().adding(map(costs, range(4))).marking({1}, test=True).adding([costs(9)])
-    assert marks(workspace) == [True, False, False, True, False]
+    assert marks(workspace) == [True, False, False, False, False]
 
 
 def test_another_instance_resets_only_what_belonged_to_the_last():

@@ -36,6 +36,11 @@ def test_its_instances_are_whole(workspace):
     assert (family.names, family.rows) == (("a", "b", "c"), ("ACGT-A", "AC-TTA", "ACGTTA"))
 
 
+def within(stored, now):
+    """Fields may have been added, at any depth."""
+    return all(within(stored[key], now[key]) for key in stored) if isinstance(stored, dict) else stored == now
+
+
 def test_every_stored_setting_and_view_is_kept(workspace):
     with ZipFile(PROJECT) as archive:
         stored = json.loads(archive.read("project.json"))["workspace"]["pages"]
@@ -44,7 +49,7 @@ def test_every_stored_setting_and_view_is_kept(workspace):
         now = json.loads(json.dumps(asdict(workspace.pages[name])))
         assert (now["chart"], now["zoom"]) == (page["chart"], page["zoom"])
         for part in ("settings", "view"):
-            assert page[part].items() <= now[part].items()
+            assert within(page[part], now[part])
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ CurveScene = Scene[CurveSettings, CurveView, Learning]
 
 def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
     settings = request.settings_of(LEARN)
-    feasible, notices = solve_all(request.instances, settings.maximize, work, cache)
+    feasible, notices = solve_all(replace(request, holdout=0), settings.maximize, work, cache)
     if not feasible:
         raise InputError("No instance has a matching, so there are no duals to learn.")
     targets = DualSeries.of(comparable([solution for _, solution in feasible]))

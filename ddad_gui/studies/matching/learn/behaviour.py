@@ -9,11 +9,12 @@ from ddad_gui.studies.matching.learn import verdict
 from ddad_gui.studies.matching.learn.medians import MEDIANS
 from ddad_gui.studies.matching.learn.noise import NOISE
 from ddad_gui.studies.matching.learn.result import Learned, LearnScene, refine, run
+from ddad_gui.studies.matching.learn.surface import SURFACE
 from ddad_gui.studies.matching.learn.tables import ASSIGNMENTS
 from ddad_gui.studies.matching.settings import SAVE_LEARNED
 from ddad_gui.studies.matching.solving import costs_of, maximise_button
 from ddad_gui.studies.study import Behaviour
-from engine.matching import duals_text
+from engine.matching import Surface, duals_text
 from engine.partition.comparison import CONFIDENCE, compare
 from engine.words import about, count, number
 
@@ -23,16 +24,18 @@ def _means(result: Learned) -> list[tuple[str, str]]:
         return float(result.each(measure).mean())
 
     facts = [
-        ("Scans, cold", number(mean("cold_scans"), 3)),
-        ("Scans, warm", number(mean("warm_scans"), 3)),
         ("Time, cold", verdict.milliseconds(mean("cold_seconds"))),
         ("Time, warm", verdict.milliseconds(mean("warm_seconds"))),
+        ("Scans, cold", number(mean("cold_scans"), 3)),
+        ("Scans, warm", number(mean("warm_scans"), 3)),
         ("ℓ₁ error", about(mean("error"))),
-        ("Duals known", f"{number(mean('known'), 3)} of {number(mean('vertices'), 3)}"),
     ]
-    interval = compare(result.each("cold_scans"), result.each("warm_scans")).interval
+    interval = compare(result.each("cold_seconds"), result.each("warm_seconds")).interval
     if interval and result.held_out:
-        facts.insert(2, (f"Saved, {CONFIDENCE:.0%} CI", " to ".join(number(end, 3) for end in interval)))
+        low, high = interval
+        facts.insert(
+            2, (f"Saved, {CONFIDENCE:.0%} CI", f"{about(1000 * low, 2)} to {verdict.milliseconds(high)}")
+        )
     return facts
 
 
@@ -43,6 +46,8 @@ def _inspect(scene: LearnScene) -> list[Block]:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
     row, column = costs_of(scene.request.instances[0]).nouns
     size = f"{count(len(result.duals.row_duals), row)}, {count(len(result.duals.column_duals), column)}"
+    if isinstance(result.duals, Surface):
+        size = f"A price at each of {count(len(result.duals.anchors), 'place')}"
     return [
         *maximise_button(scene),
         *blocks,
@@ -85,7 +90,7 @@ def _json(scene: LearnScene) -> dict[str, Any]:
 
 BEHAVIOUR = Behaviour(
     run,
-    (verdict.VERDICT, NOISE, MEDIANS, ASSIGNMENTS),
+    (verdict.VERDICT, SURFACE, NOISE, MEDIANS, ASSIGNMENTS),
     _inspect,
     _summary,
     _json,

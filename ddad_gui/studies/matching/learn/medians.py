@@ -12,7 +12,7 @@ from ddad_gui.studies.matching.match.result import NOUNS, SIDES, SYMBOLS, Side
 from ddad_gui.studies.matching.solving import costs_of, titles
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats, Ints
-from engine.matching import DualSeries, comparable
+from engine.matching import DualSeries, Surface, comparable
 from engine.words import about, count, number, shortened
 
 _MOST_NAMED = 24
@@ -91,4 +91,6 @@ def _hover(scene: LearnScene, pointer: Pointer) -> str | None:
     )
 
 
-MEDIANS = Chart("duals", "Duals", _figure, hover=_hover)
+MEDIANS = Chart(
+    "duals", "Duals", _figure, hover=_hover, when=lambda result: not isinstance(result.duals, Surface)
+)

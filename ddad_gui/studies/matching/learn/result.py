@@ -1,4 +1,4 @@
-"""Learning the median duals, and trying them on the instances that were held out."""
+"""Learning duals, and trying them on the instances that were held out."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,9 +14,10 @@ from ddad_gui.workspace.cache import Cache
 from engine.arrays import Floats
 from engine.bounds.guarantee import DualsBox, for_duals
 from engine.errors import InputError
-from engine.matching import Duals, DualSeries, Solution, comparable, median_duals
+from engine.matching import Duals, DualSeries, Solution, Surface, comparable
+from engine.matching.by_place import share_a_map
 from engine.matching.duals import shapes_differ
-from engine.matching.trials import NoiseTrial, Solved, timed, with_noise
+from engine.matching.trials import NoiseTrial, Solved, best_prediction, timed, with_noise
 from engine.work import Progress, Work
 
 _TRAINING_TRIED = 8
@@ -86,21 +87,26 @@ LearnScene = Scene[LearnSettings, LearnView, Learned]
 
 def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
     maximize = request.settings.maximize
-    feasible, notices = solve_all(request.instances, maximize, work, cache)
+    feasible, notices = solve_all(request, maximize, work, cache)
     days = tuple(Day(each.id, each.name, each.test, solution) for each, solution in feasible)
     train = [day for day in days if not day.test]
     if not train:
-        cause = (
-            "Every training instance is infeasible" if request.train else "No instance is marked for training"
-        )
+        marked = request.holdout is None and all(each.test for each in request.instances)
+        cause = "No instance is marked for training" if marked else "Every training instance is infeasible"
         raise InputError(" ".join([f"{cause}, so there is nothing to learn from.", *notices[:1]]))
     odd = misfits([(day.name, day.solution) for day in days])
     notices = offer_to_maximise(costs_of(request.instances[0]), maximize) + odd + notices
+    solved = solved_days(request, days)
+    learned_from = tuple(solved[day.id].costs.digest for day in train)
+    mapped = share_a_map([each.costs for each in solved.values()])
     try:
-        duals = median_duals([day.solution for day in train])
+        duals = cache.get(
+            (best_prediction, learned_from, maximize, mapped),
+            partial(best_prediction, [solved[day.id] for day in train], mapped, work),
+        )
     except InputError as refusal:
         raise InputError(". ".join([refusal.cause, *odd[:1]])) from refusal
-    solved = solved_days(request, days)
+    solved = solved_days(request, days, duals)
 
     def error(day: Day, inner: Work) -> float:
         try:
@@ -111,31 +117,37 @@ def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
 
     errors = dict(zip(days, work.map(error, days), strict=True))
     tried = [day for day in days if day.test] or train[-_TRAINING_TRIED:]
-    learned_from = tuple(solved[day.id].costs.digest for day in train)
     quiet = Work(None, Progress(cancelled=work.progress.cancelled))
     done: list[WarmTrial] = []
     for day in tried:  # One at a time, so that no timing shares the machine with another.
         work.report(len(done) / len(tried), "Timing cold and warm starts")
         own = solved[day.id]
-        key = WarmTrial, learned_from, own.costs.digest, maximize
+        key = WarmTrial, learned_from, own.costs.digest, maximize, mapped
         timing = cache.get(key, partial(timed, own, duals, quiet))
         done.append(WarmTrial(day, *timing, duals.on(own.costs).known, errors[day]))
-    box = DualsBox.of(DualSeries.of(comparable([day.solution for day in days])), request.settings.cost_bound)
-    bound = for_duals([errors[day] for day in train], [errors[day] for day in days if day.test], box)
-    guarantee = guarantee_text(bound, "ℓ₁ error", ("instance", "instances"), is_loss=True)
+    guarantee = "No guarantee is known for duals that are learned by place."
+    if not isinstance(duals, Surface):
+        box = DualsBox.of(
+            DualSeries.of(comparable([day.solution for day in days])), request.settings.cost_bound
+        )
+        bound = for_duals([errors[day] for day in train], [errors[day] for day in days if day.test], box)
+        guarantee = guarantee_text(bound, "ℓ₁ error", ("instance", "instances"), is_loss=True)
     return Learned(
         duals, days, tuple(done), float(np.mean([errors[day] for day in train])), guarantee, tuple(notices)
     )
 
 
-def solved_days(request: Request[LearnSettings], days: tuple[Day, ...]) -> dict[int, Solved]:
+def solved_days(
+    request: Request[LearnSettings], days: tuple[Day, ...], duals: Duals | None = None
+) -> dict[int, Solved]:
     instances = {each.id: each for each in request.instances}
-    maximize, centred = request.settings.maximize, shapes_differ([day.solution for day in days])
+    maximize = request.settings.maximize
+    centred = isinstance(duals, Surface) or shapes_differ([day.solution for day in days])
     return {day.id: Solved(costs_of(instances[day.id]), day.solution, maximize, centred) for day in days}
 
 
 def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: Cache) -> Learned:
-    solved = solved_days(request, result.days)
+    solved = solved_days(request, result.days, result.duals)
     tried = [solved[trial.day.id] for trial in result.trials]
 
     def measure() -> list[NoiseTrial]:
@@ -145,7 +157,7 @@ def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: 
             "Adding noise to the prediction",
         )
 
-    instances = tuple((each.data.digest, each.test) for each in request.instances)
+    instances = tuple((solved[day.id].costs.digest, day.test) for day in result.days)
     return replace(
         result, noise=tuple(cache.get((refine, instances, request.settings.maximize, request.seed), measure))
     )

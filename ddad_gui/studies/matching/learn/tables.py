@@ -13,10 +13,13 @@ from engine.words import count
 
 def _assignment(day: Day, costs: Costs) -> Iterator[tuple[Cell, ...]]:
     pairs = day.solution.pairs
-    rows, columns = costs.row_labels or range(costs.shape[0]), costs.column_labels or range(costs.shape[1])
+    rows, columns = (
+        costs.given_labels or range(costs.given_height),
+        costs.column_labels or range(costs.shape[1]),
+    )
     for (row, column), cost in zip(pairs.tolist(), costs_at(costs, *pairs.T).tolist(), strict=True):
-        yield day.name, rows[row], columns[column], cost, "matched"
-    for row in sorted(set(range(len(rows))) - set(pairs[:, 0].tolist())):
+        yield day.name, rows[costs.holders[row]], columns[column], cost, "matched"
+    for row in sorted(set(range(len(rows))) - set(costs.holders[pairs[:, 0]].tolist())):
         yield day.name, rows[row], None, None, "left out"
     for column in sorted(set(range(len(columns))) - set(pairs[:, 1].tolist())):
         yield day.name, None, columns[column], None, "left out"

@@ -1,4 +1,4 @@
-"""Whether the learned duals pay: in a sentence, and in scans and time on each instance."""
+"""Whether the learned duals pay: in a sentence, and in time and search on each instance."""
 
 from typing import Literal
 
@@ -12,13 +12,16 @@ from ddad_gui.studies.matching.match.race import COLD, WARM
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
+from engine.matching import Surface
 from engine.partition.comparison import compare
-from engine.words import count, number, tags
+from engine.words import about, count, number, tags
 
 _WORTHWHILE = 0.1
 """A smaller share of the work saved is not called a gain."""
 
-Verdict = Literal["gain", "scans only", "no evidence", "no gain", "training only"]
+_NOTICEABLE_SECONDS = 0.002
+
+Verdict = Literal["gain", "negligible", "scans only", "no evidence", "no gain", "training only"]
 
 
 def _saved(result: Learned, measure: str) -> float:
@@ -29,24 +32,27 @@ def _saved(result: Learned, measure: str) -> float:
 def verdict(result: Learned) -> Verdict:
     if not result.held_out:
         return "training only"
+    cold, warm = result.each("cold_seconds"), result.each("warm_seconds")
     if _saved(result, "scans") < _WORTHWHILE:
         return "no gain"
-    if compare(result.each("cold_scans"), result.each("warm_scans")).verdict != "gain":
+    if _saved(result, "seconds") < _WORTHWHILE:
+        return "scans only"
+    if compare(cold, warm).verdict != "gain":
         return "no evidence"
-    return "gain" if _saved(result, "seconds") >= _WORTHWHILE else "scans only"
+    return "gain" if np.mean(cold - warm) >= _NOTICEABLE_SECONDS else "negligible"
 
 
-def _scans_phrase(result: Learned) -> str:
+def _search(result: Learned) -> str:
     cold, warm = result.each("cold_scans").sum(), result.each("warm_scans").sum()
-    if not cold:
-        return f"{count(int(warm), 'row scan')} where a cold start needs none"
     saved = _saved(result, "scans")
+    if not cold:
+        return "A cold start needs no search here."
     if abs(saved) < 0.005:
-        return "as many row scans as a cold start"
+        return "They search as much as a cold start."
     if saved <= -1:
-        return f"{warm / cold:.1f} times the row scans of a cold start"
+        return f"They search {warm / cold:.1f} times as much as a cold start."
     share = min(abs(saved), 0.99) if warm else 1
-    return f"{share:.0%} {'fewer' if saved > 0 else 'more'} row scans than a cold start"
+    return f"They search {share:.0%} {'less' if saved > 0 else 'more'} than a cold start."
 
 
 def where(result: Learned, amount: int | None = None) -> str:
@@ -54,20 +60,25 @@ def where(result: Learned, amount: int | None = None) -> str:
 
 
 def sentence(result: Learned) -> str:
-    scans, on = _scans_phrase(result), where(result)
-    time = f"{number(1 - _saved(result, 'seconds'), 2)} times its time, repair included"
+    cold, warm = (result.each(f"{start}_seconds") for start in ("cold", "warm"))
+    with_them, without = milliseconds(warm.mean()), milliseconds(cold.mean())
+    times = f"on {where(result)}, a solve takes {with_them} with them and {without} without"
     match verdict(result):
         case "gain":
-            speed = f"{1 / (1 - _saved(result, 'seconds')):.1f} times as fast, repair included"
-            return f"Learned duals pay: on {on} they take {scans}, and are {speed}."
-        case "scans only":
-            return f"Less search, but no gain in time: on {on} learned duals take {scans}, and {time}."
+            return f"Learned duals pay: {times}, so it is {cold.sum() / warm.sum():.1f} times as fast."
+        case "negligible":
+            return f"Learned duals save only {milliseconds((cold - warm).mean())}: {times}."
         case "no evidence":
-            why = "one instance proves nothing" if len(result.trials) == 1 else "that could be chance"
-            return f"No evidence of a gain: on {on} learned duals take {scans}, but {why}."
-        case "no gain":
-            return f"No gain: on {on} learned duals take {scans}, and {time}."
-    return f"Training only, so no verdict: on {on} learned duals take {scans}, which flatters them."
+            why = "one instance proves nothing" if len(cold) == 1 else "that could be chance"
+            return f"No evidence that learned duals pay: {times}, but {why}."
+        case "training only":
+            return f"No verdict without held-out instances: {times}, which flatters them."
+    slower = int(np.sum(warm > cold))
+    often = (
+        f" They were slower on {'all' if slower == len(cold) > 1 else f'{slower} of'} {len(cold)}."
+        * bool(slower)
+    )
+    return f"Learned duals do not pay: {times}.{often}"
 
 
 def headline(result: Learned) -> str:
@@ -79,13 +90,16 @@ def headline(result: Learned) -> str:
     )
     return (
         f"On {where(result)}, your predictor takes {time[0]} times a cold start's time, predicting included, "
-        f"and {scans[0]} times its row scans. The medians take {time[1]} and {scans[1]} times."
+        f"and {scans[0]} times its row scans. The learned duals take {time[1]} and {scans[1]} times."
     )
 
 
 def coverage(result: Learned) -> str:
     known, vertices = int(result.each("known").sum()), int(result.each("vertices").sum())
-    learned = f"The duals are the medians of {count(len(result.train), 'training instance')}"
+    past = count(len(result.train), "training instance")
+    if isinstance(result.duals, Surface):
+        return f"{_search(result)} They were learned by place, from {past}. Times include the prediction."
+    learned = f"{_search(result)} They are the medians of {past}"
     if result.duals.row_labels is None and result.duals.column_labels is None:
         return f"{learned}, position by position."
     share = f"{known / vertices:.1%}".replace("100.0%", "all" if known == vertices else "99.9%")
@@ -93,7 +107,7 @@ def coverage(result: Learned) -> str:
 
 
 def milliseconds(seconds: float) -> str:
-    return f"{number(1000 * seconds, 3)} ms"
+    return f"{about(1000 * seconds, 2)} ms"
 
 
 def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column: int) -> Plot:
@@ -122,8 +136,8 @@ def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column
 def _figure(scene: LearnScene) -> Figure:
     result = scene.result
     plots = [
-        _pairs_plot(result, "scans", 1, "Row scans", 0),
-        _pairs_plot(result, "seconds", 1000, "Time in ms", 1),
+        _pairs_plot(result, "seconds", 1000, "Time in ms", 0),
+        _pairs_plot(result, "scans", 1, "Rows searched", 1),
     ]
     return Figure(plots, headline(result), caption=coverage(result))
 

@@ -1,4 +1,4 @@
-"""Changing a cost or a dual. The duals on show become the warm start, so that the run goes on from them."""
+"""Changing a dual. The duals on show become the warm start, so that the run goes on from them."""
 
 import math
 
@@ -7,48 +7,28 @@ import numpy as np
 from ddad_gui.studies.matching.match.moment import Moment
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, MatchScene, Side
 from ddad_gui.studies.matching.settings import MATCH, StoredDuals
-from ddad_gui.studies.matching.solving import costs_of
-from ddad_gui.workspace.state import Edit, Workspace
+from ddad_gui.workspace.state import Edit
 from engine.errors import InputError
 from engine.instances import LARGEST_COST
 from engine.matching import Duals
-from engine.matching.costs import with_cost
 
 
 def selecting_vertex(scene: MatchScene, side: Side, index: int) -> Edit:
     return scene.set_view(row=None if side else index, column=index if side else None)
 
 
-def _starting_from(moment: Moment, change: tuple[Side, int, float] | None = None) -> Edit:
-    sides, costs = [side.copy() for side in moment.duals], moment.result.costs
-    if change:
-        side, index, value = change
-        sides[side][index] = value
-    start = StoredDuals.of(Duals(sides[ROWS], sides[COLUMNS], costs.row_labels, costs.column_labels))
-    return lambda workspace: workspace.with_settings(MATCH, start=start).with_view(MATCH, step=0)
-
-
 def setting_dual(scene: MatchScene, moment: Moment, side: Side, index: int, value: float) -> Edit:
     if not abs(value) <= LARGEST_COST:
         raise InputError("A dual must be a finite number.")
-    starting, selecting = _starting_from(moment, (side, index, value)), selecting_vertex(scene, side, index)
-    return lambda workspace: selecting(starting(workspace))
-
-
-def setting_cost(scene: MatchScene, moment: Moment, row: int, column: int, cost: float) -> Edit:
-    if not (abs(cost) <= LARGEST_COST or cost == math.inf):
-        raise InputError("A cost must be a finite number, or inf to forbid the pair.")
-
-    def edit(workspace: Workspace) -> Workspace:
-        # The workspace may hold an edit that the figure does not show yet.
-        instance = workspace.selected("costs") or scene.request.instances[0]
-        if instance.id != scene.request.instances[0].id:
-            return workspace
-        description = f"{instance.description.removesuffix('; edited')}; edited"
-        data = with_cost(costs_of(instance), row, column, cost)
-        return _starting_from(moment)(workspace).editing(instance.id, data=data, description=description)
-
-    return edit
+    # A start is for the instance as given, which may have rows and columns that are now taken out.
+    given, kept = scene.result.given, (scene.result.scenario.rows, scene.result.scenario.columns)
+    sides = [np.full(size, np.nan) for size in given.shape]
+    for each in ROWS, COLUMNS:
+        sides[each][kept[each]] = moment.duals[each]
+    sides[side][kept[side][index]] = value
+    start = StoredDuals.of(Duals(sides[ROWS], sides[COLUMNS], given.row_labels, given.column_labels))
+    selecting = selecting_vertex(scene, side, index)
+    return lambda workspace: selecting(workspace.with_settings(MATCH, start=start).with_view(MATCH, step=0))
 
 
 def dual_range(scene: MatchScene) -> tuple[float, float]:

@@ -9,8 +9,9 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
 from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.matching.match import editing, narration, objective
-from ddad_gui.studies.matching.match.moment import Moment, now, real, selection
+from ddad_gui.studies.matching.match import editing, narration, objective, why
+from ddad_gui.studies.matching.match.moment import Moment, now
+from ddad_gui.studies.matching.match.network import Network, allowed_pairs, selected_pair
 from ddad_gui.studies.matching.match.result import (
     COLUMNS,
     NOUNS,
@@ -26,8 +27,7 @@ from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats, Ints
-from engine.matching.costs import costs_at, edges
-from engine.matching.steps import Event
+from engine.matching.costs import costs_at
 from engine.words import capital, shortened
 
 KEY = "graph"
@@ -66,32 +66,25 @@ def _on_track(scene: MatchScene, side: Side, duals: Floats) -> Floats:
     return np.asarray(_track(scene.result, side) + _HALF_TRACK * shares)
 
 
-def _lines(result: Matched, pairs: Ints, colour: Role, label: str = "", **style: Any) -> Line:
-    ends = segments(0, _heights(result, ROWS, pairs[:, 0]), 1, _heights(result, COLUMNS, pairs[:, 1]))
-    return Line(*ends, colour, label=label if len(pairs) else "", **style)
-
-
-def _vertices(
-    result: Matched, rows: Ints, columns: Ints, colour: Role, grow: float = 0, **style: Any
-) -> Points:
-    x = np.repeat([0, 1], [len(rows), len(columns)])
-    y = np.append(_heights(result, ROWS, rows), _heights(result, COLUMNS, columns))
-    size = float(np.clip(150 / max(result.costs.shape), 2.5, 12))
-    return Points(x, y, colour, size=size * (1 + grow), **style)
-
-
-def _allowed(scene: MatchScene) -> Ints:
-    return scene.memo(_allowed, lambda: np.column_stack(edges(scene.result.costs)[:2]))
+def network_of(result: Matched) -> Network:
+    rows, columns = (
+        np.column_stack([np.full(count, side), _heights(result, side, np.arange(count))])
+        for side, count in zip(SIDES, result.costs.shape, strict=True)
+    )
+    largest = max(result.costs.shape)
+    return Network(
+        (rows, columns), float(np.clip(150 / largest, 2.5, 12)), float(np.clip(24 / largest, 0.4, 1))
+    )
 
 
 def bare_plot(scene: MatchScene, key: str, *, sliders: bool, faint: bool = True, **place: Any) -> Plot:
     """What no step changes."""
-    result, allowed = scene.result, _allowed(scene)
+    result, allowed = scene.result, allowed_pairs(scene)
     name_width = _name_width(result) * (1 if sliders else 1.6)
     layers: dict[str, Mark] = {}
     if faint and len(allowed) <= _MOST_FAINT_EDGES:
         opacity = float(np.clip(8 / np.sqrt(len(allowed) + 1), 0.3, 0.8))
-        layers["edges"] = _lines(result, allowed, Role.FAINT, "Slack", width=1, opacity=opacity)
+        layers["edges"] = network_of(result).lines(allowed, Role.FAINT, "Allowed", opacity=opacity)
     for side in SIDES:
         count = result.costs.shape[side]
         y = _heights(result, side, np.arange(count))
@@ -120,47 +113,6 @@ def bare_plot(scene: MatchScene, key: str, *, sliders: bool, faint: bool = True,
     x = replace(NO_AXIS, range=(-reach, 1 + reach))
     y_axis = PlotAxis(range=(-0.08 * largest if sliders else 0, largest), inverted=True, shown=False)
     return Plot(key, layers, x, y_axis, grid=False, **place)
-
-
-def edge_layers(scene: MatchScene, moment: Moment) -> dict[str, Mark]:
-    """The edges and vertices, by their part in a step."""
-    result, step, slacks = moment.result, moment.step, slacks_at(scene, moment)
-    weight = float(np.clip(24 / max(result.costs.shape), 0.4, 1))
-    lines = partial(_lines, result)
-    layers: dict[str, Mark] = {}
-    if violator := moment.violator:
-        allowed = _allowed(scene)
-        own = ROWS if violator.side == "row" else COLUMNS
-        crowded = np.isin(allowed[:, own], violator.vertices)
-        layers["other edges"] = lines(allowed[~crowded], Role.MUTED, "Allowed", width=weight, opacity=0.6)
-        layers["violator's edges"] = lines(allowed[crowded], Role.BAD, width=2 * weight, dash="dashed")
-    else:
-        layers["tight"] = lines(slacks.tight, Role.INK, "Tight", width=1.3 * weight, opacity=0.75)
-        layers["violated"] = lines(slacks.violated, Role.BAD, "Violated", width=2.6 * weight, dash="dashed")
-    tree = np.vstack([real(step.tree_edges), real(step.tree_pairs)])
-    layers |= {
-        "tree": lines(tree, Role.SECONDARY, "Alternating tree", width=9 * weight, opacity=0.4),
-        "matched": lines(moment.pairs, Role.PRIMARY, "Matched", width=3.4 * weight),
-        "newly tight": lines(
-            moment.newly_tight, Role.SECONDARY, "Newly tight", width=3 * weight, dash="dashed"
-        ),
-        "path": lines(moment.path, Role.TERTIARY, "Augmenting path", width=3.6 * weight, dash="dashed"),
-    }
-    if step.event == Event.AUGMENT:
-        layers["path"] = lines(moment.path, Role.TERTIARY, "Just matched", width=10 * weight, opacity=0.3)
-
-    layers["tree vertices"] = _vertices(
-        result, moment.in_tree(ROWS), moment.in_tree(COLUMNS), Role.SECONDARY, 0.7
-    )
-    if violator:
-        layers["violator"] = _vertices(
-            result, violator.rows, violator.columns, Role.BAD, 0.7, symbol="square", label="Hall violator"
-        )
-    free = [np.setdiff1d(np.arange(result.costs.shape[side]), moment.pairs[:, side]) for side in SIDES]
-    label = "Unmatched" if len(moment.pairs) and sum(map(len, free)) else ""
-    layers["free"] = _vertices(result, free[ROWS], free[COLUMNS], Role.PAPER, outline=Role.INK, label=label)
-    layers["matched vertices"] = _vertices(result, moment.pairs[:, 0], moment.pairs[:, 1], Role.PRIMARY)
-    return layers
 
 
 def _dual_layers(scene: MatchScene, moment: Moment, side: Side) -> dict[str, Mark]:
@@ -194,7 +146,9 @@ def _cost_labels(scene: MatchScene, moment: Moment, selected: Ints) -> Text:
     """The costs of the edges that matter most, each where it is clearest of the other edges."""
     result, slacks = moment.result, slacks_at(scene, moment)
     drawn = [selected, moment.newly_tight, slacks.violated, moment.pairs]
-    drawn.append(_allowed(scene) if moment.violator else slacks.tight)
+    drawn.append(allowed_pairs(scene) if moment.violator else slacks.tight)
+    if contrast := why.contrast(scene, moment):
+        drawn = [selected, contrast.entering, contrast.leaving, moment.pairs]
     pairs = np.array(list(dict.fromkeys(map(tuple, np.vstack(drawn).tolist()))), np.int64).reshape(-1, 2)
     if len(pairs) > _MOST_COSTS_SHOWN or max(result.costs.shape) > 2 * READABLE_SIDE:
         pairs = selected
@@ -214,15 +168,8 @@ def _base(scene: MatchScene) -> Figure:
 
 def _overlay(scene: MatchScene, base: Figure) -> Figure:
     result, moment = scene.result, now(scene)
-    row, column = selection(scene)
-    rows, columns = (np.array([] if index is None else [index], np.int64) for index in (row, column))
-    edge = np.column_stack([rows, columns]) if len(rows) and len(columns) else np.empty((0, 2), np.int64)
-    layers: dict[str, Mark] = {
-        "selected edge": _lines(result, edge, Role.SELECTED, width=7, opacity=0.55),
-        "selected": _vertices(result, rows, columns, Role.SELECTED, 0.8),
-        **edge_layers(scene, moment),
-        "costs": _cost_labels(scene, moment, edge),
-    }
+    layers = network_of(result).with_selection(scene, moment)
+    layers["costs"] = _cost_labels(scene, moment, selected_pair(scene))
     if moment.violator:
         base = Figure([bare_plot(scene, KEY, sliders=False, faint=False)])
     else:
@@ -245,7 +192,7 @@ def _vertex_under(scene: MatchScene, pointer: Pointer) -> tuple[Side, int] | Non
 
 def _edge_under(scene: MatchScene, pointer: Pointer) -> tuple[int, int] | None:
     """The nearest edge, where those that stand out count as nearer."""
-    result, allowed = scene.result, _allowed(scene)
+    result, allowed = scene.result, allowed_pairs(scene)
     if not 0 < pointer.x < 1 or not len(allowed):
         return None
     left, right = (_heights(result, side, allowed[:, side]) for side in SIDES)
@@ -302,6 +249,6 @@ GRAPH = Chart(
     click=_click,
     grab=_grab,
     steps=lambda scene: len(scene.result.run),
-    hint="Click an edge to see its constraint or change its cost. Drag a ◆ to change a dual.",
+    hint="Click an edge to ask why, or what if. Drag a ◆ to change a dual.",
     when=lambda result: max(result.costs.shape) <= LARGEST_SIDE,
 )

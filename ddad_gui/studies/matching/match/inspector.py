@@ -3,10 +3,12 @@
 import math
 from functools import partial
 
+import numpy as np
+
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
-from ddad_gui.studies.matching.match import editing, programs
-from ddad_gui.studies.matching.match.assignment import who_is_left_out
+from ddad_gui.studies.matching.match import editing, programs, what_if, why
+from ddad_gui.studies.matching.match.assignment import margins_button, who_is_left_out
 from ddad_gui.studies.matching.match.moment import Moment, now, selection
 from ddad_gui.studies.matching.match.narration import TOTAL_DIGITS
 from ddad_gui.studies.matching.match.order import can_group
@@ -21,7 +23,7 @@ from ddad_gui.studies.matching.match.result import (
 )
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.matching.settings import MATCH, SAVE_OPTIMAL
-from ddad_gui.studies.matching.solving import maximise_button
+from ddad_gui.studies.matching.solving import maximise_button, titles
 from engine.matching.steps import Event
 from engine.words import count, shortened
 
@@ -33,8 +35,10 @@ def inspect(scene: MatchScene) -> list[Block]:
     moment = now(scene)
     if scene.chart == "race":
         return _answer(scene)
-    about_step = [*maximise_button(scene), *_repair(scene, moment), *_selected(scene, moment)]
-    return [*about_step, *_answer(scene), *_ordering(scene), *_skipping(scene, moment)]
+    selected, tried = _selected(scene, moment), what_if.blocks(scene)
+    answer = [] if (selected or tried) and scene.result.run.solution else _answer(scene)
+    about_step = [*maximise_button(scene), *_repair(scene, moment), *selected, *tried]
+    return [*about_step, *answer, *_ordering(scene), *_skipping(scene, moment), *margins_button(scene)]
 
 
 def _ordering(scene: MatchScene) -> list[Block]:
@@ -47,7 +51,7 @@ def _ordering(scene: MatchScene) -> list[Block]:
 
 def _skipping(scene: MatchScene, moment: Moment) -> list[Block]:
     """A long run has too many steps to take one by one. These come last, and keep to their places."""
-    if len(moment.run) < _LONG_RUN or scene.chart == "assignment":
+    if len(moment.run) < _LONG_RUN or scene.chart == "assignment" or why.contrast(scene, moment):
         return []
     paths = moment.run.outline.steps[1:] - 1
     earlier, later = paths[paths < moment.index], paths[paths > moment.index]
@@ -98,29 +102,22 @@ def _selected(scene: MatchScene, moment: Moment) -> list[Block]:
 
 def _edge(scene: MatchScene, moment: Moment, row: int, column: int) -> list[Block]:
     result = scene.result
-    cost, edit = result.cost(row, column), partial(editing.setting_cost, scene, moment, row, column)
-    heading = Heading(result.edge_name(row, column))
-    entry = Entry("Cost c", "Type another cost, or inf to forbid the pair. Undo takes it back.", cost, edit)
-    if math.isinf(cost):
-        return [heading, Note("This pair is forbidden. Give it a cost to allow it."), entry]
-    if moment.violator:
-        return [heading, entry]
-    slack = float(moment.slack(cost, row, column))
-    total = float(moment.tidy(moment.duals[ROWS][row] + moment.duals[COLUMNS][column]))
-    state = ", tight" if slack == 0 else ", violated" if slack < 0 else ""
-    matched = (moment.pairs == (row, column)).all(axis=1).any()
-    return [
-        heading,
-        Formula(":   ".join(programs.constraint(moment, row, column))),
-        entry,
-        Facts(
-            [
-                ("u + v", amount(total)),
-                ("Slack", amount(slack) + state),
-                ("Matched", "yes" if matched else "no"),
-            ]
-        ),
-    ]
+    cost, edit = result.cost(row, column), partial(what_if.setting_cost, scene, row, column)
+    pairs = result.as_given(result.answer.pairs) if result.answer else np.empty((0, 2))
+    matched = bool((pairs == result.as_given(np.array([[row, column]]))).all(axis=1).any())
+    blocks: list[Block] = [Heading(result.edge_name(row, column))]
+    if moment.step.event == Event.OPTIMAL and why.can_explain(result):
+        blocks += why.blocks(scene, row, column)
+    elif math.isinf(cost):
+        blocks.append(Note("This pair is forbidden. Give it a cost to allow it."))
+    elif not moment.violator:
+        slack = float(moment.slack(cost, row, column))
+        state = ", tight" if slack == 0 else ", violated" if slack < 0 else ""
+        blocks.append(Formula(":   ".join(programs.constraint(moment, row, column))))
+        blocks.append(Facts([("Slack", amount(slack) + state)]))
+    if math.isfinite(cost) or not why.is_bound(result, row, column):
+        blocks.append(Entry(titles(result.costs)[2], "Try another cost. Undo takes it back.", cost, edit))
+    return blocks + what_if.pair_buttons(scene, row, column, matched)
 
 
 def _vertex(scene: MatchScene, moment: Moment, side: Side, index: int) -> list[Block]:
@@ -136,7 +133,7 @@ def _vertex(scene: MatchScene, moment: Moment, side: Side, index: int) -> list[B
         edit = partial(editing.setting_dual, scene, moment, side, index)
         dual = float(moment.duals[side][index])
         blocks.append(Entry(f"Dual {SYMBOLS[side]}", "Type another dual to start from.", dual, edit))
-    return blocks
+    return [*blocks, what_if.take_out_button(scene, side, index)]
 
 
 def _answer(scene: MatchScene) -> list[Block]:

@@ -10,7 +10,7 @@ import numpy as np
 from ddad_gui.figure.marks import Image, Line, Mark, Points, Polygons, Scale, Text, rectangles, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.matching.match import editing, narration, objective
+from ddad_gui.studies.matching.match import editing, narration, objective, why
 from ddad_gui.studies.matching.match.moment import Moment, moment_of, now, real, selection
 from ddad_gui.studies.matching.match.order import order_of
 from ddad_gui.studies.matching.match.result import (
@@ -285,9 +285,18 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
         figure = Figure(plots)
     else:
         figure = replace(base, plots=[*plots, *base.over(objective.KEY, objective.cursor(moment)).plots])
+    half = max(0.5, max(map(len, _visible(scene))) / 90)
+    if contrast := why.contrast(scene, moment):
+        entering, leaving = (order_of(scene).placed(each) for each in (contrast.entering, contrast.leaving))
+        swaps = {
+            "leaving": _frames(
+                leaving, Role.BAD, contrast.leaving_label, half - 0.15, dash="dotted", width=2.6
+            ),
+            "entering": _frames(entering, Role.TERTIARY, contrast.entering_label, half - 0.15, width=2.6),
+        }
+        figure = figure.over(KEY, swaps)
     row, column = selection(scene)
     if row is not None and column is not None:
-        half = max(0.5, max(map(len, _visible(scene))) / 90)
         cell = order_of(scene).placed(np.array([[row, column]]))
         figure = figure.over(KEY, {"selected": _frames(cell, Role.SELECTED, half=half)})
     return replace(
@@ -351,5 +360,5 @@ MATRIX = Chart(
     click=_click,
     grab=_grab,
     steps=lambda scene: len(scene.result.run),
-    hint="Click a cell to change its cost, or a dual to change that. Zoom in to read costs.",
+    hint="Click a cell to ask why, or what if. Zoom in to read costs.",
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ddad_gui.figure.theme import Role
+from ddad_gui.studies.matching.match import what_if, why
 from ddad_gui.studies.matching.match.moment import Moment, real
 from ddad_gui.studies.matching.match.result import (
     COLUMNS,
@@ -27,6 +28,8 @@ def _share(result: Matched, pairs: int) -> str:
 
 
 def finding(result: Matched) -> str:
+    if changed := what_if.finding(result):
+        return changed
     if solution := result.run.solution:
         total = amount(solution.cost, TOTAL_DIGITS)
         if not solution.duals_prove:
@@ -36,11 +39,14 @@ def finding(result: Matched) -> str:
         most, total = _share(result, len(result.answer.pairs)), amount(result.answer.cost, TOTAL_DIGITS)
         return f"At most {most} can be matched, and the {result.optimum} of doing so is {total}."
     assert result.run.violator
-    return f"Infeasible: {result.run.violator.describe(result.costs)}."
+    start = f"{what_if.premise(result)}, it is infeasible" if result.changes else "Infeasible"
+    return f"{start}: {result.run.violator.describe(result.costs)}."
 
 
 def headline(scene: MatchScene, moment: Moment) -> str:
     result, step = moment.result, moment.step
+    if contrast := why.contrast(scene, moment):
+        return contrast.headline
     if step.event in (Event.OPTIMAL, Event.INFEASIBLE):
         return finding(result)
     if step.event == Event.PREDICTION:
@@ -68,9 +74,11 @@ def sentence(scene: MatchScene, moment: Moment) -> str:
             left = min(result.costs.shape) - len(step.pairs)
             rest = f"{left:,} must still be found by search" if left else "no search is needed"
             return f"Taking tight edges greedily gives {count(len(step.pairs), 'pair')}, so {rest}."
+        case Event.OPTIMAL if why.contrast(scene, moment):
+            return ""
         case Event.OPTIMAL:
-            ending = "shift to their canonical form, at the same sum" if _shifted(moment) else "are canonical"
-            return f"Every matched edge is tight, so primal equals dual. The duals {ending}."
+            shift = " The duals have shifted to a standard form, at the same sum." * _shifted(moment)
+            return f"Every matched pair is tight.{shift} Click any pair to ask why, or what if."
         case Event.INFEASIBLE:
             return _infeasible(moment)
     return _searching(moment)

@@ -50,7 +50,9 @@ def _picture(scene: MatchScene, moment: Moment, column: int) -> Plot:
         layers = matrix.heat_layers(scene, moment, alone=False)
         return matrix.heat_plot(scene, key, layers, title=title, column=column)
     plot = scene.memo(key, lambda: graph.bare_plot(scene, key, sliders=False, column=column))
-    return replace(plot, layers={**plot.layers, **graph.edge_layers(scene, moment)}, title=title)
+    return replace(
+        plot, layers={**plot.layers, **graph.network_of(scene.result).layers(scene, moment)}, title=title
+    )
 
 
 def _overlay(scene: MatchScene, base: Figure) -> Figure:

@@ -1,17 +1,22 @@
 """One instance, solved cold and perhaps warm, with every step kept."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
+
+import numpy as np
 
 from ddad_gui.studies.matching.settings import MatchSettings, MatchView
 from ddad_gui.studies.matching.solving import costs_of
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
+from engine.arrays import Ints
 from engine.errors import InputError
-from engine.instances import Costs
-from engine.matching import Duals, Largest, Solution, cheapest_largest
+from engine.instances import Change, Costs
+from engine.matching import Duals, Largest, Solution, Surface, cheapest_largest
 from engine.matching.costs import costs_at
 from engine.matching.steps import Recording, record
+from engine.matching.what_if import Scenario, nearest_optimum, scenario
 from engine.words import number, shortened
 from engine.work import Work
 
@@ -28,7 +33,12 @@ SYMBOLS = "u", "v"
 
 @dataclass(frozen=True, eq=False)
 class Matched:
-    costs: Costs
+    given: Costs
+    changes: tuple[Change, ...]
+    scenario: Scenario
+    """The given costs with the changes made. All rows and columns are counted in these."""
+    before: Solution | None
+    """The optimum without the changes, if there are any."""
     maximize: bool
     run: Recording
     cold: Recording
@@ -40,13 +50,34 @@ class Matched:
     notices: tuple[str, ...]
 
     @property
+    def costs(self) -> Costs:
+        return self.scenario.costs
+
+    @cached_property
+    def origins(self) -> tuple[Ints, Ints]:
+        """The index of each row, and of each column, in the user's table."""
+        return self.given.holders[self.scenario.rows], self.scenario.columns
+
+    def as_given(self, pairs: Ints) -> Ints:
+        return np.column_stack([self.origins[side][pairs[:, side]] for side in SIDES])
+
+    def given_label(self, side: Side, origin: int) -> str | int:
+        labels = self.given.column_labels if side else self.given.given_labels
+        return labels[origin] if labels else int(origin)
+
+    def given_name(self, side: Side, origin: int) -> str:
+        """For a sentence. Unlike a seat's name, it has no number of its own."""
+        label = shortened(str(self.given_label(side, origin)), 28)
+        return f"{self.noun(side)} {label}" if label.isdigit() else label
+
+    @property
     def answer(self) -> Solution | Largest | None:
         return self.run.solution or (self.largest if self.accepted else None)
 
     @property
-    def duals(self) -> Duals:
+    def solution(self) -> Solution:
         if self.run.solution is None:
-            raise InputError("An infeasible instance has no optimal duals to save.")
+            raise InputError("An infeasible instance has no optimal duals, and so no margins either.")
         return self.run.solution
 
     @property
@@ -82,7 +113,7 @@ class Matched:
     def name(self, side: Side, index: int) -> str:
         """For a sentence."""
         label = shortened(self.label(side, index), 28)
-        return label if self.labels(side) and not label.isdigit() else f"{self.noun(side)} {label}"
+        return f"{self.noun(side)} {label}" if label.partition(" #")[0].isdigit() else label
 
     def edge_name(self, row: int, column: int) -> str:
         return f"{self.name(ROWS, row)} – {self.name(COLUMNS, column)}"
@@ -100,16 +131,45 @@ def amount(value: float, digits: int = 6) -> str:
 
 
 def run(request: Request[MatchSettings], work: Work, cache: Cache) -> Matched:
-    costs, settings = costs_of(request.instances[0]), request.settings
-    maximize = settings.maximize
-    cold = cache.get((Recording, costs.digest, maximize), lambda: record(costs, maximize=maximize, work=work))
-    largest = None if cold.solution else cheapest_largest(costs, maximize=maximize, work=work)
-    result = Matched(costs, maximize, cold, cold, largest, settings.largest, ())
-    if settings.start is None:
-        return result
-    start = settings.start.duals().on(costs)
+    instance, settings = request.instances[0], request.settings
+    given, changes, maximize = costs_of(instance), instance.changes, settings.maximize
+    start = settings.start.duals() if settings.start else None
+    predicted = start.on(given, maximize) if start else None
+    notices = _start_notices(predicted) if predicted and not isinstance(start, Surface) else ()
+
+    def recorded(made: tuple[Change, ...], tried: Scenario, warm: bool) -> Recording:
+        def solve() -> Recording:
+            duals = None
+            if warm and predicted:
+                duals = Duals(predicted.row_duals[tried.rows], predicted.column_duals[tried.columns])
+            return record(tried.costs, duals, maximize=maximize, work=work)
+
+        return cache.get((Recording, given.digest, made, maximize, warm and settings.start), solve)
+
+    tried, warm = scenario(given, changes), bool(predicted and predicted.known)
+    cold = recorded(changes, tried, False)
+    shown = recorded(changes, tried, True) if warm else cold
+    before = recorded((), scenario(given, ()), warm).solution if changes else None
+    if before and shown.solution:
+        nearest = nearest_optimum(tried.costs, shown.solution, tried.remaining(before.pairs), work)
+        shown = replace(shown, solution=nearest)
+    largest = None if cold.solution else cheapest_largest(tried.costs, maximize=maximize, work=work)
+    return Matched(
+        given,
+        changes,
+        tried,
+        before,
+        maximize,
+        shown,
+        cold if warm else shown,
+        largest,
+        settings.largest,
+        notices,
+    )
+
+
+def _start_notices(start: Duals) -> tuple[str, ...]:
     if not start.known:
-        return replace(result, notices=("The warm start knows none of these labels, so the start is cold.",))
-    unknown = sum(costs.shape) - start.known
-    notices = (f"The warm start knows {start.known:,} of the {sum(costs.shape):,} duals.",) if unknown else ()
-    return replace(result, run=record(costs, start, maximize=maximize, work=work), notices=notices)
+        return ("The warm start knows none of these labels, so the start is cold.",)
+    size = len(start.vector)
+    return (f"The warm start knows {start.known:,} of the {size:,} duals.",) if start.known < size else ()

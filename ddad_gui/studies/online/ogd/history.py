@@ -56,16 +56,16 @@ def history_of(request: Request[OgdSettings], work: Work, cache: Cache) -> Round
     settings = request.settings
     if settings.sequence == "files":
         marks = tuple((each.id, each.name, each.test, each.data.digest) for each in request.instances)
-        key = Rounds, marks, settings.maximize
-        return cache.get(key, lambda: _loaded(request.instances, settings.maximize, work, cache))
+        key = Rounds, marks, request.holdout, settings.maximize
+        return cache.get(key, lambda: _loaded(request, settings.maximize, work, cache))
     sequence = CostSequence(settings.sequence, settings.side, settings.rounds, settings.sequence_seed)
     return cache.get(
         (Rounds, sequence, settings.maximize), lambda: _simulated(sequence, settings.maximize, work)
     )
 
 
-def _loaded(instances: tuple[Instance, ...], maximize: bool, work: Work, cache: Cache) -> Rounds:
-    feasible, notices = solve_all(instances, maximize, work, cache)
+def _loaded(request: Request[OgdSettings], maximize: bool, work: Work, cache: Cache) -> Rounds:
+    feasible, notices = solve_all(request, maximize, work, cache)
     if not feasible:
         raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
     kept, solutions = zip(*feasible, strict=True)

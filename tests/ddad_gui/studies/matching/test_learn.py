@@ -22,7 +22,7 @@ from tests.ddad_gui.studies.look import Look, example, holding
 
 @pytest.fixture(scope="module")
 def days():
-    return list(islice(drifting_points(60, 60), 10))
+    return [replace(day, places=None) for day in islice(drifting_points(60, 60), 10)]
 
 
 @pytest.fixture(scope="module")
@@ -39,27 +39,34 @@ def test_the_trials_are_the_solvers_own_runs_on_the_last_instances(days, look):
 
 
 @pytest.mark.parametrize(
-    ("scans", "seconds", "opening"),
+    ("scans", "seconds", "words"),
     [
-        ((0.2, 0.2, 0.2), 0.5, "Learned duals pay: on 3 held-out instances they take 80% fewer"),
-        ((0.2, 0.2, 0.2), 1.0, "Less search, but no gain in time"),
-        ((0.95, 0.95, 0.95), 0.5, "No gain: on 3 held-out instances learned duals take 5% fewer"),
-        ((3, 3, 3), 2.0, "No gain: on 3 held-out instances learned duals take 3.0 times"),
-        ((0.1, 1.2, 0.9), 0.5, "No evidence of a gain"),
-        ((0.1,), 0.5, "No evidence of a gain"),
+        (0.2, (0.5, 0.5, 0.5), "Learned duals pay: on 3 held-out instances, a solve takes 500 ms with them"),
+        (0.2, (1.0, 1.0, 1.0), "Learned duals do not pay"),
+        (0.9, (1.2, 1.1, 1.3), "They were slower on all 3."),
+        (0.95, (0.5, 0.5, 0.5), "Learned duals do not pay"),
+        (0.2, (0.1, 1.2, 0.9), "No evidence that learned duals pay"),
+        (0.2, (0.5,), "one instance proves nothing"),
     ],
 )
-def test_the_verdict_says_only_what_the_trials_show(look, scans, seconds, opening):
+def test_the_verdict_says_only_what_the_clock_shows(look, scans, seconds, words):
     trials = tuple(
-        replace(trial, warm_scans=round(share * trial.cold_scans), cold_seconds=1, warm_seconds=seconds)
-        for trial, share in zip(look.result.trials, scans, strict=False)
+        replace(trial, warm_scans=round(scans * trial.cold_scans), cold_seconds=1, warm_seconds=warm)
+        for trial, warm in zip(look.result.trials, seconds, strict=False)
     )
-    assert verdict.sentence(replace(look.result, trials=trials)).startswith(opening)
+    assert words in verdict.sentence(replace(look.result, trials=trials))
+
+
+def test_a_saving_of_a_millisecond_is_called_one(look):
+    trials = tuple(
+        replace(each, warm_scans=0, cold_seconds=0.002, warm_seconds=0.001) for each in look.result.trials
+    )
+    assert verdict.sentence(replace(look.result, trials=trials)).startswith("Learned duals save only 1")
 
 
 def test_a_few_instances_give_no_verdict(days):
     look = Look(holding(LEARN, *days[:3]))
-    assert look.shown.headline.startswith("Training only")
+    assert look.shown.headline.startswith("No verdict without held-out")
     assert look.answer.behaviour.json(look.scene)["test"] == []
 
 
@@ -106,6 +113,7 @@ def test_the_command_skips_an_infeasible_day_and_counts_known_labels(tmp_path, c
         ",x,y\na,1,5\nb,4,2\n",
         ",x,y\na,1,inf\nb,4,inf\n",
         ",y,x\nb,2,4\na,5,1\n",
+        ",y,x\nb,2,4\na,5,1\n",
         ",x,new\na,1,5\nb,4,2\n",
     ]
     for day, text in enumerate(texts):
@@ -120,15 +128,18 @@ def test_the_command_skips_an_infeasible_day_and_counts_known_labels(tmp_path, c
 
 
 @pytest.mark.parametrize(
-    ("name", "verdicts"),
+    ("name", "saves_search", "by_place"),
     [
-        ("learned-duals", {"gain", "scans only"}),  # Which of the two depends on the clock.
-        ("changing-roster", {"gain", "scans only"}),
-        ("nothing-to-learn", {"no gain"}),
+        ("learned-duals", True, False),
+        ("changing-roster", True, False),
+        ("duals-by-place", True, True),
+        ("nothing-to-learn", False, False),
     ],
 )
-def test_the_examples_make_their_points(name, verdicts):
-    assert verdict.verdict(run(LEARN.request(example(name)), INLINE, Cache())) in verdicts
+def test_the_examples_make_their_points(name, saves_search, by_place):
+    result = run(LEARN.request(example(name)), INLINE, Cache())
+    assert (verdict.verdict(result) != "no gain") == saves_search
+    assert isinstance(result.duals, matching.Surface) == by_place
 
 
 def test_the_generators_make_what_their_settings_say(tmp_path):

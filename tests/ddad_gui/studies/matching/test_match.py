@@ -55,7 +55,7 @@ def test_a_large_heat_map_keeps_each_blocks_least_slack(monkeypatch, sparse):
     monkeypatch.setattr(slacks, "_ENTRIES_PER_BLOCK", 100)
     matrix = random_matrix(np.random.default_rng(0), (30, 40), "whole", 0.8)
     look = Look(holding(MATCH, as_sparse(matrix) if sparse else matrix).with_view(MATCH, as_given=True))
-    duals = look.result.duals
+    duals = look.result.solution
     slack = matrix - duals.row_duals[:, None] - duals.column_duals
     least = slack.reshape(10, 3, 10, 4).min(axis=(1, 3))
     np.testing.assert_equal(look.layer("matrix", "slack").values, np.where(np.isinf(least), np.nan, least))
@@ -67,7 +67,7 @@ def test_a_large_heat_map_keeps_each_blocks_least_slack(monkeypatch, sparse):
 def test_a_large_matrix_is_grouped_with_its_matching_on_the_diagonal(shape, sparse):
     matrix = random_matrix(np.random.default_rng(0), shape, "whole", 0.1)
     look = Look(holding(MATCH, as_sparse(matrix) if sparse else matrix))
-    matched, duals = look.layer("matrix", "matched"), look.result.duals
+    matched, duals = look.layer("matrix", "matched"), look.result.solution
     assert sorted(matched.x) == list(range(70))
     np.testing.assert_equal(matched.x, matched.y)
 
@@ -94,20 +94,21 @@ def test_zooming_in_shows_the_costs():
     assert Look(workspace).layer("matrix", "costs").texts == [f"{cost:.0f}" for cost in matrix[10, 3:5]]
 
 
-def test_an_edited_cost_is_violated_then_repaired_then_solved():
+def test_an_edited_cost_is_solved_and_its_repair_can_be_watched():
     selected = Look(Look(example("hungarian-method")).click("graph", 0.08, 3.5 - 0.08 * 3))
     assert (selected.scene.view.row, selected.scene.view.column) == (3, 0)
-    assert selected.blocks(Formula)[0].text.endswith("$13 + (-3) < 18$")
+    at_start = selected.after(selected.workspace.with_view(MATCH, step=0))
+    assert at_start.blocks(Formula)[0].text.endswith("< 18$")
 
-    edited = Look(selected.blocks(Entry)[0].edit(1)(selected.workspace))
+    solved = Look(selected.blocks(Entry)[0].edit(1)(selected.workspace))
+    assert f"least cost is {optimum(solved.result.costs.values):.0f}, which is" in solved.shown.headline
+    edited = Look(solved.press("Watch the repair"))
     assert "violate 1 edge" in edited.shown.headline
     assert edited.layer("graph", "violated").label == "Violated"
     assert selected.result.cost(3, 0) == 18
 
     repaired = Look(edited.blocks(Button)[0].edit(edited.workspace))
     assert "→" in repaired.blocks(Facts)[0].rows[0][1]
-    solved = Look(repaired.blocks(Button)[0].edit(repaired.workspace))
-    assert f"least cost is {optimum(solved.result.costs.values):.0f}," in solved.shown.headline
     with pytest.raises(InputError, match="finite"):
         selected.blocks(Entry)[0].edit(-np.inf)
 
@@ -134,7 +135,7 @@ def test_a_warm_start_survives_a_project(tmp_path):
 def test_an_infeasible_instance_offers_its_largest_matching():
     look = Look(example("hall-violator"))
     assert "3 rows (Van B, Van C, Van D) can only be matched to 2 columns" in look.shown.headline
-    assert len(look.layer("graph", "violator").x) == 5
+    assert [len(look.layer("graph", f"violator {side}").x) for side in ("rows", "columns")] == [3, 2]
     table = Look(look.blocks(Button)[0].edit(look.workspace), "assignment").shown
     assert [row[-1] for row in table.rows] == ["matched"] * 5 + ["left out"] * 2
 
@@ -148,8 +149,8 @@ def test_the_programs_follow_the_shape_and_the_sense():
 
 
 def test_the_last_step_says_whether_the_duals_move():
-    assert "shift to their canonical form" in Look(example("hungarian-method")).shown.caption
-    assert "are canonical" in Look(holding(MATCH, np.zeros((2, 2)))).shown.caption
+    assert "have shifted" in Look(example("hungarian-method")).shown.caption
+    assert "have shifted" not in Look(holding(MATCH, np.zeros((2, 2)))).shown.caption
 
 
 def test_the_small_examples_make_their_points():

@@ -38,7 +38,8 @@ def opened(family, files):
     family = family if family.defaults else replace(family, defaults={"usual": (1.0,) * len(family.axes)})
     problem = TuningProblem(family, files, label=lambda _: "one")
     stand_ins = [Instance(f"file {index}", Costs.dense([[index]])) for index in range(len(files))]
-    return study, Workspace().adding(stand_ins).with_settings(study, repeats=4)
+    workspace = Workspace().adding(stand_ins).with_settings(study, repeats=4)
+    return study, workspace.marking({1 + at for at in Split().held_out("costs", len(files))}, test=True)
 
 
 def drawn(outcome, workspace):
@@ -203,7 +204,7 @@ def test_another_split_partitions_nothing_again():
 
     study, workspace = opened(Counting(), [[each] for each in knapsacks(6)])
     cache = Cache()
-    splits = [running.solve(study, workspace.with_split(Split(share)), INLINE, cache) for share in (0.3, 0.5)]
+    splits = [running.solve(study, workspace.marking({last}, True), INLINE, cache) for last in (5, 4)]
     assert [len(outcome.result.test) for outcome in splits] == [2, 3]
     assert len(calls) == 6
 

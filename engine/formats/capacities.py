@@ -1,0 +1,53 @@
+"""Rows that may take several columns."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.formats import limits
+from engine.formats.labels import distinct
+from engine.instances import Costs
+from engine.words import count, quoted
+
+
+def capacity_in(cell: str, line: int) -> int:
+    digits = cell.strip().removesuffix(".0").removesuffix(",0")
+    if not (digits.isascii() and digits.isdigit()) or len(digits) > 15:
+        found = f"not {quoted(cell.strip())}" if cell.strip() else "but this one is missing"
+        raise InputError(f"A capacity is a whole number from 0, {found}.", line=line)
+    return int(digits)
+
+
+def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs:
+    """With each row as often as its capacity, but no more often than it has allowed pairs."""
+    height, width = costs.shape
+    wanted = np.array(capacities, np.int64)
+    degrees = np.isfinite(costs.values).sum(axis=1) if costs.starts is None else np.diff(costs.starts)
+    seats = np.minimum(wanted, np.maximum(degrees, 1))
+    if not seats.any():
+        raise InputError("There is nothing to match: every capacity is 0.")
+    if wanted.max() > width:
+        notices.append(
+            f"A capacity of {wanted.max():,} is more than the {count(width, costs.nouns[1])}. If it does not "
+            "count those, give its column the role “ignore”."
+        )
+    if (wanted == 1).all():
+        return costs
+    if costs.starts is None:
+        limits.at_most(int(seats.sum()) * width, limits.CELLS, "cells, with a row for each unit of capacity")
+    else:
+        limits.at_most(int(seats @ degrees), limits.EDGES, "pairs, with a row for each unit of capacity")
+    names = costs.row_labels or tuple(map(str, range(height)))
+    labels = [
+        f"{name} #{seat + 1}" if seat else name
+        for name, amount in zip(names, seats.tolist(), strict=True)
+        for seat in range(amount)
+    ]
+    return replace(
+        costs.taking(np.repeat(np.arange(height), seats), np.arange(width)),
+        row_labels=distinct(labels, "row", []),
+        capacities=seats,
+        holder_labels=costs.row_labels,
+    )

@@ -1,0 +1,70 @@
+import ddad
+import numpy as np
+import pytest
+
+from ddad_gui.studies.catalogue import STUDIES
+from ddad_gui.studies.matching.settings import MATCH
+from ddad_gui.workspace import project
+from engine.instances import Costs
+from engine.work import INLINE
+from tests.ddad_gui.studies.look import Look, example, holding
+
+COSTS = Costs.dense([[1, 2, 8], [2, 2, 6], [9, 7, 3]], ("Ada", "Bo", "Cy"), ("P", "Q", "R"))
+
+
+def selecting(row, column, costs=COSTS):
+    return Look(holding(MATCH, costs).with_view(MATCH, row=row, column=column))
+
+
+def test_a_pair_tells_its_margin_its_chain_and_its_range():
+    out, kept = selecting(1, 2), selecting(0, 0)
+    assert out.shown.headline == "Forcing Bo – R would cost 8 more, and 2 rows would move."
+    assert "cost is −2 or above" in out.words
+    assert "('Cy', 'R → Q')" in out.words
+    assert kept.shown.headline == "Forbidding Ada – P would cost 1 more, and 2 rows would move."
+    assert "cost is 2 or below" in kept.words
+
+
+def test_the_table_has_each_rows_runner_up_and_owns_up_to_a_tie():
+    table = Look(holding(MATCH, COSTS), "assignment").shown
+    at = [table.columns.index(name) for name in ("Runner-up", "Margin")]
+    assert [[row[place] for place in at] for row in table.rows] == [["Q", 1], ["P", 1], ["Q", 8]]
+    tied = Look(holding(MATCH, np.ones((2, 2))), "assignment").shown
+    assert "not unique" in tied.headline + tied.caption
+    assert "not unique" not in table.headline + table.caption
+
+
+def test_a_change_names_who_moved_is_kept_in_a_project_and_can_be_dropped(tmp_path):
+    forced = selecting(1, 2).press("Force it")
+    project.save(forced, tmp_path / "a.ddad", INLINE)
+    look = Look(project.load(tmp_path / "a.ddad", STUDIES, INLINE))
+    assert look.shown.headline == "With Bo – R forced, the least cost is 14, which is 8 more. 2 rows moved."
+    assert "('Bo', 'Q → R')" in look.words
+    assert Look(look.press("Drop the changes")).json["cost"] == 6
+
+
+def test_a_row_can_be_taken_out():
+    look = Look(selecting(0, None).press("Take it out"))
+    assert look.shown.headline.startswith(
+        "Without Ada, the least cost is 5, which is 1 less, for 1 pair fewer"
+    )
+
+
+@pytest.mark.parametrize("name", ["why-not-nearest", "duals-by-place"])
+def test_the_maps_can_be_poked(name):
+    look = Look(example(name))
+    assert "price" in " ".join(plot.colour_bar.label for plot in look.shown.plots if plot.colour_bar).lower()
+    assert all(look.after(each).shown.headline for each in look.pokes())
+
+
+def test_duals_read_as_the_costs_were_typed():
+    cents = np.random.default_rng(0).integers(100, 10_000, (300, 300)) / 100
+    answer = ddad.match(cents).to_dict()
+    assert all(
+        round(each, 2) == each for each in [answer["cost"], *answer["row_duals"], *answer["column_duals"]]
+    )
+
+
+def test_python_matches_two_arrays_of_points():
+    answer = ddad.match(np.array([[0, 0], [10, 0]]), to=np.array([[10, 1], [3, 4]])).to_dict()
+    assert (answer["cost"], answer["pairs"]) == (6, [[0, 1], [1, 0]])
