@@ -1,5 +1,6 @@
 """How the engine's loops are compiled by numba."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -22,6 +23,13 @@ def _checksum(path: str) -> int:
     return crc32(Path(path).read_bytes())
 
 
+def _name_files_by_process(dispatcher: Any) -> None:
+    """Two processes that compile at once would number their files alike, and could swap their contents."""
+    with suppress(AttributeError):  # The pattern is private to numba.
+        files = dispatcher._cache._cache_file
+        files._data_name_pattern = files._data_name_pattern.replace(".nbc", f".{os.getpid()}.nbc")
+
+
 def kernel_with(**options: Any) -> Callable[[Function], Function]:
     """As `kernel`, with more of numba's options."""
 
@@ -32,6 +40,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
         # With no writable folder for its cache, a kernel is compiled anew in each run.
         with suppress(RuntimeError):
             dispatcher.enable_caching()
+            _name_files_by_process(dispatcher)
         return cast(Function, dispatcher)
 
     return compiled

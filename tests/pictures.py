@@ -48,7 +48,7 @@ def first_picture():
 def screenshot():
     window = start([])
     window.resize(1360, 800)
-    window.projects.open_example(next(each for each in EXAMPLES if each.name == SCREENSHOT_EXAMPLE))
+    window.open_example(next(each for each in EXAMPLES if each.name == SCREENSHOT_EXAMPLE))
     while window.services.jobs.wanted or window.presenter.busy:
         QTest.qWait(200)
     window.grab().save(str(FOLDER.parent / "docs" / "window.png"))

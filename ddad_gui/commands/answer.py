@@ -52,10 +52,9 @@ def page_setup(arguments: Namespace) -> PageSetup:
     with usage(arguments):
         setup: PageSetup = changed(PageSetup(relabel=arguments.relabel), **given(arguments, PageSetup))
     suffix = arguments.plot and arguments.plot.suffix.lower().lstrip(".")
-    if arguments.plot and suffix not in (("pdf",) if arguments.pages else FORMATS):
-        arguments.refuse(
-            f"the name after --plot must end in {'.pdf' if arguments.pages else '.pdf, .svg or .png'}"
-        )
+    allowed = ["pdf"] if arguments.pages else [each for each in FORMATS if each != "gif" or not arguments.all]
+    if arguments.plot and suffix not in allowed:
+        arguments.refuse(f"the name after --plot must end in {' or '.join(f'.{each}' for each in allowed)}")
     if (arguments.all or arguments.pages) and not arguments.plot:
         arguments.refuse("--all and --pages need --plot")
     setup.check(suffix)
@@ -119,7 +118,7 @@ def _looking_at(arguments: Namespace, answer: Answer, workspace: Workspace) -> W
     steps = answer.steps(answer.scene(workspace))
     if not 1 <= arguments.timeline_step <= steps:
         arguments.refuse(f"--step must be from 1 to {steps}" if steps else "this figure has no timeline")
-    return workspace.with_view(answer.study, step=arguments.timeline_step - 1)
+    return answer.scene(workspace).set_step(arguments.timeline_step - 1)(workspace)
 
 
 def _write_figures(arguments: Namespace, answer: Answer, scene: AnyScene, setup: PageSetup) -> None:

@@ -131,7 +131,12 @@ def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:
 def _add_outputs(command: ArgumentParser) -> None:
     group = command.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="Print one JSON object instead of the summary.")
-    group.add_argument("--plot", metavar="FILE", type=Path, help="Write the figure as PDF, SVG or PNG.")
+    group.add_argument(
+        "--plot",
+        metavar="FILE",
+        type=Path,
+        help="Write the figure as PDF, SVG or PNG, or its timeline as GIF.",
+    )
     group.add_argument("--figure", metavar="NAME", help="Another figure or table than the main one.")
     group.add_argument("--data", metavar="FILE", type=Path, help="Write the figure's numbers as CSV.")
     group.add_argument(

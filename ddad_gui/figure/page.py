@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ddad_gui.figure.arranging import alone
 from ddad_gui.figure.marks import Image, Mark, Points, Polygons, Text
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.workspace.settings import setting
 from engine.errors import InputError
 
-FORMATS = ("pdf", "svg", "png")
+FORMATS = ("pdf", "svg", "png", "gif")
+"""A GIF is an animation of a timeline."""
 
 _MOST_PIXELS = 200_000_000
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -25,17 +27,37 @@ class PageSetup:
         "The page: a column of a paper, its full width, or a 16:9 slide.",
         choices={"one-column": "One column", "two-columns": "Two columns", "slide": "Slide"},
     )
-    width: float | None = setting(None, "Width, cm", "Instead of the size's width.", minimum=4, maximum=120)
-    height: float | None = setting(
-        None, "Height, cm", "Instead of the size's height.", minimum=3, maximum=120
+    width: float | None = setting(
+        None, "Width, cm", "Instead of the size's width.", minimum=4, maximum=120, advanced=True
     )
-    dpi: int = setting(300, "Dots per inch", "The resolution of a PNG.", minimum=30, maximum=1200)
+    height: float | None = setting(
+        None,
+        "Height, cm",
+        "Instead of the size's height, which in one column grows to hold several plots.",
+        advanced=True,
+        minimum=3,
+        maximum=120,
+    )
+    dpi: int = setting(
+        300, "Dots per inch", "The resolution of a PNG.", minimum=30, maximum=1200, advanced=True
+    )
     font_size: float | None = setting(
-        None, "Type, pt", "The size of the labels. Lines and points grow with it.", minimum=4, maximum=48
+        None,
+        "Type, pt",
+        "The size of the labels. Lines and points grow with it.",
+        minimum=4,
+        maximum=48,
+        advanced=True,
+    )
+    serif: bool = setting(False, "Serif type", "Set it in a face like Times, as most papers are.")
+    only: str | None = setting(
+        None, "Plot", "The name of one of the figure's plots, to draw alone.", control=False
     )
     headline: bool = setting(True, "Headline", "Print the finding above the plot.")
     legend: bool = setting(True, "Legend", "Print the legend under the plot.")
-    zoom: bool = setting(True, "Current zoom", "Show the part that is in view, rather than the whole plot.")
+    zoom: bool = setting(
+        True, "Current zoom", "Show the part that is in view, rather than the whole plot.", advanced=True
+    )
     dark: bool = setting(False, "Dark page", "Use the dark theme, for dark slides.")
     relabel: tuple[tuple[str, str], ...] = ()
     """Pairs of a text in the figure and the text to print instead."""
@@ -73,6 +95,7 @@ def wording(figure: Figure) -> list[str]:
 
 def reworded(figure: Figure, setup: PageSetup) -> Figure:
     words = dict(setup.relabel)
+    figure = alone(figure, setup.only) if setup.only else figure
 
     def say(text: str) -> str:
         return printable(words.get(text, text))

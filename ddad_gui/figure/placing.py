@@ -1,8 +1,8 @@
 """Layout that depends on the size of a plot on the page, shared by both renderers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -134,9 +134,16 @@ def _dots(pixels: Floats) -> Floats:
 
 
 def placed_texts(
-    plot: Plot, mark: Text, window: Viewport, width_of: Callable[[str], float]
+    plot: Plot,
+    mark: Text,
+    window: Viewport,
+    width_of: Callable[[str], float],
+    earlier: Sequence[PlacedText] = (),
 ) -> tuple[float, list[PlacedText]]:
-    """The type size and the texts to draw. `width_of` measures a text in type of size 1."""
+    """The type size and the texts to draw. `width_of` measures a text in type of size 1.
+
+    A mark that declutters also keeps off the `earlier` texts of other marks.
+    """
     pixels = window.pixels(axis_places(plot, mark))
     shown = np.flatnonzero(window.holds(pixels, 1))
     size = mark.size
@@ -166,6 +173,6 @@ def placed_texts(
             # A number with a digit cut off would read as another.
             continue
         box = PlacedText(text, float(left), float(bottom), width, height)
-        if text and not (mark.declutter and any(box.overlaps(other) for other in reversed(placed))):
+        if text and not (mark.declutter and any(map(box.overlaps, chain(reversed(placed), earlier)))):
             placed.append(box)
     return size, placed

@@ -11,6 +11,7 @@ from ddad_gui.panels.widgets import column, discard
 from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.settings import Setting, declared
 from ddad_gui.workspace.state import Workspace
+from engine.instances import Data
 
 
 class Controls(QWidget):
@@ -18,12 +19,17 @@ class Controls(QWidget):
         super().__init__()
         self._host = host
         self._studies: tuple[AnyStudy, ...] = ()
+        self._figure = ""
+        self._data: Data | None = None
         self.form = Form([])
         self._column = column(self.form)
         self.setLayout(self._column)
 
-    def show_study(self, study: AnyStudy) -> None:
+    def show_study(self, study: AnyStudy, figure: str) -> None:
         workspace = self._host.workspace
+        kind = study.kind_in(workspace)
+        instance = workspace.selected(kind) if kind else None
+        self._figure, self._data = figure, instance.data if instance else None
         studies = (study, *study.borrows(workspace.settings(study)))
         if studies != self._studies:
             self._studies = studies
@@ -35,9 +41,7 @@ class Controls(QWidget):
             discard(self.form)
             self.form = Form(bindings, self._host.browse, unfolded=self.form.more.isChecked())
             self._column.addWidget(self.form)
-        kind = study.kind_in(workspace)
-        instance = workspace.selected(kind) if kind else None
-        self.form.refresh(instance.data if instance else None)
+        self.form.refresh(self._data)
 
     def _bind(self, study: AnyStudy, setting: Setting, of_view: bool) -> Binding:
         host = self._host
@@ -54,5 +58,8 @@ class Controls(QWidget):
             setting,
             lambda: getattr(read(host.workspace, study), setting.name),
             set_value,
-            lambda: setting.applies(host.workspace.settings(study)),
+            lambda: (
+                setting.applies(host.workspace.settings(study))
+                and setting.is_useful(self._figure, self._data)
+            ),
         )

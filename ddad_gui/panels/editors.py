@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSlider, QWidget
 
-from ddad_gui.panels.widgets import ShortLabel, button, described, row, without_mnemonic
+from ddad_gui.panels.widgets import ShortLabel, button, described, let_go, row, without_mnemonic
 from ddad_gui.workspace.settings import Setting
 from engine.errors import InputError
 from engine.instances import Data
@@ -57,6 +57,7 @@ class Field(QLineEdit):
         self._pause.timeout.connect(self._report)
         self.textEdited.connect(lambda: self._typed(live))
         self.editingFinished.connect(self._finish)
+        self.returnPressed.connect(lambda: let_go(self))
         self.setMinimumWidth(30)
 
     def show_value(self, value: Any) -> None:
@@ -103,6 +104,7 @@ class Slider(QSlider):
         self.setMaximum(steps)
         self.gesture = object()
         self.sliderPressed.connect(lambda: setattr(self, "gesture", object()))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_position(self, position: int) -> None:
         if not self.isSliderDown():
@@ -125,6 +127,12 @@ class Dropdown(QComboBox):
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
         super().showPopup()
 
+    def hidePopup(self) -> None:
+        was_open = self.view().isVisible()
+        super().hidePopup()
+        if was_open:
+            let_go(self)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -143,6 +151,7 @@ class Editor(QWidget):
         box = described(
             QCheckBox(without_mnemonic(self.setting.label)), self.setting.label, self.setting.help
         )
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.clicked.connect(lambda ticked: self.submit(lambda: on if ticked else off, None))
         return box
 

@@ -37,7 +37,7 @@ class Card(QAbstractButton):
     def __init__(self, example: Example) -> None:
         super().__init__()
         self.example = example
-        described(self, example.title, "\n".join([example.point, *example.shows]))
+        described(self, example.title, example.point)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

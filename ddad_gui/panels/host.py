@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from typing import Any, Protocol
 
 from ddad_gui.studies.blocks import Output
+from ddad_gui.studies.study import Example
+from ddad_gui.studies.tours import Tour
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import Edit, Workspace
 
@@ -23,5 +25,9 @@ class Host(Protocol):
     ) -> None: ...
 
     def save_output(self, output: Output) -> None: ...
+
+    def open_example(self, example: Example) -> None: ...
+
+    def open_tour(self, tour: Tour) -> None: ...
 
     def open_algorithm(self, new: bool) -> None: ...

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from ddad_gui.figure.model import Pointer, Table
@@ -157,6 +157,13 @@ class Stage(QFrame):
                 lambda workspace: workspace.with_zoom(frame.answer.study, frame.scene.chart, boxes), gesture
             )
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.figure.prepared:
+            chart, scene = self._chart()
+            if chart.delete and not self._veil.isVisible():
+                self._host.attempt(chart.delete(scene))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self.rect())
         if event.oldSize().width() != event.size().width():
@@ -180,7 +187,7 @@ class Stage(QFrame):
 
     def _go(self, step: int, gesture: Hashable) -> None:
         if frame := self.frame:
-            self._host.attempt(frame.scene.set_view(step=-1 if step == frame.steps - 1 else step), gesture)
+            self._host.attempt(frame.scene.set_step(-1 if step == frame.steps - 1 else step), gesture)
 
     def _pick(self, row: int) -> None:
         if self.frame and not self._veil.isVisible():

@@ -62,10 +62,8 @@ class Timeline(QWidget):
         self._player = QTimer(self, interval=_FRAME_MS)
         self._player.timeout.connect(self._advance)
         self.play = _Key(_PLAY, "Play", "Play or pause (Space).", self.toggle)
-        self.back = _Key(
-            _mirrored(_NEXT), "Step back", "One step back (←).", lambda: self._jump(self._step - 1)
-        )
-        self.forward = _Key(_NEXT, "Step on", "One step on (→).", lambda: self._jump(self._step + 1))
+        self.back = _Key(_mirrored(_NEXT), "Step back", "One step back (←).", lambda: self.move_by(-1))
+        self.forward = _Key(_NEXT, "Step on", "One step on (→).", lambda: self.move_by(1))
         first = _Key(_mirrored(_LAST), "First step", "To the start (Home).", lambda: self._jump(0))
         last = _Key(_LAST, "Last step", "To the end (End).", lambda: self._jump(self._steps))
         self.slider = described(Slider(0), "Step", "Drag to move through the steps.")
@@ -93,6 +91,14 @@ class Timeline(QWidget):
     @property
     def playing(self) -> bool:
         return self._player.isActive()
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """How many steps lie behind, and how many ahead."""
+        return self._step, max(self._steps - 1 - self._step, 0)
+
+    def move_by(self, steps: int) -> None:
+        self._jump(self._step + steps)
 
     def show_step(self, step: int, steps: int) -> None:
         self._step, self._steps = step, steps
@@ -132,9 +138,6 @@ class Timeline(QWidget):
             Qt.Key.Key_Right: 1,
             Qt.Key.Key_Up: -page,
             Qt.Key.Key_Down: page,
-            # A presenter's remote sends these two.
-            Qt.Key.Key_PageUp: -1,
-            Qt.Key.Key_PageDown: 1,
             Qt.Key.Key_Home: -self._steps,
             Qt.Key.Key_End: self._steps,
         }

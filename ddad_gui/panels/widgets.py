@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -65,6 +65,7 @@ def without_mnemonic(text: str) -> str:
 
 def button(text: str, help: str, action: Callable[[], object] | None = None, look: str = "") -> QPushButton:
     widget = described(QPushButton(without_mnemonic(text), autoDefault=False), text, help)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
         widget.clicked.connect(lambda: action())
     return styled(widget, look)
@@ -97,8 +98,14 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+class _Scrolling(QScrollArea):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows belong to the timeline, and the pane follows the focus anyway."""
+        event.ignore()
+
+
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = _Scrolling(widgetResizable=True)
     area.setWidget(content)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -111,7 +118,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def let_go(widget: QWidget) -> None:
+    """Give the keys back to the window, while Tab goes on from here."""
+    if (parent := widget.parentWidget()) and widget.isAncestorOf(widget.window().focusWidget() or parent):
+        parent.setFocus()
+
+
 def discard(widget: QWidget) -> None:
+    let_go(widget)
     widget.hide()
     widget.deleteLater()
 
@@ -175,7 +189,6 @@ class Switch(QWidget):
             for index, (key, (title, help)) in enumerate(options.items()):
                 self.buttons[key] = choice = button(title, help, partial(self.chosen.emit, key), self._look)
                 choice.setCheckable(True)
-                choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
                 choice.setMinimumWidth(24)
                 self._group.addButton(choice)
                 self._row.insertWidget(index, choice)

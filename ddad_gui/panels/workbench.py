@@ -1,6 +1,5 @@
 """The middle and the right of the window: the panels' tabs, and the study that is on show."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -12,14 +11,16 @@ from ddad_gui.panels.gallery import Gallery
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.inspector import Inspector
 from ddad_gui.panels.stage import Stage
+from ddad_gui.panels.typing_area import TypingArea
 from ddad_gui.panels.widgets import button, column, discard, holding, label, row, scrolling
 from ddad_gui.studies.catalogue import EXAMPLES, PANELS, STUDIES
 from ddad_gui.studies.own.settings import EXPLORE, script_in
-from ddad_gui.studies.study import AnyStudy, Example
+from ddad_gui.studies.study import AnyStudy
+from ddad_gui.studies.tours import LECTURES
 
 _WELCOME = (
     "See exactly how an algorithm depends on its parameters, learn them from data, and find out how far "
-    "to trust them. Start with an example, or open your own files."
+    "to trust them. Follow a lecture, pick an example, or open your own files."
 )
 _INVITATION = "This works on {}. Open or drop your files, make some with New…, or start with an example."
 _NEEDS = {
@@ -34,13 +35,7 @@ _NO_SCRIPT = (
 
 
 class Workbench(QWidget):
-    def __init__(
-        self,
-        host: Host,
-        open_example: Callable[[Example], None],
-        banners: list[QWidget],
-        buttons: list[QPushButton],
-    ) -> None:
+    def __init__(self, host: Host, banners: list[QWidget], buttons: list[QPushButton]) -> None:
         super().__init__()
         self._host = host
         self._last: dict[str, AnyStudy] = {}
@@ -53,7 +48,8 @@ class Workbench(QWidget):
         self.tabs.currentChanged.connect(self.show_tab)
 
         self.stage, self.controls, self.inspector = Stage(host), Controls(host), Inspector(host)
-        self.invitation, self.gallery = label(look="MUTED"), Gallery(EXAMPLES, open_example)
+        self.invitation, self.gallery = label(look="MUTED"), Gallery(EXAMPLES, host.open_example)
+        self.typing = TypingArea(host)
         self.offers: list[QPushButton] = []
         self._offer_row = row(None)
         self._examples = scrolling(
@@ -67,7 +63,9 @@ class Workbench(QWidget):
         self.side = scrolling(holding(side))
         self.side.setMinimumWidth(200)
         self.splitter = QSplitter()
-        self.splitter.addWidget(self._centre)
+        self.middle = column(self.typing, self._centre, spacing=5)
+        self.middle.setStretch(1, 1)
+        self.splitter.addWidget(holding(self.middle))
         self.splitter.addWidget(self.side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 1)
@@ -89,9 +87,18 @@ class Workbench(QWidget):
         self._centre.setCurrentWidget(self.stage if ready else self._examples)
         if study:
             self._last[study.panel] = study
-            self.controls.show_study(study)
+        self.typing.refresh(study)
+        self.refresh_controls()
         if not ready:
             self._invite(study, lacks_script)
+
+    def refresh_controls(self) -> None:
+        """They follow the figure on show, which is known only once it is drawn."""
+        if study := STUDIES.get(self._host.workspace.study):
+            frame = self.stage.frame
+            self.controls.show_study(
+                study, frame.scene.chart if frame and frame.answer.study is study else ""
+            )
 
     def _invite(self, study: AnyStudy | None, lacks_script: bool) -> None:
         kind = study.kind_in(self._host.workspace) if study else None
@@ -106,10 +113,15 @@ class Workbench(QWidget):
             button(offer.label, offer.help, partial(self._host.attempt, offer.edit), "primary")
             for offer in (study.instead if study else ())
         ]
+        if not study:
+            self.offers = [
+                button(f"{tour.title} ›", tour.point, partial(self._host.open_tour, tour), "primary")
+                for tour in LECTURES
+            ]
         if lacks_script or not study:
-            begin = self._host.open_algorithm
+            begin, look = self._host.open_algorithm, "primary" * lacks_script
             self.offers += [
-                button("New algorithm…", "Write a starter file to change.", partial(begin, True), "primary"),
+                button("New algorithm…", "Write a starter file to change.", partial(begin, True), look),
                 button("Open algorithm…", "Run a Python file of yours.", partial(begin, False)),
             ]
         for index, offer in enumerate(self.offers):

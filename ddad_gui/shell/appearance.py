@@ -37,6 +37,7 @@ _CHROME = {
 
 class Appearance(QObject):
     changed = Signal()
+    type_resized = Signal()
 
     def __init__(self, parent: QObject, preferences: QSettings) -> None:
         super().__init__(parent)
@@ -57,6 +58,7 @@ class Appearance(QObject):
         self._scale = 1.0 if steps is None else _SCALES[min(max(index + steps, 0), len(_SCALES) - 1)]
         self._preferences.setValue("type scale", self._scale)
         self.apply()
+        self.type_resized.emit()
 
     def apply(self) -> None:
         application = QApplication.instance()

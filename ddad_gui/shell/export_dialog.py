@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import FORMATS, PageSetup, wording
-from ddad_gui.panels.editors import Field
+from ddad_gui.panels.editors import Dropdown, Field
 from ddad_gui.panels.form import form_of
 from ddad_gui.panels.widgets import Switch, button, column, described, holding, label, row, scrolling, styled
 from ddad_gui.shell.dialogs import Dialog
@@ -51,25 +51,34 @@ class ExportDialog(Dialog):
     ) -> None:
         super().__init__(services.window, "Export")
         self._services, self._exports = services, exports
+        keys = [plot.key for plot in figure.plots]
         self.setup = replace(
-            setup, relabel=tuple(pair for pair in setup.relabel if pair[0] in wording(figure))
+            setup,
+            relabel=tuple(pair for pair in setup.relabel if pair[0] in wording(figure)),
+            only=setup.only if setup.only in keys[: len(keys) * (len(keys) > 1)] else None,
         )
-        self.suffix = str(services.preferences.value("format", FORMATS[0]))
+        offered = {each: (each.upper(), f"Export as {each.upper()}.") for each in FORMATS if each != "gif"}
+        offered |= {"gif": ("GIF", "Export the timeline as an animation.")} if has_steps else {}
+        last = str(services.preferences.value("format", ""))
+        self.suffix = last if last in offered else FORMATS[0]
         self.preview, self.status = _Preview(), label(look="MUTED")
         exports.told, exports.failed = self._tell, self._fail
         self._pause = QTimer(self, singleShot=True, interval=60)
         self._pause.timeout.connect(self._draw)
 
-        formats = Switch("Format", "chip")
-        formats.offer({each: (each.upper(), f"Export as {each.upper()}.") for each in FORMATS}, self.suffix)
+        self.formats = formats = Switch("Format", "chip")
+        formats.offer(offered, self.suffix)
         formats.chosen.connect(self._choose_format)
+        self.plots = described(Dropdown(), "Plots", "Export the whole figure, or one of its plots alone.")
+        self.plots.addItems(["All plots", *(f"Only: {key}" for key in keys)])
+        choices = [None, *keys]
+        self.plots.setCurrentIndex(choices.index(self.setup.only))
+        self.plots.activated.connect(lambda at: self._change(replace(self.setup, only=choices[at]), None))
         self.form = form_of(lambda: self.setup, self._change)
         self.fields = {text: self._field(text) for text in wording(figure)}
-        side = scrolling(
-            holding(
-                column(formats, self.form, label("Wording", "heading"), *self.fields.values(), None, margin=4)
-            )
-        )
+        parts = formats, self.plots, self.form, label("Wording", "heading"), *self.fields.values()
+        side = scrolling(holding(column(*parts, None, margin=4)))
+        self.plots.setVisible(len(keys) > 1)
         side.setFixedWidth(18 * self.fontMetrics().height())
 
         self.save = button(
@@ -81,7 +90,6 @@ class ExportDialog(Dialog):
         steps = button(
             "Timeline…", "Write a PDF with one page for each step.", lambda: exports.steps(self.setup)
         )
-        steps.setEnabled(has_steps)
         buttons = row(
             button("Copy", "Put the figure on the clipboard.", lambda: exports.copy_image(self.setup)),
             button(
@@ -92,7 +100,7 @@ class ExportDialog(Dialog):
             button(
                 "All figures…",
                 "Write every figure and table of this study into a folder.",
-                lambda: exports.everything(self.setup, self.suffix),
+                lambda: exports.everything(self.setup, self.suffix.replace("gif", "png")),
             ),
             steps,
             button("Data…", "Write the numbers behind this figure as CSV.", exports.data),
@@ -100,6 +108,8 @@ class ExportDialog(Dialog):
             button("Close", "Go back to the window.", self.reject),
             self.save,
         )
+        if not has_steps:
+            steps.hide()
         grid = QGridLayout(self)
         grid.addWidget(self.preview, 0, 0)
         grid.addWidget(side, 0, 1)
@@ -145,8 +155,14 @@ class ExportDialog(Dialog):
             min(self.preview.width() / width, self.preview.height() / height) * self.devicePixelRatioF()
         )
         task = partial(self._exports.image, replace(self.setup, dpi=max(int(2.54 * pixels_per_cm), 10)))
-        self._tell(f"{width:g} × {height:g} cm, with {self.setup.points:g} pt type")
-        self.job = self._services.jobs.start(task, self.preview.show_image, failed=self._fail)
+
+        def show(image: QImage) -> None:
+            self.preview.show_image(image)
+            drawn = width * image.height() / image.width()
+            size = f"{width:g} × {height if drawn < 1.02 * height else round(drawn, 1):g} cm"
+            self._tell(f"{size}, with {self.setup.points:g} pt type")
+
+        self.job = self._services.jobs.start(task, show, failed=self._fail)
 
     def _tell(self, news: str) -> None:
         styled(self.status, "MUTED").setText(news)

@@ -58,14 +58,14 @@ class InstanceList(QWidget):
         self._split = form_of(
             lambda: host.workspace.split,
             self._set_split,
-            offered=lambda setting: setting.name == "seed" or self._splits_costs,
+            offered=lambda setting: (setting.name == "holdout") == self._splits_costs,
         )
         self._marked = button(
             "Drop my marks",
             "Forget which instances you marked as train or test.",
             lambda: self._set_split(host.workspace.split, None),
         )
-        new_button = button("New…", "Generate seeded instances.")
+        new_button = button("New…", "Type or draw an instance, or generate some.")
         new_button.setMenu(new)
         buttons = row(button("Open…", "Open instance files or a project.", open_files), new_button)
         layout = column(

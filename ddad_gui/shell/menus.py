@@ -17,12 +17,14 @@ from ddad_gui.shell.algorithms import Algorithms
 from ddad_gui.shell.appearance import THEMES, Appearance
 from ddad_gui.shell.desktop import install_entry
 from ddad_gui.shell.exports import Exports
+from ddad_gui.shell.guide import Guide
 from ddad_gui.shell.instance_list import KIND_TITLES, InstanceList
 from ddad_gui.shell.opening import Opener
 from ddad_gui.shell.projects import Projects
 from ddad_gui.shell.services import Services
-from ddad_gui.studies.catalogue import GENERATORS, PANELS
+from ddad_gui.studies.catalogue import BLANKS, GENERATORS, PANELS
 from ddad_gui.studies.study import Generator
+from ddad_gui.studies.tours import LECTURES
 
 StandardKey = QKeySequence.StandardKey
 
@@ -37,6 +39,7 @@ class Commands(Protocol):
     opener: Opener
     algorithms: Algorithms
     projects: Projects
+    guide: Guide
 
     def exports(self) -> Exports | None: ...
     def export(self) -> None: ...
@@ -50,8 +53,12 @@ class Menus:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
-        self.new = QMenu("&Generate", bar)
+        self.new = QMenu("New &instances", bar)
         self.new.setToolTipsVisible(True)
+        for blank in BLANKS:
+            action = self._add(self.new, blank.title, partial(window.opener.begin, blank))
+            action.setToolTip(tooltip(blank.help))
+        self.new.addSeparator()
         for kind, title in KIND_TITLES.items():
             self.new.addAction(title).setEnabled(False)
             for generator in (each for each in GENERATORS if each.kind == kind):
@@ -160,6 +167,17 @@ class Menus:
         window, add, appearance = self._window, partial(self._add, menu), self._window.appearance
         for index, title in enumerate(("Examples", *PANELS)):
             add(title, partial(window.workbench.show_tab, index), f"Ctrl+{index + 1}")
+        menu.addSeparator()
+        for tour in LECTURES:
+            add(tour.title, partial(window.guide.open_tour, tour))
+        # A presenter's remote sends these two keys. As shortcuts they work wherever the focus is.
+        for text, key, direction in ("Ne&xt", "PgDown", 1), ("&Back", "PgUp", -1):
+            add(
+                text,
+                partial(window.guide.move, direction),
+                key,
+                when=partial(window.guide.can_move, direction),
+            )
         menu.addSeparator()
         stage, frame = window.workbench.stage, window.services.window
         add("&Next figure", partial(stage.exhibits.move_on, 1), "Ctrl+]")

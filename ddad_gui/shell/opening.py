@@ -16,10 +16,11 @@ from ddad_gui.shell.generate_dialog import GenerateDialog
 from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.services import Services
+from ddad_gui.studies.alignment.words import are_words, with_words
 from ddad_gui.studies.catalogue import opening, study_for
 from ddad_gui.studies.own.opening import sources_for
 from ddad_gui.studies.own.settings import script_in, shows_script
-from ddad_gui.studies.study import Generator
+from ddad_gui.studies.study import Blank, Generator
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
 from engine.formats.reading import Ambiguous, Batch, Reading, Source, Unpartnered
@@ -86,6 +87,8 @@ class Opener:
     def take(self, content: QMimeData | None) -> None:
         if content and (paths := local_paths(content)):
             self.open_paths(paths)
+        elif content and are_words(words := content.text().split()):
+            self._services.session.bring(partial(with_words, words[0], words[1]), aside=True)
         elif content and content.text().strip():
             self.read([Source(text=content.text())])
         else:
@@ -134,6 +137,9 @@ class Opener:
             dialog.rejected.connect(add)
 
         self._services.jobs.start(task, arrive, "Reading")
+
+    def begin(self, blank: Blank) -> None:
+        self._services.session.bring(blank.begin, aside=True)
 
     def generate(self, generator: Generator[Any]) -> None:
         services = self._services

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMessageBox
 
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import STUDIES
-from ddad_gui.studies.study import Example
 from ddad_gui.workspace.files import ChangedOnDisk, Stamp, check_targets, stamp_of
 from ddad_gui.workspace.state import Workspace
 from engine.work import Work
@@ -53,23 +52,9 @@ class Projects:
             lambda: self._services.jobs.start(read, arrive, f"Opening {path.name}")
         )
 
-    def open_example(self, example: Example) -> None:
-        self._services.jobs.start(
-            lambda _: example.build(),
-            partial(self.replace_with, example=True),
-            f"Preparing “{example.title}”",
-        )
-
-    def replace_with(
-        self,
-        workspace: Workspace,
-        path: Path | None = None,
-        then: Callable[[], None] = lambda: None,
-        *,
-        example: bool = False,
-    ) -> None:
+    def replace_with(self, workspace: Workspace, path: Path | None, then: Callable[[], None]) -> None:
         def begin() -> None:
-            self._session.begin(workspace, path, example=example)
+            self._session.begin(workspace, path)
             self._services.window.setFocus()
             then()
 

@@ -1,13 +1,14 @@
 """The workspace that the window shows, with its history and the project file that it belongs to."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from ddad_gui.studies.catalogue import STUDIES, opening, reset_stale_views
 from ddad_gui.studies.own.settings import EXPLORE
+from ddad_gui.studies.tours import GALLERY, Stop, Tour
 from ddad_gui.workspace.files import Stamp
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.state import Edit, Instance, Workspace
@@ -16,6 +17,23 @@ from engine.formats.reading import Reading
 
 def _names(workspace: Workspace) -> list[str]:
     return [each.name for each in workspace.instances]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Where the user is on a tour. A lone example is a stop on the tour of the gallery."""
+
+    tour: Tour
+    index: int
+    opened: Workspace
+
+    @property
+    def stop(self) -> Stop:
+        return self.tour.stops[self.index]
+
+    @property
+    def is_stepwise(self) -> bool:
+        return self.stop.example.stepwise
 
 
 class Session(QObject):
@@ -29,7 +47,7 @@ class Session(QObject):
         """The version of the project file that was last opened or saved here."""
         self.kept = self.workspace
         """What can be had again: the saved project, an example, or files as they were opened."""
-        self._example: Workspace | None = None
+        self.visit: Visit | None = None
 
     @property
     def workspace(self) -> Workspace:
@@ -42,6 +60,11 @@ class Session(QObject):
         return (now.instances, now.split) != (kept.instances, kept.split) or any(
             now.settings(STUDIES[name]) != kept.settings(STUDIES[name]) for name in {*now.pages, *kept.pages}
         )
+
+    @property
+    def shows_example(self) -> bool:
+        """Whether the example is still there, however the user has tweaked it."""
+        return self.visit is not None and _names(self.workspace) == _names(self.visit.opened)
 
     def apply(self, edit: Edit, gesture: Hashable = None, *, repeatable: bool = False) -> None:
         """A `repeatable` edit, such as opening files, is no work to lose outside a project."""
@@ -59,27 +82,31 @@ class Session(QObject):
 
         self.bring(edit, all(each.origin for each in instances), instances[0].data.kind == "own")
 
-    def bring(self, edit: Edit, repeatable: bool = True, keeps_script: bool = False) -> None:
-        """An example makes way, so that neither its instances nor its settings get into the user's result."""
+    def bring(
+        self, edit: Edit, repeatable: bool = True, keeps_script: bool = False, *, aside: bool = False
+    ) -> None:
+        """An example makes way, so that neither its instances nor its settings get into the user's result.
 
-        def cleared(workspace: Workspace) -> Workspace:
-            example = self._example
-            if not (example and self.path is None and _names(workspace) == _names(example)):
-                return workspace
-            gone = example.pages.keys() - [EXPLORE.name] * keeps_script
-            return Workspace(pages={name: page for name, page in workspace.pages.items() if name not in gone})
+        A lecture goes on after an `aside`, such as a matrix typed for a question from the room.
+        """
+        visit, cleared = self.visit, self.workspace
+        if visit and self.shows_example:
+            gone = visit.opened.pages.keys() - [EXPLORE.name] * keeps_script
+            cleared = Workspace(
+                pages={name: page for name, page in cleared.pages.items() if name not in gone}
+            )
+        brought = edit(cleared)
+        self.visit = visit if visit and aside and visit.tour is not GALLERY else None
+        self.apply(lambda _: brought, repeatable=repeatable)
 
-        self.apply(lambda workspace: edit(cleared(workspace)), repeatable=repeatable)
-        self._example = None
-
-    def begin(self, workspace: Workspace, path: Path | None, *, example: bool = False) -> None:
+    def begin(self, workspace: Workspace, path: Path | None, visit: Visit | None = None) -> None:
         """Start on a project or an example."""
         self.history, self.path, self.kept = History(workspace), path, workspace
-        self._example = workspace if example else None
+        self.visit = visit
         self.changed.emit()
 
     def mark_saved(self, workspace: Workspace, path: Path | None) -> None:
-        self.kept, self.path = workspace, path
+        self.kept, self.path, self.visit = workspace, path, None
         self.changed.emit()
 
     def undo(self) -> None:

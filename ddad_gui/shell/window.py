@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontMetrics, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from ddad_gui.figure.page import PageSetup
@@ -15,8 +15,10 @@ from ddad_gui.panels.workbench import Workbench
 from ddad_gui.shell.algorithms import Algorithms
 from ddad_gui.shell.appearance import Appearance
 from ddad_gui.shell.dialogs import Paths
+from ddad_gui.shell.example_bar import ExampleBar
 from ddad_gui.shell.export_dialog import ExportDialog
 from ddad_gui.shell.exports import Exports
+from ddad_gui.shell.guide import Guide
 from ddad_gui.shell.help import HelpPage
 from ddad_gui.shell.instance_list import InstanceList
 from ddad_gui.shell.jobs import Jobs
@@ -31,11 +33,15 @@ from ddad_gui.shell.session import Session
 from ddad_gui.shell.status import StatusLine
 from ddad_gui.shell.writing import Writer
 from ddad_gui.studies.blocks import Output
+from ddad_gui.studies.study import Example
+from ddad_gui.studies.tours import Tour
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.errors import InputError
 
 _QUIT_SECONDS = 0.12
+_LEFT_LINES, _MIDDLE_LINES, _SIDE_LINES = 13, 30, 18
+"""The widths that the panes need, in heights of a line."""
 _ZOOM_HINT = "Scroll to zoom, drag to pan, and double-click for the whole plot."
 
 
@@ -52,12 +58,7 @@ class MainWindow(QMainWindow):
             button("Help", "What this panel shows, and what you can do (F1).", self.show_help),
             self.export_button,
         ]
-        self.workbench = Workbench(
-            self,
-            lambda example: self.projects.open_example(example),
-            [self.recovered, self.about_code, problems, self.stopped],
-            buttons,
-        )
+        self.workbench = Workbench(self, [self.recovered, self.about_code, problems, self.stopped], buttons)
         self.services = Services(
             self,
             preferences,
@@ -72,6 +73,9 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(
             session, jobs, self.workbench.stage, self.workbench.inspector, self._offer_resume
         )
+        self.guide = Guide(self.services, self.projects, self.workbench.stage, lambda: self.presenter.busy)
+        self.example_bar = ExampleBar(session, self.guide)
+        self.workbench.middle.insertWidget(0, self.example_bar)
         self.algorithms = Algorithms(self.services, self.about_code, self.presenter.resume)
         self.opener = Opener(self.services, self.projects, self.algorithms)
         self.menus = Menus(self, self.menuBar())
@@ -87,15 +91,19 @@ class MainWindow(QMainWindow):
         layout.setStretch(0, 1)
         self.setCentralWidget(holding(layout))
         self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         # Only now, since a styled widget is styled again each time that it gets a new parent.
         self.appearance.apply()
         self._restore_layout()
+        self._crowded = False
 
         jobs.failed.connect(problems.report)
         session.changed.connect(self._refresh)
         self.presenter.asked.connect(lambda: self.stopped.say(()))
         self.presenter.shown.connect(self._refresh_actions)
+        self.presenter.shown.connect(self.workbench.refresh_controls)
         self.appearance.changed.connect(self._restyle)
+        self.appearance.type_resized.connect(self._fit_panes)
         self._restyle()
         self._refresh()
         self.setFocus()
@@ -120,6 +128,12 @@ class MainWindow(QMainWindow):
     def save_output(self, output: Output) -> None:
         if exports := self.exports():
             exports.output(output)
+
+    def open_example(self, example: Example) -> None:
+        self.guide.open_example(example)
+
+    def open_tour(self, tour: Tour) -> None:
+        self.guide.open_tour(tour)
 
     def open_algorithm(self, new: bool) -> None:
         self.algorithms.write_starter() if new else self.algorithms.choose()
@@ -194,8 +208,8 @@ class MainWindow(QMainWindow):
         self.resize(
             (QGuiApplication.primaryScreen().availableSize() * 0.94).boundedTo(QSize(90 * line, 54 * line))
         )
-        self.splitter.setSizes([13 * line, 40 * line])
-        self.workbench.splitter.setSizes([20 * line, 20 * line])
+        self.splitter.setSizes([_LEFT_LINES * line, _MIDDLE_LINES * line])
+        self.workbench.splitter.setSizes([_MIDDLE_LINES * line, _SIDE_LINES * line])
         restorers = {
             "geometry": self.restoreGeometry,
             "left pane": self.splitter.restoreState,
@@ -204,6 +218,19 @@ class MainWindow(QMainWindow):
         for key, restore in restorers.items():
             if isinstance(state := self.services.preferences.value(key), QByteArray):
                 restore(state)
+
+    def _fit_panes(self) -> None:
+        """The side panes grow with the type. The list of instances gives way if the figure needs its room."""
+        line = QFontMetrics(QGuiApplication.font()).height()
+        left, side = _LEFT_LINES * line, min(_SIDE_LINES * line, self.width() * 2 // 5)
+        crowded = left + _MIDDLE_LINES * line + side > self.width()
+        if crowded != self._crowded:
+            self._crowded = crowded
+            self.instances.setVisible(not crowded)
+        self.splitter.setSizes([left, self.width() - left])
+        self.workbench.splitter.setSizes(
+            [self.width() - left * self.instances.isVisibleTo(self) - side, side]
+        )
 
     def _hint(self) -> str:
         frame = self.workbench.stage.frame
@@ -230,4 +257,5 @@ class MainWindow(QMainWindow):
 
     def _refresh_actions(self) -> None:
         self.menus.refresh()
+        self.example_bar.refresh()
         self.export_button.setEnabled(self.workbench.stage.frame is not None)

@@ -10,7 +10,7 @@ from ddad_gui.studies.mwis import catalogue as mwis
 from ddad_gui.studies.online import catalogue as online
 from ddad_gui.studies.own import catalogue as own
 from ddad_gui.studies.own.settings import EXPLORE, TUNE, shows_script
-from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader, Panel
+from ddad_gui.studies.study import AnyStudy, Behaviour, Blank, Example, Generator, Loader, Panel
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Kind
 
@@ -20,6 +20,7 @@ PANELS: tuple[Panel, ...] = get_args(Panel)
 _LOADERS: dict[AnyStudy, Loader] = {study: load for area in _AREAS for study, load in area.STUDIES.items()}
 STUDIES = {study.name: study for study in _LOADERS}
 GENERATORS: tuple[Generator[Any], ...] = tuple(generator for area in _AREAS for generator in area.GENERATORS)
+BLANKS: tuple[Blank, ...] = (matching.BLANK, mwis.BLANK, alignment.BLANK)
 EXAMPLES: tuple[Example, ...] = tuple(example for area in _AREAS for example in area.EXAMPLES)
 
 

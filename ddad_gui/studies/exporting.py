@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ddad_gui.figure.data import as_table, csv_text
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import FORMATS, PageSetup
@@ -13,6 +15,7 @@ from ddad_gui.workspace.files import replacing, write_text
 from engine.errors import InputError
 
 MOST_PAGES = 1000
+MOST_FRAMES = 60
 
 
 def figure_of(answer: Answer, scene: AnyScene) -> Figure:
@@ -28,6 +31,8 @@ def _glyph_notices(lacking: set[str]) -> list[str]:
 
 
 def write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+    if path.suffix.lower() == ".gif":
+        return _write_animation(answer, scene, setup, path)
     return _glyph_notices(_write_figure(answer, scene, setup, path))
 
 
@@ -35,8 +40,10 @@ def _write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path)
     from ddad_gui.figure.paper.saving import save
 
     suffix = path.suffix.lower().lstrip(".")
-    if suffix not in FORMATS:
-        raise InputError("a figure's name must end in .pdf, .svg or .png", file=str(path))
+    if suffix not in FORMATS or suffix == "gif":
+        raise InputError(
+            "a figure's name must end in .pdf, .svg or .png, or for a timeline .gif", file=str(path)
+        )
     figure = figure_of(answer, scene)
     with replacing(path) as stream:
         return save(figure, scene.zoom, setup, stream, suffix)
@@ -47,13 +54,33 @@ def write_data(answer: Answer, scene: AnyScene, path: Path) -> None:
     write_text(path, csv_text(as_table(answer.draw(scene))), "utf-8-sig")
 
 
+def _step_count(answer: Answer, scene: AnyScene) -> int:
+    if steps := answer.steps(scene):
+        return steps
+    raise InputError(f"The figure “{scene.chart}” has no timeline.")
+
+
+def _at_step(answer: Answer, scene: AnyScene, step: int) -> Figure:
+    return figure_of(answer, replace(scene, workspace=scene.set_step(step)(scene.workspace)))
+
+
+def _write_animation(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+    from ddad_gui.figure.paper.saving import save_animation
+
+    steps = _step_count(answer, scene)
+    chosen = np.linspace(0, steps - 1, min(steps, MOST_FRAMES)).round().astype(int).tolist()
+    figures = [_at_step(answer, scene, step) for step in chosen]
+    with replacing(path) as stream:
+        lacking = save_animation(figures, scene.zoom, setup, stream, scene.work)
+    thinned = f"The animation shows {len(chosen)} of the {steps:,} steps, evenly spaced."
+    return [thinned] * (len(chosen) < steps) + _glyph_notices(lacking)
+
+
 def write_steps(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
     """The timeline as a PDF, one page a step."""
     from ddad_gui.figure.paper.saving import save_pages
 
-    steps = answer.steps(scene)
-    if not steps:
-        raise InputError(f"The figure “{scene.chart}” has no timeline.")
+    steps = _step_count(answer, scene)
     if steps > MOST_PAGES:
         raise InputError(f"This timeline has {steps:,} steps, and a PDF takes at most {MOST_PAGES:,}.")
     if path.suffix.lower() != ".pdf":
@@ -62,7 +89,7 @@ def write_steps(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -
     def figures() -> Iterator[Figure]:
         for step in range(steps):
             scene.work.report(step / steps, f"Page {step + 1} of {steps}")
-            yield figure_of(answer, replace(scene, workspace=scene.set_view(step=step)(scene.workspace)))
+            yield _at_step(answer, scene, step)
 
     with replacing(path) as stream:
         return _glyph_notices(save_pages(figures(), scene.zoom, setup, stream))
@@ -78,6 +105,7 @@ def targets(exhibits: Iterable[Exhibit], path: Path) -> dict[Exhibit, Path]:
 
 def write_all(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
     lacking: set[str] = set()
+    setup = replace(setup, only=None)
     for done, (exhibit, target) in enumerate(targets(answer.exhibits, path).items()):
         scene.work.report(done / len(answer.exhibits), f"Exporting {exhibit.title}")
         if isinstance(exhibit, Chart):

@@ -41,11 +41,7 @@ class Answer:
         return next((each for each in self.exhibits if each.name == name), self.exhibits[0])
 
     def listed(self, shown: str) -> list[Exhibit]:
-        return [
-            each
-            for each in self.exhibits
-            if each.name == shown or isinstance(each, Listing) or each.listed(self.result)
-        ]
+        return [each for each in self.exhibits if each.name == shown or each.listed(self.result)]
 
     def scene(self, workspace: Workspace, work: Work = INLINE, chart: str | None = None) -> AnyScene:
         name = self.exhibit(chart or workspace.page(self.study).chart).name

@@ -79,8 +79,11 @@ class Scene(Generic[Settings, View, Shown]):
 
     def step(self, steps: int) -> int:
         """The timeline's position among so many steps. The view's `step` is -1 for the last."""
-        step: int = getattr(self.view, "step")  # noqa: B009  (only views with a timeline have it)
+        step: int = getattr(self.view, self.study.step_field(self.chart))
         return step if 0 <= step < steps else max(steps - 1, 0)
+
+    def set_step(self, step: int) -> Edit:
+        return self.set_view(**{self.study.step_field(self.chart): step})
 
     def set_view(self, **changes: Any) -> Edit:
         return lambda workspace: workspace.with_view(self.study, **changes)
@@ -104,6 +107,8 @@ class Chart(Generic[Settings, View, Result]):
     click: Callable[[Scene[Settings, View, Result], Pointer], Edit | None] | None = None
     grab: Callable[[Scene[Settings, View, Result], Pointer], Drag | None] | None = None
     """What a drag from here would do. Where it gives None, dragging pans."""
+    delete: Callable[[Scene[Settings, View, Result]], Edit | None] | None = None
+    """What the Delete key does."""
     steps: Callable[[Scene[Settings, View, Result]], int] | None = None
     """The length of its timeline. The view then needs a field `step: int = -1`."""
     hint: str = ""
@@ -126,6 +131,7 @@ class Listing(Generic[Settings, View, Result]):
     """What activating a row does."""
     hint: str = ""
     when: Callable[[Result], object] = _always
+    listed: Callable[[Result], object] = _always
 
 
 AnyScene = Scene[Any, Any, Any]
@@ -180,6 +186,11 @@ class Study(Slot[Settings, View]):
     """What the user is offered while it has no instance to work on."""
     follow: Edit | None = None
     """Applied whenever instances come or go, for a study whose settings say which kind it reads."""
+    own_steps: Mapping[str, str] = field(default_factory=dict)
+    """The figures whose timeline is another field of the view than `step`, each with that field."""
+
+    def step_field(self, chart: str) -> str:
+        return self.own_steps.get(chart, "step")
 
     def kind_in(self, workspace: Workspace) -> Kind | None:
         return self.kind(workspace) if callable(self.kind) else self.kind
@@ -217,6 +228,15 @@ class Generator(Generic[Settings]):
 
 
 @dataclass(frozen=True)
+class Blank:
+    """An entry of "New…": a small instance that is open for editing."""
+
+    title: str
+    help: str
+    begin: Edit
+
+
+@dataclass(frozen=True)
 class Example:
     """A card of the gallery."""
 
@@ -227,7 +247,8 @@ class Example:
     panel: Panel
     build: Callable[[], Workspace]
     """Runs on a worker, and gives a workspace that shows a study."""
-    shows: tuple[str, ...] = ()
-    """The results of the lectures that can be seen in it."""
+    _: KW_ONLY
+    stepwise: bool = False
+    """Whether the window opens it at its first step. A command draws the step that `build` gives."""
     is_script: bool = False
     """Whether it is an algorithm such as a user would write."""

@@ -36,6 +36,8 @@ class Options(TypedDict, total=False):
     slider: Literal["linear", "log"]
     file: FromFile
     when: Callable[[Any], bool]
+    figures: tuple[str, ...]
+    needs: Callable[[Data], object]
     implied: Callable[[Any], Any]
     advanced: bool
     control: bool
@@ -71,6 +73,10 @@ class Setting:
     file: FromFile | None = None
     when: Callable[[Any], bool] | None = None
     """Given the study's settings, whether the control applies."""
+    figures: tuple[str, ...] = ()
+    """If it changes only some of the study's figures, its control shows only beside those."""
+    needs: Callable[[Data], object] | None = None
+    """Given the selected instance, whether the control has a use."""
     implied: Callable[[Any], Any] | None = None
     """Given them, what holds while it does not apply. Its flag may still say that."""
     advanced: bool = False
@@ -90,6 +96,9 @@ class Setting:
 
     def applies(self, settings: Any) -> bool:
         return self.when is None or self.when(settings)
+
+    def is_useful(self, figure: str, data: Data | None) -> bool:
+        return figure in (self.figures or [figure]) and bool(not self.needs or (data and self.needs(data)))
 
     def check(self, value: Any) -> None:
         if value is None and self.optional:

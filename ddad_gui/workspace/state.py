@@ -83,6 +83,10 @@ def leaks(instances: Collection[Instance]) -> list[str]:
     return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
 
 
+HANDMADE = "Made here"
+_EDITED = "; edited"
+
+
 @dataclass(frozen=True)
 class Split:
     holdout: float = setting(
@@ -218,6 +222,11 @@ class Workspace:
         marked = self.marked & {each.data.kind for each in kept}
         return replace(self, instances=kept, marked=marked)
 
+    def unused_name(self, name: str) -> str:
+        taken = {each.name for each in self.instances}
+        numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
+        return next(each for each in (name, *numbered) if each not in taken)
+
     def selecting(self, instance_id: int) -> "Workspace":
         chosen = {each.data.kind: each.id for each in self.instances if each.id == instance_id}
         return replace(self, selection={**self.selection, **chosen})
@@ -226,6 +235,16 @@ class Workspace:
         """With other fields, such as `data`, on one instance."""
         edited = (replace(each, **changes) if each.id == instance_id else each for each in self.instances)
         return replace(self, instances=tuple(edited))
+
+    def reworking(self, kind: Kind, change: Callable[[Any], Data]) -> "Workspace":
+        """With the selected instance's data changed by hand, which its description then says."""
+        instance = self.selected(kind)
+        assert instance
+        data, described = change(instance.data), instance.description.removesuffix(_EDITED)
+        if data.digest == instance.data.digest:
+            return self
+        described += _EDITED * (described != HANDMADE)
+        return self.editing(instance.id, data=data, description=described, changes=())
 
     def marking(self, ids: Collection[int], test: bool) -> "Workspace":
         instances = tuple(

@@ -81,12 +81,14 @@ def solve_with(
     prediction: Duals | None,
     augment_all: Callable[[NormalisedCosts, Start, Work], int],
     work: Work,
+    from_zero: bool = False,
 ) -> Solution:
     """Start, let `augment_all` finish the matching and count its scans, then certify the answer."""
     scans = 0
     # A prediction that dwarfs the optimal duals can round their digits away. The cold start cannot.
-    for attempt in (None,) if prediction is None else (prediction, None):
-        start = begin(problem, attempt, work)
+    first_try = [] if prediction is None and not from_zero else [(prediction, from_zero)]
+    for predicted, at_zero in [*first_try, (None, False)]:
+        start = begin(problem, predicted, work, at_zero)
         scans += augment_all(problem, start, work)
         if solution := _certified(problem, start.state, scans, work):
             return solution

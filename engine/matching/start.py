@@ -23,13 +23,14 @@ class Start:
     origin: Origin
 
 
-def begin(problem: NormalisedCosts, prediction: Duals | None, work: Work) -> Start:
+def begin(problem: NormalisedCosts, prediction: Duals | None, work: Work, from_zero: bool = False) -> Start:
+    """With `from_zero`, a square's columns start at 0 too, as a rectangle's always do."""
     graph = problem.graph
     height, width = graph.shape
     origin: Origin = "cold"
     if prediction is not None and np.isfinite(prediction.vector).any():
         origin, shift, column_duals = _repair(problem, prediction, work)
-    elif height == width:
+    elif height == width and not from_zero:
         shift, column_duals = problem.base, _finite(graph.column_minima(np.zeros(height, graph.kind), work))
     else:
         shift, column_duals = 0.0, np.zeros(width, graph.kind)

@@ -255,14 +255,22 @@ class _Recorder:
 
 
 def record(
-    costs: CostsLike, start: Duals | ArrayLike | None = None, *, maximize: bool = False, work: Work = INLINE
+    costs: CostsLike,
+    start: Duals | ArrayLike | None = None,
+    *,
+    maximize: bool = False,
+    from_zero: bool = False,
+    work: Work = INLINE,
 ) -> Recording:
-    """Run the solver as `solve` does, and keep its steps. An infeasible run ends on a Hall violator."""
+    """Run the solver as `solve` does, and keep its steps. An infeasible run ends on a Hall violator.
+
+    With `from_zero` a cold run starts as the textbook's does, with the columns' duals at 0.
+    """
     problem = normalise(as_costs(costs), maximize, work)
     prediction, recorder = as_prediction(start, problem), _Recorder()
     solution = violator = None
     try:
-        solution = solve_with(problem, prediction, recorder, work)
+        solution = solve_with(problem, prediction, recorder, work, from_zero)
     except Infeasible as infeasible:
         violator = infeasible.violator
     if recorder.start.origin == "cold":

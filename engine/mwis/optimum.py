@@ -7,9 +7,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from fractions import Fraction
+from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
+
+import numpy as np
 
 from engine.instances import Graph
 from engine.mwis.graphs import whole_weights
@@ -19,6 +23,9 @@ from engine.work import INLINE, THREADS, Work
 SECONDS = 10.0
 MOST_EDGES = 200_000
 """HiGHS is not tried on more, since it overruns its time limit while it sets such a problem up."""
+
+SMALL = 24
+"""A graph of so many vertices is solved by branching, in less time than HiGHS takes to start."""
 
 _LARGEST_COST = 1e7
 _GRAPHS_A_PROCESS = 8
@@ -46,7 +53,7 @@ def optima(graphs: Sequence[Graph], seconds: float = SECONDS, work: Work = INLIN
     >>> [best.found.weight for best in optima([Graph.from_edges([3, 2], [])])]
     [5.0]
     """
-    answers = {graph: _untried(graph) for graph in graphs}
+    answers = {graph: (_by_branching if graph.vertex_count <= SMALL else _untried)(graph) for graph in graphs}
     hard = [
         graph for graph, answer in answers.items() if not answer.proven and graph.edge_count <= MOST_EDGES
     ]
@@ -57,6 +64,26 @@ def optima(graphs: Sequence[Graph], seconds: float = SECONDS, work: Work = INLIN
         answers.update(zip(batches[index], solved, strict=True))
         work.report(done / len(batches), "Finding the optimum")
     return [answers[graph] for graph in graphs]
+
+
+def _by_branching(graph: Graph) -> Optimum:
+    weights = list(map(Fraction, graph.weights.tolist()))
+    closed = [
+        sum(1 << other for other in [vertex, *graph.neighbours[start:end].tolist()])
+        for vertex, (start, end) in enumerate(pairwise(graph.starts))
+    ]
+
+    @cache
+    def best(left: int) -> tuple[Fraction, tuple[int, ...]]:
+        """The heaviest set among the vertices whose bits are set."""
+        if not left:
+            return Fraction(0), ()
+        vertex = left.bit_length() - 1
+        weight, chosen = best(left & ~closed[vertex])
+        return max(best(left ^ 1 << vertex), (weight + weights[vertex], (*chosen, vertex)))
+
+    found = IndependentSet.of(graph, np.array(best((1 << graph.vertex_count) - 1)[1], np.int64))
+    return Optimum(found, found.weight)
 
 
 def _untried(graph: Graph) -> Optimum:

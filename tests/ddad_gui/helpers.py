@@ -67,7 +67,7 @@ class User:
         self.settle()
 
     def example(self, name):
-        self.window.projects.open_example(next(each for each in EXAMPLES if each.name == name))
+        self.window.open_example(next(each for each in EXAMPLES if each.name == name))
         self.settle()
 
     def show(self, study, chart=None):

@@ -1,5 +1,6 @@
 """Each mark as matplotlib artists."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, cast
@@ -35,6 +36,7 @@ from ddad_gui.figure.model import Plot
 from ddad_gui.figure.paper.fonts import MONO
 from ddad_gui.figure.placing import (
     SYMBOLS,
+    PlacedText,
     Viewport,
     arrow_parts,
     placed_texts,
@@ -51,9 +53,13 @@ def _font(size: float, bold: bool, mono: bool) -> FontProperties:
     return FontProperties(family=families, weight="bold" if bold else "normal", size=size)
 
 
-@lru_cache(maxsize=4096)
 def text_width(text: str, bold: bool = False, mono: bool = False) -> float:
     """In type of size 1."""
+    return _width_in(rcParams["font.family"][0], text, bold, mono)
+
+
+@lru_cache(maxsize=4096)
+def _width_in(family: str, text: str, bold: bool, mono: bool) -> float:
     return float(text_to_path.get_text_width_height_descent(text, _font(100, bold, mono), False)[0]) / 100
 
 
@@ -100,7 +106,7 @@ class Pen:
         )
 
     def draw(self, axes: Axes, plot: Plot, mark: Mark, window: Viewport, order: int) -> None:
-        """The axes have their final place and range, which `window` describes."""
+        """The axes have their final place and range, which `window` describes. A Text goes to `write`."""
         match mark:
             case Line():
                 axes.plot(*places(mark), **self.stroke(mark), solid_capstyle="butt", zorder=order)
@@ -123,8 +129,6 @@ class Pen:
                 self._polygons(axes, mark, order)
             case Image():
                 self._image(axes, plot, mark, order)
-            case Text():
-                self._texts(axes, plot, mark, window, order)
             case Formulas():
                 font = typeset.font(mark.bold)
                 font.set_size(mark.height * abs(window.scale[1]) * self.unit)
@@ -177,8 +181,12 @@ class Pen:
             )
         )
 
-    def _texts(self, axes: Axes, plot: Plot, mark: Text, window: Viewport, order: int) -> None:
-        size, boxes = placed_texts(plot, mark, window, lambda text: text_width(text, mark.bold, mark.mono))
+    def write(
+        self, axes: Axes, plot: Plot, mark: Text, window: Viewport, order: int, earlier: Sequence[PlacedText]
+    ) -> list[PlacedText]:
+        size, boxes = placed_texts(
+            plot, mark, window, lambda text: text_width(text, mark.bold, mark.mono), earlier
+        )
         patch = {
             "boxstyle": "round,pad=0.15",
             "facecolor": self.theme[Role.PAPER],
@@ -197,6 +205,7 @@ class Pen:
                 clip_on=True,
                 zorder=order,
             )
+        return boxes
 
 
 def _in_data(plot: Plot, window: Viewport, pixels: Floats) -> Floats:

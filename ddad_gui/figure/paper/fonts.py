@@ -11,7 +11,7 @@ from ddad_gui.figure.marks import Text
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import wording
 
-SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
+SANS, SERIF, MONO = "DejaVu Sans", "STIXGeneral", "DejaVu Sans Mono"
 """They come with matplotlib, so a page in their letters is the same on every machine."""
 
 _PLACEHOLDERS = "Last Resort"
@@ -47,9 +47,10 @@ def _letters(figure: Figure) -> list[str]:
     return sorted(set("".join(_texts(figure))))
 
 
-def families(figure: Figure) -> list[str]:
+def families(figure: Figure, serif: bool) -> list[str]:
     """In the order in which a letter is looked for. Call it holding the matplotlib lock."""
-    return list(dict.fromkeys(filter(None, (SANS, *map(_family_with, _letters(figure))))))
+    own = (SERIF, "DejaVu Serif", SANS) if serif else (SANS,)
+    return list(dict.fromkeys(filter(None, (*own, *map(_family_with, _letters(figure))))))
 
 
 def lacking(figure: Figure) -> set[str]:

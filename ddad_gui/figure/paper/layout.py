@@ -1,6 +1,6 @@
 """A figure laid out afresh for a page of a given size."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +12,23 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure as Sheet
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from ddad_gui.figure.marks import BASE_TYPE_PIXELS
+from ddad_gui.figure.arranging import stacked
+from ddad_gui.figure.marks import BASE_TYPE_PIXELS, Mark, Text
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.figure.paper.artists import Pen, text_width
-from ddad_gui.figure.placing import Viewport
+from ddad_gui.figure.placing import PlacedText, Viewport
 from ddad_gui.figure.theme import Role, Theme
 from ddad_gui.figure.ticks import ticks
 from ddad_gui.workspace.state import Box
 
 _POINTS_PER_INCH = 72
 _CM_PER_INCH = 2.54
+_NARROW = 42
+"""A page of fewer type sizes across has no room for two plots side by side."""
+_STACKED_SHAPE = 0.6
+"""A stacked plot's height over the page's width."""
+_LINE_HEIGHT = 1.32
 
 
 def style(theme: Theme, size: float, families: list[str]) -> dict[str, Any]:
@@ -76,20 +82,33 @@ def laid_out(
     theme: Theme,
     pixels: float = 0,
     kind: type[Sheet] = Sheet,
+    among: Sequence[Figure] = (),
 ) -> Sheet:
-    """Call it under `style`, holding the matplotlib lock. `pixels` is its size if it will be a PNG."""
-    inches = np.array(setup.centimetres) / _CM_PER_INCH
-    sheet = kind(tuple(inches), dpi=_POINTS_PER_INCH)
+    """Call it under `style`, holding the matplotlib lock. `pixels` is its size if it will be a PNG.
+
+    `among` are the frames of an animation. All get the same room for their words, so the plots keep still.
+    """
+    room = np.array(setup.centimetres) / _CM_PER_INCH * _POINTS_PER_INCH / setup.points
+    frames_in_all = among or [figure]
+    depth = max(sum(_LINE_HEIGHT * size for _, size, _ in _headline(each, room[0])) for each in frames_in_all)
+    legend = {label: mark for each in frames_in_all for label, mark in each.legend.items()}
+    legend_columns = _legend_columns(list(legend), room[0])
+    if room[0] < _NARROW and figure.plots and (setup.height is None or room[1] > 1.2 * room[0]):
+        figure = stacked(figure)
+        needed = _STACKED_SHAPE * room[0] * sum(figure.shares[0])
+        words = depth + 1.2 * -(-len(legend) // legend_columns) + 1
+        room[1] = room[1] if setup.height else max(room[1], np.ceil(needed + words))
+    sheet = kind(tuple(room * setup.points / _POINTS_PER_INCH), dpi=_POINTS_PER_INCH)
     FigureCanvasAgg(sheet)
     pen = Pen(theme, setup.points / BASE_TYPE_PIXELS, pixels)
-    room = inches * _POINTS_PER_INCH / setup.points
-    top = _write_headline(sheet, figure, room, setup.points, theme)
+    _write_headline(sheet, figure, room, setup.points, theme)
+    top = float(max(1 - (depth + 0.7) / room[1], 0.3)) if depth else 1.0
     if not figure.plots:
         return sheet
     pad = setup.points * 0.4 / _POINTS_PER_INCH
     engine = ConstrainedLayoutEngine(rect=(0, 0, 1, top), w_pad=pad, h_pad=pad, wspace=0.03, hspace=0.03)
     sheet.set_layout_engine(engine)
-    _add_legend(sheet, figure, pen, room[0])
+    _add_legend(sheet, legend, pen, legend_columns)
 
     heights, widths = figure.shares
     grid = sheet.add_gridspec(len(heights), len(widths), height_ratios=heights, width_ratios=widths)
@@ -113,39 +132,46 @@ def laid_out(
         width, height = np.divide(axes.bbox.size, pen.unit).tolist()
         (left, right), (bottom, top) = plot.x.forward(axes.get_xlim()), plot.y.forward(axes.get_ylim())
         window = Viewport(left, right, bottom, top, width, height)
+        written: list[PlacedText] = []
         for order, mark in enumerate(plot.layers.values(), 1):
-            pen.draw(axes, plot, mark, window, order)
+            if isinstance(mark, Text):
+                written += pen.write(axes, plot, mark, window, order, written)
+            else:
+                pen.draw(axes, plot, mark, window, order)
     return sheet
 
 
-def _write_headline(sheet: Sheet, figure: Figure, room: np.ndarray, points: float, theme: Theme) -> float:
-    """Returns the share of the height that is left."""
+def _headline(figure: Figure, width: float) -> list[tuple[str, float, bool]]:
+    """The lines of the headline and the caption, each with its size and whether it is bold."""
+    parts = (figure.headline, 1.05, True), (figure.caption, 0.92, False)
+    return [
+        (line, size, bold) for text, size, bold in parts for line in wrapped(text, (width - 1.2) / size, bold)
+    ]
+
+
+def _write_headline(sheet: Sheet, figure: Figure, room: np.ndarray, points: float, theme: Theme) -> None:
     depth = 0.2
-    for text, size, bold, role in (
-        (figure.headline, 1.05, True, Role.INK),
-        (figure.caption, 0.92, False, Role.MUTED),
-    ):
-        for line in wrapped(text, (room[0] - 1.2) / size, bold):
-            depth += size * 1.32
-            weight = "bold" if bold else "normal"
-            sheet.text(
-                0.5 / room[0], 1 - depth / room[1], line, size=points * size, weight=weight, color=theme[role]
-            )
-    return float(max(1 - (depth + 0.5) / room[1], 0.3)) if figure.headline or figure.caption else 1.0
+    for line, size, bold in _headline(figure, room[0]):
+        depth += size * _LINE_HEIGHT
+        weight, colour = ("bold", theme[Role.INK]) if bold else ("normal", theme[Role.MUTED])
+        sheet.text(0.5 / room[0], 1 - depth / room[1], line, size=points * size, weight=weight, color=colour)
 
 
-def _add_legend(sheet: Sheet, figure: Figure, pen: Pen, room: float) -> None:
-    entries = figure.legend
-    if not entries:
-        return
-    widths = np.array([0.9 * (text_width(label) + 3.6) for label in entries])
+def _legend_columns(labels: Sequence[str], room: float) -> int:
+    """The fewest that make the fewest rows."""
+    widths = np.array([0.9 * (text_width(label) + 3.6) for label in labels] or [0])
 
     def fits(columns: int) -> bool:
         return bool(sum(part.max() for part in np.array_split(widths, columns)) <= room)
 
     most = next((columns for columns in range(len(widths), 1, -1) if fits(columns)), 1)
     rows = -(-len(widths) // most)
-    columns = next(each for each in range(-(-len(widths) // rows), most + 1) if each == most or fits(each))
+    return next(each for each in range(-(-len(widths) // rows), most + 1) if each == most or fits(each))
+
+
+def _add_legend(sheet: Sheet, entries: Mapping[str, Mark], pen: Pen, columns: int) -> None:
+    if not entries:
+        return
     sheet.legend(
         [pen.legend_key(mark) for mark in entries.values()],
         list(entries),

@@ -1,22 +1,27 @@
-"""Figures as the bytes of PDF, SVG and PNG files. The same figure always gives the same bytes."""
+"""Figures as the bytes of PDF, SVG, PNG and GIF files. The same figure always gives the same bytes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure as Sheet
+from PIL import Image, ImageOps
 
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import PageSetup, reworded
 from ddad_gui.figure.paper.fonts import families, lacking
 from ddad_gui.figure.paper.layout import laid_out, style
-from ddad_gui.figure.theme import DARK, LIGHT
+from ddad_gui.figure.theme import DARK, LIGHT, Role
 from ddad_gui.figure.typeset import own_matplotlib
 from ddad_gui.workspace.state import Box
+from engine.work import Work
 
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 _VECTOR_DPI = 72
+_ANIMATION_PIXELS = 1280
+_STEP_MS, _LAST_STEP_MS, _ANIMATION_MS = 1400, 3500, 30_000
 
 
 @contextmanager
@@ -27,15 +32,16 @@ def sheet_of(
     missing: set[str],
     pixels: float = 0,
     kind: type[Sheet] = Sheet,
+    among: Sequence[Figure] = (),
 ) -> Iterator[Sheet]:
     """It adds to `missing` the letters that no font has."""
     theme = DARK if setup.dark else LIGHT
     figure = reworded(figure, setup)
     with own_matplotlib():
-        settings = style(theme, setup.points, families(figure))
+        settings = style(theme, setup.points, families(figure, setup.serif))
         missing |= lacking(figure)
     with own_matplotlib(settings):
-        yield laid_out(figure, zoom if setup.zoom else {}, setup, theme, pixels, kind)
+        yield laid_out(figure, zoom if setup.zoom else {}, setup, theme, pixels, kind, among)
 
 
 def save(
@@ -47,6 +53,30 @@ def save(
     dpi, pixels = (setup.dpi, setup.pixels[0] * setup.pixels[1]) if suffix == "png" else (_VECTOR_DPI, 0)
     with sheet_of(figure, zoom, setup, missing, pixels) as sheet:
         sheet.savefig(stream, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
+    return missing
+
+
+def save_animation(
+    figures: Sequence[Figure], zoom: Mapping[str, Box], setup: PageSetup, stream: BinaryIO, work: Work
+) -> set[str]:
+    """A GIF that loops, and rests on the last figure. Returns the letters that no font has."""
+    missing: set[str] = set()
+    dpi = setup.dpi * min(_ANIMATION_PIXELS / max(setup.pixels), 1)
+    among, pictures = [reworded(figure, setup) for figure in figures], []
+    for done, figure in enumerate(figures):
+        work.report(done / len(figures), f"Frame {done + 1} of {len(figures)}")
+        raw = io.BytesIO()
+        with sheet_of(figure, zoom, setup, missing, _ANIMATION_PIXELS**2, among=among) as sheet:
+            sheet.savefig(raw, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
+        pictures.append(Image.open(raw).convert("RGB"))
+    # A step that has fewer plots may come out lower on a narrow page.
+    size, paper = max(picture.size for picture in pictures), (DARK if setup.dark else LIGHT)[Role.PAPER]
+    first, *rest = (
+        ImageOps.pad(picture, size, color=paper, centering=(0, 0)).quantize(method=Image.Quantize.MAXCOVERAGE)
+        for picture in pictures
+    )
+    durations = [min(_STEP_MS, _ANIMATION_MS // len(pictures))] * len(rest) + [_LAST_STEP_MS]
+    first.save(stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return missing
 
 

@@ -1,7 +1,7 @@
 """The study of one pair, put together."""
 
 from ddad_gui.figure.data import csv_text
-from ddad_gui.studies.alignment import columns, paths, report, short, trust
+from ddad_gui.studies.alignment import census, columns, paths, report, table, trust
 from ddad_gui.studies.alignment.result import run
 from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_COLUMNS, SAVE_FASTA, SAVE_STOCKHOLM
 from ddad_gui.studies.explorer import cursor
@@ -16,15 +16,15 @@ BEHAVIOUR = Behaviour(
         space_chart("regions", "Regions", lambda space: space.axes),
         SLICE,
         Chart("alignment", "Alignment", columns.figure, hover=columns.hover, steps=columns.pages),
-        space_chart("path", "Dot plot", lambda space: not short.fits(space), paths.BESIDE),
+        space_chart("path", "Dot plot", lambda space: not table.fits(space), paths.BESIDE),
         Chart(
             "stability",
             "Stability",
             trust.figure,
             when=lambda space: space.instance.reference_pairs and space.axes and space.partition.finished,
         ),
-        short.TABLE,
-        short.CENSUS,
+        table.TABLE,
+        census.CENSUS,
         parts_table("list", "List"),
     ),
     report.inspect,

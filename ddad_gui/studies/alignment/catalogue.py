@@ -4,15 +4,22 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ddad_gui.studies.alignment.settings import ALIGN, TUNE
+from ddad_gui.studies.alignment.words import BLANK, pair_of
 from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Instance, Workspace
-from engine.errors import InputError
 from engine.instances import Sequences
-from engine.words import shortened
 from engine.work import INLINE, Work
 
+__all__ = ["BLANK", "EXAMPLES", "GENERATORS", "STUDIES"]
+
 _ALPHABETS = {"protein": "protein", "dna": "DNA", "rna": "RNA"}
+_GLOBINS = {
+    "haemoglobin α": "MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMFLSFPTTKTYFPHFDLSHGSAQVKGHGKKVADALTNAVAHVDDMPNALSA"
+    "LSDLHAHKLRVDPVNFKLLSHCLLVTLAAHLPAEFTPAVHASLDKFLASVSTVLTSKYR",
+    "myoglobin": "MGLSDGEWQLVLNVWGKVEADIPGHGQEVLIRLFKGHPETLEKFDKFKHLKSEDEMKASEDLKKHGATVLTALGGILKKKGHHEAEI"
+    "KPLAQSHATKHKIPVKYLEFISECIIQVLQSKHPGDFGADAQGAMNKALELFRKDMASNYKELGFQG",
+}
 
 
 @dataclass(frozen=True)
@@ -37,12 +44,6 @@ class Evolution:
     seed: int = setting(0, "Seed", "The same seed makes the same families.", minimum=0)
 
 
-@dataclass(frozen=True)
-class Typed:
-    first: str = setting("HEAGAWGHEE", "First", "Letters only. Up to 16 show the whole table.")
-    second: str = setting("PAWHEAE", "Second", "Letters only. Up to 16 show the whole table.")
-
-
 def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
     from engine.alignment.evolution import evolve
 
@@ -65,17 +66,19 @@ def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
     return made
 
 
-def _typed(settings: Typed, work: Work = INLINE) -> list[Instance]:
-    rows = tuple("".join(text.split()).upper() for text in (settings.first, settings.second))
-    if not all(row.isascii() and row.isalpha() for row in rows):
-        raise InputError("Each sequence must be one or more of the letters A to Z.")
-    name = " and ".join(shortened(row, 12) for row in rows)
-    return [Instance(name, Sequences(("first", "second"), rows), "Typed in")]
+def _words(first: str, second: str, point: tuple[float, float]) -> Workspace:
+    workspace = Workspace().adding([Instance("two words", pair_of(first, second), "A made-up example")])
+    return workspace.with_settings(ALIGN, model="edit").with_view(ALIGN, point=point)
 
 
 def _edit_pair() -> Workspace:
-    workspace = Workspace().adding(_typed(Typed("GATTACAGTC", "CTGATCGTAA")))
-    return workspace.with_settings(ALIGN, model="edit").with_view(ALIGN, point=(1.0, 0.7))
+    return _words("GATTACAGTC", "CTGATCGTAA", (0.8, 0.55))
+
+
+def _globins() -> Workspace:
+    pair = Sequences((*_GLOBINS,), (*_GLOBINS.values(),))
+    credit = "Human. From UniProt (P69905 and P02144), CC BY 4.0"
+    return Workspace().adding([Instance("two globins", pair, credit)]).showing(ALIGN)
 
 
 def _families(evolution: Evolution) -> Workspace:
@@ -103,7 +106,6 @@ GENERATORS: tuple[Generator[Any], ...] = (
         Evolution,
         _evolved,
     ),
-    Generator("Two typed sequences", "A pair of your own, with no reference.", "sequences", Typed, _typed),
 )
 EXAMPLES: tuple[Example, ...] = (
     Example(
@@ -112,14 +114,21 @@ EXAMPLES: tuple[Example, ...] = (
         "For two simulated proteins, the penalties fall into over a hundred exact regions.",
         "Parameter space",
         lambda: Workspace().adding(_evolved(Evolution(1, length=160, divergence=1.8, seed=2))).showing(ALIGN),
-        ("Piecewise lecture, Theorem 3",),
+    ),
+    Example(
+        "globins",
+        "Two real proteins",
+        "Haemoglobin and myoglobin are distant cousins. Each region of gap costs aligns them in its own way.",
+        "Parameter space",
+        _globins,
     ),
     Example(
         "alignment-table",
         "The table behind edit distance",
-        "Each cell keeps the cheapest of three cases, and the arrows lead back along an optimal alignment.",
+        "Align BARN with BRAIN. A mismatch and a space each cost 1, and each cell takes the cheapest way in.",
         "Parameter space",
-        lambda: _edit_pair().showing(ALIGN, "table"),
+        lambda: _words("BARN", "BRAIN", (1.0, 1.0)).showing(ALIGN, "table"),
+        stepwise=True,
     ),
     Example(
         "alignment-census",
@@ -127,20 +136,18 @@ EXAMPLES: tuple[Example, ...] = (
         "Two strings of ten letters have 8,097,453 alignments, but only those on the hull are ever optimal.",
         "Parameter space",
         lambda: _edit_pair().showing(ALIGN, "census"),
-        ("Piecewise lecture, Lemma 2",),
     ),
     Example(
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Each two alignments tie along a line, and a point's sides of those lines fix its alignment.",
+        "Two alignments cost the same along a line. Between such lines the best alignment stays the same.",
         "Parameter space",
-        lambda: Workspace().adding(_typed(Typed())).with_view(ALIGN, boundaries=True).showing(ALIGN),
-        ("Piecewise lecture, Definition 1", "Piecewise lecture, Theorem 3"),
+        lambda: _edit_pair().with_view(ALIGN, boundaries=True).showing(ALIGN),
     ),
     Example(
         "alignment-tuning",
         "Gap penalties tuned on protein families",
-        "On simulated families with many short gaps, tuned penalties beat BLAST's on the families held out.",
+        "On simulated families with many short gaps, tuned penalties beat BLAST's on unseen families.",
         "Parameter space",
         lambda: _families(Evolution(30, length=80, divergence=0.8, gap_rate=0.2, gap_length=1.5, seed=1)),
     ),

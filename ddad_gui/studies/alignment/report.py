@@ -3,14 +3,14 @@
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import setup, trust, wording
+from ddad_gui.studies.alignment import setup, table, trust, wording
 from ddad_gui.studies.alignment.columns import columns_of
 from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_COLUMNS, SAVE_FASTA, SAVE_STOCKHOLM
 from ddad_gui.studies.alignment.space import PairScene, PairSpace, fraction_text, holds
 from ddad_gui.studies.alignment.trust import rivals
 from ddad_gui.studies.blocks import Block, Button, Code, Copy, Facts, Heading, Note
 from ddad_gui.studies.explorer import cursor
-from ddad_gui.studies.explorer.report import cursor_blocks, piece_lines
+from ddad_gui.studies.explorer.report import cursor_blocks, cursor_entries, piece_lines
 from engine.alignment import Alignment, writing
 from engine.words import capital, number
 
@@ -20,19 +20,21 @@ _TERMINAL_WIDTH, _TERMINAL_COLUMNS = 80, 700
 
 def inspect(scene: PairScene) -> list[Block]:
     space = scene.result
-    return [
+    if scene.chart == "table" and not table.is_complete(scene):
+        return cursor_entries(scene)
+    blocks: list[Block] = [
         *cursor_blocks(scene),
         Facts([(capital(wording.score_name(space)), number(wording.score(scene), 8))]),
         *_rival_blocks(scene),
         *_alignment_blocks(scene),
-        Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(cursor.outcome(scene))),
-        SAVE_FASTA,
-        SAVE_CLUSTAL,
-        SAVE_STOCKHOLM,
-        SAVE_COLUMNS,
-        *_region_blocks(scene),
-        *setup.command_blocks(space.family, _for_tool(scene), [space.instance]),
     ]
+    if scene.chart in ("alignment", "stability"):
+        copy = Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(cursor.outcome(scene)))
+        blocks += [copy, SAVE_FASTA, SAVE_CLUSTAL, SAVE_STOCKHOLM, SAVE_COLUMNS]
+    # Two short words are for teaching, and need no command until the alignment itself is on show.
+    if scene.chart == "alignment" or not table.fits(space):
+        blocks += setup.command_blocks(space.family, _for_tool(scene), [space.instance])
+    return blocks + (_region_blocks(scene) if scene.chart in ("regions", "list") else [])
 
 
 def _for_tool(scene: PairScene) -> tuple[float, ...]:

@@ -21,11 +21,11 @@ _SLOW = (
 )
 
 
-def _pair_notices(pair: Pair) -> Iterator[str]:
+def _pair_notices(pair: Pair, scored: bool) -> Iterator[str]:
     if pair.first == pair.second:
         yield "These two sequences are identical."
     first, second = (looks_nucleotide([sequence]) for sequence in (pair.first, pair.second))
-    if first != second:
+    if scored and first != second:
         yield f"{pair.names[first]} looks like a protein, and {pair.names[second]} like DNA or RNA."
 
 
@@ -35,7 +35,7 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairSpace:
     nucleotide = looks_nucleotide((pair.first, pair.second))
     family = setup.family_for(settings, nucleotide)
     notices = (
-        *_pair_notices(pair),
+        *_pair_notices(pair, settings.affine),
         *setup.setting_notices(settings, family.scoring, nucleotide),
         *family.scoring.notices([pair]),
     )

@@ -13,6 +13,7 @@ from engine.instances import Data, Sequences
 from engine.partition.family import Point
 
 TOOLS = {"biopython": "Biopython", "needle": "EMBOSS needle", "water": "EMBOSS water", "parasail": "parasail"}
+LONGEST_WORD = 16
 NO_MATRIX = "none"
 MATRICES = (
     *("BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM80", "BLOSUM90", "PAM30", "PAM70", "PAM250", "BLASTP"),
@@ -49,6 +50,15 @@ def _sequence_names(data: Data) -> dict[int, str]:
     return {number: f"{number}  {name}" for number, name in enumerate(names, 1)}
 
 
+def is_word_pair(data: Data) -> bool:
+    rows = data.rows if isinstance(data, Sequences) and not data.aligned else ()
+    return len(rows) == 2 and max(map(len, rows)) <= LONGEST_WORD
+
+
+def _has_more_than_two(data: Data) -> bool:
+    return len(_sequence_names(data)) != 2
+
+
 @dataclass(frozen=True)
 class AlignSettings:
     first: int = setting(
@@ -57,16 +67,24 @@ class AlignSettings:
         "The first sequence, counting from 1.",
         minimum=1,
         choices=_sequence_names,
+        needs=_has_more_than_two,
         per_instance=True,
     )
     second: int = setting(
-        2, "Second", "The second sequence.", minimum=1, choices=_sequence_names, per_instance=True
+        2,
+        "Second",
+        "The second sequence.",
+        minimum=1,
+        choices=_sequence_names,
+        needs=_has_more_than_two,
+        per_instance=True,
     )
     model: Literal["affine", "edit"] = setting(
         "affine",
         "Model",
         "Affine maximises the pairs' scores − open·gaps − extend·spaces. Edit minimises "
         "ρ₁·mismatches + ρ₂·spaces, and is always global.",
+        choices={"affine": "Scores and gaps", "edit": "Edit costs"},
     )
     tool: Literal["biopython", "needle", "water", "parasail"] = setting(
         "biopython",
@@ -74,6 +92,7 @@ class AlignSettings:
         "The aligner that will use the weights. It sets the modes on offer, the default to beat and the "
         "command that is printed.",
         choices=TOOLS,
+        advanced=True,
     )
     needle_mode: Literal["ends-free", "global"] = setting(
         "ends-free",
@@ -211,15 +230,21 @@ class AlignSettings:
 
 @dataclass(frozen=True)
 class AlignView:
+    editing: bool = setting(
+        False, "Edit the words", "Type two words of your own.", needs=is_word_pair, flag="", per_instance=True
+    )
     colour: Literal["accuracy", "matches", "mismatches", "matrix", "gaps", "spaces"] | None = setting(
         None,
         "Colour by",
         "What the regions' colours show. By default it is the accuracy, where there is a reference.",
+        figures=("regions", "slice", "path"),
+        advanced=True,
     )
     boundaries: bool = setting(
         False,
         "Show boundaries",
         "Draw the line on which each two regions' alignments tie, also where it is hidden inside a region.",
+        figures=("regions", "slice", "path"),
     )
     line: tuple[float, float, float, float] | None = setting(
         None, "Slice", "The slice's two ends: x and y of the first, then of the second.", control=False
@@ -232,6 +257,8 @@ class AlignView:
     """The point at which the co-optimals of a long pair were asked for."""
     step: int = 0
     """The page of the alignment."""
+    filled: int = -1
+    """The step of the table."""
 
 
 @dataclass(frozen=True)
@@ -275,6 +302,7 @@ ALIGN = Study(
     kind="sequences",
     command="align",
     outputs=(SAVE_FASTA, SAVE_CLUSTAL, SAVE_STOCKHOLM, SAVE_COLUMNS),
+    own_steps={"table": "filled"},
 )
 TUNE = Study(
     "align-tune",

@@ -91,7 +91,6 @@ EXAMPLES: tuple[Example, ...] = (
         "Greedy MWIS on 100 vertices has 24 million boundaries, yet it can shatter no more than 29 graphs.",
         "Sample complexity",
         lambda: _calculating("growth"),
-        ("Piecewise lecture, Theorem 1", "Piecewise lecture, Theorem 2"),
     ),
     Example(
         "bounds-alignment",
@@ -99,7 +98,6 @@ EXAMPLES: tuple[Example, ...] = (
         "Pairs of 300 letters have some 10²²⁸ alignments, but only its logarithm enters the sample size.",
         "Sample complexity",
         lambda: _calculating("working", algorithm="alignment", first_length=300, second_length=300),
-        ("Piecewise lecture, Theorem 1", "Piecewise lecture, Theorem 3"),
     ),
     Example(
         "bounds-duals",
@@ -107,7 +105,6 @@ EXAMPLES: tuple[Example, ...] = (
         "To learn ten duals, the pseudo-dimension asks for over 1,000 times as much data as online-to-batch.",
         "Sample complexity",
         lambda: _calculating("gap", algorithm="duals", epsilon=1.0),
-        ("Duals lecture, Theorem 1",),
     ),
     Example(
         "proof-counting",
@@ -115,7 +112,6 @@ EXAMPLES: tuple[Example, ...] = (
         "Stacked step functions cut α into a few cells, and no thresholds give more patterns than cells.",
         "Sample complexity",
         lambda: _random_graphs(12, 40).showing(PROOF),
-        ("Piecewise lecture, Definition 1", "Piecewise lecture, Lemma 1", "Piecewise lecture, Theorem 1"),
     ),
     Example(
         "proof-stars",
@@ -123,7 +119,6 @@ EXAMPLES: tuple[Example, ...] = (
         "Four graphs of stars show all 16 sign patterns, and each doubling of their size allows one more.",
         "Sample complexity",
         _shattered_stars,
-        ("Piecewise lecture, Theorem 2",),
     ),
     Example(
         "curve-loose",

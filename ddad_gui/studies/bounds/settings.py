@@ -30,7 +30,13 @@ def _only(*names: str) -> Callable[["CalculatorSettings"], bool]:
 
 def _delta() -> float:
     return setting(
-        0.05, "Risk δ", "The chance that a bound may fail.", minimum=1e-30, maximum=1, exclusive=True
+        0.05,
+        "Risk δ",
+        "The chance that a bound may fail.",
+        minimum=1e-30,
+        maximum=1,
+        exclusive=True,
+        advanced=True,
     )
 
 
@@ -93,6 +99,7 @@ class CalculatorSettings:
         "The largest degree, if it is known to be below n − 1.",
         minimum=0,
         unset="n − 1",
+        advanced=True,
         when=_only("mwis"),
     )
     first_length: int = setting(
@@ -148,6 +155,7 @@ class CalculatorSettings:
         maximum=_MOST_RANGE,
         exclusive=True,
         flag="--range",
+        advanced=True,
         when=_only("general", "mwis", "alignment"),
     )
     epsilon: float = setting(
@@ -163,6 +171,7 @@ class CalculatorSettings:
         "Units of ε",
         "Whether ε is in the units of the utility or loss, or is a share of its range H.",
         choices={"own": "The utility's", "share": "Shares of H"},
+        advanced=True,
     )
     delta: float = _delta()
     instances: int | None = setting(
@@ -172,6 +181,7 @@ class CalculatorSettings:
         minimum=1,
         maximum=1e30,
         unset="solve for it",
+        figures=("gap", "working"),
     )
 
 
@@ -212,10 +222,15 @@ def _follow(study: Study[Any, Any], families: Sequence[str], workspace: Workspac
 class ProofSettings:
     family: str = setting("mwis", "Class", "The algorithm whose dual functions are stacked.", choices=_TITLES)
     stacked: int = setting(
-        3, "Stack m", "How many instances to stack.", minimum=1, maximum=MOST_STACKED, slider="linear"
+        3, "Instances m", "How many instances to stack.", minimum=1, maximum=MOST_STACKED, slider="linear"
     )
     first: int = setting(
-        1, "Start at", "The place in the list of the first instance to stack.", minimum=1, per_instance=True
+        1,
+        "Start at",
+        "The place in the list of the first instance to stack.",
+        minimum=1,
+        advanced=True,
+        per_instance=True,
     )
     searched: int = setting(
         40,
@@ -261,7 +276,12 @@ class CurveSettings:
         "mwis", "Class", "What is tuned or learned.", choices={**_TITLES, DUALS: "ℓ₁ loss on duals"}
     )
     splits: int = setting(
-        30, "Splits", "How many seeded splits to measure at each size.", minimum=2, maximum=1000
+        30,
+        "Splits",
+        "How many seeded splits to measure at each size.",
+        minimum=2,
+        maximum=1000,
+        advanced=True,
     )
 
 

@@ -39,7 +39,7 @@ class Boundaries:
         if not len(self.lines):
             return "No boundary function crosses this range."
         size = count(len(self.lines), "boundary function")
-        return f"Dashed: its {size} in this range, hidden ones included. Their bits b fix the value."
+        return f"Dashed: its {size} in this range. Which side of each we are on fixes the value."
 
     def layers(self) -> dict[str, Mark]:
         if self.lines is None or not len(self.lines):

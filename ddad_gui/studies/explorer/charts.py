@@ -21,6 +21,8 @@ class SidePlot:
     hover: Callable[[AnyScene, Pointer], str | None] = lambda *_: None
     click: Callable[[AnyScene, Pointer], Edit | None] = lambda *_: None
     steps: Callable[[AnyScene], int] | None = None
+    grab: Callable[[AnyScene, Pointer], Drag | None] = lambda *_: None
+    delete: Callable[[AnyScene], Edit | None] | None = None
 
 
 _NO_SIDE = SidePlot(lambda _: None, lambda _, figure: figure)
@@ -91,7 +93,8 @@ def space_chart(
         ),
         hover=lambda scene, pointer: (_hover if ours(pointer) else side.hover)(scene, pointer),
         click=lambda scene, pointer: (_move if ours(pointer) else side.click)(scene, pointer),
-        grab=_grab,
+        grab=lambda scene, pointer: (_grab if ours(pointer) else side.grab)(scene, pointer),
+        delete=side.delete,
         steps=side.steps,
         hint="Click or drag to move the cursor. Shift-drag pans.",
         when=when,

@@ -30,12 +30,8 @@ def breakpoint_buttons(scene: SpaceScene, t: float) -> list[Block]:
     ]
 
 
-def cursor_blocks(scene: SpaceScene) -> list[Block]:
-    space, at = scene.result, cursor.cursor(scene)
-    measures = space.measures(cursor.outcome(scene))
-    facts = [(capital(name), measure_text(value)) for name, value in measures.items()]
-
-    axes = space.family.axes
+def cursor_entries(scene: SpaceScene) -> list[Block]:
+    space, at, axes = scene.result, cursor.cursor(scene), scene.result.family.axes
 
     def move(index: int, value: float) -> Edit:
         x, y, *_ = *retyped(axes, at.point, index, value), 0.0
@@ -45,10 +41,13 @@ def cursor_blocks(scene: SpaceScene) -> list[Block]:
         Entry(axis.name, "Move the cursor.", value, partial(move, index))
         for index, (axis, value) in enumerate(zip(axes, spoken(axes, at.point), strict=True))
     ]
-    blocks: list[Block] = [
-        Heading("At the cursor" + " (unfinished)" * (not space.partition.finished)),
-        *entries,
-    ]
+    return [Heading("At the cursor" + " (unfinished)" * (not space.partition.finished)), *entries]
+
+
+def cursor_blocks(scene: SpaceScene) -> list[Block]:
+    space, at, blocks = scene.result, cursor.cursor(scene), cursor_entries(scene)
+    measures = space.measures(cursor.outcome(scene))
+    facts = [(capital(name), measure_text(value)) for name, value in measures.items()]
     if at.on_track and (index := (on := cursor.track(scene)).steps.piece_at(at.t)) is not None:
         facts.append(
             (f"Piece {index + 1:,}", space.piece_text(on.axis.title, on.steps.partition.pieces[index]))

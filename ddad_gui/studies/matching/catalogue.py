@@ -4,10 +4,11 @@ from typing import Any
 
 from ddad_gui.studies.matching.examples import EXAMPLES
 from ddad_gui.studies.matching.generators import GENERATORS
+from ddad_gui.studies.matching.grid import BLANK
 from ddad_gui.studies.matching.settings import LEARN, MATCH
 from ddad_gui.studies.study import AnyStudy, Behaviour, Loader
 
-__all__ = ["EXAMPLES", "GENERATORS", "STUDIES"]
+__all__ = ["BLANK", "EXAMPLES", "GENERATORS", "STUDIES"]
 
 
 def _match() -> Behaviour[Any, Any, Any]:

@@ -55,12 +55,12 @@ _DESTINATIONS = {
 
 
 def _vans(name: str, minutes: Sequence[Sequence[float]]) -> Workspace:
-    costs = Costs.dense(minutes, _VANS, _STOPS)
+    costs = replace(Costs.dense(minutes, _VANS, _STOPS), headings=("van", "stop", "minutes"))
     return Workspace().adding([Instance(name, costs, "Made-up driving times")]).showing(MATCH)
 
 
 def _hungarian() -> Workspace:
-    return _vans("six vans", _MINUTES)
+    return _vans("six vans", _MINUTES).with_settings(MATCH, from_zero=True)
 
 
 def _repair() -> Workspace:
@@ -127,10 +127,10 @@ EXAMPLES = (
     Example(
         "hungarian-method",
         "The Hungarian method, step by step",
-        "Six vans, six stops: the duals climb until they add up to the cost of a matching.",
+        "The duals u + v may never exceed an edge's cost c. They climb until tight edges hold a matching.",
         "Matching",
         _hungarian,
-        ("Duals lecture, Definition 1",),
+        stepwise=True,
     ),
     Example(
         "repair",
@@ -138,6 +138,7 @@ EXAMPLES = (
         "One cost has dropped. Repairing the old duals takes less work than starting again.",
         "Matching",
         _repair,
+        stepwise=True,
     ),
     Example(
         "hall-violator",

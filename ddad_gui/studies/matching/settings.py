@@ -10,6 +10,7 @@ from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.settings import FromFile, setting
 from ddad_gui.workspace.state import Edit
+from engine.instances import Costs, Data
 from engine.words import count
 
 if TYPE_CHECKING:
@@ -59,6 +60,11 @@ def _describe_duals(stored: StoredDuals) -> str:
     return count(len(stored.rows) + len(stored.columns), "dual")
 
 
+def fits_grid(data: Data) -> bool:
+    return isinstance(data, Costs) and max(data.shape) <= LARGEST_TYPED and data.capacities is None
+
+
+LARGEST_TYPED = 14
 _MAXIMIZE_HELP = "Find the greatest total instead of the least. The duals then keep u + v ≥ c."
 
 
@@ -71,6 +77,16 @@ class MatchSettings:
         "Start from saved duals. They need not be feasible, and change only the work.",
         file=FromFile(_read_duals, _describe_duals),
         unset="cold",
+        advanced=True,
+        per_instance=True,
+    )
+    from_zero: bool = setting(
+        False,
+        "Start with one side at 0",
+        "The lecture's start: one side's duals are 0, and the other's as high as that allows. Otherwise each "
+        "column first takes its least cost, which leaves less to do.",
+        needs=fits_grid,
+        when=lambda settings: settings.start is None,
         per_instance=True,
     )
     largest: bool = setting(
@@ -90,6 +106,9 @@ class MatchSettings:
 
 @dataclass(frozen=True)
 class MatchView:
+    editing: bool = setting(
+        False, "Edit the costs", "Type them into a grid.", needs=fits_grid, flag="", per_instance=True
+    )
     step: int = -1
     row: int | None = None
     column: int | None = None

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 
 from ddad_gui.studies.mwis.settings import GREEDY_MWIS, MWIS, TUNE
-from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
+from ddad_gui.studies.study import AnyStudy, Behaviour, Blank, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
-from ddad_gui.workspace.state import Instance, Workspace
+from ddad_gui.workspace.state import HANDMADE, Instance, Workspace
 from engine.instances import Graph
 from engine.work import INLINE, Work
 
@@ -113,6 +113,23 @@ def _six() -> Workspace:
     return _small("six vertices", [4, 5, 5, 6, 8, 8], edges).with_settings(MWIS, alpha=(0.0, 2.0))
 
 
+def _sketch(workspace: Workspace) -> Workspace:
+    places = np.array([(0.5, 0.7), (0.25, 1.05), (0.75, 1.05), (0.5, 0.3)])
+    star = Graph.from_edges([5, 2, 3, 2], [(0, 1), (0, 2), (0, 3)], positions=places)
+    added = workspace.adding([Instance(workspace.unused_name("drawn graph"), star, HANDMADE)]).afresh(MWIS)
+    return added.with_settings(MWIS, complement=False).with_view(MWIS, editing=True).showing(MWIS, "")
+
+
+def _novel() -> Workspace:
+    import networkx as nx
+
+    novel = nx.les_miserables_graph()
+    weights = [weight for _, weight in novel.degree(weight="weight")]
+    graph = Graph.from_edges(weights, [*nx.convert_node_labels_to_integers(novel).edges], tuple(novel))
+    credit = "Characters, weighted by their encounters. From Knuth's Stanford GraphBase, as NetworkX ships it"
+    return Workspace().adding([Instance("Les Misérables", graph, credit)]).showing(MWIS)
+
+
 def _explorer() -> Behaviour[Any, Any, Any]:
     from ddad_gui.studies.mwis.behaviour import BEHAVIOUR
 
@@ -127,6 +144,7 @@ def _tuning() -> Behaviour[Any, Any, Any]:
 
 
 STUDIES: dict[AnyStudy, Loader] = {MWIS: _explorer, TUNE: _tuning}
+BLANK = Blank("Draw a graph", "Add vertices and edges, and see the pieces shift.", _sketch)
 GENERATORS: tuple[Generator[Any], ...] = (
     Generator(
         "Random graphs", "Three models of edges, and six laws of weights.", "graph", RandomGraphs, _random
@@ -140,15 +158,28 @@ EXAMPLES: tuple[Example, ...] = (
         "On a random graph, the set's weight is a step function of α with far fewer pieces than the bound.",
         "Parameter space",
         lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=7)),
-        ("Piecewise lecture, Theorem 2",),
+    ),
+    Example(
+        "mwis-picks",
+        "The greedy rule, pick by pick",
+        "Find a heavy set of vertices with no edge between them. Each vertex shows its weight.",
+        "Parameter space",
+        lambda: _six().with_view(MWIS, cursor=(1.0, 0.0)).showing(MWIS, "graph"),
+        stepwise=True,
+    ),
+    Example(
+        "les-miserables",
+        "Strangers in Les Misérables",
+        "Choose busy characters of the novel of whom no two ever meet.",
+        "Parameter space",
+        _novel,
     ),
     Example(
         "mwis-boundaries",
-        "The greedy rule, pick by pick",
-        "On six vertices, each boundary is a tie of two scores, and most of them change nothing.",
+        "Boundaries cut α into pieces",
+        "A greedy rule changes its mind only where two scores tie. In between, its value is constant.",
         "Parameter space",
         lambda: _six().with_view(MWIS, boundaries=True),
-        ("Piecewise lecture, Definition 1", "Piecewise lecture, Theorem 2"),
     ),
     Example(
         "mwis-point",

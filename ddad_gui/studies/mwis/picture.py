@@ -104,9 +104,9 @@ class Picture:
         shown = slice(None) if mask is None else mask
         x, y = self.places[shown].T
         names = [labels[vertex] if labels else f"#{vertex}" for vertex in vertices[shown].tolist()]
-        short = [shortened(name, 14) for name in names]
+        short = [shortened(name, 24) for name in names]
         lift = float(self.sizes.max(initial=0)) * 0.4 + 4.5
-        style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (lift, lift), "size": 10, "declutter": True}
+        style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (lift, lift), "size": 11, "declutter": True}
         return {"names": Text(x, y, short, Role.MUTED, **style)}
 
     def set_layers(

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from ddad_gui.studies.blocks import Block, Facts, Formula, Heading, Note, aligned
+from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note, aligned
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.report import breakpoint_buttons, cursor_blocks, piece_lines
 from ddad_gui.studies.explorer.wording import size_text
-from ddad_gui.studies.mwis import figures, wording
-from ddad_gui.studies.mwis.breakpoint import nearest_breakpoint
-from ddad_gui.studies.mwis.settings import SAVE
+from ddad_gui.studies.mwis import drawing, figures, wording
+from ddad_gui.studies.mwis.breakpoint import BREAKPOINT, nearest_breakpoint
+from ddad_gui.studies.mwis.settings import MWIS, SAVE
 from ddad_gui.studies.mwis.space import MwisScene, run_at_cursor, swaps_at, swaps_at_cursor, weight_text
+from ddad_gui.workspace.state import Workspace
 from engine.arrays import Ints
 from engine.bounds.growth import sauer
 from engine.mwis import IndependentSet
@@ -23,18 +24,24 @@ _RULES = {"GWMIN": "Usual rule, α = 1", "GWMIN2": "β = 1 rule", "heaviest-firs
 
 
 def inspect(scene: MwisScene) -> list[Block]:
-    run = run_at_cursor(scene)
-    step = scene.step(len(run.order) + 1) if figures.has_graph(scene) else len(run.order)
+    if drawing.is_drawing(scene):
+        return drawing.blocks(scene, figures.picture_of(scene))
     if scene.chart == "breakpoint":
         t = nearest_breakpoint(scene)
         blocks = (
             [] if t is None else [*breakpoint_buttons(scene, t), *_swap_blocks(scene, swaps_at(scene, t))]
         )
-    elif step < len(run.order) and scene.chart != "slice":
-        blocks = [*_leader_blocks(scene, run, step), *cursor_blocks(scene)]
+    elif scene.chart in ("pieces", "plane", "graph") and (step := figures.pick_on_show(scene)) is not None:
+        return _leader_blocks(scene, run_at_cursor(scene), step)
     else:
-        blocks = [*cursor_blocks(scene), *_swap_blocks(scene, swaps_at_cursor(scene))]
+        blocks = [*cursor_blocks(scene), *_swap_blocks(scene, swaps := swaps_at_cursor(scene))]
+        if swaps and BREAKPOINT.when(scene.result):
+            blocks.append(Button("Show both sides", "Draw the sets just below and above it.", _both_sides))
     return [*blocks, *_comparison_blocks(scene), SAVE]
+
+
+def _both_sides(workspace: Workspace) -> Workspace:
+    return workspace.showing(MWIS, BREAKPOINT.name)
 
 
 def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:
@@ -86,7 +93,11 @@ def _swap_blocks(scene: MwisScene, swaps: list[Swap]) -> list[Block]:
 
 def _comparison_facts(scene: MwisScene) -> list[tuple[str, str]]:
     result, optimum = scene.result, scene.result.optimum
-    facts = [(_RULES[name], weight_text(chosen.weight)) for name, chosen in result.at_defaults.items()]
+    facts = [
+        (_RULES[name], weight_text(chosen.weight))
+        for name, chosen in result.at_defaults.items()
+        if result.is_plane or name != "GWMIN2"
+    ]
     if optimum and optimum.proven:
         facts.append(("Optimum", weight_text(optimum.found.weight)))
     elif optimum:

@@ -17,7 +17,7 @@ from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis import GreedyFamily, IndependentSet, Optimum, complement, greedy, optima
 from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES, Measure
-from engine.mwis.optimum import MOST_EDGES
+from engine.mwis.optimum import MOST_EDGES, SMALL
 from engine.mwis.plane import MOST_CELLS
 from engine.partition.family import Partition
 from engine.partition.sampling import SAMPLES, partition_or_sample
@@ -105,7 +105,9 @@ def run(request: Request[MwisSettings], work: Work, cache: Cache) -> GraphSpace:
     if settings.at:
         return explored(Partition(()))
     samples = SAMPLES if graph.vertex_count <= _LARGE else SAMPLES // 16
-    return explored(partition_or_sample(family, graph, work.wrapping(explored), cache.get, samples))
+    space = explored(partition_or_sample(family, graph, work.wrapping(explored), cache.get, samples))
+    # An optimum that came later would make the figure flicker while a graph is drawn.
+    return add_optimum(request, space, work, cache) if graph.vertex_count <= SMALL else space
 
 
 def _why_sampled(graph: Graph, settings: MwisSettings) -> str:

@@ -8,7 +8,14 @@ from ddad_gui.studies.study import Study
 from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Edit
+from engine.instances import Data, Graph
 from engine.partition.family import Point
+
+MOST_DRAWN = 24
+
+
+def can_be_redrawn(data: Data) -> bool:
+    return isinstance(data, Graph) and data.vertex_count <= MOST_DRAWN
 
 
 @dataclass(frozen=True)
@@ -35,9 +42,13 @@ class MwisSettings:
         "What a set is judged by: its weight for one graph, and its share of the total weight for several, "
         "unless you choose. The ratio to the optimum waits for the solver.",
         choices={"weight": "weight", "share": "share of total", "optimum": "ratio to optimum"},
+        advanced=True,
     )
     complement: bool = setting(
-        False, "Complement", "Use the complement of each graph, whose independent sets are its cliques."
+        False,
+        "Complement",
+        "Use the complement of each graph, whose independent sets are its cliques.",
+        advanced=True,
     )
     solver_seconds: float = setting(
         10.0,
@@ -63,12 +74,36 @@ class MwisSettings:
 
 @dataclass(frozen=True)
 class MwisView:
-    boundaries: bool = setting(
-        False, "Show boundaries", "Draw a small graph's boundary functions, also those inside a piece."
+    editing: bool = setting(
+        False,
+        "Edit the graph",
+        "Add, move, join and delete vertices, and change their weights.",
+        figures=("pieces", "plane"),
+        needs=can_be_redrawn,
+        flag="",
+        per_instance=True,
     )
-    hide_graph: bool = setting(False, "Hide graph", "Give the pieces or the plane the whole figure.")
+    held: int | None = None
+    """The vertex that is selected while the graph is edited."""
+    boundaries: bool = setting(
+        False,
+        "Show boundaries",
+        "Draw a small graph's boundary functions, also those inside a piece.",
+        figures=("pieces", "plane", "slice"),
+    )
+    hide_graph: bool = setting(
+        False,
+        "Hide graph",
+        "Give the pieces or the plane the whole figure.",
+        figures=("pieces", "plane"),
+        advanced=True,
+    )
     stability: bool = setting(
-        False, "Shade by stability", "Colour each vertex by the share of the range on which it is chosen."
+        False,
+        "Shade by stability",
+        "Colour each vertex by the share of the range on which it is chosen.",
+        figures=("pieces", "plane", "graph", "picks"),
+        advanced=True,
     )
     cursor: tuple[float, float] | None = setting(
         None, "Cursor", "The α and β whose set is shown. By default it is in the best piece.", control=False

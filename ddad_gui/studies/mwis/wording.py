@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ddad_gui.studies.mwis.space import MwisScene, run_at_cursor, weight_text
 from engine.mwis.explain import GreedyRun, Standing, Swap
 from engine.words import count, number
@@ -37,13 +35,18 @@ def standing_text(scene: MwisScene, standing: Standing, around: bool) -> str:
 
 
 def step_text(scene: MwisScene, run: GreedyRun, step: int) -> str:
-    pick, left = run.pick(step), int(np.count_nonzero(run.deleted_at >= step))
-    so_far = math.fsum(run.graph.weights[run.order[: step + 1]].tolist())
-    return (
-        f"Pick {step + 1:,} of {len(run.order):,}: of the {number(left)} left, vertex "
-        f"{standing_text(scene, pick, bool(run.point[1]))} has the top score, {score_text(run, pick)}. "
-        f"With it the set weighs {weight_text(so_far)}."
-    )
+    pick = run.pick(step)
+    terms = standing_text(scene, pick, bool(run.point[1]))
+    rest = "Take it, and delete its neighbours." if pick.degree else "Take it."
+    return f"Pick {step + 1:,}: vertex {terms} has the top score, {score_text(run, pick)}. {rest}"
+
+
+def scores(scene: MwisScene, run: GreedyRun, step: int) -> list[str]:
+    """To stand beside the vertices that are left."""
+    return [
+        f"{scene.result.name(vertex)}: score {score_text(run, run.standing(vertex, step))}" if left else ""
+        for vertex, left in enumerate((run.deleted_at >= step).tolist())
+    ]
 
 
 def swap_text(scene: MwisScene, swap: Swap) -> str:

@@ -8,14 +8,12 @@ from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Load
 from ddad_gui.workspace.state import Instance, Workspace
 
 
-def _playground(chart: str, step: int = -1, **settings: Any) -> Workspace:
-    chosen = Workspace().with_settings(PLAYGROUND, **settings).with_view(PLAYGROUND, step=step)
-    return chosen.showing(PLAYGROUND, chart)
+def _playground(chart: str, **settings: Any) -> Workspace:
+    return Workspace().with_settings(PLAYGROUND, **settings).showing(PLAYGROUND, chart)
 
 
-def _simulated(chart: str, step: int = -1, **settings: Any) -> Workspace:
-    chosen = Workspace().with_settings(OGD, sequence="independent", **settings).with_view(OGD, step=step)
-    return chosen.showing(OGD, chart)
+def _simulated(chart: str, **settings: Any) -> Workspace:
+    return Workspace().with_settings(OGD, sequence="independent", **settings).showing(OGD, chart)
 
 
 def _small_duals() -> Workspace:
@@ -46,18 +44,18 @@ EXAMPLES = (
     Example(
         "step-and-project",
         "Step, then project",
-        "Each round OGD steps down the new loss and is projected back, and its regret stays under the bound.",
+        "Online gradient descent (OGD) plays a point, sees the loss, steps downhill and projects into K.",
         "Online learning",
-        lambda: _playground("rounds", 3, domain="triangle", rounds=9),
-        ("Duals lecture, Theorem 2",),
+        lambda: _playground("rounds", domain="triangle", rounds=6),
+        stepwise=True,
     ),
     Example(
         "regret-proof",
         "The proof, round by round",
         "One inequality holds in every round, and its sum telescopes into the regret bound.",
         "Online learning",
-        lambda: _playground("proof", 3, rounds=6, sequence_seed=2),
-        ("Duals lecture, Theorem 2",),
+        lambda: _playground("proof", rounds=4, sequence_seed=2),
+        stepwise=True,
     ),
     Example(
         "tight-bound",
@@ -65,31 +63,27 @@ EXAMPLES = (
         "Against the worst losses the regret meets its bound, and D/(L√T) is the best step.",
         "Online learning",
         lambda: _playground("step", loss="linear", sequence="adversarial", rounds=400),
-        ("Duals lecture, Theorem 2",),
     ),
     Example(
         "online-duals",
         "Learning duals online",
-        "OGD finds the duals of a stream of matchings with regret under Cn√T, and saves row scans.",
+        "Each round brings a new matching problem, and OGD predicts its duals with regret under Cn√T.",
         "Online learning",
-        lambda: _simulated("timeline", 8),
-        ("Duals lecture, Theorem 3",),
+        lambda: _simulated("timeline"),
     ),
     Example(
         "loss-pieces",
         "The ℓ₁ loss in pieces",
         "One boundary for each dual cuts the loss into linear pieces, which bounds its pseudo-dimension.",
         "Online learning",
-        lambda: _simulated("pieces", 3, rounds=60, side=5),
-        ("Duals lecture, Theorem 1",),
+        lambda: _simulated("pieces", rounds=60, side=5),
     ),
     Example(
         "online-to-batch",
         "From online to batch",
-        "The averaged iterate's held-out loss falls towards the best, but the median gets there sooner.",
+        "Averaging OGD's predictions gives one that works on new instances. The median gets there sooner.",
         "Online learning",
         lambda: _simulated("batch"),
-        ("Duals lecture, Theorem 3",),
     ),
     Example(
         "ogd-loses",
@@ -97,6 +91,5 @@ EXAMPLES = (
         "When duals are small beside the costs, the theorem's step is far too long and predicting zero wins.",
         "Online learning",
         _small_duals,
-        ("Duals lecture, Theorem 3",),
     ),
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Rule, rectangles
+from ddad_gui.figure.marks import Line, Mark, Points, Polygons, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.study import Drag, Scene
@@ -90,20 +90,13 @@ def point(place: Floats, colour: Role, **look: Any) -> Points:
     return Points(*xy(place), colour, **{"outline": Role.PAPER, "size": 11, **look})
 
 
-def over_rounds(key: str, layers: dict[str, Mark], rounds: int, y: PlotAxis, row: int, lowest: bool) -> Plot:
-    """One of the stacked plots beside the plane. Only the lowest numbers the rounds."""
-    x = PlotAxis("Round t" if lowest else "", (0, rounds * 1.02), integer=True, shown=lowest)
-    return Plot(key, layers, x, y, row=row, column=1, share_x=None if key == "regret" else "regret")
+def over_rounds(layers: dict[str, Mark], rounds: int, y: PlotAxis) -> Plot:
+    """The regret, beside the plane."""
+    return Plot("regret", layers, PlotAxis("Round t", (0, rounds * 1.02), integer=True), y, column=1)
 
 
-def with_cursor(figure: Figure, index: int, curves: dict[str, Floats | None]) -> Figure:
-    """With the round marked on each named plot, and on a curve there if it has reached that round."""
-    for key, values in curves.items():
-        layers: dict[str, Mark] = {"cursor": Rule("x", index + 1, Role.SELECTED, opacity=0.7)}
-        if values is not None and index < len(values):
-            layers["now"] = point(np.array([index + 1, values[index]]), Role.PRIMARY, size=9)
-        figure = figure.over(key, layers)
-    return figure
+def regret_now(regrets: Floats, index: int) -> dict[str, Mark]:
+    return {"now": point(np.array([index + 1, regrets[index]]), Role.PRIMARY, size=9)}
 
 
 def titled(figure: Figure, key: str, title: str) -> Figure:

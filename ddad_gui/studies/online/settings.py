@@ -39,6 +39,7 @@ class OgdSettings:
         "The rows, and the columns, of each simulated matrix. There are twice as many duals.",
         minimum=1,
         maximum=1000,
+        advanced=True,
         when=_simulated,
     )
     box: Literal["theorem", "scaled"] = setting(
@@ -47,6 +48,7 @@ class OgdSettings:
         "The radius B of the box, which also sets the step B/√T. The theorem takes the largest cost C. "
         "The data-scaled box takes the largest dual, which looks ahead.",
         choices={"theorem": "Theorem's: B = C", "scaled": "Data-scaled"},
+        advanced=True,
     )
     eta: float | None = setting(
         None,
@@ -58,7 +60,7 @@ class OgdSettings:
     )
     own_scans: bool = setting(
         False,
-        "Count its scans",
+        "Try it on the solver",
         "Also warm-start the solver from the iterates of your own step. "
         "Each change of η then solves every matching again.",
         when=lambda settings: settings.eta is not None,
@@ -97,20 +99,34 @@ class OgdView:
         "Plane",
         "Draw the trajectory in two chosen duals, or in its first two principal components.",
         choices={"duals": "Two duals", "components": "Components"},
+        figures=("timeline",),
+        advanced=True,
     )
     across: int | None = setting(
         None,
         "Dual across",
         "The dual on the horizontal axis, counting from 0: the rows', then the columns'.",
         minimum=0,
+        figures=("timeline", "pieces"),
+        advanced=True,
         per_instance=True,
     )
-    up: int | None = setting(None, "Dual up", "The dual on the vertical axis.", minimum=0, per_instance=True)
+    up: int | None = setting(
+        None,
+        "Dual up",
+        "The dual on the vertical axis.",
+        minimum=0,
+        figures=("timeline", "pieces"),
+        advanced=True,
+        per_instance=True,
+    )
     extent: Literal["auto", "box", "points"] = setting(
         "auto",
         "In view",
         "What the trajectory's plot covers. Auto takes the whole box, unless that would dwarf the points.",
         choices={"auto": "Auto", "box": "Whole box", "points": "The points"},
+        figures=("timeline",),
+        advanced=True,
     )
 
 
@@ -166,7 +182,7 @@ class PlaygroundSettings:
 
 @dataclass(frozen=True)
 class PlaygroundView:
-    step: int = 0
+    step: int = -1
 
 
 def _simulating(workspace: Workspace) -> Workspace:
@@ -174,7 +190,7 @@ def _simulating(workspace: Workspace) -> Workspace:
 
 
 SAVE_AVERAGED = Output(
-    "save", "Save averaged iterate…", "Save the training rounds' averaged iterate as CSV.", ".csv"
+    "save", "Save the average…", "Save the training rounds' averaged iterate as CSV.", ".csv"
 )
 
 OGD: Study[OgdSettings, OgdView] = Study(

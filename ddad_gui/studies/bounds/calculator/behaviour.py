@@ -25,16 +25,16 @@ def _facts(answer: Calculation) -> list[tuple[str, str, str]]:
     rows = [
         ("Boundaries k", count_at_most(tight.boundaries), count_at_most(plan.lecture.boundaries)),
         (
-            "Pdim, by the sums",
+            "Pseudo-dimension",
             count_at_most(plan.tight.dimension),
             count_at_most(plan.lecture.pseudo_dimension()),
         ),
         (
-            "Pdim, closed form",
+            "Its simpler bound",
             "needs k ≥ 1" if closed is None else count_at_most(math.floor(closed)),
             count_at_most(plan.lecture_dimension),
         ),
-        ("Instances for ε", count_at_most(answer.samples), count_at_most(lecture.instances)),
+        ("Instances needed", count_at_most(answer.samples), count_at_most(lecture.instances)),
     ]
     if given:
         rows.append(
@@ -57,10 +57,10 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
             scene.set_settings(instances=None),
         )
     facts = _facts(answer)
-    yield Heading("Tight")
+    yield Heading("Bounds, counted exactly")
     yield Facts([(name, tight) for name, tight, _ in facts])
     yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", working.latex(answer))
-    yield Heading("As in the lecture")
+    yield Heading("With the lecture's constants")
     yield Facts([(name, lecture) for name, _, lecture in facts])
     yield Note(
         "The bounds hold for independent instances of at most this size, from any distribution.", Role.MUTED

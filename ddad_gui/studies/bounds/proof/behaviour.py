@@ -1,6 +1,7 @@
 """The proof of the piecewise theorem, carried out on the loaded instances."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,13 +12,13 @@ from ddad_gui.studies.bounds.settings import MOST_STACKED, PROOF
 from ddad_gui.studies.study import Behaviour
 from ddad_gui.workspace.state import Workspace
 from engine.bounds.shattering import Shattered
-from engine.words import count_at_most
+from engine.words import count_at_most, shortened
 
 _CHARTS = (
     counting.COUNTING,
     counting.COUNTS,
     shattering.SHATTERING,
-    shattering.WITNESSES,
+    replace(shattering.WITNESSES, listed=lambda _: False),
 )
 
 
@@ -67,10 +68,15 @@ def _shattering_blocks(proof: Proof) -> Iterator[Block]:
 def _inspect(scene: ProofScene) -> list[Block]:
     proof = scene.result
     if scene.chart in ("shattering", "witnesses"):
-        return list(_shattering_blocks(proof))
+        listing = Button(
+            "List the witnesses",
+            "Show the parameter that gives each pattern.",
+            lambda workspace: workspace.showing(PROOF, "witnesses"),
+        )
+        return [*_shattering_blocks(proof), *[listing] * bool(shattering.WITNESSES.when(proof))]
     entries = [
         Entry(
-            f"Lane {lane + 1}",
+            shortened(proof.names[place], 14),
             f"The threshold of {proof.names[place]}.",
             level,
             partial(counting.with_threshold, scene, lane),

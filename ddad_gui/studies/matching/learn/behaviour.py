@@ -16,7 +16,7 @@ from ddad_gui.studies.matching.solving import costs_of, maximise_button
 from ddad_gui.studies.study import Behaviour
 from engine.matching import Surface, duals_text
 from engine.partition.comparison import CONFIDENCE, compare
-from engine.words import about, count, number
+from engine.words import about, count
 
 
 def _means(result: Learned) -> list[tuple[str, str]]:
@@ -26,15 +26,14 @@ def _means(result: Learned) -> list[tuple[str, str]]:
     facts = [
         ("Time, cold", verdict.milliseconds(mean("cold_seconds"))),
         ("Time, warm", verdict.milliseconds(mean("warm_seconds"))),
-        ("Scans, cold", number(mean("cold_scans"), 3)),
-        ("Scans, warm", number(mean("warm_scans"), 3)),
         ("ℓ₁ error", about(mean("error"))),
     ]
     interval = compare(result.each("cold_seconds"), result.each("warm_seconds")).interval
     if interval and result.held_out:
         low, high = interval
         facts.insert(
-            2, (f"Saved, {CONFIDENCE:.0%} CI", f"{about(1000 * low, 2)} to {verdict.milliseconds(high)}")
+            2,
+            ("Time saved", f"{about(1000 * low, 2)} to {verdict.milliseconds(high)}, {CONFIDENCE:.0%} sure"),
         )
     return facts
 
@@ -54,7 +53,8 @@ def _inspect(scene: LearnScene) -> list[Block]:
         Heading("Learned duals"),
         Note(size),
         SAVE_LEARNED,
-        Note(result.guarantee, Role.MUTED),
+        *[Note(result.guarantee, Role.MUTED)]
+        * (scene.chart == MEDIANS.name or bool(scene.settings.cost_bound)),
     ]
 
 

@@ -24,11 +24,11 @@ def _noise_table(scene: LearnScene) -> tuple[Floats, Floats]:
 def _noise_headline(errors: Floats, scans: Floats, cold: float) -> str:
     worse = np.flatnonzero(scans >= cold)
     if not len(worse):
-        return f"The warm start saves row scans up to the largest ℓ₁ error tried, {about(errors[-1])}."
+        return f"The warm start saves search up to the largest ℓ₁ error tried, {about(errors[-1])}."
     if worse[0] == 0:
-        return "Even without noise, the warm start takes no fewer row scans than a cold one."
+        return "Even without noise, the warm start searches no less than a cold one."
     return (
-        f"The warm start saves row scans at an ℓ₁ error of {about(errors[worse[0] - 1])}, but not at "
+        f"The warm start saves search at an ℓ₁ error of {about(errors[worse[0] - 1])}, but not at "
         f"{about(errors[worse[0]])}; the learned duals' own error is {about(errors[0])}."
     )
 
@@ -37,7 +37,8 @@ def _noise(scene: LearnScene) -> Figure:
     result = scene.result
     if not result.noise:
         return Figure(
-            [Plot("noise", {}, PlotAxis(_ERROR), PlotAxis("Row scans"))], "Adding noise to the prediction…"
+            [Plot("noise", {}, PlotAxis(_ERROR), PlotAxis("Rows searched"))],
+            "Adding noise to the prediction…",
         )
     errors, scans = _noise_table(scene)
     error, work = errors.mean(axis=0), scans.mean(axis=0)
@@ -52,7 +53,7 @@ def _noise(scene: LearnScene) -> Figure:
         "mean": Line(error, work, WARM, width=2.4, label="With noise, mean"),
         "learned": Points(error[0], work[0], WARM, size=15, symbol="star", label="Learned duals"),
     }
-    y = PlotAxis("Row scans", (0, 1.08 * max(scans.max(), cold, perfect) or 1), integer=True)
+    y = PlotAxis("Rows searched", (0, 1.08 * max(scans.max(), cold, perfect) or 1), integer=True)
     plot = Plot("noise", layers, PlotAxis(_ERROR, log=bool(errors.min() > 0)), y)
     caption = f"Normal noise on each dual, on {where(result, len(errors))}. Every run ends at the optimum."
     return Figure([plot], _noise_headline(error, work, cold), caption=caption)
@@ -66,7 +67,7 @@ def _noise_hover(scene: LearnScene, pointer: Pointer) -> str | None:
     if place is None:
         return None
     name = scene.result.trials[place // errors.shape[1]].day.name
-    return f"{name}\nℓ₁ error {number(errors.flat[place])}\n{count(int(scans.flat[place]), 'row scan')}"
+    return f"{name}\nℓ₁ error {number(errors.flat[place])}\n{count(int(scans.flat[place]), 'row')} searched"
 
 
 NOISE = Chart("noise", "Noise", _noise, hover=_noise_hover)

@@ -90,7 +90,7 @@ def headline(result: Learned) -> str:
     )
     return (
         f"On {where(result)}, your predictor takes {time[0]} times a cold start's time, predicting included, "
-        f"and {scans[0]} times its row scans. The learned duals take {time[1]} and {scans[1]} times."
+        f"and {scans[0]} times its search. The learned duals take {time[1]} and {scans[1]} times."
     )
 
 
@@ -153,8 +153,8 @@ def _hover(scene: LearnScene, pointer: Pointer) -> str | None:
         return None
     return (
         f"{trial.day.name}\n"
-        f"Cold: {count(trial.cold_scans, 'scan')}, {milliseconds(trial.cold_seconds)}\n"
-        f"Warm: {count(trial.warm_scans, 'scan')}, {milliseconds(trial.warm_seconds)}\n"
+        f"Cold: {count(trial.cold_scans, 'row')} searched, {milliseconds(trial.cold_seconds)}\n"
+        f"Warm: {count(trial.warm_scans, 'row')} searched, {milliseconds(trial.warm_seconds)}\n"
         f"{trial.known:,} of {trial.vertices:,} duals known"
     )
 

@@ -162,8 +162,7 @@ def _cost_labels(scene: MatchScene, moment: Moment, selected: Ints) -> Text:
 
 
 def _base(scene: MatchScene) -> Figure:
-    plots = [bare_plot(scene, KEY, sliders=True), objective.objective_plot(scene.result, row=1)]
-    return Figure(plots, heights=(3, 1))
+    return Figure([bare_plot(scene, KEY, sliders=True)], heights=(3, 1))
 
 
 def _overlay(scene: MatchScene, base: Figure) -> Figure:
@@ -174,9 +173,8 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
         base = Figure([bare_plot(scene, KEY, sliders=False, faint=False)])
     else:
         layers |= _dual_layers(scene, moment, ROWS) | _dual_layers(scene, moment, COLUMNS)
-        base = base.over(objective.KEY, objective.cursor(moment))
-    headline, caption = narration.headline(scene, moment), narration.sentence(scene, moment)
-    return replace(base.over(KEY, layers), headline=headline, caption=caption)
+        base = replace(base, plots=[*base.plots, objective.objective_plot(scene, moment, row=1)])
+    return narration.told(scene, moment, base.over(KEY, layers))
 
 
 def _vertex_under(scene: MatchScene, pointer: Pointer) -> tuple[Side, int] | None:

@@ -24,11 +24,17 @@ from ddad_gui.studies.matching.match.result import (
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.matching.settings import MATCH, SAVE_OPTIMAL
 from ddad_gui.studies.matching.solving import maximise_button, titles
+from ddad_gui.workspace.state import Workspace
 from engine.matching.steps import Event
 from engine.words import count, shortened
 
 _CHANGES_LISTED = 8
 _LONG_RUN = 40
+_RACE_HELP = "See the cold run and this one side by side."
+
+
+def _racing(workspace: Workspace) -> Workspace:
+    return workspace.showing(MATCH, "race")
 
 
 def inspect(scene: MatchScene) -> list[Block]:
@@ -36,7 +42,9 @@ def inspect(scene: MatchScene) -> list[Block]:
     if scene.chart == "race":
         return _answer(scene)
     selected, tried = _selected(scene, moment), what_if.blocks(scene)
-    answer = [] if (selected or tried) and scene.result.run.solution else _answer(scene)
+    hidden = (selected or tried) and scene.result.run.solution
+    on_the_way = not moment.is_last and scene.chart != "assignment"
+    answer = [] if hidden or on_the_way else _answer(scene)
     about_step = [*maximise_button(scene), *_repair(scene, moment), *selected, *tried]
     return [*about_step, *answer, *_ordering(scene), *_skipping(scene, moment), *margins_button(scene)]
 
@@ -85,6 +93,7 @@ def _repair(scene: MatchScene, moment: Moment) -> list[Block]:
     return [
         Heading(f"Repair changed {count(moment.moved_count, 'dual')}"),
         Facts([*changes, *([("and", f"{more:,} more")] if more else [])]),
+        Button("Compare with cold", _RACE_HELP, _racing),
         Button("Solve from here", "Go to the end. Play shows the steps on the way.", scene.set_view(step=-1)),
     ]
 
@@ -151,21 +160,18 @@ def _answer(scene: MatchScene) -> list[Block]:
         ]
     rounding = f"to within {amount(solution.tolerance, 1)}" if solution.tolerance else "exactly"
     facts = [
-        ("Primal value", amount(solution.cost, TOTAL_DIGITS)),
-        ("Dual value", amount(math.fsum(solution.vector.tolist()), TOTAL_DIGITS)),
+        ("Matching", amount(solution.cost, TOTAL_DIGITS)),
+        ("Sum of duals", amount(math.fsum(solution.vector.tolist()), TOTAL_DIGITS)),
         ("Duals feasible", rounding),
-        ("Scans, cold", f"{result.cold.scans:,}"),
-        *([("Scans, warm", f"{result.run.scans:,}")] if result.warm else []),
+        *([("Rows searched", f"{result.run.scans:,}, and {result.cold.scans:,} from cold")] * result.warm),
     ]
     blocks: list[Block] = [
-        Heading("Certificate at the optimum" if solution.duals_prove else "Rounded duals"),
+        Heading("The proof" if solution.duals_prove else "Rounded duals"),
         Facts(facts),
     ]
     if len(solution.pairs) < max(result.costs.shape):
         blocks.append(Note(who_is_left_out(result)))
     if result.warm and scene.chart != "race":
-        help_text = "See the cold run and this one side by side."
-        blocks.append(
-            Button("Compare with cold", help_text, lambda workspace: workspace.showing(MATCH, "race"))
-        )
+        blocks.append(Button("Compare with cold", _RACE_HELP, _racing))
+        blocks.append(Button("Start cold", "Drop the warm start.", scene.set_settings(start=None)))
     return [*blocks, SAVE_OPTIMAL]

@@ -67,7 +67,7 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
         scene, moment
     )
     plot = atlas.plot(KEY, layers | scene.memo(_names, lambda: _names(scene)))
-    return Figure([plot], narration.headline(scene, moment), caption=narration.sentence(scene, moment))
+    return narration.told(scene, moment, Figure([plot]))
 
 
 def _vertex_under(scene: MatchScene, pointer: Pointer) -> tuple[Side, int] | None:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Image, Line, Mark, Points, Polygons, Scale, Text, rectangles, segments
+from ddad_gui.figure.marks import Image, Line, Mark, Points, Polygons, Scale, Text, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.matching.match import editing, narration, objective, why
+from ddad_gui.studies.matching.match import narration, objective, why
 from ddad_gui.studies.matching.match.moment import Moment, moment_of, now, real, selection
 from ddad_gui.studies.matching.match.order import order_of
 from ddad_gui.studies.matching.match.result import (
@@ -34,7 +34,6 @@ from engine.matching.steps import Event
 from engine.words import shortened
 
 KEY = "matrix"
-_DUALS = "duals"
 _READABLE_SIDE = 16
 _MOST_NAMED = 60
 _SHADED_SHARE = 0.2
@@ -95,7 +94,7 @@ def _violator_layers(moment: Moment) -> dict[str, Mark]:
     crowd, few = (rows, columns) if violator.side == "row" else (columns, rows)
     return {
         "neighbours": Polygons(few, Role.SECONDARY, opacity=0.15, label="Its neighbours" if few else ""),
-        "violator": Polygons(crowd, Role.BAD, opacity=0.22, label="Hall violator"),
+        "violator": Polygons(crowd, Role.BAD, opacity=0.22, label="Too few partners"),
     }
 
 
@@ -165,7 +164,7 @@ def _scale(scene: MatchScene) -> Scale:
         # A sparse pattern needs all its edges to show.
         share = _SHADED_SHARE if 2 * len(positive) > image.size else 0.9
         high = float(np.quantile(positive, share)) if len(positive) else 1.0
-        return Scale(0, high, "Slack, capped", "mist")
+        return Scale(0, high, "How far from tight (palest: that or more)", "mist")
 
     return scene.memo(Scale, fit)
 
@@ -186,8 +185,6 @@ def heat_layers(
         return Points(x, y, colour, size=size * share, label=label if len(pairs) else "", **style)
 
     scale = _scale(scene)
-    if slacks.pooled:
-        scale = replace(scale, label="Least slack nearby, capped")
     layers: dict[str, Mark] = {
         "slack": Image(slacks.image, slacks.box, scale if alone else replace(scale, label=""))
     }
@@ -230,61 +227,20 @@ def _table_plot(scene: MatchScene, moment: Moment) -> Plot:
         for side in (COLUMNS, ROWS)
         for axis in [_axis(scene, side, window, margin=1)]
     )
-    title = "Costs, each above its slack" if "slacks" in layers else "Costs"
+    title = "Each cost, above how far it is from tight" if "slacks" in layers else "Costs"
     return Plot(KEY, layers | _margin_layers(moment), x, y, grid=False, title=title)
 
 
-def _duals_plot(scene: MatchScene, moment: Moment) -> Plot:
-    layers: dict[str, Mark] = {}
-    order = order_of(scene)
-    size = float(np.clip(40 / np.sqrt(max(scene.result.costs.shape)), 1.2, 7))
-    for side, colour in (ROWS, Role.INK), (COLUMNS, Role.QUATERNARY):
-        duals, (moved, old) = moment.duals[side], moment.moved(side)
-        if moment.step.event == Event.START:
-            changes = segments(order.places[side][moved], old, order.places[side][moved], duals[moved])
-            label = "Repair" if np.isfinite(old).any() else ""
-            layers[f"{NOUNS[side]} repairs"] = Line(*changes, Role.SECONDARY, width=1.2, label=label)
-        layers[f"{NOUNS[side]} duals"] = Points(
-            order.places[side],
-            duals,
-            colour,
-            size=size,
-            symbol="triangle" if side else "diamond",
-            label=SYMBOLS[side],
-        )
-    for side, index in zip(SIDES, selection(scene), strict=True):
-        if index is not None:
-            layers[f"selected {NOUNS[side]}"] = Points(
-                order.places[side][index], moment.duals[side][index], Role.SELECTED, size=9
-            )
-    low, high = editing.dual_range(scene)
-    known = moment.step.duals.vector
-    ends = min(low, float(np.nanmin(known))), max(high, float(np.nanmax(known)))
-    y = PlotAxis("Dual", PlotAxis().around(np.array(ends)), integer=moment.run.integral)
-    x = PlotAxis("Row or column", integer=True, ticks={} if order.grouped else None)
-    return Plot(_DUALS, layers, x, y, column=1)
-
-
-def _base(scene: MatchScene) -> Figure:
-    small = _readable(_whole_window(scene.result))
-    return Figure([objective.objective_plot(scene.result, row=0 if small else 1, column=1)], widths=(1.9, 1))
-
-
 def _overlay(scene: MatchScene, base: Figure) -> Figure:
-    result, moment = scene.result, now(scene)
+    result, moment, window = scene.result, now(scene), _visible(scene)
     if _readable(_whole_window(result)):
-        plots = [_table_plot(scene, moment)]
+        plot = _table_plot(scene, moment)
     else:
-        window = _visible(scene)
-        layers = (
-            _table_layers(scene, moment, window) if _readable(window) else heat_layers(scene, moment, window)
-        )
-        plots = [heat_plot(scene, KEY, layers, window, rows=1 if moment.violator else 2)]
-        plots += [] if moment.violator else [_duals_plot(scene, moment)]
-    if moment.violator:
-        figure = Figure(plots)
-    else:
-        figure = replace(base, plots=[*plots, *base.over(objective.KEY, objective.cursor(moment)).plots])
+        layers = (_table_layers if _readable(window) else heat_layers)(scene, moment, window)
+        plot = heat_plot(scene, KEY, layers, window)
+    figure = Figure([plot])
+    if not moment.violator:
+        figure = Figure([plot, objective.objective_plot(scene, moment, column=1)], widths=(2.2, 1))
     half = max(0.5, max(map(len, _visible(scene))) / 90)
     if contrast := why.contrast(scene, moment):
         entering, leaving = (order_of(scene).placed(each) for each in (contrast.entering, contrast.leaving))
@@ -299,18 +255,12 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
     if row is not None and column is not None:
         cell = order_of(scene).placed(np.array([[row, column]]))
         figure = figure.over(KEY, {"selected": _frames(cell, Role.SELECTED, half=half)})
-    return replace(
-        figure, headline=narration.headline(scene, moment), caption=narration.sentence(scene, moment)
-    )
+    return narration.told(scene, moment, figure)
 
 
 def _under(scene: MatchScene, pointer: Pointer) -> tuple[int | None, int | None]:
     """An edge's row and column, or a vertex's index with None for the other side."""
     (height, width), order = scene.result.costs.shape, order_of(scene)
-    if pointer.plot == _DUALS:
-        rows, columns = now(scene).duals
-        index = pointer.nearest(np.concatenate(order.places), np.append(rows, columns))
-        return (None, None) if index is None else (index, None) if index < height else (None, index - height)
     row, column = round(pointer.y), round(pointer.x)
     return (
         int(order.indices[ROWS][row]) if 0 <= row < height else None,
@@ -339,22 +289,13 @@ def _click(scene: MatchScene, pointer: Pointer) -> Edit:
 
 
 def _grab(scene: MatchScene, pointer: Pointer) -> Drag | None:
-    if pointer.plot == objective.KEY:
-        return partial(objective.scrub, scene)
-    row, column = _under(scene, pointer)
-    side, index = (ROWS, row) if column is None else (COLUMNS, column)
-    if pointer.plot != _DUALS or index is None:
-        return None
-    moment, reach = now(scene), editing.dual_reach(scene)
-    return lambda to: editing.setting_dual(
-        scene, moment, side, index, editing.snapped(scene, float(np.clip(to.y, -2 * reach, 2 * reach)))
-    )
+    return partial(objective.scrub, scene) if pointer.plot == objective.KEY else None
 
 
 MATRIX = Chart(
     "matrix",
     "Matrix",
-    _base,
+    lambda _: Figure([]),
     overlay=_overlay,
     hover=_hover,
     click=_click,

@@ -48,6 +48,10 @@ class Moment:
         return np.where(np.isinf(costs), np.inf, self.tidy(slack))
 
     @property
+    def is_last(self) -> bool:
+        return self.step.event in (Event.OPTIMAL, Event.INFEASIBLE)
+
+    @property
     def violator(self) -> HallViolator | None:
         return self.run.violator if self.step.event == Event.INFEASIBLE else None
 

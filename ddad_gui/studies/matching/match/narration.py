@@ -1,7 +1,10 @@
 """The finding, and one sentence for each step."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ddad_gui.figure.model import Figure
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match import what_if, why
 from ddad_gui.studies.matching.match.moment import Moment, real
@@ -43,7 +46,14 @@ def finding(result: Matched) -> str:
     return f"{start}: {result.run.violator.describe(result.costs)}."
 
 
-def headline(scene: MatchScene, moment: Moment) -> str:
+def told(scene: MatchScene, moment: Moment, figure: Figure) -> Figure:
+    """On the way the move leads, and at the end the finding."""
+    lines = _standing(scene, moment), _move(scene, moment)
+    headline, caption = lines if moment.is_last or moment.step.event == Event.PREDICTION else lines[::-1]
+    return replace(figure, headline=headline, caption=caption)
+
+
+def _standing(scene: MatchScene, moment: Moment) -> str:
     result, step = moment.result, moment.step
     if contrast := why.contrast(scene, moment):
         return contrast.headline
@@ -52,14 +62,14 @@ def headline(scene: MatchScene, moment: Moment) -> str:
     if step.event == Event.PREDICTION:
         violated = slacks_at(scene, moment).violated_count
         if violated:
-            return f"The starting duals violate {count(violated, 'edge')}, so they bound nothing yet."
+            return f"The starting duals violate {count(violated, 'edge')}, so they are not feasible yet."
         return "The starting duals violate no edge."
     progress = f"{_share(result, len(step.pairs))} matched"
     bound = "no full matching is worth more" if result.maximize else "no full matching costs less"
     return f"{progress}. The duals add up to {amount(step.objective, TOTAL_DIGITS)}, so {bound}."
 
 
-def sentence(scene: MatchScene, moment: Moment) -> str:
+def _move(scene: MatchScene, moment: Moment) -> str:
     """What happened in this step."""
     result, step = moment.result, moment.step
     match step.event:
@@ -67,18 +77,20 @@ def sentence(scene: MatchScene, moment: Moment) -> str:
             if not slacks_at(scene, moment).violated_count:
                 return "The next step repairs them, which here only takes up the slack that they leave."
             relation = "<" if result.maximize else ">"
-            return f"On a violated edge u + v {relation} c. The next step repairs the duals."
+            return f"On a violated edge the duals u + v {relation} the cost c. The next step repairs them."
         case Event.START:
             return _start(moment)
         case Event.GREEDY:
             left = min(result.costs.shape) - len(step.pairs)
-            rest = f"{left:,} must still be found by search" if left else "no search is needed"
-            return f"Taking tight edges greedily gives {count(len(step.pairs), 'pair')}, so {rest}."
+            rest = f"{left:,} still to find" if left else "none left to find"
+            return (
+                f"Match along the tight edges, where u + v = c: {count(len(step.pairs), 'pair')}, and {rest}."
+            )
         case Event.OPTIMAL if why.contrast(scene, moment):
             return ""
         case Event.OPTIMAL:
-            shift = " The duals have shifted to a standard form, at the same sum." * _shifted(moment)
-            return f"Every matched pair is tight.{shift} Click any pair to ask why, or what if."
+            shift = " Many duals have this sum, and the run ends on a standard choice." * _shifted(moment)
+            return f"Every matched pair is tight: its duals u + v equal its cost.{shift}"
         case Event.INFEASIBLE:
             return _infeasible(moment)
     return _searching(moment)
@@ -100,10 +112,13 @@ def _start(moment: Moment) -> str:
             f"Repair changes {count(moment.moved_count, 'dual')}: each {SYMBOLS[other]} takes what the "
             f"{SYMBOLS[kept]}'s allow, then each {SYMBOLS[kept]} what is left. No edge is violated."
         )
-    if result.costs.shape[0] == result.costs.shape[1]:
-        return f"Cold start: each v is its column's {best} cost, and each u is the {best} c − v of its row."
+    if moment.duals[1 - result.smaller].any():
+        return (
+            f"Start: each v is its {result.noun(COLUMNS)}'s {best} cost, and each u takes what that leaves."
+        )
     own, zero = SYMBOLS[result.smaller], SYMBOLS[1 - result.smaller]
-    return f"Cold start: each {own} is its {result.noun(result.smaller)}'s {best} cost, and each {zero} is 0."
+    noun = result.noun(result.smaller)
+    return f"Start: each dual {zero} is 0, and each dual {own} is its {noun}'s {best} cost."
 
 
 def _searching(moment: Moment) -> str:
@@ -152,7 +167,7 @@ def _infeasible(moment: Moment) -> str:
         return f"No more can be, since {violator.describe(result.costs)}."
     own, other = result.costs.nouns[:: 1 if violator.side == "row" else -1]
     return (
-        f"This is a Hall violator: {count(len(violator.vertices), own)} to cover, "
+        f"That breaks Hall's condition: {count(len(violator.vertices), own)} to cover, "
         f"with {count(len(violator.neighbours), other)} to choose from."
     )
 

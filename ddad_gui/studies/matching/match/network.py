@@ -73,7 +73,7 @@ class Network:
             layers["violator's edges"] = lines(allowed[crowded], Role.BAD, "", 2 * weight, dash="dashed")
         elif not quiet:
             layers["tight"] = lines(
-                slacks.tight, Role.INK, "Tight", 1.3 * weight, opacity=min(1.5 * weight, 0.75)
+                slacks.tight, Role.INK, "Tight: u + v = c", 1.3 * weight, opacity=min(1.5 * weight, 0.75)
             )
             layers["violated"] = lines(slacks.violated, Role.BAD, "Violated", 2.6 * weight, dash="dashed")
         tree, bold = np.vstack([real(step.tree_edges), real(step.tree_pairs)]), max(weight, 0.5)
@@ -92,7 +92,7 @@ class Network:
         )
         if violator:
             layers |= self.vertices(
-                "violator", (violator.rows, violator.columns), Role.BAD, "Hall violator", 0.7
+                "violator", (violator.rows, violator.columns), Role.BAD, "Too few partners", 0.7
             )
         rows, columns = (
             np.setdiff1d(np.arange(len(self.points[side])), moment.pairs[:, side]) for side in SIDES

@@ -11,6 +11,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match.moment import Moment
 from ddad_gui.studies.matching.match.result import Matched, MatchScene, amount
 from ddad_gui.workspace.state import Edit
+from engine.matching.steps import Ascent
 
 KEY = "objective"
 _UNITS = (1e6, ", millions"), (1e9, ", billions")
@@ -34,29 +35,28 @@ def objective_axis(result: Matched, objectives: ArrayLike) -> PlotAxis:
     low, high = float(np.min(objectives)) / size, float(np.max(objectives)) / size
     margin = 0.14 * (high - low) or 0.1 * abs(high) or 1.0
     return PlotAxis(
-        f"Σu + Σv{words}", (low - margin, high + margin), integer=result.run.integral and size == 1
+        f"Sum of duals{words}", (low - margin, high + margin), integer=result.run.integral and size == 1
     )
 
 
-def objective_plot(result: Matched, **place: Any) -> Plot:
-    """Steps count from 1 here, as they do on the timeline."""
-    course, last = result.run.course(), len(result.run)
-    line = Line(course.steps + 1, course.objectives / unit(result)[0], Role.TERTIARY)
+def objective_plot(scene: MatchScene, moment: Moment, **place: Any) -> Plot:
+    """As far as the run has come. Steps count from 1 here, as they do on the timeline."""
+    result, course = scene.result, scene.memo(Ascent, scene.result.run.course)
+    last, size, past = len(result.run), unit(result)[0], course.steps < moment.index
+    x = np.append(course.steps[past], moment.index) + 1
+    y = np.append(course.objectives[past], moment.step.objective) / size
+    layers: dict[str, Mark] = {
+        **(optimum_rule(result) if moment.is_last else {}),
+        "dual objective": Line(x, y, Role.TERTIARY),
+        "now": Points(x[-1], y[-1], Role.TERTIARY, size=9, outline=Role.PAPER),
+    }
     return Plot(
         KEY,
-        {**optimum_rule(result), "dual objective": line},
+        layers,
         PlotAxis("Step", (1 - 0.02 * last, 1.02 * last), integer=True),
         objective_axis(result, course.objectives),
         **place,
     )
-
-
-def cursor(moment: Moment) -> dict[str, Mark]:
-    height = moment.step.objective / unit(moment.result)[0]
-    return {
-        "step": Rule("x", moment.index + 1, Role.MUTED, width=1),
-        "now": Points(moment.index + 1, height, Role.TERTIARY, size=9, outline=Role.PAPER),
-    }
 
 
 def _step_under(scene: MatchScene, pointer: Pointer) -> int:
@@ -65,7 +65,7 @@ def _step_under(scene: MatchScene, pointer: Pointer) -> int:
 
 def hover(scene: MatchScene, pointer: Pointer) -> str:
     index = _step_under(scene, pointer)
-    return f"Step {index + 1:,}\nΣu + Σv = {amount(scene.result.run.step(index).objective)}"
+    return f"Step {index + 1:,}\nsum of duals: {amount(scene.result.run.step(index).objective)}"
 
 
 def scrub(scene: MatchScene, pointer: Pointer) -> Edit:

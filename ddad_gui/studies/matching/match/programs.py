@@ -123,7 +123,7 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
     ]
     widest = max((plot.x for plot in plots), key=lambda axis: axis.range or ())  # For one size of type.
     plots = [replace(plot, x=widest) for plot in plots]
-    return replace(base, plots=plots, headline=narration.headline(scene, moment))
+    return replace(narration.told(scene, moment, Figure(plots)), caption=base.caption)
 
 
 def _base(scene: MatchScene) -> Figure:

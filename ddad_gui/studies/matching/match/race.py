@@ -17,9 +17,9 @@ COLD, WARM = Role.SECONDARY, Role.TERTIARY
 def comparison(result: Matched) -> str:
     cold, warm = result.cold.scans, result.run.scans
     if cold == warm:
-        return f"The warm start saves nothing: both runs take {count(cold, 'row scan')}."
+        return f"The warm start saves nothing: both runs search {count(cold, 'row')}."
     change = f": {abs(warm - cold) / cold:.0%} {'fewer' if warm < cold else 'more'}" if cold else ""
-    return f"The warm start takes {count(warm, 'row scan')}, against {cold:,} from cold{change}."
+    return f"The warm start searches {count(warm, 'row')}, against {cold:,} from cold{change}."
 
 
 def _steps(scene: MatchScene) -> int:
@@ -36,16 +36,16 @@ def _base(scene: MatchScene) -> Figure:
     }
     both = [*cold.objectives[[0, -1]], *warm.objectives[[0, -1]]]
     y = objective.objective_axis(result, both)
-    plot = Plot(objective.KEY, layers, PlotAxis("Row scans", integer=True), y, row=1, columns=2)
+    plot = Plot(objective.KEY, layers, PlotAxis("Rows searched", integer=True), y, row=1, columns=2)
     total = result.run.solution and amount(result.run.solution.cost, narration.TOTAL_DIGITS)
     ending = f"Both reach the {result.optimum}, {total}" if total else "Both find the instance infeasible"
-    caption = f"{ending}. Scans count the path searches, not the reduction or the repair."
+    caption = f"{ending}. A row counts each time that a search for a path reads its costs."
     return Figure([plot], comparison(result), caption=caption, heights=(1.7, 1))
 
 
 def _picture(scene: MatchScene, moment: Moment, column: int) -> Plot:
     key, shape = ("cold", "warm")[column], scene.result.costs.shape
-    title = f"{key.capitalize()}: {len(moment.step.pairs):,} matched, {count(moment.step.scans, 'scan')}"
+    title = f"{key.capitalize()}: {len(moment.step.pairs):,} matched, {moment.step.scans:,} searched"
     if max(shape) > graph.READABLE_SIDE:
         layers = matrix.heat_layers(scene, moment, alone=False)
         return matrix.heat_plot(scene, key, layers, title=title, column=column)

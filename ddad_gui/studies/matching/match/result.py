@@ -142,9 +142,10 @@ def run(request: Request[MatchSettings], work: Work, cache: Cache) -> Matched:
             duals = None
             if warm and predicted:
                 duals = Duals(predicted.row_duals[tried.rows], predicted.column_duals[tried.columns])
-            return record(tried.costs, duals, maximize=maximize, work=work)
+            return record(tried.costs, duals, maximize=maximize, from_zero=settings.from_zero, work=work)
 
-        return cache.get((Recording, given.digest, made, maximize, warm and settings.start), solve)
+        key = Recording, given.digest, made, maximize, settings.from_zero, warm and settings.start
+        return cache.get(key, solve)
 
     tried, warm = scenario(given, changes), bool(predicted and predicted.known)
     cold = recorded(changes, tried, False)

@@ -24,8 +24,6 @@ class Slacks:
     image: Floats
     """The least slack in each block of cells, or NaN where none has one."""
     box: tuple[float, float, float, float]
-    pooled: bool
-    """Whether a block is more than one cell."""
     tight: Ints
     violated: Ints
     """Like `tight`, an even sample if there are too many to draw."""
@@ -79,4 +77,4 @@ def _measure(moment: Moment, order: Order, rows: range, columns: range, work: Wo
     left, top_edge = columns.start - 0.5, rows.start - 0.5
     box = left, left + wide * image.shape[1], top_edge, top_edge + tall * image.shape[0]
     tight, violated = (np.concatenate(parts) for parts in found)
-    return Slacks(image, box, tall * wide > 1, tight, violated, counts[1])
+    return Slacks(image, box, tight, violated, counts[1])

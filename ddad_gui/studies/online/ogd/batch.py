@@ -78,7 +78,7 @@ def guarantee(scene: OgdScene, found: batch.BatchCurve) -> str:
         return f"After {count(rounds, 'round')} the bound is vacuous: any point of the box meets it.{remedy}"
     return (
         f"If the rounds are independent and alike{'' if standard else ', and η was fixed in advance'}, "
-        f"then with {confidence(DELTA)} confidence the averaged iterate's expected ℓ₁ loss is within "
+        f"then with {confidence(DELTA)} confidence the average's expected ℓ₁ loss is within "
         f"{at_most(excess)} of the box's best.{remedy}"
     )
 
@@ -88,8 +88,8 @@ def headline(scene: OgdScene, found: batch.BatchCurve) -> str:
     rivals = {"predicting zero": found.zero, "the last round's duals": found.last[-1]}
     lost = [f"{name} ({number(loss)})" for name, loss in rivals.items() if wording.exceeds(own, loss)]
     return (
-        f"After {count(len(history.train), 'training round')} the averaged iterate's mean ℓ₁ loss on "
-        f"{count(len(history.held_out), 'held-out instance')} is {number(own)}"
+        f"After {count(len(history.train), 'round')}, the average of OGD's predictions has an ℓ₁ loss of "
+        f"{number(own)} on {count(len(history.held_out), 'held-out instance')}"
         f"{', which loses to ' if lost else ''}{' and '.join(lost)}; "
         f"the median's is {number(found.median[-1])}."
     )
@@ -102,18 +102,18 @@ def _base(scene: OgdScene) -> Figure:
         return Figure([Plot("held-out", {}, replace(x, range=(1, 100)), PlotAxis(label))], _NO_SPLIT)
     horizons, result = found.horizons, scene.result
     bound = f"Bound at {confidence(DELTA)}" + " (no guarantee here)" * bool(_obstacle(scene))
-    zero = wording.LOOKS["zero"]
     layers: dict[str, Mark] = {
-        "averaged": Line(horizons, found.averaged, width=2.4, label="Averaged iterate"),
+        "averaged": Line(horizons, found.averaged, width=2.4, label="Average of OGD's predictions"),
         "runs": Points(horizons, found.averaged, size=6),
-        "median": wording.curve(result, "median", horizons, found.median, label="Median", width=2),
-        "last": wording.curve(result, "last", horizons, found.last, width=1.3),
-        "zero": Line(
-            horizons[[0, -1]], [found.zero] * 2, zero.colour, width=1.7, dash=zero.dash, label=zero.label
+        "median": wording.curve(
+            result, "median", horizons, found.median, label="Median of the optimal duals", width=2
         ),
-        "floor": Rule("y", found.floor, Role.MUTED, label="Held-out best"),
+        "floor": Rule("y", found.floor, Role.MUTED, label="Best possible"),
         "bound": Line(horizons, found.floor + found.gaps, Role.INK, width=1.6, dash="dashed", label=bound),
     }
+    for who, losses in ("last", found.last), ("zero", np.full(len(horizons), found.zero)):
+        if wording.exceeds(found.averaged[-1], losses[-1]):
+            layers[who] = wording.curve(result, who, horizons, losses)
     values = np.concatenate(
         [found.averaged, found.median, found.last, found.floor + found.gaps, [found.zero, found.floor]]
     )
@@ -121,7 +121,7 @@ def _base(scene: OgdScene) -> Figure:
     y = PlotAxis(label, (values.min() / 1.25, values.max() * 1.25) if log else None, log=log)
     caption = (
         f"{wording.source(scene)}, B = {number(batch_learner(scene).radius)}. Each T is a run of its own. "
-        "The bound's excess is drawn above the held-out best, which stands in for the true one."
+        "The best possible is that on the held-out instances."
     )
     return Figure([Plot("held-out", layers, x, y)], headline(scene, found), caption=caption)
 
@@ -156,7 +156,7 @@ def _buttons(scene: OgdScene) -> Iterator[Block]:
     yield Heading("Warm-start the solver")
     for name, prediction in predictions(scene).items():
         yield Button(
-            f"Send the {name}",
+            f"Try the {name.replace('averaged iterate', 'average')}",
             f"Solve {trial.name} from the {name} in the Matching panel, beside its cold run.",
             _sending(trial, prediction, scene.settings.maximize),
         )
@@ -172,7 +172,7 @@ def inspect(scene: OgdScene) -> Iterator[Block]:
         yield Formula(
             r"$\mathrm{excess} \leq \frac{\mathrm{regret\ bound}}{T} + 2Bn\sqrt{\frac{2\ln(1/\delta)}{T}}$"
         )
-        yield Facts([("Held-out excess", number(found.averaged[-1] - found.floor))])
+        yield Facts([("Excess here", number(found.averaged[-1] - found.floor))])
 
 
 BATCH = Chart(
@@ -180,5 +180,5 @@ BATCH = Chart(
     "Online-to-batch",
     _base,
     hover=_hover,
-    hint="Send either prediction to the solver from the right.",
+    hint="Try either prediction on the solver, with the buttons on the right.",
 )

@@ -27,7 +27,7 @@ def _round(scene: OgdScene) -> Iterator[Block]:
     ]
     if index < len(result.scans.get(who, ())):
         warm, cold = (number(result.scans[each][index]) for each in (who, "cold"))
-        facts.append(("Row scans", f"{warm} warm, {cold} cold"))
+        facts.append(("Rows searched", f"{warm} warm, {cold} cold"))
     if scene.settings.sequence == "files":
         facts.insert(0, ("Instance", result.history.name(index)))
     yield Heading(f"Round {number(index + 1)} of {number(result.rounds)}")
@@ -45,7 +45,7 @@ def _theorem(scene: OgdScene) -> Iterator[Block]:
     else:
         yield Formula(r"$R_T \leq \dfrac{n(B + |y_1|)^2}{2\eta} + \dfrac{\eta nT}{2}$")
     travel, overshoot = bound.travel(result.step), bound.overshoot(result.step, float(result.rounds))
-    yield Facts([("To get there", number(travel)), ("To keep moving", number(overshoot))])
+    yield Facts([("Here", f"{number(result.regret)} ≤ {number(travel)} + {number(overshoot)}")])
     if not result.counting:
         yield Note(wording.scans_line(result))
     if result.regret < 0:
@@ -58,16 +58,15 @@ def _structure(scene: OgdScene) -> Iterator[Block]:
     yield Heading("Why it can be learned")
     yield Formula(r"$\|y - x\|_1 = \Sigma_i\, |y_i - x_i|$")
     yield Note(
-        "The loss bends only where some yᵢ equals the target's xᵢ. With n boundaries and linear pieces, "
-        "the pseudo-dimension is O(n\u00a0log\u00a0n)."
+        "The loss bends only where some predicted yᵢ equals the optimal xᵢ. With n boundaries and linear "
+        "pieces, the pseudo-dimension is O(n\u00a0log\u00a0n)."
     )
-    yield Note("The slope in each piece is sign(y − x), and OGD steps against it.")
 
 
 def _inspect(scene: OgdScene) -> list[Block]:
     parts = {
         "timeline": (_round, _theorem),
-        "pieces": (_structure, _round),
+        "pieces": (_structure,),
         "batch": (batch.inspect,),
     }.get(scene.chart, (_theorem,))
     return [block for part in parts for block in part(scene)]

@@ -86,9 +86,7 @@ def _base(scene: OgdScene) -> Figure:
 def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
     result = scene.result
     if pointer.plot == "regret":
-        return timeline.round_values(
-            result, "regret", drawing.round_at(pointer, result.rounds), result.losses
-        )
+        return timeline.regrets_text(result, drawing.round_at(pointer, result.rounds), result.losses)
     for who, learner in result.learners.items():
         step, mean = learner.step(result.rounds), result.total(who) / result.rounds
         if pointer.nearest(step, mean) is not None:

@@ -1,11 +1,10 @@
 """The run as seen in a plane: two duals, or two principal components."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Rule, Text, rectangles
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Text, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.online import drawing
@@ -15,11 +14,9 @@ from engine.online import components
 from engine.online.losses import Manhattan
 from engine.words import number, shortened
 
-READS = ("plane", "across", "up", "extent")
 _LONGEST_NAME = 24
 _LEAST_SHARE = 0.3
 _MOST_COMPONENT_CELLS = 2_000_000
-_AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +25,6 @@ class Plane:
     chosen: tuple[int, int] | None
     """The two duals, unless the axes are components."""
     iterates: Floats
-    averages: Floats
     targets: Floats
     best: Floats
     box: Floats
@@ -68,7 +64,7 @@ def _two_duals(result: OgdResult, chosen: tuple[int, int]) -> Plane:
     [box] = rectangles(-radius, -radius, radius, radius)
     iterates, targets = result.descent.iterates(pair), result.history.targets.table(pair)
     labels = label(chosen[0]), label(chosen[1])
-    return Plane(labels, chosen, iterates, _averages(iterates), targets, result.best[pair], box)
+    return Plane(labels, chosen, iterates, targets, result.best[pair], box)
 
 
 def _components(result: OgdResult) -> Plane:
@@ -86,11 +82,7 @@ def _components(result: OgdResult) -> Plane:
     iterates, seen_targets = np.split(seen, [len(series) + 1])
     box = components.box_shadow(axes, result.learner.radius)
     labels = f"Component 1, {first}", f"Component 2, {second}"
-    return Plane(labels, None, iterates, _averages(iterates), seen_targets, best @ axes, box)
-
-
-def _averages(iterates: Floats) -> Floats:
-    return np.asarray(np.cumsum(iterates[:-1], axis=0) / np.arange(1, len(iterates))[:, None])
+    return Plane(labels, None, iterates, seen_targets, best @ axes, box)
 
 
 def covering(plane: Plane, extent: str) -> tuple[Floats, float]:
@@ -112,7 +104,7 @@ def _crosses(outline: Floats, view: Floats) -> bool:
     return bool((across * y <= up * x).any())
 
 
-def base(plane: Plane, middle: Floats, half: float, rows: int = 1) -> Plot:
+def base(plane: Plane, middle: Floats, half: float) -> Plot:
     half = half or 1.0
     x, y = (
         PlotAxis(label, (at - half, at + half))
@@ -129,7 +121,7 @@ def base(plane: Plane, middle: Floats, half: float, rows: int = 1) -> Plot:
         "targets": Points(*drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3),
         "path": drawing.whole_path(plane.iterates[:-1]),
     }
-    return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
+    return Plot("plane", layers, x, y, equal_aspect=True, grid=False)
 
 
 def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
@@ -138,20 +130,13 @@ def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
     title = f"Round {number(index + 1)}"
     if plane.chosen and not np.isnan(target).any():
         layers |= drawing.contours(Manhattan(plane.targets), index, figure.plot("plane").home)
-        title += ": loss contours"
-    if plane.chosen:
-        for axis, at in zip(_AXES, target.tolist(), strict=True):
-            if not np.isnan(at):
-                layers[f"boundary {axis}"] = Rule(axis, at, Role.SELECTED, dash="dashed")
+        title += ", with its loss as contours"
     layers |= {
         "trail": drawing.trail(plane.iterates, index),
         "move": Arrows(*drawing.xy(iterate), *drawing.xy(plane.iterates[index + 1]), Role.PRIMARY),
-        "averaged": drawing.point(
-            plane.averages[index], Role.QUINARY, symbol="square", size=13, label="Averaged iterate"
-        ),
         "best": drawing.point(plane.best, Role.INK, symbol="star", size=17, label="Best in hindsight"),
-        "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Target x"),
-        "iterate": drawing.point(iterate, Role.PRIMARY, size=10, label="Iterate y"),
+        "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Optimal duals x"),
+        "iterate": drawing.point(iterate, Role.PRIMARY, size=10, label="OGD's prediction y"),
     }
     if np.isnan(target).any():
         del layers["target"]
@@ -165,12 +150,11 @@ def round_near(plane: Plane, pointer: Pointer) -> tuple[str, int, Floats] | None
     if found is None:
         return None
     kind, index = divmod(found, len(plane.targets))
-    return ("Iterate", "Target")[kind], index, points[found]
+    return ("Prediction", "Optimal duals")[kind], index, points[found]
 
 
-def describe(scene: OgdScene, plane: Plane, pointer: Pointer) -> str | None:
-    now = scene.step(scene.result.rounds)
-    named = [("Best in hindsight", plane.best), ("Averaged iterate", plane.averages[now])]
+def describe(plane: Plane, pointer: Pointer) -> str | None:
+    named = [("Best in hindsight", plane.best)]
     if near := round_near(plane, pointer):
         named.append((f"{near[0]} of round {number(near[1] + 1)}", near[2]))
     for name, (x, y) in named:

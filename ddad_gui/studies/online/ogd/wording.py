@@ -24,7 +24,6 @@ LOOKS = {
     "median": Look("Running median", Role.QUATERNARY, "dashed"),
     "last": Look("Last round's duals", Role.TERTIARY, "dash-dot"),
     "zero": Look("Predict zero", Role.SECONDARY, "dotted"),
-    "cold": Look("Cold start", Role.MUTED, "solid"),
 }
 BASELINES = {"zero": "predicting zero", "last": "reusing the last round's duals"}
 
@@ -34,9 +33,7 @@ def curve(result: OgdResult, who: str, x: ArrayLike, y: ArrayLike, **changes: An
     label, colour, dash = LOOKS[who]
     if who == result.followed:
         return Line(x, y, Role.PRIMARY, **{"width": 2.2, "label": label, **changes})
-    return Line(
-        x, y, colour, **{"width": 1.2 if who == "cold" else 1.7, "dash": dash, "label": label, **changes}
-    )
+    return Line(x, y, colour, **{"width": 1.7, "dash": dash, "label": label, **changes})
 
 
 def exceeds(value: float, other: float) -> bool:
@@ -56,22 +53,20 @@ def against(value: float, other: float, name: str) -> str:
     return f"{amount} {'as' if amount.endswith('much') else 'than'} {name}"
 
 
+def winners(result: OgdResult) -> list[str]:
+    """The baselines that OGD loses to."""
+    return [who for who in BASELINES if exceeds(result.total(result.followed), result.total(who))]
+
+
 def headline(result: OgdResult) -> str:
-    own = result.total(result.followed)
     lost = [
-        against(own, result.total(who), name)
-        for who, name in BASELINES.items()
-        if exceeds(own, result.total(who))
+        against(result.total(result.followed), result.total(who), BASELINES[who]) for who in winners(result)
     ]
     kept = (
         f"OGD's regret after {count(result.rounds, 'round')} is {number(result.regret)}, "
         f"within its bound of {number(result.bound(result.rounds))}"
     )
-    if lost:
-        return f"{kept}, but OGD loses: in ℓ₁ loss it pays {' and '.join(lost)}."
-    beats = all(exceeds(result.total(who), own) for who in BASELINES)
-    verdict = "beats" if beats else "is no worse than"
-    return f"{kept}; in ℓ₁ loss it {verdict} {' and '.join(BASELINES.values())}."
+    return f"{kept}, but OGD loses: in ℓ₁ loss it pays {' and '.join(lost)}." if lost else f"{kept}."
 
 
 def source(scene: OgdScene) -> str:
@@ -92,7 +87,7 @@ def setup(scene: OgdScene) -> str:
         box = f"B = {number(learner.radius)} (a dual exceeds C)"
     step = f"η = {'' if result.followed == 'own' else 'B/√T = '}{number(result.step, 3)}"
     start = f", start at {number(learner.start * learner.radius)}" if learner.start else ""
-    return f"{source(scene)}; {box}, {step}{start}."
+    return f"{source(scene)}, each within ±{box}. The step is {step}{start}."
 
 
 def radius_in_advance(scene: OgdScene) -> bool:
@@ -102,12 +97,13 @@ def radius_in_advance(scene: OgdScene) -> bool:
 def scans_line(result: OgdResult) -> str:
     scans = result.scans.get(result.followed)
     if scans is None:
-        return "Scans are not counted for your own step, since each change would solve every matching again."
+        return "Your own step is not tried on the solver, since each change would solve every matching again."
     warm, cold = scans.sum(), result.scans["cold"][: len(scans)].sum()
     if not cold:
-        return f"Cold starts need no row scans, and warm starts from OGD need {number(warm)}."
+        return f"Cold starts need no search, and warm starts from OGD search {count(int(warm), 'row')}."
     share = round(100 * (1 - warm / cold))
     verdict = f"saves {'only ' if share < 10 else ''}{share}% of" if share > 0 else f"adds {-share}% to"
     if not share:
         verdict = "makes next to no difference to"
-    return f"Warm-starting from OGD {verdict} the row scans: {number(warm)} against {number(cold)} cold."
+    rows = f"{number(warm)} rows against {number(cold)} from cold"
+    return f"Warm-starting from OGD {verdict} the solver's search: {rows}."

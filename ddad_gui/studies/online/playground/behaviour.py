@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
 from ddad_gui.studies.online.drawing import NEGATIVE_REGRET
 from ddad_gui.studies.online.playground import field, figures
@@ -46,7 +47,6 @@ def _proof(scene: PlaygroundScene) -> Iterator[Block]:
         f"3. Projecting never moves away from x*: {after} (dotted) ≤ {tidy(stepped)}. "
         "With ‖∇f‖ ≤ L, that gives the third bar."
     )
-    yield Note("4. In the sum the distances cancel in pairs, and the first is at most D².")
 
 
 def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
@@ -62,6 +62,7 @@ def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
     yield Heading("The theorem")
     yield Formula(r"$R_T(x^{\!*\!}) \leq \dfrac{D^2}{2\eta} + \dfrac{\eta L^2 T}{2}$")
     yield Facts([("Here", f"{tidy(game.regret)} ≤ {tidy(travel)} + {tidy(overshoot)}")])
+    yield Note("D is the diameter of K, and L the most that a gradient's length can be.", Role.MUTED)
     if game.regret < 0 and scene.settings.comparator is None:
         yield Note(NEGATIVE_REGRET)
     yield Entry("Step η", "The step itself.", float(f"{game.step:.4g}"), stepping)
@@ -83,12 +84,11 @@ def _trade_off(scene: PlaygroundScene) -> Iterator[Block]:
 
 
 def _inspect(scene: PlaygroundScene) -> list[Block]:
-    parts = {
-        "rounds": (_theorem, _round),
-        "proof": (_proof, _theorem),
-        "step": (_theorem, _trade_off),
-    }
-    return [block for part in parts[scene.chart] for block in part(scene)]
+    if scene.chart == "step":
+        return [*_theorem(scene), *_trade_off(scene)]
+    if figures.round_on_show(scene) is None:
+        return list(_theorem(scene))
+    return list(_round(scene) if scene.chart == "rounds" else _proof(scene))
 
 
 def _json(scene: PlaygroundScene) -> dict[str, Any]:

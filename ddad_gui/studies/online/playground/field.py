@@ -24,7 +24,7 @@ _MOST_DOTS = 100
 _TICKS = {-1.0: "−1", 0.0: "0", 1.0: "1"}
 
 
-def base(game: Game, rows: int = 1, half: float | None = None) -> Plot:
+def base(game: Game, half: float | None = None) -> Plot:
     """By default there is room for a step of the best η out of the domain. No drag changes that."""
     half = half or float(np.clip(1.05 + game.bound.distance / math.sqrt(game.rounds), *_HALVES))
     outline, corner = game.domain.outline, game.domain.extreme((1, -1))
@@ -32,14 +32,9 @@ def base(game: Game, rows: int = 1, half: float | None = None) -> Plot:
         "inside": Polygons([outline], Role.PRIMARY, opacity=0.06),
         "domain": Line(*drawing.loops([outline]), Role.INK, width=1.4),
         "domain name": _name("K", corner, corner),
-        "path": drawing.whole_path(game.points),
     }
-    if game.rounds <= _MOST_DOTS:
-        layers["iterates"] = Points(*xy(game.points), size=4, opacity=0.6)
-    x, y = (
-        PlotAxis(label, (-half, half), ticks=_TICKS) for label in ("First coordinate", "Second coordinate")
-    )
-    return Plot("plane", layers, x, y, rows=rows, equal_aspect=True, grid=False)
+    axis = PlotAxis("", (-half, half), ticks=_TICKS)
+    return Plot("plane", layers, axis, axis, equal_aspect=True, grid=False)
 
 
 def _name(text: str, place: Floats, side: Floats) -> Text:
@@ -52,7 +47,7 @@ def handles(game: Game) -> dict[str, Mark]:
     start, comparator = game.points[0], game.comparator
     return {
         "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square"),
-        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17),
+        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Fixed rival x*"),
         "start name": _name("x₁", start, start),
         "comparator name": _name("x*", comparator, comparator),
     }
@@ -69,7 +64,7 @@ def _move(game: Game, index: int) -> dict[str, Mark]:
     return {
         "gradient step": Arrows(*xy(here), *xy(stepped), Role.SECONDARY, width=2.4, label="Gradient step"),
         "projection": Arrows(
-            *xy(ends[:1]), *xy(ends[1:]), Role.TERTIARY, width=2.4, label="Projection to xₜ₊₁"
+            *xy(ends[:1]), *xy(ends[1:]), Role.TERTIARY, width=2.4, label="Projection into K"
         ),
         "next": drawing.point(following, Role.PAPER, outline=Role.PRIMARY, size=8),
         "iterate": drawing.point(here, Role.PRIMARY, size=10),
@@ -80,7 +75,7 @@ def _loss(game: Game, index: int, view: Box) -> dict[str, Mark]:
     layers = drawing.contours(game.losses, index, view)
     if game.losses.kind != "linear":
         layers["target"] = drawing.point(
-            game.losses.data[index], Role.SELECTED, symbol="diamond", label="Target z"
+            game.losses.data[index], Role.SELECTED, symbol="diamond", label="Where this loss is least"
         )
     return layers
 
@@ -107,12 +102,25 @@ def _widest_gap(game: Game, index: int) -> Floats:
     return np.array(sides[closeness.max(axis=1).argmin()])
 
 
+def path(game: Game, index: int) -> dict[str, Mark]:
+    """As far as it has come."""
+    played = game.points[: index + 1]
+    dots = {"iterates": Points(*xy(played), size=4, opacity=0.6)} if game.rounds <= _MOST_DOTS else {}
+    return {"path": drawing.whole_path(played), **dots}
+
+
 def with_round(figure: Figure, game: Game, index: int, circles: bool = False) -> Figure:
     background = _circles(game, index) if circles else _loss(game, index, figure.plot("plane").home)
-    layers = {**background, "trail": drawing.trail(game.points, index), **handles(game), **_move(game, index)}
+    layers = {
+        **background,
+        **path(game, index),
+        "trail": drawing.trail(game.points, index),
+        **handles(game),
+        **_move(game, index),
+    }
     if index:
         layers["iterate name"] = _name("xₜ", game.points[index], _widest_gap(game, index))
-    title = f"Round {number(index + 1)}: {'distances to x*' if circles else 'loss contours'}"
+    title = f"Round {number(index + 1)}: {'distances to x*' if circles else 'its loss, as contours'}"
     return drawing.titled(figure.over("plane", layers), "plane", title)
 
 

@@ -1,5 +1,6 @@
 """The rounds, the proof, and the choice of step."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,17 @@ from engine.words import count, number
 
 _BOUND = "Bound D²/(2η) + ηL²t/2"
 _LOSS_NAMES = {"linear": "linear", "l1": "ℓ₁", "quadratic": "quadratic"}
-_TERMS = (
-    ("fₜ(xₜ) − fₜ(x*)", Role.PRIMARY),
-    ("≤ ⟨∇fₜ(xₜ), xₜ − x*⟩", Role.QUINARY),
-    ("≤ (‖xₜ − x*‖² − ‖xₜ₊₁ − x*‖²)/(2η) + ηL²/2", Role.QUATERNARY),
+_COLOURS = Role.PRIMARY, Role.QUINARY, Role.QUATERNARY, Role.MUTED
+_IN_A_ROUND = (
+    "This round's regret, fₜ(xₜ) − fₜ(x*)",
+    "≤ ⟨∇fₜ(xₜ), xₜ − x*⟩, as fₜ is convex",
+    "≤ (‖xₜ − x*‖² − ‖xₜ₊₁ − x*‖²)/(2η) + ηL²/2",
+)
+_IN_ALL = (
+    "The regret, Σ fₜ(xₜ) − fₜ(x*)",
+    "≤ Σ ⟨∇fₜ(xₜ), xₜ − x*⟩",
+    "≤ (first − last squared distance)/(2η) + ηL²T/2",
+    "≤ D²/(2η) + ηL²T/2, the bound",
 )
 _SNAP_PIXELS = 4
 
@@ -54,52 +62,40 @@ def setup(scene: PlaygroundScene) -> str:
     )
 
 
-def _sums(scene: PlaygroundScene, terms: dict[str, Mark], row: int, lowest: bool) -> Plot:
-    """The regret and other curves, under the theorem's bound. Alone, the regret is named by its axis."""
-    result = scene.result
-    game, ends = result.game, np.array([0.0, result.rounds])
-    layers: dict[str, Mark] = {
-        "bound": Line(
-            ends, game.bound.after(game.step, ends), Role.INK, width=1.6, dash="dashed", label=_BOUND
-        ),
-        **terms,
-        "regret": _from_zero(scene, result.regrets, width=2.2, label="Regret" if lowest else ""),
-    }
-    y = PlotAxis(
-        "Sum so far" if lowest else "Regret", drawing.padded([0, result.regrets.min(), result.bound])
-    )
-    return drawing.over_rounds("regret", layers, result.rounds, y, row, lowest)
-
-
-def _from_zero(scene: PlaygroundScene, sums: Floats, **look: Any) -> Line:
-    return drawing.outlined(np.append(0, sums), 0, scene.zoom.get("regret"), **look)
+def round_on_show(scene: PlaygroundScene) -> int | None:
+    """None at the end of the timeline, which sums the rounds up."""
+    step = scene.step(_steps(scene))
+    return step if step < scene.result.rounds else None
 
 
 def _rounds_base(scene: PlaygroundScene) -> Figure:
     result, game = scene.result, scene.result.game
-    ends, distances = np.array([0.0, result.rounds]), result.distances[:-1]
-    own = Line(
-        ends,
-        game.own_bound.after(game.step, ends),
-        Role.MUTED,
-        width=1.6,
-        dash="dotted",
-        label="With ‖x₁ − x*‖ for D",
+    ends = np.array([0.0, result.rounds])
+    bound = Line(ends, game.bound.after(game.step, ends), Role.INK, width=1.6, dash="dashed", label=_BOUND)
+    y = PlotAxis(
+        "Regret: OGD's total loss less that of x*", drawing.padded([0, result.regrets.min(), result.bound])
     )
-    layers: dict[str, Mark] = {"distance": drawing.outlined(distances, 1, scene.zoom.get("distance"))}
-    y = PlotAxis("‖xₜ − x*‖²", drawing.padded([0, distances.max()]))
-    plots = [
-        field.base(game, rows=2),
-        _sums(scene, {"own bound": own}, 0, False),
-        drawing.over_rounds("distance", layers, result.rounds, y, 1, True),
-    ]
-    return Figure(plots, headline(scene), caption=setup(scene), heights=(1.1, 1), widths=(1.15, 1))
+    plots = [field.base(game), drawing.over_rounds({"bound": bound}, result.rounds, y)]
+    return Figure(plots, headline(scene), caption=setup(scene), widths=(1.25, 1))
+
+
+def _move(scene: PlaygroundScene, index: int) -> str:
+    game = scene.result.game
+    ending = "leaves K, so it is projected back" if field.is_projected(game, index) else "stays inside K"
+    return (
+        f"Round {number(index + 1)}: OGD plays {field.pair(game.points[index])} and sees the loss. "
+        f"Its step downhill {ending}."
+    )
 
 
 def _rounds_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
     result, index = scene.result, scene.step(scene.result.rounds)
-    curves: dict[str, Floats | None] = {"regret": result.regrets, "distance": result.distances}
-    return drawing.with_cursor(field.with_round(base, result.game, index), index, curves)
+    so_far = drawing.outlined(
+        np.append(0, result.regrets[: index + 1]), 0, scene.zoom.get("regret"), width=2.2
+    )
+    figure = field.with_round(base, result.game, index)
+    figure = figure.over("regret", {"regret": so_far, **drawing.regret_now(result.regrets, index)})
+    return figure if round_on_show(scene) is None else replace(figure, headline=_move(scene, index))
 
 
 def terms(scene: PlaygroundScene) -> tuple[Floats, Floats, Floats]:
@@ -109,45 +105,45 @@ def terms(scene: PlaygroundScene) -> tuple[Floats, Floats, Floats]:
 
 
 def _proof_base(scene: PlaygroundScene) -> Figure:
-    result = scene.result
-    _, linearised, allowances = (np.cumsum(each) for each in terms(scene))
-    sums: dict[str, Mark] = {
-        "telescoped": _from_zero(scene, allowances, colour=_TERMS[2][1], label="Third bars"),
-        "linearised": _from_zero(
-            scene, linearised, colour=_TERMS[1][1], dash="dash-dot", label="Second bars"
-        ),
-    }
-    bars = Plot("bars", {}, column=1)
-    chain = " ≤ ".join(map(tidy, (result.game.regret, linearised[-1], allowances[-1])))
-    headline = f"The rounds' inequalities add up to the theorem: regret {chain} ≤ bound {tidy(result.bound)}."
-    plots = [field.base(result.game, rows=2), bars, _sums(scene, sums, 1, True)]
-    return Figure(plots, headline, caption=setup(scene), heights=(1, 1), widths=(1, 1.05))
+    return Figure([field.base(scene.result.game), Plot("bars", {}, column=1)], caption=setup(scene))
 
 
-def _bars(values: list[float]) -> Plot:
+def _bars(values: list[float], texts: tuple[str, ...], title: str) -> Plot:
     low, high = min(0, *values), max(0, *values)
     room = (high - low) or 1.0
     layers: dict[str, Mark] = {}
-    for place, (value, (text, colour)) in enumerate(zip(values, _TERMS, strict=True)):
+    for place, (value, text, colour) in enumerate(zip(values, texts, _COLOURS, strict=False)):
         level = -float(place)
         layers[f"bar {place + 1}"] = Polygons(rectangles(0, level - 0.17, value, level + 0.17), colour)
         layers[f"zero {place + 1}"] = Line([0, 0], [level - 0.24, level + 0.24], Role.MUTED, width=1)
-        layers[f"term {place + 1}"] = Text(low, level + 0.24, [text], anchor=(0, 0), fit=(1.28 * room, 0.62))
+        layers[f"term {place + 1}"] = Text(
+            low, level + 0.24, [text], anchor=(0, 0), size=15, fit=(1.28 * room, 0.62)
+        )
         layers[f"value {place + 1}"] = Text(
             max(value, 0), level, [tidy(value)], anchor=(0, 0.5), offset=(5, 0), bold=True
         )
     x, y = (
         PlotAxis("", (low - 0.02 * room, high + 0.28 * room), shown=False),
-        PlotAxis("", (-2.35, 0.75), shown=False),
+        PlotAxis("", (0.65 - len(values), 0.75), shown=False),
     )
-    return Plot("bars", layers, x, y, column=1, grid=False, title="This round's inequality")
+    return Plot("bars", layers, x, y, column=1, grid=False, title=title)
 
 
 def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
-    result, index = scene.result, scene.step(scene.result.rounds)
+    result, index = scene.result, round_on_show(scene)
+    if index is None:
+        sums = [*(round(float(each.sum()), 10) for each in terms(scene)), result.bound]
+        chain = f"regret {tidy(sums[0])} ≤ bound {tidy(sums[3])}"
+        said = f"Summed over the rounds, the distances cancel in pairs: {chain}."
+        figure = base.over("plane", field.path(result.game, result.rounds) | field.handles(result.game))
+        return replace(figure.replacing(_bars(sums, _IN_ALL, "All rounds")), headline=said)
+    own = [round(float(each[index]), 12) for each in terms(scene)]
+    said = (
+        f"Round {number(index + 1)}: its regret, {tidy(own[0])}, is at most what the step gains towards x* "
+        f"plus ηL²/2, which is {tidy(own[2])}."
+    )
     figure = field.with_round(base, result.game, index, circles=True)
-    figure = figure.replacing(_bars([round(float(each[index]), 12) for each in terms(scene)]))
-    return drawing.with_cursor(figure, index, {"regret": result.regrets})
+    return replace(figure.replacing(_bars(own, _IN_A_ROUND, "This round")), headline=said)
 
 
 def _step_base(scene: PlaygroundScene) -> Figure:
@@ -186,7 +182,7 @@ def _step_base(scene: PlaygroundScene) -> Figure:
     caption = setup(scene) + " The adversary answers each η anew." * (
         scene.settings.sequence == "adversarial"
     )
-    figure = Figure([field.base(game, half=1.25), sweep], headline, caption=caption, widths=(1, 1.25))
+    figure = Figure([field.base(game, half=1.25), sweep], headline, caption=caption, widths=(1, 1.6))
     path = Line(*drawing.xy(drawing.sampled(game.points)), width=1.6 if result.rounds <= 200 else 1)
     return figure.over("plane", {"path": path, **field.handles(game)})
 
@@ -207,8 +203,6 @@ def _hover(scene: PlaygroundScene, pointer: Pointer) -> str | None:
     if pointer.plot == "bars":
         return "The first ≤ is convexity. The second uses the projection, and ‖∇f‖ ≤ L."
     index = drawing.round_at(pointer, result.rounds)
-    if pointer.plot == "distance":
-        return f"Round {number(index + 1)}: {tidy(result.distances[index])}"
     bound = game.bound.after(game.step, index + 1.0)
     return f"Round {number(index + 1)}: regret {tidy(result.regrets[index])}, bound {tidy(bound)}"
 
@@ -230,10 +224,10 @@ def _grab(scene: PlaygroundScene, pointer: Pointer) -> Drag | None:
 
 
 def _steps(scene: PlaygroundScene) -> int:
-    return scene.result.rounds
+    return scene.result.rounds + 1
 
 
-_DRAG = "Drag the start □ or the comparator ★."
+_DRAG = "Drag the start □ or the rival ★."
 
 _GAME: dict[str, Any] = {"hover": _hover, "click": _click, "grab": _grab, "steps": _steps, "hint": _DRAG}
 CHARTS = (

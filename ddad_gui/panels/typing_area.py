@@ -1,0 +1,217 @@
+"""Where a small instance is typed, above its live result: a grid for costs, or two words."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QSizePolicy,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from ddad_gui.panels.editors import Field, parse, spell
+from ddad_gui.panels.host import Host
+from ddad_gui.panels.widgets import button, column, described, holding, label, let_go, row, styled
+from ddad_gui.studies.alignment import words
+from ddad_gui.studies.alignment.settings import ALIGN, is_word_pair
+from ddad_gui.studies.matching import grid
+from ddad_gui.studies.matching.settings import LARGEST_TYPED, MATCH, fits_grid
+from ddad_gui.studies.study import AnyStudy
+from ddad_gui.workspace.state import Edit, Instance
+from engine.errors import InputError
+from engine.instances import Costs, Sequences
+
+Submit = Callable[[Callable[[], Edit], object], None]
+"""Takes a function that gives the edit or refuses it, and the gesture."""
+
+_MOST_ROWS_IN_VIEW = 9
+
+
+class CostGrid(QTableWidget):
+    """Its first row and column hold the names."""
+
+    def __init__(self, submit: Submit) -> None:
+        super().__init__()
+        described(self, "Costs", "Type a cost or a name. An empty cell forbids the pair.")
+        self._submit = submit
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        for header in self.horizontalHeader(), self.verticalHeader():
+            header.hide()
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.itemChanged.connect(lambda item: submit(partial(self._typed, item), None))
+
+    def show_costs(self, costs: Costs) -> None:
+        rows, columns = grid.names(costs)
+        cells = [["", *columns]] + [
+            [name, *(spell(cost).replace("∞", "") for cost in line)]
+            for name, line in zip(rows, costs.matrix().tolist(), strict=True)
+        ]
+        with QSignalBlocker(self):
+            self.setRowCount(len(cells))
+            self.setColumnCount(len(cells[0]))
+            for down, line in enumerate(cells):
+                for across, text in enumerate(line):
+                    self._cell(down, across).setText(text)
+        self._fit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, min(self.rowCount(), _MOST_ROWS_IN_VIEW) * self.rowHeight(0) + 12)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """No key that is meant for a cell reaches the timeline."""
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (item := self.currentItem()):
+            item.setText("")
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._move_on(1)
+        else:
+            super().keyPressEvent(event)
+        event.accept()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return self._move_on(1 if forwards else -1) or QWidget.focusNextPrevChild(self, forwards)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        hints = QAbstractItemDelegate.EndEditHint
+        super().closeEditor(editor, hints.NoHint)
+        if hint in (hints.SubmitModelCache, hints.EditNextItem, hints.EditPreviousItem):
+            self._move_on(-1 if hint == hints.EditPreviousItem else 1)
+
+    def _move_on(self, direction: int) -> bool:
+        """Enter and Tab go through the costs in reading order. Past the last, the window gets the keys."""
+        down, across, width = self.currentRow(), self.currentColumn(), self.columnCount() - 1
+        if down > 0 and across > 0:
+            down, across = (each + 1 for each in divmod((down - 1) * width + across - 1 + direction, width))
+            inside = 0 < down < self.rowCount()
+        else:
+            down, across = (down + direction, 0) if down else (0, across + direction)
+            inside = down + across > 0 and down < self.rowCount() and across <= width
+        self.setCurrentCell(down, across) if inside else let_go(self)
+        return inside
+
+    def _cell(self, down: int, across: int) -> QTableWidgetItem:
+        item = self.item(down, across)
+        if item is None:
+            item = QTableWidgetItem()
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            if not (down and across):
+                item.setForeground(self.palette().placeholderText())
+            if not (down or across):
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+            self.setItem(down, across, item)
+        return item
+
+    def _fit(self) -> None:
+        line = self.fontMetrics().height()
+        self.verticalHeader().setMinimumSectionSize(line)
+        self.verticalHeader().setDefaultSectionSize(line + 6)
+        for across in range(self.columnCount()):
+            self.setColumnWidth(across, max(self.sizeHintForColumn(across) + line // 2, 3 * line))
+        self.updateGeometry()
+
+    def _typed(self, item: QTableWidgetItem) -> Edit:
+        down, across, text = item.row(), item.column(), item.text().strip()
+        if down and across:
+            return grid.setting_cost(down - 1, across - 1, parse(text or "inf", float))
+        return grid.renaming(int(not down), down + across - 1, text)
+
+
+class TypingArea(QFrame):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._host = host
+        self._shown: Instance | None = None
+        self._study: AnyStudy = MATCH
+        self.grid, self.refusal = CostGrid(self._submit), label(look="BAD")
+        self.sizes = [self._size_box(side, name) for side, name in enumerate(("Rows", "Columns"))]
+        self.words = [described(Field(), name, "Letters only.") for name in ("First word", "Second word")]
+        for field in self.words:
+            field.entered.connect(lambda field=field: self._submit(self._typed_words, field.gesture))
+        sizes = row(self.sizes[0], label("×", wrap=False), self.sizes[1])
+        costs = row(self.grid, column(sizes, None))
+        costs.setStretch(0, 1)
+        self._costs = holding(costs)
+        self._pair = holding(row(self.words[0], label("against", wrap=False), self.words[1]))
+        done = button("Done", "Put this away. The instance stays.", self._close)
+        top = row(self._costs, self._pair, column(done, None))
+        top.setStretch(0, 1)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self.refusal, spacing=2, margin=8))
+        self.hide()
+
+    def refresh(self, study: AnyStudy | None) -> None:
+        workspace, before = self._host.workspace, self._shown
+        wanted = study in (MATCH, ALIGN) and study and workspace.view(study).editing
+        request = study.request(workspace) if study and wanted else None
+        self._shown = shown = request.instances[0] if request else None
+        if shown and not (fits_grid(shown.data) or is_word_pair(shown.data)):
+            self._shown = shown = None
+        if shown is None:
+            let_go(self)
+        self.setVisible(shown is not None)
+        if study and shown and shown is not before:
+            self._study = study
+            self._fill(shown)
+            self.refusal.hide()
+            if before is None or before.id != shown.id:
+                self._take_keys()
+
+    def _fill(self, instance: Instance) -> None:
+        data = instance.data
+        self._costs.setVisible(isinstance(data, Costs))
+        self._pair.setVisible(isinstance(data, Sequences))
+        if isinstance(data, Costs):
+            self.grid.show_costs(data)
+            for box, size in zip(self.sizes, data.shape, strict=True):
+                with QSignalBlocker(box):
+                    box.setValue(size)
+        elif isinstance(data, Sequences):
+            for field, word in zip(self.words, data.rows, strict=True):
+                field.show_value(word)
+
+    def _take_keys(self) -> None:
+        if self._study is MATCH:
+            self.grid.setCurrentCell(1, 1)
+            self.grid.setFocus()
+        else:
+            self.words[0].setFocus()
+            self.words[0].selectAll()
+
+    def _size_box(self, side: int, name: str) -> QSpinBox:
+        box = described(QSpinBox(minimum=1, maximum=LARGEST_TYPED), name, f"How many {name.lower()}.")
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(lambda size: self._submit(partial(grid.resizing, side, size), None))
+        return box
+
+    def _typed_words(self) -> Edit:
+        return words.retyping(*(field.text() for field in self.words))
+
+    def _submit(self, edit: Callable[[], Edit], gesture: object) -> None:
+        try:
+            self._host.apply(edit(), gesture)
+        except InputError as error:
+            self.refusal.setText(str(error))
+            self.refusal.show()
+        else:
+            self.refusal.hide()
+        # A refused cell goes back to what the result is for.
+        if self._shown and isinstance(self._shown.data, Costs):
+            self._fill(self._shown)
+
+    def _close(self) -> None:
+        self._host.apply(lambda workspace: workspace.with_view(self._study, editing=False))

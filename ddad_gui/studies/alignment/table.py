@@ -1,0 +1,156 @@
+"""The dynamic program's table for two short strings, filled in cell by cell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ddad_gui.figure.marks import Arrows, Line, Mark, Polygons, Text, rectangles, segments
+from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.alignment import wording
+from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.study import Chart
+from ddad_gui.workspace.state import Edit
+from engine.alignment.census import is_short
+from engine.alignment.table import FilledTable, table
+from engine.arrays import Bools, Ints
+from engine.words import number
+
+_CASES = (
+    ("pair the letters", (1, 1), Role.PRIMARY),
+    ("space in the second", (1, 0), Role.SECONDARY),
+    ("space in the first", (0, 1), Role.TERTIARY),
+)
+"""In the table's order: each case's name, its step in rows and columns, and its colour."""
+
+
+def fits(space: PairSpace) -> bool:
+    return space.partition.finished and is_short(space.instance)
+
+
+def _table(scene: PairScene) -> FilledTable:
+    point = cursor.cursor(scene).point
+    return scene.memo((FilledTable, point), lambda: table(scene.result.instance, scene.result.scoring, point))
+
+
+def _steps(scene: PairScene) -> int:
+    """The empty prefixes, then each other cell, then the way back."""
+    return len(scene.result.instance.first) * len(scene.result.instance.second) + 2
+
+
+def is_complete(scene: PairScene) -> bool:
+    return scene.step(_steps(scene)) == _steps(scene) - 1
+
+
+def _turns(filled: FilledTable) -> Ints:
+    """The step at which each cell is filled."""
+    height, width = np.subtract(filled.values.shape, 1)
+    return np.pad(1 + np.arange(height * width).reshape(height, width), (1, 0))
+
+
+def _move(scene: PairScene, row: int, column: int) -> str:
+    space, values = scene.result, _table(scene).values
+    own, other, value = space.instance.first[row - 1], space.instance.second[column - 1], values[row, column]
+    if space.scoring.model != "edit":
+        return f"{own} against {other}: the best score that ends here is {number(value)}."
+    if own == other:
+        return f"{own} matches {other}, which is free: copy {number(value)} from the diagonal."
+    mismatch, gap = cursor.cursor(scene).point
+    first, second, third = (
+        f"{number(values[row - up, column - left])} + {number(mismatch if up == left else gap)}"
+        for _, (up, left), _ in _CASES
+    )
+    return (
+        f"{own} differs from {other}: the least of {first} (diagonal), {second} (above) and {third} (left) "
+        f"is {number(value)}."
+    )
+
+
+def _cells(rows: Ints, columns: Ints, colour: Role, opacity: float, label: str) -> Polygons:
+    shapes = rectangles(columns - 0.5, rows - 0.5, columns + 0.5, rows + 0.5)
+    return Polygons(shapes, colour, opacity=opacity, label=label)
+
+
+def _contents(scene: PairScene, known: Bools) -> dict[str, Mark]:
+    filled, pair = _table(scene), scene.result.instance
+    height, width = filled.values.shape
+    across, down = np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5
+    rules = np.hstack(
+        [segments(across, down[0], across, down[-1]), segments(across[0], down, across[-1], down)]
+    )
+    layers: dict[str, Mark] = {"cells": Line(rules[0], rules[1], Role.FAINT, width=1, opacity=0.6)}
+    for case, (name, (up, left), role) in enumerate(_CASES):
+        rows, columns = np.nonzero(filled.winners[..., case] & known)
+        ends = (columns - 0.31 * left, rows - 0.29 * up, columns - 0.69 * left, rows - 0.71 * up)
+        layers[name] = Arrows(*ends, role, width=1.2, label=name)
+    rows, columns = np.nonzero(known)
+    texts = [number(value) for value in filled.values[known].tolist()]
+    layers["values"] = Text(columns, rows, texts, size=16, fit=(0.66, 0.66))
+    # Not ticks, which are thinned out on a small page.
+    for name, letters, x, y in (
+        ("first", pair.first, np.full(height, -1), np.arange(height)),
+        ("second", pair.second, np.arange(width), np.full(width, -1)),
+    ):
+        layers[name] = Text(x, y, [*f"∅{letters}"], size=17, fit=(0.9, 0.9), bold=True)
+    return layers
+
+
+def _figure(scene: PairScene) -> Figure:
+    space, turns, step = scene.result, _turns(_table(scene)), scene.step(_steps(scene))
+    rows, columns = np.nonzero(turns == step)
+    if is_complete(scene):
+        rows, columns = cursor.outcome(scene).path.T
+        shaded, headline = (
+            _cells(rows, columns, Role.SELECTED, 0.2, "best alignment"),
+            wording.selection_text(scene),
+        )
+    else:
+        shaded = _cells(rows, columns, Role.SELECTED, 0.2, "this step")
+        price = "costs one space" if space.scoring.model == "edit" else "is unpaired"
+        start = f"Start with the empty prefix ∅: against it, every letter {price}."
+        headline = _move(scene, rows[0], columns[0]) if step else start
+    plot = Plot(
+        "table",
+        {"path": shaded, **_contents(scene, turns <= step)},
+        PlotAxis(range=(-1.5, turns.shape[1] - 0.45), shown=False),
+        PlotAxis(range=(-1.5, turns.shape[0] - 0.45), shown=False, inverted=True),
+        grid=False,
+    )
+    best = "least cost of aligning" if space.scoring.model == "edit" else "best score that ends at"
+    caption = f"{space.setup} A cell holds the {best} two prefixes, and its arrows show where that came from."
+    return Figure([plot], headline, caption=caption)
+
+
+def _cell_under(scene: PairScene, pointer: Pointer) -> Sequence[int]:
+    cell, shape = (round(pointer.y), round(pointer.x)), _table(scene).values.shape
+    return cell if all(0 <= at < size for at, size in zip(cell, shape, strict=True)) else ()
+
+
+def _hover(scene: PairScene, pointer: Pointer) -> str | None:
+    filled, pair, cell = _table(scene), scene.result.instance, _cell_under(scene, pointer)
+    if not cell or _turns(filled)[*cell] > scene.step(_steps(scene)):
+        return None
+    cases = [case[0] for case, wins in zip(_CASES, filled.winners[*cell], strict=True) if wins]
+    lines = [
+        f"{pair.first[: cell[0]] or '∅'} against {pair.second[: cell[1]] or '∅'}",
+        f"{wording.score_name(scene.result)}: {number(float(filled.values[*cell]), 8)}",
+    ]
+    return "\n".join([*lines, f"last column: {', or '.join(cases)}"] if cases else lines)
+
+
+def _click(scene: PairScene, pointer: Pointer) -> Edit | None:
+    cell = _cell_under(scene, pointer)
+    return scene.set_step(int(_turns(_table(scene))[*cell])) if cell else None
+
+
+TABLE = Chart(
+    "table",
+    "Table",
+    _figure,
+    hover=_hover,
+    click=_click,
+    steps=_steps,
+    hint="Step through the cells, or click one to see how it is filled.",
+    when=fits,
+)

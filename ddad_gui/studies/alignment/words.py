@@ -1,0 +1,42 @@
+"""Typing two words, which are aligned in the edit model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from ddad_gui.studies.alignment.settings import ALIGN, LONGEST_WORD
+from ddad_gui.studies.study import Blank
+from ddad_gui.workspace.state import HANDMADE, Edit, Instance, Workspace
+from engine.errors import InputError
+from engine.instances import Sequences
+
+
+def are_words(texts: Sequence[str]) -> bool:
+    return len(texts) == 2 and all(
+        text.isascii() and text.isalpha() and len(text) <= LONGEST_WORD for text in texts
+    )
+
+
+def pair_of(first: str, second: str) -> Sequences:
+    rows = first.strip(), second.strip()
+    if not are_words(rows):
+        raise InputError(f"A word has 1 to {LONGEST_WORD} of the letters A to Z. Paste or open longer ones.")
+    return Sequences(("first", "second"), rows)
+
+
+def retyping(first: str, second: str) -> Edit:
+    pair = pair_of(first, second)
+    return lambda workspace: workspace.reworking("sequences", lambda old: replace(old, rows=pair.rows))
+
+
+def with_words(first: str, second: str, workspace: Workspace) -> Workspace:
+    added = workspace.adding([Instance(workspace.unused_name("two words"), pair_of(first, second), HANDMADE)])
+    chosen = added.afresh(ALIGN).with_settings(ALIGN, model="edit", tool="biopython", box=None)
+    return chosen.with_view(ALIGN, editing=True).showing(ALIGN, "table")
+
+
+BLANK = Blank(
+    "Type two words",
+    "See the table of their edit distance fill in.",
+    partial(with_words, "kitten", "sitting"),
+)
