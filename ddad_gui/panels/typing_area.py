@@ -74,7 +74,9 @@ class CostGrid(QTableWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """No key that is meant for a cell reaches the timeline."""
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (item := self.currentItem()):
+        if self.state() == QAbstractItemView.State.EditingState:
+            super().keyPressEvent(event)
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (item := self.currentItem()):
             item.setText("")
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._move_on(1)

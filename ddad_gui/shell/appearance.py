@@ -43,7 +43,7 @@ class Appearance(QObject):
         super().__init__(parent)
         self._preferences = preferences
         self.choice = str(preferences.value("theme", "system"))
-        self._scale = float(str(preferences.value("type scale", 1.0)))
+        self.scale = float(str(preferences.value("type scale", 1.0)))
         self.theme = LIGHT
         QApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
@@ -54,9 +54,9 @@ class Appearance(QObject):
 
     def resize_type(self, steps: int | None) -> None:
         """So many sizes up or down, or with None back to normal."""
-        index = min(range(len(_SCALES)), key=lambda at: abs(_SCALES[at] - self._scale))
-        self._scale = 1.0 if steps is None else _SCALES[min(max(index + steps, 0), len(_SCALES) - 1)]
-        self._preferences.setValue("type scale", self._scale)
+        index = min(range(len(_SCALES)), key=lambda at: abs(_SCALES[at] - self.scale))
+        self.scale = 1.0 if steps is None else _SCALES[min(max(index + steps, 0), len(_SCALES) - 1)]
+        self._preferences.setValue("type scale", self.scale)
         self.apply()
         self.type_resized.emit()
 
@@ -66,7 +66,7 @@ class Appearance(QObject):
         system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.theme = DARK if self.choice == "dark" or (self.choice == "system" and system_is_dark) else LIGHT
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-        font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS) * self._scale)
+        font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS) * self.scale)
         colours = {role.name: self.theme[role] for role in Role} | _CHROME[self.theme.name]
         sizes = {"type": f"{font.pointSizeF()}pt", "large": f"{font.pointSizeF() * 1.12}pt"}
         icons = {

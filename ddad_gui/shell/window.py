@@ -94,8 +94,8 @@ class MainWindow(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         # Only now, since a styled widget is styled again each time that it gets a new parent.
         self.appearance.apply()
-        self._restore_layout()
         self._crowded = False
+        self._restore_layout()
 
         jobs.failed.connect(problems.report)
         session.changed.connect(self._refresh)
@@ -218,6 +218,8 @@ class MainWindow(QMainWindow):
         for key, restore in restorers.items():
             if isinstance(state := self.services.preferences.value(key), QByteArray):
                 restore(state)
+        if self.appearance.scale > 1:
+            self._fit_panes()
 
     def _fit_panes(self) -> None:
         """The side panes grow with the type. The list of instances gives way if the figure needs its room."""

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count, islice
-from string import ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
-from ddad_gui.studies.matching.settings import LARGEST_TYPED, MATCH
+from ddad_gui.studies.matching.settings import MATCH
 from ddad_gui.studies.study import Blank
 from ddad_gui.workspace.state import HANDMADE, Edit, Instance, Workspace
 from engine.errors import InputError
 from engine.instances import LARGEST_COST, Costs
 
+_NEW_NAMES = ascii_uppercase, f"PQRSTUVWXYZ{ascii_lowercase}"
 _FIRST_COSTS = (4, 1, 3, 6), (2, 1, 5, 7), (3, 2, 2, 8), (5, 3, 4, 9)
 
 
@@ -59,8 +59,7 @@ def resizing(side: int, size: int) -> Edit:
 
     def change(costs: Costs) -> Costs:
         sides, matrix = list(names(costs)), costs.matrix()
-        offered = map(str, count(1)) if side else iter(ascii_uppercase)
-        more = islice((name for name in offered if name not in sides[side]), LARGEST_TYPED)
+        more = [name for name in _NEW_NAMES[side] if name not in sides[side]]
         sides[side] = (*sides[side], *more)[:size]
         grown = np.pad(matrix, (0, size), constant_values=matrix[np.isfinite(matrix)].max(initial=0))
         return Costs.dense(grown[: len(sides[0]), : len(sides[1])], *sides)
@@ -70,7 +69,7 @@ def resizing(side: int, size: int) -> Edit:
 
 
 def _begin(workspace: Workspace) -> Workspace:
-    costs = Costs.dense(_FIRST_COSTS, tuple("ABCD"), tuple("1234"))
+    costs = Costs.dense(_FIRST_COSTS, tuple("ABCD"), tuple("PQRS"))
     added = workspace.adding([Instance(workspace.unused_name("typed matrix"), costs, HANDMADE)])
     return added.afresh(MATCH).with_view(MATCH, editing=True).showing(MATCH, "")
 
