@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, its code runs, and its table of the lectures agrees with the gallery."""
+"""The manual's links lead somewhere, its code runs, and its table of the lectures agrees with the tours."""
 
 import re
 import shlex
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ddad_gui.cli import main
-from ddad_gui.studies.catalogue import EXAMPLES
+from ddad_gui.studies.tours import LECTURES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -59,12 +59,14 @@ def test_the_dispatch_walk_through_ends_in_an_explained_assignment(tmp_path, mon
     assert header[:3] + header[-2:] == ["driver", "job", "minutes", "runner-up", "margin"]
 
 
-def test_each_result_of_the_lectures_names_examples_that_show_it():
-    shows = {example.name: example.shows for example in EXAMPLES}
-    listed = set()
-    for section in (ROOT / "docs/lectures.md").read_text("utf-8").split("\n## "):
-        for title, names in re.findall(r"^\| ([^|:]+)[^|]*\| (`.*`) \|", section, re.MULTILINE):
-            result = f"{section.splitlines()[0]}, {title}"
-            shown = {each for name in re.findall(r"`(.*?)`", names) for each in shows[name]}
-            listed |= shown & {result}
-    assert listed == {result for results in shows.values() for result in results}
+def test_the_lecturers_commands_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert not any(follow("docs/walkthroughs/lecturer.md"))
+    assert {path.suffix for path in tmp_path.iterdir()} >= {".gif", ".pdf", ".svg"}
+
+
+@pytest.mark.parametrize("tour", LECTURES, ids=lambda tour: tour.title)
+def test_the_manual_lists_each_tours_stops(tour):
+    section = (ROOT / "docs/lectures.md").read_text("utf-8").split(f"## {tour.title}")[1].split("\n## ")[0]
+    listed = re.findall(r"^\| ([^|]+) \| `(.*?)` \|", section, re.MULTILINE)
+    assert listed == [(stop.result, stop.example.name) for stop in tour.stops]

@@ -28,6 +28,9 @@ def ticks(axis: PlotAxis, low: float, high: float, room: float, upright: bool) -
                 kept.append((at, text))
         return kept
     most = min(max(room / (2.8 if upright else 5), 3), _MOST_TICKS)
+    # A lone number gives no scale.
+    if not axis.log and len(_steps(low, high, most, axis.integer)) < 2:
+        most *= 1.7
     while True:
         found = _decades(low, high, most) if axis.log else _steps(low, high, most, axis.integer)
         if len(found) == 2 and (found[1][0] - found[0][0]) / (high - low) * room < size(found[1][1]) * 0.8:

@@ -32,6 +32,8 @@ def parse(text: str, kind: type) -> Any:
         return text
     try:
         number = Decimal(text.replace("∞", "inf").replace("−", "-"))
+        if kind is float and math.isinf(number) and number.is_finite():
+            raise InputError(f"“{text}” is too large a number.")
         if kind is float:
             return float(number)
     except (InvalidOperation, ValueError):

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QFrame,
     QHeaderView,
     QSizePolicy,
-    QSpinBox,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -23,7 +22,7 @@ from ddad_gui.panels.widgets import button, column, described, holding, label, l
 from ddad_gui.studies.alignment import words
 from ddad_gui.studies.alignment.settings import ALIGN, is_word_pair
 from ddad_gui.studies.matching import grid
-from ddad_gui.studies.matching.settings import LARGEST_TYPED, MATCH, fits_grid
+from ddad_gui.studies.matching.settings import MATCH, fits_grid
 from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.state import Edit, Instance
 from engine.errors import InputError
@@ -32,7 +31,13 @@ from engine.instances import Costs, Sequences
 Submit = Callable[[Callable[[], Edit], object], None]
 """Takes a function that gives the edit or refuses it, and the gesture."""
 
-_MOST_ROWS_IN_VIEW = 9
+_MOST_HEIGHT = 0.25
+"""Of the window's."""
+
+
+def _pasted_cell(event: QKeyEvent) -> str:
+    text = QGuiApplication.clipboard().text().strip() if event.matches(QKeySequence.StandardKey.Paste) else ""
+    return "" if "\n" in text or "\t" in text else text
 
 
 class CostGrid(QTableWidget):
@@ -65,7 +70,20 @@ class CostGrid(QTableWidget):
         self._fit()
 
     def sizeHint(self) -> QSize:
-        return QSize(100, min(self.rowCount(), _MOST_ROWS_IN_VIEW) * self.rowHeight(0) + 12)
+        fitting = max(int(_MOST_HEIGHT * self.window().height()) // max(self.rowHeight(0), 1), 3)
+        return QSize(100, min(self.rowCount(), fitting) * self.rowHeight(0) + 12)
+
+    def event(self, event: QEvent) -> bool:
+        """Esc, and the pasting of one cell, would otherwise go to the window's menus."""
+        asks = event.type() == QEvent.Type.ShortcutOverride
+        if (
+            asks
+            and isinstance(event, QKeyEvent)
+            and (event.key() == Qt.Key.Key_Escape or _pasted_cell(event))
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -78,6 +96,13 @@ class CostGrid(QTableWidget):
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (item := self.currentItem()):
             item.setText("")
+        elif (text := _pasted_cell(event)) and (item := self.currentItem()):
+            item.setText(text)
+        elif event.key() == Qt.Key.Key_Escape:
+            let_go(self)
+        elif event.key() == Qt.Key.Key_Space:
+            event.ignore()
+            return
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._move_on(1)
         else:
@@ -94,7 +119,7 @@ class CostGrid(QTableWidget):
             self._move_on(-1 if hint == hints.EditPreviousItem else 1)
 
     def _move_on(self, direction: int) -> bool:
-        """Enter and Tab go through the costs in reading order. Past the last, the window gets the keys."""
+        """Enter and Tab go through the costs in reading order."""
         down, across, width = self.currentRow(), self.currentColumn(), self.columnCount() - 1
         if down > 0 and across > 0:
             down, across = (each + 1 for each in divmod((down - 1) * width + across - 1 + direction, width))
@@ -102,7 +127,8 @@ class CostGrid(QTableWidget):
         else:
             down, across = (down + direction, 0) if down else (0, across + direction)
             inside = down + across > 0 and down < self.rowCount() and across <= width
-        self.setCurrentCell(down, across) if inside else let_go(self)
+        if inside:
+            self.setCurrentCell(down, across)
         return inside
 
     def _cell(self, down: int, across: int) -> QTableWidgetItem:
@@ -140,12 +166,21 @@ class TypingArea(QFrame):
         self._shown: Instance | None = None
         self._study: AnyStudy = MATCH
         self.grid, self.refusal = CostGrid(self._submit), label(look="BAD")
-        self.sizes = [self._size_box(side, name) for side, name in enumerate(("Rows", "Columns"))]
+        self.sizes = {
+            (side, amount): button(
+                sign, f"One {noun} {'more' if amount > 0 else 'fewer'}.", partial(self._grow, side, amount)
+            )
+            for side, noun in enumerate(("row", "column"))
+            for sign, amount in (("−", -1), ("+", 1))
+        }
         self.words = [described(Field(), name, "Letters only.") for name in ("First word", "Second word")]
         for field in self.words:
             field.entered.connect(lambda field=field: self._submit(self._typed_words, field.gesture))
-        sizes = row(self.sizes[0], label("×", wrap=False), self.sizes[1])
-        costs = row(self.grid, column(sizes, None))
+        sizes = (
+            row(None, label(name, wrap=False), self.sizes[side, -1], self.sizes[side, 1], spacing=3)
+            for side, name in enumerate(("Rows", "Columns"))
+        )
+        costs = row(self.grid, column(*sizes, None, spacing=3))
         costs.setStretch(0, 1)
         self._costs = holding(costs)
         self._pair = holding(row(self.words[0], label("against", wrap=False), self.words[1]))
@@ -179,9 +214,6 @@ class TypingArea(QFrame):
         self._pair.setVisible(isinstance(data, Sequences))
         if isinstance(data, Costs):
             self.grid.show_costs(data)
-            for box, size in zip(self.sizes, data.shape, strict=True):
-                with QSignalBlocker(box):
-                    box.setValue(size)
         elif isinstance(data, Sequences):
             for field, word in zip(self.words, data.rows, strict=True):
                 field.show_value(word)
@@ -190,15 +222,13 @@ class TypingArea(QFrame):
         if self._study is MATCH:
             self.grid.setCurrentCell(1, 1)
             self.grid.setFocus()
+            QTimer.singleShot(0, self, lambda: self.grid.scrollTo(self.grid.model().index(0, 0)))
         else:
             self.words[0].setFocus()
             self.words[0].selectAll()
 
-    def _size_box(self, side: int, name: str) -> QSpinBox:
-        box = described(QSpinBox(minimum=1, maximum=LARGEST_TYPED), name, f"How many {name.lower()}.")
-        box.setKeyboardTracking(False)
-        box.valueChanged.connect(lambda size: self._submit(partial(grid.resizing, side, size), None))
-        return box
+    def _grow(self, side: int, amount: int) -> None:
+        self._submit(partial(grid.growing, side, amount), None)
 
     def _typed_words(self) -> Edit:
         return words.retyping(*(field.text() for field in self.words))

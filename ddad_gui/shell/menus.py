@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar, QMessageBox
 
 from ddad_gui.panels.widgets import tooltip, without_mnemonic
 from ddad_gui.panels.workbench import Workbench
@@ -81,6 +81,12 @@ class Menus:
     def _offers(self, generator: Generator[Any]) -> object:
         return generator.when(self._window.services.session.workspace)
 
+    def _finish_typing(self) -> None:
+        """A shortcut leaves the focus in a field, whose text would be missed, or land in what comes next."""
+        window = self._window.services.window
+        if isinstance(window.focusWidget(), QLineEdit):
+            window.setFocus()
+
     def _add(
         self,
         menu: QMenu,
@@ -99,6 +105,7 @@ class Menus:
         ]
         # A key that is bound twice would be ambiguous, and do nothing.
         action.setShortcuts(list({each.toString(): each for each in bindings}.values()))
+        action.triggered.connect(lambda: self._finish_typing())
         action.triggered.connect(lambda: do())
         if when:
             self._conditions.append((action, when))

@@ -70,6 +70,7 @@ class Projects:
 
     def guarded(self, proceed: Callable[[], None]) -> None:
         """Do something that ends the present work, once it is saved or the user has let it go."""
+        self._services.window.setFocus()  # What is still being typed is part of that work.
         self._services.writer.when_written(partial(self._ask_about_unsaved, proceed))
 
     def _write(self, path: Path, then: Callable[[], None], *, overwrite: bool = False) -> None:

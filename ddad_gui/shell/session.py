@@ -66,6 +66,11 @@ class Session(QObject):
         """Whether the example is still there, however the user has tweaked it."""
         return self.visit is not None and _names(self.workspace) == _names(self.visit.opened)
 
+    @property
+    def is_only_example(self) -> bool:
+        """Once saved as a project, an example is the user's own work."""
+        return self.shows_example and self.path is None
+
     def apply(self, edit: Edit, gesture: Hashable = None, *, repeatable: bool = False) -> None:
         """A `repeatable` edit, such as opening files, is no work to lose outside a project."""
         before = self.workspace
@@ -90,7 +95,7 @@ class Session(QObject):
         A lecture goes on after an `aside`, such as a matrix typed for a question from the room.
         """
         visit, cleared = self.visit, self.workspace
-        if visit and self.shows_example:
+        if visit and self.is_only_example:
             gone = visit.opened.pages.keys() - [EXPLORE.name] * keeps_script
             cleared = Workspace(
                 pages={name: page for name, page in cleared.pages.items() if name not in gone}
@@ -106,7 +111,9 @@ class Session(QObject):
         self.changed.emit()
 
     def mark_saved(self, workspace: Workspace, path: Path | None) -> None:
-        self.kept, self.path, self.visit = workspace, path, None
+        self.kept, self.path = workspace, path
+        if self.visit and self.visit.tour is GALLERY:
+            self.visit = None
         self.changed.emit()
 
     def undo(self) -> None:

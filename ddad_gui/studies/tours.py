@@ -1,11 +1,24 @@
 """The examples in the order of each lecture."""
 
+import json
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
+import numpy as np
+
+from ddad_gui.studies.bounds.settings import CALCULATOR, PROOF
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
-from ddad_gui.studies.study import Example
-from ddad_gui.workspace.state import Workspace
+from ddad_gui.studies.study import AnyStudy, Example
+from ddad_gui.workspace.state import Edit, Instance, Workspace
+from engine.instances import OwnData
+
+_SMALL_KNAPSACKS = (
+    ((30, 50), (20, 60), (45, 80), (40, 90), (15, 40)),
+    ((20, 60), (40, 80), (55, 140), (50, 90), (65, 130)),
+    ((70, 190), (45, 100), (40, 95), (15, 40), (20, 70)),
+)
+"""Each item's value and size."""
 
 
 @dataclass(frozen=True)
@@ -27,19 +40,39 @@ def at_step(workspace: Workspace, step: int) -> Workspace:
     return workspace.with_view(study, **{study.step_field(workspace.page(study).chart): step})
 
 
-def _stop(result: str, name: str, figure: str | None = None, /, *, view: Any = None, **changes: Any) -> Stop:
-    """An example of the gallery, perhaps on another figure and in other words."""
+def _stop(result: str, name: str, *then: Edit, **changes: Any) -> Stop:
+    """An example of the gallery, perhaps edited and in other words."""
     [example] = (each for each in EXAMPLES if each.name == name)
 
     def build() -> Workspace:
-        workspace = example.build()
-        study = STUDIES[workspace.study]
-        return workspace.with_view(study, **view or {}).showing(study, figure)
+        return reduce(lambda workspace, edit: edit(workspace), then, example.build())
 
     return Stop(result, replace(example, build=build, **changes))
 
 
-_UNSELECTED = {"row": None, "column": None}
+def _viewing(figure: str | None = None, **view: Any) -> Edit:
+    def edit(workspace: Workspace) -> Workspace:
+        study = STUDIES[workspace.study]
+        return workspace.with_view(study, **view).showing(study, figure)
+
+    return edit
+
+
+def _studying(study: AnyStudy, **settings: Any) -> Edit:
+    return lambda workspace: workspace.with_settings(study, **settings).showing(study)
+
+
+def _few_items(workspace: Workspace) -> Workspace:
+    """Knapsacks so small that their boundaries can be counted by eye."""
+    texts = (json.dumps(items).encode() for items in _SMALL_KNAPSACKS)
+    made = [
+        Instance(
+            f"knapsack {number}", OwnData(np.frombuffer(text, np.uint8), "items.json"), "A made-up example"
+        )
+        for number, text in enumerate(texts, 1)
+    ]
+    return workspace.removing({each.id for each in workspace.instances}).adding(made)
+
 
 GALLERY = Tour("", "", tuple(Stop("", example) for example in EXAMPLES))
 LECTURES = (
@@ -50,17 +83,17 @@ LECTURES = (
             _stop(
                 "Definition 1",
                 "why-not-nearest",
-                view=_UNSELECTED,
+                _viewing(row=None, column=None),
                 title="Minimum-weight perfect matching",
-                point="Send each plane to a city of its own, so that the total distance is least.",
+                point="Send each plane (●) to a city (■) of its own, with the least total distance. "
+                "A price on every vertex, its dual, proves the plan best.",
             ),
             _stop(
                 "Section 1.1",
                 "why-not-nearest",
-                "programs",
-                view=_UNSELECTED,
+                _viewing("programs", row=None, column=None),
                 title="The linear program and its dual",
-                point="Each plane (a row) gets a dual u, and each city (a column) a dual v: the lecture's y.",
+                point="Each plane (a row) gets a dual u, and each city (a column) a dual v.",
             ),
             _stop("Section 1.1", "hungarian-method"),
             _stop("Section 1.1", "repair"),
@@ -68,12 +101,12 @@ LECTURES = (
             _stop(
                 "Section 2",
                 "learned-duals",
-                "noise",
+                _viewing("noise"),
                 title="The work follows the ℓ₁ error",
                 point="The further a prediction is from the optimal duals, the more search is left to do.",
             ),
             _stop("Theorem 1", "loss-pieces"),
-            _stop("Section 3.1", "step-and-project"),
+            _stop("Section 3.1", "step-and-project", title="A general tool, for any convex losses"),
             _stop("Theorem 2", "regret-proof"),
             _stop("Theorem 2", "tight-bound"),
             _stop("Theorem 3", "online-duals"),
@@ -88,13 +121,36 @@ LECTURES = (
             _stop(
                 "Section 1",
                 "knapsack",
+                _few_items,
                 title="A dual function",
-                point="Fix one instance and vary the parameter. The algorithm's utility is a step function.",
+                point="We want to choose rho from sample instances. On one instance, the result is a "
+                "step function of rho: its dual function, which is no relation of an LP's dual.",
             ),
-            _stop("Definition 1", "mwis-boundaries"),
-            _stop("Lemma 1", "proof-counting"),
-            _stop("Theorem 1", "bounds-growth"),
+            _stop(
+                "Definition 1",
+                "knapsack",
+                _few_items,
+                _viewing(boundaries=True),
+                title="Pieces and boundaries",
+                point="Two items swap places in the order at one value of rho. In between, nothing changes.",
+            ),
+            _stop(
+                "Lemma 1",
+                "knapsack",
+                _few_items,
+                _studying(PROOF, family="own"),
+                title="Few cells, so few patterns",
+                point="Give each instance a threshold. Then rho picks a pattern of above and below.",
+            ),
+            _stop(
+                "Theorem 1",
+                "bounds-growth",
+                _studying(CALCULATOR, algorithm="general"),
+                title="Few patterns, so a small pseudo-dimension",
+                point="It grows only as log k, and the smaller it is, the fewer instances tuning needs.",
+            ),
             _stop("Section 2.1", "mwis-picks"),
+            _stop("Theorem 2", "mwis-boundaries"),
             _stop("Theorem 2", "mwis-pieces"),
             _stop("Theorem 2", "proof-stars"),
             _stop("Section 2.2", "alignment-table"),

@@ -239,12 +239,13 @@ class Workspace:
     def reworking(self, kind: Kind, change: Callable[[Any], Data]) -> "Workspace":
         """With the selected instance's data changed by hand, which its description then says."""
         instance = self.selected(kind)
-        assert instance
+        if instance is None:
+            return self
         data, described = change(instance.data), instance.description.removesuffix(_EDITED)
         if data.digest == instance.data.digest:
             return self
         described += _EDITED * (described != HANDMADE)
-        return self.editing(instance.id, data=data, description=described, changes=())
+        return self.editing(instance.id, data=data, description=described)
 
     def marking(self, ids: Collection[int], test: bool) -> "Workspace":
         instances = tuple(

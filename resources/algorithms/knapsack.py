@@ -37,4 +37,4 @@ def draw(items, packed, axes):
         group = [item for index, item in enumerate(items) if (index in packed) == inside]
         axes.plot([size for _, size in group], [value for value, _ in group], marker, c=colour, label=name)
     axes.set(xlabel="size", ylabel="value")
-    axes.legend(frameon=False)
+    axes.legend()

@@ -20,8 +20,10 @@ from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from ddad_gui.figure.marks import Scale
 from ddad_gui.figure.model import Figure
 from ddad_gui.shell.application import start
+from ddad_gui.studies import catalogue
 from ddad_gui.studies.catalogue import GENERATORS, STUDIES, opening
 from ddad_gui.studies.study import Behaviour, Chart, Study
 from ddad_gui.workspace.cache import Cache
@@ -157,16 +159,15 @@ def many_regions(request, work, cache):
 
 def pointing(window):
     def base(scene):
-        return Figure(
-            [scene.result.plot("map", [each.answer for each in scene.result.partition.regions], "value")],
-            "5,000",
-        )
+        values = [each.outcome for each in scene.result.partition.regions]
+        return Figure([scene.result.plot("map", values, Scale(0, 2, "value"), {}, {})], "5,000")
 
     chart = Chart("map", "Map", base, hover=lambda scene, at: str(scene.result.region_at((at.x, at.y))))
-    behaviour = Behaviour(many_regions, lambda _: [chart], lambda _: [], str, vars)
+    behaviour = Behaviour(many_regions, [chart], lambda _: [], str, vars)
     STUDIES["regions"] = study = Study(
-        "regions", Nothing, Nothing, title="Regions", help="", panel="Matching", load=lambda: behaviour
+        "regions", Nothing, Nothing, subject="Regions", help="", panel="Matching"
     )
+    catalogue._LOADERS[study] = lambda: behaviour
     afresh(window)
     window.apply(lambda workspace: workspace.showing(study))
     run_until(settled(window))

@@ -78,7 +78,12 @@ def _edit_pair() -> Workspace:
 def _globins() -> Workspace:
     pair = Sequences((*_GLOBINS,), (*_GLOBINS.values(),))
     credit = "Human. From UniProt (P69905 and P02144), CC BY 4.0"
-    return Workspace().adding([Instance("two globins", pair, credit)]).showing(ALIGN)
+    return (
+        Workspace()
+        .adding([Instance("two globins", pair, credit)])
+        .with_settings(ALIGN, box=(0.0, 13.0, 0.0, 3.0))
+        .showing(ALIGN)
+    )
 
 
 def _families(evolution: Evolution) -> Workspace:
@@ -118,7 +123,7 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "globins",
         "Two real proteins",
-        "Haemoglobin and myoglobin are distant cousins. Each region of gap costs aligns them in its own way.",
+        "Each region of gap costs aligns two globins in its own way. The dots are two tools' defaults.",
         "Parameter space",
         _globins,
     ),

@@ -84,7 +84,7 @@ class AlignSettings:
         "Model",
         "Affine maximises the pairs' scores − open·gaps − extend·spaces. Edit minimises "
         "ρ₁·mismatches + ρ₂·spaces, and is always global.",
-        choices={"affine": "Scores and gaps", "edit": "Edit costs"},
+        choices={"affine": "Scores and gaps", "edit": "Edit distance"},
     )
     tool: Literal["biopython", "needle", "water", "parasail"] = setting(
         "biopython",

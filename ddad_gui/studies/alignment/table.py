@@ -19,8 +19,8 @@ from engine.words import number
 
 _CASES = (
     ("pair the letters", (1, 1), Role.PRIMARY),
-    ("space in the second", (1, 0), Role.SECONDARY),
-    ("space in the first", (0, 1), Role.TERTIARY),
+    ("space in the top word", (1, 0), Role.SECONDARY),
+    ("space in the left word", (0, 1), Role.TERTIARY),
 )
 """In the table's order: each case's name, its step in rows and columns, and its colour."""
 
@@ -99,6 +99,7 @@ def _contents(scene: PairScene, known: Bools) -> dict[str, Mark]:
 def _figure(scene: PairScene) -> Figure:
     space, turns, step = scene.result, _turns(_table(scene)), scene.step(_steps(scene))
     rows, columns = np.nonzero(turns == step)
+    sources: dict[str, Mark] = {}
     if is_complete(scene):
         rows, columns = cursor.outcome(scene).path.T
         shaded, headline = (
@@ -106,13 +107,18 @@ def _figure(scene: PairScene) -> Figure:
             wording.selection_text(scene),
         )
     else:
-        shaded = _cells(rows, columns, Role.SELECTED, 0.2, "this step")
+        shaded = _cells(rows, columns, Role.QUINARY, 0.35, "this step")
         price = "costs one space" if space.scoring.model == "edit" else "is unpaired"
         start = f"Start with the empty prefix ∅: against it, every letter {price}."
         headline = _move(scene, rows[0], columns[0]) if step else start
+        if step:
+            pair, row, column = space.instance, rows[0], columns[0]
+            free = space.scoring.model == "edit" and pair.first[row - 1] == pair.second[column - 1]
+            ups, lefts = np.transpose([case[1] for case in _CASES[: 1 if free else None]])
+            sources["sources"] = _cells(row - ups, column - lefts, Role.MUTED, 0.15, "its ways in")
     plot = Plot(
         "table",
-        {"path": shaded, **_contents(scene, turns <= step)},
+        {"path": shaded, **sources, **_contents(scene, turns <= step)},
         PlotAxis(range=(-1.5, turns.shape[1] - 0.45), shown=False),
         PlotAxis(range=(-1.5, turns.shape[0] - 0.45), shown=False, inverted=True),
         grid=False,

@@ -160,7 +160,7 @@ class CalculatorSettings:
     )
     epsilon: float = setting(
         0.1,
-        "Gap ε",
+        "Error ε",
         "How far the sample mean may be from the true mean.",
         minimum=0,
         maximum=_MOST_RANGE,
@@ -186,14 +186,17 @@ class CalculatorSettings:
 
 
 @dataclass(frozen=True)
-class NoView:
-    pass
+class CalculatorView:
+    lecture: bool = setting(
+        False, "Lecture's constants too", "Add the looser bounds that the lecture's own counts give."
+    )
+    step: int = -1
 
 
 CALCULATOR = Study(
     "bounds",
     CalculatorSettings,
-    NoView,
+    CalculatorView,
     subject="Calculator",
     help="How many instances tuning needs in the worst case, and how the bound is worked out.",
     panel="Sample complexity",

@@ -12,7 +12,7 @@ from ddad_gui.studies.explorer.region_map import edge_line
 from engine.arrays import Floats
 from engine.partition.family import Axis, Family, Point
 from engine.partition.geometry import chords
-from engine.words import count, number
+from engine.words import number
 from engine.work import Work
 
 _BITS_SHOWN = 128
@@ -38,8 +38,7 @@ class Boundaries:
             return "This instance has too many boundary functions to draw; try a smaller one."
         if not len(self.lines):
             return "No boundary function crosses this range."
-        size = count(len(self.lines), "boundary function")
-        return f"Dashed: its {size} in this range. Which side of each we are on fixes the value."
+        return "The outcome can change only at a dashed boundary, though at many it does not."
 
     def layers(self) -> dict[str, Mark]:
         if self.lines is None or not len(self.lines):

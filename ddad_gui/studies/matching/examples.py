@@ -67,7 +67,7 @@ def _repair() -> Workspace:
     from engine.matching import solve
 
     minutes = [list(row) for row in _MINUTES]
-    minutes[3][0] = 6
+    minutes[3][1] = 6
     start = StoredDuals.of(solve(Costs.dense(_MINUTES, _VANS, _STOPS)))
     return _vans("a short cut", minutes).with_settings(MATCH, start=start).with_view(MATCH, step=0)
 
@@ -127,7 +127,7 @@ EXAMPLES = (
     Example(
         "hungarian-method",
         "The Hungarian method, step by step",
-        "The duals u + v may never exceed an edge's cost c. They climb until tight edges hold a matching.",
+        "Six vans, six stops. Raise the duals' sum, keeping u + v ≤ c, until tight edges match them all.",
         "Matching",
         _hungarian,
         stepwise=True,
@@ -135,7 +135,7 @@ EXAMPLES = (
     Example(
         "repair",
         "Repair yesterday's duals",
-        "One cost has dropped. Repairing the old duals takes less work than starting again.",
+        "A short cut takes Van D to the docks in 6 minutes, not 13. Can the old duals still help?",
         "Matching",
         _repair,
         stepwise=True,

@@ -7,11 +7,11 @@ from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
-from ddad_gui.studies.matching.settings import MATCH
+from ddad_gui.studies.matching.settings import LARGEST_TYPED, MATCH, StoredDuals
 from ddad_gui.studies.study import Blank
 from ddad_gui.workspace.state import HANDMADE, Edit, Instance, Workspace
 from engine.errors import InputError
-from engine.instances import LARGEST_COST, Costs
+from engine.instances import LARGEST_COST, Change, Costs
 
 _NEW_NAMES = ascii_uppercase, f"PQRSTUVWXYZ{ascii_lowercase}"
 _FIRST_COSTS = (4, 1, 3, 6), (2, 1, 5, 7), (3, 2, 2, 8), (5, 3, 4, 9)
@@ -22,50 +22,66 @@ def names(costs: Costs) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return costs.row_labels or rows, costs.column_labels or columns
 
 
-def _reworking(change: Callable[[Costs], Costs]) -> Edit:
-    """Typed costs follow from no places."""
-
-    def changed(costs: Costs) -> Costs:
-        return replace(change(costs), headings=costs.headings)
-
-    return lambda workspace: workspace.reworking("costs", changed)
+def _keeping_changes(workspace: Workspace, kept: Callable[[Change], bool]) -> Workspace:
+    instance = workspace.selected("costs")
+    if instance is None or all(map(kept, instance.changes)):
+        return workspace
+    return workspace.editing(instance.id, changes=tuple(filter(kept, instance.changes)))
 
 
 def setting_cost(row: int, column: int, cost: float) -> Edit:
-    if not (abs(cost) <= LARGEST_COST or cost == math.inf):
-        raise InputError("A cost is a finite number. Leave the cell empty to forbid the pair.")
+    """It takes the place of any cost that was being tried on this pair."""
 
-    def change(costs: Costs) -> Costs:
+    def changed(costs: Costs) -> Costs:
         matrix = costs.matrix()
         matrix[row, column] = cost
-        return Costs.dense(matrix, costs.row_labels, costs.column_labels)
+        return replace(costs, values=matrix, starts=None, columns=None)
 
-    return _reworking(change)
+    if not (abs(cost) <= LARGEST_COST or cost == math.inf):
+        raise InputError("A cost is a finite number. Leave the cell empty to forbid the pair.")
+    return lambda workspace: _keeping_changes(
+        workspace.reworking("costs", changed),
+        lambda change: (change.kind, change.row, change.column) != ("cost", row, column),
+    )
 
 
 def renaming(side: int, index: int, name: str) -> Edit:
-    def change(costs: Costs) -> Costs:
+    def renamed(costs: Costs) -> Costs:
         sides = [list(each) for each in names(costs)]
         sides[side][index] = name
         if not name or sides[side].count(name) > 1:
             raise InputError(f"Each {costs.nouns[side]} needs a name of its own.")
-        return Costs.dense(costs.matrix(), tuple(sides[0]), tuple(sides[1]))
+        return replace(costs, row_labels=tuple(sides[0]), column_labels=tuple(sides[1]))
 
-    return _reworking(change)
+    def edit(workspace: Workspace) -> Workspace:
+        instance, start = workspace.selected("costs"), workspace.settings(MATCH).start
+        if instance and isinstance(instance.data, Costs) and start and not start.anchors:
+            # A warm start goes by name, so it is laid on the costs and renamed with them.
+            duals, after = start.duals().on(instance.data), renamed(instance.data)
+            duals = replace(duals, row_labels=after.row_labels, column_labels=after.column_labels)
+            workspace = workspace.with_settings(MATCH, start=StoredDuals.of(duals))
+        return workspace.reworking("costs", renamed)
+
+    return edit
 
 
-def resizing(side: int, size: int) -> Edit:
+def growing(side: int, amount: int) -> Edit:
     """New cells get the greatest cost so far, which keeps a matching possible."""
 
-    def change(costs: Costs) -> Costs:
-        sides, matrix = list(names(costs)), costs.matrix()
+    def grown(costs: Costs) -> Costs:
+        sides, matrix, size = list(names(costs)), costs.matrix(), costs.shape[side] + amount
+        if not 1 <= size <= LARGEST_TYPED:
+            raise InputError(f"The grid has 1 to {LARGEST_TYPED} a side. Paste or open a larger matrix.")
         more = [name for name in _NEW_NAMES[side] if name not in sides[side]]
         sides[side] = (*sides[side], *more)[:size]
-        grown = np.pad(matrix, (0, size), constant_values=matrix[np.isfinite(matrix)].max(initial=0))
-        return Costs.dense(grown[: len(sides[0]), : len(sides[1])], *sides)
+        padded = np.pad(matrix, (0, size), constant_values=matrix[np.isfinite(matrix)].max(initial=0))
+        return replace(Costs.dense(padded[: len(sides[0]), : len(sides[1])], *sides), headings=costs.headings)
 
-    change_size = _reworking(change)
-    return lambda workspace: change_size(workspace).with_settings(MATCH, start=None)
+    def edit(workspace: Workspace) -> Workspace:
+        resized = workspace.reworking("costs", grown).with_settings(MATCH, start=None)
+        return _keeping_changes(resized, lambda _: amount > 0)
+
+    return edit
 
 
 def _begin(workspace: Workspace) -> Workspace:

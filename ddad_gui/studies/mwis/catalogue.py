@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any, Literal
 
 import numpy as np
@@ -97,11 +98,8 @@ def _decoys(settings: Decoys, work: Work = INLINE) -> list[Instance]:
 
 
 def _small(name: str, weights: list[int], edges: list[tuple[int, int]]) -> Workspace:
-    return (
-        Workspace()
-        .adding([Instance(name, Graph.from_edges(weights, edges), "A made-up example")])
-        .showing(MWIS)
-    )
+    graph = Graph.from_edges(weights, edges, tuple(ascii_uppercase[: len(weights)]))
+    return Workspace().adding([Instance(name, graph, "A made-up example")]).showing(MWIS)
 
 
 def _one(settings: RandomGraphs) -> Workspace:
@@ -115,7 +113,7 @@ def _six() -> Workspace:
 
 def _sketch(workspace: Workspace) -> Workspace:
     places = np.array([(0.5, 0.7), (0.25, 1.05), (0.75, 1.05), (0.5, 0.3)])
-    star = Graph.from_edges([5, 2, 3, 2], [(0, 1), (0, 2), (0, 3)], positions=places)
+    star = Graph.from_edges([5, 2, 3, 2], [(0, 1), (0, 2), (0, 3)], tuple("ABCD"), places)
     added = workspace.adding([Instance(workspace.unused_name("drawn graph"), star, HANDMADE)]).afresh(MWIS)
     return added.with_settings(MWIS, complement=False).with_view(MWIS, editing=True).showing(MWIS, "")
 
@@ -155,14 +153,14 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "mwis-pieces",
         "Every set that a greedy rule can pick",
-        "On a random graph, the set's weight is a step function of α with far fewer pieces than the bound.",
+        "At most O(n⁴) pieces give a pseudo-dimension of O(log n). A random graph has far fewer.",
         "Parameter space",
         lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=7)),
     ),
     Example(
         "mwis-picks",
         "The greedy rule, pick by pick",
-        "Find a heavy set of vertices with no edge between them. Each vertex shows its weight.",
+        "Maximum-weight independent set (MWIS): find heavy vertices with no edge between them.",
         "Parameter space",
         lambda: _six().with_view(MWIS, cursor=(1.0, 0.0)).showing(MWIS, "graph"),
         stepwise=True,

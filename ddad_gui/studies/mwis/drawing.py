@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -91,7 +92,8 @@ def _added(place: Floats, graph: Graph, places: Floats) -> Graph:
     if graph.vertex_count >= MOST_DRAWN:
         raise InputError(f"A drawn graph has at most {MOST_DRAWN} vertices. Open a larger one from a file.")
     weight = math.ceil(np.median(graph.weights)) if graph.vertex_count else 4
-    labels = graph.labels and (*graph.labels, f"#{graph.vertex_count}")
+    names = graph.labels or tuple(map(str, range(graph.vertex_count)))
+    labels = (*names, next(letter for letter in ascii_uppercase if letter not in names))
     return Graph.from_edges([*graph.weights, weight], graph.edges, labels, np.vstack([places, place]))
 
 

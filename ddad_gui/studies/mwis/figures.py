@@ -70,7 +70,7 @@ def _overlay(scene: MwisScene, figure: Figure) -> Figure:
         usual = marked(vertices, space.at_defaults["GWMIN"].vertices)
         layers = picture.rings(tied) if tied else {}
         layers |= drawing.halo(scene, picture) if drawing.is_drawing(scene) else {}
-        layers |= picture.set_layers(marked(vertices, run.order), ~usual, "in it, but not at α = 1")
+        layers |= picture.set_layers(marked(vertices, run.order), ~usual, "gained over α = 1")
     if picture.weights:
         layers |= picture.names(np.arange(vertices), scores or space.instance.labels)
     figure = figure.over("graph", layers)

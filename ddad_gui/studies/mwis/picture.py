@@ -105,8 +105,8 @@ class Picture:
         x, y = self.places[shown].T
         names = [labels[vertex] if labels else f"#{vertex}" for vertex in vertices[shown].tolist()]
         short = [shortened(name, 24) for name in names]
-        lift = float(self.sizes.max(initial=0)) * 0.4 + 4.5
-        style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (lift, lift), "size": 11, "declutter": True}
+        lift = float(self.sizes.max(initial=0)) * 0.75 + 2
+        style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (0, lift), "declutter": True, "backed": True}
         return {"names": Text(x, y, short, Role.MUTED, **style)}
 
     def set_layers(

@@ -23,7 +23,7 @@ from engine.mwis.sweep import sweep
 from engine.partition.family import Partition
 from engine.partition.line import ParameterLine, Place
 from engine.partition.shares import shares_of
-from engine.words import count, number, percent
+from engine.words import number, percent
 from engine.work import Work
 
 
@@ -51,39 +51,39 @@ class GraphSpace(Space[Graph, IndependentSet]):
         }
 
     def headline(self, scene: AnyScene) -> str:
-        where = "the (α, β) plane" if self.is_plane else "α"
+        where = "in the (α, β) plane" if self.is_plane else "as α varies"
         size = size_text(self.partition)
-        return f"The greedy rule has {size} in {where}; {self.finding(scene, self.partition)}."
+        return f"The greedy rule has {size} {where}; {self.finding(scene, self.partition)}."
 
     def caption(self, scene: AnyScene) -> str:
-        graph, around = self.instance, self.is_plane or (scene.settings.at or (0, 0))[1]
+        around = self.is_plane or (scene.settings.at or (0, 0))[1]
         score = "w / ((d + 1)^α · W^β)" if around else "w / (d + 1)^α"
         terms = (
             "w is its weight, d its degree and W the weight around it"
             if around
             else "w is its weight and d its degree"
         )
-        size = f"{count(graph.vertex_count, 'vertex', 'vertices')}, {count(graph.edge_count, 'edge')}"
-        return f"It keeps taking the vertex with the top score {score}, where {terms}. {self.title}: {size}."
+        return f"It keeps taking the vertex with the top score {score}, where {terms}. Graph: {self.title}."
 
     def finding(self, scene: AnyScene, partition: Partition[IndependentSet]) -> str:
         sets, seen = partition.outcomes, "" if partition.exact and partition.finished else " seen"
-        subject = f"the heaviest {self.noun}{seen}" if len(sets) > 1 else f"its {self.noun}"
+        subject = f"its best {self.noun}{seen}" if len(sets) > 1 else f"its {self.noun}"
         return f"{subject} {self.verdict(max(sets, key=lambda chosen: chosen.weight))}"
 
-    def verdict(self, chosen: IndependentSet) -> str:
-        """A set's weight, against the usual rule's and the optimum."""
-        usual, optimum = self.at_defaults["GWMIN"].weight, self.optimum
-        text = f"weighs {weight_text(chosen.weight)}, the same as at the usual α = 1"
+    def verdict(self, chosen: IndependentSet, is_usual: bool = False) -> str:
+        """A set's weight, against the optimum and, unless it `is_usual` itself, the usual rule's."""
+        usual, optimum, parts = self.at_defaults["GWMIN"].weight, self.optimum, []
         if chosen.weight != usual:
             than = "more than" if chosen.weight > usual else "less than"
-            text = text.replace("the same as", f"{percent(abs(chosen.weight / usual - 1))} {than}")
-        if optimum is None or not optimum.bound:
-            return text
-        share = min(chosen.weight / optimum.bound, 1)
-        if optimum.proven or share == 1:
-            return f"{text} and {percent(share)} of the optimum"
-        return f"{text} and at least {percent(math.floor(share * 1000) / 1000)} of the optimum"
+            parts.append(f"{percent(abs(chosen.weight / usual - 1))} {than} at the usual α = 1")
+        elif not is_usual:
+            parts.append("the same as at the usual α = 1")
+        if optimum and optimum.bound:
+            share = min(chosen.weight / optimum.bound, 1)
+            least = f"at least {percent(math.floor(share * 1000) / 1000)}"
+            part = f"{percent(share) if optimum.proven else least} of "
+            parts.append(f"{part * (share < 1)}the optimum")
+        return f"weighs {weight_text(chosen.weight)}{', which is ' * bool(parts)}{' and '.join(parts)}"
 
     def sweep(self, line: ParameterLine, low: float, high: float, work: Work) -> Partition[IndependentSet]:
         return sweep(self.instance, low, high, line, work)

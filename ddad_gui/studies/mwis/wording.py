@@ -18,7 +18,8 @@ def run_headline(scene: MwisScene) -> str:
     run, space = run_at_cursor(scene), scene.result
     size = count(len(run.order), "vertex", "vertices")
     place = place_text(scene, run.point)
-    return f"At {place} the greedy {space.noun} has {size} and {space.verdict(run.chosen)}."
+    verdict = space.verdict(run.chosen, is_usual=run.point == (1, 0))
+    return f"At {place} the greedy {space.noun} has {size} and {verdict}."
 
 
 def score_text(run: GreedyRun, standing: Standing) -> str:
@@ -44,7 +45,7 @@ def step_text(scene: MwisScene, run: GreedyRun, step: int) -> str:
 def scores(scene: MwisScene, run: GreedyRun, step: int) -> list[str]:
     """To stand beside the vertices that are left."""
     return [
-        f"{scene.result.name(vertex)}: score {score_text(run, run.standing(vertex, step))}" if left else ""
+        f"{scene.result.name(vertex)} scores {score_text(run, run.standing(vertex, step))}" if left else ""
         for vertex, left in enumerate((run.deleted_at >= step).tolist())
     ]
 

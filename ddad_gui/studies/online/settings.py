@@ -56,7 +56,7 @@ class OgdSettings:
         "A step of your own, in the costs' units, instead of B/√T.",
         minimum=1e-30,
         maximum=1e30,
-        unset="B/√T",
+        unset="the theorem's",
     )
     own_scans: bool = setting(
         False,

@@ -40,9 +40,9 @@ class OwnSpace(Space[Data, Outcome]):
 
     def headline(self, scene: AnyScene) -> str:
         names = ", ".join(axis.name for axis in self.axes)
-        where = f"the ({names}) plane" if self.is_plane else names
+        where = f"in the ({names}) plane" if self.is_plane else f"as {names} varies"
         size = size_text(self.partition)
-        return f"{self.script.name} has {size} in {where}; {self.finding(scene, self.partition)}."
+        return f"{self.script.name} has {size} {where}; {self.finding(scene, self.partition)}."
 
     def caption(self, scene: AnyScene) -> str:
         return f"{self.setup}. Shown on {self.title}." if self.setup else ""

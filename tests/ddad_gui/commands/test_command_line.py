@@ -28,7 +28,7 @@ def test_help(ddad, command):
         ("match graph.col", 1, "graph.col"),
         ("match costs.csv --plot absent/figure.pdf", 1, "could not be written"),
         ("plot costs.csv", 1, "not a DDAD project"),
-        ("match costs.csv --plot figure.gif", 2, ".pdf, .svg or .png"),
+        ("match costs.csv --plot figure.bmp", 2, ".pdf or .svg or .png or .gif"),
         ("match costs.csv --figure absent", 2, "choose from"),
         ("match costs.csv --step 100000", 2, "--step must be"),
         ("mwis graph.col --alpha 3 1", 2, "lower value"),

@@ -68,10 +68,10 @@ def test_the_user_picks_two_parameters_and_fixes_the_rest(user, files):
     assert not rows.ticks[2].isChecked()
     rows.ticks[1].click()
     user.settle()
-    assert "3 pieces in x" in user.headline
+    assert "3 pieces as x varies" in user.headline
     user.type(rows.fields[0]["high"], "0.5")
     user.type(rows.fields[2]["value"], "1")
-    assert "2 pieces in x; the best utility is 3" in user.headline
+    assert "2 pieces as x varies; the best utility is 3" in user.headline
 
 
 def test_a_folder_runs_no_code(user, tmp_path):

@@ -212,6 +212,9 @@ def test_the_copied_command_redraws_the_exported_file(user, tmp_path, monkeypatc
     assert user.stage.figure.prepared.theme is DARK
     user.window.export()
     dialog = QApplication.activeModalWidget()
+    dialog.form.more.click()
+    dialog.plots.activated.emit(1)
+    dialog.form.editors["serif"].box.click()
     user.type(dialog.form.editors["width"].field, "12")
     user.type(next(iter(dialog.fields.values())), "My 'own' $words$")
     user.qtbot.waitUntil(lambda: not dialog.preview.image.isNull(), timeout=20_000)

@@ -1,6 +1,5 @@
 """Every example is a test of its study, from the workspace to the saved project and the page."""
 
-import io
 import json
 from math import comb
 
@@ -9,10 +8,11 @@ import pytest
 from ddad_gui.commands.answer import plain
 from ddad_gui.figure.data import as_table
 from ddad_gui.figure.page import PageSetup
-from ddad_gui.figure.paper.saving import save
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
+from ddad_gui.studies.tours import LECTURES, at_step
 from ddad_gui.workspace import project
 from resources import FOLDER
+from tests.ddad_gui.figure.legibility import faults
 from tests.ddad_gui.studies.look import Look
 
 
@@ -25,12 +25,12 @@ def counts_cells(look):
 
 
 EVIDENCE = {
-    "Duals lecture, Definition 1": lambda look: look.json["cost"] == sum(look.result.duals.vector),
+    "Duals lecture, Definition 1": lambda look: look.json["cost"] == sum(look.result.solution.vector),
     "Duals lecture, Theorem 1": lambda look: "pseudo-dimension" in look.shown.headline + look.words,
     "Duals lecture, Theorem 2": keeps_its_bound,
     "Duals lecture, Theorem 3": keeps_its_bound,
     "Piecewise lecture, Definition 1": lambda look: "boundary function" in look.shown.legend,
-    "Piecewise lecture, Theorem 1": counts_cells,
+    "Piecewise lecture, Theorem 1": lambda look: "pseudo-dimension is at most" in look.shown.headline,
     "Piecewise lecture, Lemma 1": counts_cells,
     "Piecewise lecture, Theorem 2": lambda look: (
         1 < len(look.json.get("pieces", ())) < look.json["vertex_count"] ** 4
@@ -47,8 +47,31 @@ def delannoy(first, second):
 
 
 @pytest.mark.parametrize("result", EVIDENCE)
-def test_each_result_of_the_lectures_can_be_seen_in_an_example_that_claims_it(result):
-    assert any(EVIDENCE[result](Look(each.build())) for each in EXAMPLES if result in each.shows)
+def test_each_result_of_the_lectures_can_be_seen_at_its_stop(result):
+    stops = (stop for tour in LECTURES for stop in tour.stops if f"{tour.title}, {stop.result}" == result)
+    assert any(EVIDENCE[result](Look(stop.example.build())) for stop in stops)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("hungarian-method", "37"),
+        ("mwis-picks", "18"),
+        ("alignment-table", "cost is 2"),
+        ("bounds-alignment", "443,011"),
+        ("step-and-project", "within its bound"),
+    ],
+)
+def test_the_first_step_keeps_the_answer_back(name, answer):
+    [example] = (each for each in EXAMPLES if each.name == name and each.stepwise)
+
+    def said(look):
+        titles = [plot.title for plot in look.shown.plots]
+        return " ".join([look.shown.headline, look.shown.caption, look.words, *titles])
+
+    last = Look(example.build())
+    assert answer in said(last)
+    assert answer not in said(last.after(at_step(last.workspace, 0)))
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
@@ -62,7 +85,9 @@ def test_an_example_opens_to_a_finished_result(example, tmp_path):
     if not first.answer.behaviour.no_solution(first.result):
         assert first.summary
         assert json.dumps(plain(first.json), allow_nan=False)
-    save(first.shown, {}, PageSetup(dpi=40), io.BytesIO(), "png")
+    assert len(first.shown.plots) <= 2
+    for size in "one-column", "two-columns", "slide":
+        assert not faults(first.shown, PageSetup(size=size))
 
     for look in map(first.at, first.drawn):
         assert look.shown.headline

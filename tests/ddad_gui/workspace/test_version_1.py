@@ -54,7 +54,7 @@ def test_every_stored_setting_and_view_is_kept(workspace):
 
 @pytest.mark.parametrize(
     ("name", "finding"),
-    [("match", "least cost is 11"), ("mwis", "heaviest set weighs 7"), ("align", "the score is 7")],
+    [("match", "least cost is 11"), ("mwis", "best set weighs 7"), ("align", "the score is 7")],
 )
 def test_it_gives_the_same_results(workspace, name, finding):
     outcome = running.solve(STUDIES[name], workspace)

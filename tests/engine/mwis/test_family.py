@@ -23,7 +23,9 @@ def heaviest_set(graph):
     return max(graph.weights[list(each)].sum() for each in sets if clashes.isdisjoint(combinations(each, 2)))
 
 
-def test_optima_are_those_of_brute_force_and_feed_the_ratio():
+@pytest.mark.parametrize("small", [0, 24], ids=["by HiGHS", "by branching"])
+def test_optima_are_those_of_brute_force_and_feed_the_ratio(monkeypatch, small):
+    monkeypatch.setattr("engine.mwis.optimum.SMALL", small)
     laws = [range(1, 50), (1e-12, 3e-12, 4e-12), (1e20, np.pi * 1e20), (0,), (1,)]
     graphs = [tied_graph(seed, 10, weights=law) for seed, law in enumerate(laws)] + [SINGLE_POINT]
     found = mwis.optima(graphs)

@@ -8,7 +8,13 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
 from ddad_gui.studies.bounds.calculator import working
 from ddad_gui.studies.bounds.calculator.classes import Calculation
-from ddad_gui.studies.bounds.calculator.figures import CHARTS, CalculatorScene, gap_caption, headline
+from ddad_gui.studies.bounds.calculator.figures import (
+    CHARTS,
+    WORKING_STEPS,
+    CalculatorScene,
+    gap_caption,
+    headline,
+)
 from ddad_gui.studies.bounds.loaded import use_my_instances
 from ddad_gui.studies.bounds.wording import gap_text
 from ddad_gui.studies.study import Behaviour
@@ -16,6 +22,7 @@ from engine.bounds.growth import Structure
 from engine.words import count_at_most
 
 _LARGEST_JSON_INTEGER = 2**53
+_CLOSED = "By its closed form"
 
 
 def _facts(answer: Calculation) -> list[tuple[str, str, str]]:
@@ -26,15 +33,15 @@ def _facts(answer: Calculation) -> list[tuple[str, str, str]]:
         ("Boundaries k", count_at_most(tight.boundaries), count_at_most(plan.lecture.boundaries)),
         (
             "Pseudo-dimension",
-            count_at_most(plan.tight.dimension),
-            count_at_most(plan.lecture.pseudo_dimension()),
+            f"≤ {count_at_most(plan.tight.dimension)}",
+            f"≤ {count_at_most(plan.lecture.pseudo_dimension())}",
         ),
         (
-            "Its simpler bound",
+            _CLOSED,
             "needs k ≥ 1" if closed is None else count_at_most(math.floor(closed)),
             count_at_most(plan.lecture_dimension),
         ),
-        ("Instances needed", count_at_most(answer.samples), count_at_most(lecture.instances)),
+        ("Instances for error ε", count_at_most(answer.samples), count_at_most(lecture.instances)),
     ]
     if given:
         rows.append(
@@ -56,12 +63,16 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
             "Clear m, and find the instances that ε needs.",
             scene.set_settings(instances=None),
         )
+    if scene.chart == "working" and scene.step(WORKING_STEPS) < WORKING_STEPS - 1:
+        return
     facts = _facts(answer)
-    yield Heading("Bounds, counted exactly")
-    yield Facts([(name, tight) for name, tight, _ in facts])
-    yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", working.latex(answer))
-    yield Heading("With the lecture's constants")
-    yield Facts([(name, lecture) for name, _, lecture in facts])
+    yield Heading("The bounds")
+    yield Facts([(name, tight) for name, tight, _ in facts if scene.view.lecture or name != _CLOSED])
+    if scene.view.lecture:
+        yield Heading("With the lecture's constants")
+        yield Facts([(name, lecture) for name, _, lecture in facts])
+    if scene.chart == "working":
+        yield Copy("Copy as LaTeX", "Copy it, for a document that loads amsmath.", working.latex(answer))
     yield Note(
         "The bounds hold for independent instances of at most this size, from any distribution.", Role.MUTED
     )

@@ -55,11 +55,8 @@ def subject(settings: CalculatorSettings) -> str:
             lengths = f"{count_at_most(settings.first_length)} × {count_at_most(settings.second_length)}"
             return f"Alignment of {lengths} letters with {count(settings.weights, 'weight')}"
         case "duals":
-            return f"The ℓ₁ loss on {count(settings.duals, 'dual')} within ±{about(settings.cost_bound, 6)}"
-    return (
-        f"A class with piece dimension {count_at_most(settings.piece_dimension)}, boundary dimension "
-        f"{count_at_most(settings.boundary_dimension)} and k = {count_at_most(settings.boundaries)}"
-    )
+            return f"The ℓ₁ loss on {count(settings.duals, 'dual')}, with C = {about(settings.cost_bound, 6)}"
+    return f"A class with k = {count_at_most(settings.boundaries)} boundaries"
 
 
 def sizing(settings: CalculatorSettings) -> tuple[str, int, Callable[[int], CalculatorSettings]]:
@@ -102,11 +99,11 @@ class Calculation:
             "pseudo-dimension": ("pseudo-dimension", plan.by_dimension, True),
             "lecture": ("as in the lecture", plan.in_lecture, True),
             "online-to-batch": (
-                "online-to-batch excess",
+                "online-to-batch",
                 plan.online_to_batch,
                 settings.algorithm == "duals",
             ),
-            "held-out": ("held out", plan.held_out, True),
+            "held-out": ("checking one fixed value", plan.held_out, True),
         }
         bounds = {
             key: Bound(name, gap, gaps.instances_for(gap, plan.epsilon))

@@ -1,6 +1,8 @@
 """The calculator's figures: the gap against m, the working, the crossing, and the bound against size."""
 
 import math
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -9,8 +11,8 @@ from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.typeset import sheet
 from ddad_gui.studies.bounds.calculator import working
-from ddad_gui.studies.bounds.calculator.classes import Calculation, plan_for, sizing, subject
-from ddad_gui.studies.bounds.settings import CalculatorSettings, NoView
+from ddad_gui.studies.bounds.calculator.classes import Bound, Calculation, plan_for, sizing, subject
+from ddad_gui.studies.bounds.settings import CalculatorSettings, CalculatorView
 from ddad_gui.studies.bounds.wording import gap_text
 from ddad_gui.studies.study import Chart, Scene
 from ddad_gui.workspace.state import Edit
@@ -18,7 +20,7 @@ from engine.bounds import gaps, stars
 from engine.bounds.growth import LN2
 from engine.words import about, at_most, confidence, count, count_at_most
 
-CalculatorScene = Scene[CalculatorSettings, NoView, Calculation]
+CalculatorScene = Scene[CalculatorSettings, CalculatorView, Calculation]
 
 STYLES: dict[str, tuple[Role, Dash]] = {
     "counting": (Role.PRIMARY, "solid"),
@@ -28,6 +30,13 @@ STYLES: dict[str, tuple[Role, Dash]] = {
     "held-out": (Role.SECONDARY, "dotted"),
 }
 _FARTHEST = 1e100
+_MOVES = (
+    "On one instance, k boundaries cut the parameters into pieces. The two d's say how simple both are.",
+    "On m instances, the parameters can then give at most Γ(m) patterns of above and below.",
+    "Once 2ᵐ passes Γ(m), not every pattern is possible. That bounds the pseudo-dimension.",
+)
+"""What each part of the working but the last does."""
+WORKING_STEPS = len(_MOVES) + 1
 
 
 def whole_numbers(low: float, high: float, count: int) -> list[int]:
@@ -36,7 +45,7 @@ def whole_numbers(low: float, high: float, count: int) -> list[int]:
 
 
 def range_layers(limit: float) -> dict[str, Mark]:
-    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"vacuous above {about(limit, 6)}")}
+    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"says nothing above {about(limit, 6)}")}
 
 
 def headline(answer: Calculation) -> str:
@@ -64,16 +73,22 @@ def gap_caption(answer: Calculation) -> str:
     if online := answer.bounds.get("online-to-batch"):
         uniform = count_at_most(gaps.instances_for(answer.plan.uniform, epsilon / 2))
         return (
-            f"To come within {about(epsilon)} of the best loss takes {count(online.instances, 'round')} by "
-            f"online-to-batch, or {uniform} instances for a gap of ε/2."
+            f"Online-to-batch comes within {about(epsilon)} of the best loss after "
+            f"{count(online.instances, 'round')}. The same promise by pseudo-dimension takes {uniform}."
         )
     held_out = count(answer.bounds["held-out"].instances, "held-out instance")
     return f"Checking one tuned value to within {about(epsilon)} takes only {held_out}."
 
 
+def _shown_bounds(scene: CalculatorScene) -> dict[str, Bound]:
+    return {
+        key: bound for key, bound in scene.result.bounds.items() if key != "lecture" or scene.view.lecture
+    }
+
+
 def _gap_figure(scene: CalculatorScene) -> Figure:
     answer, plan = scene.result, scene.result.plan
-    needed = [bound.instances for bound in answer.bounds.values()]
+    needed = [bound.instances for bound in _shown_bounds(scene).values()]
     last = 8 * max(*needed, answer.instances, 20)
     useful = gaps.instances_for(plan.held_out, 2 * plan.limit)
     first = max(min(*needed, answer.instances, 30 * useful) / 30, 1)
@@ -83,7 +98,7 @@ def _gap_figure(scene: CalculatorScene) -> Figure:
         first * 1.05, plan.epsilon, [f"ε = {about(plan.epsilon)}"], Role.MUTED, anchor=(0, 1), offset=(4, -3)
     )
     sizes = whole_numbers(first, last, 90)
-    for key, bound in answer.bounds.items():
+    for key, bound in _shown_bounds(scene).items():
         scene.work.check()
         colour, dash = STYLES[
             "counting" if key == "pseudo-dimension" and "counting" not in answer.bounds else key
@@ -115,7 +130,7 @@ def _gap_figure(scene: CalculatorScene) -> Figure:
         )
     lowest = min(plan.epsilon, answer.gap, plan.limit) / 12
     x = PlotAxis("instances m", (first, float(last)), log=True)
-    y = PlotAxis("gap from the true mean", (lowest, 4 * highest), log=True)
+    y = PlotAxis("error: the gap from the true mean", (lowest, 4 * highest), log=True)
     return Figure([Plot("gap", layers, x, y)], headline(answer), caption=gap_caption(answer))
 
 
@@ -125,7 +140,10 @@ def _instances_at(pointer: Pointer) -> int:
 
 def _gap_hover(scene: CalculatorScene, pointer: Pointer) -> str:
     size, answer = _instances_at(pointer), scene.result
-    lines = [f"{each.name}: {gap_text(each.gap(size), answer.plan.limit)}" for each in answer.bounds.values()]
+    lines = [
+        f"{each.name}: {gap_text(each.gap(size), answer.plan.limit)}"
+        for each in _shown_bounds(scene).values()
+    ]
     return "\n".join([count(size, "instance"), *lines])
 
 
@@ -134,7 +152,13 @@ def _gap_click(scene: CalculatorScene, pointer: Pointer) -> Edit:
 
 
 def _working_figure(scene: CalculatorScene) -> Figure:
-    return Figure([sheet("working", working.rows(scene.result), width=36, height=22)], headline(scene.result))
+    """The parts that are still to come keep their room."""
+    rows, step = working.rows(scene.result, scene.view.lecture), scene.step(WORKING_STEPS)
+    plot = sheet("working", rows, width=36, height=16)
+    if step == len(_MOVES):
+        return Figure([plot], headline(scene.result))
+    hidden = [index for index, row in enumerate(rows) if row.style == "heading"][step + 1]
+    return Figure([replace(plot, layers=dict(islice(plot.layers.items(), hidden)))], _MOVES[step])
 
 
 def _growth_figure(scene: CalculatorScene) -> Figure:
@@ -145,8 +169,8 @@ def _growth_figure(scene: CalculatorScene) -> Figure:
     layers: dict[str, Mark] = {
         "all patterns": Line([0, last], [0, last], Role.INK, width=1.5, label="2ᵐ, all patterns")
     }
-    curves = [("counting", "growth bound Γ(m)", plan.tight.structure, dimension)]
-    if plan.lecture != plan.tight.structure:
+    curves = [("counting", "Γ(m), the most that the parameters can give", plan.tight.structure, dimension)]
+    if scene.view.lecture and plan.lecture != plan.tight.structure:
         curves.append(("lecture", "as in the lecture", plan.lecture, lecture))
     for key, label, structure, crossing in curves:
         colour, dash = STYLES[key]
@@ -174,8 +198,8 @@ def _growth_figure(scene: CalculatorScene) -> Figure:
         [plot],
         f"{subject(scene.settings)}: 2ᵐ overtakes the growth bound after m = {count_at_most(dimension)}, "
         f"so the pseudo-dimension is at most {count_at_most(dimension)}.",
-        caption="Shattering m instances takes 2ᵐ sign patterns. There are at most Γ(m): "
-        "the cells times the patterns in a cell.",
+        caption="The pseudo-dimension is the most instances on which the parameters can give all 2ᵐ "
+        "patterns of above and below a threshold.",
     )
 
 
@@ -205,8 +229,9 @@ def _size_figure(scene: CalculatorScene) -> Figure:
     x, dimensions, closed, samples, lecture, rounds = np.array(columns, float).T
 
     def curves(tight: np.ndarray, loose: np.ndarray) -> dict[str, Mark]:
+        theirs = Line(x, loose, Role.QUATERNARY, dash="dashed", label="the lecture's closed form")
         return {
-            "lecture": Line(x, loose, Role.QUATERNARY, dash="dashed", label="the lecture's closed form"),
+            **({"lecture": theirs} if scene.view.lecture else {}),
             "tight": Line(x, tight, label="tight bound"),
             "now": Points(
                 float(now),
@@ -272,7 +297,7 @@ CHARTS = (
         click=_gap_click,
         hint="Click to solve for the gap at that m.",
     ),
-    Chart("working", "Working", _working_figure),
+    Chart("working", "Working", _working_figure, steps=lambda _: WORKING_STEPS),
     Chart("growth", "Growth", _growth_figure, hover=_growth_hover),
     Chart(
         "size",

@@ -102,9 +102,8 @@ def _dimension_rows(answer: Calculation) -> Iterator[TypesetLine]:
     )
     yield TypesetLine(r"3. Pseudo-dimension: shattering $m$ instances needs $2^m \leq \Gamma(m)$", "heading")
     line = (
-        rf"$\Gamma({_whole(dimension)}) {_growth(structure, dimension)}$ but "
-        rf"$\Gamma({_whole(dimension + 1)}) {_growth(structure, dimension + 1)} < "
-        rf"2^{{{_whole(dimension + 1)}}}$, "
+        rf"It first fails at $m = {_whole(dimension + 1)}$, where "
+        rf"$\Gamma(m) {_growth(structure, dimension + 1)}$, "
         rf"so $\mathrm{{Pdim}} \leq {_whole(dimension)}$"
     )
     yield _body(line)
@@ -129,7 +128,7 @@ def _gap_rows(answer: Calculation) -> Iterator[TypesetLine]:
     goal = (
         f"Gap at $m = {size}$"
         if given
-        else rf"Sample size for a gap of $\varepsilon = {_real(plan.epsilon)}$"
+        else rf"Sample size for an error of $\varepsilon = {_real(plan.epsilon)}$"
     )
     yield TypesetLine(f"4. {goal}, by the {answer.best} bound", "heading")
     dimension, divisor = _whole(plan.tight.dimension), f"({size})" if "times" in size else size
@@ -167,9 +166,11 @@ def _gap_rows(answer: Calculation) -> Iterator[TypesetLine]:
         )
 
 
-def rows(answer: Calculation) -> list[TypesetLine]:
+def rows(answer: Calculation, with_lecture: bool = True) -> list[TypesetLine]:
+    """The looser bounds of the lecture are notes."""
     first = TypesetLine("1. The pieces and boundaries of one instance", "heading")
-    return [first, *_structure_rows(answer), *_dimension_rows(answer), *_gap_rows(answer)]
+    every = [first, *_structure_rows(answer), *_dimension_rows(answer), *_gap_rows(answer)]
+    return [row for row in every if with_lecture or row.style != "note" or row.colour == Role.INK]
 
 
 def latex(answer: Calculation) -> str:

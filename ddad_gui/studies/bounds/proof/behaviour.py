@@ -40,7 +40,7 @@ def _counting_blocks(scene: ProofScene) -> Iterator[Block]:
                 ("" if proof.stack.refinement.complete else "≥ ")
                 + count_at_most(proof.stack.cell_counts[-1]),
             ),
-            ("Sauer's bound", counting.sauer_bound(proof, len(levels))),
+            ("Theory allows", counting.sauer_bound(proof, len(levels))),
         ]
     )
 

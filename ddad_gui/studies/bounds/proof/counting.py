@@ -56,8 +56,8 @@ def caption(proof: Proof) -> str:
         return captioned(proof.problem.setup, "Each cell has one pattern.", NO_BOUNDARIES)
     return captioned(
         proof.problem.setup,
-        f"With k = {count_at_most(structure.boundaries)}, Sauer's lemma allows "
-        f"Φ({structure.boundary_dimension}, km) = {sauer_bound(proof, size)} cells. Each has one pattern.",
+        "Within a cell no function steps, so it has one pattern. "
+        f"Theory allows {sauer_bound(proof, size)} cells.",
     )
 
 
@@ -144,4 +144,4 @@ COUNTING = Chart(
     grab=_grab,
     hint="Drag a threshold, or click in its lane.",
 )
-COUNTS = Listing("counts", "Counts", _table)
+COUNTS = Listing("counts", "Table", _table)

@@ -33,14 +33,17 @@ def _means(result: Learned) -> list[tuple[str, str]]:
         low, high = interval
         facts.insert(
             2,
-            ("Time saved", f"{about(1000 * low, 2)} to {verdict.milliseconds(high)}, {CONFIDENCE:.0%} sure"),
+            ("Time saved", f"{about(1000 * low, 3)} to {verdict.milliseconds(high)}, {CONFIDENCE:.0%} sure"),
         )
     return facts
 
 
 def _inspect(scene: LearnScene) -> list[Block]:
     result = scene.result
-    blocks: list[Block] = [Heading(f"Mean over {verdict.where(result)}"), Facts(_means(result))]
+    blocks: list[Block] = [
+        Heading(f"Mean over {verdict.where(result)}"),
+        Facts(_means(result)[: None if scene.chart == NOISE.name else -1]),
+    ]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
     row, column = costs_of(scene.request.instances[0]).nouns

@@ -23,14 +23,17 @@ def _noise_table(scene: LearnScene) -> tuple[Floats, Floats]:
 
 def _noise_headline(errors: Floats, scans: Floats, cold: float) -> str:
     worse = np.flatnonzero(scans >= cold)
+
+    def at(level: int) -> str:
+        if errors[0] and level:
+            return f"{about(errors[level] / errors[0], 2)} times its error"
+        return f"an ℓ₁ error of {about(errors[level])}"
+
     if not len(worse):
-        return f"The warm start saves search up to the largest ℓ₁ error tried, {about(errors[-1])}."
+        return f"The learned start saves search with all the noise tried, up to {at(-1)}."
     if worse[0] == 0:
         return "Even without noise, the warm start searches no less than a cold one."
-    return (
-        f"The warm start saves search at an ℓ₁ error of {about(errors[worse[0] - 1])}, but not at "
-        f"{about(errors[worse[0]])}; the learned duals' own error is {about(errors[0])}."
-    )
+    return f"The learned start still saves search at {at(worse[0] - 1)}, but not at {at(worse[0])}."
 
 
 def _noise(scene: LearnScene) -> Figure:
@@ -55,7 +58,7 @@ def _noise(scene: LearnScene) -> Figure:
     }
     y = PlotAxis("Rows searched", (0, 1.08 * max(scans.max(), cold, perfect) or 1), integer=True)
     plot = Plot("noise", layers, PlotAxis(_ERROR, log=bool(errors.min() > 0)), y)
-    caption = f"Normal noise on each dual, on {where(result, len(errors))}. Every run ends at the optimum."
+    caption = f"Random noise is added to each learned dual, on {where(result, len(errors))}."
     return Figure([plot], _noise_headline(error, work, cold), caption=caption)
 
 

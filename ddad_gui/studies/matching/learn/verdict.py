@@ -99,15 +99,15 @@ def coverage(result: Learned) -> str:
     past = count(len(result.train), "training instance")
     if isinstance(result.duals, Surface):
         return f"{_search(result)} They were learned by place, from {past}. Times include the prediction."
-    learned = f"{_search(result)} They are the medians of {past}"
+    learned = f"{_search(result)} Each is its median over {past}"
     if result.duals.row_labels is None and result.duals.column_labels is None:
-        return f"{learned}, position by position."
+        return f"{learned}."
     share = f"{known / vertices:.1%}".replace("100.0%", "all" if known == vertices else "99.9%")
-    return f"{learned}, and knew {share} of the {vertices:,} labels that they met."
+    return f"{learned}. They knew {share} of the {vertices:,} labels that they met."
 
 
 def milliseconds(seconds: float) -> str:
-    return f"{about(1000 * seconds, 2)} ms"
+    return f"{about(1000 * seconds, 3)} ms"
 
 
 def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column: int) -> Plot:
@@ -137,7 +137,7 @@ def _figure(scene: LearnScene) -> Figure:
     result = scene.result
     plots = [
         _pairs_plot(result, "seconds", 1000, "Time in ms", 0),
-        _pairs_plot(result, "scans", 1, "Rows searched", 1),
+        _pairs_plot(result, "scans", 1, "Rows searched, counting repeats", 1),
     ]
     return Figure(plots, headline(result), caption=coverage(result))
 

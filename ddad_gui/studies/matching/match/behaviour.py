@@ -16,7 +16,7 @@ from ddad_gui.studies.matching.match.inspector import inspect
 from ddad_gui.studies.matching.match.map import MAP
 from ddad_gui.studies.matching.match.matrix import MATRIX
 from ddad_gui.studies.matching.match.programs import PROGRAMS
-from ddad_gui.studies.matching.match.race import RACE, comparison
+from ddad_gui.studies.matching.match.race import RACE
 from ddad_gui.studies.matching.match.result import (
     COLUMNS,
     ROWS,
@@ -58,7 +58,7 @@ def _summary(scene: MatchScene) -> str:
     if any(len(left_out(result, side)) for side in SIDES):
         lines.append(who_is_left_out(result))
     lines += [uniqueness(scene)] if others else []
-    return "\n".join([*lines, *[comparison(result)] * result.warm])
+    return "\n".join([*lines, *[narration.comparison(result)] * result.warm])
 
 
 def _json(scene: MatchScene) -> dict[str, Any]:

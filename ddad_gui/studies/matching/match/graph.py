@@ -28,7 +28,7 @@ from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats, Ints
 from engine.matching.costs import costs_at
-from engine.words import capital, shortened
+from engine.words import shortened
 
 KEY = "graph"
 READABLE_SIDE = 14
@@ -107,7 +107,7 @@ def bare_plot(scene: MatchScene, key: str, *, sliders: bool, faint: bool = True,
     largest = max(result.costs.shape)
     reach = -_track(result, ROWS) + _HALF_TRACK + 0.04 if sliders else _NAME + name_width + 0.06
     if sliders:
-        titles = [f"{capital(result.noun(side))} duals {SYMBOLS[side]}" for side in SIDES]
+        titles = [f"Duals {SYMBOLS[side]}" for side in SIDES]
         across = [_track(result, side) for side in SIDES]
         layers["titles"] = Text(across, -0.035 * largest, titles, Role.MUTED)
     x = replace(NO_AXIS, range=(-reach, 1 + reach))

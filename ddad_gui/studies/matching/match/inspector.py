@@ -44,9 +44,25 @@ def inspect(scene: MatchScene) -> list[Block]:
     selected, tried = _selected(scene, moment), what_if.blocks(scene)
     hidden = (selected or tried) and scene.result.run.solution
     on_the_way = not moment.is_last and scene.chart != "assignment"
-    answer = [] if hidden or on_the_way else _answer(scene)
+    answer = [] if hidden else _method(moment) if on_the_way else _answer(scene)
     about_step = [*maximise_button(scene), *_repair(scene, moment), *selected, *tried]
     return [*about_step, *answer, *_ordering(scene), *_skipping(scene, moment), *margins_button(scene)]
+
+
+def _method(moment: Moment) -> list[Block]:
+    """With the part that this step belongs to picked out."""
+    own, other = moment.result.costs.nouns[:: -1 if moment.result.smaller else 1]
+    parts = {
+        (Event.START, Event.GREEDY): "Start from feasible duals, and match along tight edges.",
+        (Event.ROOT, Event.GROW): f"Grow a tree of tight edges from an unmatched {own}.",
+        (Event.UPDATE,): "When it is stuck, shift its duals until an edge turns tight.",
+        (Event.PATH, Event.AUGMENT): f"At an unmatched {other}, flip the path: one pair more.",
+    }
+    notes = (
+        Note(f"{number}. {text}", Role.PRIMARY if moment.step.event in events else Role.MUTED)
+        for number, (events, text) in enumerate(parts.items(), 1)
+    )
+    return [Heading("The method"), *notes]
 
 
 def _ordering(scene: MatchScene) -> list[Block]:
@@ -158,7 +174,7 @@ def _answer(scene: MatchScene) -> list[Block]:
             Note(f"{offer} {who_is_left_out(result)}" if result.accepted else offer),
             Button(label, "Turns “Accept fewer” on or off.", scene.set_settings(largest=not result.accepted)),
         ]
-    rounding = f"to within {amount(solution.tolerance, 1)}" if solution.tolerance else "exactly"
+    rounding = f"to within {amount(solution.tolerance, 1)}" if solution.tolerance else "yes"
     facts = [
         ("Matching", amount(solution.cost, TOTAL_DIGITS)),
         ("Sum of duals", amount(math.fsum(solution.vector.tolist()), TOTAL_DIGITS)),

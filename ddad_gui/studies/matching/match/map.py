@@ -8,7 +8,7 @@ from ddad_gui.studies.matching.atlas import Atlas
 from ddad_gui.studies.matching.match import editing, narration
 from ddad_gui.studies.matching.match.moment import Moment, now, selection
 from ddad_gui.studies.matching.match.network import Network
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, MatchScene, Side
+from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, MatchScene, Side
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.matching.solving import titles
 from ddad_gui.studies.study import Chart
@@ -39,16 +39,22 @@ def _layout(scene: MatchScene) -> tuple[Atlas, Network]:
 
 def _names(scene: MatchScene) -> dict[str, Mark]:
     result, points = scene.result, _layout(scene)[1].points
-    named = [
-        (points[side][index], shortened(str(result.given_label(side, origin)), 14))
-        for side in SIDES
-        for origin, index in zip(*np.unique(result.origins[side], return_index=True), strict=True)
-    ]
-    if len(named) > _MOST_NAMED:
+    firsts = [np.unique(result.origins[side], return_index=True) for side in SIDES]
+    if sum(len(origins) for origins, _ in firsts) > _MOST_NAMED:
         return {}
-    places, texts = zip(*named, strict=True)
-    x, y = np.transpose(places)
-    return {"names": Text(x, y, texts, anchor=(0.5, 0), offset=(0, 7), size=11.5, declutter=True)}
+    # One side's names stand above their points and the other's below, so that neighbours keep theirs.
+    return {
+        f"{NOUNS[side]} names": Text(
+            points[side][indices, 0],
+            points[side][indices, 1],
+            [shortened(str(result.given_label(side, origin)), 14) for origin in origins],
+            anchor=(0.5, side),
+            offset=(0, -7 if side else 6),
+            size=11.5,
+            declutter=True,
+        )
+        for side, (origins, indices) in zip(SIDES, firsts, strict=True)
+    }
 
 
 def _prices(scene: MatchScene, moment: Moment) -> dict[str, Mark]:

@@ -46,6 +46,14 @@ def finding(result: Matched) -> str:
     return f"{start}: {result.run.violator.describe(result.costs)}."
 
 
+def comparison(result: Matched) -> str:
+    cold, warm = result.cold.scans, result.run.scans
+    if cold == warm:
+        return f"The warm start saves nothing: both runs search {count(cold, 'row')}."
+    change = f": {abs(warm - cold) / cold:.0%} {'fewer' if warm < cold else 'more'}" if cold else ""
+    return f"The warm start searches {count(warm, 'row')}, against {cold:,} from cold{change}."
+
+
 def told(scene: MatchScene, moment: Moment, figure: Figure) -> Figure:
     """On the way the move leads, and at the end the finding."""
     lines = _standing(scene, moment), _move(scene, moment)
@@ -61,6 +69,11 @@ def _standing(scene: MatchScene, moment: Moment) -> str:
         return finding(result)
     if step.event == Event.PREDICTION:
         violated = slacks_at(scene, moment).violated_count
+        if violated == 1:
+            row, column = slacks_at(scene, moment).violated[0].tolist()
+            total = amount(float(moment.duals[ROWS][row] + moment.duals[COLUMNS][column]))
+            edge = f"{result.edge_name(row, column)} costs {amount(result.cost(row, column))}"
+            return f"The starting duals violate 1 edge: {edge}, but its duals add up to {total}."
         if violated:
             return f"The starting duals violate {count(violated, 'edge')}, so they are not feasible yet."
         return "The starting duals violate no edge."
@@ -76,8 +89,7 @@ def _move(scene: MatchScene, moment: Moment) -> str:
         case Event.PREDICTION:
             if not slacks_at(scene, moment).violated_count:
                 return "The next step repairs them, which here only takes up the slack that they leave."
-            relation = "<" if result.maximize else ">"
-            return f"On a violated edge the duals u + v {relation} the cost c. The next step repairs them."
+            return f"Feasible duals keep u + v {'≥' if result.maximize else '≤'} c on every edge."
         case Event.START:
             return _start(moment)
         case Event.GREEDY:
@@ -89,8 +101,11 @@ def _move(scene: MatchScene, moment: Moment) -> str:
         case Event.OPTIMAL if why.contrast(scene, moment):
             return ""
         case Event.OPTIMAL:
-            shift = " Many duals have this sum, and the run ends on a standard choice." * _shifted(moment)
-            return f"Every matched pair is tight: its duals u + v equal its cost.{shift}"
+            if result.warm:
+                return comparison(result)
+            shifted = scene.chart != "map" and _shifted(moment)
+            shift = " The duals have shifted to a standard choice with the same sum." * shifted
+            return f"Every matched pair is tight: its duals u + v equal its cost c.{shift}"
         case Event.INFEASIBLE:
             return _infeasible(moment)
     return _searching(moment)
@@ -108,6 +123,13 @@ def _start(moment: Moment) -> str:
         if not moment.moved_count:
             return "Repair changes nothing: the duals are feasible, and none can be improved on its own."
         kept, other = (ROWS, COLUMNS) if origin == "rows" else (COLUMNS, ROWS)
+        if moment.moved_count <= _LONGEST_PATH_NAMED:
+            changes = (
+                f"{result.name(side, index)} from {amount(old)} to {amount(moment.duals[side][index])}"
+                for side in (other, kept)
+                for index, old in zip(*(part.tolist() for part in moment.moved(side)), strict=True)
+            )
+            return f"Repair moves {' and '.join(changes)}. Now no edge is violated."
         return (
             f"Repair changes {count(moment.moved_count, 'dual')}: each {SYMBOLS[other]} takes what the "
             f"{SYMBOLS[kept]}'s allow, then each {SYMBOLS[kept]} what is left. No edge is violated."
@@ -137,12 +159,11 @@ def _searching(moment: Moment) -> str:
         case Event.UPDATE:
             up, down = ("fall", "rise") if result.maximize else ("rise", "fall")
             size, edge = amount(step.rise), f"{source} – {reached} turns tight"
+            stuck = f"The tree is stuck, {size} short of its next edge."
             if not len(step.tree_edges):
-                return f"Dual update: the root's {SYMBOLS[own]} {up}s by {size}, and {edge}."
-            return (
-                f"Dual update: in the tree each {SYMBOLS[own]} {up}s by {size} and each {SYMBOLS[other]} "
-                f"{down}s by {size}, and {edge}."
-            )
+                return f"{stuck} Its {SYMBOLS[own]} {up}s by {size}, and {edge}."
+            update = f"In it each {SYMBOLS[own]} {up}s and each {SYMBOLS[other]} {down}s by {size}"
+            return f"{stuck} {update}, and {edge}."
         case Event.GROW if step.tree_pairs[-1, own] == SPARE:
             return f"The tree reaches {reached}, which was to be left out, so the zero-cost padding joins it."
         case Event.GROW:
@@ -151,7 +172,7 @@ def _searching(moment: Moment) -> str:
                 f"The tree follows a tight edge from {source} to {reached}, and on to its partner, {partner}."
             )
         case Event.PATH:
-            return f"The tight edge from {source} reaches {reached}, which is free: an augmenting path."
+            return f"A tight edge from {source} reaches {reached}, which is unmatched: an augmenting path."
     entering = real(step.changed)
     if len(entering) > _LONGEST_PATH_NAMED:
         change = f"{len(entering):,} edges enter the matching and {len(entering) - 1:,} leave it"

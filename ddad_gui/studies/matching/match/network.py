@@ -85,7 +85,7 @@ class Network:
             "newly tight": lines(moment.newly_tight, Role.SECONDARY, "Newly tight", 3 * bold, dash="dashed"),
             "path": lines(moment.path, Role.TERTIARY, "Just matched", 10 * bold, opacity=0.3)
             if step.event == Event.AUGMENT
-            else lines(moment.path, Role.TERTIARY, "Augmenting path", 3.6 * bold, dash="dashed"),
+            else lines(moment.path, Role.TERTIARY, "The path's new pairs", 3.6 * bold, dash="dashed"),
         }
         layers |= self.vertices(
             "tree", (moment.in_tree(ROWS), moment.in_tree(COLUMNS)), Role.SECONDARY, grow=0.7

@@ -127,10 +127,9 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
 
 
 def _base(scene: MatchScene) -> Figure:
-    bound = "most" if scene.result.maximize else "least"
+    beyond = "is worth more" if scene.result.maximize else "costs less"
     return Figure(
-        [],
-        caption=f"Any matching's value is at {bound} any feasible duals' sum, so equal values are optimal.",
+        [], caption=f"No matching {beyond} than the sum of feasible duals, so equal values are optimal."
     )
 
 

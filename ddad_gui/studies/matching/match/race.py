@@ -7,19 +7,10 @@ from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match import graph, matrix, narration, objective
 from ddad_gui.studies.matching.match.moment import Moment, moment_of
-from ddad_gui.studies.matching.match.result import Matched, MatchScene, amount
+from ddad_gui.studies.matching.match.result import MatchScene, amount
 from ddad_gui.studies.study import Chart
-from engine.words import count
 
 COLD, WARM = Role.SECONDARY, Role.TERTIARY
-
-
-def comparison(result: Matched) -> str:
-    cold, warm = result.cold.scans, result.run.scans
-    if cold == warm:
-        return f"The warm start saves nothing: both runs search {count(cold, 'row')}."
-    change = f": {abs(warm - cold) / cold:.0%} {'fewer' if warm < cold else 'more'}" if cold else ""
-    return f"The warm start searches {count(warm, 'row')}, against {cold:,} from cold{change}."
 
 
 def _steps(scene: MatchScene) -> int:
@@ -40,7 +31,7 @@ def _base(scene: MatchScene) -> Figure:
     total = result.run.solution and amount(result.run.solution.cost, narration.TOTAL_DIGITS)
     ending = f"Both reach the {result.optimum}, {total}" if total else "Both find the instance infeasible"
     caption = f"{ending}. A row counts each time that a search for a path reads its costs."
-    return Figure([plot], comparison(result), caption=caption, heights=(1.7, 1))
+    return Figure([plot], narration.comparison(result), caption=caption, heights=(1.7, 1))
 
 
 def _picture(scene: MatchScene, moment: Moment, column: int) -> Plot:

@@ -8,7 +8,7 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark, Points, Rule
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
+from ddad_gui.studies.blocks import Block, Button, Facts, Heading, Note
 from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.online.ogd import wording
@@ -79,7 +79,7 @@ def guarantee(scene: OgdScene, found: batch.BatchCurve) -> str:
     return (
         f"If the rounds are independent and alike{'' if standard else ', and η was fixed in advance'}, "
         f"then with {confidence(DELTA)} confidence the average's expected ℓ₁ loss is within "
-        f"{at_most(excess)} of the box's best.{remedy}"
+        f"{at_most(excess)} of the best prediction's.{remedy}"
     )
 
 
@@ -91,7 +91,7 @@ def headline(scene: OgdScene, found: batch.BatchCurve) -> str:
         f"After {count(len(history.train), 'round')}, the average of OGD's predictions has an ℓ₁ loss of "
         f"{number(own)} on {count(len(history.held_out), 'held-out instance')}"
         f"{', which loses to ' if lost else ''}{' and '.join(lost)}; "
-        f"the median's is {number(found.median[-1])}."
+        f"the median of past duals has {number(found.median[-1])}."
     )
 
 
@@ -108,7 +108,7 @@ def _base(scene: OgdScene) -> Figure:
         "median": wording.curve(
             result, "median", horizons, found.median, label="Median of the optimal duals", width=2
         ),
-        "floor": Rule("y", found.floor, Role.MUTED, label="Best possible"),
+        "floor": Rule("y", found.floor, Role.MUTED, label="Best on the held-out ones"),
         "bound": Line(horizons, found.floor + found.gaps, Role.INK, width=1.6, dash="dashed", label=bound),
     }
     for who, losses in ("last", found.last), ("zero", np.full(len(horizons), found.zero)):
@@ -120,8 +120,8 @@ def _base(scene: OgdScene) -> Figure:
     log = bool(values.min() > 0)
     y = PlotAxis(label, (values.min() / 1.25, values.max() * 1.25) if log else None, log=log)
     caption = (
-        f"{wording.source(scene)}, B = {number(batch_learner(scene).radius)}. Each T is a run of its own. "
-        "The best possible is that on the held-out instances."
+        f"{wording.source(scene)}, box radius B = {number(batch_learner(scene).radius)}. "
+        "Each T is a run of its own."
     )
     return Figure([Plot("held-out", layers, x, y)], headline(scene, found), caption=caption)
 
@@ -169,10 +169,7 @@ def inspect(scene: OgdScene) -> Iterator[Block]:
     if found := curve(scene):
         yield Heading("Guarantee")
         yield Note(guarantee(scene, found))
-        yield Formula(
-            r"$\mathrm{excess} \leq \frac{\mathrm{regret\ bound}}{T} + 2Bn\sqrt{\frac{2\ln(1/\delta)}{T}}$"
-        )
-        yield Facts([("Excess here", number(found.averaged[-1] - found.floor))])
+        yield Facts([("Here it is within", number(found.averaged[-1] - found.floor))])
 
 
 BATCH = Chart(

@@ -38,12 +38,10 @@ def _theorem(scene: OgdScene) -> Iterator[Block]:
     result, learner = scene.result, scene.result.learner
     bound = learner.bound(result.duals)
     yield Heading("The bound")
-    if learner.own_step is None and not learner.start:
-        yield Formula(r"$R_T \leq \dfrac{nB^2}{2\eta} + \dfrac{\eta nT}{2} = Bn\sqrt{T}$")
-    elif not learner.start:
-        yield Formula(r"$R_T \leq \dfrac{nB^2}{2\eta} + \dfrac{\eta nT}{2}$")
-    else:
-        yield Formula(r"$R_T \leq \dfrac{n(B + |y_1|)^2}{2\eta} + \dfrac{\eta nT}{2}$")
+    letter = wording.radius_letter(scene)
+    reach = f"({letter} + |y_1|)" if learner.start else letter
+    least = rf" = {letter}n\sqrt{{T}}" * (learner.own_step is None and not learner.start)
+    yield Formula(rf"$R_T \leq \dfrac{{n{reach}^2}}{{2\eta}} + \dfrac{{\eta nT}}{{2}}{least}$")
     travel, overshoot = bound.travel(result.step), bound.overshoot(result.step, float(result.rounds))
     yield Facts([("Here", f"{number(result.regret)} ≤ {number(travel)} + {number(overshoot)}")])
     if not result.counting:
@@ -51,14 +49,14 @@ def _theorem(scene: OgdScene) -> Iterator[Block]:
     if result.regret < 0:
         yield Note(NEGATIVE_REGRET)
     if learner.own_step is not None:
-        yield Button("Back to η = B/√T", "Drop your own step.", scene.set_settings(eta=None))
+        yield Button("Back to the theorem's η", "Drop your own step.", scene.set_settings(eta=None))
 
 
 def _structure(scene: OgdScene) -> Iterator[Block]:
     yield Heading("Why it can be learned")
-    yield Formula(r"$\|y - x\|_1 = \Sigma_i\, |y_i - x_i|$")
+    yield Formula(r"$\|y - y^*\|_1 = \Sigma_i\, |y_i - y^*_i|$")
     yield Note(
-        "The loss bends only where some predicted yᵢ equals the optimal xᵢ. With n boundaries and linear "
+        "The loss bends only where some predicted yᵢ equals the optimal y*ᵢ. With n boundaries and linear "
         "pieces, the pseudo-dimension is O(n\u00a0log\u00a0n)."
     )
 

@@ -21,17 +21,14 @@ _AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
 
 
 def _base(scene: OgdScene) -> Figure:
-    result, plane = scene.result, trajectory.two_duals(scene)
-    # With the median in the middle, most rounds leave each piece room for its formula.
-    reach = float(np.nanmax(np.abs(plane.targets - plane.best)))
-    plot = replace(trajectory.base(plane, plane.best, 1.5 * reach), layers={})
+    result = scene.result
     dimension = classes.duals(result.duals).pseudo_dimension()
     headline = (
-        f"The loss ‖y − x‖₁ has one boundary for each of the {count(result.duals, 'dual')} and is linear "
+        f"The loss ‖y − y*‖₁ has one boundary for each of the {count(result.duals, 'dual')} and is linear "
         f"between them, so its pseudo-dimension is at most {number(dimension)}."
     )
     caption = f"{wording.source(scene)}, of which two are drawn. Each corner has its piece's formula."
-    return Figure([plot], headline, caption=caption)
+    return Figure([], headline, caption=caption)
 
 
 def formula(scene: OgdScene, index: int, signs: tuple[int, int]) -> str:
@@ -51,15 +48,17 @@ def formula(scene: OgdScene, index: int, signs: tuple[int, int]) -> str:
 
 def _overlay(scene: OgdScene, base: Figure) -> Figure:
     plane, index = trajectory.two_duals(scene), scene.step(scene.result.rounds)
-    target, view = plane.targets[index], base.plot("plane").home
-    layers: dict[str, Mark] = {}
+    target, layers = plane.targets[index], dict[str, Mark]()
+    reach = 1.5 * float(np.nanmax(np.abs(plane.targets - plane.best)))
+    plot = trajectory.base(plane, np.where(np.isnan(target), plane.best, target), reach)
+    view = plot.home
     if not np.isnan(target).any():
         layers |= drawing.contours(Manhattan(plane.targets), index, view)
-        layers["target"] = drawing.point(target, Role.SELECTED, symbol="diamond", label="Optimal duals x")
+        layers["target"] = drawing.point(target, Role.SELECTED, symbol="diamond", label="Optimal duals y*")
     for axis, at in zip(_AXES, target.tolist(), strict=True):
         if not np.isnan(at):
             layers[f"boundary {axis}"] = Rule(
-                axis, at, Role.SELECTED, dash="dashed", label="Boundary yᵢ = xᵢ"
+                axis, at, Role.SELECTED, dash="dashed", label="Boundary yᵢ = y*ᵢ"
             )
     for across, up in product((-1, 1), repeat=2):
         layers[f"piece {across:+}{up:+}"] = Text(
@@ -73,7 +72,8 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
             backed=True,
             bold=True,
         )
-    return drawing.titled(base.over("plane", layers), "plane", f"The loss on instance {number(index + 1)}")
+    title = f"The loss of a prediction y, on instance {number(index + 1)}"
+    return replace(base, plots=[replace(plot, layers=layers, title=title)])
 
 
 def _hover(scene: OgdScene, pointer: Pointer) -> str:
@@ -90,5 +90,5 @@ PIECES = Chart(
     overlay=_overlay,
     hover=_hover,
     steps=lambda scene: scene.result.rounds,
-    hint="Step through the instances: the boundaries move with their optimal duals.",
+    hint="Step through the instances. Each has its boundaries at its own optimal duals.",
 )

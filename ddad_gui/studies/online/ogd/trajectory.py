@@ -135,7 +135,7 @@ def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
         "trail": drawing.trail(plane.iterates, index),
         "move": Arrows(*drawing.xy(iterate), *drawing.xy(plane.iterates[index + 1]), Role.PRIMARY),
         "best": drawing.point(plane.best, Role.INK, symbol="star", size=17, label="Best in hindsight"),
-        "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Optimal duals x"),
+        "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Optimal duals y*"),
         "iterate": drawing.point(iterate, Role.PRIMARY, size=10, label="OGD's prediction y"),
     }
     if np.isnan(target).any():

@@ -18,9 +18,9 @@ class Look(NamedTuple):
 
 
 LOOKS = {
-    "theorem": Look("OGD, theorem's step", Role.QUINARY, "solid"),
-    "scaled": Look("OGD, data-scaled step", Role.BAD, "dashed"),
-    "own": Look("OGD, own step", Role.PRIMARY, "solid"),
+    "theorem": Look("OGD with the theorem's η", Role.QUINARY, "solid"),
+    "scaled": Look("OGD with a data-scaled η", Role.BAD, "dashed"),
+    "own": Look("OGD with your η", Role.PRIMARY, "solid"),
     "median": Look("Running median", Role.QUATERNARY, "dashed"),
     "last": Look("Last round's duals", Role.TERTIARY, "dash-dot"),
     "zero": Look("Predict zero", Role.SECONDARY, "dotted"),
@@ -77,17 +77,19 @@ def source(scene: OgdScene) -> str:
     return f"{origin}, n = {count(result.duals, 'dual')}"
 
 
+def radius_letter(scene: OgdScene) -> str:
+    """The box is the theorem's, which reaches to the cost bound C, or else it has a radius B of its own."""
+    usual = radius_in_advance(scene) or scene.result.learner.radius == scene.result.history.largest_cost
+    return "C" if usual and scene.settings.box == "theorem" else "B"
+
+
 def setup(scene: OgdScene) -> str:
-    result, learner = scene.result, scene.result.learner
-    if scene.settings.box == "scaled":
-        box = f"B = {number(learner.radius)} (the largest dual, which looks ahead)"
-    elif radius_in_advance(scene) or learner.radius == result.history.largest_cost:
-        box = f"B = C = {number(learner.radius)}"
-    else:
-        box = f"B = {number(learner.radius)} (a dual exceeds C)"
-    step = f"η = {'' if result.followed == 'own' else 'B/√T = '}{number(result.step, 3)}"
+    result, learner, letter = scene.result, scene.result.learner, radius_letter(scene)
+    why = "the largest dual, which looks ahead" if scene.settings.box == "scaled" else "a dual exceeds C"
+    box = f"{letter} = {number(learner.radius)} ({'the cost bound' if letter == 'C' else why})"
+    step = f"η = {'' if result.followed == 'own' else f'{letter}/√T = '}{number(result.step, 3)}"
     start = f", start at {number(learner.start * learner.radius)}" if learner.start else ""
-    return f"{source(scene)}, each within ±{box}. The step is {step}{start}."
+    return f"{source(scene)}. The box reaches to {box}, and the step is {step}{start}."
 
 
 def radius_in_advance(scene: OgdScene) -> bool:

@@ -32,21 +32,18 @@ def _round(scene: PlaygroundScene) -> Iterator[Block]:
     )
 
 
-def _proof(scene: PlaygroundScene) -> Iterator[Block]:
-    result, game, index = scene.result, scene.result.game, scene.step(scene.result.rounds)
-    excess, linearised, _ = (each[index] for each in figures.terms(scene))
-    stepped = ((game.unprojected(index) - game.comparator) ** 2).sum()
-    before, after = map(tidy, result.distances[index : index + 2])
-    yield Heading(f"The proof, in round {number(index + 1)}")
-    yield Note(f"1. A convex loss lies above its tangent: {tidy(excess)} ≤ {tidy(linearised)}.")
+def _proof() -> Iterator[Block]:
+    yield Heading("Why")
+    yield Note("1. A convex loss lies above its tangent.")
     yield Note(
-        f"2. The step takes ‖x − x*‖² from {before} (solid circle) to {tidy(stepped)} (dashed). "
-        f"Expanding the square, the second bar is {tidy(result.distances[index] - stepped)}/(2η) + η‖∇f‖²/2."
+        "2. Expand the squared distance to x* after the step. Projecting only shortens it, and ‖∇f‖ ≤ L."
     )
-    yield Note(
-        f"3. Projecting never moves away from x*: {after} (dotted) ≤ {tidy(stepped)}. "
-        "With ‖∇f‖ ≤ L, that gives the third bar."
-    )
+
+
+def _telescope() -> Iterator[Block]:
+    yield Heading("The distances cancel")
+    yield Formula(r"$(d_1 - d_2) + (d_2 - d_3) + \cdots \leq d_1 \leq D^2$")
+    yield Note("dₜ is the squared distance to x* in round t.", Role.MUTED)
 
 
 def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
@@ -61,8 +58,7 @@ def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
 
     yield Heading("The theorem")
     yield Formula(r"$R_T(x^{\!*\!}) \leq \dfrac{D^2}{2\eta} + \dfrac{\eta L^2 T}{2}$")
-    yield Facts([("Here", f"{tidy(game.regret)} ≤ {tidy(travel)} + {tidy(overshoot)}")])
-    yield Note("D is the diameter of K, and L the most that a gradient's length can be.", Role.MUTED)
+    yield Facts([("Here", f"{tidy(game.regret)} ≤ {tidy(travel, 4)} + {tidy(overshoot, 4)}")])
     if game.regret < 0 and scene.settings.comparator is None:
         yield Note(NEGATIVE_REGRET)
     yield Entry("Step η", "The step itself.", float(f"{game.step:.4g}"), stepping)
@@ -77,9 +73,10 @@ def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
 
 
 def _trade_off(scene: PlaygroundScene) -> Iterator[Block]:
+    kind = " It is best against the worst losses, so another may do better on these."
     yield Note(
         "A small step is slow to reach x*. A large one overreacts to every loss. The best η makes the two "
-        "terms equal. It is best against the worst losses, so another may do better on these."
+        f"terms equal.{kind * (scene.settings.sequence != 'adversarial')}"
     )
 
 
@@ -87,8 +84,8 @@ def _inspect(scene: PlaygroundScene) -> list[Block]:
     if scene.chart == "step":
         return [*_theorem(scene), *_trade_off(scene)]
     if figures.round_on_show(scene) is None:
-        return list(_theorem(scene))
-    return list(_round(scene) if scene.chart == "rounds" else _proof(scene))
+        return [*_telescope()] * (scene.chart == "proof") + [*_theorem(scene)]
+    return list(_round(scene) if scene.chart == "rounds" else _proof())
 
 
 def _json(scene: PlaygroundScene) -> dict[str, Any]:

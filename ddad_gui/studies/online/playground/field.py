@@ -24,9 +24,9 @@ _MOST_DOTS = 100
 _TICKS = {-1.0: "−1", 0.0: "0", 1.0: "1"}
 
 
-def base(game: Game, half: float | None = None) -> Plot:
+def base(game: Game) -> Plot:
     """By default there is room for a step of the best η out of the domain. No drag changes that."""
-    half = half or float(np.clip(1.05 + game.bound.distance / math.sqrt(game.rounds), *_HALVES))
+    half = float(np.clip(1.05 + game.bound.distance / math.sqrt(game.rounds), *_HALVES))
     outline, corner = game.domain.outline, game.domain.extreme((1, -1))
     layers: dict[str, Mark] = {
         "inside": Polygons([outline], Role.PRIMARY, opacity=0.06),
@@ -47,7 +47,7 @@ def handles(game: Game) -> dict[str, Mark]:
     start, comparator = game.points[0], game.comparator
     return {
         "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square"),
-        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Fixed rival x*"),
+        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Fixed point x*"),
         "start name": _name("x₁", start, start),
         "comparator name": _name("x*", comparator, comparator),
     }
@@ -66,7 +66,7 @@ def _move(game: Game, index: int) -> dict[str, Mark]:
         "projection": Arrows(
             *xy(ends[:1]), *xy(ends[1:]), Role.TERTIARY, width=2.4, label="Projection into K"
         ),
-        "next": drawing.point(following, Role.PAPER, outline=Role.PRIMARY, size=8),
+        "next": drawing.point(following, Role.PAPER, outline=Role.PRIMARY, size=8, label="Next point"),
         "iterate": drawing.point(here, Role.PRIMARY, size=10),
     }
 
@@ -81,15 +81,16 @@ def _loss(game: Game, index: int, view: Box) -> dict[str, Mark]:
 
 
 def _circles(game: Game, index: int) -> dict[str, Mark]:
-    """Round the comparator. A projection never leaves the circle through the point that it starts from."""
+    """Round the comparator, through this round's point and through the next."""
 
     def through(place: Floats) -> tuple[Floats, Floats]:
         return drawing.loops([game.comparator + np.linalg.norm(place - game.comparator) * circle()])
 
     return {
-        "distance before": Line(*through(game.points[index]), Role.PRIMARY, width=1.2),
-        "distance stepped": Line(*through(game.unprojected(index)), Role.SECONDARY, width=1.2, dash="dashed"),
-        "distance after": Line(*through(game.points[index + 1]), Role.TERTIARY, width=1.2, dash="dotted"),
+        "distance before": Line(*through(game.points[index]), width=1.2, dash="dashed", label="Distance now"),
+        "distance after": Line(
+            *through(game.points[index + 1]), Role.TERTIARY, width=1.6, dash="dotted", label="Distance next"
+        ),
     }
 
 
@@ -115,8 +116,8 @@ def with_round(figure: Figure, game: Game, index: int, circles: bool = False) ->
         **background,
         **path(game, index),
         "trail": drawing.trail(game.points, index),
-        **handles(game),
         **_move(game, index),
+        **handles(game),
     }
     if index:
         layers["iterate name"] = _name("xₜ", game.points[index], _widest_gap(game, index))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ddad_gui.figure.marks import Line, Mark, Polygons, Rule, Text, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
@@ -58,7 +59,8 @@ def setup(scene: PlaygroundScene) -> str:
     step = "D/(L√T) = " if settings.eta_ratio == 1 else ""
     return (
         f"{losses_named(scene)}; "
-        f"D = {tidy(game.bound.distance)}, L = {tidy(game.bound.lipschitz)}, η = {step}{tidy(game.step)}."
+        f"diameter D = {tidy(game.bound.distance)}, gradients up to L = {tidy(game.bound.lipschitz)}, "
+        f"step η = {step}{tidy(game.step)}."
     )
 
 
@@ -73,7 +75,7 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
     ends = np.array([0.0, result.rounds])
     bound = Line(ends, game.bound.after(game.step, ends), Role.INK, width=1.6, dash="dashed", label=_BOUND)
     y = PlotAxis(
-        "Regret: OGD's total loss less that of x*", drawing.padded([0, result.regrets.min(), result.bound])
+        "Regret: OGD's total loss minus x*'s", drawing.padded([0, result.regrets.min(), result.bound])
     )
     plots = [field.base(game), drawing.over_rounds({"bound": bound}, result.rounds, y)]
     return Figure(plots, headline(scene), caption=setup(scene), widths=(1.25, 1))
@@ -108,8 +110,9 @@ def _proof_base(scene: PlaygroundScene) -> Figure:
     return Figure([field.base(scene.result.game), Plot("bars", {}, column=1)], caption=setup(scene))
 
 
-def _bars(values: list[float], texts: tuple[str, ...], title: str) -> Plot:
-    low, high = min(0, *values), max(0, *values)
+def _bars(values: list[float], texts: tuple[str, ...], title: str, span: ArrayLike) -> Plot:
+    """`span` has all the values that share the scale."""
+    low, high = min(0, float(np.min(span))), max(0, float(np.max(span)))
     room = (high - low) or 1.0
     layers: dict[str, Mark] = {}
     for place, (value, text, colour) in enumerate(zip(values, texts, _COLOURS, strict=False)):
@@ -136,14 +139,16 @@ def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
         chain = f"regret {tidy(sums[0])} ≤ bound {tidy(sums[3])}"
         said = f"Summed over the rounds, the distances cancel in pairs: {chain}."
         figure = base.over("plane", field.path(result.game, result.rounds) | field.handles(result.game))
-        return replace(figure.replacing(_bars(sums, _IN_ALL, "All rounds")), headline=said)
+        return replace(figure.replacing(_bars(sums, _IN_ALL, "All rounds", sums)), headline=said)
     own = [round(float(each[index]), 12) for each in terms(scene)]
+    penalty = result.game.bound.overshoot(result.game.step, 1.0)
     said = (
-        f"Round {number(index + 1)}: its regret, {tidy(own[0])}, is at most what the step gains towards x* "
-        f"plus ηL²/2, which is {tidy(own[2])}."
+        f"Round {number(index + 1)}: regret ({tidy(own[0])}) ≤ progress towards x* "
+        f"({tidy(own[2] - penalty)}) + step penalty ({tidy(penalty)})."
     )
+    span = scene.memo(_bars, lambda: [pick(terms(scene)) for pick in (np.min, np.max)])
     figure = field.with_round(base, result.game, index, circles=True)
-    return replace(figure.replacing(_bars(own, _IN_A_ROUND, "This round")), headline=said)
+    return replace(figure.replacing(_bars(own, _IN_A_ROUND, "This round", span)), headline=said)
 
 
 def _step_base(scene: PlaygroundScene) -> Figure:
@@ -169,9 +174,10 @@ def _step_base(scene: PlaygroundScene) -> Figure:
     }
     top = max(3 * least, 1.05 * result.bound)
     y = PlotAxis(
-        f"After {count(result.rounds, 'round')}", drawing.padded([0, regrets.min(), game.regret, top], 0.03)
+        f"Regret after {count(result.rounds, 'round')}",
+        drawing.padded([0, regrets.min(), game.regret, top], 0.03),
     )
-    sweep = Plot("steps", layers, PlotAxis("Step η", (steps[0], steps[-1]), log=True), y, column=1)
+    sweep = Plot("steps", layers, PlotAxis("Step η", (steps[0], steps[-1]), log=True), y)
     headline = (
         f"At η = {tidy(game.step)} the regret is {tidy(game.regret)} and its bound is {tidy(result.bound)}"
     )
@@ -182,9 +188,7 @@ def _step_base(scene: PlaygroundScene) -> Figure:
     caption = setup(scene) + " The adversary answers each η anew." * (
         scene.settings.sequence == "adversarial"
     )
-    figure = Figure([field.base(game, half=1.25), sweep], headline, caption=caption, widths=(1, 1.6))
-    path = Line(*drawing.xy(drawing.sampled(game.points)), width=1.6 if result.rounds <= 200 else 1)
-    return figure.over("plane", {"path": path, **field.handles(game)})
+    return Figure([sweep], headline, caption=caption)
 
 
 def _step_at(scene: PlaygroundScene, pointer: Pointer) -> Edit:
@@ -227,7 +231,7 @@ def _steps(scene: PlaygroundScene) -> int:
     return scene.result.rounds + 1
 
 
-_DRAG = "Drag the start □ or the rival ★."
+_DRAG = "Drag the start □ or the fixed point ★."
 
 _GAME: dict[str, Any] = {"hover": _hover, "click": _click, "grab": _grab, "steps": _steps, "hint": _DRAG}
 CHARTS = (
@@ -240,6 +244,6 @@ CHARTS = (
         hover=_hover,
         click=_click,
         grab=_grab,
-        hint="Drag in the right plot to change η.",
+        hint="Click or drag to change η.",
     ),
 )

@@ -10,7 +10,6 @@ from Bio import AlignIO
 from ddad_gui.cli import main
 from ddad_gui.studies import running
 from ddad_gui.studies.alignment import space
-from ddad_gui.studies.alignment.catalogue import GENERATORS, Typed
 from ddad_gui.studies.alignment.settings import ALIGN, MATRICES, SAVE_COLUMNS, SAVE_STOCKHOLM
 from ddad_gui.studies.blocks import Code, Entry
 from ddad_gui.studies.explorer import cursor
@@ -18,9 +17,8 @@ from ddad_gui.workspace.cache import Cache
 from engine.alignment import Pair, Scoring
 from engine.alignment.evolution import evolve
 from engine.alignment.matrices import bundled_names
-from engine.errors import InputError
 from engine.instances import Sequences
-from engine.work import INLINE, Progress, Work
+from engine.work import Progress, Work
 from tests.ddad_gui.studies.look import Look, example, holding
 from tests.engine.alignment.helpers import MODES, area, biopython_score
 
@@ -259,13 +257,6 @@ def test_the_summary_ends_with_the_command_of_the_target_tool():
     assert summary.endswith("-gapopen 8.25 -gapextend 0.25 -outfile aligned.water")
 
 
-def test_typed_sequences_are_letters():
-    make = GENERATORS[1].make
-    assert make(Typed("ac gt", "AGT"), INLINE)[0].data.rows == ("ACGT", "AGT")
-    with pytest.raises(InputError, match="letters"):
-        make(Typed("", "A-C"), INLINE)
-
-
 def test_the_examples_show_what_they_say():
     plane = Look(example("alignment-plane"))
     assert len(plane.result.regions) > 100
@@ -274,7 +265,7 @@ def test_the_examples_show_what_they_say():
     layers = table.shown.plots[0].layers
     arrows = {
         (round(y), round(x), round(to_y), round(to_x))
-        for name in ("pair", "space in the first", "space in the second")
+        for name in ("pair the letters", "space in the left word", "space in the top word")
         for x, y, to_x, to_y in zip(
             layers[name].x, layers[name].y, layers[name].to_x, layers[name].to_y, strict=True
         )

@@ -85,7 +85,7 @@ def test_a_large_matrix_is_grouped_with_its_matching_on_the_diagonal(shape, spar
 
 def test_a_large_objective_is_plotted_in_millions():
     plot = Look(holding(MATCH, 1e6 * np.array([[1, 5], [2, 9]]))).shown.plot("objective")
-    assert (plot.y.label, plot.layers["now"].y) == ("Σu + Σv, millions", 7)
+    assert (plot.y.label, plot.layers["now"].y) == ("Sum of duals, millions", 7)
 
 
 def test_zooming_in_shows_the_costs():
@@ -134,7 +134,7 @@ def test_a_warm_start_survives_a_project(tmp_path):
 
 def test_an_infeasible_instance_offers_its_largest_matching():
     look = Look(example("hall-violator"))
-    assert "3 rows (Van B, Van C, Van D) can only be matched to 2 columns" in look.shown.headline
+    assert "3 vans (Van B, Van C, Van D) can only be matched to 2 stops" in look.shown.headline
     assert [len(look.layer("graph", f"violator {side}").x) for side in ("rows", "columns")] == [3, 2]
     table = Look(look.blocks(Button)[0].edit(look.workspace), "assignment").shown
     assert [row[-1] for row in table.rows] == ["matched"] * 5 + ["left out"] * 2

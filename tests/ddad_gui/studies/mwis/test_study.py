@@ -91,14 +91,14 @@ def test_a_breakpoint_that_rounding_blurs_is_said_to_be_so(monkeypatch):
 
 def test_a_step_names_its_pick_with_its_current_degree():
     look = Look(graphs(SINGLE_POINT).with_view(MWIS, cursor=(1.0, 0.0), step=1))
-    assert "vertex 2 (weight 2, degree 0) has the top score, 2." in look.shown.caption
+    assert "vertex 2 (weight 2, degree 0) has the top score, 2." in look.shown.headline
     assert [row[1] for row in look.at("picks").shown.rows] == [0, 2, 4]
 
 
 def test_a_line_drawn_along_a_boundary_finds_what_the_map_lacks():
     look = Look(graphs(SINGLE_POINT, **PLANE), "slice")
     drawn = look.after(look.drag("plane", (0.5, -1), (1.5, -1)))
-    assert "(0.5, 0) to (1.5, 0) has 3 pieces; the heaviest set weighs 7" in drawn.shown.headline
+    assert "(0.5, 0) to (1.5, 0) has 3 pieces; its best set weighs 7" in drawn.shown.headline
     assert drawn.json["slice"]["pieces"][1]["alpha"] == [1, 1]
 
 
@@ -130,6 +130,7 @@ def test_the_optimum_comes_after_the_result_and_is_marked_when_unproven(monkeypa
         return [mwis.Optimum(mwis.IndependentSet(b"", 8.0), bound) for _ in graphs]
 
     monkeypatch.setattr(results, "optima", optima)
+    monkeypatch.setattr(results, "SMALL", 0)
     workspace, cache = graphs(SINGLE_POINT, solver_seconds=1), Cache()
     outcome = running.run(MWIS, MWIS.request(workspace), INLINE, cache)
     assert not asked

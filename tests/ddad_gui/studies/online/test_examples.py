@@ -26,8 +26,8 @@ def test_the_proofs_bars_rise_and_their_sums_telescope():
     first, second, third = (shown.layer("bars", f"bar {place}").shapes[0][1, 0] for place in (1, 2, 3))
     assert first < second < third
     ends = ((game.points[[0, -1]] - game.comparator) ** 2).sum(axis=1)
-    telescoped = (ends[0] - ends[1]) / (2 * game.step) + game.step * game.rounds
-    assert shown.layer("regret", "telescoped").y[-1] == pytest.approx(telescoped)
+    telescoped = (ends[0] - ends[1]) / (2 * game.step) + game.step * game.bound.lipschitz**2 * game.rounds / 2
+    assert third == pytest.approx(telescoped)
 
 
 def test_the_adversary_meets_the_bound_and_no_step_does_better():

@@ -65,9 +65,7 @@ def test_with_nothing_loaded_one_button_gives_a_result():
 def test_the_drawn_regret_lies_under_the_drawn_bound(sequence, box, eta, start):
     shown = Look(simulated(sequence, box=box, eta=eta, start=start), cache=CACHE)
     assert shown.lies_under("regret", "own" if eta else box, "bound")
-    assert {"zero", "last"} <= shown.shown.plot("regret").layers.keys() & shown.shown.plot(
-        "loss"
-    ).layers.keys()
+    assert {"zero", "last"} <= shown.at("compare").shown.plot("regret").layers.keys()
 
 
 def test_changing_the_step_box_or_split_solves_no_matching(solves):
@@ -82,7 +80,7 @@ def test_changing_the_step_box_or_split_solves_no_matching(solves):
     Look(workspace.marking([1], test=True), cache=cache)
     assert not solves
     counted = Look(workspace.with_settings(OGD, eta=3.0, own_scans=True), cache=cache)
-    assert len(solves) == len(counted.layer("scans", "own").y) == 12
+    assert len(solves) == len(counted.json["scans"]["own"]) == 12
 
 
 def iterates(result):
@@ -115,7 +113,7 @@ def test_scans_are_the_solvers_from_each_rounds_prediction():
         assert result.scans[who].tolist() == [result.scans["cold"][0], *warm]
 
 
-def test_a_result_so_far_says_that_its_scans_are_unfinished():
+def test_a_result_so_far_claims_nothing_about_the_search():
     workspace, offered = simulated(rounds=70), []
     running.run(
         OGD,
@@ -125,7 +123,8 @@ def test_a_result_so_far_says_that_its_scans_are_unfinished():
     )
     for early, counted in zip(offered, (0, 32, 64), strict=False):
         assert len(early.result.scans.get("theorem", ())) == counted
-        assert "unfinished" in early.draw(early.scene(workspace)).caption
+        assert "solver's search" not in Look(workspace, answer=early).words
+    assert "solver's search" in Look(workspace).words
     assert offered
 
 
@@ -235,10 +234,7 @@ def test_clicking_in_the_sweep_tries_that_step():
 def test_the_averaged_iterate_owes_nothing_to_the_held_out_instances(box):
     days = np.random.default_rng(0).integers(0, 30, (10, 3, 3))
     starts = [
-        Look(loaded([*days[:-1], last], box=box), "batch")
-        .press("Send the averaged iterate")
-        .settings(MATCH)
-        .start
+        Look(loaded([*days[:-1], last], box=box), "batch").press("Try the average").settings(MATCH).start
         for last in (days[-1], days[-1] + 1000)
     ]
     assert starts[0] == starts[1]
@@ -247,7 +243,7 @@ def test_the_averaged_iterate_owes_nothing_to_the_held_out_instances(box):
 def test_the_training_median_is_tried_on_the_first_held_out_instance():
     days = changing_labels()
     shown = Look(loaded(days), "batch")
-    sent = reset_stale_views(shown.workspace, shown.press("Send the median"))
+    sent = reset_stale_views(shown.workspace, shown.press("Try the median"))
     assert sent.study == "match"
     assert sent.selected("costs").name == "day 9"
     median = np.nanmedian(targets(shown.result)[:8], axis=0)
@@ -256,7 +252,7 @@ def test_the_training_median_is_tried_on_the_first_held_out_instance():
 
 def test_a_simulated_instance_is_sent_once():
     workspace = simulated()
-    for label in "Send the averaged iterate", "Send the median", "Send the averaged iterate":
+    for label in "Try the average", "Try the median", "Try the average":
         shown = Look(workspace.showing(OGD), "batch", cache=CACHE)
         workspace = reset_stale_views(workspace, shown.press(label))
     assert [each.name for each in workspace.instances] == ["round 21"]

@@ -17,7 +17,7 @@ from tests.ddad_gui.studies.look import Look
 points = st.tuples(st.floats(-2, 2), st.floats(-2, 2))
 
 
-def playing(step=0, **changes):
+def playing(step=-1, **changes):
     return (
         Workspace().with_settings(PLAYGROUND, **changes).with_view(PLAYGROUND, step=step).showing(PLAYGROUND)
     )
@@ -36,9 +36,10 @@ def playing(step=0, **changes):
 def test_the_drawn_regret_lies_under_every_drawn_bound(**changes):
     workspace = playing(**changes)
     rounds, proof, step = (Look(workspace, chart) for chart in ("rounds", "proof", "step"))
-    assert rounds.lies_under("regret", "regret", "own bound")
-    assert rounds.lies_under("regret", "own bound", "bound")
-    assert proof.lies_under("regret", "telescoped", "bound")
+    assert rounds.lies_under("regret", "regret", "bound")
+    lengths = [proof.layer("bars", f"bar {place}").shapes[0][1, 0] for place in (1, 2, 3, 4)]
+    assert np.diff(lengths).min() > -1e-8 * lengths[-1]
+    assert (lengths[0], lengths[-1]) == pytest.approx((rounds.json["regret"], rounds.json["bound"]), abs=1e-8)
     assert step.lies_under("steps", "regrets", "bound")
 
 
@@ -91,15 +92,15 @@ def test_the_command_prints_the_run(capsys):
 def test_a_long_curve_keeps_its_extremes_and_a_zoom_shows_every_round():
     workspace = playing(rounds=50_001)
     shown = Look(workspace)
-    distances, line = shown.result.distances[:-1], shown.layer("distance", "distance")
+    regrets, line = np.append(0, shown.result.regrets), shown.layer("regret", "regret")
     assert len(line.x) < 3000
-    assert (line.x[0], line.x[-1]) == (1, 50_001)
-    assert (line.y.min(), line.y.max()) == (distances.min(), distances.max())
-    assert np.array_equal(line.y, distances[line.x - 1])
+    assert (line.x[0], line.x[-1]) == (0, 50_001)
+    assert (line.y.min(), line.y.max()) == (regrets.min(), regrets.max())
+    assert np.array_equal(line.y, regrets[line.x])
     for left, right in (30_000, 30_500), (-90, 40), (49_900, 70_000), (60_000, 70_000):
-        zoomed = Look(workspace.with_zoom(PLAYGROUND, "rounds", {"distance": (left, right, 0, 1)}))
-        drawn = set(zoomed.layer("distance", "distance").x)
-        assert drawn >= {1, 50_001, *range(max(left, 1), min(right, 50_001) + 1)}
+        zoomed = Look(workspace.with_zoom(PLAYGROUND, "rounds", {"regret": (left, right, 0, 1)}))
+        drawn = set(zoomed.layer("regret", "regret").x)
+        assert drawn >= {0, 50_001, *range(max(left, 1), min(right, 50_001) + 1)}
 
 
 @pytest.mark.parametrize(("domain", "loss"), list(product(DOMAINS, LOSSES)))
