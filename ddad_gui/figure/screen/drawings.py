@@ -245,6 +245,7 @@ def _image(plot: Plot, mark: Image) -> Drawing:
             # A painter skips pixels when it shrinks an image, which would break up a picture's type.
             size = QSize(*np.ceil(dots).astype(int).tolist())
             shrunk = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(QRectF(*start, *(stop - start)), shrunk)
             return
         # Only the cells in view are drawn, which keeps a deep zoom within Qt's fixed-point range.

@@ -49,7 +49,7 @@ def census_figure(scene: PairScene) -> Figure:
     )
     headline = (
         f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}, "
-        f"but anywhere in the plane of costs one of just {len(winners):,} is best."
+        f"but anywhere in the plane of costs one of the {count(len(winners), 'ringed point')} is best."
     )
     pair = f"{result.instance.first} against {result.instance.second}."
     return Figure([Plot(CLOUD, layers, across, up)], headline, caption=f"{pair} {result.setup}")

@@ -92,7 +92,7 @@ class AlignSettings:
         "The aligner that will use the weights. It sets the modes on offer, the default to beat and the "
         "command that is printed.",
         choices=TOOLS,
-        advanced=True,
+        needs=lambda data: not is_word_pair(data),
     )
     needle_mode: Literal["ends-free", "global"] = setting(
         "ends-free",

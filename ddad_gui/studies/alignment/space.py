@@ -57,6 +57,7 @@ class _Ratio(Track):
 @dataclass(frozen=True, eq=False)
 class PairSpace(Space[Pair, Alignment]):
     FIELDS: ClassVar[Mapping[str, str]] = {"cursor": "point", "slice": "line"}
+    EXPLAINED: ClassVar[Mapping[str, str]] = {"gaps": "gaps (runs of spaces)"}
 
     family: AlignmentFamily
     setup: str

@@ -31,7 +31,7 @@ def selection_text(scene: PairScene) -> str:
 def rivals_text(rivals: CoOptimals) -> str:
     if rivals.count == 1:
         return "No other alignment is optimal here."
-    tied = f"{number(rivals.count)} alignments are optimal here"
+    tied = f"{number(rivals.count)} alignments tie for the best here"
     if rivals.accuracy is None:
         return f"{tied}."
     low, high = (f"{value:.3f}" for value in rivals.accuracy)

@@ -103,7 +103,7 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "bounds-duals",
         "Two ways to bound learned duals",
-        "For ten duals, online-to-batch needs thousands of instances, and the pseudo-dimension a million.",
+        "For ten duals, online-to-batch needs thousands of instances, and the pseudo-dimension millions.",
         "Sample complexity",
         lambda: _calculating("gap", algorithm="duals", epsilon=1.0),
     ),
@@ -117,7 +117,7 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "proof-stars",
         "Four graphs that are shattered",
-        "These graphs show all 16 patterns. Each doubling of size allows one more graph, so log n is real.",
+        "These graphs show all 16 patterns. Each doubling of size allows one more, so log n is tight.",
         "Sample complexity",
         _shattered_stars,
     ),

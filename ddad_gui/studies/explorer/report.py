@@ -47,7 +47,9 @@ def cursor_entries(scene: SpaceScene) -> list[Block]:
 def cursor_blocks(scene: SpaceScene) -> list[Block]:
     space, at, blocks = scene.result, cursor.cursor(scene), cursor_entries(scene)
     measures = space.measures(cursor.outcome(scene))
-    facts = [(capital(name), measure_text(value)) for name, value in measures.items()]
+    facts = [
+        (capital(space.EXPLAINED.get(name, name)), measure_text(value)) for name, value in measures.items()
+    ]
     if at.on_track and (index := (on := cursor.track(scene)).steps.piece_at(at.t)) is not None:
         facts.append(
             (f"Piece {index + 1:,}", space.piece_text(on.axis.title, on.steps.partition.pieces[index]))

@@ -52,6 +52,8 @@ class Space(ABC, Generic[Instance, Outcome]):
 
     FIELDS: ClassVar[Mapping[str, str]] = {"cursor": "cursor", "slice": "slice"}
     """What the view, and so a saved project, calls the cursor and the slice."""
+    EXPLAINED: ClassVar[Mapping[str, str]] = {}
+    """Longer names for some measures, in the inspector."""
 
     family: Family[Instance, Outcome]
     instance: Instance

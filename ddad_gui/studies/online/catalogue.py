@@ -67,7 +67,8 @@ EXAMPLES = (
     Example(
         "online-duals",
         "Learning duals online",
-        "Each round brings a new matching problem, and OGD predicts its duals with regret under Cn√T.",
+        "OGD predicts each new matching's duals. Its step is fixed for all T rounds, so the bound is a line "
+        "that ends at Cn√T.",
         "Online learning",
         lambda: _simulated("timeline"),
     ),
@@ -81,7 +82,7 @@ EXAMPLES = (
     Example(
         "online-to-batch",
         "From online to batch",
-        "Averaging OGD's predictions gives one that works on new instances. A plain median is quicker.",
+        "Averaging OGD's predictions gives one that works on new instances. A median needs fewer.",
         "Online learning",
         lambda: _simulated("batch"),
     ),

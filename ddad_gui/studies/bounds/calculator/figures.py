@@ -31,11 +31,20 @@ STYLES: dict[str, tuple[Role, Dash]] = {
 }
 _FARTHEST = 1e100
 _MOVES = (
-    "On one instance, k boundaries cut the parameters into pieces. The two d's say how simple both are.",
-    "On m instances, the parameters can then give at most Γ(m) patterns of above and below.",
-    "Once 2ᵐ passes Γ(m), not every pattern is possible. That bounds the pseudo-dimension.",
+    (
+        "On one instance, k boundaries cut the parameters into pieces.",
+        "The pieces' dimension is 0 if they are constant. The boundaries' is 1 for points and 2 for lines.",
+    ),
+    (
+        "On m instances, the parameters can give at most Γ(m) patterns of above and below.",
+        "That is the number of cells, times the patterns within a cell. It grows only as a power of m.",
+    ),
+    (
+        "Once 2ᵐ passes Γ(m), some pattern is missing. That bounds the pseudo-dimension.",
+        "So k enters only through its logarithm.",
+    ),
 )
-"""What each part of the working but the last does."""
+"""The headline and the caption of each part of the working but the last."""
 WORKING_STEPS = len(_MOVES) + 1
 
 
@@ -45,7 +54,7 @@ def whole_numbers(low: float, high: float, count: int) -> list[int]:
 
 
 def range_layers(limit: float) -> dict[str, Mark]:
-    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"says nothing above {about(limit, 6)}")}
+    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"largest possible error, {about(limit, 6)}")}
 
 
 def headline(answer: Calculation) -> str:
@@ -65,7 +74,7 @@ def headline(answer: Calculation) -> str:
         )
     gap = at_most(answer.gap) if answer.settings.instances else about(plan.epsilon, 6)
     verb = "keeps" if answer.instances == 1 else "keep"
-    return f"{start}: {have} {verb} every parameter's sample mean within {gap} of its true mean, {sure}."
+    return f"{start}: {have} {verb} every setting's average within {gap} of its true mean, {sure}."
 
 
 def gap_caption(answer: Calculation) -> str:
@@ -73,8 +82,8 @@ def gap_caption(answer: Calculation) -> str:
     if online := answer.bounds.get("online-to-batch"):
         uniform = count_at_most(gaps.instances_for(answer.plan.uniform, epsilon / 2))
         return (
-            f"Online-to-batch comes within {about(epsilon)} of the best loss after "
-            f"{count(online.instances, 'round')}. The same promise by pseudo-dimension takes {uniform}."
+            f"To come within {about(epsilon)} of the best loss, halve that error, which takes {uniform}. "
+            f"Online-to-batch gets there in {count(online.instances, 'round')}."
         )
     held_out = count(answer.bounds["held-out"].instances, "held-out instance")
     return f"Checking one tuned value to within {about(epsilon)} takes only {held_out}."
@@ -156,9 +165,12 @@ def _working_figure(scene: CalculatorScene) -> Figure:
     rows, step = working.rows(scene.result, scene.view.lecture), scene.step(WORKING_STEPS)
     plot = sheet("working", rows, width=36, height=16)
     if step == len(_MOVES):
-        return Figure([plot], headline(scene.result))
+        plan = scene.result.plan
+        terms = f"H = {about(plan.limit)} is the range of the scores, and δ = {about(plan.delta)} the risk."
+        return Figure([plot], headline(scene.result), caption=terms)
     hidden = [index for index, row in enumerate(rows) if row.style == "heading"][step + 1]
-    return Figure([replace(plot, layers=dict(islice(plot.layers.items(), hidden)))], _MOVES[step])
+    so_far = replace(plot, layers=dict(islice(plot.layers.items(), hidden)))
+    return Figure([so_far], _MOVES[step][0], caption=_MOVES[step][1])
 
 
 def _growth_figure(scene: CalculatorScene) -> Figure:
@@ -169,7 +181,7 @@ def _growth_figure(scene: CalculatorScene) -> Figure:
     layers: dict[str, Mark] = {
         "all patterns": Line([0, last], [0, last], Role.INK, width=1.5, label="2ᵐ, all patterns")
     }
-    curves = [("counting", "Γ(m), the most that the parameters can give", plan.tight.structure, dimension)]
+    curves = [("counting", "Γ(m), a bound from counting cells", plan.tight.structure, dimension)]
     if scene.view.lecture and plan.lecture != plan.tight.structure:
         curves.append(("lecture", "as in the lecture", plan.lecture, lecture))
     for key, label, structure, crossing in curves:

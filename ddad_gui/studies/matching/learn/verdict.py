@@ -99,7 +99,7 @@ def coverage(result: Learned) -> str:
     past = count(len(result.train), "training instance")
     if isinstance(result.duals, Surface):
         return f"{_search(result)} They were learned by place, from {past}. Times include the prediction."
-    learned = f"{_search(result)} Each is its median over {past}"
+    learned = f"{_search(result)} Each learned dual is a median over {past}"
     if result.duals.row_labels is None and result.duals.column_labels is None:
         return f"{learned}."
     share = f"{known / vertices:.1%}".replace("100.0%", "all" if known == vertices else "99.9%")

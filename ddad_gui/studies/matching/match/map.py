@@ -1,5 +1,7 @@
 """An instance of places on a map: its pairs, and the duals as a price at every point."""
 
+from itertools import compress
+
 import numpy as np
 
 from ddad_gui.figure.marks import Mark, Text
@@ -8,7 +10,7 @@ from ddad_gui.studies.matching.atlas import Atlas
 from ddad_gui.studies.matching.match import editing, narration
 from ddad_gui.studies.matching.match.moment import Moment, now, selection
 from ddad_gui.studies.matching.match.network import Network
-from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, MatchScene, Side
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, MatchScene, Side
 from ddad_gui.studies.matching.match.slacks import slacks_at
 from ddad_gui.studies.matching.solving import titles
 from ddad_gui.studies.study import Chart
@@ -42,18 +44,22 @@ def _names(scene: MatchScene) -> dict[str, Mark]:
     firsts = [np.unique(result.origins[side], return_index=True) for side in SIDES]
     if sum(len(origins) for origins, _ in firsts) > _MOST_NAMED:
         return {}
-    # One side's names stand above their points and the other's below, so that neighbours keep theirs.
+    places = np.vstack([points[side][indices] for side, (_, indices) in zip(SIDES, firsts, strict=True)])
+    names = [str(result.given_label(side, origin)) for side in SIDES for origin in firsts[side][0]]
+    # Each name stands on the side that faces away from the nearest other point.
+    distances = np.linalg.norm(places[:, None] - places, axis=2) + np.diag(np.full(len(places), np.inf))
+    below = places[distances.argmin(axis=1), 1] > places[:, 1]
     return {
-        f"{NOUNS[side]} names": Text(
-            points[side][indices, 0],
-            points[side][indices, 1],
-            [shortened(str(result.given_label(side, origin)), 14) for origin in origins],
-            anchor=(0.5, side),
-            offset=(0, -7 if side else 6),
+        f"names {'below' if is_below else 'above'}": Text(
+            places[below == is_below, 0],
+            places[below == is_below, 1],
+            [shortened(name, 14) for name in compress(names, below == is_below)],
+            anchor=(0.5, is_below),
+            offset=(0, -7 if is_below else 6),
             size=11.5,
             declutter=True,
         )
-        for side, (origins, indices) in zip(SIDES, firsts, strict=True)
+        for is_below in (False, True)
     }
 
 

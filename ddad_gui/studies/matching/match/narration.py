@@ -101,11 +101,10 @@ def _move(scene: MatchScene, moment: Moment) -> str:
         case Event.OPTIMAL if why.contrast(scene, moment):
             return ""
         case Event.OPTIMAL:
-            if result.warm:
-                return comparison(result)
             shifted = scene.chart != "map" and _shifted(moment)
-            shift = " The duals have shifted to a standard choice with the same sum." * shifted
-            return f"Every matched pair is tight: its duals u + v equal its cost c.{shift}"
+            shift = " Many duals are optimal: these are a standard set with the same sum." * shifted
+            tight = "Every matched pair is tight: its duals u + v equal its cost c."
+            return (comparison(result) if result.warm else tight) + shift
         case Event.INFEASIBLE:
             return _infeasible(moment)
     return _searching(moment)
@@ -124,12 +123,17 @@ def _start(moment: Moment) -> str:
             return "Repair changes nothing: the duals are feasible, and none can be improved on its own."
         kept, other = (ROWS, COLUMNS) if origin == "rows" else (COLUMNS, ROWS)
         if moment.moved_count <= _LONGEST_PATH_NAMED:
-            changes = (
-                f"{result.name(side, index)} from {amount(old)} to {amount(moment.duals[side][index])}"
+            moves = sorted(
+                (bool(result.sign * (moment.duals[side][index] - old) > 0), side, index, old)
                 for side in (other, kept)
                 for index, old in zip(*(part.tolist() for part in moment.moved(side)), strict=True)
             )
-            return f"Repair moves {' and '.join(changes)}. Now no edge is violated."
+            said = (
+                f"{result.name(side, index)} {'has room to go' if is_gain else 'goes'} "
+                f"from {amount(old)} to {amount(moment.duals[side][index])}"
+                for is_gain, side, index, old in moves
+            )
+            return f"Repair: {', and '.join(said)}. No edge is violated now."
         return (
             f"Repair changes {count(moment.moved_count, 'dual')}: each {SYMBOLS[other]} takes what the "
             f"{SYMBOLS[kept]}'s allow, then each {SYMBOLS[kept]} what is left. No edge is violated."

@@ -120,7 +120,7 @@ def _base(scene: OgdScene) -> Figure:
     log = bool(values.min() > 0)
     y = PlotAxis(label, (values.min() / 1.25, values.max() * 1.25) if log else None, log=log)
     caption = (
-        f"{wording.source(scene)}, box radius B = {number(batch_learner(scene).radius)}. "
+        f"{wording.source(scene)}, each within ±{number(batch_learner(scene).radius)}. "
         "Each T is a run of its own."
     )
     return Figure([Plot("held-out", layers, x, y)], headline(scene, found), caption=caption)

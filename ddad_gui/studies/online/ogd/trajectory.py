@@ -118,7 +118,9 @@ def base(plane: Plane, middle: Floats, half: float) -> Plot:
     layers: dict[str, Mark] = {
         "box": Line(*drawing.loops([plane.box]), Role.INK, width=1.4, label=label),
         "box name": Text(*drawing.xy(corner), ["Box"], anchor=(0, 1), offset=(6, -4), size=11),
-        "targets": Points(*drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3),
+        "targets": Points(
+            *drawing.xy(present), Role.SELECTED, size=3.5, opacity=0.3, label="Other rounds' y*"
+        ),
         "path": drawing.whole_path(plane.iterates[:-1]),
     }
     return Plot("plane", layers, x, y, equal_aspect=True, grid=False)
@@ -134,9 +136,9 @@ def with_round(figure: Figure, plane: Plane, index: int) -> Figure:
     layers |= {
         "trail": drawing.trail(plane.iterates, index),
         "move": Arrows(*drawing.xy(iterate), *drawing.xy(plane.iterates[index + 1]), Role.PRIMARY),
-        "best": drawing.point(plane.best, Role.INK, symbol="star", size=17, label="Best in hindsight"),
         "target": drawing.point(target, Role.SELECTED, symbol="diamond", label="Optimal duals y*"),
         "iterate": drawing.point(iterate, Role.PRIMARY, size=10, label="OGD's prediction y"),
+        "best": drawing.point(plane.best, Role.INK, symbol="star", size=15, label="Best in hindsight"),
     }
     if np.isnan(target).any():
         del layers["target"]

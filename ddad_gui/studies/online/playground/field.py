@@ -47,7 +47,9 @@ def handles(game: Game) -> dict[str, Mark]:
     start, comparator = game.points[0], game.comparator
     return {
         "start": drawing.point(start, Role.PAPER, outline=Role.INK, symbol="square"),
-        "comparator": drawing.point(comparator, Role.INK, symbol="star", size=17, label="Fixed point x*"),
+        "comparator": drawing.point(
+            comparator, Role.INK, symbol="star", size=17, label="x*, to compare with"
+        ),
         "start name": _name("x₁", start, start),
         "comparator name": _name("x*", comparator, comparator),
     }

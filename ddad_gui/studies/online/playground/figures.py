@@ -42,7 +42,7 @@ def tidy(value: float, digits: int = 3) -> str:
 
 def headline(scene: PlaygroundScene) -> str:
     result = scene.result
-    rival = "the best fixed point" if scene.settings.comparator is None else "the chosen x*"
+    rival = "the best single point in hindsight" if scene.settings.comparator is None else "the chosen x*"
     return (
         f"After {count(result.rounds, 'round')} the regret against {rival} is {tidy(result.game.regret)}, "
         f"within its bound of {tidy(result.bound)}."
@@ -231,7 +231,7 @@ def _steps(scene: PlaygroundScene) -> int:
     return scene.result.rounds + 1
 
 
-_DRAG = "Drag the start □ or the fixed point ★."
+_DRAG = "Drag the start □ or the star ★."
 
 _GAME: dict[str, Any] = {"hover": _hover, "click": _click, "grab": _grab, "steps": _steps, "hint": _DRAG}
 CHARTS = (

@@ -51,7 +51,7 @@ def test_the_calculators_examples_are_true():
     assert (growth["boundaries"] // 10**6, growth["pseudo_dimension"]) == (24, 29)
     assert int(classes.alignment_count(300, 300).log10) == 228
     caption = opened("bounds-duals").drawn["gap"].caption
-    assert "3,476 rounds. The same promise by pseudo-dimension takes 5,015,764" in caption
+    assert "takes 5,015,764. Online-to-batch gets there in 3,476 rounds" in caption
 
 
 @pytest.mark.parametrize("study", [PROOF, CURVE])

@@ -149,8 +149,8 @@ def test_the_programs_follow_the_shape_and_the_sense():
 
 
 def test_the_last_step_says_whether_the_duals_move():
-    assert "have shifted" in Look(example("hungarian-method")).shown.caption
-    assert "have shifted" not in Look(holding(MATCH, np.zeros((2, 2)))).shown.caption
+    assert "standard set" in Look(example("hungarian-method")).shown.caption
+    assert "standard set" not in Look(holding(MATCH, np.zeros((2, 2)))).shown.caption
 
 
 def test_the_small_examples_make_their_points():
