@@ -22,6 +22,7 @@ from engine.work import INLINE, Work
 NOBODY = -1
 _MOST_MARGINS = 50_000_000
 _TOLL = 1e-13
+_LIMIT_OVER_FIRST = 1.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,8 @@ class _Paths(NamedTuple):
     """The column that each group loses to its parent."""
     takers: Ints
     """For each column, the group other than its owner that reaches it first."""
+    reaches: Floats
+    """The distance at which it does."""
 
 
 class Margins:
@@ -154,10 +157,29 @@ class Margins:
     def _from_each_owner(self, toll: float, work: Work, spare: bool) -> Iterator[tuple[int, Ints, _Paths]]:
         order = np.argsort(self._network.owners, kind="stable")
         sources, firsts = np.unique(self._network.owners[order], return_index=True)
+        # Paths are short, so most edges can be left out. A search that reaches every column within the limit
+        # would have had no use for them.
+        limit = _LIMIT_OVER_FIRST * self._search(sources[0], toll).reaches.max()
+        short = self._within(limit)
         for done, (source, columns) in enumerate(zip(sources, np.split(order, firsts[1:]), strict=True)):
             work.report(done / len(sources), "Working out the margins")
             if spare or source != self._spare:
-                yield int(source), columns, self._search(source, toll)
+                paths = short and _Paths(*_shortest_paths(*short, int(source), float(toll)))
+                if not (paths and paths.reaches.max() < limit):
+                    paths = self._search(source, toll)
+                yield int(source), columns, paths
+
+    def _within(self, limit: float) -> tuple[_Network, Ints] | None:
+        """The network with only the slacks up to a limit, and its edges' columns, if it is much smaller."""
+        if self._costs.starts is not None or self._costs.values.size > _MOST_MARGINS:
+            return None
+        height, width = self._costs.shape
+        kept = self._slacks(self._costs.values, np.arange(height)[:, None], np.arange(width)) <= limit
+        if 4 * np.count_nonzero(kept) > kept.size:
+            return None
+        starts = np.append(0, np.cumsum(kept.sum(axis=1)))
+        network = self._network._replace(values=self._costs.values[kept], starts=starts)
+        return network, np.ascontiguousarray(np.nonzero(kept)[1])
 
     def _swap(self, paths: _Paths, row: int, column: int) -> Swap | None:
         source = self._network.owners[column]
@@ -189,7 +211,7 @@ class Margins:
 @kernel
 def _shortest_paths(
     network: _Network, heads: Ints | None, source: int, toll: float
-) -> tuple[Floats, Ints, Ints, Ints]:
+) -> tuple[Floats, Ints, Ints, Ints, Floats]:
     """Dijkstra's algorithm. `heads` has the column of each value, or is None for a full matrix.
 
     The queue is the least distance of each block of groups, so that lowering a distance is one write.
@@ -216,7 +238,7 @@ def _shortest_paths(
             block = other if least[other] < least[block] else block
         level = least[block]
         if level == np.inf:
-            return distances, parents, given_up, takers
+            return distances, parents, given_up, takers, reaches
         group, least[block] = NOBODY, np.inf
         for other in range(block << shift, min((block + 1) << shift, spare + 1)):
             if group == NOBODY and waiting[other] == level:

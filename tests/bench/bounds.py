@@ -61,10 +61,10 @@ def main(data):
         print(f"keystroke, {name}: {taken * 1e3:.1f} ms, {taken / FRAME:.2f} of a frame")
     for folder, family in FOLDERS.items():
         batch = load([Source(str(data / folder))], Reading(), INLINE)
-        workspace, cache = Workspace().adding(Instance.of(each, Reading()) for each in batch.parsed), Cache()
+        workspace, cache = Workspace().adding(map(Instance.of, batch.parsed)), Cache()
         for study in CURVE, PROOF:
             taken = seconds(draw, study, workspace.with_settings(study, family=family), cache)
-            print(f"{folder}, {study.title}: {taken:.2f} s")
+            print(f"{folder}, {study.subject}: {taken:.2f} s")
 
 
 if __name__ == "__main__":

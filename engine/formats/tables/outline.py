@@ -16,7 +16,7 @@ from engine.words import quoted
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 50_000
 _TITLE_ROWS = 20
-_EVIDENCE_CELLS = 400_000
+_EVIDENCE_CELLS = 200_000
 WIDEST_LIST = 30
 """Of a wider table, only the columns at its two sides are examined."""
 

@@ -11,7 +11,7 @@ from engine.formats.capacities import capacity_in
 from engine.formats.cells import filled_length
 from engine.formats.labels import distinct, spelling
 from engine.formats.numerals import Numerals
-from engine.formats.reading import COORDINATES, ColumnRole, Found, Reading
+from engine.formats.reading import COORDINATES, Ambiguous, ColumnRole, Found, Offer, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.outline import Outline
 from engine.formats.tables.parts import Parts
@@ -49,8 +49,16 @@ def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) ->
     for part, line, cells in parts.rows():
         if filled_length(cells) > width:
             raise InputError(f"This row has {count(filled_length(cells), 'cell')}, not {width}.", line=line)
-        point = [_coordinate(numerals, at(cells, place), role, line) for role, place in axes.items()]
         label = spelling(at(cells, labelled[0])) if labelled else ""
+        if headings.SUMMARY.fullmatch(label) and reading.totals != "keep":
+            if reading.totals == "auto":
+                offers = (
+                    Offer(replace(reading, totals="drop"), "a summary, which is left out"),
+                    Offer(replace(reading, totals="keep"), "a real place"),
+                )
+                raise Ambiguous(f"The place {quoted(label)} is named like a summary.", offers)
+            continue
+        point = [_coordinate(numerals, at(cells, place), role, line) for role, place in axes.items()]
         gathered[part].append((point, label, capacity_in(at(cells, limited[0]), line) if limited else 1))
         limits.at_most(len(gathered[part]), limits.VERTICES, "places", line)
     if not gathered[0]:

@@ -26,6 +26,16 @@ def test_two_tables_of_points_make_their_distances(tmp_path, metric):
     assert (parsed.data.row_labels, parsed.data.nouns) == (("A", "B", "C"), ("van", "stop"))
 
 
+def test_a_row_of_totals_is_no_place_unless_the_user_says_so(tmp_path):
+    [(_, doubt)] = paired(tmp_path, VANS + "Total,13,9\n", STOPS).failures
+    assert [offer.reading.totals for offer in doubt.offers] == ["drop", "keep"]
+    heights = [
+        paired(tmp_path, VANS + "Total,13,9\n", STOPS, totals=each).parsed[0].data.shape[0]
+        for each in ("drop", "keep")
+    ]
+    assert heights == [3, 4]
+
+
 def test_degrees_give_kilometres_along_the_globe(tmp_path):
     stops = "stop,longitude,latitude\npole,0,90\neast,-179,0\n"
     [parsed] = paired(tmp_path, "van,lat,lon\nA,0,179\n", stops).parsed

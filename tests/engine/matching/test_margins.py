@@ -104,6 +104,18 @@ def test_a_change_gives_the_optimum_of_the_changed_matrix(case, data):
     assert expected[*solution.pairs.T].sum() == pytest.approx(optimum(expected, maximize), abs=near)
 
 
+@pytest.mark.parametrize("shape", [(90, 90), (88, 91), (91, 88)])
+def test_leaving_long_edges_out_changes_no_margin(shape):
+    matrix = np.random.default_rng(0).integers(0, 10_000, shape).astype(float)
+    costs = Costs.dense(matrix)
+    margins = matching.Margins(costs, matching.solve(costs))
+    table = margins.matrix()
+    for row, column in np.random.default_rng(1).integers(0, 88, (60, 2)).tolist():
+        assert table[row, column] == margin_by_resolving(
+            matrix, [row], column, margins.is_matched(row, column), False
+        )
+
+
 @pytest.mark.parametrize("make", [Costs.dense, as_sparse])
 def test_a_tie_moves_nobody(make):
     costs, former = make(np.ones((4, 5))), np.array([[0, 4], [1, 2], [2, 0], [3, 3]])
