@@ -49,6 +49,10 @@ def with_change(costs: Costs, changes: Sequence[Change], new: Change) -> tuple[C
             return not (old.kind != new.kind and np.isfinite([old.cost, new.cost]).all())
         return same_column and old.kind == new.kind == "force"
 
+    ends = ((new.row, None), (None, new.column))
+    taken_out = any(old.kind == "drop" and (old.row, old.column) in ends for old in changes)
+    if taken_out or (new.row or 0) >= costs.given_height or (new.column or 0) >= costs.shape[1]:
+        raise InputError("That row or column is no longer there.")
     kept = [old for old in changes if not overruled(old)]
     rivals = [old for old in kept if old.kind == new.kind == "force" and old.row == new.row]
     if rivals and len(rivals) >= np.count_nonzero(costs.holders == new.row):

@@ -20,6 +20,7 @@ class Monkey:
         self.files += [write_costs(folder / f"day{day}.csv", day) for day in range(5)]
         self.files += [write_graph(folder / f"graph{index}.col", index) for index in range(5)]
         self.stale = []
+        window.services.paths._ask = lambda *_, **__: []  # A file dialog would wait for ever.
         window.presenter.shown.connect(self._check_fresh)
 
     def act(self):

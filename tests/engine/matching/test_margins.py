@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import matching
+from engine.errors import InputError
 from engine.formats.capacities import seated
 from engine.instances import Change, Costs
 from engine.matching.by_place import learn_surface
@@ -120,6 +121,14 @@ def test_leaving_long_edges_out_changes_no_margin(shape):
 def test_a_tie_moves_nobody(make):
     costs, former = make(np.ones((4, 5))), np.array([[0, 4], [1, 2], [2, 0], [3, 3]])
     assert nearest_optimum(costs, matching.solve(costs), former).pairs.tolist() == former.tolist()
+
+
+@pytest.mark.parametrize("gone", [Change("drop", 1, None), Change("drop", None, 2)])
+def test_a_change_to_what_was_taken_out_is_refused(gone):
+    costs = Costs.dense(np.ones((3, 3)))
+    for changes, late in ((gone,), Change("force", 1, 2)), ((), Change("cost", 3, 0, 5)):
+        with pytest.raises(InputError, match="no longer there"):
+            with_change(costs, changes, late)
 
 
 def test_duals_by_place_save_search_on_points_that_never_recur(tmp_path):

@@ -9,6 +9,7 @@ from ddad_gui.studies.blocks import Block, Button, Heading, Note
 from ddad_gui.studies.matching.match.moves import Contrast, difference, listed, moves, who_moves, without
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, Matched, MatchScene, Side, amount
 from ddad_gui.studies.matching.settings import MATCH, StoredDuals
+from ddad_gui.studies.matching.solving import costs_of
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.arrays import Ints
 from engine.errors import InputError
@@ -29,7 +30,7 @@ def _changing(scene: MatchScene, change: Change | None, taken_back: tuple[Change
         if instance is None or instance.id != shown.id:
             return workspace
         changes = tuple(each for each in instance.changes if each not in taken_back)
-        changes = with_change(scene.result.given, changes, change) if change else changes
+        changes = with_change(costs_of(instance), changes, change) if change else changes
         renumbered = any(each and each.kind == "drop" for each in (change, *taken_back))
         selection = {"row": None, "column": None} if renumbered else {}
         return workspace.editing(instance.id, changes=changes).with_view(MATCH, step=-1, **selection)
