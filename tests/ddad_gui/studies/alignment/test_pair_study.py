@@ -182,8 +182,8 @@ def test_regions_so_far_are_marked_as_unfinished():
 def test_a_long_pair_counts_its_co_optimals_only_when_asked(monkeypatch):
     monkeypatch.setattr(space, "_LONG_CELLS", 10)
     look = Look(workspace_of())
-    assert "optimal here" not in look.words
-    assert "optimal here" in look.after(look.press("Count co-optimals")).words
+    assert "tie for the best" not in look.words
+    assert "tie for the best" in look.after(look.press("Count co-optimals")).words
 
 
 def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
