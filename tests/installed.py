@@ -17,6 +17,7 @@ from ddad_gui.studies.catalogue import EXAMPLES
 def main():
     assert Path(sysconfig.get_path("purelib")) in resources.FOLDER.parents, "this is the checkout"
     window = start([])
+    sys.excepthook = sys.__excepthook__  # the window would take a failed assertion for its banner
 
     def settle():
         while window.services.jobs.wanted or window.presenter.busy:
@@ -25,6 +26,9 @@ def main():
             loop.exec()
 
     window.workbench.gallery.cards[0].click()
+    settle()
+    timeline = window.workbench.stage.timeline
+    timeline.move_by(timeline.place[1])  # a command draws the last step
     settle()
     window.show_help()
     window.services.paths.to_save = lambda *_: Path("window.pdf")
