@@ -41,6 +41,13 @@ import os, ddad_gui.cli
 from ddad_gui.shell.application import start, QApplication
 window = start([]); QApplication.processEvents(); window.grab(); os._exit(0)
 """
+STUCK = """
+PARAMETERS = {{"x": (0, 1)}}
+def generate(rng): return 0
+def utility(instance, outcome): return 0
+def run(instance, x):
+    {body}
+"""
 QUITTING = """
 import sys, time
 from PySide6.QtCore import QTimer
@@ -91,6 +98,26 @@ def afresh(window):
     run_until(lambda: not window.services.jobs.running)
 
 
+def cancelling(window):
+    """Presses Cancel, and returns the milliseconds until the threads of the stopped jobs have ended."""
+    window.services.jobs.stop_shown()
+    stopped = {job for job in window.services.jobs.running if job.cancelled}
+    return run_until(lambda: not stopped & set(window.services.jobs.running)).sum()
+
+
+def stuck_algorithms(window, folder):
+    for name, body in (("a Python loop", "while True: pass"), ("a loop in C", "sum(range(10**15))")):
+        (path := folder / "stuck.py").write_text(STUCK.format(body=body))
+        waits = []
+        for pause in (2, 3, 4):
+            afresh(window)
+            window.opener.open_paths([path])
+            run_until(after(pause))
+            assert window.services.jobs.running
+            waits.append(cancelling(window))
+        print(f"an algorithm stuck in {name}: Cancel within {max(waits):.0f} ms")
+
+
 def jobs(window, data):
     def plane():
         window.apply(lambda workspace: workspace.with_settings(STUDIES["mwis"], beta=(0.0, 4.0)))
@@ -124,11 +151,7 @@ def jobs(window, data):
             afresh(window)
             begin()
             run_until(after(min(share * gaps.sum() / 1000, 4 * share)))
-            window.services.jobs.stop_shown()
-            stopped = [job for job in window.services.jobs.running if job.cancelled]
-            waits.append(
-                run_until(lambda stopped=stopped: not set(stopped) & set(window.services.jobs.running)).sum()
-            )
+            waits.append(cancelling(window))
         print(f"{name}: {frames(gaps)}; Cancel within {max(waits):.0f} ms")
     print(f"all jobs: {frames(np.concatenate(everything))}")
 
@@ -234,6 +257,8 @@ def main(data, parts):
             memory(window, Path(home))
         if "jobs" in parts:
             jobs(window, data)
+        if "stuck" in parts:
+            stuck_algorithms(window, Path(home))
         if "pointing" in parts:
             pointing(window)
         assert not window.services.problems.unexpected, window.services.problems.messages
@@ -241,4 +266,4 @@ def main(data, parts):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ("start", "jobs", "pointing"))
+    main(Path(sys.argv[1]), sys.argv[2:] or ("start", "jobs", "stuck", "pointing"))
