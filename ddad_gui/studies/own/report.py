@@ -60,6 +60,8 @@ def inspect(scene: OwnScene) -> list[Block]:
 def summary(scene: OwnScene) -> str:
     space = scene.result
     best = f"The best is found at {point_text(space.axes, cursor.best_place(scene)[: len(space.axes)])}."
+    if space.partition.exact:
+        best = f"The partition is exact. {best}"
     return "\n".join([space.headline(scene), best, *piece_lines(scene)])
 
 

@@ -25,8 +25,10 @@ _CAUSES: dict[Cause, tuple[str, str]] = {
         "Fix one of the two, or multiply out so that each term holds only one.",
     ),
     "form": (
-        "a formula is not linear, a power with a linear exponent, or a ratio of low-degree polynomials",
-        "If the number is only compared, drop any outer step that keeps the order, such as a root or a log.",
+        "a formula is not linear, a power with a linear exponent, or a ratio of low-degree polynomials in "
+        "the only free parameter",
+        "If two parameters are free, fix one. If the number is only compared, drop any outer step that keeps "
+        "the order, such as a root or a log.",
     ),
     "outcome": (
         "the outcome or the utility contains a parameter",

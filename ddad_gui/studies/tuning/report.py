@@ -84,7 +84,7 @@ def summary_lines(scene: TunedScene, remark: str) -> list[str]:
         f"{remark} {wording.outlook_text(result)}".strip(),
         wording.caption(result, wording.method_text(result)),
         f"The best on {result.set_name('train')} is {point_text(result.axes, result.point, 6)}: "
-        f"mean {result.measure} {best}, against {usual}.",
+        f"mean {result.measure} {best}, against {usual} with {result.phrase(advice.baseline)}.",
         assurance.advised_guarantee(scene),
     ]
     return list(filter(None, lines))
@@ -127,7 +127,12 @@ def json(scene: TunedScene) -> dict[str, Any]:
         return {"point": list(trial.point), "train": trial.train, "test": trial.test}
 
     return {
-        "advice": {"point": advice.point, "tuned": advice.tuned, "more_files": advice.more_files},
+        "advice": {
+            "point": advice.point,
+            "tuned": advice.tuned,
+            "best_point": result.point,
+            "more_files": advice.more_files,
+        },
         **_online(result),
         "best": means(tuning.recommended),
         "axes": [axis.name for axis in result.axes],

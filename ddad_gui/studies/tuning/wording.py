@@ -85,7 +85,8 @@ def headline(result: Surveyed) -> str:
     if comparison is None or comparison.interval is None:
         return f"{keep}: {files} {'is' if amount == 1 else 'are'} too few to test a tuning."
     if comparison.verdict == "loss":
-        return f"{keep}: tuning is a loss on {files}, {difference_text(result, comparison, 'it')}."
+        loss = difference_text(result, comparison, usual)
+        return f"{keep}: tuning is a loss on {files}. When tuned, {loss}."
     return f"{keep}: {files} show no {'clear ' * (comparison.gain > 0)}gain from tuning."
 
 

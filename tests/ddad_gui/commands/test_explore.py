@@ -17,17 +17,34 @@ def write(body, more=""):
     Path("mine.py").write_text(f"{head}def run(instance, x, y):\n    return {body}\n{more}")
 
 
-def test_tuning_beats_every_point_of_a_grid(ddad):
-    status, out, _ = ddad("explore", str(KNAPSACK), "--generate", "5", "--holdout", "0", "--json")
+def knapsack_means(*points):
+    """The mean over five generated instances at these points, and then on a grid."""
     names = runpy.run_path(str(KNAPSACK))
     instances = [names["generate"](np.random.default_rng((0, at))) for at in range(5)]
-    best = json.loads(out)["best"]
-    means = [
+    return [
         np.mean([names["utility"](each, names["run"](each, rho)) for each in instances])
-        for rho in (*best["point"], *np.linspace(0, 3, 300))
+        for rho in (*points, *np.linspace(0, 3, 300))
     ]
+
+
+def test_tuning_beats_every_point_of_a_grid(ddad):
+    status, out, _ = ddad("explore", str(KNAPSACK), "--generate", "5", "--holdout", "0", "--json")
+    best = json.loads(out)["best"]
+    means = knapsack_means(*best["point"])
     assert status == 0
     assert best["train"] == pytest.approx(means[0]) == max(means)
+
+
+def test_the_best_point_of_the_advice_is_fitted_to_all_instances(ddad):
+    answer = json.loads(ddad("explore", str(KNAPSACK), "--generate", "5", "--json")[1])
+    means = knapsack_means(*answer["advice"]["best_point"])
+    assert means[0] == max(means)
+
+
+@pytest.mark.parametrize(("body", "exact"), [("int(x > y)", True), ("int(x * y > 1)", False)])
+def test_only_an_exact_summary_says_so(ddad, body, exact):
+    write(body)
+    assert ("is exact" in ddad("explore mine.py costs.csv")[1]) == exact
 
 
 @pytest.mark.parametrize(

@@ -88,8 +88,8 @@ def test_every_figure_and_report_agrees_with_running_the_algorithm(family, insta
         ((0.1, -0.3, 0.1), "Keep usual (x = 1): 3 held-out boxes show no gain from tuning."),
         (
             (-0.2, -0.21, -0.22),
-            "Keep usual (x = 1): tuning is a loss on 3 held-out boxes, "
-            "score is 0.21 lower than with it (0.19 to 0.23).",
+            "Keep usual (x = 1): tuning is a loss on 3 held-out boxes. "
+            "When tuned, score is 0.21 lower than with usual (0.19 to 0.23).",
         ),
     ],
 )
