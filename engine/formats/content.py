@@ -22,14 +22,16 @@ _BLOCK = 1 << 16
 _HEAD_LINES = 200
 _HEAD_CHARACTERS = 1 << 20
 _ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16",
     "cp1252": "Windows-1252",
-    "utf_16_le": "UTF-16",
     "cp1251": "Windows-1251",
     "gb18030": "GB18030",
     "cp932": "Shift JIS",
 }
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\0\x83]|[\x81-\x90\x95-\x9f]\S?[\x81-\xff]")
+"""Without such bytes, an accent or two in a word, as in “Größe”, could pass for another script."""
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 """Byte-order marks, also inside files that were joined; zero-width spaces; the Ctrl-Z that ends DOS files."""
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
@@ -127,18 +129,15 @@ class Content:
                     f"There is no encoding “{self._named_encoding}”. Try utf-8 or cp1252."
                 ) from None
             return self._named_encoding
-        # Valid UTF-8 is not put to the library, which takes some short tables of it for Japanese.
         if b"\0" not in self._telling and self._telling.decode(errors="ignore").encode() == self._telling:
-            return "utf_8"
-        from charset_normalizer import from_bytes
+            return "utf-8"
+        from chardet import detect
 
-        # One or two accents in a word, as in “Köln” and “Größe”, would pass for a Chinese character.
-        possible = list(_ENCODINGS) if re.search(rb"[\x80-\xff]{3}|[\0\x83]", self._telling) else ["cp1252"]
-        # A table of prices is noisier than the library lets prose be.
-        best = from_bytes(self._telling, cp_isolation=possible, threshold=10).best()
-        if best is None or "\0" in str(best):
+        possible = list(_ENCODINGS) if _NOT_WESTERN.search(self._telling) else ["cp1252"]
+        best = detect(self._telling, include_encodings=possible, compat_names=False)["encoding"]
+        if best is None or "\0" in self._telling.decode(best, errors="ignore"):
             raise InputError("This is not text in a usual encoding, nor a known binary format.")
-        return best.encoding
+        return best
 
     @property
     def encoding_name(self) -> str:

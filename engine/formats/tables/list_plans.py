@@ -166,7 +166,8 @@ def _look_like_keys(
     if not any(each.is_numeric for each in usable if each not in ends) and len(usable) > 2:
         return False
     both = first.repeats and second.repeats
-    if alone and both and (headed or first.is_text or not usable[-1].is_whole):
+    long_ids = all(each.span[0] > 10 * usable[-1].span[1] for each in ends)
+    if alone and both and (headed or groups or long_ids or first.is_text or not usable[-1].is_whole):
         return True
     if not headed and not first.is_text and (count < 6 or not alone):
         return False

@@ -1,6 +1,7 @@
 """The ways in which a table could be a matrix: which sides hold labels, and which columns no costs."""
 
-from itertools import product
+import re
+from itertools import pairwise, product
 
 from engine.formats.numerals import is_number, is_text, is_whole
 from engine.formats.reading import ColumnRole, Reading
@@ -126,7 +127,7 @@ def _labelled_sides(table: Outline) -> list[tuple[bool, bool]]:
     if not corner:
         if top_named or left_named or (counts_up(top) and counts_up(left)):
             return [(True, True)]
-        apart = _stand_apart(top, table) and _stand_apart(left, table)
+        apart = all(counts_up(side) or _stand_apart(side, table) for side in (top, left))
         return [(each, each) for each in (_LIKELY if apart else _NO)]
     if left_named and (top_named or (all(top) and 2 * sum(map(is_text, top)) >= len(top) == len(set(top)))):
         return [(True, True)]
@@ -145,7 +146,7 @@ def _labelled_sides(table: Outline) -> list[tuple[bool, bool]]:
 
 
 def _sides_of_numbers(table: Outline) -> list[tuple[bool, bool]]:
-    """Numbers alone are costs, unless the first line or column is a count that the rest does not resemble."""
+    """Numbers alone are costs, unless the first line or column is unlike the rest."""
     first, left = table.sample[0][: table.width], table.column(0)
     below = [cell for row in table.sample[1:] for cell in row[:200]]
     if len(first) >= 3 and first[0] == "0" and counts_up(first) and first[: len(left)] != left[: len(first)]:
@@ -156,7 +157,27 @@ def _sides_of_numbers(table: Outline) -> list[tuple[bool, bool]]:
         return [(True, False), (False, False)]
     if _stand_apart(first[1:], table) and _stand_apart(left[1:], table):
         return [(True, True), (False, False)]
+    mirrored = first[: len(left)] == left[: len(first)]
+    if _stand_apart(left, table) or (not mirrored and _lone_count(left, table.column(1), table)):
+        return [(True, False), (False, False)]
+    if _stand_apart(first, table) or (not mirrored and _lone_count(first, table.sample[1], table)):
+        return [(False, True), (False, False)]
     return [(False, False)]
+
+
+def _lone_count(numbers: list[str], beside: list[str], table: Outline) -> bool:
+    """Whether they count up, among costs that neither keep step with them nor tend to be so small."""
+    if len(numbers) < 3 or not counts_up(numbers):
+        return False
+    if rises(beside) and len({int(high) - int(low) for low, high in pairwise(beside)}) == 1:
+        return False
+    costs = _inner_costs(table)
+    return 2 * sum(is_whole(cell) and len(cell) <= len(numbers[-1]) for cell in costs) < len(costs)
+
+
+def _inner_costs(table: Outline) -> list[str]:
+    """The cells that are costs whichever sides have labels."""
+    return [cell for row in table.sample[1:] for cell in row[1:200] if cell]
 
 
 def _are_names(cells: list[str]) -> bool:
@@ -167,12 +188,14 @@ def _are_names(cells: list[str]) -> bool:
 
 def _stand_apart(numbers: list[str], table: Outline) -> bool:
     """Whether they are whole numbers of lengths that hardly any cost has, as ids tend to be."""
-    if len(numbers) < 3 or not all(map(is_whole, numbers)) or 2 * len(set(numbers)) <= len(numbers):
+    if not all(map(is_whole, numbers)) or 2 * len(set(numbers)) <= len(numbers) or len(numbers) < 2:
         return False
-    lengths = set(map(len, numbers))
-    costs = [cell for row in table.sample[1:] for cell in row[1:200] if cell]
+    lengths, costs = set(map(len, numbers)), _inner_costs(table)
+    longest = max((len(digits[0]) for cell in costs if (digits := re.search("[0-9]+", cell))), default=0)
+    if longest and min(lengths) >= longest + 2:
+        return True
     share = (sum(is_whole(cell) and len(cell) in lengths for cell in costs) + 1) / (len(costs) + 2)
-    return share < 0.1 and share ** len(numbers) < _UNLIKELY
+    return len(numbers) > 2 and share < 0.1 and share ** len(numbers) < _UNLIKELY
 
 
 def _numbers_are_labels(corner: str, numbers: list[str], siblings: list[str], table: Outline) -> Answers:

@@ -30,6 +30,14 @@ def readings(files, content, kind):
         ("Crew,North,South,East\n507,1,2,3\n102,4,5,6\n303,7,8,9\n", [[1, 2, 3], [4, 5, 6], [7, 8, 9]]),
         ("Crew,507,102,303\nAda,1.5,2,3\nBo,4,5,6\nCy,7,8,9\n", [[1.5, 2, 3], [4, 5, 6], [7, 8, 9]]),
         (",507,102,303\n911,1,2,3\n205,4,5,6\n408,7,8,9\n", [[1, 2, 3], [4, 5, 6], [7, 8, 9]]),
+        ("9229,47,35\n1066,13,30\n", [[47, 35], [13, 30]]),
+        ("1805,8195\n63,62\n79,30\n", [[63, 62], [79, 30]]),
+        ("1,2,3\n14,68,86\n43,10,15\n", [[14, 68, 86], [43, 10, 15]]),
+        ("1,78,55\n2,55,22\n3,82,14\n", [[78, 55], [55, 22], [82, 14]]),
+        (",1,2\n2084,43,47\n1963,61,28\n", [[43, 47], [61, 28]]),
+        ("Crew,N1,N2\n2370,8,40\n8848,41,83\n", [[8, 40], [41, 83]]),
+        ("6747,3703,58\n9497,3578,92\n9497,3703,7\n", [[58, inf], [7, 92]]),
+        ("2025-03-01,1,1,5\n2025-03-01,1,2,6\n2025-03-01,2,1,7\n", [[5, 6], [7, inf]]),
         ("0,1,2,3\n5,5,6,5\n", [[5, 5, 6, 5]]),
         ("driver,job,km,minutes\n7,3,1,2\n", [[2]]),
         ("crew,site,cost,km\n7,3,1,2\n7,1,4,2\n2,1,0,5\n", [[1, 4], [inf, 0]]),
@@ -67,6 +75,15 @@ def test_a_doubtful_graph_is_asked_about_and_one_offer_is_what_was_meant(files, 
 )
 def test_indices_and_remarks_are_passed_over(files, content):
     assert matrix_of(files.data(content, kind="costs")) == [[4, inf], [2, 7]]
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [[[1, 2, 3], [4, 5, 6]], [[1, 2, 3], [10, 20, 30]], [[1, 2], [54, 39]], [[9999, 4], [9999, 7], [3, 1]]],
+)
+def test_numbers_that_resemble_each_other_are_all_costs(files, matrix):
+    content = "\n".join(",".join(map(str, row)) for row in matrix)
+    assert matrix_of(files.data(content, kind="costs")) == matrix
 
 
 def test_roles_go_by_heading_or_position(files):
@@ -137,6 +154,10 @@ def test_one_answer_serves_the_files_like_it_and_leaves_clean_ones_alone(files):
         (("Иванов", "Петрова"), "cp1251", "Windows-1251"),
         (("张三", "李四"), "gb18030", "GB18030"),
         (("たなか", "さくら"), "cp932", "Shift JIS"),
+        (("横浜", "中村"), "cp932", "Shift JIS"),
+        (("陈静", "黄磊"), "gb18030", "GB18030"),
+        (("Олег", "Пётр"), "cp1251", "Windows-1251"),
+        (("Élodie", "“A”"), "cp1252", "Windows-1252"),
         (("Köln", "Bonn"), "cp1252", "Windows-1252"),
         (("n€0", "néé1"), "utf-8", "UTF-8"),
     ],
