@@ -13,6 +13,7 @@ from cattrs import BaseValidationError, Converter, transform_error
 from cattrs.preconf.json import make_converter
 
 from ddad_gui.workspace.files import Stamp, replacing
+from ddad_gui.workspace.migration import migrate_format_1
 from ddad_gui.workspace.settings import validated
 from ddad_gui.workspace.soundness import check_sound
 from ddad_gui.workspace.state import Page, Slot, Workspace
@@ -20,7 +21,7 @@ from engine.errors import InputError
 from engine.instances import Data, LiveData
 from engine.work import INLINE, Work
 
-VERSION = 1
+VERSION = 2
 
 DOCUMENT = "project.json"
 _MOST_BYTES = 16 << 30
@@ -96,7 +97,9 @@ def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, she
     if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
         raise InputError(f"expands to more than the limit of {_MOST_BYTES >> 30} GiB")
     document = json.loads(archive.read(DOCUMENT))
-    if document["version"] != VERSION:
+    if document["version"] == 1:
+        migrate_format_1(document["workspace"], slots)
+    elif document["version"] != VERSION:
         raise InputError(f"has project format {document['version']}, which needs a newer DDAD")
 
     def fetch(name: str, hint: Any) -> np.ndarray:

@@ -17,6 +17,8 @@ View = TypeVar("View")
 Box = tuple[float, float, float, float]
 """x from, x to, y from, y to."""
 
+Json = dict[str, Any]
+
 FEWEST_TO_SPLIT = 4
 
 
@@ -115,6 +117,8 @@ class Slot(Generic[Settings, View]):
     name: str
     settings: type[Settings]
     view: type[View]
+    migrate: Callable[[Json, Json], None] = field(default=lambda page, workspace: None, kw_only=True)
+    """Converts its page of a format 1 project in place. It gets the page and the whole saved workspace."""
 
 
 @dataclass(frozen=True)
