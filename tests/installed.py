@@ -8,7 +8,7 @@ from pathlib import Path
 import ddad
 from PySide6.QtCore import QEventLoop, QTimer
 
-import resources
+from ddad_gui import resources
 from ddad_gui.figure.page import PageSetup
 from ddad_gui.shell.application import start
 from ddad_gui.studies.catalogue import EXAMPLES

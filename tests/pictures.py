@@ -11,11 +11,11 @@ from PySide6.QtTest import QTest
 
 from ddad_gui.figure.page import PageSetup, wording
 from ddad_gui.figure.paper.saving import save
+from ddad_gui.resources import FOLDER
 from ddad_gui.shell.application import start
 from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.tours import LECTURES
-from resources import FOLDER
 from tests.test_manual import follow
 
 

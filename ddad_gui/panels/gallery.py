@@ -8,8 +8,8 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QPix
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from ddad_gui.panels.widgets import column, described, label
+from ddad_gui.resources import FOLDER
 from ddad_gui.studies.study import Example
-from resources import FOLDER
 
 _CARD_WIDTH = 15
 """In heights of a line."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.widgets import button, column, described, label, row
+from ddad_gui.resources import FOLDER
 from ddad_gui.shell.dialogs import Dialog
 from ddad_gui.shell.jobs import Job, cancel
 from ddad_gui.shell.services import Services
@@ -20,7 +21,6 @@ from ddad_gui.studies.own.settings import script_in
 from ddad_gui.workspace.files import Stamp, check_targets, stamp_of, write_text
 from engine.errors import InputError
 from engine.work import Work
-from resources import FOLDER
 
 _POLL_MS = 200
 """Polling sees every editor's way of saving, where a watch is lost once the file is renamed over."""

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from ddad_gui.figure.theme import DARK, LIGHT, Role, Theme
-from resources import FOLDER
+from ddad_gui.resources import FOLDER
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 

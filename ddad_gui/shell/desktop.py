@@ -7,8 +7,8 @@ from string import Template
 
 from PySide6.QtCore import QDir
 
+from ddad_gui.resources import FOLDER
 from ddad_gui.workspace.files import write_text
-from resources import FOLDER
 
 ICON = FOLDER / "icons" / "ddad.svg"
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from ddad_gui.panels.widgets import column, described
+from ddad_gui.resources import FOLDER
 from ddad_gui.shell.dialogs import Dialog
-from resources import FOLDER
 
 
 class HelpPage(Dialog):

@@ -236,7 +236,7 @@ def seconds(program):
 
 
 def starting_and_quitting(data):
-    for package in ("ddad_gui", "engine", "resources"):  # as pip has done for pyqtgraph
+    for package in ("ddad_gui", "engine"):  # as pip has done for pyqtgraph
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     bare, ours = np.min([(seconds(BARE), seconds(OURS)) for _ in range(7)], axis=0)
     print(f"start: {ours:.2f} s, {ours / bare:.2f} times a bare pyqtgraph window")

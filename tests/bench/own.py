@@ -6,13 +6,13 @@ from time import perf_counter
 
 import numpy as np
 
+from ddad_gui.resources import FOLDER
 from engine.instances import LiveData, OwnData
 from engine.partition.survey import survey
 from engine.tracing.algorithm import Algorithm
 from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InPlace, InProcesses
 from engine.work import INLINE, THREADS, Work
-from resources import FOLDER
 
 INSTANCES = 20
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from ddad_gui.resources import FOLDER
 from ddad_gui.studies.own.opening import USUAL_COUNT, generated, opening_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import EXPLORE, OWN, TUNE, script_in
@@ -11,7 +12,6 @@ from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Load
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Workspace
 from engine.work import INLINE
-from resources import FOLDER
 
 
 @dataclass(frozen=True)

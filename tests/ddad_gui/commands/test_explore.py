@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from resources import FOLDER
+from ddad_gui.resources import FOLDER
 
 KNAPSACK = FOLDER / "algorithms" / "knapsack.py"
 

@@ -8,10 +8,10 @@ import pytest
 from ddad_gui.commands.answer import plain
 from ddad_gui.figure.data import as_table
 from ddad_gui.figure.page import PageSetup
+from ddad_gui.resources import FOLDER
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.tours import LECTURES, at_step
 from ddad_gui.workspace import project
-from resources import FOLDER
 from tests.ddad_gui.figure.legibility import faults
 from tests.ddad_gui.studies.look import Look
 
