@@ -6,9 +6,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ddad_gui.notebook.calling import call
-from ddad_gui.notebook.objects import inputs, named, table_of_places
-from ddad_gui.notebook.results import Result
+from ddad_gui.library.calling import call
+from ddad_gui.library.objects import inputs, named, table_of_places
+from ddad_gui.library.results import Result
 from ddad_gui.studies.catalogue import EXAMPLES
 from ddad_gui.studies.own.script import LiveScript
 from engine.errors import InputError

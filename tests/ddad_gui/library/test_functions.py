@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ddad_gui.cli import main
 from ddad_gui.commands.parser import COMMANDS
-from ddad_gui.notebook import ddad
+from ddad_gui.library import ddad
 from tests.ddad_gui.helpers import write_graph
 
 

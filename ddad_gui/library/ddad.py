@@ -5,7 +5,7 @@
 [[0.0, 0.25], [0.25, 1.0]]
 """
 
-from ddad_gui.notebook.functions import (
+from ddad_gui.library.functions import (
     align,
     bounds,
     example,
@@ -19,7 +19,7 @@ from ddad_gui.notebook.functions import (
     plot,
     tune,
 )
-from ddad_gui.notebook.results import Result
+from ddad_gui.library.results import Result
 from engine.errors import InputError
 
 __all__ = [

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from ddad_gui.commands.answer import answered, page_setup
 from ddad_gui.commands.parser import build_parsers
 from ddad_gui.commands.terminal import terminal_work
-from ddad_gui.notebook.results import Result
+from ddad_gui.library.results import Result
 from ddad_gui.workspace.cache import Cache
 from engine.errors import InputError
 
