@@ -1,6 +1,7 @@
 """Converting the JSON document of a project in format 1 to the present format.
 
-Each study converts its own page, with the function that it declares as `migrate`.
+A study converts its own page with the function that it declares as `migrate`, and the page of a study that
+no longer exists with the function that it lists under `replaces`.
 """
 
 from collections.abc import Mapping
@@ -11,9 +12,22 @@ from ddad_gui.workspace.state import Json, Slot
 
 def migrate_format_1(workspace: Json, slots: Mapping[str, Slot[Any, Any]]) -> None:
     """Convert a saved workspace in place. The earliest files lack the fields that have defaults."""
-    for name, page in list(workspace["pages"].items()):
-        if name in slots:
-            slots[name].migrate(page, workspace)
+    pages = workspace["pages"]
+    for name in [name for name in pages if name in slots]:
+        if name in pages:  # An earlier migration may have moved or removed it.
+            slots[name].migrate(pages[name], workspace)
+    for slot in slots.values():
+        for old_name, convert in slot.replaces.items():
+            if old_name in pages:
+                convert(pages.pop(old_name), workspace)
+            if workspace["study"] == old_name:
+                workspace["study"] = slot.name
+
+
+def saved_page(workspace: Json, study: str) -> Json:
+    """Return a study's page of a saved workspace, adding one with all the defaults if there is none."""
+    page: Json = workspace["pages"].setdefault(study, {"settings": {}, "view": {}, "chart": "", "zoom": {}})
+    return page
 
 
 def rename_fields(saved: Json, **new_names: str) -> None:
@@ -22,5 +36,6 @@ def rename_fields(saved: Json, **new_names: str) -> None:
 
 
 def drop_fields(saved: Json, *names: str) -> None:
+    """Remove those of the given fields that were saved."""
     for name in names:
         saved.pop(name, None)

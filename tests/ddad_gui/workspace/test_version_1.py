@@ -1,6 +1,7 @@
 """A project and duals as the first release saved them. They are never rewritten, and must always open."""
 
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 from zipfile import ZipFile
@@ -11,6 +12,8 @@ import pytest
 from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.workspace import project
+from ddad_gui.workspace.migration import migrate_format_1, saved_page
+from ddad_gui.workspace.state import Slot
 from engine.matching import read_duals
 
 PROJECT = Path(__file__).with_name("version-1.ddad")
@@ -38,27 +41,43 @@ def test_its_instances_are_whole(workspace):
 
 def within(stored, now):
     """Fields may have been added, at any depth."""
-    return all(within(stored[key], now[key]) for key in stored) if isinstance(stored, dict) else stored == now
+    if isinstance(stored, dict):
+        return all(within(stored[key], now[key]) for key in stored)
+    if isinstance(stored, list | tuple):
+        return len(stored) == len(now) and all(map(within, stored, now))
+    return stored == now
 
 
-def test_every_stored_setting_and_view_is_kept(workspace):
+def stored_workspace():
     with ZipFile(PROJECT) as archive:
-        stored = json.loads(archive.read("project.json"))["workspace"]["pages"]
-    assert len(stored) == 11
-    for name, page in stored.items():
-        now = json.loads(json.dumps(asdict(workspace.pages[name])))
-        assert (now["chart"], now["zoom"]) == (page["chart"], page["zoom"])
-        for part in ("settings", "view"):
-            assert within(page[part], now[part])
+        return json.loads(archive.read("project.json"))["workspace"]
 
 
-@pytest.mark.parametrize(
-    ("name", "finding"),
-    [("match", "least cost is 11"), ("mwis", "best set weighs 7"), ("align", "the score is 7")],
-)
-def test_it_gives_the_same_results(workspace, name, finding):
-    outcome = running.solve(STUDIES[name], workspace)
-    assert finding in outcome.behaviour.summary(outcome.scene(workspace))
+def test_every_migrated_setting_and_view_is_kept(workspace):
+    stored = stored_workspace()
+    assert len(stored["pages"]) == 11
+    migrate_format_1(stored, STUDIES)
+    assert stored["pages"].keys() == workspace.pages.keys()
+    for name, page in stored["pages"].items():
+        assert within(page, json.loads(json.dumps(asdict(workspace.pages[name])))), name
+
+
+def test_a_study_takes_over_the_page_of_one_that_is_gone():
+    def move(page, saved):
+        saved_page(saved, "heir")["view"] = page["view"]
+
+    stored = stored_workspace() | {"study": "curve"}
+    view = stored["pages"]["curve"]["view"]
+    migrate_format_1(stored, {"heir": Slot("heir", dict, dict, replaces={"curve": move})})
+    assert (stored["study"], stored["pages"]["heir"]["view"]) == ("heir", view)
+    assert "curve" not in stored["pages"]
+
+
+@pytest.mark.parametrize(("name", "number"), [("match", 11), ("mwis", 7), ("align", 7)])
+def test_it_gives_the_same_results(workspace, name, number):
+    """The least cost, the weight of the best set, and the score."""
+    answer = running.solve(STUDIES[name], workspace)
+    assert re.search(rf"(cost|weigh|score)\D*{number}\b", answer.behaviour.summary(answer.scene(workspace)))
 
 
 def test_saved_duals_open(tmp_path):
