@@ -1,7 +1,6 @@
 """A user's algorithm in the window: opening it, following its file, and asking before a project's is run."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,10 +15,10 @@ from ddad_gui.shell.dialogs import Dialog
 from ddad_gui.shell.jobs import Job, cancel
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.own.opening import opening_script, with_script
-from ddad_gui.studies.own.script import BUDGET_SECONDS, Script
+from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import script_in
 from ddad_gui.workspace.files import Stamp, check_targets, stamp_of, write_text
-from engine.errors import InputError
+from engine.words import count
 from engine.work import Work
 
 _POLL_MS = 200
@@ -27,15 +26,21 @@ _POLL_MS = 200
 
 
 class TrustDialog(Dialog):
+    """Shows all the code that a project holds, and asks whether it may run."""
+
     def __init__(self, parent: QWidget, script: Script) -> None:
         super().__init__(parent, "Run this project's code?")
         self.code = described(QPlainTextEdit(readOnly=True), "Code", "")
-        self.code.setPlainText(script.text)
+        texts = script.program.texts
+        self.code.setPlainText(
+            "\n\n".join(f"# ===== {file} =====\n{text}" for file, text in texts.items())
+            if script.modules
+            else script.text
+        )
         family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         self.code.setStyleSheet(f'font-family: "{family}";')
-        warning = (
-            f"This project holds {script.name}. Python code can do anything that you can on this computer."
-        )
+        held = script.name + f" and {count(len(script.modules), 'module')}" * bool(script.modules)
+        warning = f"This project holds {held}. Python code can do anything that you can on this computer."
         decline = button("Not now", "Keep the project open, and run nothing.", self.reject)
         decline.setDefault(True)
         buttons = row(None, decline, button("Run it", "Run this code.", self.accept, "primary"))
@@ -44,6 +49,8 @@ class TrustDialog(Dialog):
 
 
 class Algorithms(QObject):
+    """Opens algorithms, and reads them again when their files change."""
+
     def __init__(self, services: Services, banner: Banner, run_again: Callable[[], None]) -> None:
         super().__init__(services.window)
         self._services, self._banner, self._run_again = services, banner, run_again
@@ -53,6 +60,8 @@ class Algorithms(QObject):
         self._stamps: dict[Path, Stamp | None] = {}
         """The algorithm's file, and those of its own that it imports."""
         self._history: object = None
+        self._offer: list[str] = []
+        """The banner's message while the files differ from the project's code."""
         timer = QTimer(self, interval=_POLL_MS)
         timer.timeout.connect(self._poll)
         timer.start()
@@ -79,7 +88,7 @@ class Algorithms(QObject):
             services.writer.write(write, f"Writing {path.name}", written, services.problems.report)
 
     def open(self, path: Path, then: Callable[[], None] | None = None) -> None:
-        """`then` reads the files that came with it."""
+        """Open an algorithm, and call `then` to read the instances that came with it."""
         session = self._services.session
 
         def arrive(script: Script) -> None:
@@ -99,24 +108,38 @@ class Algorithms(QObject):
             )
 
     def _read(self, path: Path, arrive: Callable[[Script], None]) -> None:
-        def read(work: Work) -> tuple[Script, set[str]]:
-            script = Script.open(path, work)
-            return script, script.host(BUDGET_SECONDS).ask(work, "own_files")
+        """Read and run a file on a worker, and watch it and its modules even if it fails."""
+        stamps = {path: stamp_of(path)}
 
-        def done(found: tuple[Script, set[str]]) -> None:
-            self._stamps = {Path(file): stamp_of(Path(file)) for file in found[1]} | {path: stamp}
+        def add_stamps(script: Script) -> Script:
+            stamps.update({file: stamp_of(file) for file in map(Path, script.files) if file not in stamps})
+            return script
+
+        def done(script: Script) -> None:
+            self._stamps = stamps
             self._services.problems.say(())
-            arrive(found[0])
+            self._withdraw_offer()
+            arrive(script)
+
+        def failed(error: Exception) -> None:
+            self._stamps |= stamps
+            self._services.jobs.failed.emit(error)
 
         cancel(self._job)
-        self._stamps[path] = stamp = stamp_of(path)
+        self._stamps |= stamps
         self._history = self._services.session.history
-        self._job = self._services.jobs.start(read, done, f"Reading {path.name}")
+        self._job = self._services.jobs.start(
+            lambda work: add_stamps(add_stamps(Script.read(path)).started(work)),
+            done,
+            f"Reading {path.name}",
+            failed=failed,
+        )
 
     def _poll(self) -> None:
         # Another project has other code, and is not the place for this file's.
         if self._history is not self._services.session.history:
             self._stamps = {}
+            self._withdraw_offer()
         stamps = {path: stamp_of(path) or old for path, old in self._stamps.items()}
         if stamps != self._stamps and self._on_save:
             self._stamps = stamps
@@ -129,7 +152,7 @@ class Algorithms(QObject):
                 self._banner.say(())
             self._asked = None
             if script and self._history is not self._services.session.history:
-                self._follow_if_unchanged(script)
+                self._watch_project_files(script)
         elif script is not self._asked:
             self._asked = script
             review = button(
@@ -150,9 +173,30 @@ class Algorithms(QObject):
         dialog.accepted.connect(agree)
         dialog.open()
 
-    def _follow_if_unchanged(self, script: Script) -> None:
-        """The user has agreed to the project's text, and not to whatever else is now at its path."""
-        path, self._stamps, self._history = Path(script.path), {}, self._services.session.history
-        with suppress(OSError, InputError):
-            if path.is_absolute() and path.is_file() and Script.text_of(path) == script.text:
-                self._stamps, self._on_save = {path: stamp_of(path)}, partial(self._reload, path)
+    def _watch_project_files(self, script: Script) -> None:
+        """Watch the files of a project's algorithm, which has just been opened."""
+        self._history = self._services.session.history
+        self._stamps = {file: stamp_of(file) for file in map(Path, script.files)}
+        self._follow_or_offer(script)
+
+    def _follow_or_offer(self, script: Script) -> None:
+        """Follow the files if they hold the project's code. The user has agreed to no other, so else ask."""
+        path = Path(script.path)
+        self._withdraw_offer()
+        self._on_save = partial(self._reload, path)
+        if not (changed := script.changed_files()):
+            return
+
+        def take() -> None:
+            self._on_save = partial(self._reload, path)
+            self._on_save()
+
+        self._on_save = partial(self._follow_or_offer, script)
+        self._offer = [
+            f"This project runs its own copy of the code, which differs from {', '.join(changed)}."
+        ]
+        self._banner.say(self._offer, button("Use the file", f"Read {path} again, and run it.", take))
+
+    def _withdraw_offer(self) -> None:
+        if self._banner.messages is self._offer:
+            self._banner.say(())

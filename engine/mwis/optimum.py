@@ -1,20 +1,15 @@
 """The true optimum, as an integer program with a time limit."""
 
 import math
-import pickle
-import subprocess
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryFile
 
 import numpy as np
 
+from engine.child_process import ChildEnded, ChildProcess
 from engine.instances import Graph
 from engine.mwis.graphs import whole_weights
 from engine.mwis.rule import IndependentSet
@@ -28,7 +23,7 @@ SMALL = 24
 """A graph of so many vertices is solved by branching, in less time than HiGHS takes to start."""
 
 _LARGEST_COST = 1e7
-_GRAPHS_A_PROCESS = 8
+_GRAPHS_PER_PROCESS = 8
 
 
 @dataclass(frozen=True)
@@ -53,11 +48,13 @@ def optima(graphs: Sequence[Graph], seconds: float = SECONDS, work: Work = INLIN
     >>> [best.found.weight for best in optima([Graph.from_edges([3, 2], [])])]
     [5.0]
     """
-    answers = {graph: (_by_branching if graph.vertex_count <= SMALL else _untried)(graph) for graph in graphs}
+    answers = {
+        graph: (_by_branching if graph.vertex_count <= SMALL else _trivial_bounds)(graph) for graph in graphs
+    }
     hard = [
         graph for graph, answer in answers.items() if not answer.proven and graph.edge_count <= MOST_EDGES
     ]
-    size = min(math.ceil(len(hard) / THREADS) if work.executor else len(hard), _GRAPHS_A_PROCESS)
+    size = min(math.ceil(len(hard) / THREADS) if work.executor else len(hard), _GRAPHS_PER_PROCESS)
     batches = [hard[first : first + size] for first in range(0, len(hard), size or 1)]
     work.report(None, "Finding the optimum")
     for done, (index, solved) in enumerate(work.as_finished(partial(_solve, seconds), batches), 1):
@@ -67,6 +64,7 @@ def optima(graphs: Sequence[Graph], seconds: float = SECONDS, work: Work = INLIN
 
 
 def _by_branching(graph: Graph) -> Optimum:
+    """Solve a small graph exactly, by taking or leaving each vertex in turn."""
     weights = list(map(Fraction, graph.weights.tolist()))
     closed = [
         sum(1 << other for other in [vertex, *graph.neighbours[start:end].tolist()])
@@ -75,7 +73,7 @@ def _by_branching(graph: Graph) -> Optimum:
 
     @cache
     def best(left: int) -> tuple[Fraction, tuple[int, ...]]:
-        """The heaviest set among the vertices whose bits are set."""
+        """Return the heaviest set among the vertices whose bits are set."""
         if not left:
             return Fraction(0), ()
         vertex = left.bit_length() - 1
@@ -86,45 +84,47 @@ def _by_branching(graph: Graph) -> Optimum:
     return Optimum(found, found.weight)
 
 
-def _untried(graph: Graph) -> Optimum:
+def _trivial_bounds(graph: Graph) -> Optimum:
+    """Return what is known without a search: the isolated vertices, and the total weight as a bound."""
     alone = (graph.degrees == 0).nonzero()[0]
     return Optimum(IndependentSet.of(graph, alone), math.fsum(graph.weights.tolist()))
 
 
 def _solve(seconds: float, graphs: Sequence[Graph], work: Work) -> list[Optimum]:
-    # HiGHS has absolute tolerances, and gains much from knowing that a sum is whole.
-    costs = [whole_weights(graph.weights) for graph in graphs]
-    costs = [
-        each if each.max() <= _LARGEST_COST and not (each % 1).any() else each / each.max() * _LARGEST_COST
-        for each in costs
-    ]
-    problems = list(zip(costs, (each.edges for each in graphs), strict=True))
-    command = [sys.executable, "-P", str(Path(__file__).with_name("highs.py"))]
-    with TemporaryFile() as output:
-        with subprocess.Popen(
-            command, 0, stdin=subprocess.PIPE, stdout=output, stderr=subprocess.DEVNULL
-        ) as process:
-            try:
-                assert process.stdin
-                unsent = memoryview(pickle.dumps((problems, seconds)))
-                with suppress(OSError):  # It has died already, which its status will say.
-                    while unsent:
-                        work.check()
-                        unsent = unsent[process.stdin.write(unsent[: 1 << 16]) :]
-                while process.returncode is None:
-                    work.check()
-                    with suppress(subprocess.TimeoutExpired):
-                        process.wait(0.03)
-            finally:
-                process.kill()
-        if status := process.returncode:
-            failure = f"signal {-status}" if status < 0 else f"exit status {status}"
-            return [replace(_untried(graph), failure=failure) for graph in graphs]
-        output.seek(0)
-        answers = pickle.load(output)
-    solved = []
-    for graph, cost, (vertices, proven, bound) in zip(graphs, costs, answers, strict=True):
-        found = IndependentSet.of(graph, vertices)
-        limit = min(float(bound / cost.max() * graph.weights.max()), _untried(graph).bound)
-        solved.append(Optimum(found, found.weight if proven else limit))
+    """Solve graphs in one child process, since HiGHS cannot be interrupted but a process can be killed."""
+    solved: list[Optimum] = []
+    with ChildProcess() as child:
+        try:
+            for graph in graphs:
+                solved.append(_by_highs(graph, seconds, child, work))
+        except (ChildEnded, MemoryError) as error:
+            failure = str(error) if isinstance(error, ChildEnded) else "too little memory"
+            solved += [replace(_trivial_bounds(graph), failure=failure) for graph in graphs[len(solved) :]]
     return solved
+
+
+def _by_highs(graph: Graph, seconds: float, child: ChildProcess, work: Work) -> Optimum:
+    """Solve the integer program that allows at most one end of each edge."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+    from scipy.sparse import csr_array
+
+    # HiGHS has absolute tolerances, and gains much from knowing that a sum is whole.
+    costs, edges = whole_weights(graph.weights), graph.edges
+    if costs.max() > _LARGEST_COST or (costs % 1).any():
+        costs = costs / costs.max() * _LARGEST_COST
+    incidence = csr_array(
+        (np.ones(edges.size), edges.ravel(), np.arange(0, edges.size + 1, 2)), (len(edges), len(costs))
+    )
+    solve = partial(
+        milp,
+        -costs,
+        constraints=LinearConstraint(incidence, ub=1),
+        integrality=1,
+        bounds=Bounds(0, 1),
+        options={"time_limit": seconds, "mip_rel_gap": 0},
+    )
+    result = child.call(work, solve)
+    found = IndependentSet.of(graph, np.flatnonzero([] if result.x is None else result.x > 0.5))
+    bound = math.inf if result.mip_dual_bound is None else -result.mip_dual_bound
+    bound = min(float(bound / costs.max() * graph.weights.max()), _trivial_bounds(graph).bound)
+    return Optimum(found, found.weight if result.success else bound)

@@ -1,17 +1,15 @@
 """A user's algorithm: the names that its file defines, and the faults of its code."""
 
-import linecache
 import math
-import sys
 import traceback
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from engine.errors import AlgorithmError
+from engine.tracing.modules import Program, run_program
 from engine.tracing.trace import SourceLine, source_line
 
 
@@ -22,16 +20,22 @@ def failing_line(error: BaseException, files: Collection[str]) -> tuple[str, Sou
     return (own[-1][0], source_line(*own[-1])) if own else None
 
 
+def error_at(cause: str, places: Iterable[tuple[str, int]], files: Collection[str]) -> AlgorithmError:
+    """Return an error that quotes the first of the places, each a file and a line, that is the user's."""
+    for file, number in places:
+        if file in files:
+            text = source_line(file, number).text
+            return AlgorithmError(f"{cause}\n    {text}".rstrip(), file=Path(file).name, line=number)
+    return AlgorithmError(cause, file=next((Path(file).name for file in files), None))
+
+
 def blamed(error: BaseException, files: Collection[str], context: str = "") -> AlgorithmError:
+    """Turn an exception into an error at the innermost line of the user's that it passed through."""
     cause = f"{type(error).__name__}: {getattr(error, 'msg', None) or error}".removesuffix(": ") + context
-    place = failing_line(error, files)
-    if isinstance(error, SyntaxError) and error.filename and error.filename in files and error.lineno:
-        place = error.filename, source_line(error.filename, error.lineno)
-    if place is None:
-        return AlgorithmError(cause, file=next((Path(file).name for file in files), None))
-    return AlgorithmError(
-        f"{cause}\n    {place[1].text}".rstrip(), file=Path(place[0]).name, line=place[1].number
-    )
+    places = [(frame.f_code.co_filename, number) for frame, number in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append((error.filename, error.lineno))
+    return error_at(cause, reversed(places), files)
 
 
 @dataclass(frozen=True)
@@ -84,21 +88,15 @@ class Algorithm:
         return Algorithm(declarations=declarations, **given)
 
     @staticmethod
-    def from_source(source: str, file: str) -> "Algorithm":
-        """Run a file's text as a module. Modules beside the file can be imported."""
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        module = sys.modules["ddad_algorithm"] = ModuleType("ddad_algorithm")
-        module.__file__ = file
-        if Path(file).is_absolute() and Path(file).is_file():
-            sys.path.insert(0, str(Path(file).parent))
+    def from_program(program: Program) -> "Algorithm":
+        """Run a program's main file, and check the names that it defines."""
         try:
-            exec(compile(source, file, "exec"), vars(module))
-            return Algorithm.of(vars(module))
+            return Algorithm.of(run_program(program))
         except AlgorithmError as error:
-            error.file = Path(file).name
+            error.file = program.name
             raise
         except (Exception, SystemExit) as error:
-            raise blamed(error, [file]) from None
+            raise blamed(error, program.files) from None
 
 
 _REQUIRED = {

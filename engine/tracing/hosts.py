@@ -1,28 +1,20 @@
-"""Where a user's code runs: in this process, or in others that can be killed."""
+"""Where a user's code runs: in this process, or in child processes that can be killed."""
 
-import pickle
-import subprocess
-import sys
 import threading
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
-from queue import Empty, SimpleQueue
-from time import monotonic
+from functools import partial
 from typing import Any, Protocol
 
+from engine.child_process import ChildEnded, ChildProcess
 from engine.errors import AlgorithmError
+from engine.tracing import worker
 from engine.tracing.algorithm import Algorithm
+from engine.tracing.modules import Program
 from engine.tracing.runner import Runner
-from engine.work import THREADS, Cancelled, Work
+from engine.work import THREADS, Work
 
-_POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.13
 """A cancelled call has so long to end by itself, which spares starting a new process."""
-_START = (
-    "import sys, pickle; sys.path[:] = pickle.load(sys.stdin.buffer);"
-    "from engine.tracing.worker import serve; serve()"
-)
 
 
 class Host(Protocol):
@@ -45,12 +37,13 @@ class InPlace:
 
 @dataclass(frozen=True)
 class InProcesses:
-    source: str
-    file: str
-    patience: float
-    """The seconds after which one call is taken to be an endless loop."""
+    """Runs a program in child processes, one for each call that is in progress."""
+
+    program: Program
+    timeout_seconds: float
+    """A call that takes longer is taken to be an endless loop."""
     version: int = 0
-    """Sets apart two readings of one text, between which the modules that it imports may have changed."""
+    """Sets apart two readings of one program, between which the data files that it reads may have changed."""
 
     def ask(self, work: Work, method: str, *arguments: Any) -> Any:
         work.check()
@@ -58,85 +51,52 @@ class InProcesses:
             process = next((each for each in _IDLE if each.host == self), None)
             if process:
                 _IDLE.remove(process)
-        process = process or _Process(self)
+        process = process or _Worker(self)
         try:
             return process.ask(work, method, arguments)
         finally:
             _release(process)
 
 
-class _Process:
-    def __init__(self, host: InProcesses) -> None:
-        self.host, self.sound = host, False
-        self._instance: object = None
-        """The last that was sent, which need not be sent again."""
-        self._replies: SimpleQueue[Any] = SimpleQueue()
-        self._child = subprocess.Popen(
-            # -P keeps the current folder off the path, where a stray pickle.py would be run.
-            [sys.executable, "-P", "-c", _START],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
-        self._opening = pickle.dumps(list(filter(None, sys.path))) + pickle.dumps(
-            (host.source, host.file, host.patience)
-        )
-        threading.Thread(target=self._converse, name="algorithm pipe", daemon=True).start()
+class _Worker:
+    """A child process that holds one program, and the last instance that was sent to it."""
 
-    def _converse(self) -> None:
-        """Pipes block, so they have a thread of their own, and the caller can heed Cancel."""
-        with suppress(OSError, EOFError, pickle.UnpicklingError), self._child as child:
-            assert child.stdin
-            assert child.stdout
-            child.stdin.write(self._opening)
-            while request := self._requests.get():
-                child.stdin.write(request)
-                child.stdin.flush()
-                self._replies.put(pickle.load(child.stdout))
-        self._replies.put(("ended", self._child.wait()))
+    def __init__(self, host: InProcesses) -> None:
+        self.host, self.child = host, ChildProcess()
+        self._instance: object = None
 
     def ask(self, work: Work, method: str, arguments: tuple[Any, ...]) -> Any:
-        self.sound, name = False, Path(self.host.file).name
+        """Call a method of the Runner, whose first argument is the instance if it has any."""
+        program, seconds = self.host.program, self.host.timeout_seconds
         if arguments:
             instance = None if arguments[0] is self._instance else arguments[0]
             self._instance, arguments = arguments[0], (instance, *arguments[1:])
-        self._requests.put(pickle.dumps((method, arguments)))
-        # The child times itself and can name the line. This is for code that never lets it.
-        deadline, cancelled = monotonic() + self.host.patience + 5, False
-        while monotonic() < deadline:
-            try:
-                state, value = self._replies.get(timeout=_POLL_SECONDS)
-            except Empty:
-                if not cancelled and (cancelled := work.progress.cancelled()):
-                    deadline = monotonic() + _GRACE_SECONDS
-                continue
-            self.sound = state in ("answer", "refused")
-            if state == "ended":
-                raise AlgorithmError(f"The algorithm ended its process, with status {value}.", file=name)
-            if state != "answer":
-                raise value
-            return value
-        raise (
-            Cancelled
-            if cancelled
-            else AlgorithmError(f"One run took over {self.host.patience:g} s.", file=name)
-        )
-
-    def kill(self) -> None:
-        self._child.kill()
-        self._requests.put(None)
+        call = partial(worker.answer, program, seconds, method, arguments)
+        try:
+            # The child times itself and can name the line. This timeout is for code that never lets it.
+            return self.child.call(work, call, seconds + 5, _GRACE_SECONDS)
+        except ChildEnded as error:
+            raise AlgorithmError(
+                f"The algorithm ended its process, with {error}.", file=program.name
+            ) from None
+        except TimeoutError:
+            raise AlgorithmError(f"One run took over {seconds:g} s.", file=program.name) from None
+        except worker.Fatal as error:
+            self.child.kill()
+            raise error.args[0] from None
 
 
-_IDLE: list[_Process] = []
+_IDLE: list[_Worker] = []
 _IDLE_LOCK = threading.Lock()
 
 
-def _release(process: _Process) -> None:
+def _release(process: _Worker) -> None:
+    """Keep a process for the next call if it can take one, and kill those that have been idle longest."""
     with _IDLE_LOCK:
-        _IDLE.extend([process] * process.sound)
-        spare = [process] * (not process.sound) + _IDLE[: -THREADS - 1]
-        del _IDLE[: -THREADS - 1]
+        spare = [process]
+        if process.child.alive:
+            _IDLE.append(process)
+            spare = _IDLE[: -THREADS - 1]
+            del _IDLE[: -THREADS - 1]
     for each in spare:
-        each.kill()
+        each.child.kill()

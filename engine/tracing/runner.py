@@ -24,6 +24,7 @@ from engine.tracing.bytecode import line_using
 from engine.tracing.cells import Cell, Interval, cell_of
 from engine.tracing.forms import Affine
 from engine.tracing.inputs import user_object
+from engine.tracing.modules import added_folders
 from engine.tracing.outcomes import NotAValue, Outcome, frozen
 from engine.tracing.parts import Part
 from engine.tracing.stand_ins import own_functions, standing_in
@@ -101,8 +102,8 @@ class Runner:
     def declarations(self) -> Declarations:
         return self.algorithm.declarations
 
-    def own_files(self) -> set[str]:
-        return self.files
+    def import_folders(self) -> list[str]:
+        return added_folders()
 
     def plain(
         self, data: Data, binding: Binding, places: Sequence[Place], seconds: float, lenient: bool

@@ -3,7 +3,6 @@
 import builtins
 import math
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,11 +10,11 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from engine.tracing.forms import FORMS
+from engine.tracing.modules import is_library
 from engine.tracing.selections import traced_max, traced_min, traced_sorted
 
 Namespace = dict[str, Any]
 
-_LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _ABSENT = object()
 _log = math.log
 
@@ -75,7 +74,7 @@ def own_functions(run: Any) -> list[FunctionType]:
             continue
         seen.add(id(each))
         kind = type(each)
-        if kind is FunctionType and (not found or not each.__code__.co_filename.startswith(_LIBRARIES)):
+        if kind is FunctionType and (not found or not is_library(each.__code__.co_filename)):
             found[id(each)] = each
             if id(each.__globals__) not in seen:
                 seen.add(id(each.__globals__))
@@ -85,15 +84,11 @@ def own_functions(run: Any) -> list[FunctionType]:
             waiting += [each.func, *each.args, *each.keywords.values()]
         elif kind is MethodType:
             waiting.append(each.__func__)
-        elif kind is ModuleType and not (getattr(each, "__file__", None) or _LIBRARIES[0]).startswith(
-            _LIBRARIES
-        ):
-            waiting += vars(each).values() if not each.__name__.startswith(("engine", "ddad")) else ()
+        elif kind is ModuleType and not is_library(getattr(each, "__file__", None) or __file__):
+            waiting += vars(each).values()
         elif each is run and callable(each):
             waiting.append(kind.__call__)
-    return [
-        each for each in found.values() if not (each.__module__ or "").startswith(("engine.", "ddad_gui."))
-    ]
+    return list(found.values())
 
 
 @contextmanager

@@ -1,26 +1,57 @@
-"""The process in which a user's code runs. It answers pickled requests, and ends with its parent."""
+"""The child process's side of running a user's program: limits on memory and time, and one Runner."""
 
 import os
-import pickle
-import signal
 import sys
 import threading
-import time
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
 from typing import Any
 
+from engine.child_process import reply
 from engine.errors import AlgorithmError
-from engine.tracing.algorithm import Algorithm
+from engine.tracing.algorithm import Algorithm, error_at
+from engine.tracing.modules import Program
 from engine.tracing.runner import Runner
-from engine.tracing.trace import source_line
 from engine.work import THREADS
+
+_last_instance: object = None
+
+
+class Fatal(Exception):
+    """Wraps an AlgorithmError after which the process cannot be used again."""
+
+
+def answer(program: Program, timeout_seconds: float, method: str, arguments: tuple[Any, ...]) -> Any:
+    """Call a method of the program's Runner. A first argument of None stands for the last instance."""
+    global _last_instance
+    if arguments:
+        _last_instance = arguments[0] or _last_instance
+        arguments = _last_instance, *arguments[1:]
+    watchdog = threading.Timer(timeout_seconds, _report_timeout, (program, timeout_seconds))
+    watchdog.start()
+    runner = None
+    try:
+        runner = _runner(program)
+        return getattr(runner, method)(*arguments)
+    except AlgorithmError as error:
+        error.file = error.file or program.name
+        if runner is None:
+            raise Fatal(error) from None
+        raise
+    finally:
+        watchdog.cancel()
+
+
+@cache
+def _runner(program: Program) -> Runner:
+    os.environ["MPLBACKEND"], sys.dont_write_bytecode = "agg", True
+    _limit_memory()
+    return Runner(Algorithm.from_program(program))
 
 
 def _limit_memory() -> None:
-    """Runaway memory then raises MemoryError at the user's line, and the machine stays usable."""
+    """Make runaway memory raise MemoryError at the user's line, so that the machine stays usable."""
     if sys.platform == "linux":
         import resource
 
@@ -30,53 +61,9 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (share, resource.getrlimit(resource.RLIMIT_DATA)[1]))
 
 
-def _watch(began: list[float], patience: float, file: str, reply: Callable[[str, Any], None]) -> None:
-    parent, main = os.getppid(), threading.main_thread().ident or 0
-    while os.getppid() == parent:
-        time.sleep(0.1)
-        if any(time.monotonic() > start + patience for start in began):
-            frames = traceback.walk_stack(sys._current_frames()[main])
-            number = next((number for frame, number in frames if frame.f_code.co_filename == file), None)
-            where = f"\n    {source_line(file, number).text}" if number else ""
-            cause = (
-                f"One run was still going after {patience:g} s. If it is no endless loop, raise the budget."
-            )
-            reply("failed", AlgorithmError(cause + where, file=Path(file).name, line=number))
-            break
-    os._exit(0)
-
-
-def serve() -> None:
-    source, file, patience = pickle.load(sys.stdin.buffer)
-    # The pipes move to descriptors of their own, where nothing that the user prints or reads can touch them.
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    sys.stdin = Path(os.devnull).open()  # noqa: SIM115
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ["MPLBACKEND"], sys.dont_write_bytecode = "agg", True
-    _limit_memory()
-
-    def reply(state: str, value: Any) -> None:
-        replies.write(pickle.dumps((state, value)))
-        replies.flush()
-
-    began: list[float] = []
-    threading.Thread(target=_watch, args=(began, patience, file, reply), daemon=True).start()
-    runner = instance = None
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            method, arguments = pickle.load(requests)
-            if arguments:
-                instance = arguments[0] or instance
-                arguments = instance, *arguments[1:]
-            began.append(time.monotonic())
-            try:
-                runner = runner or Runner(Algorithm.from_source(source, file))
-                state, value = "answer", getattr(runner, method)(*arguments)
-            except AlgorithmError as error:
-                error.file = error.file or Path(file).name
-                # Only a fault in a plain run is sure to leave the process as it was.
-                state, value = "refused" if runner and method == "plain" else "failed", error
-            began.clear()
-            reply(state, value)
-    os._exit(0)
+def _report_timeout(program: Program, seconds: float) -> None:
+    """Reply for the main thread, with the line of the user's code that it is on."""
+    frames = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
+    cause = f"One run was still going after {seconds:g} s. If it is no endless loop, raise the budget."
+    places = [(frame.f_code.co_filename, number) for frame, number in frames]
+    reply(None, Fatal(error_at(cause, places, program.files)))

@@ -12,6 +12,7 @@ from engine.partition.survey import survey
 from engine.tracing.algorithm import Algorithm
 from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InPlace, InProcesses
+from engine.tracing.modules import Program
 from engine.work import INLINE, THREADS, Work
 
 INSTANCES = 20
@@ -36,7 +37,7 @@ def measure(path):
     found = [family.partition(LiveData.of(each)) for each in instances]
     assert all(each.exact for each in found)
 
-    apart = TracedFamily.of(InProcesses(path.read_text("utf-8"), str(path), 60))
+    apart = TracedFamily.of(InProcesses(Program(str(path), path.read_text("utf-8")), 60))
     files = [[OwnData.seeded(0, at)] for at in range(INSTANCES)]
     with ThreadPoolExecutor(THREADS) as pool:
         speed_up = seconds(survey, apart, files, INLINE) / seconds(survey, apart, files, Work(pool))

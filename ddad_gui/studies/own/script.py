@@ -1,25 +1,26 @@
 """The code of a user's algorithm as a project holds it, and the user's consent to running it."""
 
 import time
-import tokenize
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ddad_gui.workspace.parameters import Parameter, Parameters
 from engine.errors import InputError
+from engine.tracing.modules import Module, Program, find_modules, read_source
 from engine.work import Work
 
 if TYPE_CHECKING:
     from engine.tracing.hosts import Host
 
 BUDGET_SECONDS = 30.0
-_LEAST_PATIENCE = 10.0
+_LEAST_TIMEOUT_SECONDS = 10.0
 """Starting a process and importing the user's libraries count towards it."""
 
-_agreed: set[tuple[str, str]] = set()
-"""Paths and texts. It is never saved, so no file can vouch for itself."""
+_agreed: set[Program] = set()
+"""It is never saved, so no file can vouch for itself."""
 
 
 @dataclass(frozen=True)
@@ -31,23 +32,28 @@ class Script:
     """As it declares them."""
     functions: tuple[str, ...] = ()
     opened: int = 0
-    """When, so that no result from before stands in for it."""
+    """When it was read from its file, so that no result from before stands in for it. 0 without a file."""
+    modules: tuple[Module, ...] = ()
+    """The user's own modules that it imports."""
 
     @staticmethod
-    def text_of(path: Path) -> str:
-        try:
-            with tokenize.open(path) as stream:
-                return stream.read()
-        except (SyntaxError, UnicodeError):
-            raise InputError("This is not Python source in UTF-8.", file=str(path)) from None
+    def read(path: Path) -> "Script":
+        """Read a file and the modules that it imports from beside it, and run nothing."""
+        file, text = str(path.absolute()), read_source(path)
+        return Script(file, text, opened=time.time_ns(), modules=find_modules(file, text))
 
     @staticmethod
     def open(path: Path, work: Work) -> "Script":
         """Read and run a file that the user has named as an algorithm."""
-        return Script(str(path.absolute()), Script.text_of(path), opened=time.time_ns()).started(work)
+        return Script.read(path).started(work)
 
     def started(self, work: Work) -> "Script":
-        """With what it declares, which takes running it."""
+        """Return the script with what it declares, which takes running it."""
+        self.trust()
+        if self.opened:
+            # Only a run shows the folders that it adds to the import path.
+            folders = self.host(BUDGET_SECONDS).ask(work, "import_folders")
+            self = replace(self, modules=find_modules(self.path, self.text, folders))
         self.trust()
         declared = self.host(BUDGET_SECONDS).ask(work, "declarations")
         usual: Mapping[str, float] = next(iter(declared.defaults.values()), {})
@@ -62,19 +68,44 @@ class Script:
         return Path(self.path).name
 
     @property
+    def program(self) -> Program:
+        return Program(self.path, self.text, self.modules)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The files that it was read from, which no output may replace."""
+        return self.program.files if self.opened else ()
+
+    def changed_files(self) -> list[str]:
+        """Return the names of those of its files that exist and no longer hold the text that it has."""
+        changed = []
+        for file, text in self.program.texts.items() if self.opened else ():
+            with suppress(OSError, InputError):
+                if Path(file).is_file() and read_source(Path(file)) != text:
+                    changed.append(Path(file).name)
+        return changed
+
+    @property
     def trusted(self) -> bool:
-        return (self.path, self.text) in _agreed
+        return self.program in _agreed
 
     def trust(self) -> None:
-        _agreed.add((self.path, self.text))
+        _agreed.add(self.program)
 
     def host(self, seconds: float) -> "Host":
-        """The one way to run it."""
+        """Return the place where it runs. There is no other way to run it, so consent is checked here."""
         from engine.tracing.hosts import InProcesses
 
         if not self.trusted:
             raise InputError(f"The project's code, {self.name}, is not run until you agree to it.")
-        return InProcesses(self.text, self.path, max(seconds, _LEAST_PATIENCE), self.opened)
+        return InProcesses(self.program, max(seconds, _LEAST_TIMEOUT_SECONDS), self.opened)
+
+
+def migrate_script(saved: dict[str, Any] | None) -> None:
+    """Add the modules to a script of format 1, which imported them from its folder on each run."""
+    if saved and saved.get("opened"):
+        with suppress(OSError, InputError):
+            saved["modules"] = list(map(asdict, find_modules(saved["path"], saved["text"])))
 
 
 @dataclass(frozen=True)

@@ -114,3 +114,12 @@ def test_refusals(ddad, words, status, message):
     write("0")
     answer = ddad(f"explore mine.py {words}")
     assert (answer[0], message in answer[2]) == (status, True), answer
+
+
+def test_a_project_holds_a_module_from_a_folder_that_the_algorithm_adds(ddad):
+    Path("lib").mkdir()
+    Path("lib/limits.py").write_text("LIMIT = 0.25\n")
+    write("int(x > LIMIT)", "import sys\nsys.path.append('lib')\nfrom limits import LIMIT\n")
+    first = ddad("explore mine.py costs.csv --json --project mine.ddad")
+    Path("lib").rename("gone")
+    assert ddad("plot mine.ddad --json --trust")[:2] == (0, first[1])

@@ -139,3 +139,29 @@ def test_stop_ends_an_endless_loop(user, files):
     user.menu("Stop the work")
     user.qtbot.waitUntil(lambda: not user.window.services.jobs.running, timeout=10_000)
     assert user.window.stopped.messages
+
+
+def test_a_project_holds_its_modules_and_offers_files_that_differ(launch, user, files, tmp_path, monkeypatch):
+    constants = tmp_path / "constants.py"
+    constants.write_text("LIMIT = 0.25\n")
+    files[0].write_text(
+        STEPS.replace("    return sum(x", "    from constants import LIMIT\n    return sum(x")
+    )
+    files[0].write_text(files[0].read_text().replace("0.25", "LIMIT"))
+    user.open(*files)
+    user.answer_with(tmp_path / "mine.ddad")
+    user.menu("Save project")
+    constants.write_text("LIMIT = 2\n")
+    monkeypatch.setattr(scripts, "_agreed", set())
+    user = launch()
+    user.open(tmp_path / "mine.ddad")
+    dialog = user.window.findChild(TrustDialog)
+    assert "LIMIT = 0.25" in dialog.code.toPlainText()
+    press(dialog, "Run it")
+    user.settle()
+    assert "6 regions" in user.headline
+    assert "constants.py" in user.window.about_code.messages[0]
+    press(user.window.about_code, "Use the file")
+    user.qtbot.waitUntil(lambda: "3 regions" in user.headline, timeout=30_000)
+    assert not user.window.about_code.messages
+    save(user, constants, "LIMIT = 0.5\n", lambda: "6 regions" in user.headline)

@@ -11,6 +11,7 @@ from engine.partition.geometry import area
 from engine.tracing.algorithm import Algorithm
 from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InPlace
+from engine.tracing.modules import Program
 from engine.tracing.outcomes import frozen
 
 HEAD = """\
@@ -102,7 +103,9 @@ def generated(seed, scores, plane=False):
 
 
 def family_of(text, seconds=30, **options):
-    return TracedFamily.of(InPlace(Algorithm.from_source(text, "mine.py")), seconds=seconds, **options)
+    return TracedFamily.of(
+        InPlace(Algorithm.from_program(Program("mine.py", text))), seconds=seconds, **options
+    )
 
 
 def traced(text, instance=(), **options):

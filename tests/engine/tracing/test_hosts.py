@@ -11,6 +11,7 @@ from engine.errors import AlgorithmError
 from engine.instances import OwnData
 from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InProcesses
+from engine.tracing.modules import Program
 from engine.work import INLINE, Cancelled, Progress, Work
 from tests.engine.tracing.programs import source, traced
 
@@ -18,8 +19,8 @@ INSTANCE = OwnData.seeded(3)
 GENERATE = "def generate(rng):\n    return rng.uniform(1, 9, (40, 2)).tolist()\n"
 
 
-def explore(body, work=INLINE, patience=20):
-    family = TracedFamily.of(InProcesses(source(body) + GENERATE, "mine.py", patience))
+def explore(body, work=INLINE, timeout=20):
+    family = TracedFamily.of(InProcesses(Program("mine.py", source(body) + GENERATE), timeout))
     return family.partition(INSTANCE, work)
 
 
@@ -63,14 +64,14 @@ def test_runaway_memory_is_an_error_at_its_line():
 
 def test_an_endless_loop_is_named():
     with pytest.raises(AlgorithmError, match="line 8: One run was still going"):
-        explore("while True: pass", patience=1)
+        explore("while True: pass", timeout=1)
 
 
 def test_cancel_ends_an_endless_loop():
     stop = time.monotonic() + 1
     with pytest.raises(Cancelled):
         explore(
-            "while True: pass", Work(None, Progress(cancelled=lambda: time.monotonic() > stop)), patience=1000
+            "while True: pass", Work(None, Progress(cancelled=lambda: time.monotonic() > stop)), timeout=1000
         )
 
 
