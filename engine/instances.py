@@ -100,6 +100,8 @@ class Costs(_Content):
     capacities: Ints | None = None
     """A user's row that may take several columns is the *holder* of so many equal rows, its *seats*."""
     holder_labels: tuple[str, ...] | None = None
+    minus_infinity: bool = False
+    """Whether forbidden pairs were given as -inf, which suits only maximising. `values` has inf there."""
 
     @cached_property
     def holders(self) -> Ints:
@@ -139,6 +141,19 @@ class Costs(_Content):
         ]
         among = np.compress(np.isin(lost, np.abs(self.values)), lost)
         return replace(self, rounded=float(among.min())) if len(among) else self
+
+    def without_minus_infinity(self) -> "Costs":
+        """Return the costs with each pair of cost -inf forbidden, and `minus_infinity` set if any was."""
+        if self.values.min(initial=0) != -np.inf:
+            return self
+        if self.starts is None or self.columns is None:
+            values = np.where(self.values == -np.inf, np.inf, self.values)
+            return replace(self, values=values, minus_infinity=True)
+        kept = self.values != -np.inf
+        starts = np.append(0, np.cumsum(kept))[self.starts]
+        return replace(
+            self, values=self.values[kept], starts=starts, columns=self.columns[kept], minus_infinity=True
+        )
 
     @staticmethod
     def dense(

@@ -9,7 +9,7 @@ import numpy as np
 
 from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
-from engine.formats.reading import Source
+from engine.formats.reading import Reading, Source
 from engine.instances import Costs, Data, Graph, Kind, LiveData, Sequences
 
 
@@ -85,7 +85,7 @@ def named(objects: Iterable[Any], kind: Kind) -> list[Instance]:
     return [Instance(f"instance {place}", _CONVERTERS[kind](each)) for place, each in enumerate(objects, 1)]
 
 
-def inputs(given: Any, kind: Kind) -> list[str | Instance]:
+def inputs(given: Any, kind: Kind, reading: Reading = Reading()) -> list[str | Instance]:
     """A path, an object, or a list of either."""
     items = list(given) if _is_several(given, kind) else [given]
     return [

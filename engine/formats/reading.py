@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from engine.errors import InputError
 from engine.instances import Data, Kind
@@ -45,15 +45,23 @@ class Reading:
     """The table of places to which the source's own are matched."""
     squared: bool = False
     """Whether the cost between two places is the square of their distance."""
+    missing: Literal["auto", "keep", "drop"] = "auto"
+    """Whether a name such as NA is a real one."""
+
+    def changes(self, beyond: "Reading") -> dict[str, Any]:
+        """Return the table options that differ from those of `beyond`. "roles" holds only the new ones."""
+        names = "separator", "decimal", "layout", "labels", "dates", "totals", "missing", "instance"
+        changed = {
+            name: getattr(self, name) for name in names if getattr(self, name) != getattr(beyond, name)
+        }
+        roles = tuple(each for each in self.roles if each not in beyond.roles)
+        return changed | ({"roles": roles} if roles else {})
 
     def flags(self, beyond: "Reading") -> list[str]:
-        """The words that a command line needs to get from `beyond` to this. The command sets the kind."""
-        words = []
-        for name in "separator", "decimal", "layout", "labels", "dates", "totals", "instance":
-            if getattr(self, name) != getattr(beyond, name):
-                words += [f"--{name}", getattr(self, name)]
-        roles = [each for each in self.roles if each not in beyond.roles]
-        return words + [word for role, column in roles for word in ("--role", f"{role}={column}")]
+        """Return `changes` as the words of a command line."""
+        changed = self.changes(beyond)
+        roles = [("role", f"{role}={column}") for role, column in changed.pop("roles", ())]
+        return [word for name, value in [*changed.items(), *roles] for word in (f"--{name}", value)]
 
 
 @dataclass(frozen=True)
