@@ -1,15 +1,38 @@
-"""A figure's plots in another arrangement: one alone, or all below each other."""
+"""Arranging a figure's plots: as small multiples, one alone, or stacked for a narrow page."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ddad_gui.figure.marks import Image, Points, Polygons
-from ddad_gui.figure.model import Figure, Plot
+import numpy as np
+
+from ddad_gui.figure.marks import Image, Points, Polygons, places
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from engine.errors import InputError
 
 
-def _with_own_names(plot: Plot, figure: Figure) -> Plot:
-    """With the axes and names that it left to its neighbours."""
-    x, y = plot.x, plot.y
+def small_multiples(plots: Sequence[Plot], y: PlotAxis, headline: str = "", caption: str = "") -> Figure:
+    """Arrange small plots in a grid, on one y axis. Without a range, that axis holds all their layers."""
+    heights = [places(mark)[1] for plot in plots for mark in plot.layers.values()]
+    y = replace(y, range=y.around(np.concatenate([np.empty(0), *heights])))
+    columns = len(plots) if len(plots) <= 3 else math.ceil(math.sqrt(len(plots)))
+    return in_columns(Figure(plots, headline, caption=caption, shared_y=y), columns)
+
+
+def in_columns(figure: Figure, columns: int) -> Figure:
+    """Lay out small multiples in so many columns. Only the first has numbers on its y axis."""
+    assert figure.shared_y
+    plots = []
+    for index, plot in enumerate(figure.plots):
+        row, column = divmod(index, columns)
+        y = replace(figure.shared_y, label="", numbered=column == 0)
+        plots.append(replace(plot, row=row, column=column, y=y))
+    return replace(figure, plots=plots)
+
+
+def _with_own_axes(plot: Plot, figure: Figure) -> Plot:
+    """Return the plot with the axes and labels that it left to its neighbours."""
+    x, y = plot.x, figure.shared_y or plot.y
     for other in figure.plots:
         if not x.shown and other.x.shown and y.shown and other.column == plot.column:
             x = replace(x, label=other.x.label, shown=True)
@@ -20,22 +43,26 @@ def _with_own_names(plot: Plot, figure: Figure) -> Plot:
 
 
 def alone(figure: Figure, key: str) -> Figure:
+    """Return a figure of one of the plots, with its own axes and colour bar."""
     keys = [plot.key for plot in figure.plots]
     if key not in keys:
         raise InputError(f"This figure has no plot “{key}”. Choose from {', '.join(keys)}.")
-    plot = _with_own_names(figure.plot(key), figure)
+    plot = _with_own_axes(figure.plot(key), figure)
     bars = [bar for other in figure.plots if (bar := other.colour_bar)]
     layers = dict(plot.layers)
     for name, mark in plot.layers.items():
         if isinstance(mark, Points | Polygons | Image) and mark.scale:
             own = next((bar for bar in bars if replace(bar, label="") == mark.scale), mark.scale)
             layers[name] = replace(mark, scale=own)
-    return replace(figure, plots=[replace(plot, layers=layers)], heights=(), widths=())
+    return replace(figure, plots=[replace(plot, layers=layers)], heights=(), widths=(), shared_y=None)
 
 
 def stacked(figure: Figure) -> Figure:
-    """For a narrow page. The rows' shares then count in heights of a usual plot."""
+    """Arrange the plots for a narrow page. The rows' heights are then in units of a usual plot's."""
     heights, widths = figure.shares
+    if figure.shared_y:
+        columns = min(len(figure.plots), 2)
+        return replace(in_columns(figure, columns), heights=[0.55] * math.ceil(len(figure.plots) / columns))
     if len(widths) == 1:
         return replace(figure, heights=[height / max(heights) for height in heights])
     plots = sorted(figure.plots, key=lambda plot: (plot.row, plot.column))
@@ -48,5 +75,5 @@ def stacked(figure: Figure) -> Figure:
         1.25 if plot.equal_aspect else max(area / max(areas), 0.9)
         for plot, area in zip(plots, areas, strict=True)
     ]
-    placed = [replace(_with_own_names(plot, figure), row=row) for row, plot in enumerate(plots)]
+    placed = [replace(_with_own_axes(plot, figure), row=row) for row, plot in enumerate(plots)]
     return replace(figure, plots=placed, heights=shares, widths=())

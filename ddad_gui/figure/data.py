@@ -20,7 +20,7 @@ from ddad_gui.figure.marks import (
     floats,
     places,
 )
-from ddad_gui.figure.model import Cell, Figure, Table
+from ddad_gui.figure.model import Cell, Figure, Plot, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -28,8 +28,8 @@ MarkRow = tuple[int, float | None, float | None, Cell]
 """The part of the layer, x, y, and a value or text."""
 
 
-def _written(cell: Cell) -> Cell:
-    """A number as someone would type it, and a text that no spreadsheet takes for a formula."""
+def _for_spreadsheet(cell: Cell) -> Cell:
+    """Return a number without rounding noise, or a text that no spreadsheet takes for a formula."""
     if isinstance(cell, float) and abs(cell) < 1e15:
         short = float(f"{cell:.12g}")
         cell = short if abs(short - cell) <= 4 * math.ulp(cell) and abs(cell) < 1e9 else cell
@@ -40,12 +40,13 @@ def _written(cell: Cell) -> Cell:
 def csv_text(table: Table, separator: str = ",") -> str:
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator).writerows(
-        [_written(cell) for cell in row] for row in (table.columns, *table.rows)
+        [_for_spreadsheet(cell) for cell in row] for row in (table.columns, *table.rows)
     )
     return stream.getvalue()
 
 
-def _entries(mark: Mark) -> Iterator[MarkRow]:
+def _rows_of(plot: Plot, mark: Mark) -> Iterator[MarkRow]:
+    """Yield a row for each point, corner or cell of a mark."""
     x, y = places(mark)
     match mark:
         case Rule():
@@ -54,8 +55,8 @@ def _entries(mark: Mark) -> Iterator[MarkRow]:
         case Image() if mark.scale:
             rows, columns = mark.values.shape
             across, up = (
-                np.linspace(ends[0], ends[1], 2 * n + 1)[1::2].tolist()
-                for ends, n in ((x, columns), (y, rows))
+                (np.geomspace if axis.log else np.linspace)(ends[0], ends[1], 2 * n + 1)[1::2].tolist()
+                for axis, ends, n in ((plot.x, x, columns), (plot.y, y, rows))
             )
             for height, values in zip(up, mark.values.tolist(), strict=True):
                 yield from ((0, at, height, value) for at, value in zip(across, values, strict=True))
@@ -80,13 +81,13 @@ def _values(mark: Points | Polygons, count: int) -> list[Cell]:
 
 
 def as_table(shown: Figure | Table) -> Table:
-    """A figure becomes one row for each point or corner of each layer."""
+    """Return a table as it is, or a figure as one row for each point or corner of each layer."""
     if isinstance(shown, Table):
         return shown
     rows = [
         (plot.key, mark.label or key, *entry)
         for plot in shown.plots
         for key, mark in plot.layers.items()
-        for entry in _entries(mark)
+        for entry in _rows_of(plot, mark)
     ]
     return Table(("plot", "layer", "part", "x", "y", "value"), rows)

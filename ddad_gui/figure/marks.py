@@ -1,11 +1,12 @@
 """The closed set of marks that both renderers draw.
 
-Places are in data coordinates. Widths, sizes and offsets are in pixels beside 13-pixel type, and grow
+Positions are in data coordinates. Widths, sizes and offsets are in pixels beside 13-pixel type, and grow
 with the type. A mark with a `label` is in the legend. Text is never read as markup, except in Formulas.
 """
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -41,6 +42,7 @@ _USED_PARTS = {
 
 
 def floats(values: ArrayLike) -> Floats:
+    """Return a number or numbers as an array of floats, of at least one dimension."""
     return np.atleast_1d(np.asarray(values, np.float64))
 
 
@@ -52,20 +54,21 @@ class Scale:
     high: float
     label: str = ""
     colours: ColourMap = "viridis"
-    """Two maps fade into the paper of either theme, as a ground for other marks: "mist" is grey at its low
+    """Two maps are translucent, as a background for other marks in either theme: "mist" is grey at its low
     end, and "terrain" is ochre at its high end, in bands like contours."""
     integer: bool = False
     """Its colour bar has ticks at whole numbers only."""
 
     @property
     def span(self) -> tuple[float, float]:
-        """The range, widened where it is a single value."""
+        """Return the range, widened where it is a single value."""
         if self.high > self.low:
             return self.low, self.high
         margin = abs(self.low) * 0.05 or 0.5
         return self.low - margin, self.low + margin
 
     def rgba(self, values: ArrayLike) -> NDArray[np.uint8]:
+        """Return the colour of each value as four bytes."""
         from matplotlib import colormaps
 
         low, high = self.span
@@ -109,6 +112,8 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class Arrows:
+    """Arrows from (x, y) to (to_x, to_y)."""
+
     x: ArrayLike
     y: ArrayLike
     to_x: ArrayLike
@@ -123,6 +128,8 @@ class Arrows:
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """Symbols, in one colour or by their values on a scale."""
+
     x: ArrayLike
     y: ArrayLike
     colour: Role = Role.PRIMARY
@@ -165,6 +172,7 @@ class Image:
 
     @property
     def colours(self) -> NDArray[np.uint8]:
+        """Return the RGBA bytes of each cell."""
         return self.scale.rgba(self.values) if self.scale else np.asarray(self.values, np.uint8)
 
 
@@ -182,12 +190,12 @@ class Text:
     """Rightwards and upwards."""
     size: float = 12
     fit: tuple[float, float] | None = None
-    """A width and height in data units, such as a table's cell. The type shrinks until each text fits
+    """A width and height in axis coordinates, such as a table's cell. The type shrinks until each text fits
     in that, and is left out where it would be too small to read."""
     bold: bool = False
     mono: bool = False
     backed: bool = False
-    """On a patch of paper, to be readable over a map."""
+    """On a patch of the background colour, to be readable over a map."""
     declutter: bool = False
     """A text that would overlap an earlier one of this mark is left out."""
     clear_of: ArrayLike | None = None
@@ -217,25 +225,50 @@ Mark = Line | Rule | Arrows | Points | Polygons | Image | Text | Formulas
 
 
 def segments(x: ArrayLike, y: ArrayLike, to_x: ArrayLike, to_y: ArrayLike) -> tuple[Floats, Floats]:
-    """The x and y of a Line that draws separate segments."""
+    """Return the x and y of a Line that draws separate segments."""
     x, y, to_x, to_y, gap = np.broadcast_arrays(*map(floats, (x, y, to_x, to_y, np.nan)))
     return np.column_stack([x, to_x, gap]).ravel(), np.column_stack([y, to_y, gap]).ravel()
 
 
 def rectangles(x: ArrayLike, y: ArrayLike, to_x: ArrayLike, to_y: ArrayLike) -> list[Floats]:
-    """The shapes of Polygons that draw bars or cells."""
+    """Return the shapes of Polygons that draw bars or cells."""
     x, y, to_x, to_y = np.broadcast_arrays(*map(floats, (x, y, to_x, to_y)))
     return list(np.column_stack([x, y, to_x, y, to_x, to_y, x, to_y]).reshape(-1, 4, 2))
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> list[Floats]:
-    """The shape of Polygons that fill between two curves."""
+    """Return the shape of Polygons that fill between two curves."""
     x, low, high = np.broadcast_arrays(*map(floats, (x, low, high)))
     return [np.concatenate([np.column_stack([x, low]), np.column_stack([x, high])[::-1]])]
 
 
+def shaded(shapes: Sequence[Floats], values: Sequence[Floats], scale: Scale, bands: int = 96) -> Polygons:
+    """Return polygons coloured by a function that is linear on each, given its `values` at their corners.
+
+    Each polygon is cut along the function's contours into bands of one colour, so it stays sharp at any zoom.
+    """
+    levels = np.linspace(*scale.span, bands + 1)[1:-1]
+    parts, part_values = [], []
+    for corners, heights in zip(shapes, values, strict=True):
+        inner = levels[(levels > heights.min()) & (levels < heights.max())]
+        # Add a corner wherever an edge crosses a level. A band is then the corners between two levels.
+        points = np.column_stack([corners, heights])
+        walk = []
+        for start, end in zip(points, np.roll(points, -1, axis=0), strict=True):
+            rise = end[2] - start[2]
+            crossed = inner[(inner - start[2]) * (inner - end[2]) < 0][:: 1 if rise > 0 else -1]
+            crossings = start + np.outer((crossed - start[2]) / (rise or 1), end - start)
+            crossings[:, 2] = crossed
+            walk += [start[None], crossings]
+        outline = np.concatenate(walk)
+        for low, high in pairwise([heights.min(), *inner, heights.max()]):
+            parts.append(outline[(outline[:, 2] >= low) & (outline[:, 2] <= high), :2])
+            part_values.append((low + high) / 2)
+    return Polygons(parts, values=part_values, scale=scale)
+
+
 def places(mark: Mark) -> tuple[Floats, Floats]:
-    """Every x and y that a mark covers."""
+    """Return the x and y of every point that a mark covers."""
     match mark:
         case Rule():
             return np.empty(0), np.empty(0)

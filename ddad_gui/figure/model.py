@@ -22,25 +22,38 @@ class PlotAxis:
     """From low to high. By default the layers' own, with a margin."""
     _: KW_ONLY
     log: bool = False
+    """Lines and the edges of polygons are straight as drawn, and the cells of an Image are equally wide."""
     integer: bool = False
+    """Ticks, and `Pointer.rounded`, are at whole numbers only."""
     ticks: Mapping[float, str] | None = None
-    """Named places, instead of numbers. Those that would overlap are left out."""
+    """Labels by position, instead of numbers. Those that would overlap are left out, but on an `integer`
+    axis, as for choices, they are shortened first."""
     inverted: bool = False
     shown: bool = True
+    numbered: bool = True
+    """Otherwise its ticks have no labels, as where the plot beside it has them."""
 
     def forward(self, values: ArrayLike) -> Floats:
-        """Data coordinates to ones that are even on the page."""
+        """Convert data to axis coordinates, which are linear on the page: log10 on a log axis."""
         numbers = floats(values)
         return np.log10(np.where(numbers > 0, numbers, np.nan)) if self.log else numbers
 
     def backward(self, value: float) -> float:
+        """Convert an axis coordinate back to data."""
         return float(10 ** min(value, 308) if self.log else value)
 
+    def rounded(self, value: float, pixel: float) -> float:
+        """Round a value to the digits that a pixel can tell. On a log axis, `pixel` is in decades."""
+        if self.log:
+            pixel *= value * math.log(10)
+        value = to_pixel(value, min(pixel, value) if self.log else pixel)
+        return float(max(round(value), 1) if self.log else round(value)) if self.integer else value
+
     def around(self, values: Floats) -> tuple[float, float]:
-        """Its range, or else one that holds the values."""
-        even = self.forward(values if self.range is None else self.range)
-        even = even[np.isfinite(even)]
-        low, high = (float(even.min()), float(even.max())) if len(even) else (0.0, 1.0)
+        """Return its range, or else one that holds the values with a margin."""
+        scaled = self.forward(values if self.range is None else self.range)
+        scaled = scaled[np.isfinite(scaled)]
+        low, high = (float(scaled.min()), float(scaled.max())) if len(scaled) else (0.0, 1.0)
         if self.range and high > low:
             return self.range
         margin = (high - low) * _MARGIN or abs(low) * _MARGIN or 0.5
@@ -52,6 +65,8 @@ NO_AXIS = PlotAxis(shown=False)
 
 @dataclass(frozen=True, eq=False)
 class Plot:
+    """One pair of axes with its layers, and its cell in the grid of the figure."""
+
     key: str
     layers: Mapping[str, Mark]
     """Drawn in order. The screen redraws a layer only when it is another object."""
@@ -66,7 +81,7 @@ class Plot:
     equal_aspect: bool = False
     grid: bool = True
     share_x: str | None = None
-    """The key of a plot with which it zooms and pans along x. Twins in one row share y too."""
+    """The key of a plot with which it zooms and pans along x. In one row, equal ranges share y too."""
 
     def __post_init__(self) -> None:
         ordered = sorted(self.layers.items(), key=lambda layer: getattr(layer[1], "on_top", False))
@@ -74,18 +89,19 @@ class Plot:
 
     @cached_property
     def home(self) -> Box:
-        """What is in view before any zoom: x from, x to, y from, y to."""
+        """Return what is in view before any zoom: x from, x to, y from, y to."""
         covered = [] if self.x.range and self.y.range else [places(mark) for mark in self.layers.values()]
         x, y = (np.concatenate([np.empty(0), *(pair[side] for pair in covered)]) for side in (0, 1))
         return (*self.x.around(x), *self.y.around(y))
 
     def in_view(self, zoom: Mapping[str, Box]) -> Box:
-        """A zoom is kept across results, and one from before an axis became logarithmic may not fit it."""
+        """Return the visible box. A zoom that a log axis cannot show is ignored."""
         box = zoom.get(self.key, self.home)
         return self.home if (self.x.log and box[0] <= 0) or (self.y.log and box[2] <= 0) else box
 
     @property
     def colour_bar(self) -> Scale | None:
+        """Return the first colour scale that has a label."""
         scales = (mark.scale for mark in self.layers.values() if isinstance(mark, Points | Polygons | Image))
         return next((scale for scale in scales if scale and scale.label), None)
 
@@ -94,16 +110,18 @@ class Plot:
 class Figure:
     plots: Sequence[Plot]
     headline: str = ""
-    """The finding, in one honest sentence that names its measure."""
+    """The finding, in about a dozen words that name its measure."""
     _: KW_ONLY
     caption: str = ""
-    """A smaller sentence under it, such as what happened in this step."""
+    """One grey line under it, such as what happened in this step."""
     heights: Sequence[float] = ()
     """The rows' shares. By default they are equal."""
     widths: Sequence[float] = ()
+    shared_y: PlotAxis | None = None
+    """The y axis of all the plots, whose label is written once. `arranging.small_multiples` sets it."""
 
     def over(self, key: str, layers: Mapping[str, Mark]) -> "Figure":
-        """With more layers on top of one plot. If it had layers it keeps its range, and does not jump."""
+        """Add layers on top of one plot. If it had layers it keeps its range, so that it does not jump."""
 
         def extended(plot: Plot) -> Plot:
             x, y = plot.x, plot.y
@@ -114,7 +132,7 @@ class Figure:
         return self.replacing(extended(self.plot(key)))
 
     def replacing(self, plot: Plot) -> "Figure":
-        """With `plot` in place of the one that has its key."""
+        """Put `plot` in place of the one that has its key."""
         return replace(self, plots=[plot if each.key == plot.key else each for each in self.plots])
 
     def plot(self, key: str) -> Plot:
@@ -122,14 +140,14 @@ class Figure:
 
     @property
     def shares(self) -> tuple[Sequence[float], Sequence[float]]:
-        """The heights of all rows and the widths of all columns."""
+        """Return the relative heights of all rows and widths of all columns."""
         rows = max((plot.row + plot.rows for plot in self.plots), default=1)
         columns = max((plot.column + plot.columns for plot in self.plots), default=1)
         return self.heights or [1] * rows, self.widths or [1] * columns
 
     @property
     def legend(self) -> dict[str, Mark]:
-        """One legend serves all plots, with the first mark of each label."""
+        """Return the first mark of each label. One legend serves all plots."""
         entries: dict[str, Mark] = {}
         for plot in self.plots:
             for mark in plot.layers.values():
@@ -152,7 +170,7 @@ class Table:
 
 
 def to_pixel(value: float, pixel: float) -> float:
-    """Without the digits that are finer than a pixel of this size, and never −0."""
+    """Round away the digits that are finer than a pixel of this size. The result is never −0."""
     return round(value, -math.floor(math.log10(abs(pixel)))) + 0.0
 
 
@@ -169,11 +187,15 @@ class Pointer:
     shift: bool = False
 
     def rounded(self, pixels: float = 1) -> tuple[float, float]:
-        """Its place, without the digits that are finer than so many pixels."""
-        return to_pixel(self.x, self.pixel[0] * pixels), to_pixel(self.y, self.pixel[1] * pixels)
+        """Return its position without the digits that are finer than so many pixels."""
+        x, y = (
+            axis.rounded(value, pixel * pixels)
+            for axis, value, pixel in zip(self.axes, (self.x, self.y), self.pixel, strict=True)
+        )
+        return x, y
 
     def distances(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:
-        """In pixels, to each place. Leave x or y out to measure along the other alone."""
+        """Return the distance in pixels to each point. Leave x or y out to measure along the other."""
         across, up = (
             0.0 if given is None else (axis.forward(given) - axis.forward(own)) / pixel
             for given, own, axis, pixel in zip((x, y), (self.x, self.y), self.axes, self.pixel, strict=True)
@@ -183,6 +205,6 @@ class Pointer:
     def nearest(
         self, x: ArrayLike | None = None, y: ArrayLike | None = None, within: float = 9
     ) -> int | None:
-        """The index of the closest place, if one is within so many pixels."""
+        """Return the index of the closest point, if one is within so many pixels."""
         distances = self.distances(x, y)
         return int(distances.argmin()) if len(distances) and distances.min() <= within else None

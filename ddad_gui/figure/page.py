@@ -1,4 +1,4 @@
-"""How a figure is put on a page: its size, its type and the user's own wording."""
+"""The settings of an export: the page's size and font, what is left out, and the user's own labels."""
 
 import re
 from dataclasses import dataclass, replace
@@ -12,6 +12,9 @@ from engine.errors import InputError
 
 FORMATS = ("pdf", "svg", "png", "gif")
 """A GIF is an animation of a timeline."""
+
+CURSOR = "cursor"
+"""A layer whose key starts with this is left out of an export, unless the user asks for the cursor."""
 
 _MOST_PIXELS = 200_000_000
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -39,22 +42,23 @@ class PageSetup:
         maximum=120,
     )
     dpi: int = setting(
-        300, "Dots per inch", "The resolution of a PNG.", minimum=30, maximum=1200, advanced=True
+        300, "Resolution, dpi", "The resolution of a PNG.", minimum=30, maximum=1200, advanced=True
     )
     font_size: float | None = setting(
         None,
-        "Type, pt",
+        "Font size, pt",
         "The size of the labels. Lines and points grow with it.",
         minimum=4,
         maximum=48,
         advanced=True,
     )
-    serif: bool = setting(False, "Serif type", "Set it in a face like Times, as most papers are.")
+    serif: bool = setting(False, "Serif font", "Use a font like Times, as most papers do.")
     only: str | None = setting(
         None, "Plot", "The name of one of the figure's plots, to draw alone.", control=False
     )
     headline: bool = setting(True, "Headline", "Print the finding above the plot.")
     legend: bool = setting(True, "Legend", "Print the legend under the plot.")
+    show_cursor: bool = setting(False, "Cursor", "Draw the cursor, which is otherwise left out.")
     zoom: bool = setting(
         True, "Current zoom", "Show the part that is in view, rather than the whole plot.", advanced=True
     )
@@ -64,20 +68,23 @@ class PageSetup:
 
     @property
     def centimetres(self) -> tuple[float, float]:
+        """Return the page's width and height."""
         width, height, _ = _PRESETS[self.size]
         return self.width or width, self.height or height
 
     @property
     def points(self) -> float:
+        """Return the font size."""
         return self.font_size or _PRESETS[self.size][2]
 
     @property
     def pixels(self) -> tuple[float, float]:
+        """Return the width and height of a PNG."""
         width, height = (side / 2.54 * self.dpi for side in self.centimetres)
         return width, height
 
     def check(self, suffix: str | None) -> None:
-        """Only a PNG has pixels. The other formats cost the same at any size."""
+        """Refuse a PNG that is too large. The other formats cost the same at any size."""
         width, height = self.pixels
         if suffix == "png" and width * height > _MOST_PIXELS:
             raise InputError(
@@ -86,18 +93,19 @@ class PageSetup:
 
 
 def wording(figure: Figure) -> list[str]:
-    """The texts of a figure that can be reworded."""
-    texts = [figure.headline, figure.caption]
+    """Return the texts of a figure that the user can replace."""
+    texts = [figure.headline, figure.caption, figure.shared_y.label if figure.shared_y else ""]
     for plot in figure.plots:
         texts += [plot.title, plot.x.label, plot.y.label, plot.colour_bar.label if plot.colour_bar else ""]
     return list(dict.fromkeys(filter(None, [*texts, *figure.legend])))
 
 
-def reworded(figure: Figure, setup: PageSetup) -> Figure:
+def for_page(figure: Figure, setup: PageSetup) -> Figure:
+    """Return the figure as it is to be printed: with the user's labels, and without what is left out."""
     words = dict(setup.relabel)
     figure = alone(figure, setup.only) if setup.only else figure
 
-    def say(text: str) -> str:
+    def relabelled(text: str) -> str:
         return printable(words.get(text, text))
 
     def printable(text: str) -> str:
@@ -105,18 +113,22 @@ def reworded(figure: Figure, setup: PageSetup) -> Figure:
 
     def axis(old: PlotAxis) -> PlotAxis:
         ticks = old.ticks and {at: printable(text) for at, text in old.ticks.items()}
-        return replace(old, label=say(old.label), ticks=ticks)
+        return replace(old, label=relabelled(old.label), ticks=ticks)
 
     def mark(old: Mark) -> Mark:
         if isinstance(old, Text):
             old = replace(old, texts=[printable(text) for text in old.texts])
         if isinstance(old, Points | Polygons | Image) and old.scale:
-            old = replace(old, scale=replace(old.scale, label=say(old.scale.label)))
-        return replace(old, label=say(old.label) if setup.legend else "")
+            old = replace(old, scale=replace(old.scale, label=relabelled(old.scale.label)))
+        return replace(old, label=relabelled(old.label) if setup.legend else "")
 
     def plot(old: Plot) -> Plot:
-        layers = {key: mark(layer) for key, layer in old.layers.items()}
-        return replace(old, layers=layers, x=axis(old.x), y=axis(old.y), title=say(old.title))
+        kept = (key for key in old.layers if setup.show_cursor or not key.startswith(CURSOR))
+        layers = {key: mark(old.layers[key]) for key in kept}
+        return replace(old, layers=layers, x=axis(old.x), y=axis(old.y), title=relabelled(old.title))
 
-    headline, caption = (say(text) if setup.headline else "" for text in (figure.headline, figure.caption))
-    return replace(figure, plots=[plot(each) for each in figure.plots], headline=headline, caption=caption)
+    headline, caption = (
+        relabelled(text) if setup.headline else "" for text in (figure.headline, figure.caption)
+    )
+    plots, shared_y = [plot(each) for each in figure.plots], figure.shared_y and axis(figure.shared_y)
+    return replace(figure, plots=plots, headline=headline, caption=caption, shared_y=shared_y)

@@ -1,75 +1,102 @@
-"""Where an axis has ticks and what they say, the same on screen and in files."""
+"""The positions and labels of an axis's ticks, the same on screen and in files.
+
+matplotlib.ticker would replace only the choice of a step, and takes 0.15 s to import.
+"""
 
 import math
 from itertools import count
 
 from ddad_gui.figure.model import PlotAxis
-from engine.words import number, power_of_ten
+from engine.words import number, power_of_ten, shortened
 
 Tick = tuple[float, str]
+"""A position in axis coordinates, and its label."""
 
-_LETTER_WIDTH = 0.62
+_LETTER_WIDTH, _LINE_HEIGHT, _GAP = 0.62, 1.15, 0.8
+"""In units of the font size."""
 _MOST_TICKS = 14
 
 
-def ticks(axis: PlotAxis, low: float, high: float, room: float, upright: bool) -> list[Tick]:
-    """The ticks between `low` and `high`, in even coordinates, for an axis `room` type sizes long."""
-    if not (math.isfinite(high - low) and high > low and room > 0):
+def ticks(axis: PlotAxis, low: float, high: float, length: float, vertical: bool) -> list[Tick]:
+    """Return the ticks between two axis coordinates, for an axis that is `length` font sizes long."""
+    if not (math.isfinite(high - low) and high > low and length > 0):
         return []
+    found = (_numbered if axis.ticks is None else _named)(axis, low, high, length, vertical)
+    return found if axis.numbered else [(at, "") for at, _ in found]
 
-    def size(text: str) -> float:
-        return 1.15 if upright else len(text) * _LETTER_WIDTH + 0.8
 
-    if axis.ticks is not None:
-        named = sorted((float(axis.forward(at)[0]), text) for at, text in axis.ticks.items())
-        kept: list[Tick] = []
-        for at, text in (tick for tick in named if low <= tick[0] <= high):
-            if not kept or (at - kept[-1][0]) / (high - low) * room >= (size(text) + size(kept[-1][1])) / 2:
-                kept.append((at, text))
-        return kept
-    most = min(max(room / (2.8 if upright else 5), 3), _MOST_TICKS)
-    # A lone number gives no scale.
-    if not axis.log and len(_steps(low, high, most, axis.integer)) < 2:
+def _extent(label: str, vertical: bool) -> float:
+    """Return the length of axis that a label takes, in font sizes."""
+    return _LINE_HEIGHT if vertical else len(label) * _LETTER_WIDTH + _GAP
+
+
+def _named(axis: PlotAxis, low: float, high: float, length: float, vertical: bool) -> list[Tick]:
+    """Return as many of the axis's own ticks as fit without overlap."""
+    named = sorted((float(axis.forward(at)[0]), label) for at, label in (axis.ticks or {}).items())
+    unit = length / (high - low)
+    letters = int((unit - _GAP) / _LETTER_WIDTH)
+    if axis.integer and not vertical and letters >= 4:
+        named = [(at, shortened(label, letters)) for at, label in named]
+    kept: list[Tick] = []
+    for at, label in (tick for tick in named if low <= tick[0] <= high):
+        if not kept or 2 * (at - kept[-1][0]) * unit >= _extent(label, vertical) + _extent(
+            kept[-1][1], vertical
+        ):
+            kept.append((at, label))
+    return kept
+
+
+def _numbered(axis: PlotAxis, low: float, high: float, length: float, vertical: bool) -> list[Tick]:
+    """Return ticks at round numbers, fewer and fewer until their labels fit."""
+    most = min(max(length / (2.8 if vertical else 5), 3), _MOST_TICKS)
+    locate = _log_ticks if axis.log else _linear_ticks
+    if len(locate(low, high, most, axis.integer)) < 2:  # A lone number gives no scale.
         most *= 1.7
     while True:
-        found = _decades(low, high, most) if axis.log else _steps(low, high, most, axis.integer)
-        if len(found) == 2 and (found[1][0] - found[0][0]) / (high - low) * room < size(found[1][1]) * 0.8:
+        found = locate(low, high, most, axis.integer)
+        widest = max((_extent(label, vertical) for _, label in found), default=0)
+        if len(found) == 2 and (found[1][0] - found[0][0]) / (high - low) * length < 0.8 * widest:
             return found[1:]
-        if len(found) <= 2 or len(found) * max(size(text) for _, text in found) <= room * 1.1:
+        if len(found) <= 2 or len(found) * widest <= length * 1.1:
             return found
         most *= 0.7
 
 
-def _steps(low: float, high: float, most: float, integer: bool) -> list[Tick]:
+def _linear_ticks(low: float, high: float, most: float, integer: bool) -> list[Tick]:
+    """Return about `most` ticks, a step of 1, 2 or 5 times a power of ten apart."""
     least = max((high - low) / most, max(abs(low), abs(high)) * 1e-14, 1 if integer else 1e-300)
     exponent = math.floor(math.log10(least))
     step = next(
         factor * 10.0**exponent for factor in (1, 2, 5, 10) if factor * 10.0**exponent >= least * 0.999
     )
-    places = [
+    positions = [
         index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     ]
     last_digit = math.floor(math.log10(step) + 1e-9)
     largest = max(abs(low), abs(high))
     if 1e-4 <= largest < 1e7:
-        return [(at, f"{at:,.{max(-last_digit, 0)}f}".replace("-", "−")) for at in places]
-    power = math.floor(math.log10(max(map(abs, places), default=0) or 1))
+        return [(at, f"{at:,.{max(-last_digit, 0)}f}".replace("-", "−")) for at in positions]
+    power = math.floor(math.log10(max(map(abs, positions), default=0) or 1))
     decimals = max(power - last_digit, 0)
     return [
         (at, f"{at / 10.0**power:.{decimals}f}×{power_of_ten(power)}".replace("-", "−") if at else "0")
-        for at in places
+        for at in positions
     ]
 
 
-def _decades(low: float, high: float, most: float) -> list[Tick]:
+def _log_ticks(low: float, high: float, most: float, integer: bool) -> list[Tick]:
+    """Return about `most` ticks at powers of ten, and at 2 and 5 times those if there is room."""
     if high - low < 0.8 and abs(high) < 300:
-        return [(math.log10(at), text) for at, text in _steps(10**low, 10**high, most, False) if at > 0]
-    plain = low >= -4.01 and high <= 5.5
+        linear = _linear_ticks(10**low, 10**high, most, integer)
+        return [(math.log10(at), text) for at, text in linear if at > 0]
+    plain = low >= -4.01 and high <= 5.5 and high - low < 6
     factors = (1, 2, 5) if plain and (high - low) * 3 <= most * 1.2 else (1,)
-    stride = next(s for p in count() for s in (10**p, 2 * 10**p, 5 * 10**p) if (high - low) / s <= most * 1.2)
+    stride = math.ceil((high - low) / (most * 1.2))
+    if stride > 4:
+        stride = next(s for p in count() for s in (10**p, 2 * 10**p, 5 * 10**p) if s >= stride)
     return [
         (power + math.log10(factor), number(factor * 10.0**power) if plain else power_of_ten(power))
         for power in range(math.floor(low / stride) * stride, math.floor(high + 1e-9) + 1, stride)
         for factor in factors
-        if low - 1e-9 <= power + math.log10(factor) <= high + 1e-9
+        if low - 1e-9 <= power + math.log10(factor) <= high + 1e-9 and (power >= 0 or not integer)
     ]

@@ -23,7 +23,7 @@ _OUTLINER = TextToPath()
 
 @contextmanager
 def own_matplotlib(settings: Mapping[str, Any] | None = None) -> Iterator[None]:
-    """For all text layout and drawing: the library's defaults, whatever the user's matplotlibrc says.
+    """Use matplotlib's defaults and these settings, whatever the user's matplotlibrc says.
 
     It holds a lock, since matplotlib's parser and settings are shared between threads.
     """
@@ -39,7 +39,7 @@ def font(bold: bool = False) -> FontProperties:
 
 @lru_cache(maxsize=512)
 def outline(text: str, bold: bool = False) -> Path:
-    """The glyphs of one line in type of size 1, with its baseline starting at the origin."""
+    """Return the glyphs of one line at font size 1, with its baseline starting at the origin."""
     with own_matplotlib():
         vertices, codes = _OUTLINER.get_text_path(font(bold), text, ismath="$" in text)
     corners = np.array(vertices, float).reshape(-1, 2) / _OUTLINER.FONT_SCALE
@@ -47,7 +47,7 @@ def outline(text: str, bold: bool = False) -> Path:
 
 
 def extent(text: str, bold: bool = False) -> tuple[float, float, float]:
-    """The width, ascent and descent of a line in type of size 1, at least those of plain letters."""
+    """Return the width, ascent and descent of a line at font size 1, at least those of plain letters."""
     path = outline(text, bold)
     corners = np.asarray(path.vertices)[np.asarray(path.codes) != Path.CLOSEPOLY].reshape(-1, 2)
     x, y = corners.T
@@ -67,9 +67,9 @@ class TypesetLine:
 def sheet(
     key: str, rows: Sequence[TypesetLine], *, width: float = 30, height: float = 16, **place: Any
 ) -> Plot:
-    """A plot of typeset lines that scales to its cell. `place` takes Plot's row, column and title.
+    """Return a plot of typeset lines that scales to its cell. `place` takes Plot's row, column and title.
 
-    The page is at least `width` by `height` type sizes, so that a short text is not blown up.
+    The page is at least `width` by `height` font sizes, so that a short text is not blown up.
     """
     layers: dict[str, Mark] = {}
     top = 0.0

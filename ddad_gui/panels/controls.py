@@ -39,7 +39,7 @@ class Controls(QWidget):
                 bindings += [self._bind(other, each, of_view=False) for each in shared]
             bindings += [self._bind(study, each, of_view=True) for each in declared(study.view)]
             discard(self.form)
-            self.form = Form(bindings, self._host.browse, unfolded=self.form.more.isChecked())
+            self.form = Form(bindings, self._host.browse, expanded=self.form.more.isChecked())
             self._column.addWidget(self.form)
         self.form.refresh(self._data)
 

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSlider, QWidget
 
+from ddad_gui.figure.model import to_pixel
 from ddad_gui.panels.widgets import ShortLabel, button, described, let_go, row, without_mnemonic
-from ddad_gui.workspace.settings import Setting
-from engine.errors import InputError
+from ddad_gui.workspace.settings import Setting, format_number, parse_number
 from engine.instances import Data
 
 Submit = Callable[[Callable[[], Any], Hashable], None]
@@ -22,51 +21,41 @@ _SLIDER_STEPS = 400
 
 
 def spell(value: Any) -> str:
-    if isinstance(value, float):
-        return "∞" if value == math.inf else f"{value:.12g}"
-    return "" if value is None else str(value)
+    """Return a value as it stands in a field."""
+    return "" if value is None else value if isinstance(value, str) else format_number(value)
 
 
 def parse(text: str, kind: type) -> Any:
-    if kind is str:
-        return text
-    try:
-        number = Decimal(text.replace("∞", "inf").replace("−", "-"))
-        if kind is float and math.isinf(number) and number.is_finite():
-            raise InputError(f"“{text}” is too large a number.")
-        if kind is float:
-            return float(number)
-    except (InvalidOperation, ValueError):
-        advice = " Use a point for decimals, and no other separator." if "," in text else ""
-        raise InputError(
-            f"“{text}” is not a number.{advice}" if text else "A number is needed here."
-        ) from None
-    if not number.is_finite() or number.adjusted() > 300 or number != number.to_integral_value():
-        raise InputError(f"“{text}” is not a whole number of at most 300 digits.")
-    return int(number)
+    """Read the text of a field as a str, an int or a float, or raise InputError."""
+    return text if kind is str else parse_number(text, kind)
 
 
 class Field(QLineEdit):
-    """A line that reports what was typed after a pause, and on Enter."""
+    """A line edit that emits `entered` after a pause in typing, on Enter, and on losing the focus."""
 
     entered = Signal()
 
     def __init__(self, live: bool = True) -> None:
         super().__init__()
+        self.live = live
+        """Whether a pause in typing is enough."""
         self.gesture = object()
+        self.invalid = False
+        """Whether the text was refused. Enter then leaves the focus here, so that it can be corrected."""
         self._unreported = False
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._report)
-        self.textEdited.connect(lambda: self._typed(live))
+        self.textEdited.connect(self._typed)
         self.editingFinished.connect(self._finish)
-        self.returnPressed.connect(lambda: let_go(self))
+        self.returnPressed.connect(self._return_pressed)
         self.setMinimumWidth(30)
 
     def show_value(self, value: Any) -> None:
-        """What the user is in the middle of typing is left alone."""
+        """Show a value, unless the user is in the middle of typing another."""
         if not (self.isModified() and self.hasFocus()) and self.text() != spell(value):
             self.setText(spell(value))
             self.setCursorPosition(0)
+            self.invalid = False
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0" * 8), super().sizeHint().height())
@@ -81,25 +70,31 @@ class Field(QLineEdit):
             return False
         return super().event(event)
 
-    def _typed(self, live: bool) -> None:
+    def _typed(self) -> None:
         self._unreported = True
-        if live:
+        if self.live:
             self._pause.start()
 
     def _report(self) -> None:
         self._pause.stop()
         if self._unreported:
-            self._unreported = False
+            self._unreported = self.invalid = False
             self.entered.emit()
 
+    def _return_pressed(self) -> None:
+        self._report()
+        if not self.invalid:
+            let_go(self)
+
     def _finish(self) -> None:
+        """Report what was typed, and begin a new step of undo."""
         self._report()
         self.setModified(False)
         self.gesture = object()
 
 
 class Slider(QSlider):
-    """It leaves the wheel to the pane that it is in."""
+    """A slider that leaves the wheel to the pane that it is in. Each drag has a `gesture` of its own."""
 
     def __init__(self, steps: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -109,6 +104,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_position(self, position: int) -> None:
+        """Move the handle without a signal, unless the user is holding it."""
         if not self.isSliderDown():
             self.blockSignals(True)
             self.setValue(position)
@@ -118,7 +114,15 @@ class Slider(QSlider):
         event.ignore()
 
 
+def mark_invalid(widget: QWidget) -> None:
+    """Note that what is being typed somewhere in a widget was refused."""
+    if isinstance(field := widget.window().focusWidget(), Field) and widget.isAncestorOf(field):
+        field.invalid = True
+
+
 class Dropdown(QComboBox):
+    """A combo box that can be narrower than its items, and that ignores the wheel."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -140,28 +144,32 @@ class Dropdown(QComboBox):
 
 
 class Editor(QWidget):
+    """The control of one setting."""
+
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__()
         self.setting, self.submit = setting, submit
-        self.tick: QCheckBox | None = None
-        """A box that stands where the label would."""
+        self.check_box: QCheckBox | None = None
+        """A check box that stands where the label would."""
 
     def show_value(self, value: Any, data: Data | None) -> None:
+        """Show the present value. `data` is the selected instance, on which some choices depend."""
         raise NotImplementedError
 
-    def _box(self, on: Any, off: Any) -> QCheckBox:
+    def _check_box(self, on: Any, off: Any) -> QCheckBox:
+        """Return a check box that submits one of two values."""
         box = described(
             QCheckBox(without_mnemonic(self.setting.label)), self.setting.label, self.setting.help
         )
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        box.clicked.connect(lambda ticked: self.submit(lambda: on if ticked else off, None))
+        box.clicked.connect(lambda checked: self.submit(lambda: on if checked else off, None))
         return box
 
 
-class TickBox(Editor):
+class CheckBox(Editor):
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__(setting, submit)
-        self.box = self._box(True, False)
+        self.box = self._check_box(True, False)
         self.setLayout(row(self.box))
 
     def show_value(self, value: Any, data: Data | None) -> None:
@@ -196,39 +204,46 @@ class TextField(Editor):
         self.field.setPlaceholderText(setting.unset if setting.optional else "")
         self.field.entered.connect(lambda: submit(self._typed, self.field.gesture))
         self.slider: Slider | None = None
-        self._warp: Callable[[float], float] = math.log if setting.slider == "log" else float
+        self._scale: Callable[[float], float] = math.log if setting.slider == "log" else float
         if setting.slider:
-            steps = setting.maximum - setting.minimum if setting.type is int else math.inf
+            whole = setting.type is int and setting.slider == "linear"
+            steps = setting.maximum - setting.minimum if whole else math.inf
             self.slider = slider = described(
                 Slider(int(min(steps, _SLIDER_STEPS))), setting.label, setting.help
             )
-            slider.valueChanged.connect(
-                lambda position: submit(lambda: self._slid(position / slider.maximum()), slider.gesture)
-            )
+            slider.valueChanged.connect(lambda position: self._slide(position, slider))
             self.field.setMaximumWidth(self.field.sizeHint().width() - 6)
         self.setLayout(row(*filter(None, (self.slider, self.field))))
 
     def show_value(self, value: Any, data: Data | None) -> None:
         self.field.show_value(value)
         if self.slider and value is not None:
-            low, high = self._warp(self.setting.minimum), self._warp(self.setting.maximum)
-            self.slider.show_position(round((self._warp(value) - low) / (high - low) * self.slider.maximum()))
+            low, high = self._scale(self.setting.minimum), self._scale(self.setting.maximum)
+            share = (self._scale(max(value, self.setting.minimum)) - low) / (high - low or 1)
+            self.slider.show_position(round(min(share, 1) * self.slider.maximum()))
 
     def _typed(self) -> Any:
         text = self.field.text().strip()
         return None if self.setting.optional and not text else parse(text, self.setting.type)
 
-    def _slid(self, share: float) -> float:
-        setting = self.setting
-        low, high = self._warp(setting.minimum), self._warp(setting.maximum)
-        value = low + share * (high - low)
-        value = math.exp(value) if setting.slider == "log" else value
-        value = min(max(float(f"{value:.3g}"), setting.minimum), setting.maximum)
-        return round(value) if setting.type is int else float(value)
+    def _slide(self, position: int, slider: Slider) -> None:
+        """Submit the shortest number at a position of the slider. Its ends are the range's own."""
+        setting, steps = self.setting, slider.maximum()
+        low, high = self._scale(setting.minimum), self._scale(setting.maximum)
+        step = (high - low) / steps
+        value = low + position * step
+        if setting.slider == "log":
+            value, step = math.exp(value), math.exp(value) * step
+        value = {0: setting.minimum, steps: setting.maximum}.get(position, to_pixel(value, step))
+        value = setting.type(
+            min(max(round(value) if setting.type is int else value, setting.minimum), setting.maximum)
+        )
+        self.field.show_value(value)
+        self.submit(lambda: value, slider.gesture)
 
 
 class NumberRow(Editor):
-    """A tuple, two numbers a line. An optional one is switched on by a tick."""
+    """A tuple, two numbers a line. An optional one is switched on by a check box."""
 
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__(setting, submit)
@@ -241,11 +256,11 @@ class NumberRow(Editor):
             grid.addWidget(described(field, f"{setting.label}, {part}", setting.help), *divmod(index, 2))
             field.entered.connect(lambda field=field: submit(self._typed, field.gesture))
         if setting.optional:
-            self.tick = self._box(setting.suggested, None)
+            self.check_box = self._check_box(setting.suggested, None)
 
     def show_value(self, value: Any, data: Data | None) -> None:
-        if self.tick:
-            self.tick.setChecked(value is not None)
+        if self.check_box:
+            self.check_box.setChecked(value is not None)
         for field, part in zip(self.fields, value or self.setting.suggested, strict=True):
             field.setEnabled(value is not None)
             field.show_value(part)
@@ -258,6 +273,8 @@ class NumberRow(Editor):
 
 
 class FileValue(Editor):
+    """A value that is loaded from a file, with a button to load or clear it."""
+
     def __init__(self, setting: Setting, submit: Submit, browse: Callable[[], None]) -> None:
         super().__init__(setting, submit)
         self.summary = ShortLabel("MUTED")

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QToolButton, QWidget
 
-from ddad_gui.panels.editors import Choice, Editor, FileValue, NumberRow, TextField, TickBox
+from ddad_gui.panels.editors import CheckBox, Choice, Editor, FileValue, NumberRow, TextField, mark_invalid
 from ddad_gui.panels.parameter_rows import ParameterRows
 from ddad_gui.panels.widgets import described, label, styled, tooltip
 from ddad_gui.workspace.parameters import Parameters
@@ -32,10 +32,10 @@ class Binding:
 
 
 class Form(QWidget):
-    """The rarer controls are folded away, and a refusal stands under the control that caused it."""
+    """A control for each binding. Advanced ones are behind a button, and errors appear under them."""
 
     def __init__(
-        self, bindings: Sequence[Binding], browse: Browse | None = None, unfolded: bool = False
+        self, bindings: Sequence[Binding], browse: Browse | None = None, expanded: bool = False
     ) -> None:
         super().__init__()
         self._browse = browse
@@ -47,17 +47,18 @@ class Form(QWidget):
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         self.more = styled(
-            described(QToolButton(), "More settings", "Show or hide the rarer settings."), "fold"
+            described(QToolButton(), "More settings", "Show or hide the advanced settings."), "fold"
         )
         self.more.setCheckable(True)
-        self.more.setChecked(unfolded)
+        self.more.setChecked(expanded)
         self.more.toggled.connect(lambda: self.refresh(self._data))
         self.editors: dict[str, Editor] = {}
         self._rows: list[tuple[Binding, Editor, QLabel]] = []
-        self._refused: dict[QLabel, Any] = {}
+        self._invalid: dict[QLabel, Any] = {}
+        """The errors on show, each with the value that its setting had then."""
         controls = [binding for binding in bindings if binding.setting.control]
-        self._rare = [binding for binding in controls if binding.setting.advanced]
-        self._unbuilt = iter(self._rare)
+        self._advanced = [binding for binding in controls if binding.setting.advanced]
+        self._unbuilt = iter(self._advanced)
         for binding in controls:
             if not binding.setting.advanced:
                 self._add(binding)
@@ -65,27 +66,27 @@ class Form(QWidget):
         self.refresh()
 
     @property
-    def refusing(self) -> bool:
-        return bool(self._refused)
+    def has_errors(self) -> bool:
+        return bool(self._invalid)
 
     def refresh(self, data: Data | None = None) -> None:
         """Show the current values. `data` is the instance on which some choices depend."""
         self._data = data
-        # The rarer controls are built only when they are wanted, which shortens a change of study.
+        # The advanced controls are built only when they are wanted, which shortens a change of study.
         for binding in self._unbuilt if self.more.isChecked() else ():
             self._add(binding)
-        for binding, editor, refusal in self._rows:
+        for binding, editor, error_label in self._rows:
             shown = binding.applies() and (self.more.isChecked() or not binding.setting.advanced)
             # What was refused stays in its field, beside the reason, until the setting changes.
-            if refusal in self._refused and self._refused[refusal] != binding.get():
-                del self._refused[refusal]
+            if error_label in self._invalid and self._invalid[error_label] != binding.get():
+                del self._invalid[error_label]
             if shown and not (
-                refusal in self._refused and isinstance(editor, TextField | NumberRow | ParameterRows)
+                error_label in self._invalid and isinstance(editor, TextField | NumberRow | ParameterRows)
             ):
                 editor.show_value(binding.get(), data)
             self._show_row(editor, shown)
-            self._show_row(refusal, shown and refusal in self._refused)
-        self._show_row(self.more, any(binding.applies() for binding in self._rare))
+            self._show_row(error_label, shown and error_label in self._invalid)
+        self._show_row(self.more, any(binding.applies() for binding in self._advanced))
         self.more.setText("▾ Fewer settings" if self.more.isChecked() else "▸ More settings")
 
     def _show_row(self, widget: QWidget, shown: bool) -> None:
@@ -93,15 +94,17 @@ class Form(QWidget):
             self._layout.setRowVisible(widget, shown)
 
     def _add(self, binding: Binding) -> None:
-        setting, refusal = binding.setting, label(look="BAD")
+        """Add the rows of one setting's control and of its error."""
+        setting, error_label = binding.setting, label(look="BAD")
 
         def refuse(reason: str) -> None:
-            refusal.setText(reason)
-            self._refused[refusal] = binding.get()
+            error_label.setText(reason)
+            mark_invalid(self)
+            self._invalid[error_label] = binding.get()
             self.refresh(self._data)
 
         def submit(read: Callable[[], Any], gesture: Hashable) -> None:
-            self._refused.pop(refusal, None)
+            self._invalid.pop(error_label, None)
             try:
                 value = read()
                 setting.check(value)
@@ -109,7 +112,7 @@ class Form(QWidget):
             except InputError as error:
                 refuse(str(error))
             else:
-                self._show_row(refusal, False)
+                self._show_row(error_label, False)
 
         editor: Editor
         if setting.file and self._browse:
@@ -119,7 +122,7 @@ class Form(QWidget):
             editor = ParameterRows(setting, submit)
         else:
             kind = (
-                TickBox
+                CheckBox
                 if setting.type is bool
                 else Choice
                 if setting.choices
@@ -128,15 +131,15 @@ class Form(QWidget):
                 else TextField
             )
             editor = kind(setting, submit)
-        if isinstance(editor, TickBox | ParameterRows):
+        if isinstance(editor, CheckBox | ParameterRows):
             self._layout.addRow(editor)
         else:
-            name = editor.tick or label(setting.label, wrap=False)
+            name = editor.check_box or label(setting.label, wrap=False)
             name.setToolTip(tooltip(setting.help))
             self._layout.addRow(name, editor)
-        self._layout.addRow(refusal)
+        self._layout.addRow(error_label)
         self.editors[setting.name] = editor
-        self._rows.append((binding, editor, refusal))
+        self._rows.append((binding, editor, error_label))
 
 
 def form_of(
@@ -145,7 +148,7 @@ def form_of(
     browse: Browse | None = None,
     offered: Callable[[Setting], bool] = lambda _: True,
 ) -> Form:
-    """A form for one dataclass of settings, which `put` replaces."""
+    """Return a form for one dataclass of settings, which `get` reads and `put` replaces."""
 
     def bind(setting: Setting) -> Binding:
         def set_value(value: Any, gesture: Hashable) -> None:

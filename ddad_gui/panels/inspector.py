@@ -2,11 +2,12 @@
 
 import html
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import (
     QFontDatabase,
     QFontInfo,
@@ -21,10 +22,36 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QSizePolicy, 
 
 from ddad_gui.figure.screen.drawings import glyphs
 from ddad_gui.figure.theme import Theme
-from ddad_gui.panels.editors import Field, parse
+from ddad_gui.panels import editors
 from ddad_gui.panels.host import Host
-from ddad_gui.panels.widgets import button, column, described, discard, label, row, styled, without_mnemonic
-from ddad_gui.studies.blocks import Block, Button, Code, Copy, Entry, Facts, Formula, Heading, Note, Output
+from ddad_gui.panels.widgets import (
+    ShortLabel,
+    button,
+    column,
+    described,
+    discard,
+    label,
+    row,
+    styled,
+    without_mnemonic,
+)
+from ddad_gui.studies.blocks import (
+    Block,
+    Button,
+    Choice,
+    Code,
+    Copy,
+    Entry,
+    Facts,
+    Formula,
+    Heading,
+    Input,
+    Note,
+    Output,
+    Slider,
+    SourceLine,
+)
+from ddad_gui.workspace.settings import Setting
 from engine.errors import InputError
 
 _MOST_CODE_LINES = 600
@@ -47,6 +74,8 @@ class Inspection:
 
 
 class _BlockView(QWidget):
+    """The widget of one kind of block."""
+
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.host = host
@@ -54,13 +83,15 @@ class _BlockView(QWidget):
         self.build()
 
     def build(self) -> None:
+        """Create the child widgets."""
         raise NotImplementedError
 
     def fill(self, inspection: Inspection) -> None:
+        """Show `self.block`."""
         raise NotImplementedError
 
 
-class _Words(_BlockView):
+class _Note(_BlockView):
     def build(self) -> None:
         self.text = label()
         self.setLayout(column(self.text))
@@ -70,7 +101,7 @@ class _Words(_BlockView):
         self.text.setText(self.block.text)
 
 
-class _Heading(_Words):
+class _Heading(_Note):
     """A class of its own, since a label keeps its weight when it is restyled."""
 
 
@@ -98,7 +129,7 @@ class _Facts(_BlockView):
 
 
 def _breakable(text: str) -> str:
-    """A long name or number may break anywhere, rather than be cut off."""
+    """Let a long name or number break anywhere, rather than be cut off."""
     return " ".join("\u200b".join(word) if len(word) > 16 else word for word in text.split(" "))
 
 
@@ -114,6 +145,7 @@ class _Formula(_BlockView):
         self.update()
 
     def _size(self, width: float) -> float:
+        """Return the font size in pixels at which the formula fits a width."""
         return min(
             1.3 * QFontInfo(self.font()).pixelSize(), (width - 2) / max(self.path.boundingRect().right(), 0.1)
         )
@@ -161,7 +193,7 @@ class _Code(_BlockView):
         self._fit()
 
     def _fit(self) -> None:
-        """The type shrinks until a line of the usual width is whole."""
+        """Fit the height to the lines, and shrink the font until a line of the usual length is whole."""
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         usual = round(0.9 * self.fontInfo().pixelSize())
         font.setPixelSize(usual)
@@ -195,42 +227,87 @@ class _Action(_BlockView):
                 self.host.save_output(self.block)
 
 
-class _Entry(_BlockView):
+class _SourceLine(_BlockView):
     def build(self) -> None:
-        self.name, self.field, self.refusal = label(wrap=False), Field(live=False), label(look="BAD")
-        self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.field.setMinimumWidth(8 * self.fontMetrics().height())
-        self.name.setMinimumWidth(1)
-        self.field.entered.connect(self.submit)
-        self.setLayout(column(row(self.name, self.field), self.refusal, spacing=2))
+        self.place, self.code = label(look="MUTED"), label(look="code")
+        self.setLayout(column(self.place, self.code, spacing=2))
 
     def fill(self, inspection: Inspection) -> None:
-        self.name.setText(self.block.label)
-        described(self.field, self.block.label, self.block.help).show_value(float(self.block.value))
-        self.refusal.hide()
+        self.place.setText(f"{Path(self.block.file).name}, line {self.block.number}")
+        self.code.setText(self.block.text.strip())
 
-    def submit(self) -> None:
+
+def _as_setting(block: Input) -> tuple[Setting, Any]:
+    """Return the setting whose control an input block gets, and its value."""
+    base = Setting("", float, False, None, block.label, block.help)
+    match block:
+        case Entry():
+            return replace(base, infinite=True), float(block.value)
+        case Choice():
+            return replace(base, type=int, choices=dict(enumerate(block.options))), block.index
+        case Slider():
+            kind = int if block.integer else float
+            limited = replace(base, type=kind, minimum=kind(block.low), maximum=kind(block.high))
+            return replace(limited, slider="log" if block.log else "linear"), kind(block.value)
+
+
+class _Input(_BlockView):
+    """A name beside a control. The control lasts while only its value changes, and so through a drag."""
+
+    def build(self) -> None:
+        self.name, self.error = ShortLabel(), label(look="BAD")
+        self.editor: editors.Editor | None = None
+        self._row = row(self.name)
+        self.setLayout(column(self._row, self.error, spacing=2))
+
+    def fill(self, inspection: Inspection) -> None:
+        setting, value = _as_setting(self.block)
+        if self.editor is None or self.editor.setting != setting:
+            if self.editor:
+                discard(self.editor)
+            self.editor = (editors.Choice if setting.choices else editors.TextField)(setting, self.submit)
+            self._row.addWidget(self.editor, 1)
+        if isinstance(self.block, Entry) and isinstance(self.editor, editors.TextField):
+            self.editor.field.live = False
+        names = (each.label for each in inspection.blocks if isinstance(each, Input))
+        widest = max(map(self.fontMetrics().horizontalAdvance, names))
+        self.name.setFixedWidth(min(widest + 4, 9 * self.fontMetrics().height()))
+        self.name.say(self.block.label)
+        self.editor.show_value(value, None)
+        self.error.hide()
+
+    def submit(self, read: Callable[[], Any], gesture: Hashable) -> None:
         try:
-            self.host.apply(self.block.edit(parse(self.field.text().strip(), float)))
+            _as_setting(self.block)[0].check(value := read())
+            self.host.apply(self.block.edit(value), gesture)
         except InputError as error:
-            self.refusal.setText(str(error))
-            self.refusal.show()
+            self.error.setText(str(error))
+            self.error.show()
+            editors.mark_invalid(self)
+        else:
+            self.error.hide()
 
 
 _VIEWS: dict[type, type[_BlockView]] = {
     Heading: _Heading,
-    Note: _Words,
+    Note: _Note,
     Facts: _Facts,
     Formula: _Formula,
     Code: _Code,
     Button: _Action,
     Copy: _Action,
     Output: _Action,
-    Entry: _Entry,
+    SourceLine: _SourceLine,
+    Entry: _Input,
+    Slider: _Input,
+    Choice: _Input,
 }
 
 
 class Inspector(QWidget):
+    line_changed = Signal(object)
+    """The SourceLine on show, or None."""
+
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.setAccessibleName("Inspector")
@@ -245,30 +322,43 @@ class Inspector(QWidget):
             self._grid.setColumnStretch(side, 1)
 
     def show_blocks(self, inspection: Inspection) -> None:
-        spare, self.views = self.views, []
+        """Show these blocks, in the existing widgets of their kinds where there are any."""
+        unused, self.views = self.views, []
         old_places, self._places = self._places, {}
         for block, place in zip(inspection.blocks, self._arranged(inspection.blocks), strict=True):
             kind = _VIEWS[type(block)]
-            view = next((each for each in spare if type(each) is kind), None)
+            view = next((each for each in unused if type(each) is kind), None)
             if view is None:
                 view = kind(self._host)
             else:
-                spare.remove(view)
+                unused.remove(view)
             self._places[view] = place
             if old_places.get(view) != place:
                 self._grid.addWidget(view, *place)
             if view.block != block or inspection.theme is not self._theme:
                 view.block = block
                 view.fill(inspection)
+            view.setEnabled(True)
             self.views.append(view)
-        for view in spare:
+        for view in unused:
             self._grid.removeWidget(view)
             discard(view)
         self._theme = inspection.theme
-        self.setEnabled(True)
+        self.line_changed.emit(
+            next((each for each in inspection.blocks if isinstance(each, SourceLine)), None)
+        )
+
+    def grey_out(self) -> None:
+        """Show that the blocks are out of date. The inputs stay usable, or a slow redraw would end a drag."""
+        for view in self.views:
+            view.setEnabled(isinstance(view, _Input))
+
+    @property
+    def inputs(self) -> list[Block]:
+        return [view.block for view in self.views if isinstance(view, _Input)]
 
     def _arranged(self, blocks: Sequence[Block]) -> list[tuple[int, int, int, int]]:
-        """Each block's row, column and spans. Two short buttons that follow each other share a row."""
+        """Return each block's row, column and spans. Two short buttons in succession share a row."""
         places: list[tuple[int, int, int, int]] = []
         room, waiting = self.width() / 2 - 26, False
         for line, block in enumerate(blocks):

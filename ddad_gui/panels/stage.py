@@ -117,7 +117,7 @@ class Stage(QFrame):
         prepared = None if isinstance(content, Table) else content
         self.figure.tip.setVisible(same_chart and self.figure.tip.isVisible())
         self.figure.show_figure(prepared, self._scene(frame).zoom)
-        self.figure.arrows_point = frame.steps <= 1
+        self.figure.arrows_move_crosshair = frame.steps <= 1
         self.legend.show_figure(prepared, steady=same_chart)
         if old is None or old.answer is not answer:
             self.notices.say(_notices(answer))
@@ -146,7 +146,7 @@ class Stage(QFrame):
         if chart.click and not self._veil.isVisible():
             self._host.attempt(chart.click(scene, pointer))
 
-    def take_hold(self, pointer: Pointer) -> Dragging | None:
+    def start_drag(self, pointer: Pointer) -> Dragging | None:
         chart, scene = self._chart()
         drag = chart.grab(scene, pointer) if chart.grab and not self._veil.isVisible() else None
         return (lambda to, gesture: self._host.attempt(drag(to), gesture)) if drag else None

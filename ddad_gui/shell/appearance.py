@@ -69,6 +69,7 @@ class Appearance(QObject):
         font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS) * self.scale)
         colours = {role.name: self.theme[role] for role in Role} | _CHROME[self.theme.name]
         sizes = {"type": f"{font.pointSizeF()}pt", "large": f"{font.pointSizeF() * 1.12}pt"}
+        sizes["mono"] = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         icons = {
             "icons": (FOLDER / "icons").as_posix(),
             "theme": self.theme.name,

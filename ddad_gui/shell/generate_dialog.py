@@ -42,7 +42,7 @@ class GenerateDialog(Dialog):
         self._settings = settings
 
     def _start(self) -> None:
-        if self.form.refusing:
+        if self.form.has_errors:
             return
         self.generate.setEnabled(False)
         styled(self.status, "MUTED").setText("Generating…")

@@ -63,7 +63,9 @@ class InstanceList(QWidget):
         self._marked = button(
             "Drop my marks",
             "Forget which instances you marked as train or test.",
-            lambda: self._set_split(host.workspace.split, None),
+            lambda: host.apply(
+                lambda workspace: workspace.unmarking({each.id for each in workspace.instances})
+            ),
         )
         new_button = button("New…", "Type or draw an instance, or generate some.")
         new_button.setMenu(new)
@@ -111,7 +113,7 @@ class InstanceList(QWidget):
         self.tree.clear()
         self.tree.setColumnWidth(1, self.fontMetrics().horizontalAdvance("train") + 16)
         for kind, title in KIND_TITLES.items():
-            instances = workspace.of_kind(kind)
+            instances = [each for each in workspace.instances if each.data.kind == kind]
             if not instances:
                 continue
             group = QTreeWidgetItem(self.tree, [f"{title} ({len(instances):,})"])

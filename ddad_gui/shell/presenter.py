@@ -52,7 +52,7 @@ class Presenter(QObject):
         self._draw_again = False
         self._held: tuple[Edit, Hashable] | None = None
         self._awaited = self._timer(_PATIENCE_MS, self._lose_patience)
-        self._slow_inspector = self._timer(2 * _PATIENCE_MS, partial(inspector.setEnabled, False))
+        self._slow_inspector = self._timer(2 * _PATIENCE_MS, inspector.grey_out)
         self._zoom_pause = self._timer(_ZOOM_PAUSE_MS, self._start_drawing)
         session.changed.connect(self._follow)
 
@@ -151,7 +151,7 @@ class Presenter(QObject):
     def _clear(self, message: str, refusal: bool = False) -> None:
         self._stage.show_message(message, refusal)
         self.shown.emit()
-        self._inspector.show_blocks(Inspection.of((), self.theme))
+        self._inspector.show_blocks(Inspection.of(self._inspector.inputs if refusal else (), self.theme))
 
     def _finished(self, answer: Answer) -> None:
         self._run = None

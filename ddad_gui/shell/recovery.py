@@ -12,14 +12,14 @@ from ddad_gui.shell.jobs import Job, cancel
 from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.catalogue import STUDIES
+from ddad_gui.workspace.autosave import Autosave
 from ddad_gui.workspace.files import sweep_drafts
-from ddad_gui.workspace.spare import SpareCopy
 from ddad_gui.workspace.state import Workspace
 
 _PAUSE_MS = 3000
 
 
-def _lock_of(copy: SpareCopy) -> QLockFile:
+def _lock_of(copy: Autosave) -> QLockFile:
     """A running window holds the lock of its copy. Qt frees the lock of a process that has died."""
     lock = QLockFile(str(copy.path.with_suffix(".lock")))
     lock.setStaleLockTime(0)
@@ -30,7 +30,7 @@ class Recovery(QObject):
     def __init__(self, services: Services, projects: Projects, banner: Banner, folder: Path) -> None:
         super().__init__(services.window)
         self._services, self._projects, self._banner, self._folder = services, projects, banner, folder
-        self._copy = SpareCopy(folder / f"{secrets.token_hex(6)}{SUFFIX}")
+        self._copy = Autosave(folder / f"{secrets.token_hex(6)}{SUFFIX}")
         self._lock = _lock_of(self._copy)
         self._copied: Workspace | None = None
         self._job: Job | None = None
@@ -75,7 +75,7 @@ class Recovery(QObject):
     def _offer(self) -> None:
         files = sorted(self._folder.glob("[!.]*"), key=lambda path: -path.stat().st_mtime)
         for path in dict.fromkeys(file.with_suffix(SUFFIX) for file in files):
-            orphan = SpareCopy(path)
+            orphan = Autosave(path)
             lock = _lock_of(orphan)
             if path == self._copy.path or not lock.tryLock(0):
                 continue
@@ -91,7 +91,7 @@ class Recovery(QObject):
             return
         self._banner.say(())
 
-    def _recover(self, orphan: SpareCopy) -> None:
+    def _recover(self, orphan: Autosave) -> None:
         def adopt() -> None:
             # It is still unsaved, and its copy is now this window's.
             self._services.session.mark_saved(Workspace(), None)
@@ -107,6 +107,6 @@ class Recovery(QObject):
 
         self._services.jobs.start(partial(orphan.read, STUDIES), arrive, "Recovering")
 
-    def _discard(self, orphan: SpareCopy) -> None:
+    def _discard(self, orphan: Autosave) -> None:
         orphan.delete()
         self._offer()

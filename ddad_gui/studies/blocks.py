@@ -1,8 +1,8 @@
-"""What a study can put in the inspector. All text is plain, except in a Formula."""
+"""The blocks that a study can put in the inspector. All text is plain, except in a Formula."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.workspace.state import Edit
@@ -50,6 +50,8 @@ class Code:
 
 @dataclass(frozen=True)
 class Button:
+    """A button that changes the workspace."""
+
     label: str
     help: str
     edit: Edit
@@ -63,6 +65,44 @@ class Entry:
     help: str
     value: float
     edit: Callable[[float], Edit]
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A slider with a number box. A drag redraws as it goes, and is one step of undo."""
+
+    label: str
+    help: str
+    value: float
+    low: float
+    high: float
+    edit: Callable[[Any], Edit]
+    """Gets the new value, between `low` and `high`, and as an int if `integer`."""
+    log: bool = False
+    integer: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A drop-down list."""
+
+    label: str
+    help: str
+    options: Sequence[str]
+    index: int
+    edit: Callable[[int], Edit]
+    """Gets the index of the chosen option."""
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    """A line of the user's algorithm, which the editor highlights for as long as the inspector shows it."""
+
+    file: str
+    """The path of the script or of one of its modules, as in the code object's `co_filename`."""
+    number: int
+    """Counted from 1."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -84,11 +124,12 @@ class Output:
     suffix: str
 
 
-Block = Heading | Note | Facts | Formula | Code | Button | Entry | Copy | Output
+Input = Entry | Slider | Choice
+Block = Heading | Note | Facts | Formula | Code | SourceLine | Input | Button | Copy | Output
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> Code:
-    """A small table. The first row is the header, and the second stands out. The first column holds names."""
+    """Return a small table. Its first row is the header, its second is highlighted, and names come first."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     gap = " " * (2 if sum(widths) + 2 * len(widths) <= Code.LETTERS else 1)
     lines = [gap.join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]

@@ -11,6 +11,7 @@ from ddad_gui.studies.online import catalogue as online
 from ddad_gui.studies.own import catalogue as own
 from ddad_gui.studies.own.settings import EXPLORE, TUNE, shows_script
 from ddad_gui.studies.study import AnyStudy, Behaviour, Blank, Example, Generator, Loader, Panel
+from ddad_gui.workspace.sets import with_opened
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Kind
 
@@ -25,25 +26,25 @@ EXAMPLES: tuple[Example, ...] = tuple(example for area in _AREAS for example in 
 
 
 def behaviour_of(study: AnyStudy) -> Behaviour[Any, Any, Any]:
-    """A study's working half. The first call imports it, so make that on a worker."""
+    """Return a study's `Behaviour`. The first call imports it, so make that call on a worker."""
     return _LOADERS[study]()
 
 
 def study_for(workspace: Workspace, kind: Kind, several: bool) -> AnyStudy:
-    """The study that opens on one instance of a kind, or on several. A user's algorithm keeps its own."""
+    """Return the study to show for one instance of a kind, or for a set. A user's algorithm stays."""
     if kind == "own" or (shows_script(workspace) and EXPLORE.kind_in(workspace) == kind):
         return TUNE if several else EXPLORE
     scope = "all" if several else "one"
     return next(study for study in STUDIES.values() if (study.kind, study.scope) == (kind, scope))
 
 
-def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
-    """With more instances, showing a study of them. A study of such a set that is on show stays."""
+def opening(workspace: Workspace, instances: Sequence[Instance], set_name: str = "") -> Workspace:
+    """Add instances as a set, and show a study of them. A current study that can read the set stays."""
     kind = instances[0].data.kind
-    added = workspace.reopening(instances)
+    added = with_opened(workspace, instances, set_name)
     if kind == "own" or shows_script(workspace):
         added = added.with_settings(EXPLORE, reads=kind)
-    several = sum(each.data.kind == kind for each in instances) > 1
+    several = sum(each.data.kind == kind for each in instances) > 1 and len(added.of_kind(kind)) > 1
     current = STUDIES.get(workspace.study)
     if several and current and current.scope == "all" and current.kind_in(added) == kind:
         return added
@@ -51,12 +52,12 @@ def opening(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
 
 
 def reset_stale_views(before: Workspace, after: Workspace) -> Workspace:
-    """`after`, without the views and zooms that the change has made meaningless.
+    """Return `after` without the views and zooms that no longer fit its instances or settings.
 
-    A study whose page the edit itself set is left as the edit wants it.
+    A study whose page the edit itself set is left alone.
     """
 
-    def subjects(study: AnyStudy, workspace: Workspace) -> list[tuple[int, str]]:
+    def instance_names(study: AnyStudy, workspace: Workspace) -> list[tuple[int, str]]:
         request = study.request(workspace)
         return [(each.id, each.name) for each in request.instances] if request else []
 
@@ -68,7 +69,7 @@ def reset_stale_views(before: Workspace, after: Workspace) -> Workspace:
         study, old = STUDIES[name], before.page(STUDIES[name])
         if (old.settings, old.view) != (page.settings, page.view):
             continue
-        if moved and subjects(study, before) != subjects(study, after):
+        if moved and instance_names(study, before) != instance_names(study, after):
             after = after.afresh(study)
         elif any(before.settings(other) != after.settings(other) for other in study.borrows(page.settings)):
             for chart in page.zoom:

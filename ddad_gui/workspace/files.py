@@ -1,4 +1,4 @@
-"""Writing files so that neither a failure nor a slip in a name loses anything."""
+"""Writing files atomically: a draft is written beside the target, and then renamed over it."""
 
 import os
 import secrets
@@ -24,6 +24,7 @@ class ChangedOnDisk(InputError):
 
 
 def stamp_of(path: Path) -> Stamp | None:
+    """Return a file's inode, modification time and size, or None if it cannot be read."""
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
@@ -34,7 +35,7 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Refuse an output that is an input, is another output or cannot be written, also through links."""
     read, written = set(map(_identity, inputs)), set()
     for target in targets:
-        with _naming(target):
+        with _reporting_errors(target):
             if target.exists() and not (target.is_file() or target.is_dir()):
                 continue
             identity = _identity(target)
@@ -50,12 +51,12 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def replacing(path: Path, opened_as: Stamp | None = None) -> Iterator[BinaryIO]:
-    """A stream that becomes the file at `path` once it is complete. Until then any old file stays whole.
+    """Yield a stream that becomes the file at `path` once it is complete. An old file stays until then.
 
     A device, a pipe or the standard output is written to instead. With `opened_as`, any other version
     of the file raises `ChangedOnDisk`.
     """
-    with _naming(path):
+    with _reporting_errors(path):
         descriptor = _descriptor_of(path)
         if descriptor is None and (path.is_file() or path.is_dir() or not path.exists()):
             with _draft_of(path.resolve(), opened_as) as draft:
@@ -75,7 +76,7 @@ def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
 
 
 def discard_drafts() -> None:
-    """For a process that is about to end without finishing its files."""
+    """Delete this process's unfinished drafts, before it exits."""
     for draft in list(_open_drafts):
         with suppress(OSError):
             draft.unlink()
@@ -91,7 +92,8 @@ def sweep_drafts(folder: Path) -> None:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _reporting_errors(path: Path) -> Iterator[None]:
+    """Turn an OSError into an InputError that names the file."""
     try:
         yield
     except BrokenPipeError:
@@ -102,6 +104,8 @@ def _naming(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _draft_of(target: Path, opened_as: Stamp | None) -> Iterator[BinaryIO]:
+    """Yield a locked draft, and rename it over the target if all goes well."""
+
     def check_unchanged() -> None:
         if opened_as and stamp_of(target) not in (opened_as, None):
             raise ChangedOnDisk("has changed on disk since it was opened", file=str(target))
@@ -129,7 +133,7 @@ def _draft_of(target: Path, opened_as: Stamp | None) -> Iterator[BinaryIO]:
 
 
 def _lock(stream: BinaryIO) -> None:
-    """Windows needs no lock, since it refuses to delete a file that is open."""
+    """Lock a file, or raise OSError. Windows needs no lock, since it never deletes an open file."""
     if sys.platform != "win32":
         import fcntl
 
@@ -147,6 +151,7 @@ def _check_writable(target: Path) -> None:
 
 
 def _identity(path: Path) -> Hashable:
+    """Return a key that is equal for all the paths of one file."""
     with suppress(OSError):
         status = path.stat()
         return status.st_dev, status.st_ino
@@ -154,7 +159,7 @@ def _identity(path: Path) -> Hashable:
 
 
 def _descriptor_of(path: Path) -> int | None:
-    """The number under which the shell has opened this file for us, as it has `/dev/stdout`."""
+    """Return the descriptor under which the shell has opened this file for us, as for /dev/stdout."""
     numbered = path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve()
     for descriptor in [int(path.name)] if numbered else [1, 2]:
         with suppress(OSError):

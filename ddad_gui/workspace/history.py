@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from ddad_gui.workspace.cache import weigh
+from ddad_gui.workspace.cache import estimate_bytes
 from ddad_gui.workspace.state import Workspace
 
 _DEPTH = 200
@@ -10,6 +10,8 @@ _MOST_BYTES = 1 << 30
 
 
 class History:
+    """The current workspace, with those that undo and redo return to."""
+
     def __init__(self, start: Workspace) -> None:
         self.current = start
         self._past: list[Workspace] = []
@@ -25,15 +27,15 @@ class History:
         return bool(self._future)
 
     def push(self, workspace: Workspace, gesture: Hashable = None) -> None:
-        """Changes that follow each other with the same `gesture`, such as a drag's, are undone as one."""
+        """Make a workspace the current one. Successive changes with one `gesture` are undone together."""
         if gesture is None or gesture != self.gesture:
             self._past.append(self.current)
-        grew = workspace.instances is not self.current.instances
+        instances_changed = workspace.instances is not self.current.instances
         self.current, self.gesture = workspace, gesture
         self._future.clear()
         del self._past[:-_DEPTH]
-        if grew:
-            self._forget_large()
+        if instances_changed:
+            self._limit_memory()
 
     def undo(self) -> None:
         self._move(self._past, self._future)
@@ -41,18 +43,18 @@ class History:
     def redo(self) -> None:
         self._move(self._future, self._past)
 
-    def _move(self, source: list[Workspace], sink: list[Workspace]) -> None:
+    def _move(self, source: list[Workspace], target: list[Workspace]) -> None:
         if source:
-            sink.append(self.current)
+            target.append(self.current)
             self.current, self.gesture = source.pop(), None
 
-    def _forget_large(self) -> None:
-        """Each edit of a large matrix is a copy of it, so the history is bounded in bytes too."""
+    def _limit_memory(self) -> None:
+        """Drop the oldest entries once their instances take too much memory: each edit copies a matrix."""
         seen, held = {each.data for each in self.current.instances}, 0
         for back, workspace in enumerate(reversed(self._past), 1):
             only_here = {each.data for each in workspace.instances} - seen
             seen |= only_here
-            held += sum(map(weigh, only_here))
+            held += sum(map(estimate_bytes, only_here))
             if held > _MOST_BYTES:
                 del self._past[:-back]
                 return

@@ -9,9 +9,12 @@ from typing import Any
 
 from ddad_gui.workspace.state import Json, Slot
 
+_SET_NAMES = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences", "own": "Instances"}
+
 
 def migrate_format_1(workspace: Json, slots: Mapping[str, Slot[Any, Any]]) -> None:
     """Convert a saved workspace in place. The earliest files lack the fields that have defaults."""
+    _group_by_kind(workspace)
     pages = workspace["pages"]
     for name in [name for name in pages if name in slots]:
         if name in pages:  # An earlier migration may have moved or removed it.
@@ -22,6 +25,15 @@ def migrate_format_1(workspace: Json, slots: Mapping[str, Slot[Any, Any]]) -> No
                 convert(pages.pop(old_name), workspace)
             if workspace["study"] == old_name:
                 workspace["study"] = slot.name
+
+
+def _group_by_kind(workspace: Json) -> None:
+    """Make a set of each kind, since format 1 ran a study on all the instances of a kind."""
+    marked_kinds = workspace.pop("marked", ())
+    for instance in workspace["instances"]:
+        kind = instance["data"]["kind"]
+        marked = kind in marked_kinds
+        instance.update(set_name=_SET_NAMES[kind], marked=marked, test=marked and instance.get("test", False))
 
 
 def saved_page(workspace: Json, study: str) -> Json:

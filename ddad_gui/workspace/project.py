@@ -15,8 +15,8 @@ from cattrs.preconf.json import make_converter
 from ddad_gui.workspace.files import Stamp, replacing
 from ddad_gui.workspace.migration import migrate_format_1
 from ddad_gui.workspace.settings import validated
-from ddad_gui.workspace.soundness import check_sound
 from ddad_gui.workspace.state import Page, Slot, Workspace
+from ddad_gui.workspace.validation import check_instance
 from engine.errors import InputError
 from engine.instances import Data, LiveData
 from engine.work import INLINE, Work
@@ -33,6 +33,7 @@ def _is_array(hint: Any) -> bool:
 
 
 def _converter() -> Converter:
+    """Return a JSON converter that saves the kind of each instance beside its data."""
     converter = make_converter(forbid_extra_keys=True)
 
     def tagged(data: Data) -> dict[str, Any]:
@@ -47,24 +48,24 @@ def _converter() -> Converter:
     return converter
 
 
-def document_of(workspace: Workspace, set_aside: Callable[[np.ndarray], str]) -> str:
-    """The JSON, in which each array is the name that `set_aside` gives it."""
+def document_of(workspace: Workspace, store_array: Callable[[np.ndarray], str]) -> str:
+    """Return a workspace's JSON, in which each array is the name that `store_array` returns for it."""
     converter = _converter()
-    converter.register_unstructure_hook_func(_is_array, set_aside)
+    converter.register_unstructure_hook_func(_is_array, store_array)
     document = {"version": VERSION, "workspace": converter.unstructure(workspace)}
     return json.dumps(document, default=np.generic.item)
 
 
 def save(workspace: Workspace, path: Path, work: Work = INLINE, opened_as: Stamp | None = None) -> None:
-    """With `opened_as`, any other version of the file is spared, and raises `ChangedOnDisk`."""
+    """Write a project. With `opened_as`, any other version of the file raises `ChangedOnDisk`."""
     arrays: list[np.ndarray] = []
 
-    def set_aside(array: np.ndarray) -> str:
+    def store_array(array: np.ndarray) -> str:
         arrays.append(array)
         return f"arrays/{len(arrays) - 1}.npy"
 
     with replacing(path, opened_as) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(DOCUMENT, document_of(workspace, set_aside))
+        archive.writestr(DOCUMENT, document_of(workspace, store_array))
         for index, array in enumerate(arrays):
             work.report(index / len(arrays), f"Saving {path.name}")
             with archive.open(f"arrays/{index}.npy", "w", force_zip64=True) as member:
@@ -72,15 +73,15 @@ def save(workspace: Workspace, path: Path, work: Work = INLINE, opened_as: Stamp
 
 
 def load(
-    path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE, shelf: Path | None = None
+    path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE, array_folder: Path | None = None
 ) -> Workspace:
-    """`slots` names the studies, whose settings and views the file holds.
+    """Read a project, or raise InputError. `slots` are the studies, by name.
 
-    A spare copy keeps its arrays in the folder `shelf` instead of the archive.
+    An autosaved copy keeps its arrays in `array_folder` instead of the archive.
     """
     try:
         with ZipFile(path) as archive:
-            return _read(archive, slots, work, shelf)
+            return _read(archive, slots, work, array_folder)
     except InputError as error:
         cause = error.cause
     except OSError as error:
@@ -93,7 +94,10 @@ def load(
     raise InputError(cause, file=str(path))
 
 
-def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, shelf: Path | None) -> Workspace:
+def _read(
+    archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, array_folder: Path | None
+) -> Workspace:
+    """Read, migrate and check the workspace in an open archive."""
     if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
         raise InputError(f"expands to more than the limit of {_MOST_BYTES >> 30} GiB")
     document = json.loads(archive.read(DOCUMENT))
@@ -102,18 +106,18 @@ def _read(archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, she
     elif document["version"] != VERSION:
         raise InputError(f"has project format {document['version']}, which needs a newer DDAD")
 
-    def fetch(name: str, hint: Any) -> np.ndarray:
+    def load_array(name: str, hint: Any) -> np.ndarray:
         work.check()
-        with (shelf / Path(name).name).open("rb") if shelf else archive.open(name) as member:
+        with (array_folder / Path(name).name).open("rb") if array_folder else archive.open(name) as member:
             return np.ascontiguousarray(np.lib.format.read_array(member, allow_pickle=False))
 
     converter = _converter()
-    converter.register_structure_hook_func(_is_array, fetch)
+    converter.register_structure_hook_func(_is_array, load_array)
     workspace = converter.structure(document["workspace"], Workspace)
     for name in {workspace.study, *workspace.pages} - {"", *slots}:
         raise InputError(f"holds the study “{name}”, which this DDAD does not have")
     for instance in workspace.instances:
-        check_sound(instance.name, instance.data, instance.changes)
+        check_instance(instance.name, instance.data, instance.changes)
 
     def typed(page: Page, slot: Slot[Any, Any]) -> Page:
         settings, view = (

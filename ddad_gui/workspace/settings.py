@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from decimal import Decimal, InvalidOperation
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypedDict, TypeVar, Union, Unpack, get_args, get_origin, get_type_hints
@@ -15,6 +16,9 @@ Value = TypeVar("Value")
 Choices = Mapping[Any, str]
 Numbers = tuple[float, ...]
 
+_MOST_DIGITS = 4000
+"""Python refuses to print a whole number of more than 4,300 digits, so no project could hold one."""
+
 
 @dataclass(frozen=True)
 class FromFile:
@@ -25,6 +29,8 @@ class FromFile:
 
 
 class Options(TypedDict, total=False):
+    """The keywords of `setting`. `Setting` explains them."""
+
     minimum: float
     maximum: float
     exclusive: bool
@@ -78,7 +84,7 @@ class Setting:
     needs: Callable[[Data], object] | None = None
     """Given the selected instance, whether the control has a use."""
     implied: Callable[[Any], Any] | None = None
-    """Given them, what holds while it does not apply. Its flag may still say that."""
+    """Given the study's settings, the value that holds while it does not apply. Its flag may give that."""
     advanced: bool = False
     control: bool = True
     flag: str | None = None
@@ -86,21 +92,24 @@ class Setting:
     per_instance: bool = False
     """It goes back to its default on another instance, and studies that borrow these settings omit it."""
     kept: bool = False
-    """A view with no control outlasts a change of instances too."""
+    """For a field of a view that has no control: it is not reset when the instance changes."""
 
     @property
     def parts(self) -> tuple[type, ...]:
-        """The types in a tuple, and () for any other value."""
+        """Return the types in a tuple of fixed length, or () for any other value."""
         is_row = get_origin(self.type) is tuple and not self.file and Ellipsis not in get_args(self.type)
         return get_args(self.type) if is_row else ()
 
     def applies(self, settings: Any) -> bool:
+        """Return whether it has any effect, given the study's other settings."""
         return self.when is None or self.when(settings)
 
     def is_useful(self, figure: str, data: Data | None) -> bool:
+        """Return whether its control changes this figure of this instance."""
         return figure in (self.figures or [figure]) and bool(not self.needs or (data and self.needs(data)))
 
     def check(self, value: Any) -> None:
+        """Raise InputError, naming the setting, if the value is not allowed."""
         if value is None and self.optional:
             return
         if self.type == Parameters:
@@ -118,13 +127,11 @@ class Setting:
         if number != number or number == -math.inf or (number == math.inf and not self.infinite):
             raise InputError(f"{self.label} must be a finite number.")
         if number < self.minimum or (self.exclusive and number == self.minimum):
-            raise InputError(
-                f"{self.label} must be {'above' if self.exclusive else 'at least'} {self.minimum:g}."
-            )
+            relation = "above" if self.exclusive else "at least"
+            raise InputError(f"{self.label} must be {relation} {format_number(self.minimum)}.")
         if number > self.maximum or (self.exclusive and number == self.maximum != math.inf):
-            raise InputError(
-                f"{self.label} must be {'below' if self.exclusive else 'at most'} {self.maximum:g}."
-            )
+            relation = "below" if self.exclusive else "at most"
+            raise InputError(f"{self.label} must be {relation} {format_number(self.maximum)}.")
 
 
 def setting(default: Value, label: str, help: str, **options: Unpack[Options]) -> Value:
@@ -150,15 +157,58 @@ def _declared(owner: type) -> tuple[Setting, ...]:
 
 
 def declared(owner: Any) -> tuple[Setting, ...]:
-    """The settings of a dataclass, or of an object of one."""
+    """Return the declared settings of a dataclass, or of an object of one."""
     return _declared(owner if isinstance(owner, type) else type(owner))
 
 
 def validated(values: Value) -> Value:
+    """Return a dataclass object after checking each of its settings."""
     for each in declared(values):
         each.check(getattr(values, each.name))
     return values
 
 
 def changed(values: Any, **changes: Any) -> Any:
+    """Return a checked copy of a dataclass object with some settings changed."""
     return validated(replace(values, **changes))
+
+
+def parse_number(text: str, kind: type[int] | type[float]) -> Any:
+    """Read a typed number, such as 0.5, inf, 1e400 or 2^50. A whole number is read exactly."""
+    base, caret, exponent = text.strip().replace("∞", "inf").replace("−", "-").partition("^")
+    try:
+        number, power = Decimal(base), int(exponent) if caret else 1
+    except (InvalidOperation, ValueError):
+        advice = " Use a point for decimals, and no other separator." if "," in text else ""
+        raise InputError(f"“{text}” is not a number.{advice}" if text else "Enter a number.") from None
+    if kind is float:
+        # As in mathematics, -2^4 is -16.
+        value = math.nan if number.is_nan() else _power(abs(float(number)), power) * (-1) ** (number < 0)
+        if math.isinf(value) and number.is_finite():
+            raise InputError(f"“{text}” is too large a number.")
+        return value
+    if not number.is_finite() or number != number.to_integral_value() or power < 0:
+        raise InputError(f"“{text}” is not a whole number.")
+    if number.adjusted() >= _MOST_DIGITS or math.log10(abs(int(number)) or 1) >= _MOST_DIGITS / (power or 1):
+        raise InputError(f"“{text}” has more than {_MOST_DIGITS:,} digits.")
+    return abs(int(number)) ** power * (-1) ** (number < 0)
+
+
+def _power(base: float, exponent: int) -> float:
+    try:
+        return base**exponent
+    except (OverflowError, ZeroDivisionError):
+        return math.inf
+
+
+def format_number(value: float) -> str:
+    """Return a short text that `parse_number` reads back: to 12 digits, or exactly if it is an int."""
+    if isinstance(value, float):
+        return "∞" if value == math.inf else f"{value:.12g}"
+    text = str(value)
+    if abs(value) < 10**9:
+        return text
+    if value > 0 and value.bit_count() == 1:
+        return f"2^{value.bit_length() - 1}"
+    digits = text.rstrip("0")
+    return f"{digits}e{len(text) - len(digits)}" if len(text) - len(digits) > 5 else text

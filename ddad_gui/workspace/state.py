@@ -1,8 +1,11 @@
-"""The one frozen state of a session. Every change makes a new Workspace."""
+"""The state of a session: its instances and each study's settings. Every change makes a new Workspace."""
 
+import os
 import random
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -24,6 +27,8 @@ FEWEST_TO_SPLIT = 4
 
 @dataclass(frozen=True, eq=False)
 class Instance:
+    """A problem instance: its data, where it came from, and its place in the workspace."""
+
     name: str
     data: Data
     description: str = ""
@@ -36,23 +41,50 @@ class Instance:
     """Given by the workspace, and kept through edits."""
     weight_file: str | None = None
     changes: tuple[Change, ...] = ()
-    """What the user is trying on these costs. Only the study of this one instance heeds them."""
+    """The user's what-if changes to these costs. Only the study of this one instance applies them."""
+    set_name: str = ""
+    """The set that it belongs to. Given by the workspace."""
+    marked: bool = False
+    """Whether the user chose `test`. A study splits a set in which nothing is marked by itself."""
 
-    @property
+    @cached_property
     def origin(self) -> Hashable:
-        """Which part of which file it is, or None if it is from no file."""
-        return (self.sources, self.name, self.data.kind) if self.sources and self.sources[0].path else None
+        """Identify the file, and the part of it, that this was read from. None if it is from no file."""
+        if not (self.sources and self.sources[0].path):
+            return None
+        files = tuple(os.path.realpath(each.path) if each.path else each.text for each in self.sources)
+        return files, tuple(re.findall(r" \[.*\]$", self.name)), self.data.kind
 
     @staticmethod
     def of(parsed: Parsed) -> "Instance":
+        """Return the instance that a file reader found."""
         sources = (parsed.source, *parsed.partners)
-        told = parsed.description, parsed.notices
+        about = parsed.description, parsed.notices
         return Instance(
-            parsed.name, parsed.data, *told, sources, parsed.reading, weight_file=parsed.weight_file
+            parsed.name, parsed.data, *about, sources, parsed.reading, weight_file=parsed.weight_file
         )
 
 
+def _default_set_name(instances: Sequence[Instance]) -> str:
+    """Name a set after its one instance, its one file, its folder, or its instances without their numbers."""
+    paths = {Path(path) for each in instances if each.sources and (path := each.sources[0].path)}
+    if len(instances) == 1:
+        return instances[0].name
+    if len(paths) == 1:
+        return paths.pop().name
+    if len(folders := {path.absolute().parent for path in paths}) == 1:
+        return folders.pop().name
+    return instances[0].name.rstrip(" -_0123456789") or "Instances"
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    """Return the name, with a number after it if it is taken."""
+    numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
+    return next(each for each in (name, *numbered) if each not in taken)
+
+
 def size_of(data: Data) -> str:
+    """Return the size of an instance in words, such as "30 × 40"."""
     if isinstance(data, Costs):
         seats = "" if data.capacities is None else f" (capacity {data.shape[0]:,})"
         return f"{data.given_height:,} × {data.shape[1]:,}{seats}"
@@ -64,7 +96,7 @@ def size_of(data: Data) -> str:
 
 
 def notices_of(instances: Iterable[Instance]) -> list[str]:
-    """What was noticed in reading them. A notice that several share is given once."""
+    """Return the notices from reading the instances. One that several share is given once."""
     names: dict[str, list[str]] = {}
     for each in instances:
         for notice in each.notices:
@@ -76,13 +108,13 @@ def notices_of(instances: Iterable[Instance]) -> list[str]:
 
 
 def leaks(instances: Collection[Instance]) -> list[str]:
-    """A notice if a test instance is a copy of a training one."""
+    """Return a notice if a test instance is a copy of a training one."""
     trained = {each.data.digest: each.name for each in instances if not each.test}
     copies = [each for each in instances if each.test and each.data.digest in trained]
     if not copies:
         return []
     pair = f"{copies[0].name} is the same as {trained[copies[0].data.digest]}"
-    return [f"The test is flattered by {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
+    return [f"The test set has {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
 
 
 HANDMADE = "Made here"
@@ -91,6 +123,8 @@ _EDITED = "; edited"
 
 @dataclass(frozen=True)
 class Split:
+    """How a set without marks is split into training and test instances."""
+
     holdout: float = setting(
         0.3,
         "Held out",
@@ -101,7 +135,7 @@ class Split:
     seed: int = setting(0, "Seed", "Seeds the split, and whatever else is drawn from the files.", minimum=0)
 
     def held_out(self, kind: Kind, count: int) -> set[int]:
-        """Cost matrices are a history, so the last ones are held out. The other kinds are drawn."""
+        """Return the test positions: the last ones for cost matrices, which are days, else a sample."""
         if count < FEWEST_TO_SPLIT or not self.holdout:
             return set()
         size = min(max(int(self.holdout * count + 0.5), 1), count - 1)
@@ -112,7 +146,7 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Slot(Generic[Settings, View]):
-    """A study's place in the workspace. Its settings change the result, and its view only redraws."""
+    """A study's name and the types of its settings, which change the result, and view, which redraws."""
 
     name: str
     settings: type[Settings]
@@ -126,44 +160,64 @@ class Slot(Generic[Settings, View]):
 
 @dataclass(frozen=True)
 class Page:
+    """What the workspace holds for one study."""
+
     settings: Any
     view: Any
     chart: str = ""
-    """The figure on show, or "" for the main one."""
+    """The current figure, or "" for the main one."""
     zoom: Mapping[str, Mapping[str, Box]] = field(default_factory=dict)
     """By figure, then by plot."""
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """All that a project saves. The methods that change something return a new workspace."""
+
     instances: tuple[Instance, ...] = ()
     selection: Mapping[Kind, int] = field(default_factory=dict)
+    """The id of the selected instance of each kind. Its set is the selected set."""
     split: Split = field(default_factory=Split)
-    marked: frozenset[Kind] = frozenset()
-    """The kinds whose train and test marks the user chose. Each study splits the others itself."""
     study: str = ""
-    """The study on show, or "" for the gallery."""
+    """The name of the current study, or "" for the gallery."""
     pages: Mapping[str, Page] = field(default_factory=dict)
     answers: Mapping[str, Reading] = field(default_factory=dict)
-    """How the user chose to read ambiguous files, by the likeness of those that each answer serves."""
+    """How the user chose to read ambiguous files, keyed by the shape of table that each answer serves."""
 
     @property
     def files(self) -> set[Path]:
-        """All that its instances and its algorithm were read from, which no output may replace."""
+        """Return every file that the instances and the algorithm came from. No output may replace one."""
         sources = {source.path for each in self.instances for source in each.sources}
         sources |= {getattr(page.settings, "source_file", None) for page in self.pages.values()}
         return {Path(path) for path in sources | {each.weight_file for each in self.instances} if path}
 
+    @cached_property
+    def sets(self) -> Mapping[str, Sequence[Instance]]:
+        """Return the instances by the name of their set. All the instances of a set are of one kind."""
+        sets: dict[str, list[Instance]] = {}
+        for each in self.instances:
+            sets.setdefault(each.set_name, []).append(each)
+        return sets
+
+    @property
+    def marked(self) -> set[Kind]:
+        """Return the kinds in whose selected set the user has marked instances as train or test."""
+        kinds = {each.data.kind for each in self.instances if each.marked}
+        return {kind for kind in kinds if any(each.marked for each in self.of_kind(kind))}
+
     def of_kind(self, kind: Kind) -> tuple[Instance, ...]:
-        return tuple(each for each in self.instances if each.data.kind == kind)
+        """Return the instances of the selected set of a kind."""
+        selected = self.selected(kind)
+        return tuple(self.sets[selected.set_name]) if selected else ()
 
     def selected(self, kind: Kind) -> Instance | None:
-        group = self.of_kind(kind)
-        return next(
-            (each for each in group if each.id == self.selection.get(kind)), group[0] if group else None
-        )
+        """Return the selected instance of a kind, or the first if none is selected."""
+        group = [each for each in self.instances if each.data.kind == kind]
+        chosen = (each for each in group if each.id == self.selection.get(kind))
+        return next(chosen, group[0] if group else None)
 
     def page(self, slot: Slot[Any, Any]) -> Page:
+        """Return a study's page, which has the defaults until something is changed."""
         return self.pages.get(slot.name) or Page(slot.settings(), slot.view())
 
     def settings(self, slot: Slot[Settings, Any]) -> Settings:
@@ -173,25 +227,29 @@ class Workspace:
         return cast(View, self.page(slot).view)
 
     def showing(self, slot: Slot[Any, Any], chart: str | None = None) -> "Workspace":
+        """Make a study the current one, and optionally one of its figures."""
         shown = replace(self, study=slot.name)
         return shown if chart is None else shown._with_page(slot, chart=chart)
 
     def with_settings(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
-        """A typed or chosen setting may move the axes, so it ends the zoom. A dragged one keeps it."""
+        """Change settings. One that is typed or chosen may move the axes, so it resets the zoom."""
         page = self.page(slot)
         settings = changed(page.settings, **changes)
-        jumps = any(each.name in changes and each.control and not each.slider for each in declared(settings))
-        return self._with_page(slot, settings=settings, zoom={} if jumps else page.zoom)
+        moves_axes = any(
+            each.name in changes and each.control and not each.slider for each in declared(settings)
+        )
+        return self._with_page(slot, settings=settings, zoom={} if moves_axes else page.zoom)
 
     def with_view(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
         return self._with_page(slot, view=changed(self.view(slot), **changes))
 
     def with_zoom(self, slot: Slot[Any, Any], chart: str, boxes: Mapping[str, Box]) -> "Workspace":
+        """Set the visible box of each plot of a figure. No boxes reset its zoom."""
         others = {name: zoom for name, zoom in self.page(slot).zoom.items() if name != chart}
         return self._with_page(slot, zoom={**others, chart: dict(boxes)} if boxes else others)
 
     def afresh(self, slot: Slot[Any, Any]) -> "Workspace":
-        """Without what belonged to the last instance: the selection, step, zoom and per-instance settings."""
+        """Reset what belonged to the last instance: a study's cursor, step, zoom and the like."""
         if slot.name not in self.pages:
             return self
         page = self.page(slot)
@@ -205,76 +263,93 @@ class Workspace:
             slot, settings=replace(page.settings, **defaults), view=slot.view(**kept), zoom={}
         )
 
-    def adding(self, instances: Iterable[Instance]) -> "Workspace":
-        """With more instances, of which the first of each kind is selected."""
+    def adding(self, instances: Iterable[Instance], set_name: str = "") -> "Workspace":
+        """Add instances as a new set, or as one for each kind, and select the first of each."""
         first_id = max((each.id for each in self.instances), default=0) + 1
         added = [replace(each, id=number) for number, each in enumerate(instances, first_id)]
-        selection = {**self.selection, **{each.data.kind: each.id for each in reversed(added)}}
-        return replace(self, instances=(*self.instances, *added), selection=selection)
+        return replace(self, instances=(*self.instances, *added))._grouping(added, set_name, select=True)
 
-    def reopening(self, instances: Iterable[Instance]) -> "Workspace":
-        """As `adding`, but a file that is already open is read anew in its place, and never counts twice."""
-        places = {each.origin: each for each in self.instances if each.origin}
-        new, again = [], {}
-        for each in instances:
-            if old := places.get(each.origin):
-                again[old.id] = replace(each, id=old.id, test=old.test)
-            else:
-                new.append(each)
-        renewed = replace(self, instances=tuple(again.get(each.id, each) for each in self.instances))
-        return renewed.selecting(next(iter(again), 0)).adding(new)
+    def grouping(self, ids: Collection[int], set_name: str = "") -> "Workspace":
+        """Move instances into a new set. Given a whole set and a name, this renames it."""
+        members: dict[Hashable, Instance] = {}
+        for each in sorted(
+            (each for each in self.instances if each.id in ids), key=lambda each: not each.test
+        ):
+            members.setdefault(each.origin or each, each)  # A file that was in two sets counts once.
+        kept = self.removing(set(ids) - {each.id for each in members.values()})
+        return kept._grouping(sorted(members.values(), key=lambda each: each.id), set_name, select=False)
 
     def removing(self, ids: Collection[int]) -> "Workspace":
-        kept = tuple(each for each in self.instances if each.id not in ids)
-        marked = self.marked & {each.data.kind for each in kept}
-        return replace(self, instances=kept, marked=marked)
+        """Remove instances. The selection stays in its set, unless all of that is removed."""
+        kept = replace(self, instances=tuple(each for each in self.instances if each.id not in ids))
+        for old in self.instances:
+            if old.id in ids and old.id in self.selection.values() and old.set_name in kept.sets:
+                kept = kept.selecting(kept.sets[old.set_name][0].id)
+        return kept
 
     def unused_name(self, name: str) -> str:
-        taken = {each.name for each in self.instances}
-        numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
-        return next(each for each in (name, *numbered) if each not in taken)
+        """Return the name, with a number after it if an instance already has it."""
+        return _unused(name, {each.name for each in self.instances})
 
     def selecting(self, instance_id: int) -> "Workspace":
+        """Select an instance, and so its set."""
         chosen = {each.data.kind: each.id for each in self.instances if each.id == instance_id}
         return replace(self, selection={**self.selection, **chosen})
 
     def editing(self, instance_id: int, **changes: Any) -> "Workspace":
-        """With other fields, such as `data`, on one instance."""
+        """Change fields of one instance, such as its `data`."""
         edited = (replace(each, **changes) if each.id == instance_id else each for each in self.instances)
         return replace(self, instances=tuple(edited))
 
     def reworking(self, kind: Kind, change: Callable[[Any], Data]) -> "Workspace":
-        """With the selected instance's data changed by hand, which its description then says."""
+        """Apply the user's edit to the selected instance's data, and note that in its description."""
         instance = self.selected(kind)
         if instance is None:
             return self
-        data, described = change(instance.data), instance.description.removesuffix(_EDITED)
+        data, description = change(instance.data), instance.description.removesuffix(_EDITED)
         if data.digest == instance.data.digest:
             return self
-        described += _EDITED * (described != HANDMADE)
-        return self.editing(instance.id, data=data, description=described)
+        description += _EDITED * (description != HANDMADE)
+        return self.editing(instance.id, data=data, description=description)
 
     def marking(self, ids: Collection[int], test: bool) -> "Workspace":
-        instances = tuple(
-            replace(each, test=test) if each.id in ids else each for each in self._unmarked().instances
+        """Mark instances as test or as train. The unmarked ones in their sets are then for training."""
+        marked = (
+            replace(each, test=test, marked=True) if each.id in ids else each for each in self.instances
         )
-        marked = self.marked | {each.data.kind for each in instances if each.id in ids}
-        return replace(self, instances=instances, marked=marked)
+        return replace(self, instances=tuple(marked))
+
+    def unmarking(self, ids: Collection[int]) -> "Workspace":
+        """Remove the train and test marks of instances."""
+        cleared = (
+            replace(each, test=False, marked=False) if each.id in ids else each for each in self.instances
+        )
+        return replace(self, instances=tuple(cleared))
 
     def with_split(self, split: Split) -> "Workspace":
-        return replace(self, split=split, marked=frozenset())._unmarked()
+        """Change how the sets that have no marks are split."""
+        return replace(self, split=split)
 
     def _with_page(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
         page = replace(self.page(slot), **changes)
         return self if page == self.page(slot) else replace(self, pages={**self.pages, slot.name: page})
 
-    def _unmarked(self) -> "Workspace":
-        """Without the test marks that the user did not choose."""
+    def _grouping(self, members: Sequence[Instance], set_name: str, select: bool) -> "Workspace":
+        """Give the members of each kind a set name that no other instance has."""
+        ids, selection = {each.id for each in members}, dict(self.selection)
+        taken = {each.set_name for each in self.instances if each.id not in ids}
+        names = {}
+        for kind in dict.fromkeys(each.data.kind for each in members):
+            group = [each for each in members if each.data.kind == kind]
+            names[kind] = _unused(set_name or _default_set_name(group), taken)
+            taken.add(names[kind])
+            if select:
+                selection[kind] = group[0].id
         instances = (
-            replace(each, test=False) if each.test and each.data.kind not in self.marked else each
+            replace(each, set_name=names[each.data.kind]) if each.id in ids else each
             for each in self.instances
         )
-        return replace(self, instances=tuple(instances))
+        return replace(self, instances=tuple(instances), selection=selection)
 
 
 Edit = Callable[[Workspace], Workspace]

@@ -39,6 +39,7 @@ from ddad_gui.figure.placing import (
     PlacedText,
     Viewport,
     arrow_parts,
+    axis_places,
     placed_texts,
 )
 from ddad_gui.figure.theme import Role, Theme
@@ -54,24 +55,28 @@ def _font(size: float, bold: bool, mono: bool) -> FontProperties:
 
 
 def text_width(text: str, bold: bool = False, mono: bool = False) -> float:
-    """In type of size 1."""
+    """Return the width of a text at font size 1."""
     return _width_in(rcParams["font.family"][0], text, bold, mono)
 
 
 @lru_cache(maxsize=4096)
 def _width_in(family: str, text: str, bold: bool, mono: bool) -> float:
+    """Measure a text. The current font family is an argument only as a key of the cache."""
     return float(text_to_path.get_text_width_height_descent(text, _font(100, bold, mono), False)[0]) / 100
 
 
 @dataclass(frozen=True)
 class Pen:
+    """Draws marks on matplotlib axes, in a theme and at the page's scale."""
+
     theme: Theme
     unit: float
-    """Printer's points to one of the marks' pixels."""
+    """The typographic points in one of the pixels that marks are measured in."""
     pixels: float = 0
-    """The size of the sheet, if it will be a PNG."""
+    """The number of pixels on the page if it will be a PNG, and otherwise 0."""
 
     def stroke(self, mark: Line | Rule | Arrows) -> dict[str, Any]:
+        """Return matplotlib's keywords for a mark's line."""
         dashes = DASHES[mark.dash]
         return {
             "color": self.theme[mark.colour],
@@ -81,21 +86,23 @@ class Pen:
         }
 
     def fill(self, mark: Points | Polygons) -> Any:
+        """Return a mark's one colour, or one for each of its values."""
         if mark.scale is None or mark.values is None:
             return self.theme[mark.colour]
         return mark.scale.rgba(mark.values) / 255 * (1, 1, 1, mark.opacity)
 
     def legend_key(self, mark: Mark) -> Artist:
+        """Return the sample of a mark that stands in the legend."""
         if isinstance(mark, Line | Rule | Arrows):
             return Line2D([], [], **self.stroke(mark), solid_capstyle="butt")
         if isinstance(mark, Points):
-            marker, reach = _marker(mark)
+            marker, factor = _marker(mark)
             return Line2D(
                 [],
                 [],
                 linestyle="none",
                 marker=marker,
-                markersize=min(max(float(floats(mark.size).max(initial=0)), 6), 11) * reach * self.unit,
+                markersize=min(max(float(floats(mark.size).max(initial=0)), 6), 11) * factor * self.unit,
                 markerfacecolor=self.theme[mark.colour],
                 markeredgecolor=self.theme[mark.outline] if mark.outline else "none",
                 markeredgewidth=1.3 * self.unit,
@@ -105,8 +112,8 @@ class Pen:
             facecolor=self.theme[Role.MUTED if isinstance(mark, Image) else mark.colour], alpha=opacity
         )
 
-    def draw(self, axes: Axes, plot: Plot, mark: Mark, window: Viewport, order: int) -> None:
-        """The axes have their final place and range, which `window` describes. A Text goes to `write`."""
+    def draw(self, axes: Axes, plot: Plot, mark: Mark, viewport: Viewport, order: int) -> None:
+        """Draw any mark but a Text. The axes must have their final size and range, as in `viewport`."""
         match mark:
             case Line():
                 axes.plot(*places(mark), **self.stroke(mark), solid_capstyle="butt", zorder=order)
@@ -116,7 +123,7 @@ class Pen:
                     across(at, **self.stroke(mark), zorder=order)
             case Arrows():
                 shafts, heads = (
-                    list(_in_data(plot, window, part)) for part in arrow_parts(plot, mark, window)
+                    list(_to_data(plot, viewport, part)) for part in arrow_parts(plot, mark, viewport)
                 )
                 colour = self.theme[mark.colour]
                 axes.add_collection(LineCollection(shafts, **self.stroke(mark), zorder=order))
@@ -128,35 +135,41 @@ class Pen:
             case Polygons():
                 self._polygons(axes, mark, order)
             case Image():
-                self._image(axes, plot, mark, order)
+                self._image(axes, plot, mark, viewport, order)
             case Formulas():
                 font = typeset.font(mark.bold)
-                font.set_size(mark.height * abs(window.scale[1]) * self.unit)
+                font.set_size(mark.height * abs(viewport.scale[1]) * self.unit)
                 for x, y, text in zip(*places(mark), mark.texts, strict=True):
                     colour = self.theme[mark.colour]
                     axes.text(x, y, text, fontproperties=font, color=colour, parse_math=True, clip_on=True)
 
-    def _image(self, axes: Axes, plot: Plot, mark: Image, order: int) -> None:
+    def _image(self, axes: Axes, plot: Plot, mark: Image, viewport: Viewport, order: int) -> None:
         colours, (rows, columns) = mark.colours, mark.values.shape[:2]
-        if self.pixels > _MOST_RESAMPLED or plot.x.log or plot.y.log:
+        if self.pixels > _MOST_RESAMPLED:
             x = (np.geomspace if plot.x.log else np.linspace)(*mark.box[:2], columns + 1)
             y = (np.geomspace if plot.y.log else np.linspace)(*mark.box[2:], rows + 1)
             axes.pcolormesh(x, y, colours / 255, zorder=order)
-        else:
-            # "none" embeds the pixels as they are in a vector file, but is coarse for a picture in a PNG.
-            smooth, aspect = mark.scale is None and self.pixels, cast(Any, axes.get_aspect())
-            method = "auto" if smooth else "none"
-            axes.imshow(
-                colours, extent=mark.box, origin="lower", aspect=aspect, interpolation=method, zorder=order
-            )
+            return
+        # The image is placed by its share of the axes, in which its cells are equal on a log axis too.
+        shares = viewport.pixels(axis_places(plot, mark)) / (viewport.width, viewport.height)
+        # "none" embeds the pixels as they are in a vector file, but is coarse for a picture in a PNG.
+        axes.imshow(
+            colours,
+            extent=tuple(shares.T.ravel().tolist()),
+            transform=axes.transAxes,
+            origin="lower",
+            aspect=cast(Any, axes.get_aspect()),
+            interpolation="auto" if mark.scale is None and self.pixels else "none",
+            zorder=order,
+        )
 
     def _points(self, axes: Axes, mark: Points, order: int) -> None:
-        marker, reach = _marker(mark)
+        marker, factor = _marker(mark)
         x, y = places(mark)
         axes.scatter(
             x,
             y,
-            s=(floats(mark.size) * reach * self.unit) ** 2,
+            s=(floats(mark.size) * factor * self.unit) ** 2,
             marker=marker,
             facecolors=self.fill(mark),
             edgecolors=self.theme[mark.outline] if mark.outline else "none",
@@ -182,10 +195,17 @@ class Pen:
         )
 
     def write(
-        self, axes: Axes, plot: Plot, mark: Text, window: Viewport, order: int, earlier: Sequence[PlacedText]
+        self,
+        axes: Axes,
+        plot: Plot,
+        mark: Text,
+        viewport: Viewport,
+        order: int,
+        earlier: Sequence[PlacedText],
     ) -> list[PlacedText]:
+        """Draw a Text, and return where each of its texts was put."""
         size, boxes = placed_texts(
-            plot, mark, window, lambda text: text_width(text, mark.bold, mark.mono), earlier
+            plot, mark, viewport, lambda text: text_width(text, mark.bold, mark.mono), earlier
         )
         patch = {
             "boxstyle": "round,pad=0.15",
@@ -194,7 +214,7 @@ class Pen:
             "alpha": 0.88,
         }
         for box in boxes:
-            x, y = _in_data(plot, window, np.array([box.left, box.bottom + 0.26 * size]))
+            x, y = _to_data(plot, viewport, np.array([box.left, box.bottom + 0.26 * size]))
             axes.text(
                 x,
                 y,
@@ -208,14 +228,15 @@ class Pen:
         return boxes
 
 
-def _in_data(plot: Plot, window: Viewport, pixels: Floats) -> Floats:
-    points, logarithmic = window.points(pixels), np.array([plot.x.log, plot.y.log])
+def _to_data(plot: Plot, viewport: Viewport, pixels: Floats) -> Floats:
+    """Convert pixels to data coordinates."""
+    points, logarithmic = viewport.points(pixels), np.array([plot.x.log, plot.y.log])
     points[..., logarithmic] = 10 ** points[..., logarithmic]
     return points
 
 
 def _marker(mark: Points) -> tuple[MarkerStyle, float]:
-    """A marker, and the factor that undoes matplotlib's scaling of it to a unit box."""
+    """Return a marker, and the factor that undoes matplotlib's scaling of it to a unit box."""
     corners = SYMBOLS[mark.symbol]
     path = Path(np.vstack([corners, corners[:1]]), closed=True)
     return MarkerStyle("o" if mark.symbol == "circle" else path), 2 * float(np.abs(corners).max())

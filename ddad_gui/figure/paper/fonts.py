@@ -1,4 +1,4 @@
-"""The installed fonts that a page needs beside its own, for labels in other scripts."""
+"""Finding installed fonts for the letters that the default fonts lack, as in labels in other scripts."""
 
 import logging
 import warnings
@@ -21,6 +21,7 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def _texts(figure: Figure) -> Iterator[str]:
+    """Yield every plain text of a figure."""
     yield from wording(figure)
     for plot in figure.plots:
         for axis in (plot.x, plot.y):
@@ -31,12 +32,14 @@ def _texts(figure: Figure) -> Iterator[str]:
 
 @cache
 def _installed() -> tuple[str, ...]:
+    """Return the installed font families, sans-serif ones first."""
     names = {font.name for font in fontManager.ttflist if not font.name.startswith(_PLACEHOLDERS)}
     return SANS, *sorted(names, key=lambda name: ("Sans" not in name, name))
 
 
 @cache
 def _family_with(letter: str) -> str | None:
+    """Return the first installed family that has a letter."""
     for family in _installed():
         if get_font(findfont(FontProperties(family=[family]))).get_char_index(ord(letter)):
             return family
@@ -48,13 +51,13 @@ def _letters(figure: Figure) -> list[str]:
 
 
 def families(figure: Figure, serif: bool) -> list[str]:
-    """In the order in which a letter is looked for. Call it holding the matplotlib lock."""
+    """Return the font families for a figure, in order of preference. Hold the matplotlib lock."""
     own = (SERIF, "DejaVu Serif", SANS) if serif else (SANS,)
     return list(dict.fromkeys(filter(None, (*own, *map(_family_with, _letters(figure))))))
 
 
-def lacking(figure: Figure) -> set[str]:
-    """The letters that no installed font has. Call it holding the matplotlib lock."""
+def missing_letters(figure: Figure) -> set[str]:
+    """Return the letters of a figure that no installed font has. Hold the matplotlib lock."""
     # It would warn of each letter at each use, where the user is to get one notice.
     warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
     return {letter for letter in _letters(figure) if not _family_with(letter)}

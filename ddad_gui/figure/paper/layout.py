@@ -1,4 +1,4 @@
-"""A figure laid out afresh for a page of a given size."""
+"""Laying out a figure on a matplotlib page. Lengths called `room` are in units of the font size."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -25,14 +25,16 @@ from ddad_gui.workspace.state import Box
 _POINTS_PER_INCH = 72
 _CM_PER_INCH = 2.54
 _NARROW = 42
-"""A page of fewer type sizes across has no room for two plots side by side."""
+"""A page of fewer font sizes across has no room for two plots side by side."""
 _STACKED_SHAPE = 0.6
 """A stacked plot's height over the page's width."""
+_SMALL_PLOT_HEIGHT = 9
+"""The least height of a row of small multiples, in font sizes."""
 _LINE_HEIGHT = 1.32
 
 
 def style(theme: Theme, size: float, families: list[str]) -> dict[str, Any]:
-    """The matplotlib settings under which a sheet is both laid out and saved."""
+    """Return the matplotlib settings under which a page is both laid out and saved."""
     return {
         "font.size": size,
         "font.family": families,
@@ -61,11 +63,12 @@ def style(theme: Theme, size: float, families: list[str]) -> dict[str, Any]:
         "agg.path.chunksize": 2000,
         "pdf.fonttype": 42,
         "svg.hashsalt": "ddad",
+        "svg.fonttype": "none",
     }
 
 
 def wrapped(text: str, room: float, bold: bool = False) -> list[str]:
-    """Lines no wider than `room` type sizes."""
+    """Break a text into lines no wider than `room` font sizes."""
     lines: list[str] = []
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", bold) <= room:
@@ -82,22 +85,25 @@ def laid_out(
     theme: Theme,
     pixels: float = 0,
     kind: type[Sheet] = Sheet,
-    among: Sequence[Figure] = (),
+    all_frames: Sequence[Figure] = (),
 ) -> Sheet:
-    """Call it under `style`, holding the matplotlib lock. `pixels` is its size if it will be a PNG.
+    """Return the figure drawn on a page. Call it under `style`, holding the matplotlib lock.
 
-    `among` are the frames of an animation. All get the same room for their words, so the plots keep still.
+    `pixels` counts those of a PNG. In an animation, `all_frames` get the same room for their headline and
+    legend, so that the plots keep still.
     """
     room = np.array(setup.centimetres) / _CM_PER_INCH * _POINTS_PER_INCH / setup.points
-    frames_in_all = among or [figure]
-    depth = max(sum(_LINE_HEIGHT * size for _, size, _ in _headline(each, room[0])) for each in frames_in_all)
-    legend = {label: mark for each in frames_in_all for label, mark in each.legend.items()}
+    figures = all_frames or [figure]
+    depth = max(sum(_LINE_HEIGHT * size for _, size, _ in _headline_lines(each, room[0])) for each in figures)
+    legend = {label: mark for each in figures for label, mark in each.legend.items()}
     legend_columns = _legend_columns(list(legend), room[0])
     if room[0] < _NARROW and figure.plots and (setup.height is None or room[1] > 1.2 * room[0]):
         figure = stacked(figure)
         needed = _STACKED_SHAPE * room[0] * sum(figure.shares[0])
         words = depth + 1.2 * -(-len(legend) // legend_columns) + 1
         room[1] = room[1] if setup.height else max(room[1], np.ceil(needed + words))
+    elif figure.shared_y and setup.height is None and setup.size != "slide":
+        room[1] = max(room[1], _SMALL_PLOT_HEIGHT * len(figure.shares[0]) + depth + 3)
     sheet = kind(tuple(room * setup.points / _POINTS_PER_INCH), dpi=_POINTS_PER_INCH)
     FigureCanvasAgg(sheet)
     pen = Pen(theme, setup.points / BASE_TYPE_PIXELS, pixels)
@@ -109,40 +115,42 @@ def laid_out(
     engine = ConstrainedLayoutEngine(rect=(0, 0, 1, top), w_pad=pad, h_pad=pad, wspace=0.03, hspace=0.03)
     sheet.set_layout_engine(engine)
     _add_legend(sheet, legend, pen, legend_columns)
+    if figure.shared_y and figure.shared_y.label:
+        sheet.supylabel(figure.shared_y.label, y=top / 2, size=setup.points)
 
     heights, widths = figure.shares
     grid = sheet.add_gridspec(len(heights), len(widths), height_ratios=heights, width_ratios=widths)
-    frames = []
+    plots_and_axes = []
     for plot in figure.plots:
         rows, columns = slice(plot.row, plot.row + plot.rows), slice(plot.column, plot.column + plot.columns)
         axes = sheet.add_subplot(grid[rows, columns])
         share = (sum(widths[columns]) / sum(widths), top * sum(heights[rows]) / sum(heights))
-        _frame(axes, plot, plot.in_view(zoom), room * share * 0.8)
-        frames.append((plot, axes))
+        _set_up_axes(axes, plot, plot.in_view(zoom), room * share * 0.8)
+        plots_and_axes.append((plot, axes))
     engine.execute(sheet)
     # The ticks were chosen for a guessed size. Now the real one is known.
-    for plot, axes in frames:
+    for plot, axes in plots_and_axes:
         axes.apply_aspect()
-        _mark_axes(axes, plot, np.divide(axes.bbox.size, setup.points))
+        _label_axes(axes, plot, np.divide(axes.bbox.size, setup.points))
     engine.execute(sheet)
     sheet.set_layout_engine("none")
 
-    for plot, axes in frames:
+    for plot, axes in plots_and_axes:
         axes.apply_aspect()
         width, height = np.divide(axes.bbox.size, pen.unit).tolist()
         (left, right), (bottom, top) = plot.x.forward(axes.get_xlim()), plot.y.forward(axes.get_ylim())
-        window = Viewport(left, right, bottom, top, width, height)
+        viewport = Viewport(left, right, bottom, top, width, height)
         written: list[PlacedText] = []
         for order, mark in enumerate(plot.layers.values(), 1):
             if isinstance(mark, Text):
-                written += pen.write(axes, plot, mark, window, order, written)
+                written += pen.write(axes, plot, mark, viewport, order, written)
             else:
-                pen.draw(axes, plot, mark, window, order)
+                pen.draw(axes, plot, mark, viewport, order)
     return sheet
 
 
-def _headline(figure: Figure, width: float) -> list[tuple[str, float, bool]]:
-    """The lines of the headline and the caption, each with its size and whether it is bold."""
+def _headline_lines(figure: Figure, width: float) -> list[tuple[str, float, bool]]:
+    """Return the lines of the headline and the caption, each with its size and whether it is bold."""
     parts = (figure.headline, 1.05, True), (figure.caption, 0.92, False)
     return [
         (line, size, bold) for text, size, bold in parts for line in wrapped(text, (width - 1.2) / size, bold)
@@ -151,14 +159,14 @@ def _headline(figure: Figure, width: float) -> list[tuple[str, float, bool]]:
 
 def _write_headline(sheet: Sheet, figure: Figure, room: np.ndarray, points: float, theme: Theme) -> None:
     depth = 0.2
-    for line, size, bold in _headline(figure, room[0]):
+    for line, size, bold in _headline_lines(figure, room[0]):
         depth += size * _LINE_HEIGHT
         weight, colour = ("bold", theme[Role.INK]) if bold else ("normal", theme[Role.MUTED])
         sheet.text(0.5 / room[0], 1 - depth / room[1], line, size=points * size, weight=weight, color=colour)
 
 
 def _legend_columns(labels: Sequence[str], room: float) -> int:
-    """The fewest that make the fewest rows."""
+    """Return the fewest columns that give the legend its fewest rows."""
     widths = np.array([0.9 * (text_width(label) + 3.6) for label in labels] or [0])
 
     def fits(columns: int) -> bool:
@@ -187,7 +195,8 @@ def _add_legend(sheet: Sheet, entries: Mapping[str, Mark], pen: Pen, columns: in
     )
 
 
-def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
+def _set_up_axes(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
+    """Give matplotlib axes the scales, range, grid, labels and colour bar of a plot."""
     x, y = box[:2], box[2:]
     for axis, set_scale in (plot.x, axes.set_xscale), (plot.y, axes.set_yscale):
         if axis.log:
@@ -201,7 +210,7 @@ def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
     axes.spines["bottom"].set_visible(plot.x.shown)
     axes.spines["left"].set_visible(plot.y.shown)
     axes.grid(plot.grid)
-    _mark_axes(axes, plot, room)
+    _label_axes(axes, plot, room)
     if scale := plot.colour_bar:
         colours = ScalarMappable(
             Normalize(*scale.span), ListedColormap(scale.rgba(np.linspace(*scale.span, 256)) / 255)
@@ -213,22 +222,23 @@ def _frame(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
         # As pixels, which is the default, the bar would cost a buffer of the whole page.
         assert bar.solids
         bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.3)
-        _set_ticks(place.yaxis, PlotAxis(integer=scale.integer), scale.span, room[1], upright=True)
+        _set_ticks(place.yaxis, PlotAxis(integer=scale.integer), scale.span, room[1], vertical=True)
 
 
-def _mark_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
+def _label_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:
+    """Set the title, ticks and axis labels, wrapped for axes of the size `room`."""
     axes.set_title("\n".join(wrapped(plot.title, room[0] * 1.05)))
     sides = ((axes.xaxis, plot.x, axes.get_xlim()), (axes.yaxis, plot.y, axes.get_ylim()))
-    for upright, (side, axis, limits) in enumerate(sides):
-        _set_ticks(side, axis, limits, room[upright], bool(upright))
-        side.set_label_text("\n".join(wrapped(axis.label, room[upright] + (3 if upright else 0))))
+    for vertical, (side, axis, limits) in enumerate(sides):
+        _set_ticks(side, axis, limits, room[vertical], bool(vertical))
+        side.set_label_text("\n".join(wrapped(axis.label, room[vertical] + (3 if vertical else 0))))
     if plot.share_x and plot.y.shown and not plot.x.shown:
-        _set_ticks(axes.xaxis, replace(plot.x, shown=True), axes.get_xlim(), room[0], upright=False)
+        _set_ticks(axes.xaxis, replace(plot.x, shown=True), axes.get_xlim(), room[0], vertical=False)
         axes.tick_params("x", bottom=False, labelbottom=False)
 
 
-def _set_ticks(side: Any, axis: PlotAxis, limits: tuple[float, float], room: float, upright: bool) -> None:
+def _set_ticks(side: Any, axis: PlotAxis, limits: tuple[float, float], room: float, vertical: bool) -> None:
     low, high = sorted(limits)
     first, last = axis.forward((low, high)).tolist()
-    found = ticks(axis, first, last, room / 0.9, upright) if axis.shown else []
+    found = ticks(axis, first, last, room / 0.9, vertical) if axis.shown else []
     side.set_ticks([min(max(axis.backward(at), low), high) for at, _ in found], [text for _, text in found])

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
@@ -10,8 +11,8 @@ from matplotlib.figure import Figure as Sheet
 from PIL import Image, ImageOps
 
 from ddad_gui.figure.model import Figure
-from ddad_gui.figure.page import PageSetup, reworded
-from ddad_gui.figure.paper.fonts import families, lacking
+from ddad_gui.figure.page import PageSetup, for_page
+from ddad_gui.figure.paper.fonts import families, missing_letters
 from ddad_gui.figure.paper.layout import laid_out, style
 from ddad_gui.figure.theme import DARK, LIGHT, Role
 from ddad_gui.figure.typeset import own_matplotlib
@@ -32,22 +33,25 @@ def sheet_of(
     missing: set[str],
     pixels: float = 0,
     kind: type[Sheet] = Sheet,
-    among: Sequence[Figure] = (),
+    all_frames: Sequence[Figure] = (),
 ) -> Iterator[Sheet]:
-    """It adds to `missing` the letters that no font has."""
+    """Yield the laid-out matplotlib figure, under its style. Add letters without a font to `missing`."""
     theme = DARK if setup.dark else LIGHT
-    figure = reworded(figure, setup)
+    figure = for_page(figure, setup)
+    if figure.shared_y and setup.size == "slide" and not setup.font_size:
+        # A slide cannot grow to hold many rows of small plots, so its font shrinks.
+        setup = replace(setup, font_size=min(setup.points, 48 / len(figure.shares[0])))
     with own_matplotlib():
         settings = style(theme, setup.points, families(figure, setup.serif))
-        missing |= lacking(figure)
+        missing |= missing_letters(figure)
     with own_matplotlib(settings):
-        yield laid_out(figure, zoom if setup.zoom else {}, setup, theme, pixels, kind, among)
+        yield laid_out(figure, zoom if setup.zoom else {}, setup, theme, pixels, kind, all_frames)
 
 
 def save(
     figure: Figure, zoom: Mapping[str, Box], setup: PageSetup, stream: BinaryIO, suffix: str
 ) -> set[str]:
-    """Returns the letters that no font has."""
+    """Write a figure as PDF, SVG or PNG. Return the letters that no font has."""
     setup.check(suffix)
     missing: set[str] = set()
     dpi, pixels = (setup.dpi, setup.pixels[0] * setup.pixels[1]) if suffix == "png" else (_VECTOR_DPI, 0)
@@ -59,14 +63,14 @@ def save(
 def save_animation(
     figures: Sequence[Figure], zoom: Mapping[str, Box], setup: PageSetup, stream: BinaryIO, work: Work
 ) -> set[str]:
-    """A GIF that loops, and rests on the last figure. Returns the letters that no font has."""
+    """Write a GIF that loops, and rests on the last figure. Return the letters that no font has."""
     missing: set[str] = set()
     dpi = setup.dpi * min(_ANIMATION_PIXELS / max(setup.pixels), 1)
-    among, pictures = [reworded(figure, setup) for figure in figures], []
+    all_frames, pictures = [for_page(figure, setup) for figure in figures], []
     for done, figure in enumerate(figures):
         work.report(done / len(figures), f"Frame {done + 1} of {len(figures)}")
         raw = io.BytesIO()
-        with sheet_of(figure, zoom, setup, missing, _ANIMATION_PIXELS**2, among=among) as sheet:
+        with sheet_of(figure, zoom, setup, missing, _ANIMATION_PIXELS**2, all_frames=all_frames) as sheet:
             sheet.savefig(raw, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
         pictures.append(Image.open(raw).convert("RGB"))
     # A step that has fewer plots may come out lower on a narrow page.
@@ -83,7 +87,7 @@ def save_animation(
 def save_pages(
     figures: Iterable[Figure], zoom: Mapping[str, Box], setup: PageSetup, stream: BinaryIO
 ) -> set[str]:
-    """One PDF, with a page for each figure. Returns the letters that no font has."""
+    """Write one PDF with a page for each figure. Return the letters that no font has."""
     missing: set[str] = set()
     pages = PdfPages(stream, metadata=_UNDATED["pdf"])
     for figure in figures:

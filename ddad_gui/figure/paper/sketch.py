@@ -1,4 +1,4 @@
-"""The axes on which a user's own `draw` works."""
+"""The matplotlib axes on which a user's own `draw` function works."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,7 @@ _INCHES, _DPI = (3.7, 3.7), 250
 
 
 def sketch(draw: Callable[[Any], object]) -> Any:
-    """Give a drawing as RGBA pixels, bottom row first. Only the process that runs it needs matplotlib."""
+    """Call `draw` with new axes, and return the picture as RGBA pixels, bottom row first."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 

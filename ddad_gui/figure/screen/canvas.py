@@ -1,4 +1,4 @@
-"""The item that paints a plot's layers, and keeps a picture of those that stay."""
+"""The item that paints a plot's layers, and caches them as pixmaps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,45 +18,50 @@ _SETTLE_MS = 140
 
 @dataclass(frozen=True)
 class _Picture:
+    """Some layers as they were painted for a viewport, and how long that took."""
+
     pixmap: QPixmap
     drawings: tuple[Drawing, ...]
-    window: Viewport
+    viewport: Viewport
     seconds: float
 
 
 class Canvas(QGraphicsWidget):
-    """The layers at the bottom that have not changed are one picture, and those above them another."""
+    """Keeps one pixmap of the bottom layers, which seldom change, and another of those above them."""
 
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
         self._drawings: tuple[Drawing, ...] = ()
-        self._still = 0
-        self._window = Viewport(0, 1, 0, 1, 1, 1)
+        self._static_count = 0
+        self._viewport = Viewport(0, 1, 0, 1, 1, 1)
         self._pictures: dict[int, _Picture] = {}
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settling.timeout.connect(self.update)
+        self._zoom_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._zoom_timer.timeout.connect(self.update)
 
     def show_layers(self, drawings: Sequence[Drawing]) -> None:
+        """Show these layers. Those at the bottom that are the same objects as before stay cached."""
         old, self._drawings = self._drawings, tuple(drawings)
         if old != self._drawings:
             same = 0
             while same < min(len(old), len(drawings)) and old[same] is drawings[same]:
                 same += 1
-            self._still = min(self._still, same) if same else len(drawings)
+            self._static_count = min(self._static_count, same) if same else len(drawings)
             self.update()
 
-    def look_through(self, window: Viewport, area: QRectF) -> None:
-        if window != self._window or area != self.geometry():
-            self._window = window
+    def set_viewport(self, viewport: Viewport, area: QRectF) -> None:
+        if viewport != self._viewport or area != self.geometry():
+            self._viewport = viewport
             self.setGeometry(area)
-            self._settling.start()
+            self._zoom_timer.start()
             self.update()
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
-        for level, drawings in enumerate((self._drawings[: self._still], self._drawings[self._still :])):
+        for level, drawings in enumerate(
+            (self._drawings[: self._static_count], self._drawings[self._static_count :])
+        ):
             if not drawings:
                 continue
             picture = self._pictures.get(level)
@@ -65,37 +70,37 @@ class Canvas(QGraphicsWidget):
                 picture is None
                 or picture.drawings != drawings
                 or (
-                    picture.window != self._window
-                    and not (picture.seconds > _SLOW_SECONDS and self._settling.isActive())
+                    picture.viewport != self._viewport
+                    and not (picture.seconds > _SLOW_SECONDS and self._zoom_timer.isActive())
                 )
             ):
-                picture = self._pictures[level] = self._painted(
-                    drawings, painter.device().devicePixelRatioF()
-                )
-            if picture.window == self._window:
+                picture = self._pictures[level] = self._render(drawings, painter.device().devicePixelRatioF())
+            if picture.viewport == self._viewport:
                 painter.drawPixmap(0, 0, picture.pixmap)
             else:
                 painter.drawPixmap(
-                    self._place_of(picture.window), picture.pixmap, QRectF(picture.pixmap.rect())
+                    self._rect_of(picture.viewport), picture.pixmap, QRectF(picture.pixmap.rect())
                 )
 
-    def _place_of(self, old: Viewport) -> QRectF:
-        unit, height = self.rect().width() / self._window.width, self.rect().height()
-        corners = self._window.pixels(np.array([[old.left, old.top], [old.right, old.bottom]])) * unit
+    def _rect_of(self, old: Viewport) -> QRectF:
+        """Return where the area of an earlier viewport lies in the present one."""
+        unit, height = self.rect().width() / self._viewport.width, self.rect().height()
+        corners = self._viewport.pixels(np.array([[old.left, old.top], [old.right, old.bottom]])) * unit
         return QRectF(*(QPointF(x, height - y) for x, y in corners.tolist()))
 
-    def _painted(self, drawings: tuple[Drawing, ...], density: float) -> _Picture:
+    def _render(self, drawings: tuple[Drawing, ...], pixel_ratio: float) -> _Picture:
+        """Paint layers into a new pixmap."""
         started, size = perf_counter(), self.rect().size()
-        pixmap = QPixmap((size * density).toSize())
+        pixmap = QPixmap((size * pixel_ratio).toSize())
         pixmap.fill(Qt.GlobalColor.transparent)
-        unit = density * size.width() / self._window.width
+        unit = pixel_ratio * size.width() / self._viewport.width
         with QPainter(pixmap) as painter:
-            painter.translate(0, size.height() * density)
+            painter.translate(0, size.height() * pixel_ratio)
             painter.scale(unit, -unit)
             for draw in drawings:
                 painter.save()
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                draw(painter, self._window)
+                draw(painter, self._viewport)
                 painter.restore()
-        pixmap.setDevicePixelRatio(density)
-        return _Picture(pixmap, drawings, self._window, perf_counter() - started)
+        pixmap.setDevicePixelRatio(pixel_ratio)
+        return _Picture(pixmap, drawings, self._viewport, perf_counter() - started)

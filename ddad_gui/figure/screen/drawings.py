@@ -1,14 +1,13 @@
 """Each mark as a function that paints it.
 
 `drawing` runs on a worker and does what does not depend on the zoom. The function that it returns paints on
-the window's thread, in the marks' pixels, with the origin at the plot's bottom left and y upwards.
+the GUI thread, in pixels, with the origin at the plot's bottom left and y upwards.
 """
 
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
@@ -47,7 +46,6 @@ from ddad_gui.figure.placing import (
     arrow_parts,
     axis_places,
     placed_texts,
-    to_axis_coordinates,
 )
 from ddad_gui.figure.screen.strokes import stroke
 from ddad_gui.figure.theme import Role, Theme
@@ -67,6 +65,7 @@ def colour(theme: Theme, role: Role, opacity: float = 1) -> QColor:
 
 
 def pen_of(mark: Line | Rule | Arrows, theme: Theme) -> QPen:
+    """Return the pen for a mark's line."""
     pen = QPen(colour(theme, mark.colour, mark.opacity), mark.width, c=Qt.PenCapStyle.FlatCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if dashes := DASHES[mark.dash]:
@@ -81,14 +80,14 @@ def polygon(corners: Floats) -> QPolygonF:
 def paint_symbol(
     painter: QPainter, symbol: Symbol, size: float, fill: QColor, outline: QColor | None
 ) -> None:
-    """At the origin, with y upwards."""
+    """Paint a symbol at the origin, with y upwards."""
     painter.setBrush(fill)
     painter.setPen(QPen(outline, 1.3) if outline else QPen(Qt.PenStyle.NoPen))
     painter.drawPolygon(polygon(SYMBOLS[symbol] * size))
 
 
 def glyphs(text: str, bold: bool = False) -> QPainterPath:
-    """A typeset line in type of size 1, with y upwards."""
+    """Return a typeset line at font size 1, with y upwards."""
     from ddad_gui.figure.typeset import outline
 
     path, glyph_outline = QPainterPath(), outline(text, bold)
@@ -101,11 +100,12 @@ def glyphs(text: str, bold: bool = False) -> QPainterPath:
 
 
 def drawing(plot: Plot, mark: Mark, theme: Theme) -> Drawing:
+    """Return the function that paints a mark."""
     match mark:
         case Line():
             points, pen = axis_places(plot, mark), pen_of(mark, theme)
-            return lambda painter, window: stroke(
-                painter, window.pixels(points), pen, window.width, window.height
+            return lambda painter, viewport: stroke(
+                painter, viewport.pixels(points), pen, viewport.width, viewport.height
             )
         case Rule():
             return _rules(plot, mark, theme)
@@ -123,18 +123,22 @@ def drawing(plot: Plot, mark: Mark, theme: Theme) -> Drawing:
             return _formulas(plot, mark, theme)
 
 
-def _in_data(painter: QPainter, window: Viewport) -> None:
-    painter.scale(*window.scale.tolist())
-    painter.translate(-window.left, -window.bottom)
+def _use_axis_coordinates(painter: QPainter, viewport: Viewport) -> None:
+    painter.scale(*viewport.scale.tolist())
+    painter.translate(-viewport.left, -viewport.bottom)
 
 
 def _rules(plot: Plot, mark: Rule, theme: Theme) -> Drawing:
     at, pen = getattr(plot, mark.axis).forward(mark.at), pen_of(mark, theme)
 
-    def paint(painter: QPainter, window: Viewport) -> None:
-        upright = mark.axis == "x"
-        ends = (at, window.bottom, at, window.top) if upright else (window.left, at, window.right, at)
-        stroke(painter, window.pixels(np.column_stack(segments(*ends))), pen, window.width, window.height)
+    def paint(painter: QPainter, viewport: Viewport) -> None:
+        vertical = mark.axis == "x"
+        ends = (
+            (at, viewport.bottom, at, viewport.top) if vertical else (viewport.left, at, viewport.right, at)
+        )
+        stroke(
+            painter, viewport.pixels(np.column_stack(segments(*ends))), pen, viewport.width, viewport.height
+        )
 
     return paint
 
@@ -142,19 +146,21 @@ def _rules(plot: Plot, mark: Rule, theme: Theme) -> Drawing:
 def _arrows(plot: Plot, mark: Arrows, theme: Theme) -> Drawing:
     pen = pen_of(mark, theme)
 
-    def paint(painter: QPainter, window: Viewport) -> None:
-        shafts, heads = arrow_parts(plot, mark, window)
-        stroke(painter, np.column_stack(segments(*shafts.reshape(-1, 4).T)), pen, window.width, window.height)
+    def paint(painter: QPainter, viewport: Viewport) -> None:
+        shafts, heads = arrow_parts(plot, mark, viewport)
+        stroke(
+            painter, np.column_stack(segments(*shafts.reshape(-1, 4).T)), pen, viewport.width, viewport.height
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(pen.color())
-        for head in heads[window.holds(heads[:, 0], 20)]:
+        for head in heads[viewport.holds(heads[:, 0], 20)]:
             painter.drawPolygon(polygon(head))
 
     return paint
 
 
 def _fills(mark: Points | Polygons, theme: Theme, count: int) -> np.ndarray:
-    """One 0xAARRGGBB for each point or shape."""
+    """Return one colour, as 0xAARRGGBB, for each point or shape."""
     if mark.scale is None or mark.values is None:
         return np.full(count, colour(theme, mark.colour, mark.opacity).rgba(), np.int64)
     red, green, blue, alpha = mark.scale.rgba(mark.values).astype(np.int64).T
@@ -162,57 +168,52 @@ def _fills(mark: Points | Polygons, theme: Theme, count: int) -> np.ndarray:
 
 
 @lru_cache(maxsize=2048)
-def _sprite(symbol: Symbol, size: float, fill: int, outline: str | None, density: float) -> QPixmap:
-    side = int((1.5 * size + 4) * density) | 1
+def _sprite(symbol: Symbol, size: float, fill: int, outline: str | None, pixel_ratio: float) -> QPixmap:
+    """Return a symbol as a small pixmap, with an odd side so that it has a middle pixel."""
+    side = int((1.5 * size + 4) * pixel_ratio) | 1
     sprite = QPixmap(side, side)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
         painter.setRenderHint(_ANTIALIASING)
         painter.translate(side / 2, side / 2)
-        painter.scale(density, -density)
+        painter.scale(pixel_ratio, -pixel_ratio)
         paint_symbol(painter, symbol, size, QColor.fromRgba(fill), QColor(outline) if outline else None)
     return sprite
 
 
 def _points(plot: Plot, mark: Points, theme: Theme) -> Drawing:
+    """Group the points by size and colour, so that each group is painted with one sprite."""
     points = axis_places(plot, mark)
     sizes = np.broadcast_to(np.rint(2 * np.nan_to_num(floats(mark.size))).astype(np.int64), len(points))
-    looks, look_of = np.unique(sizes << 32 | _fills(mark, theme, len(points)), return_inverse=True)
-    order = np.argsort(look_of, kind="stable")
-    groups = np.split(points[order], np.searchsorted(look_of[order], np.arange(1, len(looks))))
+    styles, style_of = np.unique(sizes << 32 | _fills(mark, theme, len(points)), return_inverse=True)
+    order = np.argsort(style_of, kind="stable")
+    groups = np.split(points[order], np.searchsorted(style_of[order], np.arange(1, len(styles))))
     outline = theme[mark.outline] if mark.outline else None
 
-    def paint(painter: QPainter, window: Viewport) -> None:
+    def paint(painter: QPainter, viewport: Viewport) -> None:
         # Sprites are stamped in the device's own pixels, where nothing needs scaling.
         device = painter.deviceTransform()
         painter.setWorldTransform(device.inverted()[0], combine=True)
-        for look, group in zip(looks.tolist(), groups, strict=False):
-            pixels = window.pixels(group)
-            pixels = pixels[window.holds(pixels, 20)] * (device.m11(), device.m22()) + (
-                device.dx(),
-                device.dy(),
-            )
-            pixels = np.floor(pixels) + 0.5
-            if len(pixels) > _CROWD:
-                pixels = pixels[np.unique(pixels // 2 @ (1, 1 << 16), return_index=True)[1]]
-            if not len(pixels):
-                continue
-            sprite = _sprite(mark.symbol, (look >> 32) / 2, look & 0xFFFFFFFF, outline, device.m11())
-            stamps = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
-            stamps.resize(len(pixels))
-            stamps.ndarray()[:] = (0, 0, 0, 0, sprite.width(), sprite.height(), 1, 1, 0, 1)
-            stamps.ndarray()[:, :2] = pixels
-            painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
+        for style, group in zip(styles.tolist(), groups, strict=False):
+            pixels = viewport.pixels(group)
+            pixels = pixels[viewport.holds(pixels, 20)] * (device.m11(), device.m22())
+            sprite = _sprite(mark.symbol, (style >> 32) / 2, style & 0xFFFFFFFF, outline, device.m11())
+            corners = np.floor(np.add(pixels, (device.dx(), device.dy()))).astype(int) - sprite.width() // 2
+            if len(corners) > _CROWD:
+                # Of the points that almost cover each other, one is enough.
+                cells = corners // max(sprite.width() // 4, 2)
+                corners = corners[np.unique(cells @ (1, 1 << 16), return_index=True)[1]]
+            for x, y in corners.tolist():
+                painter.drawPixmap(x, y, sprite)
 
     return paint
 
 
 def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
-    shapes = (
-        [to_axis_coordinates(plot, *shape.T) for shape in mark.shapes]
-        if plot.x.log or plot.y.log
-        else mark.shapes
-    )
+    """Record the polygons in axis coordinates once, to be replayed at any zoom."""
+    shapes = np.split(axis_places(plot, mark), np.cumsum([len(shape) for shape in mark.shapes], dtype=int))[
+        :-1
+    ]
     picture = QPicture()
     with QPainter(picture) as recorder:
         # Smoothed edges would leave seams between shapes that touch.
@@ -222,8 +223,8 @@ def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
             recorder.setBrush(QColor.fromRgba(fill))
             recorder.drawPolygon(polygon(shape[np.isfinite(shape.sum(1))]))
 
-    def paint(painter: QPainter, window: Viewport) -> None:
-        _in_data(painter, window)
+    def paint(painter: QPainter, viewport: Viewport) -> None:
+        _use_axis_coordinates(painter, viewport)
         picture.play(painter)
 
     return paint
@@ -237,8 +238,8 @@ def _image(plot: Plot, mark: Image) -> Drawing:
     )
     corners = axis_places(plot, mark)
 
-    def paint(painter: QPainter, window: Viewport) -> None:
-        start, stop = window.pixels(corners)
+    def paint(painter: QPainter, viewport: Viewport) -> None:
+        start, stop = viewport.pixels(corners)
         cell = (stop - start) / (columns, rows)
         dots = np.abs(stop - start) * painter.device().devicePixelRatioF()
         if mark.scale is None and 1 <= dots[0] < columns:
@@ -249,7 +250,7 @@ def _image(plot: Plot, mark: Image) -> Drawing:
             painter.drawImage(QRectF(*start, *(stop - start)), shrunk)
             return
         # Only the cells in view are drawn, which keeps a deep zoom within Qt's fixed-point range.
-        edges = (np.array([[0, 0], [window.width, window.height]]) - start) / cell
+        edges = (np.array([[0, 0], [viewport.width, viewport.height]]) - start) / cell
         first = np.clip(np.floor(edges.min(0)), 0, (columns, rows))
         seen = np.clip(np.ceil(edges.max(0)), 0, (columns, rows)) - first
         if seen.all():
@@ -271,12 +272,13 @@ def _font(bold: bool, mono: bool) -> QFont:
 
 @lru_cache(maxsize=8192)
 def _text_width(text: str, bold: bool, mono: bool) -> float:
+    """Return the width of a text at font size 1."""
     return QFontMetricsF(_font(bold, mono)).horizontalAdvance(text) / _MEASURED_AT
 
 
 def _texts(plot: Plot, mark: Text, theme: Theme) -> Drawing:
-    def paint(painter: QPainter, window: Viewport) -> None:
-        size, boxes = placed_texts(plot, mark, window, lambda text: _text_width(text, mark.bold, mark.mono))
+    def paint(painter: QPainter, viewport: Viewport) -> None:
+        size, boxes = placed_texts(plot, mark, viewport, lambda text: _text_width(text, mark.bold, mark.mono))
         if mark.backed:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(theme, Role.PAPER, 0.88))
@@ -298,8 +300,8 @@ def _formulas(plot: Plot, mark: Formulas, theme: Theme) -> Drawing:
         for (x, y), text in zip(axis_places(plot, mark).tolist(), mark.texts, strict=True)
     ]
 
-    def paint(painter: QPainter, window: Viewport) -> None:
-        _in_data(painter, window)
+    def paint(painter: QPainter, viewport: Viewport) -> None:
+        _use_axis_coordinates(painter, viewport)
         for line in lines:
             painter.fillPath(line, colour(theme, mark.colour))
 

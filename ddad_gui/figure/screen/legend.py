@@ -23,7 +23,7 @@ class Legend(QWidget):
         self.setSizePolicy(policy)
 
     def show_figure(self, prepared: Prepared | None, steady: bool = False) -> None:
-        """With `steady` it does not get lower, so that the plots do not jump while the user steps."""
+        """Show a figure's keys. With `steady` it never shrinks, so that plots keep still during steps."""
         self._least_rows = max(self._least_rows, len(self._rows(self.width()))) if steady else 0
         self._entries = prepared.figure.legend if prepared else {}
         self._theme = prepared.theme if prepared else self._theme
@@ -36,6 +36,7 @@ class Legend(QWidget):
             self._measure()
 
     def _measure(self) -> None:
+        """Find the width of each entry."""
         key = 3.1 * QFontInfo(self.font()).pixelSize()
         self._widths = {label: self.fontMetrics().horizontalAdvance(label) + key for label in self._entries}
         self.setAccessibleDescription(", ".join(self._entries))
@@ -69,6 +70,7 @@ class Legend(QWidget):
         return round(1.25 * self.fontMetrics().height())
 
     def _rows(self, width: int) -> list[list[str]]:
+        """Break the labels into rows that fit a width."""
         rows: list[list[str]] = []
         room = 0.0
         for label, needed in self._widths.items():
@@ -80,6 +82,7 @@ class Legend(QWidget):
         return rows
 
     def _paint_key(self, painter: QPainter, mark: Mark) -> None:
+        """Paint the sample of a mark at the origin."""
         theme = self._theme
         if isinstance(mark, Line | Rule | Arrows):
             painter.setPen(pen_of(mark, theme))

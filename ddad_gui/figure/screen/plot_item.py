@@ -15,16 +15,18 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.figure.ticks import Tick, ticks
 from ddad_gui.workspace.state import Box
 
-_TICK_TYPE = 0.88
+_TICK_FONT_SHARE = 0.88
 
 
 class PlotItem(QGraphicsWidget):
+    """Throughout, `size` is the font size in pixels."""
+
     def __init__(self, plot: Plot, prepared: Prepared) -> None:
         super().__init__()
         self.plot, self._prepared = plot, prepared
         self.area = QRectF(0, 0, 1, 1)
         """Where the data is drawn, in the item's coordinates."""
-        self.window_on_data = Viewport(0, 1, 0, 1, 1, 1)
+        self.viewport = Viewport(0, 1, 0, 1, 1, 1)
         self._size: float = BASE_TYPE_PIXELS
         self._box = plot.home
         self._ticks: dict[str, list[Tick]] = {}
@@ -39,34 +41,34 @@ class PlotItem(QGraphicsWidget):
         self._canvas.show_layers([prepared.drawings[plot.key, mark] for mark in plot.layers.values()])
 
     def margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
-        """The room needed on the left and on the right, in whole type sizes so that it seldom changes."""
+        """Return the left and right margins, in steps of the font size so that they seldom change."""
         plot = self.plot
-        state = box[2:], height, size, plot.x.shown, plot.y, plot.colour_bar, self.above_and_below
+        state = box[2:], height, size, plot.x.shown, plot.y, plot.colour_bar, self.vertical_margins
         if state != self._measured[0]:
             self._measured = state, self._measure_margins(box, height, size)
         return self._measured[1]
 
     def _measure_margins(self, box: Box, height: float, size: float) -> tuple[float, float]:
-        plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_TYPE))
+        """Measure the tick labels and axis labels on the left, and the colour bar on the right."""
+        plot, metrics = self.plot, QFontMetricsF(self._font(size * _TICK_FONT_SHARE))
 
-        def room(axis: PlotAxis, low: float, high: float) -> float:
-            length = (height / size - sum(self.above_and_below)) / _TICK_TYPE
-            texts = [text for _, text in ticks(axis, low, high, length, upright=True)]
+        def width(axis: PlotAxis, low: float, high: float) -> float:
+            length = (height / size - sum(self.vertical_margins)) / _TICK_FONT_SHARE
+            texts = [text for _, text in ticks(axis, low, high, length, vertical=True)]
             widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
-            return size * (widest // size + 1.7 + 1.7 * bool(axis.label))
+            return size * (widest // size + (1.7 if axis.numbered else 0.5) + 1.7 * bool(axis.label))
 
         left = (
-            room(plot.y, *plot.y.forward(box[2:]))
+            width(plot.y, *plot.y.forward(box[2:]))
             if plot.y.shown
             else size * (1.4 * bool(plot.y.label) + 0.5)
         )
-        bar = plot.colour_bar
-        return left, room(
-            PlotAxis(bar.label, integer=bar.integer), *bar.span
-        ) + 1.8 * size if bar else size * (1.4 if plot.x.shown else 0.5)
+        if bar := plot.colour_bar:
+            return left, width(PlotAxis(bar.label, integer=bar.integer), *bar.span) + 1.8 * size
+        return left, size * (1.4 if plot.x.shown else 0.5)
 
     def arrange(self, cell: QRectF, box: Box, margins: tuple[float, float], size: float) -> None:
-        """Show the data in `box`, in a cell of the scene, with type of so many pixels."""
+        """Lay out the plot in a cell of the scene, showing the data in `box`."""
         plot, theme = self.plot, self._prepared.theme
         state = (
             cell,
@@ -84,7 +86,7 @@ class PlotItem(QGraphicsWidget):
             return
         self._arranged, self._size = state, size
         self.setGeometry(cell)
-        above, below = self.above_and_below
+        above, below = self.vertical_margins
         area = self.rect().adjusted(margins[0], above * size, -margins[1], -below * size)
         area.setSize(area.size().expandedTo(QRectF(0, 0, 10, 10).size()))
         (left, bottom), (right, top) = to_axis_coordinates(plot, box[:2], box[2:]).tolist()
@@ -108,8 +110,8 @@ class PlotItem(QGraphicsWidget):
         across_ends = (right, left) if plot.x.inverted else (left, right)
         up_ends = (top, bottom) if plot.y.inverted else (bottom, top)
         unit = size / BASE_TYPE_PIXELS
-        self.window_on_data = Viewport(*across_ends, *up_ends, area.width() / unit, area.height() / unit)
-        self._canvas.look_through(self.window_on_data, area)
+        self.viewport = Viewport(*across_ends, *up_ends, area.width() / unit, area.height() / unit)
+        self._canvas.set_viewport(self.viewport, area)
 
         self._set_axis(
             "left", plot.y, up_ends, QRectF(area.left() - margins[0], area.top(), margins[0], area.height())
@@ -126,19 +128,20 @@ class PlotItem(QGraphicsWidget):
         self.update()
 
     def pointer(self, place: QPointF, shift: bool) -> Pointer:
-        """From a place in the scene."""
-        window, plot = self.window_on_data, self.plot
-        x, y = self.even_at(place)
-        pixel = (abs(1 / window.scale)).tolist()
+        """Convert a position in the scene to data coordinates."""
+        viewport, plot = self.viewport, self.plot
+        x, y = self.axis_coordinates_at(place)
+        pixel = (abs(1 / viewport.scale)).tolist()
         return Pointer(
             plot.key, plot.x.backward(x), plot.y.backward(y), (pixel[0], pixel[1]), (plot.x, plot.y), shift
         )
 
-    def even_at(self, place: QPointF) -> tuple[float, float]:
-        window, area = self.window_on_data, self.area.translated(self.pos())
+    def axis_coordinates_at(self, place: QPointF) -> tuple[float, float]:
+        """Convert a position in the scene to axis coordinates, which are log10 on a log axis."""
+        viewport, area = self.viewport, self.area.translated(self.pos())
         return (
-            window.left + (place.x() - area.left()) / area.width() * (window.right - window.left),
-            window.bottom + (area.bottom() - place.y()) / area.height() * (window.top - window.bottom),
+            viewport.left + (place.x() - area.left()) / area.width() * (viewport.right - viewport.left),
+            viewport.bottom + (area.bottom() - place.y()) / area.height() * (viewport.top - viewport.bottom),
         )
 
     def paint(
@@ -180,13 +183,14 @@ class PlotItem(QGraphicsWidget):
             )
 
     @property
-    def above_and_below(self) -> tuple[float, float]:
-        """The room for the title and for the x axis, in type sizes."""
+    def vertical_margins(self) -> tuple[float, float]:
+        """Return the room for the title and for the x axis, in font sizes."""
         plot = self.plot
         return 1.9 if plot.title else 0.7, 0.3 + 1.6 * plot.x.shown + 1.4 * bool(plot.x.label)
 
     @property
     def _bar(self) -> QRectF:
+        """Return the rectangle of the colour bar."""
         return QRectF(self.area.right() + 0.8 * self._size, self.area.top(), self._size, self.area.height())
 
     @staticmethod
@@ -197,19 +201,20 @@ class PlotItem(QGraphicsWidget):
         return font
 
     def _set_axis(self, side: str, axis: PlotAxis, ends: tuple[float, float], place: QRectF) -> None:
-        upright, theme = side != "bottom", self._prepared.theme
+        """Choose the ticks of one side, and show them there unless the axis is hidden."""
+        vertical, theme = side != "bottom", self._prepared.theme
         if side in self._axes:
             self._axes[side].setVisible(axis.shown)
-        room = (place.height() if upright else place.width()) / (self._size * _TICK_TYPE)
-        gridded = axis.shown or (not upright and self.plot.y.shown and self.plot.share_x is not None)
-        self._ticks[side] = ticks(axis, min(ends), max(ends), room, upright) if gridded else []
+        room = (place.height() if vertical else place.width()) / (self._size * _TICK_FONT_SHARE)
+        gridded = axis.shown or (not vertical and self.plot.y.shown and self.plot.share_x is not None)
+        self._ticks[side] = ticks(axis, min(ends), max(ends), room, vertical) if gridded else []
         if not axis.shown:
             return
         if side not in self._axes:
             self._axes[side] = pg.AxisItem(side, parent=self, maxTickLength=4)
             # It would lay out an unused label again at every change of range.
             self._axes[side].enableAutoSIPrefix(False)
-        item, font = self._axes[side], self._font(self._size * _TICK_TYPE)
+        item, font = self._axes[side], self._font(self._size * _TICK_FONT_SHARE)
         metrics = QFontMetricsF(font)
         shortened = [
             (at, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 12 * self._size))
@@ -224,25 +229,25 @@ class PlotItem(QGraphicsWidget):
         )
         item.setPen(colour(theme, Role.FAINT))
         item.setTextPen(colour(theme, Role.MUTED))
-        item.setWidth(place.width()) if upright else item.setHeight(place.height())
+        item.setWidth(place.width()) if vertical else item.setHeight(place.height())
         item.setGeometry(place)
         item.setRange(*ends)
         item.setTicks([shortened])
 
     def _paint_grid(self, painter: QPainter) -> None:
-        area, window = self.area, self.window_on_data
+        area, viewport = self.area, self.viewport
         painter.setPen(QPen(colour(self._prepared.theme, Role.GRID), 1))
         for at, _ in self._ticks["bottom"]:
-            x = area.left() + (at - window.left) / (window.right - window.left) * area.width()
+            x = area.left() + (at - viewport.left) / (viewport.right - viewport.left) * area.width()
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
         for at, _ in self._ticks["left"]:
-            y = area.bottom() - (at - window.bottom) / (window.top - window.bottom) * area.height()
+            y = area.bottom() - (at - viewport.bottom) / (viewport.top - viewport.bottom) * area.height()
             painter.drawLine(QLineF(area.left(), y, area.right(), y))
 
     def _write(
         self, painter: QPainter, text: str, middle: QPointF, room: float, turn: int = 0, bold: bool = False
     ) -> None:
-        """A line of text about a point. Where it is too long it shrinks a little, and then is cut short."""
+        """Draw a line of text about a point. If it is too long it shrinks a little, and is then elided."""
         if not text:
             return
         width = QFontMetricsF(self._font(self._size, bold)).horizontalAdvance(text)

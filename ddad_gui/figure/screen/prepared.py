@@ -15,6 +15,8 @@ from engine.work import INLINE, Work
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
+    """A figure with the function that paints each of its layers, and the colours of its colour bars."""
+
     figure: Figure
     theme: Theme
     drawings: Mapping[tuple[str, Mark], Drawing]
@@ -23,7 +25,7 @@ class Prepared:
 
 
 def prepare(figure: Figure, theme: Theme, last: Prepared | None = None, work: Work = INLINE) -> Prepared:
-    """Layers that `last` holds are taken from it."""
+    """Prepare a figure for painting. The layers that `last` already holds are taken from it."""
     known = last.drawings if last and last.theme is theme else {}
     drawings, colour_bars = {}, {}
     for plot in figure.plots:

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
 from engine.arrays import Floats
 
 # Qt's cost follows the length drawn, and is many times higher for a joined, wide or smoothed line.
-# These are the lengths in pixels up to which each is afforded.
+# These are the lengths in pixels up to which each is fast enough.
 _JOINED = 7_000
 _DASHED = 25_000
 _WIDE = 45_000
@@ -18,15 +18,15 @@ _FAR = 20_000
 
 
 def stroke(painter: QPainter, points: Floats, pen: QPen, width: float, height: float) -> None:
-    """A polyline in pixels, broken at NaN, in an area of the given size."""
+    """Draw a polyline in pixels, broken at NaN. The longer it is, the more plainly it is drawn."""
     points = _thinned(points, width)
     ends = _clipped(points[:-1], points[1:], width, height)
     if not len(ends):
         return
     length = float(np.hypot(*(ends[:, 2:] - ends[:, :2]).T).sum())
-    affordable = _JOINED if pen.style() == Qt.PenStyle.SolidLine else _DASHED
+    longest_joined = _JOINED if pen.style() == Qt.PenStyle.SolidLine else _DASHED
     pen = QPen(pen)
-    if length < affordable and len(points) < _MOST_WIDE_SEGMENTS and np.nanmax(np.abs(points)) < _FAR:
+    if length < longest_joined and len(points) < _MOST_WIDE_SEGMENTS and np.nanmax(np.abs(points)) < _FAR:
         painter.strokePath(pg.arrayToQPath(*points.T, connect="finite"), pen)
         return
     if length > _WIDE or len(ends) > _MOST_WIDE_SEGMENTS:
@@ -36,14 +36,12 @@ def stroke(painter: QPainter, points: Floats, pen: QPen, width: float, height: f
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, length < _SMOOTHED)
     painter.setPen(pen)
-    lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-    lines.resize(len(ends))
-    lines.ndarray()[:] = ends
-    painter.drawLines(*lines.drawargs())
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawPath(pg.arrayToQPath(*ends.reshape(-1, 2).T, connect="pairs", finiteCheck=False))
 
 
 def _thinned(points: Floats, width: float) -> Floats:
-    """Without the points that change no pixel."""
+    """Drop the points that change no pixel."""
     if len(points) < 3 * width:
         return points
     x, y = points.T
@@ -62,7 +60,7 @@ def _thinned(points: Floats, width: float) -> Floats:
 
 
 def _clipped(starts: Floats, stops: Floats, width: float, height: float) -> Floats:
-    """Rows of (x, y, to x, to y): the segments' parts in the area, by Liang and Barsky's test."""
+    """Return the segments' parts in the area as rows of (x, y, to x, to y), by Liang and Barsky's test."""
     steps = stops - starts
     enter, leave = np.zeros(len(steps)), np.ones(len(steps))
     with np.errstate(all="ignore"):

@@ -1,6 +1,7 @@
 import csv
 import io
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,16 +11,18 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage
 
 from ddad_gui.figure import typeset
+from ddad_gui.figure.arranging import small_multiples
 from ddad_gui.figure.data import as_table, csv_text
-from ddad_gui.figure.marks import Arrows, Image, Line, Points, Polygons, Rule, Scale, Text, rectangles
+from ddad_gui.figure.marks import Arrows, Image, Line, Points, Polygons, Rule, Scale, Text, rectangles, shaded
 from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer, Table
-from ddad_gui.figure.page import PageSetup, reworded, wording
+from ddad_gui.figure.page import PageSetup, for_page, wording
 from ddad_gui.figure.paper.saving import save, save_pages
 from ddad_gui.figure.screen.figure_view import FigureView
 from ddad_gui.figure.screen.prepared import prepare
 from ddad_gui.figure.theme import DARK, LIGHT, Role
 from ddad_gui.figure.ticks import ticks
 from engine.words import number
+from tests.ddad_gui.figure.legibility import faults
 
 HOSTILE = "<b> $x^$ \\frac _a"
 SCALE = Scale(0, 1)
@@ -89,6 +92,72 @@ def test_an_images_first_row_is_at_y_from(render, inverted):
         assert colour_at(image, 0.25 + column / 2, 0.25 + (row ^ inverted) / 2) == expected
 
 
+@pytest.mark.parametrize("name", [*SOLID, "image"])
+def test_log_axes_show_a_mark_where_linear_ones_show_its_logarithm(render, name):
+    def picture(axis):
+        def moved(values):
+            return 1e4 ** np.asarray(values, float) if axis.log else values
+
+        mark = SOLID.get(name) or Image(np.array([[0, 1.0, 0.5]] * 2), (0.2, 0.8, 0, 0.5), SCALE)
+        names = {"x", "y", "to_x", "to_y", "at", "shapes", "box"} & vars(mark).keys()
+        mark = replace(mark, **{each: moved(getattr(mark, each)) for each in names})
+        image = render(Figure([Plot("plot", {"mark": mark}, axis, axis)]))
+        return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+    assert np.mean(np.abs(picture(UNIT) - picture(replace(UNIT, range=(1, 1e4), log=True))) > 60) < 0.002
+
+
+def test_a_shaded_polygon_has_the_colour_of_its_linear_function(render):
+    corners = np.array([[0, 0], [1, 0], [1, 0.5], [0.5, 0.5], [0.5, 1], [0, 1]])
+    mark = shaded([corners], [corners @ (0.7, 0.3)], SCALE)
+    image = render(Figure([Plot("plot", {"mark": mark}, UNIT, UNIT)]))
+    for x, y in (0.1, 0.1), (0.9, 0.3), (0.3, 0.9):
+        wanted = SCALE.rgba(0.7 * x + 0.3 * y)[0]
+        assert QColor(colour_at(image, x, y)).getRgb() == pytest.approx(wanted, abs=10)
+    assert colour_at(image, 0.6, 0.6) == LIGHT[Role.PAPER]
+
+
+def test_the_pointer_rounds_to_what_its_axes_can_tell():
+    axes = PlotAxis(log=True), PlotAxis(integer=True)
+    assert Pointer("p", 0.000123456, 2.6, (0.01, 0.01), axes).rounded() == (0.000123, 3)
+    assert Pointer("p", 12345.6, -0.2, (0.01, 0.01), axes).rounded() == (12300, 0)
+
+
+def test_whole_numbers_and_choices_get_only_their_own_ticks():
+    for low, high in (0.8, 4), (0.3, 300):
+        found = ticks(PlotAxis(log=True, integer=True), math.log10(low), math.log10(high), 60, False)
+        assert len(found) > 2
+        assert all(float(label) == round(10**at) for at, label in found)
+    choices = PlotAxis(integer=True, ticks=dict(enumerate(["euclidean", "manhattan", "cosine"])))
+    assert [at for at, _ in ticks(choices, -0.5, 2.5, 12, False)] == [0, 1, 2]
+
+
+def many_small_plots(count):
+    axes = [
+        PlotAxis("ridge", (1e-4, 1e4), log=True),
+        PlotAxis("neighbours", (0.5, 15.5), integer=True),
+        PlotAxis("metric", (-0.5, 1.5), integer=True, ticks={0: "euclidean", 1: "cosine"}),
+    ]
+    plots = [
+        Plot(f"p{at}", {"mean": Line(axes[at % 3].range, [1000, 1010 + at], label="mean")}, axes[at % 3])
+        for at in range(count)
+    ]
+    return small_multiples(plots, PlotAxis("Mean utility of the tuned rule"), "A headline")
+
+
+@pytest.mark.parametrize(("count", "size"), [(5, "one-column"), (20, "two-columns"), (20, "slide")])
+def test_small_multiples_share_one_scale_and_are_legible(count, size):
+    figure = many_small_plots(count)
+    assert len({plot.home[2:] for plot in figure.plots}) == 1
+    assert not faults(figure, PageSetup(size))
+
+
+def test_an_export_has_the_cursor_only_if_asked():
+    figure = Figure([Plot("plot", {"mark": SOLID["line"], "cursor dot": SOLID["point"]})])
+    drawn = [list(for_page(figure, PageSetup(show_cursor=asked)).plots[0].layers) for asked in (False, True)]
+    assert drawn == [["mark"], ["mark", "cursor dot"]]
+
+
 def test_a_deep_zoom_shows_what_is_there(render):
     figure = Figure([Plot("plot", {"mark": SOLID["polygon"]}, UNIT, UNIT)])
     image = render(figure, {"plot": (0.5 - 1e-8, 0.5 + 1e-8, 0.7, 0.7 + 1e-8)})
@@ -144,8 +213,8 @@ def test_files_are_repeatable(worded, suffix):
     assert written(worded, suffix, dpi=60) == written(worded, suffix, dpi=60)
 
 
-def test_users_text_is_not_read_as_mathematics(worded):
-    assert written(worded, "svg").decode().count("&lt;b&gt; $x^$ \\frac _a") == 6
+def test_users_text_stays_text_in_svg_and_is_not_read_as_mathematics(worded):
+    assert written(worded, "svg").decode().count("&lt;b&gt; $x^$ \\frac _a</text>") == 6
 
 
 @pytest.mark.filterwarnings("error:Glyph")
@@ -164,8 +233,8 @@ def test_the_page_has_the_size_asked_for_and_no_type_3_fonts(worded):
 
 
 def test_wording_can_be_changed_or_left_out(worded):
-    assert wording(reworded(worded, PageSetup(relabel=((HOSTILE, "mine"), ("cost", ""))))) == ["mine"]
-    bare = reworded(worded, PageSetup(headline=False, legend=False))
+    assert wording(for_page(worded, PageSetup(relabel=((HOSTILE, "mine"), ("cost", ""))))) == ["mine"]
+    bare = for_page(worded, PageSetup(headline=False, legend=False))
     assert (bare.headline, bare.legend) == ("", {})
 
 

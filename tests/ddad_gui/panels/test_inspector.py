@@ -1,7 +1,10 @@
+import pytest
+from PySide6.QtCore import Qt
+
 from ddad_gui.figure.theme import LIGHT
 from ddad_gui.panels.inspector import Inspection, Inspector
 from ddad_gui.panels.widgets import column, holding, scrolling
-from ddad_gui.studies.blocks import Code, Facts, Formula, Note
+from ddad_gui.studies.blocks import Choice, Code, Facts, Formula, Note, Slider
 
 BLOCKS = [
     Code(["ACGT" * 8] * 12),
@@ -23,3 +26,56 @@ def test_the_need_to_scroll_does_not_change_the_width(qtbot):
         qtbot.wait(1)
         seen.add((inspector.width(), pane.verticalScrollBar().isEnabled()))
     assert seen == {(inspector.width(), True), (inspector.width(), False)}
+
+
+class Recorder:
+    """A host for blocks whose edit is the value itself."""
+
+    def __init__(self):
+        self.values, self.gestures = [], set()
+
+    def apply(self, value, gesture):
+        self.values.append(value)
+        self.gestures.add(gesture)
+
+
+def showing(qtbot, block):
+    qtbot.addWidget(inspector := Inspector(host := Recorder()))
+    inspector.show_blocks(Inspection.of([block], LIGHT))
+    inspector.show()
+    return inspector, host, inspector.views[0].editor
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "kind", "middle"),
+    [(100, 101, {}, 100.5), (1e-4, 1e4, {"log": True}, 1), (1, 15, {"integer": True}, 8)],
+)
+def test_a_drag_gives_round_values_in_one_gesture_while_the_inspector_is_redrawn(
+    qtbot, low, high, kind, middle
+):
+    def block(value):
+        return Slider("x", "", value, low, high, lambda new: new, **kind)
+
+    inspector, host, editor = showing(qtbot, block(low))
+    editor.slider.setSliderDown(True)
+    for halves in 1, 2, 0:
+        editor.slider.setValue(halves * editor.slider.maximum() // 2)
+        inspector.grey_out()
+        assert editor.slider.isEnabled()
+        inspector.show_blocks(Inspection.of([block(host.values[-1])], LIGHT))
+    assert (host.values, len(host.gestures)) == ([middle, high, low], 1)
+
+
+def test_a_number_out_of_range_is_refused_and_keeps_the_focus(qtbot):
+    inspector, host, editor = showing(qtbot, Slider("x", "", 1, 0, 3, lambda new: new))
+    editor.field.setFocus()
+    qtbot.keyClicks(editor.field, "7")
+    qtbot.keyClick(editor.field, Qt.Key.Key_Return)
+    assert (host.values, inspector.focusWidget()) == ([], editor.field)
+    assert "at most 3" in inspector.views[0].error.text()
+
+
+def test_a_choice_gives_its_index(qtbot):
+    _, host, editor = showing(qtbot, Choice("metric", "", ["a", "b"], 0, lambda new: new))
+    qtbot.keyClick(editor.box, Qt.Key.Key_Down)
+    assert host.values == [1]

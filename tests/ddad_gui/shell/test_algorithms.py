@@ -64,7 +64,7 @@ def test_the_user_picks_two_parameters_and_fixes_the_rest(user, files):
     form = user.window.workbench.controls.form
     rows = form.editors["parameters"]
     rows.ticks[2].click()
-    assert form.refusing
+    assert form.has_errors
     assert not rows.ticks[2].isChecked()
     rows.ticks[1].click()
     user.settle()

@@ -187,7 +187,7 @@ def test_a_refused_value_is_explained_beside_its_control_and_changes_nothing(use
         )
     assert user.headline == "1"
     user.type(form.editors["value"].field, "4")
-    assert (user.headline, form.refusing) == ("4", False)
+    assert (user.headline, form.has_errors) == ("4", False)
 
 
 def test_a_refusal_replaces_the_figure(user, script):

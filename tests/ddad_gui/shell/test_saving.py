@@ -9,7 +9,7 @@ from ddad_gui.figure.page import PageSetup
 from ddad_gui.studies import exporting
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.workspace import project
-from ddad_gui.workspace.spare import SpareCopy
+from ddad_gui.workspace.autosave import Autosave
 from ddad_gui.workspace.state import Workspace
 from engine.work import INLINE
 from tests.ddad_gui.helpers import costs, write_costs
@@ -86,10 +86,10 @@ def test_a_spare_copy_writes_each_instance_once(tmp_path):
     def shelved():
         return {(path.name, path.stat().st_mtime_ns) for path in tmp_path.rglob("*.npy")}
 
-    copy, workspace = SpareCopy(tmp_path / "copy.ddad"), Workspace().adding([costs(0), costs(1)])
+    copy, workspace = Autosave(tmp_path / "copy.ddad"), Workspace().adding([costs(0), costs(1)])
     copy.write(workspace, INLINE)
     before, changed = shelved(), workspace.removing({1}).adding([costs(2)])
     copy.write(changed, INLINE)
     assert (len(shelved() & before), len(shelved())) == (1, 2)
-    read = SpareCopy(copy.path).read(STUDIES, INLINE)
+    read = Autosave(copy.path).read(STUDIES, INLINE)
     assert [each.data.digest for each in read.instances] == [each.data.digest for each in changed.instances]

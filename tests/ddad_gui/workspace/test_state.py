@@ -1,5 +1,5 @@
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -7,9 +7,11 @@ import pytest
 
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.history import History
-from ddad_gui.workspace.settings import changed, setting
+from ddad_gui.workspace.sets import with_opened
+from ddad_gui.workspace.settings import changed, format_number, parse_number, setting
 from ddad_gui.workspace.state import Slot, Split, Workspace
 from engine.errors import InputError
+from engine.formats.reading import Source
 from tests.ddad_gui.helpers import costs, graph
 
 
@@ -64,9 +66,72 @@ def test_instances_have_no_marks_but_the_users():
     assert marks(workspace.marking({2}, test=True)) == [False, True] + [False] * 18
 
 
-def test_the_users_marks_survive_more_files():
+def names(workspace, kind="costs"):
+    return [each.name for each in workspace.of_kind(kind)]
+
+
+def from_files(folder, *seeds):
+    return [replace(costs(seed), sources=(Source(f"{folder}/day{seed}.csv"),)) for seed in seeds]
+
+
+def test_what_is_added_together_is_a_set_with_marks_of_its_own():
     workspace = Workspace().adding(map(costs, range(4))).marking({1}, test=True).adding([costs(9)])
-    assert marks(workspace) == [True, False, False, False, False]
+    assert (names(workspace), workspace.marked) == (["day 9"], set())
+    assert (len(names(workspace.selecting(2))), workspace.selecting(2).marked) == (4, {"costs"})
+    assert list(workspace.sets) == ["day", "day 9"]
+
+
+def test_a_test_file_that_is_opened_again_through_its_folder_counts_once():
+    workspace = with_opened(Workspace(), from_files("/data/may/../may", 2)).marking({1}, test=True)
+    workspace = with_opened(workspace, from_files("/data/may", 1, 2, 3, 3))
+    assert (list(workspace.sets), marks(workspace)) == (["may"], [False, True, False])
+    again = with_opened(workspace, from_files("/data/may", 2))
+    assert (marks(again), again.selected("costs").name) == ([False, True, False], "day 2")
+
+
+def test_opening_some_files_of_a_set_leaves_it_whole_and_joining_them_counts_each_once():
+    workspace = with_opened(Workspace(), from_files("/may", 1, 2, 3))
+    workspace = with_opened(workspace, from_files("/may", 3, 4)).marking({4}, test=True)
+    assert [len(members) for members in workspace.sets.values()] == [3, 2]
+    joined = workspace.grouping(range(1, 6), "all")
+    assert (names(joined), marks(joined)) == (
+        [f"day {day}" for day in range(1, 5)],
+        [False, False, True, False],
+    )
+
+
+def test_removing_the_selected_instance_keeps_its_set_selected():
+    workspace = Workspace().adding([costs(0)]).adding([costs(1), costs(2)])
+    assert names(workspace.removing({2})) == ["day 2"]
+
+
+@pytest.mark.parametrize("value", [0, -7, 2**50, 10**400, 3 * 10**12, 2**70 + 1])
+def test_a_whole_number_is_read_back_exactly(value):
+    assert parse_number(format_number(value), int) == value
+    assert len(format_number(value)) < 25
+
+
+def test_powers_are_numbers():
+    assert [parse_number(text, int) for text in ("2^50", "1e400", "-2^4")] == [2**50, 10**400, -16]
+    assert [parse_number(text, float) for text in ("2^-3", "−0.5", "∞")] == [0.125, -0.5, math.inf]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "cause"),
+    [
+        ("1.5", int, "whole"),
+        ("2^-1", int, "whole"),
+        ("9^99999999999", int, "digits"),
+        ("1e999999999", int, "digits"),
+        ("1e400", float, "large"),
+        ("2^5000", float, "large"),
+        ("1,5", float, "point"),
+        ("2^", float, "not a number"),
+    ],
+)
+def test_a_bad_number_is_refused_at_once(text, kind, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_number(text, kind)
 
 
 def test_another_instance_resets_only_what_belonged_to_the_last():
