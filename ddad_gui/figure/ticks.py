@@ -94,9 +94,13 @@ def _log_ticks(low: float, high: float, most: float, integer: bool) -> list[Tick
     stride = math.ceil((high - low) / (most * 1.2))
     if stride > 4:
         stride = next(s for p in count() for s in (10**p, 2 * 10**p, 5 * 10**p) if s >= stride)
+    powers = range(math.floor(low / stride) * stride, math.floor(high + 1e-9) + 1, stride)
+    if stride > 1 and sum(power >= low for power in powers) < 2:  # A lone number gives no scale.
+        first, last = math.ceil(low - 1e-9), math.floor(high + 1e-9)
+        powers = range(first, last + 1, max(last - first, 1))
     return [
         (power + math.log10(factor), number(factor * 10.0**power) if plain else power_of_ten(power))
-        for power in range(math.floor(low / stride) * stride, math.floor(high + 1e-9) + 1, stride)
+        for power in powers
         for factor in factors
         if low - 1e-9 <= power + math.log10(factor) <= high + 1e-9 and (power >= 0 or not integer)
     ]

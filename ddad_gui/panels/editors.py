@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
@@ -195,6 +196,33 @@ class Choice(Editor):
         self.box.setCurrentIndex(list(choices).index(value) if value in choices else -1)
 
 
+class CheckBoxes(Editor):
+    """Any number of the choices, two a line."""
+
+    def __init__(self, setting: Setting, submit: Submit) -> None:
+        super().__init__(setting, submit)
+        assert isinstance(setting.choices, Mapping)
+        self.boxes = {
+            name: described(QCheckBox(without_mnemonic(title)), title, setting.help)
+            for name, title in setting.choices.items()
+        }
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 3, 0, 0)
+        grid.setSpacing(4)
+        for index, box in enumerate(self.boxes.values()):
+            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box.clicked.connect(lambda: submit(self._checked, None))
+            grid.addWidget(box, *divmod(index, 2))
+
+    def show_value(self, value: Any, data: Data | None) -> None:
+        for name, box in self.boxes.items():
+            box.setChecked(name in (value or ()))
+
+    def _checked(self) -> tuple[str, ...] | None:
+        names = tuple(name for name, box in self.boxes.items() if box.isChecked())
+        return names or (None if self.setting.optional else ())
+
+
 class TextField(Editor):
     """A number or a text, perhaps with a slider."""
 
@@ -255,7 +283,7 @@ class NumberRow(Editor):
             part = ("from", "to")[index % 2] if setting.ordered else str(index + 1)
             grid.addWidget(described(field, f"{setting.label}, {part}", setting.help), *divmod(index, 2))
             field.entered.connect(lambda field=field: submit(self._typed, field.gesture))
-        if setting.optional:
+        if setting.optional and not setting.switch:
             self.check_box = self._check_box(setting.suggested, None)
 
     def show_value(self, value: Any, data: Data | None) -> None:
@@ -270,6 +298,21 @@ class NumberRow(Editor):
             parse(field.text().strip(), kind)
             for field, kind in zip(self.fields, self.setting.parts, strict=True)
         )
+
+
+class OnOff(Choice):
+    """The two-way list that switches an optional tuple off and on."""
+
+    def __init__(self, setting: Setting, submit: Submit) -> None:
+        assert setting.switch
+        name, off, on = setting.switch
+        super().__init__(
+            replace(setting, label=name, optional=False, choices={False: off, True: on}),
+            lambda read, gesture: submit(lambda: setting.suggested if read() else None, gesture),
+        )
+
+    def show_value(self, value: Any, data: Data | None) -> None:
+        super().show_value(value is not None, data)
 
 
 class FileValue(Editor):

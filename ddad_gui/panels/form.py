@@ -1,18 +1,29 @@
 """A form of controls, derived from declared settings."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QToolButton, QWidget
 
-from ddad_gui.panels.editors import CheckBox, Choice, Editor, FileValue, NumberRow, TextField, mark_invalid
+from ddad_gui.panels.editors import (
+    CheckBox,
+    CheckBoxes,
+    Choice,
+    Editor,
+    FileValue,
+    NumberRow,
+    OnOff,
+    Submit,
+    TextField,
+    mark_invalid,
+)
 from ddad_gui.panels.parameter_rows import ParameterRows
 from ddad_gui.panels.widgets import described, label, styled, tooltip
 from ddad_gui.workspace.parameters import Parameters
-from ddad_gui.workspace.settings import Setting, changed, declared
+from ddad_gui.workspace.settings import Names, Setting, changed, declared
 from engine.errors import InputError
 from engine.instances import Data
 
@@ -29,6 +40,13 @@ class Binding:
     set: Callable[[Any, Hashable], None]
     """Takes the value and the gesture, and raises InputError to refuse."""
     applies: Callable[[], bool]
+
+
+def _editor_type(setting: Setting) -> Callable[[Setting, Submit], Editor]:
+    by_type: dict[Any, type[Editor]] = {bool: CheckBox, Names: CheckBoxes, Parameters: ParameterRows}
+    return by_type.get(setting.type) or (
+        Choice if setting.choices else NumberRow if setting.parts else TextField
+    )
 
 
 class Form(QWidget):
@@ -94,6 +112,14 @@ class Form(QWidget):
             self._layout.setRowVisible(widget, shown)
 
     def _add(self, binding: Binding) -> None:
+        """Add a setting's control. A tuple with a switch also has its numbers, while it is on."""
+        if binding.setting.switch:
+            self._add_row(binding, OnOff)
+            applies = binding.applies
+            binding = replace(binding, applies=lambda: applies() and binding.get() is not None)
+        self._add_row(binding, _editor_type(binding.setting))
+
+    def _add_row(self, binding: Binding, kind: Callable[[Setting, Submit], Editor]) -> None:
         """Add the rows of one setting's control and of its error."""
         setting, error_label = binding.setting, label(look="BAD")
 
@@ -118,27 +144,16 @@ class Form(QWidget):
         if setting.file and self._browse:
             browse = partial(self._browse, setting, lambda value: submit(lambda: value, None), refuse)
             editor = FileValue(setting, submit, browse)
-        elif setting.type == Parameters:
-            editor = ParameterRows(setting, submit)
         else:
-            kind = (
-                CheckBox
-                if setting.type is bool
-                else Choice
-                if setting.choices
-                else NumberRow
-                if setting.parts
-                else TextField
-            )
             editor = kind(setting, submit)
         if isinstance(editor, CheckBox | ParameterRows):
             self._layout.addRow(editor)
         else:
-            name = editor.check_box or label(setting.label, wrap=False)
+            name = editor.check_box or label(editor.setting.label, wrap=False)
             name.setToolTip(tooltip(setting.help))
             self._layout.addRow(name, editor)
         self._layout.addRow(error_label)
-        self.editors[setting.name] = editor
+        self.editors[setting.name + " switch" * isinstance(editor, OnOff)] = editor
         self._rows.append((binding, editor, error_label))
 
 

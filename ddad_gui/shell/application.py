@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QApplication
 
 from ddad_gui.shell.desktop import ICON
 from ddad_gui.shell.window import MainWindow
-from ddad_gui.studies import rehearsal
+from ddad_gui.studies.precompile import start_precompiling
 from ddad_gui.workspace.files import discard_drafts
 
 _FULL_COLLECTION_SECONDS = 20
-_REHEARSAL_DELAY_MS = 300
+_PRECOMPILE_DELAY_MS = 300
 
 
 class Collector(QObject):
@@ -46,15 +46,15 @@ class Collector(QObject):
             gc.collect(0 if self._ticks % 3 else 1)
 
 
-class Rehearsal(QObject):
+class Precompiler(QObject):
     """Holds the process that compiles ahead. It starts once the window is up, and is killed with it."""
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        QTimer.singleShot(_REHEARSAL_DELAY_MS, self, self._begin)
+        QTimer.singleShot(_PRECOMPILE_DELAY_MS, self, self._begin)
 
     def _begin(self) -> None:
-        self.process = rehearsal.begin()
+        self.process = start_precompiling()
         application = QApplication.instance()
         assert application
         application.aboutToQuit.connect(self.process.kill)
@@ -71,7 +71,7 @@ def start(paths: Sequence[str]) -> MainWindow:
     data = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     window = MainWindow(QSettings("DDAD", "DDAD"), data / "recovery")
     Collector(window)
-    Rehearsal(window)
+    Precompiler(window)
     sys.excepthook = lambda _, error, __: window.services.problems.report(error)
     window.show()
     window.opener.open_paths([Path(path) for path in paths])

@@ -62,7 +62,9 @@ class Answer:
 
 def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Answer:
     behaviour = behaviour_of(study)
-    notices = (*behaviour.notices(result), *(leaks(request.instances) if request.holdout is None else ()))
+    # A tuning holds out the copies of a test instance too.
+    may_leak = request.holdout is None and study.panel != "Parameter space"
+    notices = (*behaviour.notices(result), *(leaks(request.instances) if may_leak else ()))
     exhibits = [each for each in behaviour.exhibits if each.when(result)]
     exhibits.sort(key=lambda each: each.name != behaviour.main(result))
     return Answer(study, behaviour, request, result, exhibits, notices, finished)

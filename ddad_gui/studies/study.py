@@ -39,6 +39,8 @@ class Request(Generic[Settings]):
     borrowed: tuple[tuple[str, Any], ...]
     holdout: float | None = None
     """The share to hold out, where the instances have no marks of their own."""
+    holdout_chosen: bool = False
+    """Whether the user chose that share. A tuning holds nothing out otherwise."""
 
     def settings_of(self, other: Slot[Value, Any]) -> Value:
         """The settings of a study that this one borrows."""
@@ -206,8 +208,10 @@ class Study(Slot[Settings, View]):
             instances = (selected,) if self.scope == "one" else workspace.of_kind(kind)
         borrowed = tuple((other.name, workspace.settings(other)) for other in self.borrows(settings))
         unmarked = kind and self.scope == "all" and kind not in workspace.marked
-        holdout = workspace.split.holdout if unmarked else None
-        return Request(settings, instances, workspace.split.seed, borrowed, holdout)
+        split = workspace.split
+        if unmarked:
+            return Request(settings, instances, split.seed, borrowed, split.share, split.holdout is not None)
+        return Request(settings, instances, split.seed, borrowed)
 
 
 AnyStudy = Study[Any, Any]

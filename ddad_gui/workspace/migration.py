@@ -7,7 +7,7 @@ no longer exists with the function that it lists under `replaces`.
 from collections.abc import Mapping
 from typing import Any
 
-from ddad_gui.workspace.state import Json, Slot
+from ddad_gui.workspace.state import USUAL_HOLDOUT, Json, Slot
 
 _SET_NAMES = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences", "own": "Instances"}
 
@@ -15,6 +15,8 @@ _SET_NAMES = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequenc
 def migrate_format_1(workspace: Json, slots: Mapping[str, Slot[Any, Any]]) -> None:
     """Convert a saved workspace in place. The earliest files lack the fields that have defaults."""
     _group_by_kind(workspace)
+    if workspace.get("split", {}).get("holdout") == USUAL_HOLDOUT:  # It was saved even if nobody chose it.
+        workspace["split"]["holdout"] = None
     pages = workspace["pages"]
     for name in [name for name in pages if name in slots]:
         if name in pages:  # An earlier migration may have moved or removed it.

@@ -15,6 +15,8 @@ from engine.instances import Data
 Value = TypeVar("Value")
 Choices = Mapping[Any, str]
 Numbers = tuple[float, ...]
+Names = tuple[str, ...]
+"""Any number of the `choices`."""
 
 _MOST_DIGITS = 4000
 """Python refuses to print a whole number of more than 4,300 digits, so no project could hold one."""
@@ -38,6 +40,7 @@ class Options(TypedDict, total=False):
     ordered: bool
     choices: Choices | Callable[[Data], Choices]
     suggested: Any
+    switch: tuple[str, str, str]
     unset: str
     slider: Literal["linear", "log"]
     file: FromFile
@@ -73,6 +76,8 @@ class Setting:
     """Labels by value, or a quick function that gives them for the selected instance."""
     suggested: Any = None
     """What an optional tuple becomes when it is switched on."""
+    switch: tuple[str, str, str] | None = None
+    """Switches an optional tuple by a list instead of a check box: its label, then off and on."""
     unset: str = "auto"
     """What None means."""
     slider: Literal["linear", "log"] | None = None
@@ -114,8 +119,9 @@ class Setting:
             return
         if self.type == Parameters:
             check_parameters(value)
-        if isinstance(self.choices, Mapping) and value not in self.choices:
-            raise InputError(f"{self.label} must be one of {', '.join(map(str, self.choices))}.")
+        chosen, among = (value, "among") if self.type == Names else ((value,), "one of")
+        if isinstance(self.choices, Mapping) and any(each not in self.choices for each in chosen):
+            raise InputError(f"{self.label} must be {among} {', '.join(map(str, self.choices))}.")
         several = self.parts or self.type == Numbers
         if several or self.type in (int, float):
             for number in value if several else (value,):

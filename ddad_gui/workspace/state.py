@@ -23,6 +23,7 @@ Box = tuple[float, float, float, float]
 Json = dict[str, Any]
 
 FEWEST_TO_SPLIT = 4
+USUAL_HOLDOUT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,20 +126,26 @@ _EDITED = "; edited"
 class Split:
     """How a set without marks is split into training and test instances."""
 
-    holdout: float = setting(
-        0.3,
+    holdout: float | None = setting(
+        None,
         "Held out",
-        "The share of the files that is kept for testing, given four or more. 0 trains on all.",
+        "The share of the instances that is kept for testing, given four or more. 0 trains on all. "
+        "By default, learning duals holds out 0.3, and a tuning none.",
         minimum=0,
         maximum=0.9,
     )
     seed: int = setting(0, "Seed", "Seeds the split, and whatever else is drawn from the files.", minimum=0)
 
+    @property
+    def share(self) -> float:
+        """Return the share to hold out, for a study that needs a test set."""
+        return USUAL_HOLDOUT if self.holdout is None else self.holdout
+
     def held_out(self, kind: Kind, count: int) -> set[int]:
         """Return the test positions: the last ones for cost matrices, which are days, else a sample."""
-        if count < FEWEST_TO_SPLIT or not self.holdout:
+        if count < FEWEST_TO_SPLIT or not self.share:
             return set()
-        size = min(max(int(self.holdout * count + 0.5), 1), count - 1)
+        size = min(max(int(self.share * count + 0.5), 1), count - 1)
         if kind == "costs":
             return set(range(count - size, count))
         return set(random.Random(self.seed).sample(range(count), size))
@@ -188,7 +195,8 @@ class Workspace:
     def files(self) -> set[Path]:
         """Return every file that the instances and the algorithm came from. No output may replace one."""
         sources = {source.path for each in self.instances for source in each.sources}
-        sources |= {getattr(page.settings, "source_file", None) for page in self.pages.values()}
+        scripts = (getattr(page.settings, "script", None) for page in self.pages.values())
+        sources |= {file for script in scripts if script for file in script.files}
         return {Path(path) for path in sources | {each.weight_file for each in self.instances} if path}
 
     @cached_property

@@ -155,7 +155,7 @@ class Pen:
         # "none" embeds the pixels as they are in a vector file, but is coarse for a picture in a PNG.
         axes.imshow(
             colours,
-            extent=tuple(shares.T.ravel().tolist()),
+            extent=(shares[0, 0], shares[1, 0], shares[0, 1], shares[1, 1]),
             transform=axes.transAxes,
             origin="lower",
             aspect=cast(Any, axes.get_aspect()),

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox
 
 from ddad_gui.cli import main
-from ddad_gui.studies import rehearsal
+from ddad_gui.studies import precompile
 from ddad_gui.studies.catalogue import EXAMPLES
 from ddad_gui.studies.mwis.settings import MWIS
 from ddad_gui.studies.tours import LECTURES
@@ -162,8 +162,5 @@ def test_a_timeline_becomes_an_animation_and_a_plot_stands_alone(tmp_path, capsy
     assert "Choose from pieces, graph" in capsys.readouterr().err
 
 
-def test_compiling_ahead_ends_with_its_owner():
-    assert {*rehearsal.LIKELIEST_FIRST} <= {each.name for each in EXAMPLES}
-    process = rehearsal.begin()
-    process.stdin.close()
-    assert process.wait(110) == 0
+def test_the_examples_that_are_compiled_first_exist():
+    assert {*precompile.LIKELIEST_FIRST} <= {each.name for each in EXAMPLES}

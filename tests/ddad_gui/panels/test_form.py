@@ -1,0 +1,22 @@
+from dataclasses import dataclass
+
+from ddad_gui.panels.form import form_of
+from ddad_gui.workspace.settings import Names, setting
+
+
+@dataclass(frozen=True)
+class Settings:
+    beta: tuple[float, float] | None = setting(
+        None, "β", "", suggested=(0.0, 2.0), ordered=True, switch=("Explore", "a line", "a plane")
+    )
+    tuned: Names = setting(("open",), "Tune", "", choices={"open": "Open", "extend": "Extend"})
+
+
+def test_a_switch_shows_its_numbers_only_while_it_is_on_and_names_are_checked(qtbot):
+    values = [Settings()]
+    qtbot.addWidget(form := form_of(lambda: values[-1], lambda new, _: values.append(new)))
+    form.show()
+    assert not form.editors["beta"].isVisible()
+    form.editors["beta switch"].box.activated.emit(1)
+    form.editors["tuned"].boxes["extend"].click()
+    assert (values[-1], form.editors["beta"].isVisible()) == (Settings((0, 2), ("open", "extend")), True)
