@@ -102,6 +102,8 @@ class Costs(_Content):
     holder_labels: tuple[str, ...] | None = None
     minus_infinity: bool = False
     """Whether forbidden pairs were given as -inf, which suits only maximising. `values` has inf there."""
+    stated_capacities: Ints | None = None
+    """The capacities as the file gave them. `capacities` are cut to each row's number of allowed pairs."""
 
     @cached_property
     def holders(self) -> Ints:

@@ -49,5 +49,6 @@ def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs
         costs.taking(np.repeat(np.arange(height), seats), np.arange(width)),
         row_labels=distinct(labels, "row", []),
         capacities=seats,
+        stated_capacities=wanted,
         holder_labels=costs.row_labels,
     )
