@@ -256,6 +256,7 @@ class _Input(_BlockView):
 
     def build(self) -> None:
         self.name, self.error = ShortLabel(), label(look="BAD")
+        self.name.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.editor: editors.Editor | None = None
         self._row = row(self.name)
         self.setLayout(column(self._row, self.error, spacing=2))

@@ -14,6 +14,7 @@ from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import PageSetup, for_page
 from ddad_gui.figure.paper.fonts import families, missing_letters
 from ddad_gui.figure.paper.layout import laid_out, style
+from ddad_gui.figure.paper.strips import STRIP_PIXELS, save_in_strips
 from ddad_gui.figure.theme import DARK, LIGHT, Role
 from ddad_gui.figure.typeset import own_matplotlib
 from ddad_gui.workspace.state import Box
@@ -56,7 +57,10 @@ def save(
     missing: set[str] = set()
     dpi, pixels = (setup.dpi, setup.pixels[0] * setup.pixels[1]) if suffix == "png" else (_VECTOR_DPI, 0)
     with sheet_of(figure, zoom, setup, missing, pixels) as sheet:
-        sheet.savefig(stream, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
+        if pixels > STRIP_PIXELS:
+            save_in_strips(sheet, dpi, stream)
+        else:
+            sheet.savefig(stream, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
     return missing
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import PIL.Image
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from ddad_gui.figure.data import as_table, csv_text
 from ddad_gui.figure.marks import Arrows, Image, Line, Points, Polygons, Rule, Scale, Text, rectangles, shaded
 from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer, Table
 from ddad_gui.figure.page import PageSetup, for_page, wording
+from ddad_gui.figure.paper import saving, strips
 from ddad_gui.figure.paper.saving import save, save_pages
 from ddad_gui.figure.screen.figure_view import FigureView
 from ddad_gui.figure.screen.prepared import prepare
@@ -230,6 +232,18 @@ def test_the_page_has_the_size_asked_for_and_no_type_3_fonts(worded):
     save_pages([worded] * 3, {}, PageSetup(), stream)
     assert b"/Count 3" in stream.getvalue()
     assert b"/Type3" not in stream.getvalue() + written(worded, "pdf")
+
+
+def test_a_png_that_is_written_in_strips_is_the_same_picture(worded, monkeypatch):
+    layers = {"map": Polygons(rectangles(0, 0, 1, 1), values=[0.5], scale=Scale(0, 1, "bar")), **SOLID}
+    del layers["long line"]
+    figure = worded.replacing(Plot("plot", layers, equal_aspect=True))
+    whole = PIL.Image.open(io.BytesIO(written(figure, "png", dpi=90)))
+    for module in saving, strips:
+        monkeypatch.setattr(module, "STRIP_PIXELS", 50_000)
+    joined = PIL.Image.open(io.BytesIO(written(figure, "png", dpi=90)))
+    assert (joined.mode, joined.size, joined.info["dpi"]) == ("RGB", whole.size, whole.info["dpi"])
+    assert np.mean(np.abs(np.asarray(joined, int) - np.asarray(whole)[..., :3]) > 60) < 0.003
 
 
 def test_wording_can_be_changed_or_left_out(worded):
