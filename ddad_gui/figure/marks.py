@@ -58,6 +58,9 @@ class Scale:
     end, and "terrain" is ochre at its high end, in bands like contours."""
     integer: bool = False
     """Its colour bar has ticks at whole numbers only."""
+    clipped: bool = False
+    """There are values above `high`, so the top of its colour bar says "≥ high"."""
+    clipped_low: bool = False
 
     @property
     def span(self) -> tuple[float, float]:

@@ -32,6 +32,13 @@ class PlotAxis:
     shown: bool = True
     numbered: bool = True
     """Otherwise its ticks have no labels, as where the plot beside it has them."""
+    open_ends: tuple[bool, bool] = (False, False)
+    """Whether its low end is labelled with ≤, and its high end with ≥."""
+
+    @staticmethod
+    def of(scale: Scale) -> "PlotAxis":
+        """Return the axis of a colour bar."""
+        return PlotAxis(scale.label, integer=scale.integer, open_ends=(scale.clipped_low, scale.clipped))
 
     def forward(self, values: ArrayLike) -> Floats:
         """Convert data to axis coordinates, which are linear on the page: log10 on a log axis."""

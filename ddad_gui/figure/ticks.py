@@ -22,6 +22,10 @@ def ticks(axis: PlotAxis, low: float, high: float, length: float, vertical: bool
     if not (math.isfinite(high - low) and high > low and length > 0):
         return []
     found = (_numbered if axis.ticks is None else _named)(axis, low, high, length, vertical)
+    for is_open, end, sign in zip(axis.open_ends, (low, high), "≤≥", strict=True):
+        if is_open:
+            clear = [tick for tick in found if abs(tick[0] - end) / (high - low) * length > 1.5]
+            found = sorted([*clear, (end, f"{sign} {number(end, 3)}")])
     return found if axis.numbered else [(at, "") for at, _ in found]
 
 

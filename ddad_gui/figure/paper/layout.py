@@ -222,7 +222,7 @@ def _set_up_axes(axes: Axes, plot: Plot, box: Box, room: np.ndarray) -> None:
         # As pixels, which is the default, the bar would cost a buffer of the whole page.
         assert bar.solids
         bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.3)
-        _set_ticks(place.yaxis, PlotAxis(integer=scale.integer), scale.span, room[1], vertical=True)
+        _set_ticks(place.yaxis, PlotAxis.of(scale), scale.span, room[1], vertical=True)
 
 
 def _label_axes(axes: Axes, plot: Plot, room: np.ndarray) -> None:

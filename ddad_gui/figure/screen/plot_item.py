@@ -64,7 +64,7 @@ class PlotItem(QGraphicsWidget):
             else size * (1.4 * bool(plot.y.label) + 0.5)
         )
         if bar := plot.colour_bar:
-            return left, width(PlotAxis(bar.label, integer=bar.integer), *bar.span) + 1.8 * size
+            return left, width(PlotAxis.of(bar), *bar.span) + 1.8 * size
         return left, size * (1.4 if plot.x.shown else 0.5)
 
     def arrange(self, cell: QRectF, box: Box, margins: tuple[float, float], size: float) -> None:
@@ -121,9 +121,7 @@ class PlotItem(QGraphicsWidget):
         )
         bar = plot.colour_bar
         beside = QRectF(self._bar.right(), area.top(), margins[1] - 1.8 * size, area.height())
-        self._set_axis(
-            "right", PlotAxis(integer=bar.integer) if bar else NO_AXIS, bar.span if bar else (0, 1), beside
-        )
+        self._set_axis("right", PlotAxis.of(bar) if bar else NO_AXIS, bar.span if bar else (0, 1), beside)
         self._label_room = margins
         self.update()
 

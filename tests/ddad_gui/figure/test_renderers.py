@@ -134,6 +134,11 @@ def test_whole_numbers_and_choices_get_only_their_own_ticks():
     assert [at for at, _ in ticks(choices, -0.5, 2.5, 12, False)] == [0, 1, 2]
 
 
+def test_a_clipped_colour_bar_says_so_at_its_end():
+    found = ticks(PlotAxis.of(Scale(0, 12.1, clipped=True)), 0, 12.1, 30, True)
+    assert found[-2:] == [(10, "10"), (12.1, "≥ 12.1")]
+
+
 def many_small_plots(count):
     axes = [
         PlotAxis("ridge", (1e-4, 1e4), log=True),
