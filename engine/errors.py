@@ -1,8 +1,8 @@
-"""The errors that are the user's to mend."""
+"""The errors that the user can correct."""
 
 
 class InputError(ValueError):
-    """Input or a setting that is refused. The message names the cause and is shown as it stands."""
+    """An input or a setting is refused. The message names the cause, and the file and line if known."""
 
     def __init__(self, cause: str, *, file: str | None = None, line: int | None = None) -> None:
         super().__init__(cause)
@@ -15,10 +15,18 @@ class InputError(ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+class UsageError(InputError):
+    """An option is wrong, or conflicts with another. The message puts their `keywords` in backticks."""
+
+
 class AlgorithmError(InputError):
-    """The user's code failed, or is not what an algorithm must be."""
+    """Your algorithm raised an exception, or does not declare what an algorithm must."""
+
+
+class NoSolutionError(InputError):
+    """The input is valid but has no solution, as when no matching covers the smaller side."""
 
 
 def system_refusal(error: OSError) -> str:
-    """One line for a failure of the system, such as a full disk."""
+    """Return one line for an error of the operating system, such as a full disk."""
     return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)

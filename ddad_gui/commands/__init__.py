@@ -1,1 +1,1 @@
-"""The parts of the command line: its flags, its inputs and its outputs."""
+"""The command line: its flags, and how it prints answers and errors."""

@@ -1,157 +1,87 @@
-"""The subcommands and their flags, derived from the studies."""
+"""The argument parsers of the subcommands."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+import sys
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import Any
 
 from ddad_gui.commands.algorithm import add_algorithm
-from ddad_gui.commands.flags import add_flags
-from ddad_gui.figure.page import PageSetup
+from ddad_gui.commands.flags import add_flag
+from ddad_gui.headless.options import COMMANDS, has_test_set, keyword_of, option_groups, options_of
+from ddad_gui.headless.text import encodable
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
-from ddad_gui.studies.study import AnyStudy
-from ddad_gui.workspace.settings import declared
-from ddad_gui.workspace.state import Split, Workspace
-from engine.formats.reading import ColumnRole, Reading
 
-COMMANDS: dict[str, list[AnyStudy]] = {
-    command: [study for study in STUDIES.values() if study.command == command]
-    for command in dict.fromkeys(study.command for study in STUDIES.values())
-    if command
+SUMMARIES = {name: studies[0].help for name, studies in COMMANDS.items()} | {
+    "plot": "Redraw the figure that a saved project shows.",
+    "example": "Run an example of the gallery.",
 }
-
-READING_FLAGS = {
-    "layout": "A cell for each pair, a line for each, or a line of choices, of coordinates or of neighbours.",
-    "labels": "Which sides of a matrix have labels. For a list, columns means that it has a header.",
-    "separator": "What separates a table's cells.",
-    "decimal": "A table's decimal mark.",
-    "dates": "The order in a date such as 03/04/2025.",
-    "totals": "Whether a row or column with a name such as Total is kept.",
-}
+"""Every subcommand, with a sentence on what it does."""
 
 
-def _role(text: str) -> tuple[str, str]:
-    role, _, column = text.partition("=")
-    if role not in get_args(ColumnRole) or not column:
-        raise ArgumentTypeError(
-            f"expected ROLE=COLUMN, where the role is one of {', '.join(get_args(ColumnRole))}"
-        )
-    return role, column
+class _Parser(ArgumentParser):
+    def format_help(self) -> str:
+        return encodable(super().format_help(), sys.stdout)
 
 
-def parse(words: Sequence[str]) -> Namespace:
-    """The two words after --relabel are text, even where argparse would take one for a flag: `-log(x)`."""
-    rest, wording = list(words), []
-    while "--relabel" in rest[:-2]:
-        at = rest.index("--relabel")
-        wording.append((rest[at + 1], rest[at + 2]))
-        del rest[at : at + 3]
-    arguments = build_parsers()["ddad"].parse_args(rest)
-    arguments.relabel = tuple(wording)
-    return arguments
-
-
-@cache
-def build_parsers() -> dict[str, ArgumentParser]:
-    """The whole one under "ddad", and each subcommand's under its name."""
-    parser = ArgumentParser(
+def main_parser() -> ArgumentParser:
+    """Return a parser that only lists the subcommands, for `ddad --help`."""
+    parser = _Parser(
         "ddad",
         usage="ddad [PATH...]\n       ddad COMMAND ...",
         description="A workbench for data-driven algorithm design. Without a command, it opens the window "
         "on the given files, folders or .ddad project.",
     )
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="ddad", required=True)
+    commands = parser.add_subparsers(metavar="COMMAND", prog="ddad", required=True)
+    for name, summary in SUMMARIES.items():
+        commands.add_parser(name, help=summary.replace("%", "%%"))
+    return parser
 
-    def add(name: str, summary: str) -> ArgumentParser:
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        command.set_defaults(refuse=command.error)
-        return command
 
-    for name, studies in COMMANDS.items():
-        command = add(name, studies[0].help.replace("%", "%%"))
-        if name == "explore":
-            add_algorithm(command)
-        _add_inputs(command, studies)
-        owners = [owner for study in studies for owner in (study.settings, study.view)]
-        add_flags(
-            command.add_argument_group("settings"), [each for owner in owners for each in declared(owner)]
+def command_parser(command: str) -> ArgumentParser:
+    """Return the parser of one subcommand."""
+    parser = _Parser(f"ddad {command}", description=SUMMARIES[command], allow_abbrev=False)
+    if command == "explore":
+        add_algorithm(parser)
+    groups = {title: parser.add_argument_group(title) for title in option_groups(command)}
+    add_input = groups["input"].add_argument
+    if command == "plot":
+        add_input("opened", metavar="PROJECT", type=Path, help="A .ddad file.")
+        add_input("--trust", action="store_true", help="Run the Python code that the project holds.")
+        add_input(
+            "--study", metavar="NAME", help=f"Another study than the one on show: {', '.join(STUDIES)}."
         )
-        for output in {each.name: each for study in studies for each in study.outputs}.values():
-            command.add_argument(
-                f"--{output.name}", dest=f"--{output.name}", metavar="FILE", type=Path, help=output.help
-            )
-        _add_outputs(command)
-
-    command = add("plot", "Redraw the figure that a saved project shows.")
-    command.add_argument("project", metavar="PROJECT", type=Path, help="A .ddad file.")
-    command.add_argument("--trust", action="store_true", help="Run the Python code that the project holds.")
-    command.add_argument("--study", choices=STUDIES, help="Another study than the one on show.")
-    _add_outputs(command)
-
-    command = add("example", "Run an example of the gallery.")
-    names = [example.name for example in EXAMPLES]
-    command.add_argument("name", metavar="NAME", choices=names, help=f"One of: {', '.join(names)}.")
-    _add_outputs(command)
-    return {"ddad": parser, **commands.choices}
-
-
-def _add_inputs(command: ArgumentParser, studies: Sequence[AnyStudy]) -> None:
-    kind = studies[0].kind_in(Workspace())
-    if kind is None:
-        return
-    group = command.add_argument_group("input")
-    several = any(study.scope == "all" for study in studies)
-    # A study that can also make its own instances needs no file.
-    count = "*" if callable(studies[0].kind) else "+" if several else 1
-    group.add_argument(
-        "paths", metavar="PATH", nargs=count, help="Files or folders." if several else "A file."
-    )
-    if several:
-        group.add_argument("--test", metavar="PATH", nargs="+", help="The held-out files or folders.")
-        add_flags(group, declared(Split))
-    group = command.add_argument_group("reading")
-    group.add_argument(
-        "--role",
-        metavar="ROLE=COLUMN",
-        dest="roles",
-        type=_role,
-        action="append",
-        help=f"A column's role, by its heading or its position from 1: {', '.join(get_args(ColumnRole))}.",
-    )
-    group.add_argument("--instance", metavar="NAME", help="One instance of a file of several, such as a day.")
-    group.add_argument("--encoding", metavar="NAME", help="The text's encoding, such as cp1250.")
-    for name, purpose in READING_FLAGS.items():
-        group.add_argument(f"--{name}", choices=get_args(get_type_hints(Reading)[name]), help=purpose)
-    group.add_argument("--to", metavar="PATH", help="The table of places that the PATH's are matched to.")
-    group.add_argument("--squared", action="store_true", help="Square the distances between places.")
-    group.add_argument("--weights", metavar="FILE", help="The weights of a graph's vertices.")
+    elif command == "example":
+        add_input("name", metavar="NAME", help=f"One of: {', '.join(each.name for each in EXAMPLES)}.")
+    elif kind := COMMANDS[command][0].kind:
+        # Where the kind of instance depends on the settings, the study can also make its own.
+        add_input("paths", metavar="PATH", nargs="*" if callable(kind) else "+", help="Files or folders.")
+    if has_test_set(command):
+        add_input("--test", metavar="PATH", nargs="+", default=(), help="The held-out files or folders.")
+    groups["output"].add_argument("--json", action="store_true", help="Print JSON instead of the summary.")
+    for title, settings in option_groups(command).items():
+        for keyword in dict.fromkeys(map(keyword_of, settings)):
+            add_flag(groups[title], options_of(command)[keyword])
+    # argparse would list every flag here, and again below.
+    required = [each for each in parser._actions if not each.option_strings]
+    names = [f"{each.metavar}..." if each.nargs in ("+", "*") else str(each.metavar) for each in required]
+    parser.usage = " ".join(["%(prog)s", *names, "[options]"])
+    return parser
 
 
-def _add_outputs(command: ArgumentParser) -> None:
-    group = command.add_argument_group("output")
-    group.add_argument("--json", action="store_true", help="Print one JSON object instead of the summary.")
-    group.add_argument(
-        "--plot",
-        metavar="FILE",
-        type=Path,
-        help="Write the figure as PDF, SVG or PNG, or its timeline as GIF.",
-    )
-    group.add_argument("--figure", metavar="NAME", help="Another figure or table than the main one.")
-    group.add_argument("--data", metavar="FILE", type=Path, help="Write the figure's numbers as CSV.")
-    group.add_argument(
-        "--step",
-        metavar="N",
-        dest="timeline_step",
-        type=int,
-        help="The step of the timeline to draw, from 1.",
-    )
-    which = group.add_mutually_exclusive_group()
-    which.add_argument("--all", action="store_true", help="With --plot, write every figure and table.")
-    which.add_argument("--pages", action="store_true", help="With --plot, write a PDF page for each step.")
-    group.add_argument(
-        "--project", metavar="FILE", dest="keep", type=Path, help="Save it all as a .ddad project."
-    )
-    page = command.add_argument_group("page")
-    add_flags(page, declared(PageSetup))
-    page.add_argument("--relabel", nargs=2, metavar=("OLD", "NEW"), help="Reword a label of the figure.")
+def parse(command: str, parser: ArgumentParser, words: Sequence[str]) -> tuple[Namespace, dict[str, Any]]:
+    """Return all the arguments, and the options that were given, by keyword."""
+    rest, relabelled = list(words), []
+    # The two words after --relabel are text, even where argparse would take one for a flag, as in -log(x).
+    while "--relabel" in rest[:-2]:
+        at = rest.index("--relabel")
+        relabelled.append(rest[at + 1 : at + 3])
+        del rest[at : at + 3]
+    arguments = parser.parse_args(rest, Namespace(relabel=relabelled) if relabelled else None)
+    given = {name: _frozen(value) for name, value in vars(arguments).items() if name in options_of(command)}
+    return arguments, given
+
+
+def _frozen(value: Any) -> Any:
+    """Return the value with tuples for lists."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,1 +1,1 @@
-"""DDAD from Python, which is installed as the module `ddad`. It imports no Qt."""
+"""The Python API: typed functions and their results. ddad.py is installed as `ddad`, and exports them."""

@@ -1,81 +1,81 @@
-"""Running a subcommand on keywords, in place of a command line."""
+"""Running a job for a function of `ddad`, and wrapping its answer in the right type of result."""
 
-from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Mapping, Sized
-from os import PathLike, fspath
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from os import PathLike
+from typing import Any, TypeVar
 
-from ddad_gui.commands.answer import answered, page_setup
-from ddad_gui.commands.parser import build_parsers
-from ddad_gui.commands.terminal import terminal_work
-from ddad_gui.library.results import Result
+from ddad_gui.headless.inputs import Inputs
+from ddad_gui.headless.jobs import MOST_INSTANCES, Finished, Job, run_job
+from ddad_gui.headless.options import options_of
+from ddad_gui.headless.session import Session
+from ddad_gui.library.keywords import checked_options
+from ddad_gui.library.objects import inputs, table_of_places
+from ddad_gui.library.results import RESULT_TYPES, Result
 from ddad_gui.workspace.cache import Cache
 from engine.errors import InputError
+from engine.instances import Kind
 
-_CACHE = Cache()
-"""Shared between calls, so that asking again with another split recomputes little."""
+Item = TypeVar("Item")
 
-
-def _refuse(message: str) -> NoReturn:
-    raise InputError(message)
-
-
-def _typed(action: Action, value: Any) -> Any:
-    convert: Callable[[Any], Any] | None = action.type if isinstance(action.type, type) else None
-    if action.metavar == "FILE" and isinstance(value, PathLike):
-        value = fspath(value)
-    if action.choices and value not in action.choices:
-        raise ValueError(f"it must be one of {', '.join(action.choices)}")
-    if isinstance(action.nargs, int) and action.nargs and convert:
-        if not isinstance(value, Sized) or len(value) != action.nargs or not isinstance(value, Iterable):
-            raise ValueError(f"it takes {action.nargs} numbers")
-        return list(map(convert, value))
-    if action.nargs == "+" and convert:
-        return list(map(convert, value if isinstance(value, Iterable) else [value]))
-    if convert is int and int(value) != value:
-        raise ValueError("it takes a whole number")
-    # A setting that is read from a file may be given as its value instead.
-    return (
-        value
-        if convert is None or (action.metavar == "FILE" and not isinstance(value, str))
-        else convert(value)
-    )
+SHARED_CACHE = Cache()
+"""Kept between calls, so that asking again with another split recomputes little."""
 
 
-def _set(arguments: Namespace, parser: ArgumentParser, keyword: str, value: Any) -> None:
-    flags = {flag: action for action in parser._actions for flag in action.option_strings}
-    flag = keyword.replace("_", "-")
-    action = flags.get(f"--{flag}") or flags.get(f"--no-{flag}")
-    if action is None:
-        known = ", ".join(each[2:].removeprefix("no-").replace("-", "_") for each in flags if each[1] == "-")
-        raise TypeError(f"{arguments.command}() takes no keyword {keyword!r}. It takes {known}.")
-    if action.nargs == 0:
-        if value not in (True, False):
-            raise InputError(f"{keyword} must be True or False, not {value!r}.")
-        if value == (f"--{flag}" in flags):
-            setattr(arguments, action.dest, action.const)
-    elif isinstance(value, Mapping) and keyword in ("range", "fix", "role", "relabel"):
-        pairs = ((name, *each) if keyword == "range" else (name, each) for name, each in value.items())
-        setattr(arguments, action.dest, tuple(pairs))
-    elif value is not None:
-        try:
-            setattr(arguments, action.dest, _typed(action, value))
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{keyword}={value!r} is refused: {error}.") from None
+def job_for(
+    function: Callable[..., Any],
+    command: str,
+    keywords: Mapping[str, Any],
+    kind: Kind | None = None,
+    train: Any = None,
+    test: Any = None,
+    *,
+    to: Any = None,
+    reads: Kind | None = None,
+) -> Job:
+    """Return the job for a call of `function`. `train` and `test` are paths or objects of that `kind`.
+
+    With `to`, they and `to` are tables of places.
+    """
+    known = options_of(command)
+    options = checked_options(function, keywords, known)
+    # A switch at its default is like a flag that was left out, so it applies to every study.
+    options = {name: v for name, v in options.items() if type(v) is not bool or v != known[name][0].default}
+    job = Job.of(command, options, reads=reads)
+    if kind is None:
+        return job
+    reading = job.inputs.reading if to is None else replace(job.inputs.reading, to=table_of_places(to))
+
+    def converted(given: Any) -> list[Any]:
+        if given is None or (given is test and isinstance(given, list | tuple) and not given):
+            return []
+        if to is None or _are_paths(given):
+            return inputs(listed(given) if isinstance(given, Iterator) else given, kind, reading)
+        return [table_of_places(given)]
+
+    return replace(job, inputs=Inputs(converted(train), converted(test), reading, job.inputs.split))
 
 
-def call(command: str, keywords: Mapping[str, Any], /, in_place: bool = False, **ready: Any) -> Result:
-    """`ready` are arguments that need no converting. Work `in_place` stays on the caller's thread."""
-    parser = build_parsers()[command]
-    defaults = {
-        action.dest: action.default
-        for action in parser._actions
-        if action.default is None or action.default is False
-    }
-    arguments = Namespace(**{**defaults, "command": command, "refuse": _refuse, "relabel": (), **ready})
-    for keyword, value in keywords.items():
-        _set(arguments, parser, keyword, value)
-    setup = page_setup(arguments)
-    with terminal_work(threads=not in_place) as work:
-        answer, scene = answered(arguments, setup, work, _CACHE)
-    return Result(answer, scene.workspace, setup, _CACHE, in_place)
+def _are_paths(given: Any) -> bool:
+    """Return whether this is a path or a list of paths."""
+    return all(isinstance(each, str | PathLike) for each in (given if isinstance(given, list) else [given]))
+
+
+def listed(instances: Iterable[Item]) -> list[Item]:
+    """Return the instances as a list. Refuse too many, as an endless iterator would give."""
+    items = list(islice(instances, MOST_INSTANCES + 1))
+    if len(items) > MOST_INSTANCES:
+        raise InputError(f"Too many instances: the limit is {MOST_INSTANCES:,}.")
+    return items
+
+
+def result_of(finished: Finished, session: Session) -> Any:
+    """Return the answer as the subclass of `Result` that is registered for its study."""
+    return RESULT_TYPES.get(finished.answer.study.name, Result)(finished, session)
+
+
+def call(job: Job, cache: Cache = SHARED_CACHE, threads: bool = True) -> Any:
+    """Run a job, and return its result."""
+    with Session(cache, threads) as session:
+        return result_of(run_job(job, session), session)

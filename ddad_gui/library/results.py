@@ -1,95 +1,124 @@
-"""What the functions of `ddad` return."""
+"""What every result of the library has: its summary, JSON, figures and tables."""
 
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, fields, replace
+import sys
+from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ddad_gui.commands.answer import plain
-from ddad_gui.commands.terminal import terminal_work
-from ddad_gui.figure.data import as_table
+import numpy as np
+
 from ddad_gui.figure.model import Figure, Table
-from ddad_gui.figure.page import PageSetup
+from ddad_gui.headless.jobs import Finished
+from ddad_gui.headless.options import PAGE_OPTIONS, keyword_of
+from ddad_gui.headless.outputs import check_figure_name, jsonable
+from ddad_gui.headless.session import Session
+from ddad_gui.headless.text import encodable
+from ddad_gui.library.keywords import checked_options
 from ddad_gui.studies import running
-from ddad_gui.studies.running import Answer
-from ddad_gui.studies.study import Chart
-from ddad_gui.workspace.cache import Cache
+from ddad_gui.studies.study import AnyScene, Chart
 from ddad_gui.workspace.settings import changed
-from ddad_gui.workspace.state import Workspace
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.words import shortened
-from engine.work import Work
 
 if TYPE_CHECKING:
     from ddad_gui.figure.paper.live import LiveSheet
 
+RESULT_TYPES: dict[str, type["Result"]] = {}
+"""The subclass of `Result` for each study that has one."""
 
-@dataclass(eq=False, repr=False)
+
 class Result:
-    """A study's answer. In Jupyter it shows as its main figure, and `print` gives its summary."""
+    """The base of all results. ``print`` gives the summary, and Jupyter shows the main figure.
 
-    _answer: Answer
-    _workspace: Workspace
-    _setup: PageSetup
-    _cache: Cache
-    _in_place: bool
-    _refined: bool = False
+    A result shares no array or other mutable object with its caller: inputs are copied, and so is
+    whatever an attribute returns.
+    """
+
+    def __init_subclass__(cls, studies: Iterable[str] = ()) -> None:
+        RESULT_TYPES.update(dict.fromkeys(studies, cls))
+
+    def __init__(self, finished: Finished, session: Session) -> None:
+        self._answer, self._workspace, self._page = finished.answer, finished.workspace, finished.page
+        self._cache, self._threads, self._notices = session.cache, session.threads, session.notices
+        self._refined = False
 
     @property
     def figures(self) -> list[str]:
-        """The names that `plot` takes."""
+        """The names that ``plot`` takes. The main figure is first."""
         return [each.name for each in self._answer.exhibits if isinstance(each, Chart)]
 
     @property
     def notices(self) -> list[str]:
-        return list(self._answer.notices)
+        """What was noticed in reading and solving. They are also printed on standard error."""
+        return list(self._notices)
 
     def to_dict(self) -> dict[str, Any]:
-        """What the command prints with --json."""
-        with self._work() as work:
-            answer: dict[str, Any] = plain(
-                self._answer.behaviour.json(self._answer.scene(self._workspace, work))
-            )
-        return answer
+        """Return what the command prints with ``--json``."""
+        return dict(jsonable(self._json))
 
     def plot(self, name: str | None = None, **page: Any) -> "LiveSheet":
-        """A matplotlib Figure. `page` takes the page flags, as in size="slide" or headline=False."""
+        """Return the main figure, or the one named, as a matplotlib ``Figure`` to restyle, save or show.
+
+        ``page`` takes the page options, as in ``size="slide", legend=False``.
+        """
         from ddad_gui.figure.paper.live import live_sheet
 
-        known = [each.name for each in fields(PageSetup)]
-        for keyword in page.keys() - known:
-            raise TypeError(f"plot() takes no keyword {keyword!r}. It takes {', '.join(known)}.")
-        shown = self._drawn(name)
+        options = checked_options(Result.plot, page, {keyword_of(each): [each] for each in PAGE_OPTIONS})
+        shown = self._draw(name)
         if not isinstance(shown, Figure):
-            raise InputError(f"“{name}” is a table, which table() gives.")
-        return live_sheet(shown, changed(self._setup, **page))
+            raise InputError("That is a table, which table() returns.")
+        return live_sheet(shown, changed(self._page, **options))
 
     def table(self, name: str | None = None) -> list[dict[str, Any]]:
-        """The rows of the first table, or of the table or figure named. They can make a data frame."""
+        """Return the first table, or the table or figure named, as rows that make a data frame."""
+        from ddad_gui.figure.data import as_table
+
         tables = (each.name for each in self._answer.exhibits if not isinstance(each, Chart))
-        table = as_table(self._drawn(name or next(tables, None)))
+        table = as_table(self._draw(name or next(tables, None)))
         return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
     def __str__(self) -> str:
-        with self._work() as work:
-            return self._answer.behaviour.summary(self._answer.scene(self._workspace, work))
+        with self._session() as session:
+            return encodable(self._answer.behaviour.summary(self._scene(session)), sys.stdout)
 
     def __repr__(self) -> str:
-        return f"<ddad: {shortened(str(self).splitlines()[0], 400)}>"
+        return encodable(f"<{type(self).__name__}: {shortened(str(self).splitlines()[0], 380)}>", sys.stdout)
 
     def _repr_png_(self) -> bytes:
-        return self.plot()._repr_png_()
+        shown = self._workspace.page(self._answer.study).chart
+        return self.plot(shown if shown in self.figures else self.figures[0])._repr_png_()
 
-    def _changed(self, result: Any) -> "Result":
-        return replace(self, _answer=replace(self._answer, result=result))
+    @cached_property
+    def _json(self) -> dict[str, Any]:
+        """The study's JSON object, with arrays still in it. They may be cached, so hand out only copies."""
+        with self._session() as session:
+            return self._answer.behaviour.json(self._scene(session))
 
-    def _work(self) -> AbstractContextManager[Work]:
-        return terminal_work(threads=not self._in_place)
+    def _value(self, key: str, needs: str = "") -> Any:
+        """Return a copy of a value of the JSON. `needs` says which calls have it, if not all do."""
+        return jsonable(self._member(key, needs))
 
-    def _drawn(self, name: str | None) -> Figure | Table:
-        with self._work() as work:
+    def _array(self, key: str, needs: str = "") -> Floats:
+        """Return a value of the JSON as a new array."""
+        return np.array(self._member(key, needs), float)
+
+    def _member(self, key: str, needs: str) -> Any:
+        if (value := self._json.get(key)) is None and needs:
+            raise AttributeError(f"This result has no {key}, which needs {needs}.")
+        return value
+
+    def _session(self) -> Session:
+        return Session(self._cache, self._threads)
+
+    def _scene(self, session: Session, figure: str | None = None) -> AnyScene:
+        return self._answer.scene(self._workspace, session.work, figure)
+
+    def _draw(self, name: str | None) -> Figure | Table:
+        """Return a figure or table. The first call computes the slow extras that only these need."""
+        with self._session() as session:
             if not self._refined:
-                self._answer, self._refined = running.refined(self._answer, work, self._cache), True
-            names = [each.name for each in self._answer.exhibits]
-            if name and name not in names:
-                raise InputError(f"There is no figure “{name}”. Choose from {', '.join(names)}.")
-            return self._answer.draw(self._answer.scene(self._workspace, work, name))
+                self._answer, self._refined = running.refined(self._answer, session.work, self._cache), True
+                vars(self).pop("_json", None)
+            check_figure_name(name, [each.name for each in self._answer.exhibits])
+            return self._answer.draw(self._scene(session, name))

@@ -1,6 +1,7 @@
 """A figure that is handed to the user, to be restyled with matplotlib."""
 
 import io
+from typing import Any
 
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Sheet
@@ -16,21 +17,35 @@ _SCREEN_DPI = 130
 
 
 class LiveSheet(Sheet):
+    """A matplotlib Figure that pyplot does not know of until it is shown, so that it needs no closing."""
+
+    def show(self, warn: bool = True) -> None:
+        """Show the figure as `pyplot.show` does: in a window, or below a notebook's cell."""
+        from matplotlib import pyplot
+
+        manager = self.canvas.manager
+        if manager is None or not pyplot.fignum_exists(manager.num):
+            # pyplot adopts only figures that it has made, so this one poses as newly made.
+            adopt: Any = lambda **_: self  # noqa: E731
+            pyplot.figure(FigureClass=adopt)
+        pyplot.show()
+
     def _repr_png_(self) -> bytes:
-        """Jupyter shows a plain Figure only once pyplot has been used."""
+        """Return a PNG for Jupyter, which shows a plain Figure only once pyplot has been used."""
         stream = io.BytesIO()
         self.savefig(stream, format="png", dpi=_SCREEN_DPI)
         return stream.getvalue()
 
 
 def _has_dollars(side: Axis) -> bool:
+    """Return whether a tick label has a dollar sign that is the user's text, and not mathematics."""
     return any(
         "$" in label.get_text() and "mathdefault" not in label.get_text() for label in side.get_ticklabels()
     )
 
 
 def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
-    """Its numbered axes get matplotlib's own ticks, which follow a change of range or scale."""
+    """Draw a figure. Its numeric axes get matplotlib's own ticks, which follow a change of range or scale."""
     theme = DARK if setup.dark else LIGHT
     with sheet_of(figure, {}, setup, set(), pixels=1, kind=LiveSheet) as sheet:
         for plot, axes in zip(figure.plots, sheet.axes, strict=False):

@@ -10,6 +10,7 @@ def ddad(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_costs(tmp_path / "costs.csv")
     write_graph(tmp_path / "graph.col")
+    write_graph(tmp_path / "other.col", 1)
     write_family(tmp_path / "pair.fa")
 
     def call(line, *more):

@@ -1,10 +1,11 @@
 import csv
 import json
+import re
 
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from ddad_gui.commands.parser import COMMANDS
+from ddad_gui.headless.options import COMMANDS
 from tests.ddad_gui.helpers import costs, write_costs
 
 
@@ -21,6 +22,22 @@ def test_help(ddad, command):
 
 
 @pytest.mark.parametrize(
+    ("command", "shown", "hidden"),
+    [
+        ("match", "--to --layout --step", "--weights --test --holdout --seed"),
+        ("learn", "--to --test", "--weights --step --pages"),
+        ("mwis", "--weights --test", "--to --squared --dates"),
+        ("align", "--encoding --test", "--to --weights --role --layout --separator"),
+        ("bounds", "--figure", "--encoding --test --step"),
+    ],
+)
+def test_help_shows_only_flags_that_apply(ddad, command, shown, hidden):
+    flags = set(re.findall(r"^  (--[\w-]+)", ddad(f"{command} --help")[1], re.MULTILINE))
+    assert set(shown.split()) <= flags
+    assert not set(hidden.split()) & flags
+
+
+@pytest.mark.parametrize(
     ("line", "status", "cause"),
     [
         ("match absent.csv", 1, "absent.csv"),
@@ -32,7 +49,13 @@ def test_help(ddad, command):
         ("match costs.csv --figure absent", 2, "choose from"),
         ("match costs.csv --step 100000", 2, "--step must be"),
         ("mwis graph.col --alpha 3 1", 2, "lower value"),
-        ("mwis graph.col --test graph.col --at 1 0", 2, "--at needs one file"),
+        ("mwis graph.col other.col --at 1 0", 2, "--at needs one instance"),
+        ("mwis graph.col --test ./graph.col", 1, "nothing is left to train on"),
+        ("mwis *.absent", 1, "*.absent"),
+        ("match costs.csv --layout round", 2, "matrix"),
+        ("match costs.csv --role price=2", 2, "cost"),
+        ("match costs.csv --all", 2, "--all needs --plot"),
+        ("playground --rounds 100000000", 2, "at most"),
         ("bounds mwis --delta 2", 2, "below 1"),
         ("align pair.fa --gap-open 5", 2, "--gap-open does not apply"),
         ("align pair.fa --model edit --mode local", 2, "--mode does not apply"),

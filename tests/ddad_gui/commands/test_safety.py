@@ -116,13 +116,6 @@ def test_the_next_write_sweeps_a_dead_draft_and_spares_a_live_one(tmp_path):
     }
 
 
-def test_a_code_page_gets_our_symbols_spelt_out():
-    done = subprocess.run(
-        [*PROGRAM, "mwis", "--help"], capture_output=True, env={**os.environ, "PYTHONIOENCODING": "cp1252"}
-    )
-    assert (done.returncode, b"alpha and beta" in b" ".join(done.stdout.split())) == (0, True)
-
-
 def test_kernels_run_with_nowhere_to_cache(monkeypatch):
     from numba.core.caching import CacheImpl
 
@@ -170,19 +163,21 @@ def test_a_command_is_quoted_for_the_platform(monkeypatch):
 
 
 def start_solver(folder):
-    """A command that waits for HiGHS, and HiGHS's process."""
+    """Return a command that waits for HiGHS, and the id of its one child process, in which HiGHS runs."""
     edges = np.random.default_rng(0).integers(0, 400, (3000, 2))
     np.savetxt(folder / "hard.edges", edges, "%d")
-    line = ["mwis", "hard.edges", "--utility", "optimum", "--solver-seconds", "100"]
+    line = ["mwis", "hard.edges", "--utility", "optimum", "--solver-seconds", "20"]
     command = subprocess.Popen([*PROGRAM, *line], cwd=folder, stderr=subprocess.PIPE, text=True)
     while command.poll() is None:
         time.sleep(0.05)
         for status in Path("/proc").glob("[0-9]*/status"):
-            if f"PPid:\t{command.pid}\n" in read_if_there(status) and "highs" in read_if_there(
-                status.with_name("cmdline")
-            ):
+            if f"PPid:\t{command.pid}\n" in read_if_there(status) and is_worker(status.parent.name):
                 return command, int(status.parent.name)
     pytest.fail(command.stderr.read())
+
+
+def is_worker(process):
+    return "engine." in read_if_there(Path(f"/proc/{process}/cmdline"))
 
 
 def read_if_there(path):
@@ -208,7 +203,7 @@ def test_a_signal_ends_the_command_quietly_and_the_solver_with_it(tmp_path, stop
     time.sleep(pause)
     command.send_signal(stop)
     assert ("Traceback" in command.communicate()[1], command.returncode) == (False, 128 + stop)
-    while "highs" in read_if_there(Path(f"/proc/{solver}/cmdline")):
+    while is_worker(solver):
         time.sleep(0.05)
 
 

@@ -1,5 +1,6 @@
 """The module `ddad`."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from ddad_gui.cli import main
-from ddad_gui.commands.parser import COMMANDS
+from ddad_gui.headless.options import COMMANDS
 from ddad_gui.library import ddad
 from tests.ddad_gui.helpers import write_graph
 
@@ -33,6 +34,17 @@ def test_keywords_are_the_flags(tmp_path, capsys):
     path = write_graph(tmp_path / "graph.col")
     main(["mwis", str(path), "--alpha", "0", "2", "--complement", "--json"])
     assert ddad.mwis(path, alpha=(0, 2), complement=True).to_dict() == json.loads(capsys.readouterr().out)
+
+
+def test_keywords_write_files_and_notices_are_kept(tmp_path):
+    (tmp_path / "day3.csv").write_text("1,2\n3\n")
+    for day in range(3):
+        np.savetxt(tmp_path / f"day{day}.csv", np.eye(2) + day, delimiter=",")
+    learned = ddad.learn(tmp_path, save=tmp_path / "duals.csv", project=str(tmp_path / "work.ddad"))
+    assert any("day3.csv" in each for each in learned.notices)
+    assert ddad.plot(tmp_path / "work.ddad").row_duals.tolist() == learned.row_duals.tolist()
+    ddad.match(np.eye(2), start=tmp_path / "duals.csv", plot=tmp_path / "a.svg", relabel={"Step": "Move"})
+    assert "Move" in (tmp_path / "a.svg").read_text()
 
 
 def test_objects_stand_in_for_files():
@@ -104,11 +116,19 @@ def test_an_interrupt_stops_it_and_leaves_it_usable():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: ddad.match([[1]], maximise=True), TypeError, "maximize"),
+        (lambda: ddad.match([[1]], maximise=True), TypeError, r"Did you mean 'maximize'\?$"),
+        (lambda: ddad.match([[1]], from_zeros=True), TypeError, "'from_zero'"),
+        (lambda: ddad.match([[1]]).plot(legends=False), TypeError, "'legend'"),
+        (lambda: ddad.tune(over, [1], {"x": (0, 1)}, near_half, default={}), TypeError, "'defaults'"),
+        (lambda: ddad.match([[1]], maximize="no"), ddad.InputError, "True or False"),
+        (lambda: ddad.match([[1]], start=7), ddad.InputError, "pair of arrays"),
+        (lambda: ddad.match([[np.inf]]), ddad.NoSolutionError, "largest"),
+        (lambda: ddad.tune(over, itertools.count(), {"x": (0, 1)}, near_half), ddad.InputError, "100,000"),
+        (lambda: ddad.partition(over, "a", {"x": (0, 1)}, near_half), ddad.AlgorithmError, "TypeError"),
         (lambda: ddad.mwis(nx.path_graph(2), alpha=(1,)), ddad.InputError, "2 numbers"),
         (lambda: ddad.mwis(7), ddad.InputError, "NetworkX"),
         (lambda: ddad.bounds("tsp"), ddad.InputError, "must be one of"),
-        (lambda: ddad.match([[1]]).plot("pie"), ddad.InputError, "Choose from"),
+        (lambda: ddad.match([[1]]).plot("pie"), ddad.InputError, "assignment"),
         (lambda: ddad.learn(np.ones((4, 2, 2)), lambda *_: 3), ddad.InputError, "must return"),
     ],
 )

@@ -5,9 +5,9 @@ from math import comb
 
 import pytest
 
-from ddad_gui.commands.answer import plain
 from ddad_gui.figure.data import as_table
 from ddad_gui.figure.page import PageSetup
+from ddad_gui.headless.outputs import jsonable
 from ddad_gui.resources import FOLDER
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.studies.tours import LECTURES, at_step
@@ -84,7 +84,7 @@ def test_an_example_opens_to_a_finished_result(example, tmp_path):
     assert workspace.page(study).chart in ("", first.scene.chart)
     if not first.answer.behaviour.no_solution(first.result):
         assert first.summary
-        assert json.dumps(plain(first.json), allow_nan=False)
+        assert json.dumps(jsonable(first.json), allow_nan=False)
     assert len(first.shown.plots) <= 2
     for size in "one-column", "two-columns", "slide":
         assert not faults(first.shown, PageSetup(size=size))
