@@ -1,4 +1,4 @@
-"""Numbers and names as they stand in messages, labels and tables."""
+"""Formatting numbers and names for messages, labels and tables."""
 
 import math
 import re
@@ -12,11 +12,12 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def power_of_ten(exponent: int) -> str:
+    """Return a power such as "10⁻³"."""
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
 def number(value: float, digits: int = 4, in_full: float = 1e15) -> str:
-    """A whole number in full below `in_full`, and any other to so many significant digits."""
+    """Format a number: in full if it is whole and below `in_full`, else to `digits` significant digits."""
     size = abs(value)
     sign = "−" if value < 0 else ""
     if size == math.inf or size != size:
@@ -32,8 +33,8 @@ def number(value: float, digits: int = 4, in_full: float = 1e15) -> str:
 
 
 def about(value: float, digits: int = 3, rounding: str = ROUND_HALF_EVEN) -> str:
-    """A number rounded to a few digits even where it is whole, as in 123,000."""
-    # Twelve digits first, lest the binary 0.1 round up to 0.101.
+    """Format a number to a few significant digits even if it is whole, as in 123,000."""
+    # Rounding to twelve digits first keeps the binary 0.1 from rounding up to 0.101.
     rounded = Context(digits, rounding).normalize(
         Decimal(value if isinstance(value, int) else f"{value:.12g}")
     )
@@ -43,24 +44,26 @@ def about(value: float, digits: int = 3, rounding: str = ROUND_HALF_EVEN) -> str
 
 
 def at_most(value: float) -> str:
-    """An upper bound, rounded up so that it stays one."""
+    """Format an upper bound, rounded up so that it still holds."""
     return about(value, rounding=ROUND_CEILING)
 
 
 def at_least(value: float) -> str:
-    """A lower bound, rounded down so that it stays one."""
+    """Format a lower bound, rounded down so that it still holds."""
     return about(value, rounding=ROUND_FLOOR)
 
 
-class _VastCount(Protocol):
+class _LargeCount(Protocol):
+    """A count whose logarithm is known, and perhaps its exact value."""
+
     @property
     def exact(self) -> int | None: ...
     @property
     def log10(self) -> float: ...
 
 
-def count_at_most(value: int | _VastCount) -> str:
-    """A count in full below a billion, and else rounded up. It may be known only by its logarithm."""
+def count_at_most(value: int | _LargeCount) -> str:
+    """Format a count in full below a billion, and otherwise rounded up."""
     if not isinstance(value, int) and value.exact is None:
         exponent = math.floor(value.log10)
         return f"{at_most(10 ** (value.log10 - exponent))} × {power_of_ten(exponent)}"
@@ -69,47 +72,48 @@ def count_at_most(value: int | _VastCount) -> str:
 
 
 def confidence(delta: float) -> str:
+    """Format the probability 1 − δ, as "95%" for δ = 0.05."""
     return f"{number(100 * (1 - delta), 10)}%" if delta >= 1e-8 else f"1 − {about(delta)}"
 
 
 def percent(share: float) -> str:
-    """A share in per cent, which is never 0% or 100% unless it is."""
+    """Format a share in per cent. Nothing but 0 and 1 is shown as 0% or 100%."""
     if 0.9995 <= share < 1:
         return f"{math.floor(share * 1e4) / 100:g}%"
     return f"{100 * share:.1f}%" if 0.01 <= share < 1 else f"{number(100 * share, 2 if share < 1 else 3)}%"
 
 
 def fixed(value: float, places: int, sign: str = "") -> str:
-    """With trailing zeros, so that numbers line up. Give the sign "+" to have it written too."""
+    """Format a number to fixed decimal places, so that a column lines up. `sign="+"` shows a plus too."""
     return (
         f"{value:{sign},.{places}f}".replace("-", "−") if places < 13 and abs(value) < 1e15 else number(value)
     )
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:
-    """Such as "1 piece" or "2,783 regions"."""
+    """Return an amount with its noun, such as "1 piece" or "2,783 regions"."""
     return f"{number(amount)} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def capital(text: str) -> str:
-    """With its first letter a capital, and the others as they are."""
+    """Capitalise the first letter, and leave the others as they are."""
     return text[:1].upper() + text[1:]
 
 
 def quoted(text: str) -> str:
-    """The user's text, cut short and made safe to print."""
+    """Return the user's text in quotes, cut short and without unprintable characters."""
     shown = "".join(letter if letter.isprintable() else "?" for letter in text[:_LONGEST_QUOTE])
     return f"“{shown}…”" if len(text) > _LONGEST_QUOTE else f"“{shown}”"
 
 
 def shortened(name: str, length: int) -> str:
-    """A name on one short line. Names tend to differ at their ends, so the middle gives way."""
+    """Fit a name on one line of `length` characters. Names differ at their ends, so the middle is cut."""
     line, tail = " ".join(name.split()), length // 3
     return line if len(line) <= length else f"{line[: length - tail - 1]}…{line[-tail:]}"
 
 
 def tags(names: Sequence[str], length: int) -> list[str]:
-    """Short names for instances. The parts of one file, such as its days, go without the file's name."""
+    """Return short names for instances. If all are parts of one file, its name is left out."""
     parts = [re.fullmatch(r"(.*) \[(.*)\]", name) for name in names]
     of_one_file = len(parts) > 1 and all(parts) and len({part[1] for part in parts if part}) == 1
     return [
@@ -119,6 +123,6 @@ def tags(names: Sequence[str], length: int) -> list[str]:
 
 
 def natural_key(name: str) -> tuple[str | int, ...]:
-    """A key that sorts `day2` before `day10`."""
+    """Return a key that sorts `day2` before `day10`."""
     pieces = re.split(r"([0-9]{1,100})", name.casefold())
     return tuple(int(piece) if place % 2 else piece for place, piece in enumerate(pieces))

@@ -24,7 +24,7 @@ def _ignore(*_: object) -> None:
 
 @dataclass(frozen=True)
 class Progress:
-    """A computation's line to whoever waits for it."""
+    """The callbacks through which a computation reports its progress and learns that it is cancelled."""
 
     report: Callable[[float | None, str], None] = _ignore
     """Takes the share done, or None where that is unknown, and what is being done."""
@@ -41,20 +41,21 @@ class Work:
     progress: Progress = Progress()
 
     def check(self) -> None:
-        """Stop if cancelled. Call it at least every 50 ms, between calls to a kernel."""
+        """Raise `Cancelled` if the job is cancelled. Call it at least every 50 ms, between kernels."""
         if self.progress.cancelled():
             raise Cancelled
 
     def report(self, share: float | None, doing: str) -> None:
+        """Report the share done, or None if it is unknown, and what is being done. This also checks."""
         self.check()
         self.progress.report(share, doing)
 
     def partial(self, build: Callable[[], Any]) -> None:
-        """Offer the result so far. Offering is cheap, since most offers are never built."""
+        """Offer a function that builds the result so far. It is called only when a redraw is due."""
         self.progress.partial(build)
 
     def wrapping(self, wrap: Callable[[Any], Any] | None) -> "Work":
-        """For a callee whose partial results are parts of ours: `wrap` completes them, None drops them."""
+        """Return a Work for a callee. Its partial results are passed through `wrap`, or dropped if None."""
         outer = self.progress
         partial = _ignore if wrap is None else lambda build: outer.partial(lambda: wrap(build()))
         return Work(self.executor, Progress(outer.report, partial, outer.cancelled))
@@ -75,13 +76,14 @@ class Work:
     def map(
         self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], doing: str | None = None
     ) -> list[Value]:
-        """As `as_finished`, with the answers in the order of the items."""
+        """Run `task` on each item in parallel, and return the answers in the order of the items."""
         answers = dict(self.as_finished(task, items, doing))
         return [answers[index] for index in range(len(items))]
 
     def _run(
         self, task: Callable[[Item, "Work"], Value], items: Sequence[Item]
     ) -> Iterator[tuple[int, Value]]:
+        """Yield (index, answer) as tasks finish. Closing the iterator cancels the rest."""
         abandoned = False
         inner = Work(None, Progress(cancelled=lambda: abandoned or self.progress.cancelled()))
         waiting = enumerate(items)

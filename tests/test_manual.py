@@ -1,5 +1,7 @@
 """The manual's links lead somewhere, its code runs, and its table of the lectures agrees with the tours."""
 
+import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -7,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from ddad_gui.cli import main
+from ddad_gui.library import ddad
 from ddad_gui.studies.tours import LECTURES
+from tests import api_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -41,7 +45,7 @@ def follow(page):
     return [main(words) for words in commands]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/adding-an-algorithm.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/adding-an-algorithm.md", "docs/api.md"])
 def test_the_code_of_the_manual_runs_and_is_exact(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
@@ -50,6 +54,24 @@ def test_the_code_of_the_manual_runs_and_is_exact(page, tmp_path, monkeypatch, c
     assert printed.out
     assert "ampled" not in printed.out + printed.err
     assert any(path.suffix in (".pdf", ".png") for path in tmp_path.iterdir())
+
+
+def test_the_api_page_is_current():
+    assert api_page.PAGE.read_text("utf-8") == api_page.current_page(), "Run python -m tests.api_page"
+
+
+@pytest.mark.parametrize("name", ["", *(each for each in ddad.__all__ if each.islower())])
+def test_a_docstring_explains_each_argument_and_its_example_holds(name):
+    thing = getattr(ddad, name, ddad)
+    for argument in inspect.signature(thing).parameters if name else ():
+        assert f"{argument}: " in thing.__doc__
+    example = doctest.DocTestParser().get_doctest(thing.__doc__, {"ddad": ddad}, name, None, None)
+    assert not doctest.DocTestRunner().run(example).failed
+
+
+def test_the_commands_of_the_manual_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert set(follow("docs/commands.md")) == {0}
 
 
 def test_the_dispatch_walk_through_ends_in_an_explained_assignment(tmp_path, monkeypatch):

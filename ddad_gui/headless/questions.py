@@ -38,7 +38,7 @@ class AmbiguousInputError(InputError):
         return self.message(_as_keywords)
 
     def message(self, spell: Callable[[Mapping[str, Any]], str]) -> str:
-        """Return the question, then a line for each answer, whose options `spell` writes."""
+        """Return the question and a line for each answer, whose keywords ``spell`` turns into text."""
         offers = self._question.offers
         request = f"Add {'one of' if len(offers) > 1 else 'this if so'}:"
         if isinstance(self._question, Unpartnered):

@@ -72,9 +72,9 @@ def align(
         **options: The other flags of ``ddad align``, such as ``tool``, ``match`` and ``mismatch``.
 
     Example:
-        >>> aligned = ddad.align("kitten", "sitting", model="edit", at=(1, 1))
+        >>> aligned = ddad.align("KITTEN", "SITTING", model="edit", at=(1, 1))
         >>> aligned.score, aligned.alignment
-        (3.0, ('kitten-', 'sitting'))
+        (3.0, ('KITTEN-', 'SITTING'))
     """
     if isinstance(at, Mapping):
         affine = [options.get("x_axis", "open"), options.get("y_axis", "extend")]

@@ -1,4 +1,4 @@
-"""Data-driven algorithm design: partition and tune algorithms, solve assignments and learn their duals.
+"""Partition and tune algorithms, solve assignment problems, and learn their duals.
 
 >>> import ddad
 >>> ddad.match([[4, 1], [2, 6]]).cost
