@@ -61,7 +61,13 @@ def _as_sources(inputs: Iterable[Input]) -> list[Source | Instance]:
     """Replace each path or wildcard by the sources that it names."""
     sources: list[Source | Instance] = []
     for each in inputs:
-        sources += map(Source, expand_wildcard(each)) if isinstance(each, str) else [each]
+        if not isinstance(each, str):
+            sources.append(each)
+            continue
+        paths = expand_wildcard(each)
+        if set(each) & set("*?") and not os.path.lexists(paths[0]):
+            raise InputError("No file matches this wildcard.", file=each)
+        sources += map(Source, paths)
     return sources
 
 

@@ -1,6 +1,6 @@
 """The functions for assignment problems: `match`, `learn` and `ogd`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal, cast
@@ -19,6 +19,22 @@ from engine.errors import InputError
 Start = (
     MatchResult | LearnResult | OgdResult | tuple[ArrayLike | None, ArrayLike | None] | str | PathLike[str]
 )
+
+
+class _OwnCache(Cache):
+    """The cache of one match, which is freed with its result, so that a loop of them keeps no memory.
+
+    It never evicts. That spares measuring each value, which takes longer than solving a small problem.
+    """
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+
+    def peek(self, key: Hashable) -> Any:
+        return self._values.get(key)
+
+    def get(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        return self._values[key] if key in self._values else self._values.setdefault(key, compute())
 
 
 def match(
@@ -56,8 +72,7 @@ def match(
         4.0
     """
     options |= {"maximize": maximize, "start": _as_start(start), "margins": margins, "largest": largest}
-    # A cache of its own is freed with the result. A loop over many problems would fill the shared one.
-    return cast(MatchResult, call(job_for(match, "match", options, "costs", costs, to=to), Cache()))
+    return cast(MatchResult, call(job_for(match, "match", options, "costs", costs, to=to), _OwnCache()))
 
 
 def _as_start(start: Any) -> StoredDuals | str | PathLike[str] | None:

@@ -51,7 +51,7 @@ def test_help_shows_only_flags_that_apply(ddad, command, shown, hidden):
         ("mwis graph.col --alpha 3 1", 2, "lower value"),
         ("mwis graph.col other.col --at 1 0", 2, "--at needs one instance"),
         ("mwis graph.col --test ./graph.col", 1, "nothing is left to train on"),
-        ("mwis *.absent", 1, "*.absent"),
+        ("mwis *.absent", 1, "wildcard"),
         ("match costs.csv --layout round", 2, "matrix"),
         ("match costs.csv --role price=2", 2, "cost"),
         ("match costs.csv --all", 2, "--all needs --plot"),
