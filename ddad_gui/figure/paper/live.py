@@ -14,6 +14,8 @@ from ddad_gui.figure.paper.saving import sheet_of
 from ddad_gui.figure.theme import DARK, LIGHT, Role
 
 _SCREEN_DPI = 130
+_MARGIN = 0.01
+"""As a share of the page's width."""
 
 
 class LiveSheet(Sheet):
@@ -44,6 +46,15 @@ def _has_dollars(side: Axis) -> bool:
     )
 
 
+def _widen_left_margin(sheet: Sheet) -> None:
+    """Squeeze the plots if a label is cut off, as matplotlib's tick labels can be wider than ours."""
+    extents = filter(None, (axes.yaxis.get_tightbbox() for axes in sheet.axes))
+    missing = _MARGIN - min((each.x0 / sheet.bbox.width for each in extents), default=_MARGIN)
+    for axes in sheet.axes if missing > _MARGIN else ():
+        left, bottom, width, height = axes.get_position(original=True).bounds
+        axes.set_position((missing + left * (1 - missing), bottom, width * (1 - missing), height))
+
+
 def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
     """Draw a figure. Its numeric axes get matplotlib's own ticks, which follow a change of range or scale."""
     theme = DARK if setup.dark else LIGHT
@@ -68,4 +79,5 @@ def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
                 text.set(text=text.get_text().replace("$", r"\$"), parse_math=True)
         assert isinstance(sheet, LiveSheet)
         sheet.set_dpi(_SCREEN_DPI)
+        _widen_left_margin(sheet)
         return sheet

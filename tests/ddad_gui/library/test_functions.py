@@ -72,6 +72,13 @@ def test_a_log_axis_is_one_in_the_data_s_own_units():
     assert max(np.max(line.get_xdata()) for line in axes.lines) > 1000
 
 
+def test_no_axis_label_is_cut_off():
+    figure = ddad.match([[4, 1], [2, 6]]).plot()
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        assert not axes.get_ylabel() or axes.yaxis.label.get_window_extent().x0 >= 0
+
+
 def test_restyled_labels_can_be_mathematics_and_a_user_s_dollars_stay():
     figure = ddad.partition(over, 0.3, {"x": (0.1, 1)}, near_half, utility_name="$ a^ $").plot()
     figure.axes[0].set(xscale="log", xlabel="$x$")
