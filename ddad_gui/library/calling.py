@@ -1,8 +1,9 @@
 """Running a job for a function of `ddad`, and wrapping its answer in the right type of result."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from numbers import Number
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -48,13 +49,26 @@ def job_for(
     reading = job.inputs.reading if to is None else replace(job.inputs.reading, to=table_of_places(to))
 
     def converted(given: Any) -> list[Any]:
-        if given is None or (given is test and isinstance(given, list | tuple) and not given):
+        if given is None or (isinstance(given, list | tuple) and not given):
             return []
-        if to is None or _are_paths(given):
-            return inputs(listed(given) if isinstance(given, Iterator) else given, kind, reading)
-        return [table_of_places(given)]
+        return inputs(given, kind, reading) if to is None or _are_paths(given) else [table_of_places(given)]
 
+    train, test = (listed(each) if isinstance(each, Iterator) else each for each in (train, test))
+    if isinstance(train, list | tuple) and test is not None:
+        train = without_test(train, test if isinstance(test, list | tuple) else [test])
     return replace(job, inputs=Inputs(converted(train), converted(test), reading, job.inputs.split))
+
+
+def without_test(train: Sequence[Item], test: Sequence[Item]) -> list[Item]:
+    """Return the training objects that are not themselves among the test ones.
+
+    Python may keep equal numbers or strings as one object, so those count as separate instances.
+    """
+    held_out = {id(each) for each in test if not isinstance(each, Number | str | PathLike)}
+    kept = [each for each in train if id(each) not in held_out]
+    if not kept:
+        raise InputError("There are no instances to train on" + (" but the test ones." if train else "."))
+    return kept
 
 
 def _are_paths(given: Any) -> bool:

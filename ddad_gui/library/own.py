@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from ddad_gui.headless.jobs import Job
 from ddad_gui.headless.session import Session
-from ddad_gui.library.calling import SHARED_CACHE, call, job_for, listed
+from ddad_gui.library.calling import SHARED_CACHE, call, job_for, listed, without_test
 from ddad_gui.library.objects import named
 from ddad_gui.library.partition_results import PartitionResult
 from ddad_gui.library.tuning_results import TuningResult
@@ -84,7 +84,7 @@ def tune(
         instances: The training instances, which are any objects that can be copied.
         parameters: The range of each parameter, as in ``{"rho": (0, 3)}``.
         utility: ``utility(instance, outcome)`` says how good an outcome is. Greater is better.
-        test: Instances to hold out.
+        test: Instances to hold out. One that is also among ``instances`` is not trained on.
         fix: The values of the parameters to hold still.
         defaults: Named settings for tuning to beat, as in ``{"usual": {"rho": 1}}``.
         utility_name: What the figures call the utility.
@@ -100,10 +100,9 @@ def tune(
     """
     declared = {"run": run, "PARAMETERS": parameters, "utility": utility, "DEFAULTS": defaults}
     job = _live_job(tune, declared | {"UTILITY_NAME": utility_name}, fix, options | {"seed": seed})
-    train = listed(instances)
-    if not train:
-        raise InputError("There are no instances to tune on.")
-    both = named([*train, *listed(test)], "own")
+    held_out = listed(test)
+    train = without_test(listed(instances), held_out)
+    both = named([*train, *held_out], "own")
     inputs = replace(job.inputs, train=both[: len(train)], test=both[len(train) :])
     return cast(TuningResult, call(replace(job, inputs=inputs, always_tune=True), threads=False))
 

@@ -79,6 +79,13 @@ def test_the_best_params_give_the_best_value():
     assert all(tuned.best_value >= mean(train, x=x, y=1) - 1e-12 for x in np.linspace(0.01, 3, 50))
 
 
+def test_a_test_object_among_the_instances_is_not_trained_on():
+    instances, days = [jobs(seed) for seed in range(5)], list(DAYS)
+    tuned = ddad.tune(first_job, instances, {"x": (0, 3)}, length, test=instances[3:])
+    assert [each["test"] for each in tuned.to_dict()["files"]] == [False] * 3 + [True] * 2
+    assert len(ddad.learn(days, test=days[0]).to_dict()["train"]) == 5
+
+
 def test_a_tuning_feeds_a_run():
     graphs = [nx.gnp_random_graph(9, 0.3, seed) for seed in range(3)]
     tuned = ddad.mwis(graphs, utility="weight")
