@@ -16,6 +16,9 @@ FORMATS = ("pdf", "svg", "png", "gif")
 CURSOR = "cursor"
 """A layer whose key starts with this is left out of an export, unless the user asks for the cursor."""
 
+DIRECT_LABEL = " label"
+"""A Text layer whose key ends with this stands in for the legend, and is relabelled or left out like it."""
+
 _MOST_PIXELS = 200_000_000
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 """Control characters and broken text, which XML forbids and no font has."""
@@ -97,6 +100,8 @@ def wording(figure: Figure) -> list[str]:
     texts = [figure.headline, figure.caption, figure.shared_y.label if figure.shared_y else ""]
     for plot in figure.plots:
         texts += [plot.title, plot.x.label, plot.y.label, plot.colour_bar.label if plot.colour_bar else ""]
+        for key, mark in plot.layers.items():
+            texts += mark.texts if isinstance(mark, Text) and key.endswith(DIRECT_LABEL) else ()
     return list(dict.fromkeys(filter(None, [*texts, *figure.legend])))
 
 
@@ -115,16 +120,21 @@ def for_page(figure: Figure, setup: PageSetup) -> Figure:
         ticks = old.ticks and {at: printable(text) for at, text in old.ticks.items()}
         return replace(old, label=relabelled(old.label), ticks=ticks)
 
-    def mark(old: Mark) -> Mark:
+    def mark(key: str, old: Mark) -> Mark:
         if isinstance(old, Text):
-            old = replace(old, texts=[printable(text) for text in old.texts])
+            convert = relabelled if key.endswith(DIRECT_LABEL) else printable
+            old = replace(old, texts=[convert(text) for text in old.texts])
         if isinstance(old, Points | Polygons | Image) and old.scale:
             old = replace(old, scale=replace(old.scale, label=relabelled(old.scale.label)))
         return replace(old, label=relabelled(old.label) if setup.legend else "")
 
     def plot(old: Plot) -> Plot:
-        kept = (key for key in old.layers if setup.show_cursor or not key.startswith(CURSOR))
-        layers = {key: mark(old.layers[key]) for key in kept}
+        layers = {
+            key: mark(key, layer)
+            for key, layer in old.layers.items()
+            if (setup.show_cursor or not key.startswith(CURSOR))
+            and (setup.legend or not key.endswith(DIRECT_LABEL))
+        }
         return replace(old, layers=layers, x=axis(old.x), y=axis(old.y), title=relabelled(old.title))
 
     headline, caption = (

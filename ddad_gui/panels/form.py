@@ -13,6 +13,7 @@ from ddad_gui.panels.editors import (
     CheckBoxes,
     Choice,
     Editor,
+    Field,
     FileValue,
     NumberRow,
     OnOff,
@@ -86,6 +87,11 @@ class Form(QWidget):
     @property
     def has_errors(self) -> bool:
         return bool(self._invalid)
+
+    def finish_typing(self) -> None:
+        """Submit what is being typed, without waiting for the pause."""
+        for field in self.findChildren(Field):
+            field.editingFinished.emit()
 
     def refresh(self, data: Data | None = None) -> None:
         """Show the current values. `data` is the instance on which some choices depend."""

@@ -1,21 +1,27 @@
 """The gallery of examples."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from ddad_gui.panels.widgets import column, described, label
 from ddad_gui.resources import FOLDER
 from ddad_gui.studies.study import Example
 
-_CARD_WIDTH = 15
+_CARD_WIDTH = 14
 """In heights of a line."""
 _THUMBNAIL_SHAPE = 0.6
-_PAD = 10
-_WRAPPED = Qt.TextFlag.TextWordWrap
+_PAD = 8
+_CENTRED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignHCenter
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+}
 
 
 @lru_cache(maxsize=96)
@@ -28,14 +34,11 @@ def _thumbnail(name: str, theme: str, width: int) -> QPixmap:
     )
 
 
-@lru_cache(maxsize=1024)
-def _height(text: str, font: QFont, width: int) -> int:
-    return QFontMetrics(font).boundingRect(0, 0, width, 0, _WRAPPED, text).height()
-
-
 class Card(QAbstractButton):
-    def __init__(self, example: Example) -> None:
-        super().__init__()
+    """An example's picture and title. Its tooltip says what it shows."""
+
+    def __init__(self, example: Example, parent: QWidget) -> None:
+        super().__init__(parent)
         self.example = example
         described(self, example.title, example.point)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -44,65 +47,71 @@ class Card(QAbstractButton):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def _bold(self) -> QFont:
-        font = self.font()
-        font.setBold(True)
-        return font
-
-    def _parts(self, width: int) -> tuple[QRectF, QRectF, QRectF]:
-        """Where the thumbnail, the title and the sentence go."""
-        inner = width - 2 * _PAD
-        parts = [QRectF(_PAD, _PAD, inner, round(inner * _THUMBNAIL_SHAPE))]
-        for font, text in ((self._bold(), self.example.title), (self.font(), self.example.point)):
-            parts.append(QRectF(_PAD, parts[-1].bottom() + 4, inner, _height(text, font, inner)))
-        return parts[0], parts[1], parts[2]
-
     def heightForWidth(self, width: int) -> int:
-        return round(self._parts(width)[2].bottom()) + _PAD
+        picture = self._picture_rect(width)
+        title = self.fontMetrics().boundingRect(0, 0, picture.width(), 0, _CENTRED, self.example.title)
+        return picture.bottom() + 4 + title.height() + _PAD
 
     def sizeHint(self) -> QSize:
         return QSize(100, 100)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.click()
+        else:
+            event.ignore()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        palette, (picture, title, point) = self.palette(), self._parts(self.width())
+        palette, picture = self.palette(), self._picture_rect(self.width())
         theme = "dark" if palette.base().color().lightness() < 128 else "light"
-        lit = self.underMouse() or self.hasFocus()
+        active = self.underMouse() or self.hasFocus()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(palette.highlight() if lit else palette.mid(), 2 if lit else 1))
+            painter.setPen(QPen(palette.highlight() if active else palette.mid(), 2 if active else 1))
             painter.setBrush(palette.base())
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 8, 8)
-            painter.drawPixmap(
-                picture.toRect(),
-                _thumbnail(self.example.name, theme, round(picture.width() * self.devicePixelRatioF())),
-            )
-            painter.setPen(palette.placeholderText().color())
-            painter.drawText(point, _WRAPPED, self.example.point)
+            pixels = round(picture.width() * self.devicePixelRatioF())
+            painter.drawPixmap(picture, _thumbnail(self.example.name, theme, pixels))
             painter.setPen(palette.text().color())
-            painter.setFont(self._bold())
-            painter.drawText(title, _WRAPPED, self.example.title)
+            title = self.rect().adjusted(_PAD, picture.bottom() + 4, -_PAD, 0)
+            painter.drawText(title, _CENTRED, self.example.title)
+
+    @staticmethod
+    def _picture_rect(width: int) -> QRect:
+        return QRect(_PAD, _PAD, width - 2 * _PAD, round((width - 2 * _PAD) * _THUMBNAIL_SHAPE))
 
 
 class Gallery(QWidget):
-    """Cards under their panels' names, in as many columns as fit."""
+    """Cards in as many columns as fit. The arrow keys move among them."""
 
     def __init__(self, examples: Sequence[Example], open_example: Callable[[Example], None]) -> None:
         super().__init__()
-        self.cards = [Card(example) for example in examples]
-        for card in self.cards:
-            card.setParent(self)
-            card.clicked.connect(partial(lambda example, *_: open_example(example), card.example))
+        self.cards = {example: Card(example, self) for example in examples}
+        for example, card in self.cards.items():
+            card.clicked.connect(lambda _=False, example=example: open_example(example))
         self._headings = {example.panel: label(example.panel, "headline") for example in examples}
         self._grid, self._columns = QGridLayout(), 0
         self._grid.setSpacing(8)
-        self._shown = self.cards
+        self._shown: Sequence[Example] = ()
+        self._grouped = False
+        self._rows: list[list[Card]] = []
         self.setLayout(column(self._grid, None))
 
-    def show_only(self, wanted: Callable[[Example], bool]) -> None:
-        shown = [card for card in self.cards if wanted(card.example)]
-        if shown != self._shown or not self._columns:
-            self._shown, self._columns = shown, 0
+    def show_examples(self, examples: Sequence[Example], grouped: bool = False) -> None:
+        """Show only these cards, if `grouped` under the names of their panels."""
+        if (examples, grouped) != (self._shown, self._grouped):
+            self._shown, self._grouped, self._columns = examples, grouped, 0
             self._arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        for line, cards in enumerate(self._rows):
+            for place, card in enumerate(cards):
+                if card is self.window().focusWidget() and event.key() in _ARROWS:
+                    down, across = _ARROWS[event.key()]
+                    target = self._rows[min(max(line + down, 0), len(self._rows) - 1)]
+                    target[min(max(place + across, 0), len(target) - 1)].setFocus()
+                    return
+        event.ignore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -112,18 +121,29 @@ class Gallery(QWidget):
             self._arrange()
 
     def _arrange(self) -> None:
+        """Put the cards in the grid, if the number of columns has changed."""
         columns = max(self.width() // (_CARD_WIDTH * self.fontMetrics().height()), 1)
+        if not self._grouped:  # A dozen cards then fill their rows.
+            columns = min(columns, 4)
         if columns == self._columns:
             return
         for index in range(max(columns, self._grid.columnCount())):
             self._grid.setColumnStretch(index, int(index < columns))
-        self._columns, line = columns, 0
-        for card in self.cards:
-            card.setVisible(card in self._shown)
+        self._columns, self._rows, line = columns, [], 0
+        for example, card in self.cards.items():
+            card.setVisible(example in self._shown)
         for panel, heading in self._headings.items():
-            cards = [card for card in self._shown if card.example.panel == panel]
             self._grid.addWidget(heading, line, 0, 1, columns)
-            heading.setVisible(self._shown == self.cards)
-            for index, card in enumerate(cards):
-                self._grid.addWidget(card, line + 1 + index // columns, index % columns)
-            line += 2 + (len(cards) - 1) // columns
+            heading.setVisible(self._grouped)
+            # Without headings, all the cards are in the first group.
+            group = [
+                self.cards[each]
+                for each in self._shown
+                if (each.panel == panel if self._grouped else not line)
+            ]
+            line += 1
+            for start in range(0, len(group), columns):
+                self._rows.append(group[start : start + columns])
+                for index, card in enumerate(self._rows[-1]):
+                    self._grid.addWidget(card, line, index)
+                line += 1

@@ -15,10 +15,10 @@ class Host(Protocol):
     def workspace(self) -> Workspace: ...
 
     def apply(self, edit: Edit, gesture: Hashable = None) -> None:
-        """Raises InputError if the edit is refused."""
+        """Change the workspace, or raise InputError. Edits with one `gesture` are undone together."""
 
     def attempt(self, edit: Edit | None, gesture: Hashable = None) -> None:
-        """As `apply`, but a refusal is shown to the user."""
+        """Change the workspace, and show the user an InputError instead of raising it."""
 
     def browse(
         self, setting: Setting, loaded: Callable[[Any], None], refused: Callable[[str], None]
@@ -28,6 +28,8 @@ class Host(Protocol):
 
     def open_example(self, example: Example) -> None: ...
 
-    def open_tour(self, tour: Tour) -> None: ...
+    def open_tour(self, tour: Tour, index: int = 0) -> None: ...
+
+    def show_gallery(self) -> None: ...
 
     def open_algorithm(self, new: bool) -> None: ...

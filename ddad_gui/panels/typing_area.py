@@ -1,4 +1,4 @@
-"""Where a small instance is typed, above its live result: a grid for costs, or two words."""
+"""The area above the figure in which a small instance is typed: a grid of costs, or two words."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,16 +32,17 @@ Submit = Callable[[Callable[[], Edit], object], None]
 """Takes a function that gives the edit or refuses it, and the gesture."""
 
 _MOST_HEIGHT = 0.25
-"""Of the window's."""
+"""The share of the window's height that the grid may take."""
 
 
 def _pasted_cell(event: QKeyEvent) -> str:
+    """Return the clipboard's text if this key pastes it and it is a single cell, and otherwise ""."""
     text = QGuiApplication.clipboard().text().strip() if event.matches(QKeySequence.StandardKey.Paste) else ""
     return "" if "\n" in text or "\t" in text else text
 
 
 class CostGrid(QTableWidget):
-    """Its first row and column hold the names."""
+    """A table of costs to type in. Its first row and column hold the names."""
 
     def __init__(self, submit: Submit) -> None:
         super().__init__()
@@ -67,14 +68,14 @@ class CostGrid(QTableWidget):
             for down, line in enumerate(cells):
                 for across, text in enumerate(line):
                     self._cell(down, across).setText(text)
-        self._fit()
+        self._fit_cells()
 
     def sizeHint(self) -> QSize:
         fitting = max(int(_MOST_HEIGHT * self.window().height()) // max(self.rowHeight(0), 1), 3)
         return QSize(100, min(self.rowCount(), fitting) * self.rowHeight(0) + 12)
 
     def event(self, event: QEvent) -> bool:
-        """Esc, and the pasting of one cell, would otherwise go to the window's menus."""
+        """Keep Esc, and the pasting of one cell, from the window's menus."""
         asks = event.type() == QEvent.Type.ShortcutOverride
         if (
             asks
@@ -88,10 +89,10 @@ class CostGrid(QTableWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self._fit()
+            self._fit_cells()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """No key that is meant for a cell reaches the timeline."""
+        """Edit a cell or move on, and keep these keys from the timeline."""
         if self.state() == QAbstractItemView.State.EditingState:
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (item := self.currentItem()):
@@ -104,22 +105,22 @@ class CostGrid(QTableWidget):
             event.ignore()
             return
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._move_on(1)
+            self._next_cell(1)
         else:
             super().keyPressEvent(event)
         event.accept()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        return self._move_on(1 if forwards else -1) or QWidget.focusNextPrevChild(self, forwards)
+        return self._next_cell(1 if forwards else -1) or QWidget.focusNextPrevChild(self, forwards)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         hints = QAbstractItemDelegate.EndEditHint
         super().closeEditor(editor, hints.NoHint)
         if hint in (hints.SubmitModelCache, hints.EditNextItem, hints.EditPreviousItem):
-            self._move_on(-1 if hint == hints.EditPreviousItem else 1)
+            self._next_cell(-1 if hint == hints.EditPreviousItem else 1)
 
-    def _move_on(self, direction: int) -> bool:
-        """Enter and Tab go through the costs in reading order."""
+    def _next_cell(self, direction: int) -> bool:
+        """Go to the next or previous cell in reading order. Return whether there is one."""
         down, across, width = self.currentRow(), self.currentColumn(), self.columnCount() - 1
         if down > 0 and across > 0:
             down, across = (each + 1 for each in divmod((down - 1) * width + across - 1 + direction, width))
@@ -132,6 +133,7 @@ class CostGrid(QTableWidget):
         return inside
 
     def _cell(self, down: int, across: int) -> QTableWidgetItem:
+        """Return a cell's item, creating it if need be."""
         item = self.item(down, across)
         if item is None:
             item = QTableWidgetItem()
@@ -143,7 +145,7 @@ class CostGrid(QTableWidget):
             self.setItem(down, across, item)
         return item
 
-    def _fit(self) -> None:
+    def _fit_cells(self) -> None:
         line = self.fontMetrics().height()
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line + 6)
@@ -152,6 +154,7 @@ class CostGrid(QTableWidget):
         self.updateGeometry()
 
     def _typed(self, item: QTableWidgetItem) -> Edit:
+        """Return the edit that sets the cost or the name that was typed into a cell."""
         down, across, text = item.row(), item.column(), item.text().strip()
         if down and across:
             return grid.setting_cost(down - 1, across - 1, parse(text or "inf", float))
@@ -165,7 +168,7 @@ class TypingArea(QFrame):
         self._host = host
         self._shown: Instance | None = None
         self._study: AnyStudy = MATCH
-        self.grid, self.refusal = CostGrid(self._submit), label(look="BAD")
+        self.grid, self.error = CostGrid(self._submit), label(look="BAD")
         self.sizes = {
             (side, amount): button(
                 sign, f"One {noun} {'more' if amount > 0 else 'fewer'}.", partial(self._grow, side, amount)
@@ -184,14 +187,15 @@ class TypingArea(QFrame):
         costs.setStretch(0, 1)
         self._costs = holding(costs)
         self._pair = holding(row(self.words[0], label("against", wrap=False), self.words[1]))
-        done = button("Done", "Put this away. The instance stays.", self._close)
+        done = button("Done", "Close the editor. The instance stays.", self._close)
         top = row(self._costs, self._pair, column(done, None))
         top.setStretch(0, 1)
         top.setStretch(1, 1)
-        self.setLayout(column(top, self.refusal, spacing=2, margin=8))
+        self.setLayout(column(top, self.error, spacing=2, margin=8))
         self.hide()
 
     def refresh(self, study: AnyStudy | None) -> None:
+        """Show the study's instance if it is being edited and is small enough, and otherwise hide."""
         workspace, before = self._host.workspace, self._shown
         wanted = study in (MATCH, ALIGN) and study and workspace.view(study).editing
         request = study.request(workspace) if study and wanted else None
@@ -204,9 +208,9 @@ class TypingArea(QFrame):
         if study and shown and shown is not before:
             self._study = study
             self._fill(shown)
-            self.refusal.hide()
+            self.error.hide()
             if before is None or before.id != shown.id:
-                self._take_keys()
+                self._focus()
 
     def _fill(self, instance: Instance) -> None:
         data = instance.data
@@ -218,7 +222,7 @@ class TypingArea(QFrame):
             for field, word in zip(self.words, data.rows, strict=True):
                 field.show_value(word)
 
-    def _take_keys(self) -> None:
+    def _focus(self) -> None:
         if self._study is MATCH:
             self.grid.setCurrentCell(1, 1)
             self.grid.setFocus()
@@ -234,13 +238,14 @@ class TypingArea(QFrame):
         return words.retyping(*(field.text() for field in self.words))
 
     def _submit(self, edit: Callable[[], Edit], gesture: object) -> None:
+        """Apply an edit, or show why it is refused."""
         try:
             self._host.apply(edit(), gesture)
         except InputError as error:
-            self.refusal.setText(str(error))
-            self.refusal.show()
+            self.error.setText(str(error))
+            self.error.show()
         else:
-            self.refusal.hide()
+            self.error.hide()
         # A refused cell goes back to what the result is for.
         if self._shown and isinstance(self._shown.data, Costs):
             self._fill(self._shown)

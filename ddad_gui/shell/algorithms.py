@@ -1,202 +1,180 @@
-"""A user's algorithm in the window: opening it, following its file, and asking before a project's is run."""
+"""A user's algorithm in the window: opening it, and running it again whenever its text changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from ddad_gui.panels.banner import Banner
-from ddad_gui.panels.widgets import button, column, described, label, row
+from ddad_gui.panels.code_editor import CodeEditor
 from ddad_gui.resources import FOLDER
-from ddad_gui.shell.dialogs import Dialog
+from ddad_gui.shell.consent import Consent
 from ddad_gui.shell.jobs import Job, cancel
 from ddad_gui.shell.services import Services
+from ddad_gui.shell.source_files import SourceFiles, open_files, read_from_disk, write_source
 from ddad_gui.studies.own.opening import opening_script, with_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import script_in
-from ddad_gui.workspace.files import Stamp, check_targets, stamp_of, write_text
-from engine.words import count
+from ddad_gui.workspace.files import check_targets
+from ddad_gui.workspace.state import Workspace
+from engine.errors import AlgorithmError
+from engine.tracing.modules import find_modules
 from engine.work import Work
 
-_POLL_MS = 200
-"""Polling sees every editor's way of saving, where a watch is lost once the file is renamed over."""
+_TYPING_PAUSE_MS = 600
 
 
-class TrustDialog(Dialog):
-    """Shows all the code that a project holds, and asks whether it may run."""
-
-    def __init__(self, parent: QWidget, script: Script) -> None:
-        super().__init__(parent, "Run this project's code?")
-        self.code = described(QPlainTextEdit(readOnly=True), "Code", "")
-        texts = script.program.texts
-        self.code.setPlainText(
-            "\n\n".join(f"# ===== {file} =====\n{text}" for file, text in texts.items())
-            if script.modules
-            else script.text
-        )
-        family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-        self.code.setStyleSheet(f'font-family: "{family}";')
-        held = script.name + f" and {count(len(script.modules), 'module')}" * bool(script.modules)
-        warning = f"This project holds {held}. Python code can do anything that you can on this computer."
-        decline = button("Not now", "Keep the project open, and run nothing.", self.reject)
-        decline.setDefault(True)
-        buttons = row(None, decline, button("Run it", "Run this code.", self.accept, "primary"))
-        self.setLayout(column(label(warning), self.code, buttons, spacing=10, margin=14))
-        self.resize(54 * self.fontMetrics().height(), round(0.8 * parent.height()))
+def _with_texts(script: Script, texts: Mapping[str, str], work: Work) -> Script:
+    """Return the script started with other texts of its files. Only new imports are read from the disk."""
+    if all(read_from_disk(file) == text for file, text in texts.items()):
+        return Script.open(Path(script.path), work)
+    modules = {each.name: replace(each, text=texts[each.path]) for each in script.modules}
+    for text in texts.values() if script.opened else ():
+        modules = {each.name: each for each in find_modules(script.path, text)} | modules
+    edited = replace(
+        script, text=texts[script.path], modules=tuple(modules[name] for name in sorted(modules))
+    )
+    # A script that has a file would read all its modules from the disk again as it starts.
+    return replace(replace(edited, opened=0).started(work), opened=script.opened)
 
 
 class Algorithms(QObject):
-    """Opens algorithms, and reads them again when their files change."""
+    """Makes the workspace's script, which is the last that started, follow the texts in the editor."""
 
-    def __init__(self, services: Services, banner: Banner, run_again: Callable[[], None]) -> None:
+    failed = Signal(Exception)
+    """The edited code could not be started."""
+    mended = Signal()
+    """The text that failed is gone."""
+
+    def __init__(self, services: Services, editor: CodeEditor, files: SourceFiles, consent: Consent) -> None:
         super().__init__(services.window)
-        self._services, self._banner, self._run_again = services, banner, run_again
+        self._services, self._session = services, services.session
+        self._editor, self._files, self._consent = editor, files, consent
         self._job: Job | None = None
-        self._asked: Script | None = None
-        self._on_save: Callable[[], None] | None = None
-        self._stamps: dict[Path, Stamp | None] = {}
-        """The algorithm's file, and those of its own that it imports."""
-        self._history: object = None
-        self._offer: list[str] = []
-        """The banner's message while the files differ from the project's code."""
-        timer = QTimer(self, interval=_POLL_MS)
-        timer.timeout.connect(self._poll)
-        timer.start()
-        services.session.changed.connect(self._ask_if_untrusted)
+        self._wanted: object = None
+        """The document and the texts that are being started, or that failed."""
+        self._read_instances: Callable[[], None] | None = None
+        """Reads the files that came with an algorithm which has not started yet."""
+        self._gesture = object()
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._start_edited)
+        editor.edited.connect(self._typed)
+        editor.save_requested.connect(self._save)
+        self._session.changed.connect(self.refresh)
+
+    @property
+    def busy(self) -> bool:
+        return self._pause.isActive()
+
+    def close(self) -> None:
+        self._pause.stop()
 
     def choose(self) -> None:
         for path in self._services.paths.to_open("Open an algorithm", suffix="py"):
             self.open(path)
 
     def write_starter(self) -> None:
-        services = self._services
-        if path := services.paths.to_save("New algorithm", "my_algorithm.py"):
-
-            def write(_: Work) -> None:
-                check_targets([path], services.session.workspace.files)
-                write_text(path, (FOLDER / "algorithms" / "starter.py").read_text("utf-8"))
-
-            def written(_: None) -> None:
-                self.open(path)
-                show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path.parent)))
-                advice = f"Change {path} in any editor. It is drawn again whenever you save it."
-                self._banner.say([advice], button("Show its folder", "Open it in the file manager.", show))
-
-            services.writer.write(write, f"Writing {path.name}", written, services.problems.report)
+        self._save_as("my_algorithm.py", (FOLDER / "algorithms" / "starter.py").read_text("utf-8"), self.open)
 
     def open(self, path: Path, then: Callable[[], None] | None = None) -> None:
         """Open an algorithm, and call `then` to read the instances that came with it."""
-        session = self._services.session
 
-        def arrive(script: Script) -> None:
-            session.bring(lambda workspace: opening_script(workspace, script, files_follow=bool(then)))
-            self._on_save = partial(self._reload, path)
+        def read(work: Work) -> tuple[Script, AlgorithmError | None]:
+            script = Script.read(path)
+            try:
+                return script.started(work), None
+            except AlgorithmError as error:
+                return script, error  # It is opened all the same, to be mended in the editor.
+
+        def show(opened: tuple[Script, AlgorithmError | None]) -> None:
+            script, error = opened
+
+            def edit(workspace: Workspace) -> Workspace:
+                # Unsaved edits of the file outlast opening it again. Saved ones would hide what was read.
+                unsaved = {file: workspace.edited_files[file] for file in workspace.unsaved_code}
+                return opening_script(
+                    replace(workspace, edited_files=unsaved), script, files_follow=bool(then)
+                )
+
+            script.trust()
+            self._services.problems.say(())
+            self._session.apply_to_work(edit)
+            self._read_instances = then if error else None
+            if error:
+                self.failed.emit(error)
+            elif then:
+                then()
+
+        self._services.jobs.start(read, show, f"Reading {path.name}")
+
+    def refresh(self) -> None:
+        """Show the workspace's texts in the editor, and start them after a pause if they are new."""
+        workspace, may_run = self._session.workspace, self._consent.check()
+        script, files = script_in(workspace), open_files(workspace)
+        texts = {file: each.text for file, each in files.items()}
+        if script:
+            self._editor.show_files(texts, set(workspace.unsaved_code), read_only=not may_run)
+        wanted = (
+            (self._session.document, texts) if script and may_run and texts != script.program.texts else None
+        )
+        if wanted != self._wanted:
+            cancel(self._job)
+            self._wanted = wanted
+            if wanted:
+                self._pause.start(_TYPING_PAUSE_MS if self._editor.code.hasFocus() else 0)
+            else:
+                self._pause.stop()
+                self.mended.emit()
+        self._files.poll()
+
+    def _typed(self, file: str, text: str) -> None:
+        saved = open_files(self._session.workspace)[file].saved
+        self._session.apply(lambda workspace: workspace.with_file(file, text, saved), self._gesture)
+
+    def _start_edited(self) -> None:
+        workspace, self._gesture = self._session.workspace, object()
+        old = script_in(workspace)
+        assert old
+
+        def show(script: Script) -> None:
+            if old.functions:
+                self._session.amend(partial(with_script, script=script))
+                return
+            # It starts for the first time, so it has no instances yet.
+            then, self._read_instances = self._read_instances, None
+            self._session.amend(partial(opening_script, script=script, files_follow=bool(then)))
             if then:
                 then()
 
-        self._on_save = partial(self.open, path, then)
-        self._read(path, arrive)
+        task = partial(_with_texts, old, {file: each.text for file, each in open_files(workspace).items()})
+        self._job = self._services.jobs.start(task, show, f"Running {old.name}", failed=self.failed.emit)
 
-    def _reload(self, path: Path) -> None:
-        session = self._services.session
-        if (old := script_in(session.workspace)) and old.path == str(path.absolute()):
-            self._read(
-                path, lambda script: session.apply(partial(with_script, script=script), repeatable=True)
-            )
-
-    def _read(self, path: Path, arrive: Callable[[Script], None]) -> None:
-        """Read and run a file on a worker, and watch it and its modules even if it fails."""
-        stamps = {path: stamp_of(path)}
-
-        def add_stamps(script: Script) -> Script:
-            stamps.update({file: stamp_of(file) for file in map(Path, script.files) if file not in stamps})
-            return script
-
-        def done(script: Script) -> None:
-            self._stamps = stamps
-            self._services.problems.say(())
-            self._withdraw_offer()
-            arrive(script)
-
-        def failed(error: Exception) -> None:
-            self._stamps |= stamps
-            self._services.jobs.failed.emit(error)
-
-        cancel(self._job)
-        self._stamps |= stamps
-        self._history = self._services.session.history
-        self._job = self._services.jobs.start(
-            lambda work: add_stamps(add_stamps(Script.read(path)).started(work)),
-            done,
-            f"Reading {path.name}",
-            failed=failed,
-        )
-
-    def _poll(self) -> None:
-        # Another project has other code, and is not the place for this file's.
-        if self._history is not self._services.session.history:
-            self._stamps = {}
-            self._withdraw_offer()
-        stamps = {path: stamp_of(path) or old for path, old in self._stamps.items()}
-        if stamps != self._stamps and self._on_save:
-            self._stamps = stamps
-            self._on_save()
-
-    def _ask_if_untrusted(self) -> None:
-        script = script_in(self._services.session.workspace)
-        if script is None or script.trusted:
-            if self._asked:
-                self._banner.say(())
-            self._asked = None
-            if script and self._history is not self._services.session.history:
-                self._watch_project_files(script)
-        elif script is not self._asked:
-            self._asked = script
-            review = button(
-                "Show the code…", "Read it, and choose whether it runs.", partial(self._review, script)
-            )
-            self._banner.say(
-                [f"This project holds Python code, {script.name}, which has not been run."], review
-            )
-            self._review(script)
-
-    def _review(self, script: Script) -> None:
-        def agree() -> None:
-            script.trust()
-            self._ask_if_untrusted()
-            self._run_again()
-
-        dialog = TrustDialog(self._services.window, script)
-        dialog.accepted.connect(agree)
-        dialog.open()
-
-    def _watch_project_files(self, script: Script) -> None:
-        """Watch the files of a project's algorithm, which has just been opened."""
-        self._history = self._services.session.history
-        self._stamps = {file: stamp_of(file) for file in map(Path, script.files)}
-        self._follow_or_offer(script)
-
-    def _follow_or_offer(self, script: Script) -> None:
-        """Follow the files if they hold the project's code. The user has agreed to no other, so else ask."""
-        path = Path(script.path)
-        self._withdraw_offer()
-        self._on_save = partial(self._reload, path)
-        if not (changed := script.changed_files()):
+    def _save(self, file: str) -> None:
+        """Save a file of the editor. Ask for a path if it has no folder here, as an example has none."""
+        if Path(file).is_absolute() and Path(file).parent.is_dir():
+            self._files.save(file)
             return
+        document, files = self._session.document, open_files(self._session.workspace)
 
-        def take() -> None:
-            self._on_save = partial(self._reload, path)
-            self._on_save()
+        def saved(path: Path) -> None:
+            typed = open_files(document.workspace)[file].text
+            document.history.current = document.workspace.with_file(file, typed, saved=files[file].text)
+            self._session.changed.emit()
+            if len(files) == 1:
+                self.open(path)
 
-        self._on_save = partial(self._follow_or_offer, script)
-        self._offer = [
-            f"This project runs its own copy of the code, which differs from {', '.join(changed)}."
-        ]
-        self._banner.say(self._offer, button("Use the file", f"Read {path} again, and run it.", take))
+        self._save_as(Path(file).name, files[file].text, saved)
 
-    def _withdraw_offer(self) -> None:
-        if self._banner.messages is self._offer:
-            self._banner.say(())
+    def _save_as(self, name: str, text: str, saved: Callable[[Path], None]) -> None:
+        """Ask for a path, and write code there."""
+        services = self._services
+        if path := services.paths.to_save("Save the algorithm", name):
+
+            def write(_: Work) -> None:
+                check_targets([path], services.session.work.workspace.files)
+                write_source(path, text)
+
+            services.writer.write(
+                write, f"Writing {path.name}", lambda _: saved(path), services.problems.report
+            )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ddad_gui.figure.model import Figure
-from ddad_gui.figure.page import FORMATS, PageSetup, wording
+from ddad_gui.figure.page import CURSOR, FORMATS, PageSetup, wording
 from ddad_gui.panels.editors import Dropdown, Field
 from ddad_gui.panels.form import form_of
 from ddad_gui.panels.widgets import Switch, button, column, described, holding, label, row, scrolling, styled
@@ -62,7 +62,7 @@ class ExportDialog(Dialog):
         last = str(services.preferences.value("format", ""))
         self.suffix = last if last in offered else FORMATS[0]
         self.preview, self.status = _Preview(), label(look="MUTED")
-        exports.told, exports.failed = self._tell, self._fail
+        exports.report, exports.report_error = self._tell, self._fail
         self._pause = QTimer(self, singleShot=True, interval=60)
         self._pause.timeout.connect(self._draw)
 
@@ -74,9 +74,12 @@ class ExportDialog(Dialog):
         choices = [None, *keys]
         self.plots.setCurrentIndex(choices.index(self.setup.only))
         self.plots.activated.connect(lambda at: self._change(replace(self.setup, only=choices[at]), None))
-        self.form = form_of(lambda: self.setup, self._change)
+        has_cursor = any(key.startswith(CURSOR) for plot in figure.plots for key in plot.layers)
+        self.form = form_of(
+            lambda: self.setup, self._change, offered=lambda each: each.name != "show_cursor" or has_cursor
+        )
         self.fields = {text: self._field(text) for text in wording(figure)}
-        parts = formats, self.plots, self.form, label("Wording", "heading"), *self.fields.values()
+        parts = formats, self.plots, self.form, label("Labels", "heading"), *self.fields.values()
         side = scrolling(holding(column(*parts, None, margin=4)))
         self.plots.setVisible(len(keys) > 1)
         side.setFixedWidth(18 * self.fontMetrics().height())
@@ -88,7 +91,7 @@ class ExportDialog(Dialog):
             "primary",
         )
         steps = button(
-            "Timeline…", "Write a PDF with one page for each step.", lambda: exports.steps(self.setup)
+            "All steps…", "Write a PDF with one page for each step.", lambda: exports.steps(self.setup)
         )
         buttons = row(
             button("Copy", "Put the figure on the clipboard.", lambda: exports.copy_image(self.setup)),
@@ -123,14 +126,18 @@ class ExportDialog(Dialog):
         self._pause.start()
 
     def done(self, result: int) -> None:
-        """An export that is still running reports to the window from now on."""
+        """Close. An export that is still running reports to the window from now on."""
         self._pause.stop()
-        self._exports.told, self._exports.failed = self._services.status.tell, self._services.problems.report
+        self._exports.report, self._exports.report_error = (
+            self._services.status.tell,
+            self._services.problems.report,
+        )
         super().done(result)
 
     def _field(self, text: str) -> Field:
+        """Return the field in which one of the figure's texts can be replaced."""
         field = described(
-            Field(), f"Wording of {text}", f"Print this instead of “{text}”. Leave it empty to print nothing."
+            Field(), f"Label for {text}", f"Print this instead of “{text}”. Leave it empty to print nothing."
         )
         field.show_value(dict(self.setup.relabel).get(text, text))
         field.entered.connect(self._reword)
@@ -149,6 +156,7 @@ class ExportDialog(Dialog):
         self._pause.start()
 
     def _draw(self) -> None:
+        """Draw the preview on a worker, at the screen's resolution."""
         cancel(self.job)
         width, height = self.setup.centimetres
         pixels_per_cm = (
@@ -160,7 +168,7 @@ class ExportDialog(Dialog):
             self.preview.show_image(image)
             drawn = width * image.height() / image.width()
             size = f"{width:g} × {height if drawn < 1.02 * height else round(drawn, 1):g} cm"
-            self._tell(f"{size}, with {self.setup.points:g} pt type")
+            self._tell(f"{size}, with a {self.setup.points:g} pt font")
 
         self.job = self._services.jobs.start(task, show, failed=self._fail)
 

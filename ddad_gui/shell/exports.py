@@ -1,4 +1,4 @@
-"""The ways in which a result leaves the window. All of them work on a worker."""
+"""Exporting a result to files and to the clipboard, on a worker."""
 
 import io
 from collections.abc import Callable, Iterable, Sequence
@@ -21,16 +21,17 @@ from engine.work import Work
 
 
 class Exports:
-    """For one result, as it was seen when the user asked."""
+    """The exports of one result, as it was seen when the user asked. Each method asks for its path."""
 
     def __init__(self, services: Services, projects: Projects, answer: Answer) -> None:
         self._services, self._projects, self.answer = services, projects, answer
         self.scene = answer.scene(services.session.workspace)
-        self.told: Callable[[str], None] = services.status.tell
-        self.failed: Callable[[Exception], None] = services.problems.report
+        self.report: Callable[[str], None] = services.status.tell
+        self.report_error: Callable[[Exception], None] = services.problems.report
         self._stem = f"{answer.study.name}-{self.scene.chart}"
 
     def image(self, setup: PageSetup, work: Work) -> QImage:
+        """Draw the figure as an image."""
         from ddad_gui.figure.paper.saving import save
 
         stream, scene = io.BytesIO(), replace(self.scene, work=work)
@@ -57,6 +58,7 @@ class Exports:
         )
 
     def everything(self, setup: PageSetup, suffix: str) -> None:
+        """Write every figure and table into a folder."""
         folders = self._services.paths.folder("Export all figures and tables into")
         if not folders:
             return
@@ -76,19 +78,25 @@ class Exports:
     def copy_image(self, setup: PageSetup) -> None:
         def copy(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            self.told("Copied the figure.")
+            self.report("Copied the figure.")
 
         self._services.jobs.start(lambda work: self.image(setup, work), copy, "Copying", failed=self._fail)
 
     def copy_command(self, setup: PageSetup, suffix: str) -> None:
-        """The command redraws from the project, which is therefore saved first."""
+        """Save the project, and copy the command that redraws this figure from it."""
 
         def copy() -> None:
-            words = ["ddad", "plot", str(self._services.session.path), "--study", self.answer.study.name]
+            words = [
+                "ddad",
+                "plot",
+                str(self._services.session.document.path),
+                "--study",
+                self.answer.study.name,
+            ]
             words += ["--figure", self.scene.chart, "--plot", f"{self._stem}.{suffix}", *spelled(setup)]
             words += [word for pair in setup.relabel for word in ("--relabel", *pair)]
             QGuiApplication.clipboard().setText(shell_line(words))
-            self.told("Saved the project, and copied the command that redraws this figure from it.")
+            self.report("Saved the project, and copied the command that redraws this figure from it.")
 
         self._projects.save(copy)
 
@@ -98,19 +106,24 @@ class Exports:
         write: Callable[[AnyScene, Path], Sequence[str] | None],
         targets: Iterable[Path] | None = None,
     ) -> None:
-        """`write` may give notices. `targets` are the files written, if `path` is their folder."""
+        """Call `write` on a worker, and report its notices. `targets` are a folder's files."""
         if path is None:
             return
-        project = self._services.session.path
+        project, work_files = (
+            self._services.session.document.path,
+            self._services.session.work.workspace.files,
+        )
 
         def task(work: Work) -> Sequence[str] | None:
-            check_targets(targets or [path], [*self.scene.workspace.files, *filter(None, [project])])
+            check_targets(
+                targets or [path], [*self.scene.workspace.files, *work_files, *filter(None, [project])]
+            )
             return write(replace(self.scene, work=work), path)
 
         def tell(notices: Sequence[str] | None) -> None:
-            self.told(" ".join([f"Wrote {path}.", *(notices or ())]))
+            self.report(" ".join([f"Wrote {path}.", *(notices or ())]))
 
         self._services.writer.write(task, f"Exporting {path.name}", tell, self._fail)
 
     def _fail(self, error: Exception) -> None:
-        self.failed(error)
+        self.report_error(error)

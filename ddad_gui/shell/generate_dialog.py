@@ -1,62 +1,99 @@
-"""The dialog of "New…"."""
+"""The one dialog that generates instances."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from ddad_gui.panels.form import Browse, form_of
-from ddad_gui.panels.widgets import button, column, label, row, styled
+from ddad_gui.panels.form import Form, form_of
+from ddad_gui.panels.widgets import button, column, described, discard, holding, label, row, scrolling, styled
 from ddad_gui.shell.dialogs import Dialog
-from ddad_gui.shell.jobs import Jobs
+from ddad_gui.shell.jobs import cancel
+from ddad_gui.shell.services import Services
+from ddad_gui.studies.catalogue import GENERATORS, STUDIES
 from ddad_gui.studies.study import Generator
 from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
 
+_KINDS = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences", "own": "Your algorithm"}
+
 
 class GenerateDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        jobs: Jobs,
-        browse: Browse,
-        generator: Generator[Any],
-        made: Callable[[Sequence[Instance]], None],
-    ) -> None:
-        super().__init__(parent, generator.title)
-        self._jobs, self._generator, self._made = jobs, generator, made
-        self._settings = generator.settings()
-        self.form = form_of(lambda: self._settings, self._change, browse)
-        self.status = label()
-        self.generate = button("Generate", "Add the instances to the list.", self._start, "primary")
-        self.generate.setDefault(True)
-        purpose = label(generator.help, "MUTED")
-        purpose.setFixedWidth(24 * self.fontMetrics().height())
-        buttons = row(None, button("Cancel", "Close without adding anything.", self.reject), self.generate)
-        layout = column(purpose, self.form, self.status, buttons, spacing=10, margin=14)
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
+    """A list of generators beside the settings of the chosen one. It opens on one for the current study."""
 
-    def _change(self, settings: Any, gesture: Hashable) -> None:
-        self._settings = settings
+    def __init__(self, services: Services, made: Callable[[Sequence[Instance], str], None]) -> None:
+        super().__init__(services.window, "Generate instances")
+        self._services, self._made = services, made
+        workspace = services.session.workspace
+        self.list = described(QListWidget(), "Generators", "")
+        self._rows: dict[int, Generator[Any]] = {}
+        for kind, title in _KINDS.items():
+            offered = [each for each in GENERATORS if each.kind == kind and each.when(workspace)]
+            if offered:
+                heading = QListWidgetItem(title, self.list)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            for generator in offered:
+                self._rows[self.list.count()] = generator
+                self.list.addItem(f"   {generator.title}")
+        self._settings = {generator.title: generator.settings() for generator in self._rows.values()}
+        self.form, self._purpose, self.status = Form([]), label(look="MUTED"), label()
+        self.generate = button("Generate", "Add the instances as a new set.", self._start, "primary")
+        self.generate.setDefault(True)
+
+        line = self.fontMetrics().height()
+        self.list.setFixedWidth(13 * line)
+        self._right = column(self._purpose, self.form, None, spacing=10)
+        buttons = row(
+            self.status, button("Cancel", "Close without adding anything.", self.reject), self.generate
+        )
+        buttons.setStretch(0, 1)
+        self.setLayout(
+            column(row(self.list, scrolling(holding(self._right)), spacing=14), buttons, margin=14)
+        )
+        self.resize(min(42 * line, services.window.width()), min(28 * line, services.window.height()))
+        self.list.currentRowChanged.connect(self._show_form)
+        study = STUDIES.get(workspace.study)
+        wanted = study.kind_in(workspace) if study else None
+        self.list.setCurrentRow(next((at for at, each in self._rows.items() if each.kind == wanted), 1))
+
+    @property
+    def generator(self) -> Generator[Any]:
+        return self._rows[self.list.currentRow()]
+
+    def _show_form(self) -> None:
+        title = self.generator.title
+
+        def change(settings: Any, gesture: Hashable) -> None:
+            self._settings[title] = settings
+
+        cancel(self.job)
+        discard(self.form)
+        self.form = form_of(lambda: self._settings[title], change, self._services.browse)
+        self._right.insertWidget(1, self.form)
+        self._purpose.setText(self.generator.help)
+        self.status.clear()
+        self.generate.setEnabled(True)
 
     def _start(self) -> None:
+        self.form.finish_typing()
         if self.form.has_errors:
             return
         self.generate.setEnabled(False)
         styled(self.status, "MUTED").setText("Generating…")
-        task = partial(self._generator.make, self._settings)
-        self.job = self._jobs.start(
-            task, self._finish, "Generating", failed=self._refuse, stopped=self.reject
+        task = partial(self.generator.make, self._settings[self.generator.title])
+        self.job = self._services.jobs.start(
+            task, self._finish, "Generating", failed=self._fail, stopped=self.reject
         )
 
     def _finish(self, instances: Sequence[Instance]) -> None:
+        set_name = self.generator.title
         self.accept()
-        self._made(instances)
+        self._made(instances, set_name)
 
-    def _refuse(self, error: Exception) -> None:
+    def _fail(self, error: Exception) -> None:
         self.generate.setEnabled(True)
         styled(self.status, "BAD").setText(str(error))
         if not isinstance(error, InputError):
-            self._jobs.failed.emit(error)
+            self._services.problems.report(error)

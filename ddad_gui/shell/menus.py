@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QMenuBar, QMessageBox
 
+from ddad_gui.panels.sidebar import Sidebar
 from ddad_gui.panels.widgets import tooltip, without_mnemonic
 from ddad_gui.panels.workbench import Workbench
 from ddad_gui.shell.algorithms import Algorithms
@@ -18,12 +19,11 @@ from ddad_gui.shell.appearance import THEMES, Appearance
 from ddad_gui.shell.desktop import install_entry
 from ddad_gui.shell.exports import Exports
 from ddad_gui.shell.guide import Guide
-from ddad_gui.shell.instance_list import KIND_TITLES, InstanceList
 from ddad_gui.shell.opening import Opener
+from ddad_gui.shell.panes import Panes
 from ddad_gui.shell.projects import Projects
 from ddad_gui.shell.services import Services
-from ddad_gui.studies.catalogue import BLANKS, GENERATORS, PANELS
-from ddad_gui.studies.study import Generator
+from ddad_gui.studies.catalogue import BLANKS, PANELS
 from ddad_gui.studies.tours import LECTURES
 
 StandardKey = QKeySequence.StandardKey
@@ -35,13 +35,19 @@ class Commands(Protocol):
     services: Services
     appearance: Appearance
     workbench: Workbench
-    instances: InstanceList
+    sidebar: Sidebar
+    panes: Panes
     opener: Opener
     algorithms: Algorithms
     projects: Projects
     guide: Guide
 
     def exports(self) -> Exports | None: ...
+    def save(self) -> None: ...
+    def cancel(self) -> None: ...
+    def enlarge_text(self) -> None: ...
+    def toggle_code(self) -> None: ...
+    def toggle_full_screen(self) -> None: ...
     def export(self) -> None: ...
     def export_data(self) -> None: ...
     def copy_figure(self) -> None: ...
@@ -53,36 +59,26 @@ class Menus:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
-        self.new = QMenu("New &instances", bar)
+        self.new = QMenu("Ne&w", bar)
         self.new.setToolTipsVisible(True)
         for blank in BLANKS:
-            action = self._add(self.new, blank.title, partial(window.opener.begin, blank))
+            action = self._add(self.new, blank.title, partial(window.opener.start_blank, blank))
             action.setToolTip(tooltip(blank.help))
+        self._add(self.new, "&Generate instances…", window.opener.generate)
         self.new.addSeparator()
-        for kind, title in KIND_TITLES.items():
-            self.new.addAction(title).setEnabled(False)
-            for generator in (each for each in GENERATORS if each.kind == kind):
-                action = self._add(
-                    self.new,
-                    f"   {generator.title}…",
-                    partial(window.opener.generate, generator),
-                    when=partial(self._offers, generator),
-                )
-                action.setToolTip(tooltip(generator.help))
+        self._add(self.new, "New a&lgorithm…", window.algorithms.write_starter)
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
     def refresh(self) -> None:
+        """Enable the actions that apply now."""
         for action, applies in self._conditions:
             action.setEnabled(bool(applies()))
 
-    def _offers(self, generator: Generator[Any]) -> object:
-        return generator.when(self._window.services.session.workspace)
-
     def _finish_typing(self) -> None:
-        """A shortcut leaves the focus in a field, whose text would be missed, or land in what comes next."""
+        """Submit a field's text before a shortcut acts, which would otherwise leave the focus there."""
         window = self._window.services.window
         if isinstance(window.focusWidget(), QLineEdit):
             window.setFocus()
@@ -95,7 +91,9 @@ class Menus:
         *keys: StandardKey | str,
         when: Callable[[], object] | None = None,
     ) -> QAction:
+        """Add an action with its shortcuts. It is enabled only `when` that holds."""
         action = menu.addAction(text)
+        self._window.services.window.addAction(action)  # Its shortcut then works without the menu bar too.
         bindings = [
             each
             for key in keys
@@ -114,7 +112,7 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         window, add, projects = self._window, partial(self._add, menu), self._window.projects
-        add("&New project", projects.start_afresh, StandardKey.New)
+        add("&New project", projects.start_new, StandardKey.New)
         add("&Open…", window.opener.choose, StandardKey.Open)
         add(
             "Open &folder…",
@@ -123,12 +121,10 @@ class Menus:
         )
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add("Open algorith&m…", window.algorithms.choose)
         menu.addMenu(self.new)
         menu.addSeparator()
-        add("New a&lgorithm…", window.algorithms.write_starter)
-        add("Open algorith&m…", window.algorithms.choose)
-        menu.addSeparator()
-        add("&Save project", projects.save, StandardKey.Save)
+        add("&Save", window.save, StandardKey.Save)
         add("Save project &as…", partial(projects.save, ask=True), "Ctrl+Shift+S")
         menu.addSeparator()
         add("&Export…", window.export, "Ctrl+E", when=window.exports)
@@ -152,8 +148,14 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         window, add, session = self._window, partial(self._add, menu), self._window.services.session
-        add("&Undo", session.undo, StandardKey.Undo, when=lambda: session.history.can_undo)
-        add("&Redo", session.redo, "Ctrl+Shift+Z", StandardKey.Redo, when=lambda: session.history.can_redo)
+        add("&Undo", session.undo, StandardKey.Undo, when=lambda: session.document.history.can_undo)
+        add(
+            "&Redo",
+            session.redo,
+            "Ctrl+Shift+Z",
+            StandardKey.Redo,
+            when=lambda: session.document.history.can_redo,
+        )
         menu.addSeparator()
         add(
             "&Copy figure",
@@ -164,11 +166,11 @@ class Menus:
         add("&Paste a table or sequences", window.opener.paste, StandardKey.Paste)
         add(
             "Re&move selected instances",
-            lambda: window.instances.remove_selected(),
+            lambda: window.sidebar.sets.remove.trigger(),
             when=lambda: session.workspace.instances,
         )
         menu.addSeparator()
-        add("&Stop the work", window.services.jobs.stop_shown, "Esc")
+        add("&Cancel", window.cancel, "Esc")
 
     def _view(self, menu: QMenu) -> None:
         window, add, appearance = self._window, partial(self._add, menu), self._window.appearance
@@ -185,15 +187,27 @@ class Menus:
                 key,
                 when=partial(window.guide.can_move, direction),
             )
+        add(
+            "S&kip to the next stop",
+            partial(window.guide.skip, 1),
+            "Ctrl+PgDown",
+            when=partial(window.guide.can_skip, 1),
+        )
+        add(
+            "Close the &example or tour",
+            window.guide.close,
+            "Ctrl+W",
+            when=lambda: window.services.session.visit,
+        )
         menu.addSeparator()
-        stage, frame = window.workbench.stage, window.services.window
+        stage = window.workbench.stage
         add("&Next figure", partial(stage.exhibits.move_on, 1), "Ctrl+]")
         add("&Previous figure", partial(stage.exhibits.move_on, -1), "Ctrl+[")
-        add("&Whole plot", lambda: stage.zoom({}, None), when=lambda: stage.figure.zoom)
+        add("Reset &zoom", lambda: stage.zoom({}, None), when=lambda: stage.figure.zoom)
         menu.addSeparator()
-        add("&Larger type", partial(appearance.resize_type, 1), StandardKey.ZoomIn, "Ctrl+=")
-        add("&Smaller type", partial(appearance.resize_type, -1), StandardKey.ZoomOut)
-        add("N&ormal type", partial(appearance.resize_type, None), "Ctrl+0")
+        add("&Larger text", window.enlarge_text, StandardKey.ZoomIn, "Ctrl+=")
+        add("&Smaller text", partial(appearance.resize_text, -1), StandardKey.ZoomOut)
+        add("N&ormal text", partial(appearance.resize_text, None), "Ctrl+0")
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for choice, title in THEMES.items():
@@ -201,16 +215,9 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(choice == appearance.choice)
         menu.addSeparator()
-        add(
-            "Show or hide &instances",
-            lambda: window.instances.setVisible(not window.instances.isVisible()),
-            "F9",
-        )
-        add(
-            "&Full screen",
-            lambda: frame.showNormal() if frame.isFullScreen() else frame.showFullScreen(),
-            "F11",
-        )
+        add("Show or hide the left &pane", lambda: window.panes.toggle_sidebar(), "F9")
+        add("Show or hide the &code", window.toggle_code, "F8")
+        add("&Full screen figure", window.toggle_full_screen, "F11")
 
     def _help(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)

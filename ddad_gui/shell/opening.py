@@ -1,11 +1,10 @@
-"""The ways in which instances come in: files, folders, the clipboard and generators."""
+"""Opening instances from files, folders, the clipboard and generators."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -17,10 +16,10 @@ from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.services import Services
 from ddad_gui.studies.alignment.words import are_words, with_words
-from ddad_gui.studies.catalogue import opening, study_for
 from ddad_gui.studies.own.opening import sources_for
 from ddad_gui.studies.own.settings import script_in, shows_script
-from ddad_gui.studies.study import Blank, Generator
+from ddad_gui.studies.study import Blank
+from ddad_gui.workspace.sets import Placement, with_opened, with_reread
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
 from engine.formats.reading import Ambiguous, Batch, Reading, Source, Unpartnered
@@ -32,7 +31,7 @@ def local_paths(content: QMimeData) -> list[Path]:
 
 
 def _read_alike(instance: Instance, workspace: Workspace) -> list[Source]:
-    """The other files of which every instance was read as this one was, and has not been edited."""
+    """Return the other files whose instances were all read as this one was, and not edited since."""
     same: dict[Source, bool] = {}
     for each in workspace.instances:
         if each.origin and each.sources != instance.sources and each.data.kind != "sequences":
@@ -43,8 +42,8 @@ def _read_alike(instance: Instance, workspace: Workspace) -> list[Source]:
     ]
 
 
-def _sort_of(error: InputError) -> str:
-    """Its cause, without what is particular to one file."""
+def _error_pattern(error: InputError) -> str:
+    """Return an error's cause without the names and numbers that are particular to one file."""
     return re.sub(r"“[^”]*”|[0-9]+", "", error.cause)
 
 
@@ -56,7 +55,7 @@ class Opener:
         self.open_paths(self._services.paths.to_open("Open instances or a project", several=True))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """A project comes first, then an algorithm, and any other files are added to them."""
+        """Open a project first, then an algorithm, and add any other files to them."""
         projects, scripts = (
             [path.absolute() for path in paths if path.suffix.lower() == end] for end in (SUFFIX, ".py")
         )
@@ -82,13 +81,14 @@ class Opener:
             read_the_rest()
 
     def paste(self) -> None:
-        self.take(QGuiApplication.clipboard().mimeData())
+        self.open_content(QGuiApplication.clipboard().mimeData())
 
-    def take(self, content: QMimeData | None) -> None:
+    def open_content(self, content: QMimeData | None) -> None:
+        """Open what was pasted or dropped: files, two words, or the text of a table."""
         if content and (paths := local_paths(content)):
             self.open_paths(paths)
         elif content and are_words(words := content.text().split()):
-            self._services.session.bring(partial(with_words, words[0], words[1]), aside=True)
+            self._services.session.apply_to_work(partial(with_words, words[0], words[1]))
         elif content and content.text().strip():
             self.read([Source(text=content.text())])
         else:
@@ -99,10 +99,14 @@ class Opener:
         sources: Sequence[Source],
         reading: Reading = Reading(),
         answers: Mapping[str, Reading] | None = None,
+        place: Placement = with_opened,
     ) -> None:
-        """`answers` add to those that the project has."""
+        """Read sources on a worker and put them into sets by `place`, asking about ambiguous ones.
+
+        `answers` add to those that the project has.
+        """
         workspace = self._services.session.workspace
-        known = {**workspace.answers, **(answers or {})}
+        known = {**self._services.session.work.workspace.answers, **(answers or {})}
         script = script_in(workspace) if shows_script(workspace) else None
 
         def task(work: Work) -> Batch:
@@ -113,59 +117,45 @@ class Opener:
 
         def arrive(batch: Batch) -> None:
             def add() -> None:
-                self._add(list(map(Instance.of, batch.parsed)), known)
+                self._add(list(map(Instance.of, batch.parsed)), known, place)
                 self._show_failures(reading, batch.failures)
 
-            doubts = [(source, error) for source, error in batch.failures if isinstance(error, Ambiguous)]
-            if not doubts or doubts[0][1].likeness in (answers or {}):
+            questions = [(source, error) for source, error in batch.failures if isinstance(error, Ambiguous)]
+            if not questions or questions[0][1].likeness in (answers or {}):
                 add()
                 return
-            source, question = doubts[0]
-            alike = sum(error.likeness == question.likeness for _, error in doubts) - 1
+            source, question = questions[0]
+            alike = sum(error.likeness == question.likeness for _, error in questions) - 1
             dialog = self._dialog(
                 [source], question.offers[0].reading if question.offers else reading, alike, question
             )
 
             def answered(chosen: Reading, _: Batch) -> None:
                 if chosen.to and isinstance(question, Unpartnered):
-                    self._add(list(map(Instance.of, batch.parsed)), known)
-                    self.read([each for each, error in doubts if isinstance(error, Unpartnered)], chosen)
+                    self._add(list(map(Instance.of, batch.parsed)), known, place)
+                    self.read([each for each, error in questions if isinstance(error, Unpartnered)], chosen)
                 else:  # All are read again, so that the files keep their order.
-                    self.read(sources, reading, {**(answers or {}), question.likeness: chosen})
+                    self.read(sources, reading, {**(answers or {}), question.likeness: chosen}, place)
 
             dialog.used.connect(answered)
             dialog.rejected.connect(add)
 
         self._services.jobs.start(task, arrive, "Reading")
 
-    def begin(self, blank: Blank) -> None:
-        self._services.session.bring(blank.begin, aside=True)
+    def start_blank(self, blank: Blank) -> None:
+        self._services.session.apply_to_work(blank.begin)
 
-    def generate(self, generator: Generator[Any]) -> None:
-        services = self._services
-        GenerateDialog(services.window, services.jobs, services.browse, generator, self._add).open()
+    def generate(self) -> None:
+        def add(instances: Sequence[Instance], set_name: str) -> None:
+            self._add(instances, place=partial(with_opened, set_name=set_name))
+
+        GenerateDialog(self._services, add).open()
 
     def reread(self, instance: Instance) -> None:
-        def swap(instances: Sequence[Instance], workspace: Workspace) -> Workspace:
-            old = [each for each in workspace.instances if each.sources == instance.sources]
-            if len(old) != len(instances):
-                return opening(workspace.removing({each.id for each in old}), instances)
-            for before, after in zip(old, instances, strict=True):
-                fields = ("name", "data", "description", "notices", "sources", "reading")
-                workspace = workspace.editing(
-                    before.id, changes=(), **{name: getattr(after, name) for name in fields}
-                )
-            return workspace.selecting(instance.id).showing(
-                study_for(workspace, instances[0].data.kind, False)
-            )
-
-        session = self._services.session
-        alike = _read_alike(instance, session.workspace)
-        self._overrule(
-            instance.sources[:1] if instance.reading.to else instance.sources,
-            instance.reading,
-            lambda read: session.apply(partial(swap, read)),
-            alike,
+        """Ask how an open file is to be read, and replace its instances."""
+        sources = instance.sources[:1] if instance.reading.to else instance.sources
+        self._ask_how_to_read(
+            sources, instance.reading, _read_alike(instance, self._services.session.workspace)
         )
 
     def _dialog(
@@ -175,13 +165,15 @@ class Opener:
         dialog.open()
         return dialog
 
-    def _overrule(
+    def _ask_how_to_read(
         self,
         sources: Sequence[Source],
         reading: Reading,
-        accepted: Callable[[list[Instance]], None],
         alike: Sequence[Source],
+        then: Callable[[], None] = lambda: None,
     ) -> None:
+        """Open the reading dialog. The user may apply the answer to the files that are `alike` too."""
+
         def use(chosen: Reading, batch: Batch) -> None:
             # A remembered answer that the user has just overruled must not serve the next file.
             self._services.session.apply(
@@ -192,28 +184,32 @@ class Opener:
                     },
                 )
             )
-            accepted(list(map(Instance.of, batch.parsed)))
+            self._add(list(map(Instance.of, batch.parsed)), place=with_reread)
+            then()
             if dialog.also.isChecked():
-                self.read(alike, replace(chosen, weights=None))
+                self.read(alike, replace(chosen, weights=None), place=with_reread)
 
         dialog = self._dialog(sources, reading, len(alike))
         dialog.used.connect(use)
 
-    def _add(self, instances: Sequence[Instance], answers: Mapping[str, Reading] | None = None) -> None:
+    def _add(
+        self,
+        instances: Sequence[Instance],
+        answers: Mapping[str, Reading] | None = None,
+        place: Placement = with_opened,
+    ) -> None:
         if instances:
             self._services.window.setFocus()
-            self._services.session.add(instances, answers)
+            self._services.session.add(instances, answers, place)
 
     def _show_failures(self, reading: Reading, failures: Sequence[tuple[Source, InputError]]) -> None:
+        """Report the files that could not be read, and offer to read the first another way."""
         buttons = []
         if failures and (failures[0][0].path is None or Path(failures[0][0].path).is_file()):
             (source, cause), *others = failures
-
-            def mended(instances: Sequence[Instance]) -> None:
-                self._add(instances)
-                self._show_failures(reading, others)
-
-            alike = [other for other, error in others if _sort_of(error) == _sort_of(cause)]
-            ask = partial(self._overrule, [source], reading, mended, alike)
+            alike = [other for other, error in others if _error_pattern(error) == _error_pattern(cause)]
+            ask = partial(
+                self._ask_how_to_read, [source], reading, alike, lambda: self._show_failures(reading, others)
+            )
             buttons.append(button("Read as…", "Say how this file is to be read.", ask))
         self._services.problems.say([str(error) for _, error in failures], *buttons)

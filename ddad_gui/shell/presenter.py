@@ -1,4 +1,4 @@
-"""Keeps the screen true to the workspace, through three kinds of job: run, draw and inspect."""
+"""Keeping the screen in step with the workspace, through three kinds of job: run, draw and inspect."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.screen.prepared import Prepared, prepare
 from ddad_gui.figure.theme import LIGHT, Theme
-from ddad_gui.panels.inspector import Inspection, Inspector
+from ddad_gui.panels.block_views import Inspection
+from ddad_gui.panels.inspector import Inspector
 from ddad_gui.panels.stage import Frame, Stage
 from ddad_gui.shell.compiling import watch_compiler
 from ddad_gui.shell.jobs import Job, Jobs, cancel
@@ -24,7 +25,7 @@ from ddad_gui.workspace.state import Edit, Page, Workspace
 from engine.errors import AlgorithmError, InputError
 from engine.work import Work
 
-_PATIENCE_MS = 220
+_FADE_MS = 220
 """How long the old picture may stand unfaded, and how long a drag waits for its last change to show."""
 _ZOOM_PAUSE_MS = 150
 
@@ -33,7 +34,10 @@ class Presenter(QObject):
     """A new request cancels all that belongs to the last one, so a stale result is never delivered."""
 
     asked = Signal()
+    """A new result was requested."""
     shown = Signal()
+    code_failed = Signal(Exception)
+    """The user's algorithm raised an error. The last figure, if there is one, is still on the stage."""
 
     def __init__(
         self, session: Session, jobs: Jobs, stage: Stage, inspector: Inspector, stopped: Callable[[], None]
@@ -43,32 +47,36 @@ class Presenter(QObject):
         self._stopped = stopped
         self.cache, self.theme = Cache(), LIGHT
         self.answer: Answer | None = None
-        self._asked: tuple[AnyStudy, Request[Any]] | None = None
+        self._request: tuple[AnyStudy, Request[Any]] | None = None
         self._page: Page | None = None
         self._run: Job | None = None
         self._draw: Job | None = None
         self._inspect: Job | None = None
         self._inspected: object = None
         self._draw_again = False
-        self._held: tuple[Edit, Hashable] | None = None
-        self._awaited = self._timer(_PATIENCE_MS, self._lose_patience)
-        self._slow_inspector = self._timer(2 * _PATIENCE_MS, inspector.grey_out)
-        self._zoom_pause = self._timer(_ZOOM_PAUSE_MS, self._start_drawing)
-        session.changed.connect(self._follow)
+        self._deferred: tuple[Edit, Hashable] | None = None
+        self._fade_timer = self._timer(_FADE_MS, self._show_waiting)
+        self._grey_out_timer = self._timer(2 * _FADE_MS, inspector.grey_out)
+        self._zoom_timer = self._timer(_ZOOM_PAUSE_MS, self._start_drawing)
+        session.changed.connect(self._update)
 
     @property
     def busy(self) -> bool:
-        return bool(self._run or self._draw or self._inspect or self._held or self._zoom_pause.isActive())
+        return bool(self._run or self._draw or self._inspect or self._deferred or self._zoom_timer.isActive())
 
     def apply(self, edit: Edit, gesture: Hashable) -> None:
-        """A drag's changes are let through only as fast as they can be shown, or none would ever finish."""
-        if self._held and self._held[1] != gesture:
-            self._release()
-        if gesture is not None and self._awaited.isActive() and self._session.history.gesture == gesture:
+        """Apply an edit. A drag's edits are deferred while the last is being shown, or none would ever be."""
+        if self._deferred and self._deferred[1] != gesture:
+            self._apply_deferred()
+        if (
+            gesture is not None
+            and self._fade_timer.isActive()
+            and self._session.document.history.gesture == gesture
+        ):
             edit(self._session.workspace)  # only to refuse now what would be refused later
-            self._held = edit, gesture
+            self._deferred = edit, gesture
         else:
-            self._held = None
+            self._deferred = None
             self._session.apply(edit, gesture)
 
     def restyle(self, theme: Theme) -> None:
@@ -76,53 +84,57 @@ class Presenter(QObject):
         self._start_drawing()
 
     def resume(self) -> None:
-        self._asked = None
-        self._follow()
+        """Run the current study again, as after Cancel."""
+        self._request = None
+        self._update()
 
     def close(self) -> None:
-        self._abandon()
-        self._held = None
+        self._cancel_jobs()
+        self._deferred = None
 
     def _timer(self, milliseconds: int, action: Callable[[], object]) -> QTimer:
         timer = QTimer(self, singleShot=True, interval=milliseconds)
         timer.timeout.connect(action)
         return timer
 
-    def _release(self) -> None:
-        held, self._held = self._held, None
-        if held and held[1] == self._session.history.gesture:
-            self._session.apply(*held)
+    def _apply_deferred(self) -> None:
+        """Apply the drag's latest edit, unless something else has happened since."""
+        deferred, self._deferred = self._deferred, None
+        if deferred and deferred[1] == self._session.document.history.gesture:
+            self._session.apply(*deferred)
 
-    def _lose_patience(self) -> None:
+    def _show_waiting(self) -> None:
+        """Fade the old picture, since the new one is taking a while."""
         if self._stage.frame:
-            self._stage.veil()
+            self._stage.fade()
         else:
             self._stage.show_message("Working…")
-        self._release()
+        self._apply_deferred()
 
-    def _follow(self) -> None:
+    def _update(self) -> None:
+        """Start whatever the changed workspace needs: a new run, or only a new drawing."""
         workspace = self._session.workspace
         study = STUDIES.get(workspace.study)
         request = study.request(workspace) if study else None
         asked = (study, request) if study and request else None
         before, self._page = self._page, workspace.page(study) if study else None
-        if asked != self._asked:
-            self._ask(asked)
+        if asked != self._request:
+            self._start_run(asked)
         elif before and self._page and before != self._page:
             if before.chart != self._page.chart:
                 cancel(self._draw)
                 self._draw = None
-                self._awaited.start()
+                self._fade_timer.start()
             if replace(before, zoom=self._page.zoom) == self._page:
-                self._zoom_pause.start()
+                self._zoom_timer.start()
             else:
                 self._start_drawing()
         self._stage.follow_view()
 
-    def _ask(self, asked: tuple[AnyStudy, Request[Any]] | None) -> None:
-        self._abandon()
+    def _start_run(self, asked: tuple[AnyStudy, Request[Any]] | None) -> None:
+        self._cancel_jobs()
         self.asked.emit()
-        frame, self._asked = self._stage.frame, asked
+        frame, self._request = self._stage.frame, asked
         if asked is None or frame is None or frame.answer.study is not asked[0]:
             self._clear("")
         if asked is None:
@@ -136,24 +148,26 @@ class Presenter(QObject):
             work.check()
             return running.run(study, request, work, cache)
 
-        self._awaited.start()
-        self._slow_inspector.start()
+        self._fade_timer.start()
+        self._grey_out_timer.start()
         self._run = self._jobs.start(
-            run, self._finished, "Computing", failed=self._refuse, partial=self._show, stopped=self._stop
+            run, self._finished, "Computing", failed=self._run_failed, partial=self._show, stopped=self._stop
         )
 
-    def _abandon(self) -> None:
+    def _cancel_jobs(self) -> None:
         cancel(self._run, self._draw, self._inspect)
         self._run = self._draw = self._inspect = self.answer = self._inspected = None
-        for timer in (self._awaited, self._slow_inspector, self._zoom_pause):
+        for timer in (self._fade_timer, self._grey_out_timer, self._zoom_timer):
             timer.stop()
 
-    def _clear(self, message: str, refusal: bool = False) -> None:
-        self._stage.show_message(message, refusal)
+    def _clear(self, message: str, is_error: bool = False) -> None:
+        """Show a message instead of a figure. After an error the inputs stay, so that it can be undone."""
+        self._stage.show_message(message, is_error)
         self.shown.emit()
-        self._inspector.show_blocks(Inspection.of(self._inspector.inputs if refusal else (), self.theme))
+        self._inspector.show_blocks(Inspection.of(self._inspector.inputs if is_error else (), self.theme))
 
     def _finished(self, answer: Answer) -> None:
+        """Show a finished result, and start any slow extra that refines it."""
         self._run = None
         self._show(answer)
         if answer.behaviour.refine:
@@ -172,51 +186,51 @@ class Presenter(QObject):
         self._jobs.failed.emit(error)
 
     def _stop(self) -> None:
+        """Handle the user's Cancel."""
         self._run = None
         if self.answer is None:
-            self._abandon()
-            self._clear("Stopped before there was a result.")
+            self._cancel_jobs()
+            self._clear("Cancelled before there was a result.")
         self._stopped()
 
-    def _refuse(self, error: Exception) -> None:
-        self._abandon()
+    def _run_failed(self, error: Exception) -> None:
+        self._cancel_jobs()
         expected = isinstance(error, InputError)
-        if isinstance(error, AlgorithmError) and self._stage.frame:
-            self._stage.show_fault(str(error))
-            self.shown.emit()
-        else:
-            self._clear(str(error) if expected else "This could not be computed.", refusal=True)
+        if not (isinstance(error, AlgorithmError) and self._stage.frame):
+            self._clear(str(error) if expected else "This could not be computed.", is_error=True)
+        if isinstance(error, AlgorithmError):
+            self.code_failed.emit(error)
         if not expected:
             self._jobs.failed.emit(error)
-        self._release()
+        self._apply_deferred()
 
     def _show(self, answer: Answer) -> None:
         self.answer = answer
         self._start_drawing()
 
     def _start_drawing(self) -> None:
-        """One drawing at a time. What changes meanwhile is drawn next, in its latest state."""
+        """Draw the figure on a worker. What changes meanwhile is drawn next, in its latest state."""
         self._draw_again = self._draw is not None
         if self.answer and self._draw is None:
             task = partial(
-                _frame, self.answer, self._session.workspace, self.theme, self._stage.figure.prepared
+                _draw_frame, self.answer, self._session.workspace, self.theme, self._stage.figure.prepared
             )
             self._draw = self._jobs.start(task, self._drawn, failed=self._drawing_failed)
 
     def _drawn(self, frame: Frame) -> None:
         self._draw = None
-        self._awaited.stop()
+        self._fade_timer.stop()
         self._stage.show_frame(frame)
         self.shown.emit()
         self._start_inspecting(frame)
         if self._draw_again:
             self._start_drawing()
-        self._release()
+        self._apply_deferred()
 
     def _drawing_failed(self, error: Exception) -> None:
-        """The other figures stay within reach."""
+        """Show the error as an empty figure, so that the other figures stay within reach."""
         self._draw = None
-        self._awaited.stop()
+        self._fade_timer.stop()
         expected = isinstance(error, InputError)
         if answer := self.answer:
             empty = Figure([], str(error) if expected else "This figure could not be drawn.")
@@ -227,16 +241,17 @@ class Presenter(QObject):
             self._jobs.failed.emit(error)
         if self._draw_again:
             self._start_drawing()
-        self._release()
+        self._apply_deferred()
 
     def _start_inspecting(self, frame: Frame) -> None:
+        """Compute the inspector's blocks on a worker, unless only the zoom has changed."""
         subject = frame.answer, frame.scene.view, frame.scene.chart
         if subject == self._inspected:
             return
         self._inspected, theme = subject, self.theme
         cancel(self._inspect)
-        if not self._slow_inspector.isActive():
-            self._slow_inspector.start()
+        if not self._grey_out_timer.isActive():
+            self._grey_out_timer.start()
 
         def inspect(work: Work) -> Inspection:
             return Inspection.of(frame.answer.behaviour.inspect(replace(frame.scene, work=work)), theme)
@@ -245,7 +260,7 @@ class Presenter(QObject):
 
     def _show_inspection(self, inspection: Inspection) -> None:
         self._inspect = None
-        self._slow_inspector.stop()
+        self._grey_out_timer.stop()
         self._inspector.show_blocks(inspection)
 
     def _inspecting_failed(self, error: Exception) -> None:
@@ -253,7 +268,10 @@ class Presenter(QObject):
         self._jobs.failed.emit(error)
 
 
-def _frame(answer: Answer, workspace: Workspace, theme: Theme, last: Prepared | None, work: Work) -> Frame:
+def _draw_frame(
+    answer: Answer, workspace: Workspace, theme: Theme, last: Prepared | None, work: Work
+) -> Frame:
+    """Build the current figure or table, and prepare it for painting."""
     scene = answer.scene(workspace, work)
     shown = answer.draw(scene)
     content = prepare(shown, theme, last, work) if isinstance(shown, Figure) else shown

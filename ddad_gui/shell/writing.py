@@ -1,4 +1,4 @@
-"""The files that the window is writing for the user. None is dropped without a word."""
+"""The queue of files that the window is writing."""
 
 from collections import deque
 from collections.abc import Callable
@@ -24,17 +24,19 @@ class Writer:
         done: Callable[[Any], object],
         failed: Callable[[Exception], object],
     ) -> None:
+        """Queue a task that writes a file. Cancelling it counts as a failure, so the user is told."""
+
         def succeed(answer: Any) -> None:
             self._queue.popleft()
-            self._carry_on(lambda: done(answer))
+            self._continue(lambda: done(answer))
 
         def fail(error: Exception) -> None:
             self._queue.popleft()
             self._afterwards = None
-            self._carry_on(lambda: failed(error))
+            self._continue(lambda: failed(error))
 
         def stop() -> None:
-            fail(InputError(f"{doing} was stopped before the end. Any older file is as it was."))
+            fail(InputError(f"{doing} was cancelled. Any older file is as it was."))
 
         self._queue.append(lambda: self._jobs.start(task, succeed, doing, failed=fail, stopped=stop))
         if len(self._queue) == 1:
@@ -47,9 +49,10 @@ class Writer:
         else:
             proceed()
 
-    def _carry_on(self, tell: Callable[[], object]) -> None:
+    def _continue(self, report: Callable[[], object]) -> None:
+        """Report on the finished task, then start the next, or whatever waited for them all."""
         waiting = self._queue[0] if self._queue else None
-        tell()
+        report()
         if waiting:
             waiting()
         elif self._afterwards:

@@ -11,7 +11,6 @@ from ddad_gui.studies.online import catalogue as online
 from ddad_gui.studies.own import catalogue as own
 from ddad_gui.studies.own.settings import EXPLORE, TUNE, shows_script
 from ddad_gui.studies.study import AnyStudy, Behaviour, Blank, Example, Generator, Loader, Panel
-from ddad_gui.workspace.sets import with_opened
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Kind
 
@@ -23,11 +22,24 @@ STUDIES = {study.name: study for study in _LOADERS}
 GENERATORS: tuple[Generator[Any], ...] = tuple(generator for area in _AREAS for generator in area.GENERATORS)
 BLANKS: tuple[Blank, ...] = (matching.BLANK, mwis.BLANK, alignment.BLANK)
 EXAMPLES: tuple[Example, ...] = tuple(example for area in _AREAS for example in area.EXAMPLES)
+_FEATURED_NAMES = (
+    *("knapsack", "routing", "mwis-plane", "globins"),
+    *("hungarian-method", "why-not-nearest", "learned-duals", "step-and-project"),
+    *("mwis-decoys", "alignment-table", "online-duals", "bounds-growth"),
+)
+FEATURED = tuple(each for name in _FEATURED_NAMES for each in EXAMPLES if each.name == name)
+"""The examples on the first screen."""
 
 
 def behaviour_of(study: AnyStudy) -> Behaviour[Any, Any, Any]:
     """Return a study's `Behaviour`. The first call imports it, so make that call on a worker."""
     return _LOADERS[study]()
+
+
+def sibling(study: AnyStudy, scope: str) -> AnyStudy:
+    """Return the study of the same subject for one instance or for all of a set, or else the study itself."""
+    same = (each for each in STUDIES.values() if (each.subject, each.scope) == (study.subject, scope))
+    return next(same, study)
 
 
 def study_for(workspace: Workspace, kind: Kind, several: bool) -> AnyStudy:
@@ -38,17 +50,16 @@ def study_for(workspace: Workspace, kind: Kind, several: bool) -> AnyStudy:
     return next(study for study in STUDIES.values() if (study.kind, study.scope) == (kind, scope))
 
 
-def opening(workspace: Workspace, instances: Sequence[Instance], set_name: str = "") -> Workspace:
-    """Add instances as a set, and show a study of them. A current study that can read the set stays."""
+def showing_new(workspace: Workspace, instances: Sequence[Instance]) -> Workspace:
+    """Show a study of instances that were just added. A current study that can read their set stays."""
     kind = instances[0].data.kind
-    added = with_opened(workspace, instances, set_name)
     if kind == "own" or shows_script(workspace):
-        added = added.with_settings(EXPLORE, reads=kind)
-    several = sum(each.data.kind == kind for each in instances) > 1 and len(added.of_kind(kind)) > 1
+        workspace = workspace.with_settings(EXPLORE, reads=kind)
+    several = sum(each.data.kind == kind for each in instances) > 1 and len(workspace.of_kind(kind)) > 1
     current = STUDIES.get(workspace.study)
-    if several and current and current.scope == "all" and current.kind_in(added) == kind:
-        return added
-    return added.showing(study_for(added, kind, several))
+    if several and current and current.scope == "all" and current.kind_in(workspace) == kind:
+        return workspace
+    return workspace.showing(study_for(workspace, kind, several))
 
 
 def reset_stale_views(before: Workspace, after: Workspace) -> Workspace:

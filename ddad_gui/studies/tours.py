@@ -74,7 +74,6 @@ def _few_items(workspace: Workspace) -> Workspace:
     return workspace.removing({each.id for each in workspace.instances}).adding(made)
 
 
-GALLERY = Tour("", "", tuple(Stop("", example) for example in EXAMPLES))
 LECTURES = (
     Tour(
         "Duals lecture",

@@ -178,6 +178,15 @@ class Page:
 
 
 @dataclass(frozen=True)
+class EditedFile:
+    """A file of the user's algorithm, as it stands in the code editor."""
+
+    text: str
+    saved: str
+    """The text of the file on disk that the edits started from."""
+
+
+@dataclass(frozen=True)
 class Workspace:
     """All that a project saves. The methods that change something return a new workspace."""
 
@@ -190,6 +199,13 @@ class Workspace:
     pages: Mapping[str, Page] = field(default_factory=dict)
     answers: Mapping[str, Reading] = field(default_factory=dict)
     """How the user chose to read ambiguous files, keyed by the shape of table that each answer serves."""
+    edited_files: Mapping[str, EditedFile] = field(default_factory=dict)
+    """By path. The algorithm in the settings is the last version of these that started without an error."""
+
+    @property
+    def unsaved_code(self) -> dict[str, str]:
+        """Return the texts that were edited and not yet written to their files, by path."""
+        return {path: each.text for path, each in self.edited_files.items() if each.text != each.saved}
 
     @property
     def files(self) -> set[Path]:
@@ -250,6 +266,9 @@ class Workspace:
 
     def with_view(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
         return self._with_page(slot, view=changed(self.view(slot), **changes))
+
+    def with_file(self, path: str, text: str, saved: str) -> "Workspace":
+        return replace(self, edited_files={**self.edited_files, path: EditedFile(text, saved)})
 
     def with_zoom(self, slot: Slot[Any, Any], chart: str, boxes: Mapping[str, Box]) -> "Workspace":
         """Set the visible box of each plot of a figure. No boxes reset its zoom."""

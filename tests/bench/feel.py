@@ -24,7 +24,7 @@ from ddad_gui.figure.marks import Scale
 from ddad_gui.figure.model import Figure
 from ddad_gui.shell.application import start
 from ddad_gui.studies import catalogue
-from ddad_gui.studies.catalogue import GENERATORS, STUDIES, opening
+from ddad_gui.studies.catalogue import GENERATORS, STUDIES
 from ddad_gui.studies.study import Behaviour, Chart, Study
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Workspace
@@ -92,7 +92,7 @@ def frames(gaps):
     return f"{len(gaps)} frames, {np.mean(gaps <= 33):.1%} within 33 ms, longest {gaps.max():.0f} ms"
 
 
-def afresh(window):
+def start_new(window):
     window.services.session.begin(Workspace(), None)
     window.presenter.cache = Cache()
     run_until(lambda: not window.services.jobs.running)
@@ -110,7 +110,7 @@ def stuck_algorithms(window, folder):
         (path := folder / "stuck.py").write_text(STUCK.format(body=body))
         waits = []
         for pause in (2, 3, 4):
-            afresh(window)
+            start_new(window)
             window.opener.open_paths([path])
             run_until(after(pause))
             assert window.services.jobs.running
@@ -127,7 +127,7 @@ def jobs(window, data):
         generator = next(each for each in GENERATORS if "rift" in each.title)
         window.services.jobs.start(
             lambda work: generator.make(generator.settings(rows=1000, columns=1000), work),
-            lambda made: window.apply(lambda workspace: opening(workspace, made)),
+            window.services.session.add,
             "Generating",
         )
 
@@ -141,14 +141,14 @@ def jobs(window, data):
     }
     everything = []
     for name, begin in starts.items():
-        afresh(window)
+        start_new(window)
         begin()
         done, limit = settled(window), after(20)
         gaps = run_until(lambda done=done, limit=limit: done() or limit(), window.services.status.update)
         everything.append(gaps)
         waits = []
         for share in (0.2, 0.4, 0.6):
-            afresh(window)
+            start_new(window)
             begin()
             run_until(after(min(share * gaps.sum() / 1000, 4 * share)))
             waits.append(cancelling(window))
@@ -191,7 +191,7 @@ def pointing(window):
         "regions", Nothing, Nothing, subject="Regions", help="", panel="Matching"
     )
     catalogue._LOADERS[study] = lambda: behaviour
-    afresh(window)
+    start_new(window)
     window.apply(lambda workspace: workspace.showing(study))
     run_until(settled(window))
     viewport, turns = window.workbench.stage.figure.viewport(), iter(range(10**6))
@@ -213,7 +213,7 @@ def pointing(window):
     for name, move in (("hover", hover), ("zoom", zoom)):
         gaps = run_until(after(3), move)
         print(f"{name} on 5,000 regions: {1000 / gaps.mean():.0f} frames a second; {frames(gaps)}")
-    afresh(window)
+    start_new(window)
     del STUDIES["regions"]
 
 

@@ -59,7 +59,8 @@ class User:
     def settle(self):
         window = self.window
         self.qtbot.waitUntil(
-            lambda: not window.services.jobs.wanted and not window.presenter.busy, timeout=100_000
+            lambda: not (window.services.jobs.wanted or window.presenter.busy or window.algorithms.busy),
+            timeout=100_000,
         )
 
     def open(self, *paths):
@@ -82,6 +83,26 @@ class User:
         field.selectAll()
         QTest.keyClicks(field, text)
         QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def activate(self):
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+        return self
+
+    def press(self, *keys, held=Qt.KeyboardModifier.NoModifier):
+        """As from the keyboard: shortcuts come first, and then whatever has the focus."""
+        for key in keys:
+            QTest.keyClick(self.window.windowHandle(), key, held)
+            QTest.qWait(1)
+            self.settle()
+
+    def click_row(self, text, column=0):
+        """In the list of sets."""
+        sets = self.window.sidebar.sets
+        row = sets.findItems(text, Qt.MatchFlag.MatchStartsWith | Qt.MatchFlag.MatchRecursive)[0]
+        sets.setCurrentItem(row)
+        sets.itemClicked.emit(row, column)
         self.settle()
 
     def answer_with(self, path):

@@ -31,7 +31,7 @@ class Monkey:
             self.press: 2,
             self.switch: 4,
             self.pick_figure: 4,
-            self.select: 2,
+            self.select: 4,
             self.remove: 1,
             self.undo: 2,
             self.window.services.jobs.stop_shown: 1,
@@ -96,28 +96,24 @@ class Monkey:
             for view in workbench.inspector.views
             if isinstance(view.block, Button)
         ]
-        if buttons := buttons + [each for each in workbench.offers if each.isVisible()]:
+        if buttons := buttons + [each for each in workbench.start_page.offers if each.isVisible()]:
             self.random.choice(buttons).click()
 
     def switch(self):
         self.window.workbench.tabs.setCurrentIndex(self.random.randrange(1, len(PANELS) + 1))
-        navigator = self.window.instances.navigator
-        for switch in navigator.subjects, navigator.scopes:
-            self.random.choice(list(switch.buttons.values())).click()
+        self.random.choice(list(self.window.sidebar.subjects.buttons.values())).click()
 
     def pick_figure(self):
         self.stage.exhibits.move_on(self.random.randrange(9))
 
     def select(self):
-        tree = self.window.instances.tree
-        if tree.topLevelItemCount():
-            group = tree.topLevelItem(self.random.randrange(tree.topLevelItemCount()))
-            tree.itemClicked.emit(
-                group.child(self.random.randrange(group.childCount())), self.random.randrange(2)
-            )
+        sets = self.window.sidebar.sets
+        if rows := sets.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive):
+            sets.setCurrentItem(row := self.random.choice(rows))
+            sets.itemClicked.emit(row, self.random.randrange(2))
 
     def remove(self):
-        self.window.instances.remove_selected()
+        self.window.sidebar.sets.remove.trigger()
 
     def undo(self):
         self.window.menus.actions[self.random.choice(["Undo", "Undo", "Redo"])].trigger()

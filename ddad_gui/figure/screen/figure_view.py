@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontInfo, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
+from ddad_gui.figure.marks import BASE_TYPE_PIXELS
 from ddad_gui.figure.screen.drawings import colour
 from ddad_gui.figure.screen.plot_item import PlotItem
 from ddad_gui.figure.screen.prepared import Prepared
@@ -17,6 +18,8 @@ from ddad_gui.workspace.state import Box
 _ROOMY = (90, 55)
 """Beyond this width and height in font sizes, a figure's text and marks grow with it."""
 _MOST_GROWTH = 1.4
+_CRAMPED = (42, 20)
+"""Below this, large text shrinks back towards the normal size, so that it does not crowd out the plots."""
 
 
 def _edges(shares: Sequence[float], length: float, reserved: Sequence[float]) -> list[int]:
@@ -74,6 +77,8 @@ class FigureView(QGraphicsView):
         normal_size = QFontInfo(self.font()).pixelSize()
         roomy = int(min(whole.width() / _ROOMY[0], whole.height() / _ROOMY[1]))
         size = min(max(normal_size, roomy), round(_MOST_GROWTH * normal_size))
+        fitting = int(min(whole.width() / _CRAMPED[0], whole.height() / _CRAMPED[1]))
+        size = min(size, max(fitting, BASE_TYPE_PIXELS))
         heights, widths = self.prepared.figure.shares
         tops = _edges(heights, whole.height(), self._row_margins(len(heights), size))
         margins = {

@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCursor
 
 from ddad_gui.figure.theme import LIGHT
-from ddad_gui.panels.inspector import Inspection, Inspector
+from ddad_gui.panels.block_views import Inspection
+from ddad_gui.panels.inspector import Inspector
 from ddad_gui.panels.widgets import column, holding, scrolling
-from ddad_gui.studies.blocks import Choice, Code, Facts, Formula, Note, Slider
+from ddad_gui.studies.blocks import Button, Choice, Code, Facts, Formula, Note, Slider
 
 BLOCKS = [
     Code(["ACGT" * 8] * 12),
@@ -79,3 +83,20 @@ def test_a_choice_gives_its_index(qtbot):
     _, host, editor = showing(qtbot, Choice("metric", "", ["a", "b"], 0, lambda new: new))
     qtbot.keyClick(editor.box, Qt.Key.Key_Down)
     assert host.values == [1]
+
+
+def test_a_clicked_button_stays_under_the_pointer_while_the_text_above_it_changes(qtbot):
+    def show(words):
+        inspector.show_blocks(Inspection.of([Note("word " * words), Button("Next", "", None)], LIGHT))
+        qtbot.wait(5)
+        return inspector.views[1].button.mapTo(pane, QPoint())
+
+    inspector = Inspector(SimpleNamespace(attempt=lambda _: None))
+    qtbot.addWidget(pane := scrolling(holding(column(inspector, None))))
+    inspector.pane = pane
+    pane.resize(260, 400)
+    pane.show()
+    place = show(20)
+    QCursor.setPos(pane.mapToGlobal(place + QPoint(5, 5)))
+    inspector.views[1].button.click()
+    assert [show(words) for words in (2, 60, 20, 5)] == [place] * 4

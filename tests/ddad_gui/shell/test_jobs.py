@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from ddad_gui.figure.marks import Points
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
@@ -182,9 +183,7 @@ def test_a_refused_value_is_explained_beside_its_control_and_changes_nothing(use
     form = user.window.workbench.controls.form
     for text, cause in (("-1", "at least 0"), ("0,5", "point for decimals")):
         user.type(form.editors["value"].field, text)
-        assert any(
-            cause in each.text() and each.isVisible() for each in form.findChildren(type(user.stage.headline))
-        )
+        assert any(cause in each.text() and each.isVisible() for each in form.findChildren(QLabel))
     assert user.headline == "1"
     user.type(form.editors["value"].field, "4")
     assert (user.headline, form.has_errors) == ("4", False)

@@ -47,11 +47,11 @@ def test_a_save_that_does_not_finish_keeps_the_window_open_and_says_so(user, tmp
     user.window.projects.save()
     user.window.close()
     if stopped:
-        user.menu("Stop the work")
+        user.menu("Cancel")
     go.set()
     user.settle()
     assert user.window.isVisible()
-    assert ("stopped" if stopped else "could not be written") in user.problems[0]
+    assert ("cancelled" if stopped else "could not be written") in user.problems[0]
 
 
 @pytest.mark.parametrize("choice", ["Cancel", "Overwrite", "Save as…"])
@@ -63,17 +63,17 @@ def test_a_project_that_changed_on_disk_is_asked_about(launch, tmp_path, choice)
         user.open(path)
     for user, name in (first, "a"), (first, "b"), (second, "c"):
         user.session.add([costs(name=name)])
-        user.menu("Save project")
+        user.menu("Save")
     assert (names_in(path), first.window.findChild(QMessageBox)) == (["a", "b"], None)
     second.answer_with(other)
     [button] = [each for each in second.window.findChild(QMessageBox).buttons() if choice in each.text()]
     button.click()
     second.settle()
     assert names_in(path) == (["c"] if choice == "Overwrite" else ["a", "b"])
-    assert (other.exists(), second.session.unsaved) == (choice == "Save as…", choice == "Cancel")
+    assert (other.exists(), bool(second.session.unsaved)) == (choice == "Save as…", choice == "Cancel")
 
 
-@pytest.mark.parametrize("action", ["Export data", "Save project"])
+@pytest.mark.parametrize("action", ["Export data", "Save"])
 def test_an_open_file_is_not_written_over(user, tmp_path, action):
     user.open(path := write_costs(tmp_path / "costs.csv"))
     before = path.read_bytes()
@@ -82,14 +82,14 @@ def test_an_open_file_is_not_written_over(user, tmp_path, action):
     assert (path.read_bytes(), "one of the inputs" in user.problems[0]) == (before, True)
 
 
-def test_a_spare_copy_writes_each_instance_once(tmp_path):
-    def shelved():
+def test_an_autosave_writes_each_instance_once(tmp_path):
+    def stored():
         return {(path.name, path.stat().st_mtime_ns) for path in tmp_path.rglob("*.npy")}
 
     copy, workspace = Autosave(tmp_path / "copy.ddad"), Workspace().adding([costs(0), costs(1)])
     copy.write(workspace, INLINE)
-    before, changed = shelved(), workspace.removing({1}).adding([costs(2)])
+    before, changed = stored(), workspace.removing({1}).adding([costs(2)])
     copy.write(changed, INLINE)
-    assert (len(shelved() & before), len(shelved())) == (1, 2)
+    assert (len(stored() & before), len(stored())) == (1, 2)
     read = Autosave(copy.path).read(STUDIES, INLINE)
     assert [each.data.digest for each in read.instances] == [each.data.digest for each in changed.instances]

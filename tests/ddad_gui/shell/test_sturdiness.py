@@ -15,6 +15,7 @@ def held(user):
     """The widgets and results that outlive the work that made them."""
     user.menu("New project")
     user.qtbot.waitUntil(lambda: not user.window.services.jobs.running, timeout=100_000)
+    user.window.recovery.autosave()  # It lets go of the last project only now.
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     results = sum(type(each) in (Answer, Workspace) for each in gc.get_objects())
@@ -23,7 +24,6 @@ def held(user):
 
 @pytest.mark.timeout(240)
 def test_a_thousand_random_actions(user, tmp_path):
-    user.answer_with(None)
     """The fixture adds that no unexpected error was shown, and that closing mid-job leaks no thread."""
     monkey, levels = Monkey(user.window, tmp_path, seed=1), []
     for _ in range(4):

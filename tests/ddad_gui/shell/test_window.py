@@ -63,22 +63,60 @@ def test_a_folder_that_is_opened_again_is_read_anew_and_counts_once(user, tmp_pa
     assert digests == [costs(seed).data.digest for seed in (0, 11, 12)]
 
 
-def test_an_example_makes_way_for_the_users_files(user, tmp_path):
-    user.example("repair")
-    example = user.session.workspace
+def test_an_example_leaves_the_users_work_as_it_was(user, tmp_path, prompt):
     user.open(write_costs(tmp_path / "one.csv"))
+    user.window.apply(lambda workspace: workspace.with_settings(STUDIES["match"], maximize=True))
+    mine = user.session.workspace
+    user.example("repair")
+    user.window.example_bar.exit.click()
+    assert (user.session.workspace, prompt.asked) == (mine, 0)
+    user.example("repair")
     user.open(write_costs(tmp_path / "two.csv", seed=1))
-    workspace, study = user.session.workspace, STUDIES["match"]
-    assert [each.name for each in workspace.instances] == ["one.csv", "two.csv"]
-    assert workspace.settings(study) == study.settings() != example.settings(study)
-    for _ in range(2):
-        user.menu("Undo")
-    assert user.session.workspace is example
+    assert list(user.session.workspace.sets) == ["one.csv", "two.csv"]
+    user.menu("Undo")
+    assert user.session.workspace is mine
+    user.example("repair")
+    prompt.answer = Answer.Cancel
+    assert not user.window.close()
+
+
+def test_a_study_runs_on_the_selected_set_and_lists_only_those_that_it_can_read(user, tmp_path):
+    (folder := tmp_path / "many").mkdir()
+    for seed in range(3):
+        write_graph(folder / f"g{seed}.col", seed)
+    user.menu("Draw a graph")
+    user.open(write_costs(tmp_path / "costs.csv"))
+    user.open(write_graph(tmp_path / "lone.col", 9))
+    user.open(folder)
+
+    def studied():
+        answer = user.stage.frame.answer
+        return answer.study.name, [each.name for each in answer.request.instances]
+
+    assert studied() == ("mwis-tune", ["g0.col", "g1.col", "g2.col"])
+    sets = user.window.sidebar.sets
+    listed = [sets.topLevelItem(at).text(0).split(" (")[0] for at in range(sets.topLevelItemCount())]
+    assert listed == ["drawn graph", "lone.col", "many"]
+    user.click_row("g1")
+    assert studied() == ("mwis", ["g1.col"])
+    user.click_row("lone")
+    assert studied() == ("mwis", ["lone.col"])
+    user.click_row("many")
+    assert len(studied()[1]) == 3
+
+
+def test_a_test_file_that_is_opened_again_through_its_folder_counts_once(user, tmp_path):
+    (folder := tmp_path / "days").mkdir()
+    files = [write_costs(folder / f"day{day}.csv", day) for day in range(4)]
+    user.open(files[1])
+    user.window.apply(lambda workspace: workspace.marking({1}, test=True))
+    user.open(folder, files[1])
+    assert [each.test for each in user.stage.frame.answer.request.instances] == [False, True, False, False]
 
 
 def test_a_held_out_copy_of_a_training_instance_is_pointed_out(user, tmp_path):
     user.open(*(write_costs(tmp_path / f"day{day}.csv", day % 3) for day in range(4)))
-    assert any("day3.csv is the same as" in each for each in user.stage.notices.messages)
+    assert any("day3.csv" in each and "day0.csv" in each for each in user.stage.notices.messages)
 
 
 def test_dropping_and_pasting(user, tmp_path):
@@ -127,22 +165,29 @@ def test_a_lone_table_of_places_asks_for_its_partner(user, tmp_path, monkeypatch
 
 def test_the_list_selects_marks_and_removes(user, tmp_path):
     user.open(*(write_costs(tmp_path / f"day{seed}.csv", seed) for seed in range(4)))
-    tree = user.window.instances.tree
-    tree.itemClicked.emit(tree.topLevelItem(0).child(2), 0)
-    user.settle()
+    user.click_row("day2")
     assert optimum(2) in user.headline
     user.session.apply(lambda workspace: workspace.marking({4}, test=True))
-    tree.itemClicked.emit(tree.topLevelItem(0).child(0), 1)
+    user.click_row("day0", column=1)
     assert [each.test for each in user.session.workspace.instances] == [True, False, False, True]
+    user.click_row("day2")
     user.menu("Remove selected instances")
     assert [each.name for each in user.session.workspace.instances] == ["day0.csv", "day1.csv", "day3.csv"]
     assert optimum(0) in user.headline
 
 
-@pytest.mark.parametrize("generator", GENERATORS, ids=lambda generator: generator.title)
-def test_a_generator_adds_instances_or_says_what_it_lacks(user, generator, qtbot):
-    user.window.opener.generate(generator)
+def choose_generator(user, title):
+    user.menu("Generate instances")
     dialog = QApplication.activeModalWidget()
+    dialog.list.setCurrentItem(dialog.list.findItems(title, Qt.MatchFlag.MatchEndsWith)[0])
+    return dialog
+
+
+@pytest.mark.parametrize(
+    "generator", [each for each in GENERATORS if each.kind != "own"], ids=lambda each: each.title
+)
+def test_a_generator_adds_a_set_or_says_what_it_lacks(user, generator, qtbot):
+    dialog = choose_generator(user, generator.title)
     needs_file = any(editor.setting.file for editor in dialog.form.editors.values())
     dialog.generate.click()
     if needs_file:
@@ -151,14 +196,25 @@ def test_a_generator_adds_instances_or_says_what_it_lacks(user, generator, qtbot
         dialog.reject()
     else:
         qtbot.waitUntil(lambda: bool(user.session.workspace.instances), timeout=60_000)
+        assert list(user.session.workspace.sets) == [generator.title]
         assert {each.data.kind for each in user.session.workspace.instances} == {generator.kind}
+
+
+def test_a_huge_count_is_refused_before_anything_is_generated(user):
+    dialog = choose_generator(user, GENERATORS[0].title)
+    field = dialog.form.editors["count"].field
+    field.selectAll()
+    user.qtbot.keyClicks(field, "1e8")
+    dialog.generate.click()
+    assert (dialog.form.has_errors, user.window.services.jobs.wanted) == (True, [])
+    dialog.reject()
 
 
 def test_a_project_opens_elsewhere_without_its_files(launch, tmp_path):
     first = launch()
     first.open(write_costs(tmp_path / "costs.csv"))
     first.answer_with(tmp_path / "work.ddad")
-    first.menu("Save project")
+    first.menu("Save")
     (tmp_path / "costs.csv").unlink()
     second = launch()
     second.open(second.window.projects.recent[0])
@@ -192,10 +248,11 @@ def test_closing_asks_only_about_real_work(launch, tmp_path, prompt, qtbot):
 def test_work_is_recovered_after_a_crash_but_not_from_a_running_window(launch):
     crashed = launch()
     crashed.window.opener._add([costs(7)])
-    crashed.window.recovery.keep_copy()
+    crashed.window.recovery.autosave()
     crashed.settle()
     assert not launch().window.recovered.messages
-    crashed.window.recovery._lock.unlock()
+    for copy in crashed.window.recovery.copies.values():
+        copy.lock.unlock()
     user = launch()
     user.window.recovered.buttons[0].click()
     user.settle()
@@ -242,9 +299,7 @@ def test_every_control_has_a_name_and_a_tooltip_and_every_study_its_help(user, t
     for name in STUDIES:
         user.show(name)
         kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider)
-        controls = [
-            each for kind in kinds for each in user.window.workbench.findChildren(kind) if each.isVisible()
-        ]
+        controls = [each for kind in kinds for each in user.window.findChildren(kind) if each.isVisible()]
         assert [each for each in controls if not (each.accessibleName() and each.toolTip())] == [], name
         assert user.window.minimumSizeHint().width() <= 1280
         assert user.window.minimumSizeHint().height() <= 720
@@ -254,12 +309,12 @@ def test_every_control_has_a_name_and_a_tooltip_and_every_study_its_help(user, t
 def test_the_layout_and_the_theme_are_remembered(launch):
     first = launch()
     first.window.appearance.choose("dark")
-    first.window.splitter.setSizes([333, 900])
-    width = first.window.instances.width()
+    first.window.panes.splitter.setSizes([333, 900])
+    width = first.window.sidebar.width()
     first.window.close()
     second = launch().window
     assert second.appearance.theme is DARK
-    assert second.instances.width() == pytest.approx(width, abs=2)
+    assert second.sidebar.width() == pytest.approx(width, abs=2)
 
 
 def test_the_desktop_entry_starts_the_gui_script(tmp_path):

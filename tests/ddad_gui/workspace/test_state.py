@@ -7,7 +7,7 @@ import pytest
 
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.history import History
-from ddad_gui.workspace.sets import with_opened
+from ddad_gui.workspace.sets import with_opened, with_reread
 from ddad_gui.workspace.settings import changed, format_number, parse_number, setting
 from ddad_gui.workspace.state import Slot, Split, Workspace
 from engine.errors import InputError
@@ -98,6 +98,14 @@ def test_opening_some_files_of_a_set_leaves_it_whole_and_joining_them_counts_eac
         [f"day {day}" for day in range(1, 5)],
         [False, False, True, False],
     )
+
+
+def test_files_that_are_read_another_way_stay_in_their_set_or_join_that_of_their_folder():
+    workspace = with_opened(Workspace(), from_files("/may", 1, 2, 3)).marking({2}, test=True)
+    again = with_reread(workspace, [*from_files("/may", 2, 2, 4), *from_files("/june", 1)])
+    assert [len(members) for members in again.sets.values()] == [5, 1]
+    assert names(again) == ["day 1", "day 2", "day 2", "day 3", "day 4"]
+    assert (marks(again)[:3], len({each.id for each in again.instances})) == ([False, True, False], 6)
 
 
 def test_removing_the_selected_instance_keeps_its_set_selected():
