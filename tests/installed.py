@@ -13,6 +13,8 @@ from ddad_gui.figure.page import PageSetup
 from ddad_gui.shell.application import start
 from ddad_gui.studies.catalogue import EXAMPLES
 
+EXAMPLE = "hungarian-method"
+
 
 def main():
     assert Path(sysconfig.get_path("purelib")) in resources.FOLDER.parents, "this is the checkout"
@@ -25,7 +27,7 @@ def main():
             QTimer.singleShot(20, loop.quit)
             loop.exec()
 
-    window.workbench.gallery.cards[0].click()
+    window.open_example(next(each for each in EXAMPLES if each.name == EXAMPLE))
     settle()
     timeline = window.workbench.stage.timeline
     timeline.move_by(timeline.place[1])  # a command draws the last step
@@ -37,7 +39,7 @@ def main():
     assert not window.services.problems.messages, window.services.problems.messages
     assert window.close()
 
-    command = [Path(sys.executable).with_name("ddad"), "example", EXAMPLES[0].name, "--plot", "command.pdf"]
+    command = [Path(sys.executable).with_name("ddad"), "example", EXAMPLE, "--plot", "command.pdf"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     assert Path("window.pdf").read_bytes() == Path("command.pdf").read_bytes()
     assert ddad.example("knapsack").to_dict()["exact"]
