@@ -1,5 +1,6 @@
-"""Starting the window, and keeping Python from getting in its way."""
+"""Starting the application, and managing memory and compilation in the background."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -18,32 +19,38 @@ from ddad_gui.shell.window import MainWindow
 from ddad_gui.studies.precompile import start_precompiling
 from ddad_gui.workspace.files import discard_drafts
 
-_FULL_COLLECTION_SECONDS = 20
+_IDLE_SECONDS, _FULL_COLLECTION_SECONDS = 20, 300
+_TICK_MS, _TICKS_PER_TRIM = 40, 50
 _PRECOMPILE_DELAY_MS = 300
 
 
 class Collector(QObject):
-    """Collects garbage on the window's thread only, since a QObject must not be finalised on a worker."""
+    """Collects garbage on the GUI thread only, since a QObject must not be finalised on a worker."""
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._jobs, self._ticks = window.services.jobs, 0
         self._last_busy: float | None = None
+        """When a job last ran, if one has since the last full collection."""
+        self._last_full = monotonic()
+        # glibc keeps what a thread has freed in that thread's own heap, and each job is a new thread.
+        self._trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
         gc.disable()
-        timer = QTimer(self, interval=40)
+        timer = QTimer(self, interval=_TICK_MS)
         timer.timeout.connect(self._collect)
         timer.start()
 
     def _collect(self) -> None:
-        """A full collection takes several frames, so it waits until nothing has happened for a while."""
-        self._ticks += 1
+        """Collect young garbage. A full collection takes several frames, so it waits for a pause."""
+        self._ticks, now = self._ticks + 1, monotonic()
         if self._jobs.running:
-            self._last_busy = monotonic()
-        if self._last_busy and monotonic() - self._last_busy > _FULL_COLLECTION_SECONDS:
-            self._last_busy = None
-            gc.collect()
-        else:
-            gc.collect(0 if self._ticks % 3 else 1)
+            self._last_busy = now
+        idle = 0 if self._last_busy is None else now - self._last_busy
+        if full := idle > (0 if now - self._last_full > _FULL_COLLECTION_SECONDS else _IDLE_SECONDS):
+            self._last_busy, self._last_full = None, now
+        gc.collect(2 if full else 0 if self._ticks % 3 else 1)
+        if self._trim and (full or (self._last_busy and self._ticks % _TICKS_PER_TRIM == 0)):
+            self._trim(0)
 
 
 class Precompiler(QObject):
@@ -61,6 +68,7 @@ class Precompiler(QObject):
 
 
 def start(paths: Sequence[str]) -> MainWindow:
+    """Create the application and its window, and begin to open the paths."""
     application = QApplication(["DDAD"])
     application.setApplicationName("DDAD")
     application.setDesktopFileName("ddad")
@@ -79,6 +87,7 @@ def start(paths: Sequence[str]) -> MainWindow:
 
 
 def launch(paths: Sequence[str]) -> NoReturn:
+    """Run the application until it quits."""
     window = start(paths)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     status = QApplication.exec()
