@@ -14,22 +14,25 @@ import numpy as np
 from engine.arrays import Floats
 from engine.bounds.growth import Structure, first_where
 
+USEFUL_SHARE = 0.1
+"""The error, as a share of the range, for which sample sizes are quoted."""
+
 
 def hoeffding(instances: int, delta: float) -> float:
-    """At one parameter, fixed before the instances are seen."""
+    """Bound the gap at one parameter, fixed before the instances are seen."""
     return math.sqrt(math.log(2 / delta) / (2 * instances))
 
 
 def bernstein(variance: float, instances: int, delta: float) -> float:
-    """At one fixed parameter, from the unbiased sample variance of utility / H."""
+    """Bound the gap at one fixed parameter, from the unbiased sample variance of utility / H."""
     if instances < 2:
         return math.inf
-    surprise = math.log(4 / delta)
-    return math.sqrt(2 * variance * surprise / instances) + 7 * surprise / (3 * (instances - 1))
+    log_term = math.log(4 / delta)
+    return math.sqrt(2 * variance * log_term / instances) + 7 * log_term / (3 * (instances - 1))
 
 
 def by_pseudo_dimension(dimension: int, instances: int, delta: float) -> float:
-    """At every parameter at once. It needs at least as many instances as the pseudo-dimension."""
+    """Bound the gap at every parameter. It needs at least as many instances as the pseudo-dimension."""
     if instances < dimension:
         return math.inf
     log_patterns = dimension * (1 + math.log(instances / dimension)) if dimension else 0.0
@@ -37,7 +40,7 @@ def by_pseudo_dimension(dimension: int, instances: int, delta: float) -> float:
 
 
 def by_counting(structure: Structure, instances: int, delta: float) -> float:
-    """At every parameter at once. It needs constant pieces, so that a cell has one utility vector."""
+    """Bound the gap at every parameter. It needs constant pieces, so that a cell has one utility vector."""
     if structure.piece_dimension:
         return math.inf
     return math.sqrt(2 * structure.log_cells(instances) / instances) + hoeffding(instances, delta)
@@ -52,7 +55,7 @@ class Spread:
 
     @staticmethod
     def of(vectors: Floats) -> "Spread":
-        """From a table with a row for each parameter and a column for each instance."""
+        """Measure a table with a row for each parameter and a column for each instance."""
         distinct = vectors[list({vector.tobytes(): row for row, vector in enumerate(vectors)}.values())]
         centres = (distinct.mean(axis=0), (distinct.min(axis=0) + distinct.max(axis=0)) / 2)
         radius = min(float(np.linalg.norm(distinct - centre, axis=1).max()) for centre in centres)
@@ -60,18 +63,18 @@ class Spread:
 
 
 def by_measuring(spread: Spread, instances: int, delta: float, limit: float = 1.0) -> float:
-    """At every parameter at once, if `spread` covers them all, those on boundaries too. `limit` is H."""
+    """Bound the gap at every parameter, if `spread` covers those on boundaries too. `limit` is H."""
     complexity = 2 * spread.radius / limit * math.sqrt(2 * math.log(spread.count)) / instances
     return complexity + 3 * hoeffding(instances, delta / 2)
 
 
 def online_to_batch(rounds: int, delta: float) -> float:
-    """The excess ℓ1 loss of OGD's averaged iterate, from the start 0, as a share of H = 2nB."""
+    """Bound the excess ℓ1 loss of OGD's averaged iterate, from the start 0, as a share of H = 2nB."""
     return (1 + 2 * math.sqrt(2 * math.log(1 / delta))) / (2 * math.sqrt(rounds))
 
 
 def instances_for(gap: Callable[[int], float], target: float) -> int:
-    """The fewest instances at which a falling bound is at most `target`."""
+    """Return the fewest instances at which a falling bound is at most `target`."""
     return first_where(lambda instances: gap(instances) <= target)
 
 
@@ -86,12 +89,15 @@ class WorstCase:
         return self.structure.pseudo_dimension()
 
     def gap(self, instances: int, delta: float) -> float:
+        """Return the smaller of the counting and pseudo-dimension bounds."""
         counted = by_counting(self.structure, instances, delta)
         return min(counted, by_pseudo_dimension(self.dimension, instances, delta))
 
     def name(self, instances: int, delta: float) -> str:
+        """Return which of the two bounds is the smaller."""
         counted = by_counting(self.structure, instances, delta)
         return "counting" if math.inf > counted == self.gap(instances, delta) else "pseudo-dimension"
 
     def instances(self, target: float, delta: float) -> int:
+        """Return the fewest instances at which the gap is at most `target`."""
         return instances_for(lambda instances: self.gap(instances, delta), target)

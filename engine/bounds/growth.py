@@ -13,7 +13,7 @@ EXACT_BITS = 1000
 
 @dataclass(frozen=True)
 class Count:
-    """A whole number that may be astronomical: its natural logarithm, and itself while it is short."""
+    """A whole number that may be too large for a float: its natural logarithm, and itself if short."""
 
     log: float
     exact: int | None = None
@@ -28,6 +28,7 @@ class Count:
         return self.log / math.log(10)
 
     def times(self, other: "Count") -> "Count":
+        """Return the product of two counts."""
         if self.exact == 0 or other.exact == 0:
             return Count.of(0)
         if self.exact is None or other.exact is None:
@@ -35,10 +36,11 @@ class Count:
         return Count.of(self.exact * other.exact)
 
     def pairs(self) -> "Count":
+        """Return the number of unordered pairs of so many things."""
         return Count(2 * self.log - LN2) if self.exact is None else Count.of(math.comb(self.exact, 2))
 
     def __int__(self) -> int:
-        """The number, rounded up in its leading digits where only its logarithm is known."""
+        """Return the number, rounded up in its leading digits where only its logarithm is known."""
         if self.exact is not None:
             return self.exact
         shift = max(int(self.log / LN2) - 40, 0)
@@ -46,7 +48,7 @@ class Count:
 
 
 def sauer(dimension: int, points: int) -> int:
-    """Φ(d, t), the sum of C(t, i) over i ≤ d: the most patterns on t points in VC dimension d."""
+    """Return Φ(d, t), the sum of C(t, i) over i ≤ d: the most patterns on t points in VC dimension d."""
     total = term = 1
     for size in range(min(dimension, points)):
         term = term * (points - size) // (size + 1)
@@ -55,7 +57,7 @@ def sauer(dimension: int, points: int) -> int:
 
 
 def log_binomial(total: int, chosen: int) -> float:
-    """ln C(total, chosen). A difference of log-gammas would cancel to nothing for a large total."""
+    """Return ln C(total, chosen). A difference of log-gammas would cancel to nothing for a large total."""
     chosen = min(chosen, total - chosen)
     rest = total - chosen
     if rest < 1000:
@@ -66,7 +68,7 @@ def log_binomial(total: int, chosen: int) -> float:
 
 
 def log_sauer(dimension: int, points: Count) -> float:
-    """ln Φ(d, t), in time that grows only with √d."""
+    """Return ln Φ(d, t), in time that grows only with √d."""
     if dimension == 0:
         return 0.0
     total = points.exact
@@ -86,7 +88,7 @@ def log_sauer(dimension: int, points: Count) -> float:
 
 
 def first_where(holds: Callable[[int], bool]) -> int:
-    """The least positive integer with a property that, once it holds, holds for all larger ones."""
+    """Return the least positive integer with a property that, once it holds, holds for all larger ones."""
     low, high = 0, 1
     while not holds(high):
         low, high = high, 2 * high
@@ -108,15 +110,15 @@ class Structure:
     """k, the most boundaries that one dual function has."""
 
     def log_cells(self, instances: int) -> float:
-        """ln Φ(d_G, km): the cells into which m instances' boundaries can cut the parameter space."""
+        """Return ln Φ(d_G, km), which bounds the cells that m instances' boundaries cut out."""
         return log_sauer(self.boundary_dimension, self.boundaries.times(Count.of(instances)))
 
     def log_patterns(self, instances: int) -> float:
-        """ln of the growth bound Φ(d_G, km)·Φ(d_F, m) on the sign patterns of m instances."""
+        """Return ln of the growth bound Φ(d_G, km)·Φ(d_F, m) on the sign patterns of m instances."""
         return self.log_cells(instances) + log_sauer(self.piece_dimension, Count.of(instances))
 
     def pseudo_dimension(self) -> int:
-        """The last m at which the growth bound reaches 2^m.
+        """Return the last m at which the growth bound reaches 2^m.
 
         ln Φ(d, t) is concave in t, so 2^m overtakes the growth bound once and for all.
         """
@@ -128,12 +130,13 @@ class Structure:
         return first_where(self._too_few_patterns) - 1
 
     def closed_form(self) -> float | None:
-        """4(d_G(3 + ln k) + 3·d_F), a looser bound that needs k ≥ 1."""
+        """Return 4(d_G(3 + ln k) + 3·d_F), a looser bound that needs k ≥ 1."""
         if self.boundaries.exact == 0:
             return None
         return 4 * (self.boundary_dimension * (3 + self.boundaries.log) + 3 * self.piece_dimension)
 
     def _too_few_patterns(self, instances: int) -> bool:
+        """Return whether the growth bound is below 2^m. A near tie is settled in integers."""
         margin = self.log_patterns(instances) - instances * LN2
         if abs(margin) > 1e-9 or self.boundaries.exact is None or instances > 10_000:
             return margin < -1e-9

@@ -1,4 +1,4 @@
-"""Graphs that greedy MWIS shatters: its pseudo-dimension really does grow as log n."""
+"""Graphs that greedy MWIS shatters: its pseudo-dimension grows as log n."""
 
 import math
 
@@ -7,17 +7,17 @@ import numpy as np
 from engine.arrays import Floats
 from engine.instances import Graph
 
-WINDOW = (math.log(3) / math.log(2), math.log(2) / math.log(1.5))
+ALPHA_RANGE = (math.log(3) / math.log(2), math.log(2) / math.log(1.5))
 """The α at which a star with two leaves steps up and one with three leaves steps down."""
 
 
 def switches(count: int) -> Floats:
-    """The 2^count − 1 values of α at which one of `count` graphs changes its set."""
-    return np.linspace(*WINDOW, 2**count + 1)[1:-1]
+    """Return the 2^count − 1 values of α at which one of `count` graphs changes its set."""
+    return np.linspace(*ALPHA_RANGE, 2**count + 1)[1:-1]
 
 
 def _stars(alphas: list[float]) -> Graph:
-    """Disjoint stars whose weight goes up by 1 at the first α, down by 1 at the second, and so on."""
+    """Return disjoint stars whose greedy weight rises by 1 at the first α, falls at the second, and so on."""
     weights: list[float] = []
     edges: list[tuple[int, int]] = []
     for turn, alpha in enumerate(alphas):
@@ -31,7 +31,7 @@ def _stars(alphas: list[float]) -> Graph:
 
 
 def shattered_graphs(count: int) -> list[Graph]:
-    """Graph i is high or low by bit i of a Gray code that advances at each switch."""
+    """Return shattered graphs: graph i is heavy or light by bit i of a Gray code that counts the switches."""
     flips: list[list[float]] = [[] for _ in range(count)]
     for step, alpha in enumerate(switches(count).tolist(), 1):
         flips[(step & -step).bit_length() - 1].append(alpha)
@@ -39,5 +39,5 @@ def shattered_graphs(count: int) -> list[Graph]:
 
 
 def lower_bound(vertices: int) -> int:
-    """How many graphs of at most this many vertices the construction shatters: m needs 7·2^(m−2)."""
+    """Return how many graphs of this size the construction shatters: m of them need 7·2^(m−2) vertices."""
     return 1 + (vertices // 7).bit_length() if vertices >= 3 else 0

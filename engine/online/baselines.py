@@ -11,24 +11,28 @@ _ENTRIES_PER_CALL = 200_000
 
 
 def last_seen(targets: DualSeries) -> Floats:
-    """Each dual's latest value: the last round's, unless that round lacked it."""
+    """Return for each entry the latest earlier value of its dual."""
     return np.where(targets.previous < 0, 0.0, targets.values[targets.previous])
 
 
 def running_median(targets: DualSeries, work: Work = INLINE) -> Floats:
-    """The best fixed point so far, which is to follow the leader."""
+    """Return for each entry the median of its dual's earlier values. This is following the leader."""
     ranks, medians = np.argsort(targets.by_value), np.zeros(len(targets.values))
     ordered, starts = targets.values[targets.by_value], np.append(0, np.cumsum(targets.counts))
-    width = _ENTRIES_PER_CALL // len(targets) + 1
-    for first in range(0, targets.size, width):
+    duals_per_call = _ENTRIES_PER_CALL // len(targets) + 1
+    for first in range(0, targets.size, duals_per_call):
         work.check()
-        _running_medians(starts[first : first + width + 1], targets.by_dual, ranks, ordered, medians)
+        block = starts[first : first + duals_per_call + 1]
+        _running_medians(block, targets.by_dual, ranks, ordered, medians)
     return medians
 
 
 @kernel
 def _running_medians(starts: Ints, by_dual: Ints, ranks: Ints, ordered: Floats, medians: Floats) -> None:
-    """Go back in time, unlinking each value from a sorted list. `middle` stays on the lower median."""
+    """Fill `medians` by going back in time, and unlinking each dual's values from a sorted linked list.
+
+    `before` and `after` are the links, by rank, and `middle` stays on the lower median.
+    """
     for dual in range(len(starts) - 1):
         first, count = starts[dual], starts[dual + 1] - starts[dual]
         # The links of rank −1 and of the rank past the end fall on the two spare places.

@@ -1,7 +1,7 @@
-"""OGD beside the simple rules, on one series of duals."""
+"""Comparing online gradient descent on duals with simple rules, with other steps, and with a cold start."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,60 +16,52 @@ from engine.work import INLINE, Work
 _SWEPT_STEPS = 41
 
 
-@dataclass(frozen=True, eq=False)
-class Contest:
-    """By rule: the learners' names, then "median", "last" and "zero"."""
-
-    predictions: Mapping[str, Floats]
-    """At each of the series' entries."""
-    losses: Mapping[str, Floats]
-    """In each round."""
-
-
 def standard_learners(
-    targets: DualSeries, stated: float | None, largest_cost: float, start: float = 0
+    targets: DualSeries, cost_bound: float | None, largest_cost: float, start: float = 0
 ) -> dict[str, Learner]:
-    """Make "theorem", whose box is the `stated` bound or holds all costs, and the tighter "scaled"."""
+    """Return the learners "theorem" and "scaled", which differ in the radius of their box.
+
+    The theorem's is the `cost_bound`, or else holds all costs and duals. The scaled one is the largest dual.
+    """
     largest = largest_dual(targets)
-    radii = {"theorem": stated or max(largest_cost, largest), "scaled": largest}
+    radii = {"theorem": cost_bound or max(largest_cost, largest), "scaled": largest}
     return {name: Learner(radius, None, start) for name, radius in radii.items()}
 
 
-def contest(targets: DualSeries, learners: Mapping[str, Learner], work: Work = INLINE) -> Contest:
-    """Play the `learners` and the three simple rules on the `targets`.
+def predictions(
+    targets: DualSeries, learners: Mapping[str, Learner], work: Work = INLINE
+) -> dict[str, Floats]:
+    """Return what each learner, and each of three simple rules, predicts for every entry of `targets`.
 
     >>> days = [matching.solve([[1, 4], [day, 2]]) for day in range(5)]
-    >>> sorted(contest(DualSeries.of(days), {"ogd": Learner(radius=4)}).losses)
+    >>> sorted(predictions(DualSeries.of(days), {"ogd": Learner(radius=4)}))
     ['last', 'median', 'ogd', 'zero']
     """
-    predictions = {name: learner.run(targets).played for name, learner in learners.items()}
-    predictions["median"] = baselines.running_median(targets, work)
-    predictions["last"] = baselines.last_seen(targets)
-    predictions["zero"] = np.zeros_like(targets.values)
-    losses = work.map(lambda each, _: targets.losses(each), list(predictions.values()))
-    return Contest(predictions, dict(zip(predictions, losses, strict=True)))
+    return {name: learner.run(targets).played for name, learner in learners.items()} | {
+        "median": baselines.running_median(targets, work),
+        "last": baselines.last_seen(targets),
+        "zero": np.zeros_like(targets.values),
+    }
 
 
 def loss_by_step(targets: DualSeries, learner: Learner, work: Work = INLINE) -> tuple[Floats, Floats]:
-    """Steps from far below the standard ones up to one that crosses the box, and the total loss of each."""
+    """Return steps from far below the standard ones up to the box's width, and the total loss of each."""
     radius = learner.radius or 1.0
     smaller = min(radius, largest_dual(targets) or radius) / len(targets) ** 0.5
     steps = np.geomspace(smaller / 100, 2 * radius, _SWEPT_STEPS)
     totals = work.map(
-        lambda step, _: replace(learner, own_step=step).run(targets).losses.sum(), steps.tolist()
+        lambda step, _: replace(learner, fixed_step=step).run(targets).losses.sum(), steps.tolist()
     )
     return steps, np.array(totals)
 
 
 def warm_scans(
-    costs: Costs,
-    targets: DualSeries,
-    index: int,
-    predictions: Mapping[str, Floats],
-    maximize: bool,
-    work: Work,
-) -> list[int]:
-    """The solver's work on one round's costs from each prediction. It fills in the duals not seen before."""
-    own = targets.entries(index)
-    starts = (np.where(targets.previous[own] >= 0, each[own], np.nan) for each in predictions.values())
-    return [matching.solve(costs, start, maximize=maximize, work=work).scans for start in starts]
+    costs: Costs, targets: DualSeries, index: int, predicted: Floats, maximize: bool, work: Work
+) -> int:
+    """Count the solver's row scans in round `index`, from a rule's prediction for every entry of `targets`.
+
+    Duals that no earlier round had are left for the solver to fill in.
+    """
+    entries = targets.entries(index)
+    start = np.where(targets.previous[entries] >= 0, predicted[entries], np.nan)
+    return matching.solve(costs, start, maximize=maximize, work=work).scans

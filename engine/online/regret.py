@@ -19,17 +19,18 @@ class RegretBound:
     distance: float
     lipschitz: float
 
-    def travel(self, step: float) -> float:
-        """What it can cost to reach the comparator. A start that is already there needs no step."""
+    def distance_term(self, step: float) -> float:
+        """Return D²/(2η), the cost of reaching the comparator. It is 0 if D is, even with a step of 0."""
         return self.distance / step * self.distance / 2 if self.distance else 0.0
 
-    def overshoot(self, step: float, rounds: Rounds) -> Rounds:
-        """What it can cost to keep moving."""
+    def step_term(self, step: float, rounds: Rounds) -> Rounds:
+        """Return ηL²t/2, the cost of moving in every round."""
         return step * self.lipschitz**2 / 2 * rounds
 
     def after(self, step: float, rounds: Rounds) -> Rounds:
-        return self.travel(step) + self.overshoot(step, rounds)
+        """Return the bound after so many rounds."""
+        return self.distance_term(step) + self.step_term(step, rounds)
 
     def best_step(self, rounds: int) -> float:
-        """The step that makes both terms equal, and the bound DL√T."""
+        """Return D/(L√T), the step that makes both terms equal and the bound DL√T."""
         return self.distance / (self.lipschitz * math.sqrt(rounds))

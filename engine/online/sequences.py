@@ -1,4 +1,4 @@
-"""Seeded sequences to learn from: pulls in the plane, and cost matrices."""
+"""Seeded sequences to learn from: directions of losses in the plane, and cost matrices."""
 
 import math
 from dataclasses import dataclass
@@ -9,22 +9,22 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.instances import Costs
-from engine.online.descent import project
+from engine.online.choices import ObliviousPattern, Pattern
 from engine.online.domains import Domain
-from engine.online.names import Oblivious, Pattern
+from engine.online.kernels import project
 
 PHASES = 3
 """A switching sequence has so many equal stretches."""
 
 _FIRST_ANGLE = 0.6
-_MEAN_PULL, _PULL_NOISE = 0.62, 0.3
-_JITTER = 0.07
-_CLOUD = 0.35
-_OFFSETS = np.array([[0.65, 0.65], [0.55, 0.2], [0.3, 0.65]])
+_CENTRE_RADIUS, _NOISE_RADIUS = 0.62, 0.3
+_POINT_NOISE = 0.07
+_CLOUD_WIDTH = 0.35
+_CLOUD_OFFSETS = np.array([[0.65, 0.65], [0.55, 0.2], [0.3, 0.65]])
 
 
-def pulls(pattern: Oblivious, rounds: int, seed: int) -> Floats:
-    """Points of the unit disc, scattered round a centre that stays, circles or jumps."""
+def random_directions(pattern: ObliviousPattern, rounds: int, seed: int) -> Floats:
+    """Return a point of the unit disc for each round, near a centre that stays, circles or jumps."""
     index = np.arange(rounds)
     turns = {
         "independent": 0 * index,
@@ -32,16 +32,16 @@ def pulls(pattern: Oblivious, rounds: int, seed: int) -> Floats:
         "switching": index * PHASES // rounds / 4,
     }[pattern]
     draws = np.random.default_rng(seed).random((rounds, 2))
-    noise = _PULL_NOISE * np.sqrt(draws[:, 0]) * np.exp(2j * math.pi * draws[:, 1])
-    places = _MEAN_PULL * np.exp(1j * (_FIRST_ANGLE + 2 * math.pi * turns)) + noise
+    noise = _NOISE_RADIUS * np.sqrt(draws[:, 0]) * np.exp(2j * math.pi * draws[:, 1])
+    places = _CENTRE_RADIUS * np.exp(1j * (_FIRST_ANGLE + 2 * math.pi * turns)) + noise
     return np.column_stack([places.real, places.imag])
 
 
-def worst_pulls(domain: Domain, start: tuple[float, float], stride: float, rounds: int) -> Floats:
-    """An adversary that knows the start and the stride ηL, and collects both terms of the regret bound.
+def adversarial_directions(domain: Domain, start: tuple[float, float], stride: float, rounds: int) -> Floats:
+    """Return unit vectors that attain the regret bound against a learner that moves `stride` = ηL a round.
 
-    It pulls back and forth, so that each move is wasted, until just enough rounds are left to cross
-    the domain. Then it pulls towards the furthest point, which thereby becomes the best in hindsight.
+    They alternate, so that each move is wasted, until just enough rounds are left to cross the domain.
+    Then they all face the point furthest from the start, which thereby becomes the best in hindsight.
     """
     origin = project(domain, start)
     way = domain.furthest_from(origin) - origin
@@ -58,7 +58,7 @@ class CostSequence:
 
     Each round scatters the points about a layout. The layout stays (independent), slides towards another
     (drifting), is replaced twice (switching), or swaps with another in every round (adversarial), which
-    wrong-foots any learner that moves towards what it saw last. Any round can be made on its own, past
+    defeats any learner that moves towards what it saw last. Any round can be made on its own, past
     the last too, so that a long sequence of large matrices is never held in memory.
     """
 
@@ -70,12 +70,14 @@ class CostSequence:
     seed: int = 0
 
     def costs(self, index: int) -> Costs:
-        scattered = np.random.default_rng([self.seed, 1, index]).normal(self._layout(index), _JITTER)
+        """Return the cost matrix of one round."""
+        scattered = np.random.default_rng([self.seed, 1, index]).normal(self._layout(index), _POINT_NOISE)
         rows, columns = np.clip(scattered, 0, 1) * math.sqrt(self.limit / 2)
-        across, up = (np.subtract.outer(rows[:, axis], columns[:, axis]) for axis in (0, 1))
-        return Costs.dense(np.rint(across * across + up * up))
+        dx, dy = (np.subtract.outer(rows[:, axis], columns[:, axis]) for axis in (0, 1))
+        return Costs.dense(np.rint(dx * dx + dy * dy))
 
     def _layout(self, index: int) -> Floats:
+        """Return the mean positions of a round's points, by side, point and axis."""
         first, second = self._layouts[:2]
         if self.pattern == "drifting":
             return np.asarray(first + (second - first) * min(index / self.rounds, 1))
@@ -88,7 +90,7 @@ class CostSequence:
 
     @cached_property
     def _layouts(self) -> Floats:
-        """By layout, side, point and axis. The clouds lie far apart, so that the duals are large."""
-        places = np.random.default_rng([self.seed, 0]).uniform(0, _CLOUD, (PHASES, 2, self.side, 2))
-        places[:, 1] += _OFFSETS[:, None]
+        """Return one layout for each phase. The two clouds lie far apart, so that the duals are large."""
+        places = np.random.default_rng([self.seed, 0]).uniform(0, _CLOUD_WIDTH, (PHASES, 2, self.side, 2))
+        places[:, 1] += _CLOUD_OFFSETS[:, None]
         return places

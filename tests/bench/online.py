@@ -20,7 +20,7 @@ from ddad_gui.studies.online.settings import OGD, PLAYGROUND
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Workspace
 from engine.matching import solver
-from engine.online import descent
+from engine.online import kernels
 from engine.online.domains import DOMAINS
 from engine.online.duals import Learner
 from tests.engine.matching.helpers import series_of
@@ -93,9 +93,8 @@ def duals():
         running.solve(OGD, workspace, cache=cache)
         print(f"First run: {len(solves):,} matchings in {time.thread_time() - began:.0f} s on one thread")
     heading("1,000 rounds on 1,000 duals")
-    for chart, view in ("timeline", "duals"), ("timeline", "components"), ("pieces", "duals"):
-        shown = workspace.with_view(OGD, plane=view).showing(OGD, chart)
-        frames(f"scrub {chart}, {view}", OGD, scrubbed(OGD, shown, 1000), cache)
+    for chart in "timeline", "pieces":
+        frames(f"scrub {chart}", OGD, scrubbed(OGD, workspace.showing(OGD, chart), 1000), cache)
     with counted_solves() as solves:
         for shift, chart in enumerate(("timeline", "compare")):
             steps = np.geomspace(1, 100, MOVES) + shift
@@ -113,7 +112,7 @@ def loops():
         return np.abs(iterates - targets).sum(axis=1)
 
     def in_plane(targets):
-        return descent.in_plane(DOMAINS["box"], "l1", targets, (0, 0), 0.01)
+        return kernels.descend_in_plane(DOMAINS["box"], "l1", targets, (0, 0), 0.01)
 
     random = np.random.default_rng(0)
     for shape, ours, form in (

@@ -1,20 +1,18 @@
-"""The calculator's inputs, read from the loaded instances."""
+"""Reading the calculator's inputs from the selected set of instances."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from ddad_gui.studies.blocks import Button
 from ddad_gui.studies.bounds.settings import CALCULATOR, DUALS, kind_of
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.mwis.settings import MWIS
 from ddad_gui.workspace.state import Edit, Workspace
+from engine.bounds.gaps import USEFUL_SHARE
 from engine.instances import Costs, Graph, Sequences
-
-_NOUNS = {"mwis": "graphs", "alignment": "sequences", DUALS: "cost matrices"}
 
 
 def _of_graphs(workspace: Workspace) -> dict[str, Any] | None:
-    graphs = [each.data for each in workspace.instances if isinstance(each.data, Graph)]
+    """Return the inputs for the largest graph and degree, and the parameters that the MWIS study varies."""
+    graphs = [each.data for each in workspace.of_kind("graph") if isinstance(each.data, Graph)]
     if not graphs:
         return None
     settings = workspace.settings(MWIS)
@@ -30,7 +28,8 @@ def _of_graphs(workspace: Workspace) -> dict[str, Any] | None:
 
 
 def _of_sequences(workspace: Workspace) -> dict[str, Any] | None:
-    families = [each.data.rows for each in workspace.instances if isinstance(each.data, Sequences)]
+    """Return the inputs for the two longest sequences of any file."""
+    families = [each.data.rows for each in workspace.of_kind("sequences") if isinstance(each.data, Sequences)]
     longest = [sorted(len(row) - row.count("-") for row in rows)[-2:] for rows in families if len(rows) > 1]
     if not longest:
         return None
@@ -39,7 +38,8 @@ def _of_sequences(workspace: Workspace) -> dict[str, Any] | None:
 
 
 def _of_costs(workspace: Workspace) -> dict[str, Any] | None:
-    problems = [each.data for each in workspace.instances if isinstance(each.data, Costs)]
+    """Return the inputs for all the labels and the largest cost, with ε a tenth of the loss's range."""
+    problems = [each.data for each in workspace.of_kind("costs") if isinstance(each.data, Costs)]
     if not problems:
         return None
     sides = ([costs.row_labels for costs in problems], [costs.column_labels for costs in problems])
@@ -50,12 +50,12 @@ def _of_costs(workspace: Workspace) -> dict[str, Any] | None:
         for at, side in enumerate(sides)
     )
     stated = workspace.settings(LEARN).cost_bound
-    largest = stated or max(costs.largest for costs in problems)
-    return {"duals": duals, "cost_bound": largest or 1.0, "units": "share"}
+    largest = stated or max(costs.largest for costs in problems) or 1.0
+    return {"duals": duals, "cost_bound": largest, "epsilon": USEFUL_SHARE * 2 * duals * largest}
 
 
 def filling(workspace: Workspace, algorithm: str) -> Edit | None:
-    """Gives the calculator the size of the largest loaded instances of a class, if there are any."""
+    """Return the edit that gives the calculator the size of a class's loaded instances, if there are any."""
     readers = {"mwis": _of_graphs, "alignment": _of_sequences, DUALS: _of_costs}
     inputs = readers[algorithm](workspace) if algorithm in readers else None
     if inputs is None:
@@ -65,13 +65,3 @@ def filling(workspace: Workspace, algorithm: str) -> Edit | None:
     held = len(workspace.split.held_out(kind, len(files))) if kind == "costs" else 0
     trained = len(files) - (sum(each.test for each in files) if kind in workspace.marked else held) or None
     return lambda later: later.with_settings(CALCULATOR, algorithm=algorithm, instances=trained, **inputs)
-
-
-def use_my_instances(workspace: Workspace) -> Iterator[Button]:
-    for algorithm, noun in _NOUNS.items():
-        if fill := filling(workspace, algorithm):
-            yield Button(
-                f"Use my {noun}",
-                f"Take the size and the number of the training {noun} that are loaded.",
-                fill,
-            )

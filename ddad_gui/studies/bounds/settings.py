@@ -1,4 +1,4 @@
-"""The three studies and their settings. The window imports this at start-up."""
+"""The studies of the Sample complexity panel, and their settings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from ddad_gui.studies.mwis.settings import GREEDY_MWIS
 from ddad_gui.studies.own.settings import OWN, script_in
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.settings import setting
-from ddad_gui.workspace.state import Workspace
+from ddad_gui.workspace.state import Json, Workspace
 from engine.instances import Kind
 
 MOST_STACKED = 8
@@ -20,8 +20,10 @@ FAMILIES = {"mwis": GREEDY_MWIS, "alignment": ALIGNMENT, "own": OWN}
 _TITLES = {name: tunable.study.subject for name, tunable in FAMILIES.items()}
 
 _MOST_DIMENSIONS = 10**7
-_MOST_SIZE = 10**9
+_MOST_LETTERS = 10**9
 _MOST_RANGE = 1e30
+_WITH_ERROR = ("gap", "working")
+"""The calculator's figures that depend on the range, the error and the risk."""
 
 
 def _only(*names: str) -> Callable[["CalculatorSettings"], bool]:
@@ -36,7 +38,7 @@ def _delta() -> float:
         minimum=1e-30,
         maximum=1,
         exclusive=True,
-        advanced=True,
+        figures=_WITH_ERROR,
     )
 
 
@@ -56,8 +58,9 @@ class CalculatorSettings:
     )
     piece_dimension: int = setting(
         0,
-        "Piece dim.",
-        "The pseudo-dimension of the dual class of the piece functions. It is 0 for constant pieces.",
+        "Piece dimension",
+        "d_F, the pseudo-dimension of the pieces' dual class: 0 for constants, d for linear functions of d "
+        "parameters.",
         minimum=0,
         maximum=_MOST_DIMENSIONS,
         flag="--df",
@@ -65,9 +68,8 @@ class CalculatorSettings:
     )
     boundary_dimension: int = setting(
         1,
-        "Boundary dim.",
-        "The VC dimension of the dual class of the boundary functions. It is d for hyperplanes "
-        "in d parameters.",
+        "Boundary dimension",
+        "d_G, the VC dimension of the boundaries' dual class: d for hyperplanes in d parameters.",
         minimum=0,
         maximum=_MOST_DIMENSIONS,
         flag="--dg",
@@ -76,7 +78,7 @@ class CalculatorSettings:
     boundaries: int = setting(
         1000,
         "Boundaries k",
-        "The most boundaries that any one instance's dual function has.",
+        "The most boundaries that any one instance's dual function has. You can write 2^50 or 1e400.",
         minimum=0,
         flag="--k",
         when=_only("general"),
@@ -89,7 +91,6 @@ class CalculatorSettings:
         "Vertices n",
         "The most vertices that a graph has.",
         minimum=1,
-        maximum=_MOST_SIZE,
         flag="--n",
         when=_only("mwis"),
     )
@@ -107,7 +108,7 @@ class CalculatorSettings:
         "Length n₁",
         "The most letters in one sequence of a pair.",
         minimum=1,
-        maximum=_MOST_SIZE,
+        maximum=_MOST_LETTERS,
         flag="--m",
         when=_only("alignment"),
     )
@@ -116,7 +117,7 @@ class CalculatorSettings:
         "Length n₂",
         "The most letters in the other sequence of a pair.",
         minimum=1,
-        maximum=_MOST_SIZE,
+        maximum=_MOST_LETTERS,
         flag="--n",
         when=_only("alignment"),
     )
@@ -146,6 +147,7 @@ class CalculatorSettings:
         maximum=_MOST_RANGE,
         exclusive=True,
         when=_only("duals"),
+        figures=_WITH_ERROR,
     )
     limit: float = setting(
         1.0,
@@ -155,42 +157,51 @@ class CalculatorSettings:
         maximum=_MOST_RANGE,
         exclusive=True,
         flag="--range",
-        advanced=True,
+        figures=_WITH_ERROR,
         when=_only("general", "mwis", "alignment"),
     )
     epsilon: float = setting(
         0.1,
         "Error ε",
-        "How far the sample mean may be from the true mean.",
+        "How far a parameter's average on the instances may be from its true mean, in the utility's units.",
         minimum=0,
-        maximum=_MOST_RANGE,
         exclusive=True,
-    )
-    units: Literal["own", "share"] = setting(
-        "own",
-        "Units of ε",
-        "Whether ε is in the units of the utility or loss, or is a share of its range H.",
-        choices={"own": "The utility's", "share": "Shares of H"},
-        advanced=True,
+        figures=_WITH_ERROR,
     )
     delta: float = _delta()
     instances: int | None = setting(
         None,
         "Instances m",
-        "Give the instances that you have to solve for the gap. Without it, the sample size for ε is found.",
+        "How many instances you have, to find their error. Leave it empty to find how many ε needs.",
         minimum=1,
         maximum=1e30,
         unset="solve for it",
-        figures=("gap", "working"),
+        figures=_WITH_ERROR,
     )
 
 
 @dataclass(frozen=True)
 class CalculatorView:
     lecture: bool = setting(
-        False, "Lecture's constants too", "Add the looser bounds that the lecture's own counts give."
+        False,
+        "Lecture's constants too",
+        "Add the looser bounds that the lecture's own counts give.",
+        advanced=True,
     )
     step: int = -1
+
+
+def _migrate_calculator(page: Json, workspace: Json) -> None:
+    """Convert an ε that was a share of the range to the utility's units, and merge the figure "size"."""
+    saved = page["settings"]
+    if saved.pop("units", "own") == "share":
+        values = vars(CalculatorSettings()) | saved
+        limit = (
+            2 * values["duals"] * values["cost_bound"] if values["algorithm"] == "duals" else values["limit"]
+        )
+        saved["epsilon"] = values["epsilon"] * limit
+    if page.get("chart") == "size":
+        page["chart"] = "growth"
 
 
 CALCULATOR = Study(
@@ -201,6 +212,7 @@ CALCULATOR = Study(
     help="How many instances tuning needs in the worst case, and how the bound is worked out.",
     panel="Sample complexity",
     command="bounds",
+    migrate=_migrate_calculator,
 )
 
 

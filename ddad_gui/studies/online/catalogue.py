@@ -1,4 +1,4 @@
-"""The panel's studies and gallery examples. Its sequences are simulated in place, by no generator."""
+"""The studies and gallery examples of the Online learning panel."""
 
 from itertools import islice
 from typing import Any
@@ -17,28 +17,29 @@ def _simulated(chart: str, **settings: Any) -> Workspace:
 
 
 def _small_duals() -> Workspace:
+    """Load matrices of independent uniform costs, whose duals are far smaller than the costs."""
     from engine.matching.generators import uniform
 
     days = enumerate(islice(uniform(60, 60, largest=1000), 40), 1)
     instances = [
         Instance(f"day {day}", costs, "Simulated uniform costs from 0 to 1,000") for day, costs in days
     ]
-    return Workspace().adding(instances).with_view(OGD, extent="box").showing(OGD, "timeline")
+    return Workspace().adding(instances, "uniform costs").showing(OGD, "timeline")
 
 
-def _ogd() -> Behaviour[Any, Any, Any]:
+def _load_ogd() -> Behaviour[Any, Any, Any]:
     from ddad_gui.studies.online.ogd.behaviour import BEHAVIOUR
 
     return BEHAVIOUR
 
 
-def _in_plane() -> Behaviour[Any, Any, Any]:
+def _load_playground() -> Behaviour[Any, Any, Any]:
     from ddad_gui.studies.online.playground.behaviour import BEHAVIOUR
 
     return BEHAVIOUR
 
 
-STUDIES: dict[AnyStudy, Loader] = {OGD: _ogd, PLAYGROUND: _in_plane}
+STUDIES: dict[AnyStudy, Loader] = {OGD: _load_ogd, PLAYGROUND: _load_playground}
 GENERATORS: tuple[Generator[Any], ...] = ()
 EXAMPLES = (
     Example(
@@ -52,7 +53,7 @@ EXAMPLES = (
     Example(
         "regret-proof",
         "The proof, round by round",
-        "A round with much regret must bring OGD closer to x*, and it can only come so much closer.",
+        "A round with much regret must bring OGD closer to x*, which can happen only so often.",
         "Online learning",
         lambda: _playground("proof", loss="quadratic", rounds=4, sequence_seed=2),
         stepwise=True,
@@ -67,8 +68,7 @@ EXAMPLES = (
     Example(
         "online-duals",
         "Learning duals online",
-        "OGD predicts each new matching's duals. Its step is fixed for all T rounds, so the bound is a line "
-        "that ends at Cn√T.",
+        "OGD predicts each new matching's duals, and moves a step towards the true ones.",
         "Online learning",
         lambda: _simulated("timeline"),
     ),
@@ -82,7 +82,7 @@ EXAMPLES = (
     Example(
         "online-to-batch",
         "From online to batch",
-        "Averaging OGD's predictions gives one that works on new instances. A median needs fewer.",
+        "The average of OGD's predictions works on new instances, as does the median of past duals.",
         "Online learning",
         lambda: _simulated("batch"),
     ),

@@ -1,13 +1,14 @@
-"""The two online-learning studies, and what they can be told."""
+"""The studies of the Online learning panel, and their settings."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from ddad_gui.studies.blocks import Button, Output
 from ddad_gui.studies.study import Study
+from ddad_gui.workspace.migration import drop_fields
 from ddad_gui.workspace.settings import setting
-from ddad_gui.workspace.state import Workspace
-from engine.online.names import LossKind, Pattern, Shape
+from ddad_gui.workspace.state import Json, Workspace
+from engine.online.choices import DomainName, LossKind, Pattern
 
 PATTERNS = {
     "independent": "Independent",
@@ -16,10 +17,15 @@ PATTERNS = {
     "adversarial": "Adversarial",
 }
 STEP_RATIOS = (0.01, 100.0)
+"""The least and greatest step in the plane, as multiples of the best one."""
 
 
 def _simulated(settings: "OgdSettings") -> bool:
     return settings.sequence != "files"
+
+
+_WITH_LEARNER = ("timeline", "horizon", "compare", "batch")
+"""The figures that depend on the box, the start and the step."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +37,12 @@ class OgdSettings:
         choices={"files": "Loaded files", **PATTERNS},
     )
     rounds: int = setting(
-        300, "Rounds", "The length T of a simulated sequence.", minimum=2, maximum=10_000, when=_simulated
+        300, "Rounds T", "The length of a simulated sequence.", minimum=2, maximum=10_000, when=_simulated
     )
     side: int = setting(
         10,
-        "Vertices a side",
-        "The rows, and the columns, of each simulated matrix. There are twice as many duals.",
+        "Matrix size",
+        "The number of rows, and of columns, of each simulated matrix. There are twice as many duals.",
         minimum=1,
         maximum=1000,
         advanced=True,
@@ -44,34 +50,38 @@ class OgdSettings:
     )
     box: Literal["theorem", "scaled"] = setting(
         "theorem",
-        "Box and step",
-        "The radius B of the box, which also sets the step B/√T. The theorem takes the largest cost C. "
-        "The data-scaled box takes the largest dual, which looks ahead.",
-        choices={"theorem": "Theorem's: B = C", "scaled": "Data-scaled"},
+        "Box radius",
+        "The radius B of the box that holds the predictions, which also sets the step B/√T. The theorem "
+        "takes the cost bound C. The largest dual is often far smaller, but looks ahead.",
+        choices={"theorem": "Cost bound C", "scaled": "Largest dual"},
         advanced=True,
+        figures=_WITH_LEARNER,
     )
     eta: float | None = setting(
         None,
-        "Own step η",
-        "A step of your own, in the costs' units, instead of B/√T.",
+        "Step η",
+        "A step of your own, in the units of the costs, instead of the box's radius divided by √T.",
         minimum=1e-30,
         maximum=1e30,
-        unset="the theorem's",
+        figures=_WITH_LEARNER,
     )
     own_scans: bool = setting(
         False,
-        "Try it on the solver",
-        "Also warm-start the solver from the iterates of your own step. "
-        "Each change of η then solves every matching again.",
+        "Count row scans",
+        "With a step of your own, also count the solver's row scans. Each change of η then solves every "
+        "matching again.",
+        advanced=True,
         when=lambda settings: settings.eta is not None,
+        figures=("timeline",),
     )
     start: float = setting(
         0.0,
-        "Start ÷ B",
+        "Start ÷ radius",
         "Where every dual starts, from −1 to 1 times the radius. Only from 0 is the bound Bn√T.",
         minimum=-1,
         maximum=1,
         advanced=True,
+        figures=_WITH_LEARNER,
     )
     cost_bound: float | None = setting(
         None,
@@ -82,6 +92,7 @@ class OgdSettings:
         unset="largest cost",
         advanced=True,
         when=lambda settings: not _simulated(settings),
+        figures=_WITH_LEARNER,
     )
     maximize: bool = setting(
         False, "Maximise", "Learn the duals of the greatest total instead of the least.", advanced=True
@@ -91,48 +102,29 @@ class OgdSettings:
     )
 
 
+def _drawn_dual(axis: str) -> int | None:
+    """Declare the setting that chooses the dual on one axis."""
+    return setting(
+        None,
+        f"Dual on {axis}",
+        f"The dual on the {axis} axis, counting from 0: first the rows', then the columns'.",
+        minimum=0,
+        figures=("timeline", "pieces"),
+        advanced=True,
+        per_instance=True,
+    )
+
+
 @dataclass(frozen=True)
 class OgdView:
     step: int = -1
-    plane: Literal["duals", "components"] = setting(
-        "duals",
-        "Plane",
-        "Draw the trajectory in two chosen duals, or in its first two principal components.",
-        choices={"duals": "Two duals", "components": "Components"},
-        figures=("timeline",),
-        advanced=True,
-    )
-    across: int | None = setting(
-        None,
-        "Dual across",
-        "The dual on the horizontal axis, counting from 0: the rows', then the columns'.",
-        minimum=0,
-        figures=("timeline", "pieces"),
-        advanced=True,
-        per_instance=True,
-    )
-    up: int | None = setting(
-        None,
-        "Dual up",
-        "The dual on the vertical axis.",
-        minimum=0,
-        figures=("timeline", "pieces"),
-        advanced=True,
-        per_instance=True,
-    )
-    extent: Literal["auto", "box", "points"] = setting(
-        "auto",
-        "In view",
-        "What the trajectory's plot covers. Auto takes the whole box, unless that would dwarf the points.",
-        choices={"auto": "Auto", "box": "Whole box", "points": "The points"},
-        figures=("timeline",),
-        advanced=True,
-    )
+    across: int | None = _drawn_dual("x")
+    up: int | None = _drawn_dual("y")
 
 
 @dataclass(frozen=True)
 class PlaygroundSettings:
-    domain: Shape = setting(
+    domain: DomainName = setting(
         "ball",
         "Domain K",
         "The convex set in which the learner plays.",
@@ -150,7 +142,7 @@ class PlaygroundSettings:
         "How the losses change. The adversary knows the start and the step, and wastes the learner's moves.",
         choices=PATTERNS,
     )
-    rounds: int = setting(16, "Rounds", "The number of rounds T.", minimum=1, maximum=200_000)
+    rounds: int = setting(16, "Rounds T", "The number of rounds.", minimum=1, maximum=200_000)
     eta_ratio: float = setting(
         1.0,
         "η ÷ best η",
@@ -185,8 +177,14 @@ class PlaygroundView:
     step: int = -1
 
 
-def _simulating(workspace: Workspace) -> Workspace:
+def _simulate(workspace: Workspace) -> Workspace:
     return workspace.with_settings(OGD, sequence="independent")
+
+
+def _migrate_ogd(page: Json, workspace: Json) -> None:
+    """Drop the choice of plane and extent, and the zoom that belonged to them."""
+    drop_fields(page["view"], "plane", "extent")
+    drop_fields(page.get("zoom", {}).get("timeline", {}), "plane")
 
 
 SAVE_AVERAGED = Output(
@@ -204,7 +202,8 @@ OGD: Study[OgdSettings, OgdView] = Study(
     scope="all",
     command="ogd",
     outputs=(SAVE_AVERAGED,),
-    instead=(Button("Simulate a sequence", "Run OGD on simulated cost matrices.", _simulating),),
+    instead=(Button("Simulate a sequence", "Run OGD on simulated cost matrices.", _simulate),),
+    migrate=_migrate_ogd,
 )
 
 PLAYGROUND = Study(

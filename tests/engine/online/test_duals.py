@@ -1,4 +1,3 @@
-import itertools
 import math
 
 import numpy as np
@@ -6,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.spatial import ConvexHull
 
-from engine.online import baselines, batch, components, duals
+from engine.online import baselines, duals, horizons
 from engine.online.duals import Learner
 from engine.online.sequences import CostSequence
 from tests.engine.matching.helpers import series_of
@@ -81,7 +79,7 @@ def test_baselines_read_only_the_past(targets):
 
 def test_each_horizon_has_its_own_run_and_the_published_gap():
     train, held_out = np.split(np.random.default_rng(0).uniform(0, 2, (130, 3)), [100])
-    curve = batch.batch_curve(Learner(2), series_of(train), series_of(held_out), 0.05)
+    curve = horizons.batch_curve(Learner(2), series_of(train), series_of(held_out), 0.05)
     assert curve.horizons[[0, -1]].tolist() == [1, 100]
     for place, rounds in enumerate(curve.horizons):
         point, total = np.zeros(3), np.zeros(3)
@@ -101,24 +99,24 @@ def test_the_averaged_iterate_keeps_its_bound_in_expectation(learner):
     targets = np.random.default_rng(1).uniform(0.5, 1, (4000, 2))
     offsets = abs(learner.run(series_of(targets)).averaged() - 0.75)
     excess = np.where(offsets < 0.25, 2 * offsets**2, offsets - 0.125).sum()
-    assert excess <= batch.excess_bound(learner, 2, 4000, 0.05)
+    assert excess <= horizons.excess_bound(learner, 2, 4000, 0.05)
 
 
-def test_principal_axes_find_the_plane_of_the_points():
-    random = np.random.default_rng(2)
-    plane = np.linalg.qr(random.normal(size=(9, 2)))[0]
-    points = random.normal(size=(500, 2)) * (5, 1) @ plane.T + 3
-    axes = components.principal_axes(points)
-    assert abs(axes.T @ plane) == pytest.approx(np.eye(2), abs=0.05)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_shadow_of_the_box_is_the_hull_of_its_corners(seed):
-    axes = np.vstack([np.random.default_rng(seed).normal(size=(4, 2)), [[-1, 0], [0, 0], [0, -1]]])
-    hull = ConvexHull(np.array(list(itertools.product((-3, 3), repeat=len(axes)))) @ axes)
-    x, y = components.box_shadow(axes, 3).T
-    assert (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 == pytest.approx(hull.volume)
-    assert (np.column_stack([x, y, np.ones(len(x))]) @ hull.equations.T).max() < 1e-9
+@pytest.mark.parametrize("learner", [Learner(2), Learner(2, 0.1), Learner(0.5, None, -1)])
+def test_each_horizon_has_its_own_regret_under_its_bound(learner):
+    targets = np.random.default_rng(0).uniform(0, 2, (100, 3))
+    curve = horizons.regret_curve(learner, series_of(targets))
+    assert curve.horizons[[0, -1]].tolist() == [1, 100]
+    for rounds, regret, zero in zip(curve.horizons, curve.regrets, curve.zero, strict=True):
+        radius, past = learner.radius, targets[:rounds]
+        point, paid = np.full(3, learner.start * radius), 0
+        for target in past:
+            paid += abs(point - target).sum()
+            point = np.clip(point - learner.step(rounds) * np.sign(point - target), -radius, radius)
+        least = abs(np.median(past, axis=0).clip(-radius, radius) - past).sum()
+        assert (regret, zero) == pytest.approx((paid - least, past.sum() - least))
+    assert (curve.regrets <= curve.bounds).all()
+    assert np.allclose(curve.bounds, 2 * 3 * curve.horizons**0.5) == (learner == Learner(2))
 
 
 @pytest.mark.parametrize(

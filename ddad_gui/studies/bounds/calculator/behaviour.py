@@ -1,89 +1,86 @@
-"""The calculator: a class's pseudo-dimension, and the sample size or gap that follows."""
+"""The calculator's run, inspector, summary and JSON."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
-from ddad_gui.studies.bounds.calculator import working
-from ddad_gui.studies.bounds.calculator.classes import Calculation
-from ddad_gui.studies.bounds.calculator.figures import (
-    CHARTS,
-    WORKING_STEPS,
-    CalculatorScene,
-    gap_caption,
-    headline,
-)
-from ddad_gui.studies.bounds.loaded import use_my_instances
+from ddad_gui.studies.bounds.calculator.answer import ANSWER, answer_lines, conditions, headline
+from ddad_gui.studies.bounds.calculator.calculation import Calculation, CalculatorScene, stated_class
+from ddad_gui.studies.bounds.calculator.growth import GROWTH
+from ddad_gui.studies.bounds.calculator.working import STEP_COUNT, WORKING, latex
+from ddad_gui.studies.bounds.loaded import filling
+from ddad_gui.studies.bounds.settings import CalculatorSettings
 from ddad_gui.studies.bounds.wording import gap_text
-from ddad_gui.studies.study import Behaviour
+from ddad_gui.studies.study import Behaviour, Request
+from ddad_gui.workspace.cache import Cache
+from engine.bounds import gaps
 from engine.bounds.growth import Structure
-from engine.words import count_at_most
+from engine.words import about, count, count_at_most
+from engine.work import Work
 
 _LARGEST_JSON_INTEGER = 2**53
-_CLOSED = "By its closed form"
+_DIMENSIONS_NOTE = (
+    "The dimensions count what moving the parameters can do. That never changes a constant, so constant "
+    "pieces have 0, and hyperplanes in d parameters have d. The lecture takes 1 and up to d + 1, which is "
+    "valid but looser."
+)
 
 
-def _facts(answer: Calculation) -> list[tuple[str, str, str]]:
-    """Each figure by name: tight, and as in the lecture."""
-    plan, given, lecture = answer.plan, answer.settings.instances, answer.bounds["lecture"]
-    tight, closed = plan.tight.structure, plan.tight.structure.closed_form()
-    rows = [
-        ("Boundaries k", count_at_most(tight.boundaries), count_at_most(plan.lecture.boundaries)),
-        (
-            "Pseudo-dimension",
-            f"≤ {count_at_most(plan.tight.dimension)}",
-            f"≤ {count_at_most(plan.lecture.pseudo_dimension())}",
-        ),
-        (
-            _CLOSED,
-            "needs k ≥ 1" if closed is None else count_at_most(math.floor(closed)),
-            count_at_most(plan.lecture_dimension),
-        ),
-        ("Instances for error ε", count_at_most(answer.samples), count_at_most(lecture.instances)),
-    ]
-    if given:
-        rows.append(
-            (
-                "Gap at m",
-                gap_text(answer.gap, plan.limit),
-                gap_text(lecture.gap(given), plan.limit),
-            )
-        )
-    return rows
+def _run(request: Request[CalculatorSettings], work: Work, cache: Cache) -> Calculation:
+    return Calculation(request.settings, stated_class(request.settings))
 
 
-def _inspect(scene: CalculatorScene) -> Iterator[Block]:
-    answer = scene.result
-    yield from use_my_instances(scene.workspace)
-    if scene.settings.instances:
-        yield Button(
-            "Solve for the sample size",
-            "Clear m, and find the instances that ε needs.",
-            scene.set_settings(instances=None),
-        )
-    if scene.chart == "working" and scene.step(WORKING_STEPS) < WORKING_STEPS - 1:
-        return
-    facts = _facts(answer)
-    yield Heading("The bounds")
-    yield Facts([(name, tight) for name, tight, _ in facts if scene.view.lecture or name != _CLOSED])
-    if scene.view.lecture:
-        yield Heading("With the lecture's constants")
-        yield Facts([(name, lecture) for name, _, lecture in facts])
-    if scene.chart == "working":
-        yield Copy("Copy as LaTeX", "Copy it, for a document that loads amsmath.", working.latex(answer))
-    yield Note(
-        "The bounds hold for independent instances of at most this size, from any distribution.", Role.MUTED
+def _duals_sentence(answer: Calculation) -> str:
+    """Compare the two sample sizes for learning duals to within ε of the best loss."""
+    epsilon = answer.settings.epsilon
+    uniform = count_at_most(gaps.instances_for(answer.uniform.error, epsilon / 2))
+    rounds = count(answer.bounds["online-to-batch"].samples, "round")
+    return (
+        f"To come within {about(epsilon)} of the best loss, the error must be half that, which takes "
+        f"{uniform} instances. Online-to-batch takes {rounds}."
     )
 
 
+def _inspect(scene: CalculatorScene) -> Iterator[Block]:
+    answer, settings = scene.result, scene.settings
+    if fill := filling(scene.workspace, settings.algorithm):
+        yield Button(
+            "Use my instances", "Take the size and the number of the loaded training instances.", fill
+        )
+    if scene.chart == "working":
+        if scene.step(STEP_COUNT) == 0 and answer.subject.lecture != answer.subject.structure:
+            yield Heading("Why not the lecture's numbers?")
+            yield Note(_DIMENSIONS_NOTE)
+        yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", latex(answer))
+        return
+    yield Facts(
+        [("Boundaries k", count_at_most(answer.subject.structure.boundaries))]
+        * (settings.algorithm != "general")
+    )
+    if scene.chart == "gap":
+        if settings.instances:
+            yield Button(
+                "Solve for m", "Find the instances that ε needs.", scene.set_settings(instances=None)
+            )
+        if settings.algorithm == "duals":
+            yield Note(_duals_sentence(answer))
+        yield Note("This holds for independent instances up to this size, from any distribution.", Role.MUTED)
+
+
 def _summary(scene: CalculatorScene) -> str:
-    answer = scene.result
-    rows = [("", "tight", "as in the lecture"), *_facts(answer)]
-    names, tights = (max(len(row[column]) for row in rows) for column in (0, 1))
-    table = [f"{name:<{names}}  {tight:<{tights}}  {lecture}" for name, tight, lecture in rows]
-    return "\n".join([headline(answer), "", *table, "", gap_caption(answer)])
+    answer, given = scene.result, scene.settings.instances
+    lines = [headline(answer), " ".join(answer_lines(answer)).removesuffix(".") + ".", conditions(answer)]
+    if scene.settings.algorithm == "duals":
+        lines.append(_duals_sentence(answer))
+    if scene.view.lecture:
+        lecture = answer.bounds["lecture"]
+        result = f"an error of {gap_text(lecture.error(given), answer.subject.limit)}" if given else ""
+        lines.append(
+            f"As in the lecture: pseudo-dimension at most {count_at_most(answer.lecture_dimension)}, "
+            f"and {result or count_at_most(lecture.samples) + ' instances'}."
+        )
+    return "\n".join(lines)
 
 
 def _structure_json(structure: Structure) -> dict[str, Any]:
@@ -99,38 +96,30 @@ def _structure_json(structure: Structure) -> dict[str, Any]:
 
 
 def _json(scene: CalculatorScene) -> dict[str, Any]:
-    answer, plan = scene.result, scene.result.plan
+    answer, subject = scene.result, scene.result.subject
     return {
-        **_structure_json(plan.tight.structure),
-        "range": plan.limit,
-        "epsilon": plan.epsilon,
-        "delta": plan.delta,
-        "samples": answer.samples,
+        **_structure_json(subject.structure),
+        "range": subject.limit,
+        "epsilon": scene.settings.epsilon,
+        "delta": scene.settings.delta,
+        "samples": answer.uniform.samples,
         "instances": answer.instances,
-        "gap": answer.gap,
-        "vacuous": answer.gap >= plan.limit,
+        "gap": answer.error,
+        "vacuous": answer.error >= subject.limit,
         "bounds": {
-            key: {"samples": bound.instances, "gap": bound.gap(answer.instances)}
-            for key, bound in answer.bounds.items()
+            name: {"samples": bound.samples, "gap": bound.error(answer.instances)}
+            for name, bound in answer.bounds.items()
         },
-        "lecture": _structure_json(plan.lecture),
-        "latex": working.latex(answer),
+        "lecture": _structure_json(subject.lecture),
+        "latex": latex(answer),
     }
 
 
 def _notices(answer: Calculation) -> list[str]:
-    if answer.lecture_undercounts:
-        return [
-            "The lecture counts too few alignments of a single letter, so only the tight figures are proved."
-        ]
-    return []
+    notice = "The lecture counts too few alignments of a single letter, so its figures are not proved here."
+    return [notice] if answer.lecture_undercounts else []
 
 
-BEHAVIOUR: Behaviour[Any, Any, Calculation] = Behaviour(
-    lambda request, work, cache: Calculation.of(request.settings),
-    CHARTS,
-    lambda scene: list(_inspect(scene)),
-    _summary,
-    _json,
-    notices=_notices,
+BEHAVIOUR = Behaviour(
+    _run, (ANSWER, GROWTH, WORKING), lambda scene: list(_inspect(scene)), _summary, _json, notices=_notices
 )

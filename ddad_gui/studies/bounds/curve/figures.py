@@ -7,7 +7,7 @@ import numpy as np
 from ddad_gui.figure.marks import Dash, Line, Mark, Points, Polygons, Symbol, band
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.bounds.calculator.figures import range_layers
+from ddad_gui.studies.bounds.calculator.answer import range_layers
 from ddad_gui.studies.bounds.curve.result import CurveScene, Learning
 from ddad_gui.studies.bounds.wording import captioned, gap_text
 from ddad_gui.studies.study import Chart

@@ -1,78 +1,128 @@
-"""The main figure: the trajectory and the regret, on one timeline."""
-
-from collections.abc import Iterable
+"""The main figure: the path of OGD's predictions for two duals, beside the regret under its bound."""
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Text
-from ddad_gui.figure.model import Figure, PlotAxis, Pointer
+from ddad_gui.figure.direct_labels import label_directly
+from ddad_gui.figure.marks import Arrows, Line, Mark, Points, rectangles
+from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.online import drawing
-from ddad_gui.studies.online.ogd import trajectory, wording
+from ddad_gui.studies.online.drawing import xy
+from ddad_gui.studies.online.ogd import wording
+from ddad_gui.studies.online.ogd.axes import drawn_duals, drawn_targets, dual_axes
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
+from engine.arrays import Floats
 from engine.words import number
 
+_MOST_ARROWS = 40
+_DRAWN_BASELINES = ("zero", "last")
 
-def regret_layers(result: OgdResult, shown: Iterable[str]) -> tuple[dict[str, Mark], PlotAxis]:
-    """The axis holds the bound and OGD's regret. A baseline that is far worse may leave it."""
+
+def _iterates(scene: OgdScene) -> Floats:
+    """Return OGD's T predictions for the two drawn duals, and its point after the last round."""
+    return scene.memo(_iterates, lambda: scene.result.trajectory.iterates(drawn_duals(scene)))
+
+
+def _regret_plot(result: OgdResult) -> Plot:
+    """Draw the regrets. The axis holds the bound and OGD's, and a baseline that is far worse may leave it."""
     rounds, top = np.arange(result.rounds + 1), result.bound(result.rounds)
-    curves = {who: np.append(0, result.regrets(who)) for who in shown}
-    layers: dict[str, Mark] = {who: wording.curve(result, who, rounds, each) for who, each in curves.items()}
-    layers["bound"] = Line([0, result.rounds], [result.bound(0), top], Role.INK, width=1.6, dash="dashed")
-    lowest = min(curves[result.followed].min(), max(min(each.min() for each in curves.values()), -top))
-    return layers, PlotAxis("Regret", drawing.padded([lowest, 1.25 * top]))
+    regrets = {rule: np.append(0, result.regrets(rule)) for rule in (*_DRAWN_BASELINES, result.rule)}
+    layers: dict[str, Mark] = {
+        rule: wording.BASELINES[rule].line(rounds, regrets[rule]) for rule in _DRAWN_BASELINES
+    }
+    layers["bound"] = drawing.bound_line([0, result.rounds], [result.bound(0), top])
+    layers["ogd"] = Line(rounds, regrets[result.rule], width=2.4, label="OGD")
+    low = min(regrets[result.rule].min(), max(min(each.min() for each in regrets.values()), -top))
+    return label_directly(drawing.regret_plot(layers, result.rounds, low, 1.1 * top), width=220)
 
 
 def _base(scene: OgdScene) -> Figure:
-    """A baseline is drawn only where OGD loses to it. Compare has them all."""
-    result, plane = scene.result, trajectory.plane_of(scene)
-    regrets, axis = regret_layers(result, [*wording.winners(result), result.followed])
-    named = 0.85 * result.rounds
-    regrets["bound name"] = Text(named, result.bound(named), ["Bound"], anchor=(1, 0), offset=(0, 2), size=11)
-    plots = [
-        trajectory.base(plane, *trajectory.covering(plane, scene.view.extent)),
-        drawing.over_rounds(regrets, result.rounds, axis),
-    ]
-    return Figure(plots, wording.headline(result), caption=wording.setup(scene), widths=(1.15, 1))
+    """Frame the predictions and the optimal duals. The box's edge shows only where they come near it."""
+    targets, radius = drawn_targets(scene), scene.result.learner.radius
+    points = np.vstack([_iterates(scene), targets])
+    low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+    margin = 0.1 * np.where(high > low, high - low, radius or 1)
+    layers: dict[str, Mark] = {
+        "box": Line(*drawing.outlines(rectangles(-radius, -radius, radius, radius)), Role.MUTED, width=1),
+        "targets": Points(*xy(targets[~np.isnan(targets).any(axis=1)]), Role.MUTED, size=4, opacity=0.3),
+    }
+    plane = Plot("plane", layers, *dual_axes(scene, low - margin, high + margin), grid=False)
+    plots = [plane, _regret_plot(scene.result)]
+    return Figure(plots, wording.headline(scene.result), caption=wording.caption(scene), widths=(1.6, 1))
+
+
+def _approach_length(iterates: Floats, best: Floats) -> int:
+    """Count the moves until each coordinate has first reached or passed that of the best point."""
+    arrived = np.logical_or.accumulate((iterates - best) * (iterates[0] - best) <= 0).all(axis=1)
+    return int(arrived.argmax()) if arrived.any() else len(iterates) - 1
 
 
 def _overlay(scene: OgdScene, base: Figure) -> Figure:
+    """Draw the path up to this round: bold on its way to the best point, and lighter once it is there."""
     result, index = scene.result, scene.step(scene.result.rounds)
-    figure = trajectory.with_round(base, trajectory.plane_of(scene), index)
-    return figure.over("regret", drawing.regret_now(result.regrets(result.followed), index))
+    iterates, target, best = _iterates(scene), drawn_targets(scene)[index], result.best[drawn_duals(scene)]
+    moves = min(_approach_length(iterates, best), index)
+    approach = iterates[: moves + 1]
+    layers: dict[str, Mark] = {
+        "path": Line(*xy(drawing.thinned(iterates[moves : index + 1])), width=1.4, opacity=0.4),
+        "approach": Line(*xy(drawing.thinned(approach)), width=2.4),
+    }
+    if moves <= _MOST_ARROWS:
+        layers["arrows"] = Arrows(*xy(approach[:-1]), *xy(approach[1:]), Role.PRIMARY, width=2.4)
+    layers |= {
+        "start": drawing.dot(iterates[0], Role.PAPER, outline=Role.PRIMARY, symbol="square", label="Start"),
+        "move": Arrows(*xy(iterates[index]), *xy(iterates[index + 1]), Role.SECONDARY, width=2.8),
+        "best": drawing.dot(best, Role.INK, symbol="star", size=15, label="Best in hindsight"),
+        "iterate": drawing.dot(iterates[index], Role.PRIMARY, size=12, label="Prediction"),
+    }
+    if not np.isnan(target).any():
+        layers["target"] = drawing.dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals")
+    figure = base.replacing(label_directly(base.over("plane", layers).plot("plane"), width=400))
+    now = drawing.dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
+    title = f"Round {index + 1:,}, with all rounds' optimal duals in grey"
+    return drawing.with_title(figure, "plane", title).over("regret", {"now": now})
 
 
-def regrets_text(result: OgdResult, index: int, shown: Iterable[str]) -> str:
-    lines = [f"{wording.LOOKS[who].label}: {number(result.regrets(who)[index])}" for who in shown]
-    bound = f"Bound: {number(result.bound(index + 1))}"
-    return "\n".join([f"Regret at round {number(index + 1)}", *lines, bound])
+def _point_near(scene: OgdScene, pointer: Pointer) -> tuple[str, int] | None:
+    """Return the name and the round of the prediction or the optimal duals under the pointer."""
+    found = pointer.nearest(*xy(np.vstack([_iterates(scene)[:-1], drawn_targets(scene)])))
+    if found is None:
+        return None
+    kind, index = divmod(found, scene.result.rounds)
+    return ("Prediction", "Optimal duals")[kind], index
 
 
 def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
     result = scene.result
     if pointer.plot == "plane":
-        return trajectory.describe(trajectory.plane_of(scene), pointer)
+        near = _point_near(scene, pointer)
+        return near and f"{near[0]} of round {number(near[1] + 1)}"
     index = drawing.round_at(pointer, result.rounds)
-    return regrets_text(result, index, [result.followed, *wording.winners(result)])
+    lines = [
+        f"{wording.RULE_NAMES[rule]}: {number(result.regrets(rule)[index])}"
+        for rule in (result.rule, *_DRAWN_BASELINES)
+    ]
+    return "\n".join(
+        [f"Regret at round {number(index + 1)}", *lines, f"Bound: {number(result.bound(index + 1))}"]
+    )
 
 
 def _click(scene: OgdScene, pointer: Pointer) -> Edit | None:
-    if pointer.plot != "plane":
-        return drawing.seek(scene, pointer)
-    near = trajectory.round_near(trajectory.plane_of(scene), pointer)
-    return near and scene.set_view(step=near[1])
+    if pointer.plot == "plane" and (near := _point_near(scene, pointer)):
+        return scene.set_step(near[1])
+    return drawing.seek(scene, pointer)
 
 
 TIMELINE = Chart(
     "timeline",
-    "Timeline",
+    "Trajectory",
     _base,
     overlay=_overlay,
     hover=_hover,
     click=_click,
     grab=drawing.scrub,
     steps=lambda scene: scene.result.rounds,
-    hint="Play the rounds, or drag along a curve. Click a point to go to its round.",
+    hint="Play the rounds, or drag along the regret. Click a point to go to its round.",
 )

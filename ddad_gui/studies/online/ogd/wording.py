@@ -1,111 +1,104 @@
-"""The names and looks of the learners, and the sentences about them."""
+"""The names and line styles of the prediction rules, and the sentences about a run."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
 from ddad_gui.figure.marks import Dash, Line
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene, stated_bound
+from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene, stated_cost_bound
 from engine.words import count, number
 
 
-class Look(NamedTuple):
+class Baseline(NamedTuple):
+    """A simple rule that OGD is compared with."""
+
     label: str
+    in_sentence: str
     colour: Role
     dash: Dash
 
+    def line(self, x: ArrayLike, y: ArrayLike) -> Line:
+        return Line(x, y, self.colour, width=1.7, dash=self.dash, label=self.label)
 
-LOOKS = {
-    "theorem": Look("OGD with the theorem's η", Role.QUINARY, "solid"),
-    "scaled": Look("OGD with a data-scaled η", Role.BAD, "dashed"),
-    "own": Look("OGD with your η", Role.PRIMARY, "solid"),
-    "median": Look("Running median", Role.QUATERNARY, "dashed"),
-    "last": Look("Last round's duals", Role.TERTIARY, "dash-dot"),
-    "zero": Look("Predict zero", Role.SECONDARY, "dotted"),
+
+BASELINES = {
+    "zero": Baseline("Predict zero", "predicting zero", Role.SECONDARY, "dotted"),
+    "last": Baseline("Last duals", "reusing the last duals", Role.TERTIARY, "dash-dot"),
+    "median": Baseline("Median so far", "the median so far", Role.QUATERNARY, "dashed"),
 }
-BASELINES = {"zero": "predicting zero", "last": "reusing the last round's duals"}
-
-
-def curve(result: OgdResult, who: str, x: ArrayLike, y: ArrayLike, **changes: Any) -> Line:
-    """The followed learner is always the bold blue line."""
-    label, colour, dash = LOOKS[who]
-    if who == result.followed:
-        return Line(x, y, Role.PRIMARY, **{"width": 2.2, "label": label, **changes})
-    return Line(x, y, colour, **{"width": 1.7, "dash": dash, "label": label, **changes})
+RULE_NAMES = {
+    "theorem": "OGD with the theorem's step",
+    "scaled": "OGD scaled to the largest dual",
+    "own": "OGD with your step",
+} | {rule: baseline.label for rule, baseline in BASELINES.items()}
 
 
 def exceeds(value: float, other: float) -> bool:
+    """Return whether a value is greater than another by more than rounding error."""
     return value > other and not math.isclose(value, other)
 
 
-def excess(value: float, other: float) -> str:
-    """How much more a value is than another, to stand before "than"."""
+def more_loss_than(loss: float, other: float, name: str) -> str:
+    """Compare a loss with a smaller one, as in "34% more loss than NAME" or "3 times the loss of NAME"."""
     if not other:
-        return "more"
-    ratio = value / other
-    return f"{number(ratio, 2)} times as much" if ratio >= 2 else f"{number(100 * (ratio - 1), 2)}% more"
-
-
-def against(value: float, other: float, name: str) -> str:
-    amount = excess(value, other)
-    return f"{amount} {'as' if amount.endswith('much') else 'than'} {name}"
-
-
-def winners(result: OgdResult) -> list[str]:
-    """The baselines that OGD loses to."""
-    return [who for who in BASELINES if exceeds(result.total(result.followed), result.total(who))]
+        return f"more loss than {name}"
+    if loss >= 2 * other:
+        return f"{number(loss / other, 2)} times the loss of {name}"
+    return f"{number(100 * (loss / other - 1), 2)}% more loss than {name}"
 
 
 def headline(result: OgdResult) -> str:
-    lost = [
-        against(result.total(result.followed), result.total(who), BASELINES[who]) for who in winners(result)
-    ]
-    kept = (
-        f"OGD's regret after {count(result.rounds, 'round')} is {number(result.regret)}, "
-        f"within its bound of {number(result.bound(result.rounds))}"
+    """Give the regret and its bound, unless OGD loses to a rule that learns nothing."""
+    rival, loss = min(("zero", "last"), key=result.mean_loss), result.mean_loss(result.rule)
+    if exceeds(loss, result.mean_loss(rival)):
+        comparison = more_loss_than(loss, result.mean_loss(rival), BASELINES[rival].in_sentence)
+        return f"OGD keeps its bound, but has {comparison}."
+    return regret_sentence(result)
+
+
+def regret_sentence(result: OgdResult) -> str:
+    return (
+        f"After {count(result.rounds, 'round')}, OGD's regret is {number(result.regret)}, "
+        f"within its bound of {number(result.bound(result.rounds))}."
     )
-    return f"{kept}, but OGD loses: in ℓ₁ loss it pays {' and '.join(lost)}." if lost else f"{kept}."
 
 
 def source(scene: OgdScene) -> str:
-    result, sequence = scene.result, scene.settings.sequence
-    origin = (
-        count(result.rounds, "loaded instance") if sequence == "files" else f"Simulated {sequence} sequence"
-    )
-    return f"{origin}, n = {count(result.duals, 'dual')}"
+    """Say where the rounds come from, and how many duals they have."""
+    result, pattern = scene.result, scene.settings.sequence
+    origin = count(result.rounds, "instance") if pattern == "files" else f"Simulated {pattern} rounds"
+    return f"{origin}, n = {count(result.dual_count, 'dual')}"
 
 
 def radius_letter(scene: OgdScene) -> str:
-    """The box is the theorem's, which reaches to the cost bound C, or else it has a radius B of its own."""
-    usual = radius_in_advance(scene) or scene.result.learner.radius == scene.result.history.largest_cost
-    return "C" if usual and scene.settings.box == "theorem" else "B"
+    """Return "C" if the box's radius is the limit on the costs, as in the theorem, and else "B"."""
+    limit = stated_cost_bound(scene.settings) or scene.result.sequence.largest_cost
+    return "C" if scene.settings.box == "theorem" and scene.result.learner.radius == limit else "B"
 
 
-def setup(scene: OgdScene) -> str:
+def caption(scene: OgdScene, with_step: bool = True) -> str:
+    """Describe the rounds, the box and the step. A radius that was read from the data is said to be."""
     result, learner, letter = scene.result, scene.result.learner, radius_letter(scene)
-    why = "the largest dual, which looks ahead" if scene.settings.box == "scaled" else "a dual exceeds C"
-    box = f"{letter} = {number(learner.radius)} ({'the cost bound' if letter == 'C' else why})"
-    step = f"η = {'' if result.followed == 'own' else f'{letter}/√T = '}{number(result.step, 3)}"
-    start = f", start at {number(learner.start * learner.radius)}" if learner.start else ""
-    return f"{source(scene)}. The box reaches to {box}, and the step is {step}{start}."
+    box = f"{letter} = {number(learner.radius)}"
+    if letter == "B" or not stated_cost_bound(scene.settings):
+        box += f" (the largest {'dual' if letter == 'B' else 'cost'}, which looks ahead)"
+    elif with_step:
+        box = f"costs up to {box}"
+    parts = [source(scene), box]
+    if with_step:
+        parts.append(f"η = {'' if result.rule == 'own' else f'{letter}/√T = '}{number(result.step, 3)}")
+    if learner.start:
+        parts.append(f"start at {number(learner.start * learner.radius)}")
+    return ", ".join(parts) + "."
 
 
-def radius_in_advance(scene: OgdScene) -> bool:
-    return scene.settings.box == "theorem" and stated_bound(scene.settings) is not None
-
-
-def scans_line(result: OgdResult) -> str:
-    scans = result.scans.get(result.followed)
-    if scans is None:
-        return "Your own step is not tried on the solver, since each change would solve every matching again."
-    warm, cold = scans.sum(), result.scans["cold"][: len(scans)].sum()
-    if not cold:
-        return f"Cold starts need no search, and warm starts from OGD search {count(int(warm), 'row')}."
-    share = round(100 * (1 - warm / cold))
-    verdict = f"saves {'only ' if share < 10 else ''}{share}% of" if share > 0 else f"adds {-share}% to"
-    if not share:
-        verdict = "makes next to no difference to"
-    rows = f"{number(warm)} rows against {number(cold)} from cold"
-    return f"Warm-starting from OGD {verdict} the solver's search: {rows}."
+def scans_sentence(warm: float, cold: float) -> str:
+    """Compare the solver's total row scans from OGD's predictions with those from a cold start."""
+    counts = f"{number(warm)} against {number(cold)}"
+    saved = round(100 * (1 - warm / cold)) if cold else 0
+    if not saved:
+        return f"OGD's predictions hardly change the solver's row scans: {counts}."
+    verb = f"save {'only ' if saved < 10 else ''}{saved}% of" if saved > 0 else f"add {-saved}% to"
+    return f"OGD's predictions {verb} the solver's row scans: {counts}."

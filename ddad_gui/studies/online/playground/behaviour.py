@@ -1,70 +1,70 @@
-"""The playground's inspector, and what the command line prints."""
+"""The inspector, summary and JSON of online gradient descent in the plane."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Formula, Heading, Note
+from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
 from ddad_gui.studies.online.drawing import NEGATIVE_REGRET
-from ddad_gui.studies.online.playground import field, figures
-from ddad_gui.studies.online.playground.figures import tidy
-from ddad_gui.studies.online.playground.result import PlaygroundScene, run
-from ddad_gui.studies.online.settings import STEP_RATIOS
+from ddad_gui.studies.online.playground.figures import CHARTS, caption, headline, rounded
+from ddad_gui.studies.online.playground.plane import is_projected, point_text
+from ddad_gui.studies.online.playground.result import PlaygroundScene, round_on_show, run
 from ddad_gui.studies.study import Behaviour
-from ddad_gui.workspace.state import Edit
-from engine.errors import InputError
-from engine.words import number
+
+_WHY_A_ROUND_HOLDS = (
+    Heading("Why"),
+    Note("1. A convex loss lies above its tangent."),
+    Note("2. Expand the squared distance to x* after the step. Projecting only shortens it, and ‖∇f‖ ≤ L."),
+)
+_WHY_THE_SUM_HOLDS = (
+    Heading("The distances cancel"),
+    Formula(r"$(d_1 - d_2) + (d_2 - d_3) + \cdots \leq d_1 \leq D^2$"),
+    Note("dₜ is the squared distance to x* in round t.", Role.MUTED),
+)
 
 
-def _round(scene: PlaygroundScene) -> Iterator[Block]:
-    game, index = scene.result.game, scene.step(scene.result.rounds)
-    landed = field.pair(game.points[index + 1]) if field.is_projected(game, index) else "not needed"
-    yield Heading(f"Round {number(index + 1)} of {number(game.rounds)}")
+def _round_blocks(scene: PlaygroundScene, index: int) -> Iterator[Block]:
+    """Give the numbers of one round's update."""
+    descent = scene.result.run
+    yield Heading(f"Round {index + 1:,} of {descent.rounds:,}")
     yield Formula(r"$x_{t+1} = \Pi_K\,(x_t - \eta\,\nabla f_t(x_t))$")
     yield Facts(
         [
-            ("Play", field.pair(game.points[index])),
-            ("Gradient", field.pair(game.gradients[index])),
-            ("Step to", field.pair(game.unprojected(index))),
-            ("Projection", landed),
-            ("Adds to regret", tidy(game.excess[index])),
+            ("Play xₜ", point_text(descent.points[index])),
+            ("Gradient", point_text(descent.gradients[index])),
+            ("Step to", point_text(descent.unprojected(index))),
+            (
+                "Project to",
+                point_text(descent.points[index + 1]) if is_projected(descent, index) else "not needed",
+            ),
+            ("Adds to regret", rounded(descent.round_regrets[index])),
         ]
     )
 
 
-def _proof() -> Iterator[Block]:
-    yield Heading("Why")
-    yield Note("1. A convex loss lies above its tangent.")
-    yield Note(
-        "2. Expand the squared distance to x* after the step. Projecting only shortens it, and ‖∇f‖ ≤ L."
+def _bound_blocks(scene: PlaygroundScene) -> Iterator[Block]:
+    """State the regret bound with this run's numbers, and offer to undo a change of η or x*."""
+    descent, settings = scene.result.run, scene.settings
+    terms = (
+        descent.bound.distance_term(descent.step),
+        descent.bound.step_term(descent.step, float(descent.rounds)),
     )
-
-
-def _telescope() -> Iterator[Block]:
-    yield Heading("The distances cancel")
-    yield Formula(r"$(d_1 - d_2) + (d_2 - d_3) + \cdots \leq d_1 \leq D^2$")
-    yield Note("dₜ is the squared distance to x* in round t.", Role.MUTED)
-
-
-def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
-    result, game = scene.result, scene.result.game
-    travel, overshoot = game.bound.travel(game.step), game.bound.overshoot(game.step, float(game.rounds))
-
-    def stepping(step: float) -> Edit:
-        low, high = (ratio * result.best_step for ratio in STEP_RATIOS)
-        if not low <= step <= high:
-            raise InputError(f"Here η must lie between {tidy(low)} and {tidy(high)}.")
-        return scene.set_settings(eta_ratio=step / result.best_step)
-
-    yield Heading("The theorem")
+    yield Heading("Regret bound")
     yield Formula(r"$R_T(x^{\!*\!}) \leq \dfrac{D^2}{2\eta} + \dfrac{\eta L^2 T}{2}$")
-    yield Facts([("Here", f"{tidy(game.regret)} ≤ {tidy(travel, 4)} + {tidy(overshoot, 4)}")])
-    if game.regret < 0 and scene.settings.comparator is None:
-        yield Note(NEGATIVE_REGRET)
-    yield Entry("Step η", "The step itself.", float(f"{game.step:.4g}"), stepping)
-    if scene.settings.eta_ratio != 1:
+    yield Facts([("Here", f"{rounded(descent.regret)} ≤ {rounded(terms[0], 4)} + {rounded(terms[1], 4)}")])
+    if scene.chart == "step":
+        yield Note(
+            "A small step is slow to reach x*, and a large one overreacts. The best η balances the two terms."
+        )
+        remark = "The adversary picks new losses for each η."
+        if settings.sequence != "adversarial":
+            remark = "It is best against the worst losses, so another may do better on these."
+        yield Note(remark, Role.MUTED)
+    elif settings.comparator is None:
+        yield Note(NEGATIVE_REGRET if descent.regret < 0 else "x* is the best fixed point in hindsight.")
+    if settings.eta_ratio != 1:
         yield Button("Use the best η", "Set η to D/(L√T).", scene.set_settings(eta_ratio=1.0))
-    if scene.settings.comparator is not None:
+    if settings.comparator is not None:
         yield Button(
             "Use the best x*",
             "Compare with the best point in hindsight.",
@@ -72,41 +72,26 @@ def _theorem(scene: PlaygroundScene) -> Iterator[Block]:
         )
 
 
-def _trade_off(scene: PlaygroundScene) -> Iterator[Block]:
-    kind = " It is best against the worst losses, so another may do better on these."
-    yield Note(
-        "A small step is slow to reach x*. A large one overreacts to every loss. The best η makes the two "
-        f"terms equal.{kind * (scene.settings.sequence != 'adversarial')}"
-    )
-
-
 def _inspect(scene: PlaygroundScene) -> list[Block]:
-    if scene.chart == "step":
-        return [*_theorem(scene), *_trade_off(scene)]
-    if figures.round_on_show(scene) is None:
-        return [*_telescope()] * (scene.chart == "proof") + [*_theorem(scene)]
-    return list(_round(scene) if scene.chart == "rounds" else _proof())
+    index = round_on_show(scene)
+    if scene.chart == "step" or index is None:
+        return [*(_WHY_THE_SUM_HOLDS if scene.chart == "proof" else ()), *_bound_blocks(scene)]
+    return list(_round_blocks(scene, index) if scene.chart == "rounds" else _WHY_A_ROUND_HOLDS)
 
 
 def _json(scene: PlaygroundScene) -> dict[str, Any]:
-    result, game = scene.result, scene.result.game
+    result, descent = scene.result, scene.result.run
     return {
-        "iterates": game.points[:-1],
-        "gradients": game.gradients,
-        "comparator": game.comparator,
-        "diameter": game.bound.distance,
-        "lipschitz": game.bound.lipschitz,
-        "step": game.step,
+        "iterates": descent.points[:-1],
+        "gradients": descent.gradients,
+        "comparator": descent.comparator,
+        "diameter": descent.bound.distance,
+        "lipschitz": descent.bound.lipschitz,
+        "step": descent.step,
         "best_step": result.best_step,
-        "regret": game.regret,
+        "regret": descent.regret,
         "bound": result.bound,
     }
 
 
-BEHAVIOUR = Behaviour(
-    run,
-    figures.CHARTS,
-    _inspect,
-    lambda scene: f"{figures.headline(scene)}\n{figures.setup(scene)}",
-    _json,
-)
+BEHAVIOUR = Behaviour(run, CHARTS, _inspect, lambda scene: f"{headline(scene)}\n{caption(scene)}", _json)

@@ -1,4 +1,4 @@
-"""Playing the game that the settings describe, at their step and at all others."""
+"""Running online gradient descent in the plane, at the chosen step and at a range of others."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,54 +15,61 @@ from engine.online.losses import LOSSES
 from engine.work import Work
 
 SWEPT_RATIOS = np.geomspace(*STEP_RATIOS, 65)
+"""The steps of the sweep, as multiples of the best one."""
 
 
 @dataclass(frozen=True, eq=False)
 class PlaygroundResult:
-    game: plane.Game
+    run: plane.PlaneRun
     regrets: Floats
     """After each round."""
-    distances: Floats
-    """‖x − x*‖² at each round, and after the last."""
     sweep: Callable[[Work], Floats]
-    """The regret at each of the swept steps. It is computed on demand, and kept when only η changes."""
+    """Returns the final regret at each of the swept steps. It stays cached when only η changes."""
 
     @property
     def rounds(self) -> int:
-        return self.game.rounds
+        return self.run.rounds
 
     @property
     def best_step(self) -> float:
-        return self.game.bound.best_step(self.rounds)
+        return self.run.bound.best_step(self.rounds)
 
     @property
     def bound(self) -> float:
-        return self.game.bound.after(self.game.step, float(self.rounds))
+        return self.run.bound.after(self.run.step, float(self.rounds))
 
 
 PlaygroundScene = Scene[PlaygroundSettings, PlaygroundView, PlaygroundResult]
 
 
-def _play(settings: PlaygroundSettings, cache: Cache) -> plane.Game:
+def _descend(settings: PlaygroundSettings, cache: Cache) -> plane.PlaneRun:
+    """Generate the losses and run on them. All but the adversary's are cached, since no step changes them."""
     domain, kind, rounds = DOMAINS[settings.domain], LOSSES[settings.loss], settings.rounds
-    bound, pattern, seed = plane.theorem(domain, kind), settings.sequence, settings.sequence_seed
+    bound, pattern, seed = plane.regret_bound(domain, kind), settings.sequence, settings.sequence_seed
     step = settings.eta_ratio * bound.best_step(rounds)
     if pattern == "adversarial":
-        losses = kind.pulling(sequences.worst_pulls(domain, settings.start, step * bound.lipschitz, rounds))
-        return plane.play(domain, losses, settings.start, step, settings.comparator)
+        directions = sequences.adversarial_directions(domain, settings.start, step * bound.lipschitz, rounds)
+        return plane.run(domain, kind.towards(directions), settings.start, step, settings.comparator)
     key = kind, pattern, rounds, seed
-    losses = cache.get(key, lambda: kind.pulling(sequences.pulls(pattern, rounds, seed)))
+    losses = cache.get(key, lambda: kind.towards(sequences.random_directions(pattern, rounds, seed)))
     comparator = settings.comparator or cache.get((key, domain), lambda: losses.best(domain))
-    return plane.play(domain, losses, settings.start, step, comparator)
+    return plane.run(domain, losses, settings.start, step, comparator)
 
 
 def run(request: Request[PlaygroundSettings], work: Work, cache: Cache) -> PlaygroundResult:
-    game, others = _play(request.settings, cache), replace(request.settings, eta_ratio=1)
+    """Run at the chosen step. The sweep is left until a figure asks for it."""
+    descent, at_best = _descend(request.settings, cache), replace(request.settings, eta_ratio=1)
 
     def regret(ratio: float, _: Work) -> float:
-        return _play(replace(others, eta_ratio=ratio), cache).regret
+        return _descend(replace(at_best, eta_ratio=ratio), cache).regret
 
     def sweep(inner: Work) -> Floats:
-        return cache.get(others, lambda: np.array(inner.map(regret, SWEPT_RATIOS.tolist(), "Trying steps")))
+        return cache.get(at_best, lambda: np.array(inner.map(regret, SWEPT_RATIOS.tolist(), "Trying steps")))
 
-    return PlaygroundResult(game, np.cumsum(game.excess), game.squared_distances(), sweep)
+    return PlaygroundResult(descent, np.cumsum(descent.round_regrets), sweep)
+
+
+def round_on_show(scene: PlaygroundScene) -> int | None:
+    """Return the round that the timeline is at, or None at its extra last step, which sums the rounds up."""
+    step = scene.step(scene.result.rounds + 1)
+    return step if step < scene.result.rounds else None

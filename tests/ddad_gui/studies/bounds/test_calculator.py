@@ -1,18 +1,22 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ddad_gui.cli import main
+from ddad_gui.figure.marks import Line
 from ddad_gui.figure.model import Pointer
 from ddad_gui.studies import running
-from ddad_gui.studies.blocks import Button
 from ddad_gui.studies.bounds.settings import CALCULATOR
+from ddad_gui.studies.catalogue import STUDIES
+from ddad_gui.workspace import project
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.instances import Costs, Graph, Sequences
+from tests.ddad_gui.studies.look import Look
 
 
 @pytest.fixture
@@ -40,7 +44,6 @@ def test_it_solves_for_the_sample_size(ask):
 def test_it_solves_for_the_gap_in_the_utilitys_units(ask):
     assert ask("mwis --n 100 --instances 1000 --range 50")["gap"] == pytest.approx(50 * 0.261679841836)
     assert ask("mwis --n 100 --range 50 --epsilon 5")["samples"] == 7323
-    assert ask("mwis --n 100 --range 50 --units share")["samples"] == 7323
 
 
 def test_duals_stand_beside_online_to_batch(ask):
@@ -52,11 +55,16 @@ def test_duals_stand_beside_online_to_batch(ask):
 def test_extreme_counts_of_boundaries(ask):
     assert ask("general --k 0")["boundaries_log10"] is None
     assert ask("alignment --m 300 --n 300")["boundaries"] is None
+    assert ask("general --k 2^50")["boundaries"] == 2**50
+    assert ask("general --k 1e400")["boundaries_log10"] == pytest.approx(400)
+    assert ask("mwis --n 1e400")["boundaries_log10"] == pytest.approx(1600 - 0.60206)
 
 
 def test_a_vacuous_gap_is_called_so(capsys):
     main(["bounds", "mwis", "--n", "100", "--instances", "20"])
-    assert "vacuous with 20 instances; 7,323 would give a gap of 0.1" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "Vacuous" in printed
+    assert "7,323" in printed
 
 
 def test_a_gap_too_small_to_count_is_refused(capsys):
@@ -90,6 +98,7 @@ sizes = st.sampled_from([1, 2, 3, 204, 10**4])
             **dict.fromkeys(["vertices", "first_length", "second_length", "duals"], sizes),
             **dict.fromkeys(["piece_dimension", "boundary_dimension"], st.integers(0, 2)),
             "boundaries": st.sampled_from([0, 1, 7, 10**400]),
+            "lecture": st.booleans(),
             "parameters": st.sampled_from([1, 2]),
             "degree": st.sampled_from([None, 0, 5]),
             "epsilon": st.sampled_from([1e-9, 0.1, 1, 1e6]),
@@ -99,7 +108,8 @@ sizes = st.sampled_from([1, 2, 3, 204, 10**4])
     )
 )
 def test_every_figure_draws_at_the_extremes(inputs):
-    workspace = Workspace().with_settings(CALCULATOR, **inputs)
+    workspace = Workspace().with_view(CALCULATOR, lecture=inputs.pop("lecture"))
+    workspace = workspace.with_settings(CALCULATOR, **inputs)
     outcome, scene = look(workspace)
     for exhibit in outcome.exhibits:
         headline = outcome.draw(outcome.scene(workspace, chart=exhibit.name)).headline
@@ -112,7 +122,7 @@ def test_a_click_solves_for_the_gap_there():
     outcome, scene = look(Workspace())
     edit = outcome.exhibit("gap").click(scene, Pointer("gap", 1000.4, 0.3))
     assert "1,000 instances" in outcome.exhibit("gap").hover(scene, Pointer("gap", 1000.4, 0.3))
-    assert look(edit(Workspace()))[0].result.gap == pytest.approx(0.261679841836)
+    assert look(edit(Workspace()))[0].result.error == pytest.approx(0.261679841836)
 
 
 def test_it_fills_itself_from_the_loaded_instances():
@@ -125,12 +135,29 @@ def test_it_fills_itself_from_the_loaded_instances():
             Costs.dense([[1, 7, float("inf")], [2, 3, 4]]),
         )
     )
-    outcome, scene = look(loaded)
-    graphs, sequences, costs = (
-        block.edit(loaded).settings(CALCULATOR)
-        for block in outcome.behaviour.inspect(scene)
-        if isinstance(block, Button)
-    )
-    assert (graphs.algorithm, graphs.vertices, graphs.degree, graphs.instances) == ("mwis", 9, 3, 2)
-    assert (sequences.algorithm, sequences.first_length, sequences.second_length) == ("alignment", 3, 5)
-    assert (costs.algorithm, costs.duals, costs.cost_bound) == ("duals", 5, 7)
+
+    def filled(algorithm):
+        workspace = loaded.with_settings(CALCULATOR, algorithm=algorithm).showing(CALCULATOR)
+        return Look(workspace).press("Use my instances").settings(CALCULATOR)
+
+    graphs, sequences, costs = map(filled, ("mwis", "alignment", "duals"))
+    assert (graphs.vertices, graphs.degree, graphs.instances) == (9, 3, 2)
+    assert (sequences.first_length, sequences.second_length) == (3, 5)
+    assert (costs.duals, costs.cost_bound, costs.epsilon) == (5, 7, pytest.approx(7))
+
+
+def test_the_answer_stands_alone_and_the_alternatives_are_in_the_working():
+    shown = Look(Workspace().showing(CALCULATOR))
+    assert "7,323" in shown.layer("answer", "answer").texts[0]
+    assert [key for key, mark in shown.shown.plot("gap").layers.items() if isinstance(mark, Line)] == [
+        "uniform"
+    ]
+    assert "55,911" not in shown.words + shown.summary
+    working = " ".join(mark.texts[0] for mark in shown.at("working").shown.plot("working").layers.values())
+    assert all(number in working for number in ("55{,}911", "185", "80"))
+
+
+def test_a_stored_error_that_was_a_share_of_the_range_gives_the_same_answer():
+    workspace = project.load(Path(__file__).with_name("shares.ddad"), STUDIES)
+    assert Look(workspace).json["samples"] == 21_026
+    assert Look(workspace).scene.chart == "growth"

@@ -1,5 +1,6 @@
 import json
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,9 +9,10 @@ from hypothesis import strategies as st
 
 from ddad_gui import cli
 from ddad_gui.studies import running
-from ddad_gui.studies.catalogue import reset_stale_views
+from ddad_gui.studies.catalogue import STUDIES, reset_stale_views
 from ddad_gui.studies.matching.settings import MATCH
 from ddad_gui.studies.online.settings import OGD, PATTERNS
+from ddad_gui.workspace import project
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance, Workspace
 from engine import matching
@@ -18,11 +20,12 @@ from engine.errors import InputError
 from engine.instances import Costs
 from engine.matching import generators, solver
 from engine.matching.saved import read_duals
-from engine.work import Progress, Work
+from engine.work import INLINE
 from tests.ddad_gui.studies.look import Look
 
 CACHE = Cache()
 INF = np.inf
+TRY = "Try it as a warm start"
 
 
 def simulated(sequence="independent", **changes):
@@ -64,13 +67,15 @@ def test_with_nothing_loaded_one_button_gives_a_result():
 )
 def test_the_drawn_regret_lies_under_the_drawn_bound(sequence, box, eta, start):
     shown = Look(simulated(sequence, box=box, eta=eta, start=start), cache=CACHE)
-    assert shown.lies_under("regret", "own" if eta else box, "bound")
-    assert {"zero", "last"} <= shown.at("compare").shown.plot("regret").layers.keys()
+    assert shown.lies_under("regret", "ogd", "bound")
+    assert {"zero", "last"} <= shown.shown.plot("regret").layers.keys()
+    assert shown.at("horizon").lies_under("horizon", "ogd", "bound")
 
 
 def test_changing_the_step_box_or_split_solves_no_matching(solves):
     cache, workspace = Cache(), loaded(changing_labels())
     first = Look(workspace, cache=cache).result
+    first.count_scans("scaled", INLINE)
     assert solves
     solves.clear()
     for changes in {"eta": 0.5}, {"eta": 3.0}, {"box": "scaled"}:
@@ -84,11 +89,11 @@ def test_changing_the_step_box_or_split_solves_no_matching(solves):
 
 
 def iterates(result):
-    return result.descent.iterates(np.arange(result.duals))
+    return result.trajectory.iterates(np.arange(result.dual_count))
 
 
 def targets(result):
-    return result.history.targets.table(np.arange(result.duals))
+    return result.sequence.targets.table(np.arange(result.dual_count))
 
 
 def test_labels_that_never_recur_cost_memory_only_once():
@@ -98,7 +103,7 @@ def test_labels_that_never_recur_cost_memory_only_once():
         for day in range(250)
     ]
     shown = Look(loaded(days))
-    assert len(shown.result.descent.played) == 250 * 42
+    assert len(shown.result.trajectory.played) == 250 * 42
     answer = shown.answer.behaviour.json(shown.scene)
     assert answer["present"][7].tolist() == [0, 1, *range(2 + 7 * 40, 2 + 8 * 40)]
     assert answer["targets"][7].tolist() == matching.solve(days[7]).vector.tolist()
@@ -106,43 +111,35 @@ def test_labels_that_never_recur_cost_memory_only_once():
 
 def test_scans_are_the_solvers_from_each_rounds_prediction():
     days = list(islice(generators.drifting_points(8, 8), 40))
-    result = Look(loaded(days)).result
-    assert result.scans["cold"].tolist() == [matching.solve(day).scans for day in days]
-    for who, starts in ("theorem", iterates(result)[1:-1]), ("last", targets(result)[:-1]):
+    shown = Look(loaded(days))
+    scans = shown.json["scans"]
+    assert scans.keys() == {"cold", "theorem", "scaled", "median", "last", "zero"}
+    assert scans["cold"].tolist() == [matching.solve(day).scans for day in days]
+    for rule, starts in ("theorem", iterates(shown.result)[1:-1]), ("last", targets(shown.result)[:-1]):
         warm = [matching.solve(day, start).scans for day, start in zip(days[1:], starts, strict=True)]
-        assert result.scans[who].tolist() == [result.scans["cold"][0], *warm]
+        assert scans[rule].tolist() == [scans["cold"][0], *warm]
 
 
-def test_a_result_so_far_claims_nothing_about_the_search():
-    workspace, offered = simulated(rounds=70), []
-    running.run(
-        OGD,
-        OGD.request(workspace),
-        Work(None, Progress(partial=lambda build: offered.append(build()))),
-        Cache(),
-    )
-    for early, counted in zip(offered, (0, 32, 64), strict=False):
-        assert len(early.result.scans.get("theorem", ())) == counted
-        assert "solver's search" not in Look(workspace, answer=early).words
-    assert "solver's search" in Look(workspace).words
-    assert offered
+def test_the_result_shows_before_its_scans_are_counted():
+    workspace = simulated(rounds=70)
+    early = running.run(OGD, OGD.request(workspace), INLINE, Cache())
+    assert "row scans" not in Look(workspace, answer=early).words
+    assert "row scans" in Look(workspace).words
 
 
-def test_the_headline_names_only_the_baselines_that_win():
-    steady = Look(loaded([[[50, 50], [50, 50]]] * 30)).shown.headline
-    assert "OGD loses" in steady
-    assert "last round's duals" in steady
-    assert "zero" not in steady
-    assert "OGD loses" not in Look(simulated("adversarial", rounds=100)).shown.headline
+def test_the_headline_names_a_baseline_only_if_it_wins():
+    assert "last duals" in Look(loaded([[[50, 50], [50, 50]]] * 30)).shown.headline
+    headline = Look(simulated("adversarial", rounds=100)).shown.headline
+    assert "last duals" not in headline
+    assert "zero" not in headline
 
 
 def test_duals_follow_their_labels():
     days = changing_labels()
     result = Look(loaded(days)).result
-    history = result.history
     expected = matching.comparable([matching.solve(day) for day in days])
     for day, target, duals in zip(days, targets(result), expected, strict=True):
-        assert (history.layout.with_vector(target).on(day).vector == duals.vector).all()
+        assert (result.sequence.targets.layout.with_vector(target).on(day).vector == duals.vector).all()
     assert np.isnan(targets(result)).any()
 
 
@@ -161,7 +158,7 @@ def test_a_stated_bound_is_the_box_and_gives_a_guarantee():
     narrow = Look(loaded(days, cost_bound=5))
     assert np.abs(narrow.result.best).max() == 5
     assert "outside ±5" in narrow.answer.notices[0]
-    assert narrow.lies_under("regret", "theorem", "bound")
+    assert narrow.lies_under("regret", "ogd", "bound")
 
 
 def test_an_infeasible_instance_is_skipped_and_named():
@@ -196,30 +193,19 @@ def test_unlabelled_instances_of_different_sizes_are_refused():
 def test_every_figure_copes_with_odd_input(workspace):
     for view in (
         {"step": 0, "across": 99, "up": 99},
-        {"step": 999, "plane": "components"},
-        {"step": 3, "extent": "points"},
+        {"step": 999},
     ):
         Look(workspace.with_view(OGD, **view), cache=CACHE).visit_everything()
 
 
-@pytest.mark.parametrize("plane", ["duals", "components"])
-def test_a_box_that_would_dwarf_the_points_is_said_to_be_out_of_view(plane):
-    workspace = loaded(islice(generators.uniform(2, 2, largest=9), 5), cost_bound=1000, eta=1).with_view(
-        OGD, plane=plane
-    )
-    assert "Box, out of view" in Look(workspace).shown.legend
-    assert "Box, out of view" not in Look(workspace.with_view(OGD, extent="box")).shown.legend
-
-
-def test_each_pieces_formula_is_the_loss_there():
+def test_each_pieces_formula_is_the_two_duals_part_of_the_loss():
     shown = Look(simulated().with_view(OGD, step=4, across=1, up=4), "pieces", cache=CACHE)
-    target = targets(shown.result)[4]
+    x, y = targets(shown.result)[4, [1, 4]]
     for key in "piece -1-1", "piece -1+1", "piece +1-1", "piece +1+1":
-        text, point = shown.layer("plane", key), iterates(shown.result)[4].copy()
-        point[[1, 4]] = text.x, text.y
+        text = shown.layer("plane", key)
         constant, first_sign, _, second_sign, _ = text.texts[0].replace("−", "-").replace(",", "").split()
         value = float(constant) + float(f"{first_sign}1") * text.x + float(f"{second_sign}1") * text.y
-        assert value == pytest.approx(np.abs(point - target).sum(), abs=0.5)
+        assert value == pytest.approx(abs(text.x - x) + abs(text.y - y))
 
 
 def test_clicking_in_the_sweep_tries_that_step():
@@ -234,27 +220,24 @@ def test_clicking_in_the_sweep_tries_that_step():
 def test_the_averaged_iterate_owes_nothing_to_the_held_out_instances(box):
     days = np.random.default_rng(0).integers(0, 30, (10, 3, 3))
     starts = [
-        Look(loaded([*days[:-1], last], box=box), "batch").press("Try the average").settings(MATCH).start
+        Look(loaded([*days[:-1], last], box=box), "batch").press(TRY).settings(MATCH).start
         for last in (days[-1], days[-1] + 1000)
     ]
     assert starts[0] == starts[1]
 
 
-def test_the_training_median_is_tried_on_the_first_held_out_instance():
-    days = changing_labels()
-    shown = Look(loaded(days), "batch")
-    sent = reset_stale_views(shown.workspace, shown.press("Try the median"))
+def test_the_average_is_tried_on_the_first_held_out_instance():
+    shown = Look(loaded(changing_labels()), "batch")
+    sent = reset_stale_views(shown.workspace, shown.press(TRY))
     assert sent.study == "match"
     assert sent.selected("costs").name == "day 9"
-    median = np.nanmedian(targets(shown.result)[:8], axis=0)
-    assert sent.settings(MATCH).start.duals().vector == pytest.approx(median)
 
 
 def test_a_simulated_instance_is_sent_once():
     workspace = simulated()
-    for label in "Try the average", "Try the median", "Try the average":
+    for _ in range(2):
         shown = Look(workspace.showing(OGD), "batch", cache=CACHE)
-        workspace = reset_stale_views(workspace, shown.press(label))
+        workspace = reset_stale_views(workspace, shown.press(TRY))
     assert [each.name for each in workspace.instances] == ["round 21"]
     assert workspace.settings(MATCH).start.duals().vector == pytest.approx(
         iterates(shown.result)[:-1].mean(axis=0)
@@ -280,9 +263,7 @@ def test_the_batch_bound_of_an_own_step_is_called_vacuous_when_it_is():
     assert "95% confidence" in str(Look(simulated(rounds=100, eta=90.0), "batch").blocks())
 
 
-def test_a_bound_that_would_flatten_the_compared_regrets_is_said_to_be_out_of_view():
-    shown = Look(simulated(eta=0.01), "compare")
-    top = shown.shown.plot("regret").home[3]
-    assert max(shown.result.regrets(who).max() for who in shown.result.losses) < top < shown.result.bound(0)
-    assert "Bound, own step, out of view" in shown.shown.legend
-    assert "Bound, theorem's step" in Look(simulated(), "compare").shown.legend
+def test_a_stored_project_opens_without_the_plane_and_extent_that_it_chose():
+    workspace = project.load(Path(__file__).with_name("components.ddad"), STUDIES)
+    assert (workspace.settings(OGD).eta, workspace.view(OGD).across) == (20, 2)
+    assert Look(workspace).result.rounds == 12

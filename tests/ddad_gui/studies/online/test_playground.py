@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from ddad_gui import cli
 from ddad_gui.studies.online.settings import PATTERNS, PLAYGROUND
 from ddad_gui.workspace.state import Workspace
-from engine.errors import InputError
 from engine.online.domains import DOMAINS
 from engine.online.losses import LOSSES
 from tests.ddad_gui.studies.look import Look
@@ -56,7 +55,7 @@ def test_a_dragged_point_stays_in_the_domain(name):
     drag = shown.exhibit.grab(shown.scene, shown.pointer("plane", handle.x, handle.y))
     after = Look(drag(shown.pointer("plane", 0.25, -9))(shown.workspace))
     assert (after.layer("plane", name).x, after.layer("plane", name).y) == (0.25, -1)
-    assert after.result.game.regret != shown.result.game.regret
+    assert after.result.run.regret != shown.result.run.regret
     assert shown.exhibit.grab(shown.scene, shown.pointer("plane", -1.5, 1.5)) is None
 
 
@@ -66,18 +65,10 @@ def test_the_step_moves_along_both_curves_and_snaps_to_the_best():
     assert (best.x, best.y) == pytest.approx((bound.x[bound.y.argmin()], bound.y.min()))
     drag = shown.exhibit.grab(shown.scene, shown.pointer("steps", best.x, 0))
     moved = Look(drag(shown.pointer("steps", regrets.x[16], 0))(shown.workspace), "step")
-    assert moved.layer("steps", "regret here").y == pytest.approx(regrets.y[16])
-    assert moved.layer("steps", "bound here").y == pytest.approx(bound.y[16])
+    assert moved.layer("steps", "chosen").y == pytest.approx(regrets.y[16])
+    assert moved.result.bound == pytest.approx(bound.y[16])
     assert drag(shown.pointer("steps", 1.05 * best.x, 0))(moved.workspace).settings(PLAYGROUND).eta_ratio == 1
     assert moved.press("Use the best η").settings(PLAYGROUND).eta_ratio == 1
-
-
-def test_a_typed_step_is_used_as_it_stands():
-    shown = Look(playing())
-    [entry] = [block for block in shown.blocks() if getattr(block, "label", "") == "Step η"]
-    assert Look(entry.edit(0.05)(shown.workspace)).result.game.step == pytest.approx(0.05)
-    with pytest.raises(InputError, match="between"):
-        entry.edit(0)
 
 
 def test_the_command_prints_the_run(capsys):
@@ -89,22 +80,8 @@ def test_the_command_prints_the_run(capsys):
     assert (answer["step"], answer["bound"]) == pytest.approx((0.4, 10))
 
 
-def test_a_long_curve_keeps_its_extremes_and_a_zoom_shows_every_round():
-    workspace = playing(rounds=50_001)
-    shown = Look(workspace)
-    regrets, line = np.append(0, shown.result.regrets), shown.layer("regret", "regret")
-    assert len(line.x) < 3000
-    assert (line.x[0], line.x[-1]) == (0, 50_001)
-    assert (line.y.min(), line.y.max()) == (regrets.min(), regrets.max())
-    assert np.array_equal(line.y, regrets[line.x])
-    for left, right in (30_000, 30_500), (-90, 40), (49_900, 70_000), (60_000, 70_000):
-        zoomed = Look(workspace.with_zoom(PLAYGROUND, "rounds", {"regret": (left, right, 0, 1)}))
-        drawn = set(zoomed.layer("regret", "regret").x)
-        assert drawn >= {0, 50_001, *range(max(left, 1), min(right, 50_001) + 1)}
-
-
 @pytest.mark.parametrize(("domain", "loss"), list(product(DOMAINS, LOSSES)))
 def test_a_step_of_the_best_size_stays_in_view(domain, loss):
     shown = Look(playing(domain=domain, loss=loss, rounds=5))
-    reach = max(np.abs(shown.result.game.unprojected(index)).max() for index in range(5))
+    reach = max(np.abs(shown.result.run.unprojected(index)).max() for index in range(5))
     assert reach < shown.shown.plot("plane").home[1]

@@ -1,4 +1,4 @@
-"""The sequence of instances and their canonical duals, solved once whatever the learner."""
+"""The cost matrices of the rounds, loaded or simulated, and their canonical duals."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -16,55 +16,55 @@ from engine.errors import InputError
 from engine.online.sequences import CostSequence
 from engine.work import Work
 
-HELD_OUT_ROUNDS = 50
-MOST_CELLS = 10_000_000
+_HELD_OUT_ROUNDS = 50
+_MOST_ENTRIES = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Rounds:
+class SolvedSequence:
+    """The solved rounds. They do not depend on the learner, so they are cached apart from it."""
+
     key: Hashable
     """Equal for the same matrices in the same order, however they are named or split."""
     instance: Callable[[int], Instance]
-    """A round's instance. A simulated one is made again, and has the id 0."""
+    """Returns a round's instance. A simulated one is generated again."""
     name: Callable[[int], str]
     targets: matching.DualSeries
+    """The optimal duals of every round."""
     cold_scans: Floats
     train: matching.DualSeries
     held_out: matching.DualSeries
-    trial: int
+    test_round: int
     """The round on which to try a prediction: the first held out, or else the last."""
     largest_cost: float
     """Of a simulated sequence, its limit."""
     largest_train_cost: float
     notices: tuple[str, ...] = ()
 
-    @property
-    def layout(self) -> matching.Duals:
-        return self.targets.layout
-
     def dual_name(self, dual: int) -> str:
-        rows = len(self.layout.row_duals)
-        side, labels, place = (
-            ("row", self.layout.row_labels, dual)
-            if dual < rows
-            else ("column", self.layout.column_labels, dual - rows)
-        )
-        return labels[place] if labels else f"{side} {place}"
+        """Return the label of the vertex that a dual belongs to, or else its row or column number."""
+        layout = self.targets.layout
+        column = dual - len(layout.row_duals)
+        if column < 0:
+            return layout.row_labels[dual] if layout.row_labels else f"row {dual}"
+        return layout.column_labels[column] if layout.column_labels else f"column {column}"
 
 
-def history_of(request: Request[OgdSettings], work: Work, cache: Cache) -> Rounds:
+def solved_sequence(request: Request[OgdSettings], work: Work, cache: Cache) -> SolvedSequence:
+    """Solve every round that the request describes, or take the solutions from the cache."""
     settings = request.settings
     if settings.sequence == "files":
         marks = tuple((each.id, each.name, each.test, each.data.digest) for each in request.instances)
-        key = Rounds, marks, request.holdout, settings.maximize
+        key = SolvedSequence, marks, request.holdout, settings.maximize
         return cache.get(key, lambda: _loaded(request, settings.maximize, work, cache))
     sequence = CostSequence(settings.sequence, settings.side, settings.rounds, settings.sequence_seed)
     return cache.get(
-        (Rounds, sequence, settings.maximize), lambda: _simulated(sequence, settings.maximize, work)
+        (SolvedSequence, sequence, settings.maximize), lambda: _simulated(sequence, settings.maximize, work)
     )
 
 
-def _loaded(request: Request[OgdSettings], maximize: bool, work: Work, cache: Cache) -> Rounds:
+def _loaded(request: Request[OgdSettings], maximize: bool, work: Work, cache: Cache) -> SolvedSequence:
+    """Solve the loaded instances in order, skipping those that have no matching."""
     feasible, notices = solve_all(request, maximize, work, cache)
     if not feasible:
         raise InputError(f"No instance has a matching that covers its smaller side. {notices[0]}")
@@ -72,7 +72,7 @@ def _loaded(request: Request[OgdSettings], maximize: bool, work: Work, cache: Ca
     targets = matching.DualSeries.of(matching.comparable(solutions))
     largest = np.array(work.map(lambda each, _: costs_of(each).largest, kept))
     test = np.array([each.test for each in kept])
-    return Rounds(
+    return SolvedSequence(
         (tuple(each.data.digest for each in kept), maximize),
         lambda index: kept[index],
         lambda index: kept[index].name,
@@ -87,22 +87,23 @@ def _loaded(request: Request[OgdSettings], maximize: bool, work: Work, cache: Ca
     )
 
 
-def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> Rounds:
+def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> SolvedSequence:
+    """Solve a simulated sequence, and the rounds after its end as held-out ones."""
     rounds = sequence.rounds
-    if rounds * 2 * sequence.side > MOST_CELLS:
-        raise InputError(f"Rounds times duals may be at most {MOST_CELLS:,}. Take fewer of either.")
+    if rounds * 2 * sequence.side > _MOST_ENTRIES:
+        raise InputError(f"Rounds times duals may be at most {_MOST_ENTRIES:,}. Take fewer of either.")
 
     def name(index: int) -> str:
         return f"round {index + 1}"
 
     solutions = work.map(
         lambda index, inner: matching.solve(sequence.costs(index), maximize=maximize, work=inner),
-        range(rounds + HELD_OUT_ROUNDS),
+        range(rounds + _HELD_OUT_ROUNDS),
         "Solving",
     )
     series, played = matching.DualSeries.of(solutions), np.arange(len(solutions)) < rounds
     targets = series.only(played)
-    return Rounds(
+    return SolvedSequence(
         (sequence, maximize),
         lambda index: Instance(name(index), sequence.costs(index), f"Simulated, {sequence.pattern}"),
         name,

@@ -1,4 +1,4 @@
-"""The loops of projected online gradient descent: x ← Π(x − η·g).
+"""The compiled loops of projected online gradient descent: x ← Π(x − η·g).
 
 A call handles a few million numbers in a few milliseconds, so none needs to be resumable.
 """
@@ -10,44 +10,44 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.compiling import kernel
+from engine.online.choices import LossKind
 from engine.online.domains import Domain
-from engine.online.names import LossKind
 
 _LINEAR, _L1, _QUADRATIC = range(3)
 _CODES: dict[LossKind, int] = {"linear": _LINEAR, "l1": _L1, "quadratic": _QUADRATIC}
 
 
 def project(domain: Domain, point: ArrayLike) -> Floats:
-    """The domain's nearest point."""
+    """Return the domain's nearest point."""
     x, y = np.asarray(point, np.float64)
     return np.array(_project(domain.corners, x, y))
 
 
-def in_plane(
+def descend_in_plane(
     domain: Domain, kind: LossKind, data: Floats, start: ArrayLike, step: float
 ) -> tuple[Floats, Floats]:
-    """The T + 1 iterates and the T gradients. A row of `data` is a linear loss's gradient, or a target."""
+    """Return the T + 1 iterates and T gradients. A row of `data` is a linear loss's gradient, or a target."""
     points, gradients = np.empty((len(data) + 1, 2)), np.empty((len(data), 2))
     points[0] = project(domain, start)
-    _in_plane(domain.corners, _CODES[kind], np.ascontiguousarray(data), float(step), points, gradients)
+    _fill_iterates(domain.corners, _CODES[kind], np.ascontiguousarray(data), float(step), points, gradients)
     return points, gradients
 
 
 @kernel
 def _project(corners: Floats, x: float, y: float) -> tuple[float, float]:
-    """Onto an anticlockwise polygon, or onto the unit disc if there are no corners."""
+    """Project onto an anticlockwise polygon, or onto the unit disc if there are no corners."""
     if len(corners) == 0:
         length = max(math.sqrt(x * x + y * y), 1.0)
         return x / length, y / length
     nearest_x, nearest_y, least = x, y, math.inf
     for corner in range(len(corners)):
         from_x, from_y = corners[corner - 1, 0], corners[corner - 1, 1]
-        across, up = corners[corner, 0] - from_x, corners[corner, 1] - from_y
+        dx, dy = corners[corner, 0] - from_x, corners[corner, 1] - from_y
         # The nearest point of an outside point lies on an edge that faces it.
-        if across * (y - from_y) < up * (x - from_x):
-            along = ((x - from_x) * across + (y - from_y) * up) / (across * across + up * up)
+        if dx * (y - from_y) < dy * (x - from_x):
+            along = ((x - from_x) * dx + (y - from_y) * dy) / (dx * dx + dy * dy)
             along = min(max(along, 0.0), 1.0)
-            foot_x, foot_y = from_x + along * across, from_y + along * up
+            foot_x, foot_y = from_x + along * dx, from_y + along * dy
             squared = (x - foot_x) * (x - foot_x) + (y - foot_y) * (y - foot_y)
             if squared < least:
                 nearest_x, nearest_y, least = foot_x, foot_y, squared
@@ -55,25 +55,26 @@ def _project(corners: Floats, x: float, y: float) -> tuple[float, float]:
 
 
 @kernel
-def _in_plane(
+def _fill_iterates(
     corners: Floats, kind: int, data: Floats, step: float, points: Floats, gradients: Floats
 ) -> None:
-    for now in range(len(data)):
+    """Fill `points` from its first row on, and `gradients`."""
+    for t in range(len(data)):
         for axis in range(2):
-            offset = points[now, axis] - data[now, axis]
+            offset = points[t, axis] - data[t, axis]
             if kind == _LINEAR:
-                gradients[now, axis] = data[now, axis]
+                gradients[t, axis] = data[t, axis]
             elif kind == _L1:
-                gradients[now, axis] = (offset > 0) - (offset < 0)
+                gradients[t, axis] = (offset > 0) - (offset < 0)
             else:
-                gradients[now, axis] = offset
-        points[now + 1, 0], points[now + 1, 1] = _project(
-            corners, points[now, 0] - step * gradients[now, 0], points[now, 1] - step * gradients[now, 1]
+                gradients[t, axis] = offset
+        points[t + 1, 0], points[t + 1, 1] = _project(
+            corners, points[t, 0] - step * gradients[t, 0], points[t, 1] - step * gradients[t, 1]
         )
 
 
 @kernel
-def in_box(
+def descend_in_box(
     starts: Ints,
     places: Ints,
     targets: Floats,
@@ -83,13 +84,16 @@ def in_box(
     played: Floats,
     losses: Floats,
 ) -> None:
-    """Move `point` through the rounds of a `DualSeries`, noting what it played and lost."""
-    for now in range(len(losses)):
+    """Run the ℓ1 descent from `point`, which is changed in place, and fill `played` and `losses`.
+
+    Round t has the entries `starts[t]:starts[t + 1]`, each with its coordinate in `places` and its target.
+    """
+    for t in range(len(losses)):
         loss = 0.0
-        for entry in range(starts[now], starts[now + 1]):
+        for entry in range(starts[t], starts[t + 1]):
             played[entry] = current = point[places[entry]]
             offset = current - targets[entry]
             loss += abs(offset)
             moved = current - (math.copysign(step, offset) if offset != 0 else 0.0)
             point[places[entry]] = max(min(moved, radius), -radius)
-        losses[now] = loss
+        losses[t] = loss
