@@ -19,7 +19,7 @@ _SIDES = np.array([(-1, 1), (1, 1), (-1, -1), (1, -1), (0, 1), (0, -1), (1, 0), 
 """The directions in which a label can stand from its point."""
 
 
-def label_directly(plot: Plot, width: float = 480, height: float = 300) -> Plot:
+def label_directly(plot: Plot, width: float = 370, height: float = 270) -> Plot:
     """Return the plot with the `label` of each line, rule, arrow and point written next to that mark.
 
     Each label goes where it covers least of the other marks and labels. The size, in pixels, should be the
@@ -83,7 +83,7 @@ def _sample(plot: Plot, mark: Line | Rule | Arrows | Points, viewport: Viewport)
         along = np.linspace(0, lengths[-1], count)
         corners = np.column_stack([np.interp(along, lengths, each) for each in corners.T])
     visible = corners[viewport.holds(corners, 0)]
-    return visible[:: len(visible) // _MOST_POINTS + 1]
+    return np.asarray(visible[:: len(visible) // _MOST_POINTS + 1])
 
 
 def _best_place(

@@ -122,7 +122,7 @@ class OgdResult(OnlineResult, studies=["ogd"]):
         return list(self._value("targets"))
 
     def _duals(self) -> "Duals":
-        from ddad_gui.studies.online.ogd.batch import predictions
+        from ddad_gui.studies.online.ogd.result import averaged_iterate
 
         with self._session() as session:
-            return predictions(self._scene(session))["averaged iterate"]
+            return averaged_iterate(self._scene(session))

@@ -51,7 +51,8 @@ class PlaneRun:
     def round_bounds(self) -> Floats:
         """Return (‖x − x*‖² − ‖x′ − x*‖²)/(2η) + ηL²/2 for each round, where x′ is the next point."""
         squared_distances = ((self.points - self.comparator) ** 2).sum(axis=1)
-        return -np.diff(squared_distances) / (2 * self.step) + self.bound.step_term(self.step, 1.0)
+        progress: Floats = -np.diff(squared_distances) / (2 * self.step)
+        return progress + self.bound.step_term(self.step, 1.0)
 
 
 def regret_bound(domain: Domain, losses: type[Losses]) -> RegretBound:

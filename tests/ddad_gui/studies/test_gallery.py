@@ -30,7 +30,7 @@ EVIDENCE = {
     "Duals lecture, Theorem 2": keeps_its_bound,
     "Duals lecture, Theorem 3": keeps_its_bound,
     "Piecewise lecture, Definition 1": lambda look: "boundary function" in look.shown.legend,
-    "Piecewise lecture, Theorem 1": lambda look: "pseudo-dimension is at most" in look.shown.headline,
+    "Piecewise lecture, Theorem 1": lambda look: "pseudo-dimension at most" in look.shown.headline,
     "Piecewise lecture, Lemma 1": counts_cells,
     "Piecewise lecture, Theorem 2": lambda look: (
         1 < len(look.json.get("pieces", ())) < look.json["vertex_count"] ** 4

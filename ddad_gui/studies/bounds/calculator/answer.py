@@ -67,6 +67,10 @@ def answer_lines(answer: Calculation) -> tuple[str, str]:
     return "Vacuous", f"with {instances}. An error of {about(useful)} takes {needed}."
 
 
+def answer_sentence(answer: Calculation) -> str:
+    return " ".join(answer_lines(answer)).removesuffix(".") + "."
+
+
 def _drawn_bounds(scene: CalculatorScene) -> dict[str, Bound]:
     """Return the answer's bound, with online-to-batch for duals and the lecture's on request."""
     others = ("online-to-batch", "lecture") if scene.view.lecture else ("online-to-batch",)

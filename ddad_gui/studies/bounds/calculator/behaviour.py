@@ -5,7 +5,7 @@ from typing import Any
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
-from ddad_gui.studies.bounds.calculator.answer import ANSWER, answer_lines, conditions, headline
+from ddad_gui.studies.bounds.calculator.answer import ANSWER, answer_sentence, conditions, headline
 from ddad_gui.studies.bounds.calculator.calculation import Calculation, CalculatorScene, stated_class
 from ddad_gui.studies.bounds.calculator.growth import GROWTH
 from ddad_gui.studies.bounds.calculator.working import STEP_COUNT, WORKING, latex
@@ -70,7 +70,7 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
 
 def _summary(scene: CalculatorScene) -> str:
     answer, given = scene.result, scene.settings.instances
-    lines = [headline(answer), " ".join(answer_lines(answer)).removesuffix(".") + ".", conditions(answer)]
+    lines = [headline(answer), answer_sentence(answer), conditions(answer)]
     if scene.settings.algorithm == "duals":
         lines.append(_duals_sentence(answer))
     if scene.view.lecture:

@@ -9,7 +9,7 @@ from itertools import islice
 from ddad_gui.figure.model import Figure
 from ddad_gui.figure.theme import Role
 from ddad_gui.figure.typeset import TypesetLine, sheet
-from ddad_gui.studies.bounds.calculator.answer import conditions
+from ddad_gui.studies.bounds.calculator.answer import answer_sentence, conditions
 from ddad_gui.studies.bounds.calculator.calculation import Calculation, CalculatorScene
 from ddad_gui.studies.study import Chart
 from engine.bounds import classes
@@ -172,7 +172,7 @@ def _alternative_lines(answer: Calculation) -> Iterator[TypesetLine]:
         {
             "counting": "The counting bound",
             "pseudo-dimension": "The pseudo-dimension bound",
-            "online-to-batch": r"Online-to-batch, $Cn\,(1 + 2\sqrt{2\ln(1/\delta)})/\sqrt{m}$ above the best,",
+            "online-to-batch": r"Online-to-batch, $Cn\,(1 + 2\sqrt{2\ln(1/\delta)})/\sqrt{m}$ of excess,",
             "held-out": "Checking one fixed parameter, by Hoeffding's bound,",
             "lecture": rf"the pseudo-dimension bound with $d {_equals(answer.lecture_dimension)}$",
         },
@@ -207,9 +207,7 @@ def _figure(scene: CalculatorScene) -> Figure:
     lines = _lines(answer, scene.view.lecture)
     plot = sheet("working", lines, width=36, height=16)
     if step == len(_STEP_TEXTS):
-        return Figure(
-            [plot], "Few patterns mean that averages stay close to true means.", caption=conditions(answer)
-        )
+        return Figure([plot], answer_sentence(answer), caption=conditions(answer))
     shown = [index for index, line in enumerate(lines) if line.style == "heading"][step + 1]
     headline, caption = _STEP_TEXTS[step]
     return Figure([replace(plot, layers=dict(islice(plot.layers.items(), shown)))], headline, caption=caption)

@@ -79,7 +79,7 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
     }
     if not np.isnan(target).any():
         layers["target"] = drawing.dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals")
-    figure = base.replacing(label_directly(base.over("plane", layers).plot("plane"), width=400))
+    figure = base.replacing(label_directly(base.over("plane", layers).plot("plane")))
     now = drawing.dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
     title = f"Round {index + 1:,}, with all rounds' optimal duals in grey"
     return drawing.with_title(figure, "plane", title).over("regret", {"now": now})

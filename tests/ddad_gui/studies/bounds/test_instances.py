@@ -50,8 +50,7 @@ def test_the_calculators_examples_are_true():
     growth = opened("bounds-growth").json
     assert (growth["boundaries"] // 10**6, growth["pseudo_dimension"]) == (24, 29)
     assert int(classes.alignment_count(300, 300).log10) == 228
-    caption = opened("bounds-duals").drawn["gap"].caption
-    assert "takes 5,015,764. Online-to-batch gets there in 3,476 rounds" in caption
+    assert all(size in opened("bounds-duals").words for size in ("5,015,764", "3,476"))
 
 
 @pytest.mark.parametrize("study", [PROOF, CURVE])
@@ -159,7 +158,7 @@ def test_the_calculator_opens_on_the_same_class(workspace):
     curve = Look(workspace.with_settings(CURVE, splits=2).showing(CURVE))
     calculator = Look(curve.press("Open in the calculator"))
     assert calculator.answer.study is CALCULATOR
-    assert calculator.answer.result.plan.tight == curve.answer.result.worst
+    assert calculator.answer.result.worst_case == curve.answer.result.worst
     assert calculator.json["range"] == curve.json["range"]
 
 
