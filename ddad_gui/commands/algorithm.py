@@ -6,7 +6,6 @@ from pathlib import Path
 from ddad_gui.studies.own.opening import choosing, with_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.workspace.state import Workspace
-from engine.errors import InputError
 from engine.work import Work
 
 
@@ -37,9 +36,5 @@ def script_of(arguments: Namespace, work: Work) -> Script:
 
 
 def with_algorithm(workspace: Workspace, script: Script, arguments: Namespace) -> Workspace:
-    try:
-        ranges = {name: [float(low), float(high)] for name, low, high in arguments.range or ()}
-        fixed = {name: float(value) for name, value in arguments.fix or ()}
-    except ValueError:
-        raise InputError("--range and --fix take a parameter's name, and then numbers") from None
-    return choosing(with_script(workspace, script), ranges, fixed)
+    ranges = {name: ends for name, *ends in arguments.range or ()}
+    return choosing(with_script(workspace, script), ranges, dict(arguments.fix or ()))

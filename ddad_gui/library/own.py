@@ -1,6 +1,6 @@
 """The functions that take a user's own algorithm: `partition`, `tune` and `explore`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -21,15 +21,18 @@ from engine.errors import InputError
 
 Instance = TypeVar("Instance")
 Ranges = Mapping[str, tuple[float, float]]
-Params = Mapping[str, float]
+Declarations = Mapping[str, Sequence[Any]]
+Params = Mapping[str, Any]
 
 
 def partition(
     run: Callable[..., Any],
     instance: Instance,
-    parameters: Ranges,
-    utility: Callable[[Instance, Any], float],
+    parameters: Declarations,
+    utility: Callable[..., float] | None = None,
     *,
+    cost: Callable[..., float] | None = None,
+    axes: Sequence[str] = (),
     fix: Params | None = None,
     defaults: Mapping[str, Params] | None = None,
     utility_name: str | None = None,
@@ -43,12 +46,16 @@ def partition(
     Args:
         run: The algorithm, which is called as ``run(instance, **parameters)`` and returns an outcome.
         instance: Any object that can be copied.
-        parameters: The range of each parameter, as in ``{"rho": (0, 3)}``.
+        parameters: For each, a range such as ``(0, 3)`` or ``(1, 50, "log")``, whole numbers such as
+            ``range(1, 16)``, or a list of choices.
         utility: ``utility(instance, outcome)`` says how good an outcome is. Greater is better.
-        fix: The values of the parameters to hold still.
+            It may name parameters after those two arguments, and gets their values.
+        cost: In place of ``utility``, where smaller is better.
+        axes: The one or two parameters to map. By default they are the first two that are not fixed.
+        fix: The values of the parameters to hold still. Any others off the map are at the first default.
         defaults: Named settings to mark, as in ``{"usual": {"rho": 1}}``.
         utility_name: What the figures call the utility.
-        draw: ``draw(axes, instance, outcome)`` draws an outcome beside the map.
+        draw: ``draw(instance, outcome, axes)`` draws an outcome beside the map.
         **options: ``utility_range`` and ``boundaries``, as in an algorithm's file, and those of ``explore``.
 
     Example:
@@ -58,8 +65,13 @@ def partition(
         >>> found.exact, found.pieces[-1]
         (True, Piece(low=1.0, high=3.0, utility=2.0, outcome=[2, 1]))
     """
-    declared = {"run": run, "PARAMETERS": parameters, "utility": utility, "DEFAULTS": defaults}
-    job = _live_job(partition, declared | {"UTILITY_NAME": utility_name, "draw": draw}, fix, options)
+    declared = {"run": run, "PARAMETERS": parameters, "utility": utility, "cost": cost, "DEFAULTS": defaults}
+    job = _live_job(
+        partition,
+        declared | {"UTILITY_NAME": utility_name, "draw": draw},
+        fix,
+        options | {"axes": axes or None},
+    )
     inputs = replace(job.inputs, train=named([instance], "own"))
     return cast(PartitionResult, call(replace(job, inputs=inputs), threads=False))
 
@@ -67,14 +79,15 @@ def partition(
 def tune(
     run: Callable[..., Any],
     instances: Iterable[Instance],
-    parameters: Ranges,
-    utility: Callable[[Instance, Any], float],
+    parameters: Declarations,
+    utility: Callable[..., float] | None = None,
     *,
+    cost: Callable[..., float] | None = None,
     test: Iterable[Instance] = (),
     fix: Params | None = None,
     defaults: Mapping[str, Params] | None = None,
     utility_name: str | None = None,
-    seed: int | None = None,
+    trials: int | None = None,
     **options: Any,
 ) -> TuningResult:
     """Find the parameters with the best mean utility on some instances, and judge whether they pay.
@@ -82,13 +95,16 @@ def tune(
     Args:
         run: The algorithm, which is called as ``run(instance, **parameters)`` and returns an outcome.
         instances: The training instances, which are any objects that can be copied.
-        parameters: The range of each parameter, as in ``{"rho": (0, 3)}``.
+        parameters: For each, a range such as ``(0, 3)`` or ``(1, 50, "log")``, whole numbers such as
+            ``range(1, 16)``, or a list of choices.
         utility: ``utility(instance, outcome)`` says how good an outcome is. Greater is better.
+            It may name parameters after those two arguments, and gets their values.
+        cost: In place of ``utility``, where smaller is better.
         test: Instances to hold out. One that is also among ``instances`` is not trained on.
         fix: The values of the parameters to hold still.
         defaults: Named settings for tuning to beat, as in ``{"usual": {"rho": 1}}``.
         utility_name: What the figures call the utility.
-        seed: Seeds the order in which the instances are judged.
+        trials: How many points to try where tuning cannot be exact, as with three or more real parameters.
         **options: Those of ``partition``.
 
     Example:
@@ -98,8 +114,8 @@ def tune(
         >>> tuned.best_params, tuned.best_value
         ({'x': 0.0}, 1.0)
     """
-    declared = {"run": run, "PARAMETERS": parameters, "utility": utility, "DEFAULTS": defaults}
-    job = _live_job(tune, declared | {"UTILITY_NAME": utility_name}, fix, options | {"seed": seed})
+    declared = {"run": run, "PARAMETERS": parameters, "utility": utility, "cost": cost, "DEFAULTS": defaults}
+    job = _live_job(tune, declared | {"UTILITY_NAME": utility_name}, fix, options | {"trials": trials})
     held_out = listed(test)
     train = without_test(listed(instances), held_out)
     both = named([*train, *held_out], "own")

@@ -1,36 +1,44 @@
 """The results on one instance: those of `partition`, `mwis` and `align`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ddad_gui.library.results import Result
 from engine.arrays import Floats
 
-_LINE = "one free parameter; see `regions`"
-_PLANE = "two free parameters; see `pieces`"
+_LINE = "one axis; see `regions`"
+_PLANE = "two axes; see `pieces`"
 
 
 @dataclass(frozen=True)
 class Piece:
-    """An interval of the parameter with one outcome. Sets and tuples in the outcome have become lists."""
+    """An interval of the parameter with one outcome. Sets and tuples in the outcome have become lists.
+
+    Where the utility varies, ``utility`` is its best on the piece, and ``curve`` has rows of (x, utility).
+    """
 
     low: float
     high: float
     utility: float
     outcome: Any
+    curve: Floats | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """A part of the plane with one outcome. Each polygon has a row of (x, y) for each corner."""
+    """A part of the plane with one outcome. Each polygon has a row of (x, y) for each corner.
+
+    Where the utility slopes, ``utility`` is its best, and ``plane`` is (c, a, b) for c + a·x + b·y.
+    """
 
     polygons: list[Floats]
     utility: float
     outcome: Any
+    plane: list[float] | None = None
 
 
 def _polygons(region: dict[str, Any]) -> list[Floats]:
@@ -43,26 +51,44 @@ class PartitionResult(Result, studies=["explore"]):
 
     @property
     def exact(self) -> bool:
-        """Whether all of it was traced. If some was sampled, ``notices`` says why."""
+        """Whether the map is exact. If it was sampled instead, ``notices`` says why."""
         return bool(self._json["exact"])
 
     @property
+    def error_share(self) -> float | None:
+        """For a sampled map, the share of fresh random points at which it was wrong."""
+        return cast(float | None, self._json["error_share"])
+
+    @property
     def axes(self) -> list[str]:
-        """The names of the free parameters."""
+        """The names of the one or two parameters that the map shows."""
         return list(self._json["axes"])
+
+    def value_at(self, **parameters: Any) -> float:
+        """Return the utility or cost at a point, read from the map. The algorithm is not run."""
+        return float(self._answer.result.value_at(parameters))
 
     @property
     def pieces(self) -> list[Piece]:
-        """With one free parameter, the pieces from left to right."""
+        """With one axis, the pieces from left to right."""
         return [
-            Piece(each["range"][0], each["range"][1], each["utility"], each["outcome"])
+            Piece(
+                each["range"][0],
+                each["range"][1],
+                each["utility"],
+                each["outcome"],
+                np.array(each["curve"]) if "curve" in each else None,
+            )
             for each in self._value("pieces", _LINE)
         ]
 
     @property
     def regions(self) -> list[Region]:
-        """With two free parameters, the regions."""
-        return [Region(_polygons(e), e["utility"], e["outcome"]) for e in self._value("regions", _PLANE)]
+        """With two axes, the regions."""
+        return [
+            Region(_polygons(e), e["utility"], e["outcome"], e.get("plane"))
+            for e in self._value("regions", _PLANE)
+        ]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The result of tuning on several instances: that of `tune`, and of `mwis`, `align` and `explore`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from ddad_gui.headless.text import in_ascii
 from ddad_gui.library.results import Result
-from ddad_gui.studies.own.settings import EXPLORE, TUNE
+from ddad_gui.studies.own.settings import TUNE, script_in
+from engine.arrays import Floats
 
 if TYPE_CHECKING:
     from ddad_gui.studies.tuning.result import Tuned
@@ -15,29 +16,39 @@ class TuningResult(Result, studies=["explore-tune", "mwis-tune", "align-tune"]):
     """The best parameters on some instances, and whether the evidence favours them over the default."""
 
     @property
-    def best_params(self) -> dict[str, float]:
+    def best_params(self) -> dict[str, Any]:
         """Every parameter's value, the fixed ones too, at the best point on the training instances."""
-        return self._params(self._tuned().point)
+        return self._params([self._tuned().point])[0]
 
     @property
     def best_value(self) -> float:
-        """The mean utility that plain runs give there."""
-        return float(self._tuned().tuning.recommended.train)
+        """The mean utility or cost that plain runs give there."""
+        return self._tuned().tuning.best.train
 
     @property
     def test_value(self) -> float | None:
-        """The mean utility there on the ``test`` instances, or None without any."""
-        return self._tuned().tuning.recommended.test
+        """The mean there on the held-out instances, or None without any."""
+        return self._tuned().tuning.best.test
 
     @property
-    def advised_params(self) -> dict[str, float]:
+    def advised_params(self) -> dict[str, Any]:
         """The parameters to use: the best if tuning is shown to help, and otherwise the default."""
-        return self._params(self._tuned().advice.point)
+        return self._params([self._tuned().advice.point])[0]
 
     @property
     def exact(self) -> bool:
-        """Whether the best was found on exact partitions, so that no better point lies between samples."""
-        return bool(self._tuned().survey.exact)
+        """Whether ``best_params`` is proven the best on these instances, rather than the best found."""
+        return self._tuned().tuning.exact
+
+    @property
+    def candidates(self) -> list[dict[str, Any]]:
+        """The points that were fixed before any data was seen: the defaults, then a grid or a Sobol set."""
+        return self._params(self._tuned().tuning.table.points.tolist())
+
+    @property
+    def values(self) -> Floats:
+        """The utility or cost of each instance, in the order given, at each of the ``candidates``."""
+        return self._tuned().tuning.table.values.copy()
 
     def _tuned(self) -> "Tuned":
         """Return the study's result, with the setting given by `compare` as the one to beat."""
@@ -48,10 +59,11 @@ class TuningResult(Result, studies=["explore-tune", "mwis-tune", "align-tune"]):
             check_own_setting(scene)
             return cast("Tuned", with_own_setting(scene).result)
 
-    def _params(self, point: Sequence[float]) -> dict[str, float]:
-        """Return a point by parameter name. The built-in algorithms' Greek names are spelt out."""
-        axes = self._tuned().axes
-        free = {axis.name: float(value) for axis, value in zip(axes, point, strict=True)}
-        if self._answer.study is not TUNE:
-            return {"".join(map(in_ascii, name.removeprefix("gap "))): value for name, value in free.items()}
-        return {each.name: each.value for each in self._workspace.settings(EXPLORE).parameters} | free
+    def _params(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
+        """Return points by parameter name. The built-in algorithms' Greek names are spelt out."""
+        domain, script = self._tuned().domain, script_in(self._workspace)
+        if script and self._answer.study is TUNE:
+            return [script.arguments(point) for point in domain.points_at(points).tolist()]
+        words = (name.removeprefix("gap ").split()[0] for name in domain.names)
+        names = ["".join(map(in_ascii, word)) for word in words]
+        return [dict(zip(names, point, strict=True)) for point in points]

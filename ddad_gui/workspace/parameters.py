@@ -1,33 +1,33 @@
 """The parameters of a user's algorithm, as one setting."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.errors import InputError
+from engine.partition.space import Parameter
 
 
 @dataclass(frozen=True)
-class Parameter:
-    name: str
-    low: float
-    high: float
+class ParameterSetting:
+    parameter: Parameter
+    """With the range that the user wants."""
     value: float
-    """What it is while it is not free."""
-    free: bool
+    """Its coordinate while it is not an axis."""
+    fixed: bool = False
+    """Whether tuning leaves it at that value."""
+
+    @property
+    def name(self) -> str:
+        return self.parameter.name
 
 
-Parameters = tuple[Parameter, ...]
+Parameters = tuple[ParameterSetting, ...]
 
 
-def check_parameters(parameters: Sequence[Parameter]) -> None:
-    for each in parameters:
-        if not math.isfinite(each.low + each.high + each.value):
-            raise InputError(f"{each.name} must be a finite number.")
-        if each.low >= each.high:
-            raise InputError(f"{each.name} must run from a lower value to a higher one.")
-    free = sum(each.free for each in parameters)
-    if parameters and not 1 <= free <= 2:
-        raise InputError(
-            "Two can be free at a time. Fix another first." if free else "One parameter must be free."
-        )
+def check_parameters(settings: Sequence[ParameterSetting]) -> None:
+    for each in settings:
+        if not each.parameter.discrete:
+            each.parameter.with_range(each.parameter.low, each.parameter.high)
+            each.parameter.parse(each.value)
+    if settings and all(each.fixed for each in settings):
+        raise InputError("At least one parameter must not be fixed.")

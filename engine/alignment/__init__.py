@@ -5,7 +5,7 @@ from engine.alignment.pairs import Pair, draw_pairs, looks_nucleotide, ungapped
 from engine.alignment.regions import ExactPiece, ExactRegion
 from engine.alignment.scoring import Features, Scoring
 from engine.alignment.tracing import Alignment
-from engine.partition.family import Partition
+from engine.partition.pieces import Partition
 from engine.work import INLINE, Work
 
 __all__ = [
@@ -33,4 +33,5 @@ def partition(
     2
     """
     scoring = scoring or Scoring.affine(nucleotide=looks_nucleotide((first, second)))
-    return AlignmentFamily(scoring).partition(Pair(ungapped(first), ungapped(second)), work)
+    family = AlignmentFamily(scoring)
+    return family.partition(Pair(ungapped(first), ungapped(second)), family.slice, work)

@@ -25,6 +25,15 @@ def box_outline(x_low: int, x_high: int, y_low: int, y_high: int) -> Ints:
     )
 
 
+def clip_outline(outline: Ints, line: Ints) -> Ints:
+    """Return the part of an outline on which the plane `line` is at least 0."""
+    if (outline[:, :3] @ line).min() >= 0:
+        return outline
+    kept = np.empty((len(outline) + 1, 6), np.int64)
+    a, b, c = line.tolist()
+    return kept[: _cut(outline, len(outline), (a, b, c), kept)]
+
+
 @kernel
 def add_planes(planes: Ints, starts: Ints, corners: Ints, box: Ints) -> tuple[Ints, Ints]:
     """The cells of all the planes, given those of the first `len(starts) - 1` among themselves.
@@ -34,10 +43,10 @@ def add_planes(planes: Ints, starts: Ints, corners: Ints, box: Ints) -> tuple[In
     known, count = len(starts) - 1, len(planes)
     new_starts = np.zeros(count + 1, np.int64)
     new_corners = np.empty((6 * count + 8, 6), np.int64)  # a planar map averages under six corners a cell
-    cell, spare = np.empty((count + 5, 6), np.int64), np.empty((count + 5, 6), np.int64)
+    cell, spare = np.empty((count + 6, 6), np.int64), np.empty((count + 6, 6), np.int64)
     for own in range(count):
         source, start, size = (
-            (corners, starts[own], starts[own + 1] - starts[own]) if own < known else (box, 0, 4)
+            (corners, starts[own], starts[own + 1] - starts[own]) if own < known else (box, 0, len(box))
         )
         _copy(source, start, cell, 0, size)
         for rival in range(known if own < known else 0, count):

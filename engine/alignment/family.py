@@ -1,19 +1,34 @@
 """Alignment as a parameterised algorithm, judged by its accuracy against a reference."""
 
+import hashlib
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from engine.alignment import regions
+from engine.alignment.lanes import CORRECT
 from engine.alignment.pairs import Pair
-from engine.alignment.scoring import EncodedPair, Features, Mode, Number, Scoring
+from engine.alignment.scoring import (
+    SCORE_LIMIT,
+    EncodedPair,
+    Features,
+    Mode,
+    Number,
+    Scoring,
+    common_denominator,
+)
 from engine.alignment.table import co_optimals
 from engine.alignment.tools import EMBOSS, MODES, Tool, known_defaults
-from engine.alignment.tracing import Alignment, trace
+from engine.alignment.tracing import Alignment, Traces, trace
 from engine.arrays import Floats
 from engine.bounds import classes
-from engine.partition.family import Axis, Partition, Point
+from engine.partition.family import Family
+from engine.partition.pieces import Partition
+from engine.partition.slices import Slice
+from engine.partition.space import ParameterSpace, Point
 from engine.work import INLINE, Work
 
 _MOST_RIVALS = 40
@@ -23,16 +38,28 @@ _MOST_BOUNDARY_CELLS = 200 * 200
 
 
 @dataclass(frozen=True)
-class AlignmentFamily:
-    """Implements `engine.partition.family.Family` over `Pair`s."""
+class AlignmentFamily(Family[Pair, Alignment]):
+    """Its parameters are all the scoring's weights."""
 
     scoring: Scoring
     tool: Tool = "biopython"
     """The aligner that will use the result. Its own default comes first."""
 
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        return tuple(replace(axis, binary=self.tool in EMBOSS) for axis in self.scoring.axes)
+    @cached_property
+    def space(self) -> ParameterSpace:
+        space = self.scoring.space
+        return replace(
+            space, parameters=tuple(replace(each, binary=self.tool in EMBOSS) for each in space.parameters)
+        )
+
+    @cached_property
+    def slice(self) -> Slice:
+        """The plane of the scoring's two free weights."""
+        return self.slice_of(self.scoring.free)
+
+    def slice_of(self, weights: Sequence[str]) -> Slice:
+        """Return the slice on which some weights vary, given by short names such as "open"."""
+        return Slice.through(self.space, self.scoring.point(), list(map(self.scoring.label, weights)))
 
     @property
     def defaults(self) -> Mapping[str, Point]:
@@ -42,21 +69,36 @@ class AlignmentFamily:
     def utility_name(self) -> str:
         return "accuracy Q"
 
-    def utility_limit(self) -> float:
-        return 1.0
+    @property
+    def utility_range(self) -> tuple[float, float]:
+        return 0, 1
 
-    def run(self, instance: Pair, point: Sequence[Number], work: Work = INLINE) -> Alignment:
+    def run(self, instance: Pair, point: Point, work: Work = INLINE) -> Alignment:
+        return self._traces(instance, np.array([point], np.float64), work).alignment(0)
+
+    def utilities(self, instance: Pair, points: Floats, work: Work = INLINE) -> Sequence[float]:
+        accuracies: list[float] = (
+            self._traces(instance, points, work).walkers[:, CORRECT] / instance.reference_pairs
+        ).tolist()
+        return accuracies
+
+    def _traces(self, instance: Pair, points: Floats, work: Work) -> Traces:
+        """Align at many points at once, which shares the vector lanes."""
         problem = EncodedPair.of(instance, self.scoring)
-        weights, _ = problem.integer_weights(self.scoring.weights(point))
-        return trace(problem, weights[np.newaxis], work).alignment(0)
+        fractions, whole = _weights_at(self.scoring, points.tobytes())
+        if (np.abs(whole) @ problem.reach).max() > min(SCORE_LIMIT, 2**53):
+            whole = np.array([problem.integer_weights(row)[0] for row in fractions])
+        return trace(problem, whole.astype(np.int64), work)
 
     def point_for_tool(self, instance: Pair, point: Point, work: Work = INLINE) -> Point:
-        """For EMBOSS, multiples of 1/2ᵏ close by at which the same alignments are optimal. Else the point."""
+        """For EMBOSS, return multiples of 1/2ᵏ near a point of the plane, with the same optima."""
         if self.tool not in EMBOSS or len(instance.first) * len(instance.second) > _MOST_RETRIED_CELLS:
             return point
 
         def optima(at: Point) -> object:
-            return self.run(instance, at, work), co_optimals(instance, self.scoring, at, work)
+            return self.run(instance, self.slice.point_at(at), work), co_optimals(
+                instance, self.scoring, at, work
+            )
 
         near = [tuple(round(value * parts) / parts for value in point) for parts in (16, 64, 256)]
         wanted = point in near or optima(point)
@@ -68,26 +110,36 @@ class AlignmentFamily:
         others = (mode for mode in modes if mode != self.scoring.mode)
         return {mode: replace(self, scoring=replace(self.scoring, mode=mode)) for mode in others}
 
-    def utility(self, instance: Pair, outcome: Alignment) -> float | None:
-        return outcome.accuracy
+    def has_utility(self, instance: Pair) -> bool:
+        return bool(instance.reference_pairs)
 
-    def boundary_count(self, instances: Sequence[Pair]) -> int:
+    def utility(self, instance: Pair, outcome: Alignment) -> float:
+        return outcome.accuracy or 0.0
+
+    def boundary_count(self, instances: Sequence[Pair], slice: Slice) -> int:
         lengths = [sorted((len(pair.first), len(pair.second))) for pair in instances]
         shorter, longer = (max(1, *side) for side in zip(*lengths, strict=True))
         # A local alignment, padded with gaps in one fixed way, is a global one, so the count covers it too.
-        return int(classes.alignment(shorter, longer, len(self.axes)).boundaries)
+        return int(classes.alignment(shorter, longer, len(slice.axes)).boundaries)
 
-    def partition_key(self, instance: Pair) -> Hashable:
+    def content_key(self, instance: Pair) -> str:
+        """Names do not count."""
+        return hashlib.sha256(
+            repr((instance.first, instance.second, instance.reference)).encode()
+        ).hexdigest()
+
+    def cache_key(self, instance: Pair) -> Hashable:
         return instance.digest, self.scoring
 
-    def partition(self, instance: Pair, work: Work = INLINE) -> Partition[Alignment]:
-        return regions.plane(EncodedPair.of(instance, self.scoring), self.scoring, work)
+    def partition(self, instance: Pair, slice: Slice, work: Work = INLINE) -> Partition[Alignment]:
+        find = regions.line if len(slice.axes) == 1 else regions.plane
+        return find(EncodedPair.of(instance, self.scoring), self.scoring, slice, work)
 
-    def boundaries(self, instance: Pair, work: Work = INLINE) -> Floats | None:
+    def boundaries(self, instance: Pair, slice: Slice, work: Work = INLINE) -> Floats | None:
         """For each two alignments that have a region, the line along which they score the same."""
-        if len(instance.first) * len(instance.second) > _MOST_BOUNDARY_CELLS:
+        if len(instance.first) * len(instance.second) > _MOST_BOUNDARY_CELLS or slice != self.slice:
             return None
-        rivals = [region.outcome.features for region in self.partition(instance, work.wrapping(None)).regions]
+        rivals = [each.features for each in self.partition(instance, slice, work.wrapping(None)).outcomes]
         if len(rivals) > _MOST_RIVALS:
             return None
         box = [(x, y) for x in self.scoring.box[:2] for y in self.scoring.box[2:]]
@@ -104,3 +156,16 @@ class AlignmentFamily:
     def _plane(self, features: Features) -> tuple[Number, Number, Number]:
         along_x, along_y, level = (self.scoring.score(features, at) for at in ((1, 0), (0, 1), (0, 0)))
         return along_x - level, along_y - level, level
+
+
+@lru_cache(maxsize=8)
+def _weights_at(scoring: Scoring, points: bytes) -> tuple[list[list[Fraction]], Floats]:
+    """Return the features' weights at each point, as fractions and scaled to whole numbers.
+
+    Tuning asks for the same points on every pair, and fractions are slow.
+    """
+    rows = np.frombuffer(points).reshape(-1, len(scoring.settled)).tolist()
+    fractions = [scoring.through(point).weights() for point in rows]
+    return fractions, np.array(
+        [[each * common_denominator(row) for each in row] for row in fractions], np.float64
+    )

@@ -7,7 +7,7 @@ each known alignment is optimal at all corners of its cell, and so, by convexity
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 from operator import itemgetter
@@ -15,18 +15,21 @@ from operator import itemgetter
 import numpy as np
 
 from engine.alignment.checkpoints import CELLS_PER_CALL
-from engine.alignment.envelope import add_planes, box_outline
+from engine.alignment.envelope import add_planes, box_outline, clip_outline
 from engine.alignment.lanes import LANES
-from engine.alignment.scoring import SCORE_LIMIT, EncodedPair, Number, Scoring, common_denominator
+from engine.alignment.scoring import SCORE_LIMIT, EncodedPair, Features, Scoring, common_denominator, exact
 from engine.alignment.tracing import Alignment, Traces, trace
 from engine.arrays import Ints
 from engine.errors import InputError
-from engine.partition.family import Axis, Partition, Piece, Region
+from engine.partition.pieces import Partition, Piece, Region
+from engine.partition.slices import Slice
+from engine.partition.space import Parameter
 from engine.work import THREADS, Work
 
 ExactPoint = tuple[Fraction, Fraction]
 Corner = tuple[int, int, int]
 
+_GAPS = Features._fields.index("gaps")
 _MOST_PER_ROUND = 512
 _MOST_LONG_TASKS = 4
 """Each holds over 100 MB of a long pair's table."""
@@ -75,7 +78,11 @@ class _Envelope:
             for weight, reach in zip(row, problem.reach, strict=True)
         )
         self._require_room(_FIRST_SHARES[-1])
-        self.basis, self.box = np.array(basis, np.int64), box_outline(*box)
+        self.basis = np.array(basis, np.int64)
+        # Opening a gap is never a reward.
+        self.box = clip_outline(box_outline(*box), -self.basis[:, _GAPS])
+        if not len(self.box):
+            raise InputError("The gap open must be at least the gap extend, which leaves no range here.")
         self.alignments: list[Alignment] = []
         self.planes = np.empty((0, 3), np.int64)
         self.starts, self.corners = np.zeros(1, np.int64), self.box[:0]
@@ -143,16 +150,17 @@ class _Envelope:
             share = max(share, (len(asked) / (len(asked) + len(pending))) ** 4)
 
 
-def plane(problem: EncodedPair, scoring: Scoring, work: Work) -> Partition[Alignment]:
-    """Every region of the scoring's box, as `ExactRegion`s, each with the alignment of the tie rule."""
+def plane(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> Partition[Alignment]:
+    """Return every region of a plane as an `ExactRegion`, with the alignment of the tie rule."""
+    scoring = scoring.on(slice)
     x_low, x_high, y_low, y_high = scoring.box
-    origin = scoring.weights((0, 0))
-    slopes = [_difference(scoring.weights(unit), origin) for unit in ((1, 0), (0, 1))]
+    origin = scoring.unchecked_weights((0, 0))
+    slopes = [_difference(scoring.unchecked_weights(unit), origin) for unit in ((1, 0), (0, 1))]
     scale = common_denominator(
-        [*origin, *scoring.weights((x_low, y_low)), *scoring.weights((x_high, y_high))]
+        [*origin, *scoring.unchecked_weights((x_low, y_low)), *scoring.unchecked_weights((x_high, y_high))]
     )
     # Each axis is stretched until one step along it adds 1 to a whole weight, which keeps the planes small.
-    units = [abs(sum(slope, Fraction(0))) for slope in slopes]
+    units = [max(map(abs, slope)) for slope in slopes]
     scale = math.lcm(scale, common_denominator(units))
     x_scale, y_scale = (int(scale * unit) for unit in units)
     basis = [[int(weight / unit) for weight in slope] for slope, unit in zip(slopes, units, strict=True)]
@@ -170,7 +178,7 @@ def plane(problem: EncodedPair, scoring: Scoring, work: Work) -> Partition[Align
             ExactRegion((points[start:end],), alignment, whole[start:end], (x_scale, y_scale))
             for alignment, (start, end) in spans
         )
-        return Partition(scoring.axes, regions=regions, finished=finished)
+        return Partition(slice, regions=regions, finished=finished)
 
     parts = _FIRST_SHARES[-1]
     first = [
@@ -178,25 +186,26 @@ def plane(problem: EncodedPair, scoring: Scoring, work: Work) -> Partition[Align
         for across in _FIRST_SHARES
         for up in _FIRST_SHARES
     ]
-    envelope.complete(_lowest_terms(np.array(first)), work, build)
+    allowed = np.array(first) @ envelope.basis[:, _GAPS] <= 0
+    envelope.complete(_lowest_terms(np.array(first)[allowed]), work, build)
     return build(finished=True)
 
 
-def line(
-    problem: EncodedPair, scoring: Scoring, start: Sequence[Number], end: Sequence[Number], work: Work
-) -> Partition[Alignment]:
-    """The `ExactPiece`s from `start`, at 0, to `end`, at 1. Where two meet, both alignments are optimal."""
-    origin = scoring.weights(start)
-    slope = _difference(scoring.weights(end), origin)
+def line(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> Partition[Alignment]:
+    """Return every piece of a line as an `ExactPiece`. Where two meet, both alignments are optimal."""
+    [axis] = slice.axes
+    origin, end = (scoring.through(slice.point_at((t,))).weights() for t in (axis.low, axis.high))
+    low, length = exact(axis.low), exact(axis.high) - exact(axis.low)
+    slope = _difference(end, origin)
     scale = common_denominator([*origin, *slope])
     basis = [[int(scale * weight) for weight in row] for row in (slope, [Fraction(0)] * len(slope), origin)]
     envelope = _Envelope(problem, basis, (0, 1, 0, 1))
 
     def build(finished: bool = False) -> Partition[Alignment]:
-        places = [Fraction(x, w) for x, _, w in envelope.corners[:, :3].tolist()]
+        places = [low + length * Fraction(x, w) for x, _, w in envelope.corners[:, :3].tolist()]
         spans = [places[first:last] for first, last in pairwise(envelope.starts.tolist())]
         pieces = _in_order([(min(span), max(span)) for span in spans], envelope.alignments)
-        return Partition((Axis("share of the way along the line", 0, 1),), pieces, finished=finished)
+        return Partition(slice, pieces, finished=finished)
 
     envelope.complete([(0, 0, 1), *((1, 0, parts) for parts in range(1, LANES))], work, build)
     return build(finished=True)
@@ -210,8 +219,8 @@ def ratios(fan: Partition[Alignment]) -> Partition[Alignment]:
         finite = [y / x for x, y in region.corners if x]
         spans.append((min(finite), None if any(y and not x for x, y in region.corners) else max(finite)))
     pieces = _in_order(spans, [region.outcome for region in fan.regions])
-    axis = Axis("ρ₂/ρ₁", pieces[0].low, pieces[-1].high)
-    return Partition((axis,), pieces, finished=fan.finished)
+    axis = Parameter("ρ₂/ρ₁", pieces[0].low, pieces[-1].high)
+    return Partition(replace(fan.slice.fixing({0: 1}), axes=(axis,)), pieces, finished=fan.finished)
 
 
 def _in_order(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,8 @@ from engine.alignment.matrices import Matrix, load_matrix
 from engine.alignment.pairs import Pair
 from engine.arrays import Ints
 from engine.errors import InputError
-from engine.partition.family import Axis
+from engine.partition.slices import Slice
+from engine.partition.space import Parameter, ParameterSpace, Point
 
 Model = Literal["affine", "edit"]
 Mode = Literal["global", "ends-free", "local"]
@@ -68,12 +69,14 @@ class Scoring:
     """The range of each free weight: x from, x to, y from, y to."""
     settled: tuple[tuple[str, Fraction], ...]
     """The weights by name. A free one has its untuned value here."""
+    open_includes_extend: bool = False
+    """Whether a gap of length k costs open + (k − 1)·extend, as other tools count, or open + k·extend."""
 
     def __post_init__(self) -> None:
         for name, low, high in zip(self.free, self.box[::2], self.box[1::2], strict=True):
             if low >= high:
                 raise InputError(f"The range of the {self.label(name)} must run from low to high.")
-        self.weights(self.box[::2])
+        self._check_costs(self.values(self.box[::2]))
 
     @staticmethod
     def affine(
@@ -88,6 +91,7 @@ class Scoring:
         gap_extend: Number = 1,
         free: tuple[str, str] = ("open", "extend"),
         box: Sequence[Number] | None = None,
+        open_includes_extend: bool = False,
     ) -> "Scoring":
         """Maximise the pairs' scores − open·gaps − extend·spaces.
 
@@ -102,52 +106,79 @@ class Scoring:
         values |= {"matrix": matrix_weight} if table else {}
         if len(set(free) & set(values)) < 2:
             raise InputError(f"The axes must be two different weights out of {', '.join(values)}.")
-        stretch = 2 if nucleotide else 1
-        ranges = {"open": (0, 30 * stretch), "extend": (0, 5 * stretch), "matrix": (0, 3)}
-        ranges |= {"match": (0, 10), "mismatch": (-10, 0)}
         settled = tuple((name, exact(value)) for name, value in values.items())
-        limits = box or (*ranges[free[0]], *ranges[free[1]])
-        return Scoring("affine", mode, nucleotide, table, free, _exact_box(limits), settled)
+        limits = _exact_box(box or [end for name in free for end in _default_range(name, nucleotide)])
+        return Scoring("affine", mode, nucleotide, table, free, limits, settled, open_includes_extend)
 
     @staticmethod
     def edit(*, nucleotide: bool = False, box: Sequence[Number] | None = None) -> "Scoring":
         """Minimise ρ₁·mismatches + ρ₂·spaces. It is global: with free ends, aligning nothing would win."""
-        limits = _exact_box(box or (0, 1, 0, 1))
-        return Scoring("edit", "global", nucleotide, None, ("mismatch", "space"), limits, ())
+        limits, settled = _exact_box(box or (0, 1, 0, 1)), (("mismatch", Fraction(1)), ("space", Fraction(1)))
+        return Scoring("edit", "global", nucleotide, None, ("mismatch", "space"), limits, settled)
 
     @property
-    def axes(self) -> tuple[Axis, Axis]:
-        """Other tools count the first space's cost into that of opening a gap."""
-        extend = None if "extend" in self.free else float(dict(self.settled).get("extend", 0))
-        across, up = (
-            Axis(
-                self.label(name), float(low), float(high), plus=("extend", extend) if name == "open" else None
-            )
-            for name, low, high in zip(self.free, self.box[::2], self.box[1::2], strict=True)
+    def space(self) -> ParameterSpace:
+        """All its weights. The free ones range over the box, and the others over their default ranges."""
+        names, ranges = (
+            list(dict(self.settled)),
+            dict(zip(self.free, (self.box[:2], self.box[2:]), strict=True)),
         )
-        return across, up
+        ends = [ranges.get(name) or _default_range(name, self.nucleotide) for name in names]
+        parameters = tuple(
+            Parameter(self.label(name), float(low), float(high))
+            for name, (low, high) in zip(names, ends, strict=True)
+        )
+        at_least = (names.index("open"), names.index("extend")) if self.open_includes_extend else None
+        return ParameterSpace(parameters, at_least)
 
     def label(self, name: str) -> str:
         return WEIGHTS[self.model][name].label
 
-    def values(self, point: Sequence[Number]) -> dict[str, Fraction]:
-        """Every weight by name, with the free ones at this point."""
-        return dict(self.settled) | dict(zip(self.free, map(exact, point), strict=True))
+    def point(self, **changes: float) -> Point:
+        """Return the weights as a point of `space`, with some of them changed."""
+        return tuple(float(changes.get(name, value)) for name, value in self.settled)
 
-    def weights(self, point: Sequence[Number]) -> list[Fraction]:
-        """What each of the five features adds to the score, at this point."""
+    def through(self, point: Sequence[float]) -> "Scoring":
+        """Return the scoring whose weights are those at a point of `space`."""
+        return replace(self, settled=tuple(zip(dict(self.settled), map(exact, point), strict=True)))
+
+    def on(self, plane: Slice) -> "Scoring":
+        """Return the scoring whose free weights, box and other weights are those of a plane of `space`."""
+        across, up = (list(dict(self.settled))[plane.space.index(name)] for name in plane.names)
+        box = _exact_box([end for axis in plane.axes for end in (axis.low, axis.high)])
+        return replace(self.through(plane.point_at((0, 0))), free=(across, up), box=box)
+
+    def values(self, point: Sequence[Number] = ()) -> dict[str, Fraction]:
+        """Return every weight by name, with the free ones at this point of the plane, if one is given."""
+        return dict(self.settled) | dict(zip(self.free, map(exact, point), strict=False))
+
+    def weights(self, point: Sequence[Number] = ()) -> list[Fraction]:
+        """Return what each of the five features adds to the score, refusing a cost that is negative."""
+        values = self.values(point)
+        self._check_costs(values)
+        if self.open_includes_extend and values["open"] < values["extend"]:
+            raise InputError("The gap open includes the first space, so it must be at least the gap extend.")
+        return self.unchecked_weights(point)
+
+    def unchecked_weights(self, point: Sequence[Number]) -> list[Fraction]:
+        """Return `weights` at any point of the plane. They are an affine function of it."""
         weights = [Fraction(0)] * len(Features._fields)
         for name, value in self.values(point).items():
-            label, feature, sign = WEIGHTS[self.model][name]
-            if sign < 0 and value < 0:
-                raise InputError(f"The {label} cannot be negative: it is a cost, and is subtracted.")
-            weights[feature] = sign * value
+            weights[WEIGHTS[self.model][name].feature] = WEIGHTS[self.model][name].sign * value
         weights[2] /= self.matrix.denominator if self.matrix else 1
+        weights[3] -= weights[4] * self.open_includes_extend
         return weights
+
+    def _check_costs(self, values: Mapping[str, Fraction]) -> None:
+        for name, value in values.items():
+            if WEIGHTS[self.model][name].sign < 0 and value < 0:
+                raise InputError(
+                    f"The {self.label(name)} cannot be negative: it is a cost, and is subtracted."
+                )
 
     def score(self, features: Features, point: Sequence[Number]) -> Fraction:
         """The score, or in the edit model the cost."""
-        terms = zip(self.weights(point), features, strict=True)
+        terms = zip(self.unchecked_weights(point), features, strict=True)
         total = sum((weight * count for weight, count in terms), Fraction(0))
         return -total if self.model == "edit" else total
 
@@ -219,6 +250,12 @@ def exact(number: Number) -> Fraction:
         return Fraction(number)
     simple = Fraction(number).limit_denominator(10**6)
     return simple if float(simple) == number else Fraction(str(number))
+
+
+def _default_range(name: str, nucleotide: bool) -> tuple[int, int]:
+    stretch = 2 if nucleotide else 1
+    ranges = {"open": (0, 30 * stretch), "extend": (0, 5 * stretch), "matrix": (0, 3)}
+    return {**ranges, "match": (0, 10), "mismatch": (-10, 0)}[name]
 
 
 def _exact_box(limits: Sequence[Number]) -> tuple[Fraction, Fraction, Fraction, Fraction]:

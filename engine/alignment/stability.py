@@ -8,8 +8,7 @@ import numpy as np
 from engine.alignment.lanes import PAIR
 from engine.alignment.tracing import Alignment
 from engine.arrays import Floats, Ints
-from engine.partition.family import Partition
-from engine.partition.shares import shares_of
+from engine.partition.pieces import Partition
 
 STABLE, DOUBTFUL = 0.9, 0.5
 LEVELS = (0, DOUBTFUL, 0.7, STABLE, 1)
@@ -33,7 +32,7 @@ class Stability:
         """Each region counts with the alignment that the tie rule picks in it."""
         each = [_paired(alignment)[1] for alignment in partition.outcomes]
         pairs, places = np.unique(np.concatenate(each), return_inverse=True)
-        weights = np.repeat(shares_of(partition), list(map(len, each)))
+        weights = np.repeat(partition.shares(), list(map(len, each)))
         return Stability(pairs, np.minimum(np.bincount(places, weights), 1))
 
     def along(self, alignment: Alignment) -> Floats:

@@ -14,7 +14,7 @@ from engine.alignment.matrices import Matrix
 from engine.alignment.pairs import NUCLEOTIDE_CODES
 from engine.alignment.scoring import Mode, Number, Scoring, common_denominator
 from engine.errors import InputError
-from engine.partition.family import Point
+from engine.partition.space import Point
 
 Tool = Literal["biopython", "needle", "water", "parasail"]
 
@@ -35,12 +35,12 @@ _SHARED_MATRICES = {
 
 
 def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Point]:
-    """Well-known settings of the two free weights. The one that the tool's users would take comes first."""
+    """Return well-known settings as points of `scoring.space`, the usual one for this tool first."""
     if scoring.model == "edit":
         return {"Levenshtein": (1.0, 1.0)}
     usual = dict(scoring.settled)
     if set(scoring.free) != {"open", "extend"}:
-        return {"untuned": tuple(float(usual[name]) for name in scoring.free)}
+        return {"untuned": scoring.point()}
     gaps: dict[str, tuple[float, float]] = {"parasail": (9, 1)} if tool == "parasail" else {}
     if tool in EMBOSS:
         gaps["EMBOSS"] = (9.5, 0.5)
@@ -49,8 +49,10 @@ def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Poin
     elif scoring.matrix and not scoring.matrix.path and scoring.matrix.name in _BLAST_GAPS:
         gaps["BLAST"] = _BLAST_GAPS[scoring.matrix.name]
     gaps["EMBOSS"] = (9.5, 0.5)
-    order = 1 if scoring.free[0] == "open" else -1
-    return {name: tuple(map(float, costs[::order])) for name, costs in gaps.items()}
+    return {
+        name: scoring.point(open=gap + space * scoring.open_includes_extend, extend=space)
+        for name, (gap, space) in gaps.items()
+    }
 
 
 def command(tool: Tool, scoring: Scoring, point: Sequence[Number], length: int = 1000) -> str:

@@ -12,18 +12,21 @@ from engine.bounds.growth import Count, Structure
 from engine.bounds.search import levels
 from engine.errors import InputError
 from engine.partition.refinement import Refinement, refine
+from engine.partition.rounding import short_decimals
 from engine.partition.survey import Survey
-from engine.partition.tuning import short_decimals
 from engine.work import INLINE, Work
 
 
 def structure_of(survey: Survey[Any]) -> Structure | None:
     """For files no larger than the survey's. A mean over p instances has the boundaries of them all."""
-    most, axes = int(np.bincount([dual.file for dual in survey.duals]).max()), len(survey.family.axes)
-    boundaries = survey.family.boundary_count([dual.instance for dual in survey.duals])
-    if boundaries is None:
+    data, axes = survey.data, len(survey.slice.axes)
+    most, boundaries = (
+        int(np.bincount(data.files).max()),
+        data.family.boundary_count(data.instances, survey.slice),
+    )
+    if boundaries is None or not survey.is_constant:
         return None
-    found = max(dual.piece_count for dual in survey.duals)
+    found = max(each.piece_count for each in survey.utility_functions.values())
     # Along a line, each boundary and each end can be a piece of its own.
     if found > (2 * boundaries + 3 if axes == 1 else 1 + boundaries * (boundaries + 1) // 2):
         raise InputError(f"BOUNDARIES says {boundaries:,}, too few for an instance with {found:,} pieces.")

@@ -94,15 +94,16 @@ def _measure(
 
 def of_tuning(survey: Survey[Any], repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
     """Each split is tuned exactly, and its utilities are read from the pieces."""
-    files = np.array(survey.scored)
+    files = np.array(survey.data.scored)
     sizes, orders = _splits(len(files), repeats, seed)
 
     def utilities_after(train: Ints, inner: Work) -> Floats:
-        return survey.utilities(survey.best(files[train].tolist(), inner).centre).take(files)
+        centre = np.array([survey.optimum(files[train].tolist(), inner).centre])
+        return survey.data.by_file(survey.read(centre)[:, 0]).take(files)
 
     measured = _measure(utilities_after, sizes, orders, work)
     work.report(None, "Counting the utility vectors")
-    refinement = refine(survey, survey.scored, work, _CELLS)
+    refinement = refine(survey, survey.data.scored, work, _CELLS)
     vectors = refinement.distinct()[0]
     spreads = work.map(
         lambda size, inner: tuple(

@@ -8,11 +8,12 @@ import numpy as np
 from engine.arrays import Floats
 from engine.bounds.counting import patterns, shortened
 from engine.bounds.search import ShatteredColumns, largest_shattered
-from engine.partition.family import Point
+from engine.partition.dataset import Dataset
 from engine.partition.geometry import area
 from engine.partition.refinement import Refinement, refine
+from engine.partition.rounding import short_decimals
+from engine.partition.space import Point
 from engine.partition.survey import Survey
-from engine.partition.tuning import short_decimals
 from engine.work import INLINE, Work
 
 _CELLS = 6000
@@ -61,8 +62,10 @@ class _Witnesses:
         return replace(found, thresholds=tuple(shortened(level, table[:, column]) for level, column in cuts))
 
     def check(self, found: ShatteredColumns) -> Shattered | None:
-        files = [self.survey.scored[column] for column in found.columns]
-        chosen = replace(self.survey, duals=tuple(dual for dual in self.survey.duals if dual.file in files))
+        files = [self.survey.data.scored[column] for column in found.columns]
+        data = self.survey.data
+        members = [[data.instances[at] for at in np.flatnonzero(data.files == file)] for file in files]
+        chosen = Dataset.as_given(data.family, members)
         rows = self.rows
         codes = patterns(self.refinement.utilities[np.ix_(rows, np.array(found.columns))], found.thresholds)
         witnesses, utilities = [], []
@@ -70,7 +73,7 @@ class _Witnesses:
             self.work.report(code / (1 << len(files)), "Checking by running the algorithm")
             tried = rows[codes == code][:_ROWS_TRIED]
             for point in (point for row in tried for point in self._points(row)):
-                measured = chosen.by_file(chosen.measure(point, self.work))[files]
+                measured = chosen.by_file(chosen.run(self.survey.slice.points_at([point]), self.work))[:, 0]
                 if patterns(measured, found.thresholds) == code:
                     witnesses.append(point)
                     utilities.append(measured)
@@ -88,7 +91,7 @@ class _Witnesses:
 
 def shatter(survey: Survey[Any], work: Work = INLINE) -> Shattered:
     """The largest set found. Where a run belies the partitions, as it can if they were sampled, it wins."""
-    refinement = refine(survey, survey.scored, work, _CELLS)
+    refinement = refine(survey, survey.data.scored, work, _CELLS)
     witnesses = _Witnesses(survey, refinement, work)
     found = witnesses.search()
     found = replace(found, largest=found.largest and refinement.complete)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.instances import Graph
 from engine.mwis.graphs import whole_weights
-from engine.partition.family import Axis
+from engine.partition.space import Parameter
 
 MOST_BOUNDARIES = 2_000
 _MOST_SCORES = 500
@@ -31,7 +31,7 @@ def _scores(graph: Graph, with_around: bool) -> Floats | None:
     return np.array(rows, np.float64).reshape(-1, 4)
 
 
-def boundaries(graph: Graph, axes: Sequence[Axis]) -> Floats | None:
+def boundaries(graph: Graph, axes: Sequence[Parameter]) -> Floats | None:
     """The distinct functions [a·α + b·β ≥ c] that vary in the ranges, or None if there are too many.
 
     Each says that one vertex's score is at least that of a later vertex. So their bits fix every pick,
@@ -56,7 +56,7 @@ def boundaries(graph: Graph, axes: Sequence[Axis]) -> Floats | None:
     return lines if len(lines) <= MOST_BOUNDARIES else None
 
 
-def _reach(lines: Floats, axes: Sequence[Axis]) -> Floats:
+def _reach(lines: Floats, axes: Sequence[Parameter]) -> Floats:
     """The least and the greatest of a·α + b·β − c."""
     ends = np.minimum([(axis.low, axis.high) for axis in axes], 1e300)
     terms = np.sort(lines[:, : len(axes), None] * ends, axis=2)

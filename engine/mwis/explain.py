@@ -9,7 +9,8 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.instances import Graph
 from engine.mwis.rule import IndependentSet, pick_order
-from engine.partition.line import ParameterLine
+from engine.partition.slices import Slice
+from engine.partition.space import Point
 from engine.work import INLINE, Work
 
 
@@ -31,14 +32,14 @@ class Standing:
 @dataclass(frozen=True, eq=False)
 class GreedyRun:
     graph: Graph
-    point: tuple[float, float]
+    point: Point
     order: Ints
     deleted_at: Ints
     """For each vertex, the step at which it or a neighbour is picked."""
     chosen: IndependentSet
 
     @staticmethod
-    def of(graph: Graph, line: ParameterLine, t: float, side: int = 0, work: Work = INLINE) -> "GreedyRun":
+    def of(graph: Graph, line: Slice, t: float, side: int = 0, work: Work = INLINE) -> "GreedyRun":
         """At t, or just before it (side −1), or just after it (side 1)."""
         order = pick_order(
             graph, line, math.nextafter(t, -math.inf) if side < 0 else t, after=side != 0, work=work
@@ -47,7 +48,7 @@ class GreedyRun:
         picked_at[order] = np.arange(len(order))
         deleted_at = picked_at.copy()
         np.minimum.at(deleted_at, graph.neighbours, np.repeat(picked_at, graph.degrees))
-        return GreedyRun(graph, line.point(t), order, deleted_at, IndependentSet.of(graph, order))
+        return GreedyRun(graph, line.point_at((t,)), order, deleted_at, IndependentSet.of(graph, order))
 
     def standing(self, vertex: int, step: int) -> Standing:
         graph = self.graph
@@ -97,9 +98,7 @@ class Swap:
         return np.setdiff1d(self.after.order, self.before.order)
 
 
-def swaps(
-    graph: Graph, line: ParameterLine, t: float, ends: tuple[float, float], work: Work = INLINE
-) -> list[Swap]:
+def swaps(graph: Graph, line: Slice, t: float, ends: tuple[float, float], work: Work = INLINE) -> list[Swap]:
     """What changes at t, in a range with these ends: nothing, one swap, or two around a single point."""
     runs = {
         side: GreedyRun.of(graph, line, t, side, work) for side in range(-(t > ends[0]), 1 + (t < ends[1]))

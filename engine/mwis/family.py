@@ -1,8 +1,10 @@
 """The greedy rule as a Family, so that it can be drawn, tuned and bounded."""
 
+import hashlib
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -14,11 +16,15 @@ from engine.instances import Graph
 from engine.mwis.boundaries import boundaries
 from engine.mwis.graphs import as_graph
 from engine.mwis.optimum import Optimum, optima
-from engine.mwis.plane import BUDGET, plane
+from engine.mwis.plane import BUDGET, MOST_CELLS, plane
 from engine.mwis.rule import IndependentSet, greedy
 from engine.mwis.sweep import check_range, sweep
-from engine.partition.family import Axis, Partition, Point
-from engine.partition.sampling import partition_or_sample, sample
+from engine.partition.family import Family
+from engine.partition.pieces import Partition
+from engine.partition.sampling import sample
+from engine.partition.slices import Slice
+from engine.partition.slicing import partition_slice
+from engine.partition.space import Parameter, ParameterSpace, Point
 from engine.work import INLINE, Work
 
 Measure = Literal["share", "weight", "optimum"]
@@ -29,14 +35,14 @@ MOST_VERTICES = 20_000
 """Time grows faster than the square of the size, so a larger graph is sampled."""
 
 _FEW_VERTICES = 2_000
-_PREVIEW_SAMPLES = 24 * 24
+_PREVIEW_RUNS = 600
 _UTILITY_NAMES = {"share": "share of total weight", "weight": "weight", "optimum": "ratio to the optimum"}
 _NARROWEST = 1e-7
 """The least side of a box, as a share of its largest coordinate. Doubles cannot resolve a narrower one."""
 
 
 @dataclass(frozen=True)
-class GreedyFamily:
+class GreedyFamily(Family[Graph, IndependentSet]):
     """The rule over a range of α with β = 0, or over a box of (α, β)."""
 
     alpha: tuple[float, float] = (0.0, 4.0)
@@ -48,85 +54,104 @@ class GreedyFamily:
     """By digest, for the ratio to the optimum. Any that is missing is found when it is first needed."""
 
     def __post_init__(self) -> None:
-        for axis in self.axes:
+        axes = self.space.parameters
+        for axis in axes:
             check_range(axis.name, axis.low, axis.high)
         if self.beta is not None:
-            largest = max(axis.high for axis in self.axes)
+            largest = max(axis.high for axis in axes)
             if largest == math.inf:
                 raise InputError("The plane needs finite ranges of α and β.")
-            if min(axis.high - axis.low for axis in self.axes) <= _NARROWEST * largest:
+            if min(axis.high - axis.low for axis in axes) <= _NARROWEST * largest:
                 raise InputError("The plane needs wider ranges of α and β, or ones closer in size.")
 
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        ranges = {"α": self.alpha, "β": self.beta}
-        return tuple(
-            Axis(name, float(ends[0]), float(ends[1])) for name, ends in ranges.items() if ends is not None
+    @cached_property
+    def space(self) -> ParameterSpace:
+        ranges = {"α": self.alpha, "β": self.beta or (0, 4)}
+        return ParameterSpace(
+            tuple(Parameter(name, float(low), float(high)) for name, (low, high) in ranges.items())
         )
+
+    @cached_property
+    def slice(self) -> Slice:
+        """The range of α with β = 0, or the box."""
+        return Slice.through(self.space, (0, 0), "αβ" if self.beta else "α")
 
     @property
     def defaults(self) -> Mapping[str, Point]:
-        if self.beta is not None:
-            return CLASSICAL_RULES
-        return {name: (alpha,) for name, (alpha, beta) in CLASSICAL_RULES.items() if beta == 0}
+        return CLASSICAL_RULES
 
     @property
     def utility_name(self) -> str:
         return _UTILITY_NAMES[self.measure]
 
-    def utility_limit(self) -> float | None:
-        return None if self.measure == "weight" else 1.0
+    @property
+    def utility_range(self) -> tuple[float, float] | None:
+        return None if self.measure == "weight" else (0, 1)
 
     def run(self, instance: Graph, point: Point, work: Work = INLINE) -> IndependentSet:
-        return greedy(instance, point[0], point[1] if len(point) > 1 else 0.0, work)
+        return greedy(instance, point[0], point[1], work)
 
-    def utility(self, instance: Graph, outcome: IndependentSet) -> float | None:
+    def has_utility(self, instance: Graph) -> bool:
+        return self.measure == "weight" or bool(instance.weights.any())
+
+    def utility(self, instance: Graph, outcome: IndependentSet) -> float:
         """An unproven optimum counts as its upper bound, so a ratio is never overstated."""
-        if self.measure == "weight":
+        if self.measure == "weight" or not outcome.weight:
             return outcome.weight
-        if self.measure == "optimum" and instance.digest not in self.optima:
+        if self.measure == "share":
+            return min(outcome.weight / float(instance.weights.sum()), 1.0)
+        if instance.digest not in self.optima:
             [self.optima[instance.digest]] = optima([instance])
-        whole = (
-            self.optima[instance.digest].bound if self.measure == "optimum" else float(instance.weights.sum())
-        )
-        return min(outcome.weight / whole, 1.0) if whole else None
+        return min(outcome.weight / self.optima[instance.digest].bound, 1.0)
 
-    def boundary_count(self, instances: Sequence[Graph]) -> int:
-        vertices = max(graph.vertex_count for graph in instances)
-        degree = max(int(graph.degrees.max(initial=0)) for graph in instances)
-        return int(classes.mwis(vertices, degree, len(self.axes)).boundaries)
+    def content_key(self, instance: Graph) -> str:
+        """Labels and positions do not count."""
+        parts = instance.weights, instance.starts.astype(np.int64), instance.neighbours.astype(np.int64)
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
 
-    def partition_key(self, instance: Graph) -> Hashable:
-        return "mwis", instance.digest, self.axes, self.beta and self.budget
+    def cache_key(self, instance: Graph) -> Hashable:
+        return "mwis", instance.digest, self.beta and self.budget
 
-    def partition(self, instance: Graph, work: Work = INLINE) -> Partition[IndependentSet] | None:
+    def partition(
+        self, instance: Graph, slice: Slice, work: Work = INLINE
+    ) -> Partition[IndependentSet] | str:
         if instance.vertex_count > _FEW_VERTICES and not instance.degrees.all():
-            return self._partition_of_joined(instance, work)
+            return self._partition_without_isolated(instance, slice, work)
         if instance.vertex_count > MOST_VERTICES:
-            return None
-        if self.beta is None:
-            return sweep(instance, *self.alpha, work=work)
+            return f"Sampled, since the graph has over {MOST_VERTICES:,} vertices with neighbours."
+        if len(slice.axes) == 1:
+            return sweep(instance, slice, work)
 
         def preview() -> Partition[IndependentSet]:
-            return replace(sample(self, instance, work.wrapping(None), _PREVIEW_SAMPLES), finished=False)
+            return replace(sample(self, instance, slice, work.wrapping(None), _PREVIEW_RUNS), finished=False)
 
-        return plane(instance, self.axes, self.budget, work, preview)
+        return plane(instance, slice, self.budget, work, preview) or (
+            f"Sampled, since the exact plane is over the budget of {self.budget // 10**6:,} million steps or "
+            f"{MOST_CELLS:,} cells. Narrow the ranges or raise the budget. Slices are still exact."
+        )
 
-    def _partition_of_joined(self, graph: Graph, work: Work) -> Partition[IndependentSet] | None:
+    def _partition_without_isolated(
+        self, graph: Graph, slice: Slice, work: Work
+    ) -> Partition[IndependentSet] | str:
         """An isolated vertex is in every set and changes no score, so the search can leave it out."""
         joined, isolated = np.flatnonzero(graph.degrees), np.flatnonzero(graph.degrees == 0)
         core = Graph.from_edges(graph.weights[joined], np.searchsorted(joined, graph.edges))
 
-        def widened(found: Partition[IndependentSet]) -> Partition[IndependentSet]:
-            return found.mapped(
+        def with_isolated(found: Partition[IndependentSet]) -> Partition[IndependentSet]:
+            return found.map_outcomes(
                 lambda chosen: IndependentSet.of(graph, np.append(joined[chosen.vertices], isolated))
             )
 
-        found = self.partition(core, work.wrapping(widened))
-        return found and widened(found)
+        found = self.partition(core, slice, work.wrapping(with_isolated))
+        return found if isinstance(found, str) else with_isolated(found)
 
-    def boundaries(self, instance: Graph, work: Work = INLINE) -> Floats | None:
-        return boundaries(instance, self.axes)
+    def boundaries(self, instance: Graph, slice: Slice, work: Work = INLINE) -> Floats | None:
+        return boundaries(instance, slice.axes)
+
+    def boundary_count(self, instances: Sequence[Graph], slice: Slice) -> int:
+        vertices = max(graph.vertex_count for graph in instances)
+        degree = max(int(graph.degrees.max(initial=0)) for graph in instances)
+        return int(classes.mwis(vertices, degree, len(slice.axes)).boundaries)
 
 
 def partition(
@@ -143,4 +168,5 @@ def partition(
     >>> [(piece.low, piece.outcome.weight) for piece in partition(star).pieces]
     [(0.0, 3.0), (1.0, 4.0)]
     """
-    return partition_or_sample(GreedyFamily(alpha, beta), as_graph(graph), work)
+    family = GreedyFamily(alpha, beta)
+    return partition_slice(family, as_graph(graph), family.slice, work)

@@ -13,8 +13,10 @@ from engine.mwis import plane_kernels
 from engine.mwis.line_kernels import Adjacency
 from engine.mwis.plane_kernels import MOST_CORNERS, Tiling
 from engine.mwis.rule import IndependentSet, kernel_arrays, run_to_end
-from engine.partition.family import Axis, Partition, Region
-from engine.partition.geometry import box
+from engine.partition.geometry import UNIT_SQUARE
+from engine.partition.pieces import Partition, Region
+from engine.partition.slices import Slice
+from engine.partition.space import from_unit
 from engine.work import Work
 
 BUDGET = 500_000_000
@@ -30,7 +32,7 @@ _HOPELESS = 30
 
 def plane(
     graph: Graph,
-    axes: tuple[Axis, ...],
+    slice: Slice,
     budget: int,
     work: Work,
     preview: Callable[[], Partition[IndependentSet]],
@@ -41,9 +43,9 @@ def plane(
     """
     count = graph.vertex_count
     tasks, cells = _room(count + 2000, count), _room(MOST_CELLS, count)
-    (across, up), (shapes, sizes, vertices) = axes, tasks
+    (across, up), (shapes, sizes, vertices) = slice.axes, tasks
     edges = [(0, 1, up.low), (-1, 0, -across.high), (0, -1, -up.high), (1, 0, across.low)]
-    shapes[0, :4], sizes[0] = np.hstack([box(axes), edges]), 4
+    shapes[0, :4], sizes[0] = np.hstack([from_unit(UNIT_SQUARE, slice.axes), edges]), 4
     vertices[0] = np.packbits(np.arange(64 * vertices.shape[1]) < count, bitorder="little").view(np.uint64)
     thin = _THIN * max(across.high, up.high)
     start = partial(plane_kernels.search, Adjacency(*kernel_arrays(graph)[:3]), tasks, cells, thin)
@@ -61,7 +63,7 @@ def plane(
     for polygon, size, bits in zip(*(part[: progress.cells] for part in cells), strict=True):
         polygons[bits.tobytes()].append(polygon[:size, :2].copy())
     regions = (Region(tuple(own), IndependentSet.from_bits(graph, bits)) for bits, own in polygons.items())
-    return Partition(axes, regions=tuple(regions))
+    return Partition(slice, regions=tuple(regions))
 
 
 def _room(cells: int, vertices: int) -> Tiling:

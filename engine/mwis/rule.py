@@ -19,7 +19,8 @@ from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis import line_kernels
 from engine.mwis.graphs import as_graph, whole_weights
-from engine.partition.line import ParameterLine
+from engine.partition.slices import Slice
+from engine.partition.space import Parameter, ParameterSpace
 from engine.work import INLINE, Work
 
 Yielded = TypeVar("Yielded")
@@ -56,14 +57,18 @@ class IndependentSet:
 
 
 @lru_cache(maxsize=64)
-def coefficients(line: ParameterLine) -> line_kernels.LineCoefficients:
-    """A line as the kernels take it."""
-    exact = line.origin + line.direction
+def coefficients(line: Slice) -> line_kernels.LineCoefficients:
+    """Return a line as the kernels take it."""
+    exact = line.origin + line.directions[0]
     parts = [line_kernels.DoubleDouble(float(part), float(part - Fraction(float(part)))) for part in exact]
     return line_kernels.LineCoefficients(*parts)
 
 
-ALPHA_AXIS = ParameterLine()
+@lru_cache(maxsize=64)
+def alpha_line(low: float = 0, high: float = 4, beta: float = 0) -> Slice:
+    """Return the line along which α runs through a range, at a constant β."""
+    space = ParameterSpace((Parameter("α", float(low), float(high)), Parameter("β", 0, 4)))
+    return Slice.through(space, (0, beta), ["α"])
 
 
 def check_parameter(name: str, value: float) -> None:
@@ -99,9 +104,7 @@ def run_to_end(start: Callable[[Bools], Iterator[Yielded]], work: Work) -> Gener
             pass
 
 
-def pick_order(
-    graph: Graph, line: ParameterLine, t: float, *, after: bool = False, work: Work = INLINE
-) -> Ints:
+def pick_order(graph: Graph, line: Slice, t: float, *, after: bool = False, work: Work = INLINE) -> Ints:
     """The picks in order, at a position on a line or just after it."""
     order = np.empty(graph.vertex_count, np.int64)
     position = (float(t), line_kernels.AFTER if after else line_kernels.AT)
@@ -111,7 +114,7 @@ def pick_order(
     return order[:count]
 
 
-def run_on(graph: Graph, line: ParameterLine, t: float, work: Work = INLINE) -> IndependentSet:
+def run_on(graph: Graph, line: Slice, t: float, work: Work = INLINE) -> IndependentSet:
     return IndependentSet.of(graph, pick_order(graph, line, t, work=work))
 
 
@@ -125,4 +128,4 @@ def greedy(graph: Any, alpha: float = 1.0, beta: float = 0.0, work: Work = INLIN
     """
     check_parameter("α", alpha)
     check_parameter("β", beta)
-    return run_on(as_graph(graph), ParameterLine.level(beta) if beta else ALPHA_AXIS, alpha, work)
+    return run_on(as_graph(graph), alpha_line(beta=beta), alpha, work)

@@ -12,15 +12,14 @@ from engine.instances import Graph
 from engine.mwis import line_kernels
 from engine.mwis.line_kernels import AFTER, AT, Position
 from engine.mwis.rule import (
-    ALPHA_AXIS,
     IndependentSet,
     check_parameter,
     coefficients,
     kernel_arrays,
     run_to_end,
 )
-from engine.partition.family import Axis, Partition, Piece
-from engine.partition.line import ParameterLine
+from engine.partition.pieces import Partition, Piece
+from engine.partition.slices import Slice
 from engine.work import INLINE, Work
 
 Stretch = tuple[Position, Position]
@@ -45,20 +44,18 @@ def last_breakpoint_bound(graph: Graph) -> float:
     return (math.log(positive.max()) - math.log(positive.min())) / math.log1p(1 / largest)
 
 
-def sweep(
-    graph: Graph, low: float = 0.0, high: float = 4.0, line: ParameterLine = ALPHA_AXIS, work: Work = INLINE
-) -> Partition[IndependentSet]:
-    """Every piece for t from `low` to `high`, which may be inf along the α axis.
+def sweep(graph: Graph, line: Slice, work: Work = INLINE) -> Partition[IndependentSet]:
+    """Return every piece of a line. Only the α axis may have no upper end.
 
     The range is cut into stretches that are swept in parallel. A result so far is offered after each.
     """
-    axis = Axis("αβ"[line.axis], float(low), float(high))
-    check_range(axis.name, low, high)
-    if high == math.inf and line != ALPHA_AXIS:
+    [axis], is_alpha_axis = line.axes, line.names == ["α"] and list(line.fixed.values()) == [0]
+    check_range(axis.name, axis.low, axis.high)
+    if axis.high == math.inf and not is_alpha_axis:
         raise InputError("Only α alone, with β = 0, can be swept without an upper end.")
     if not graph.vertex_count:
-        return Partition((axis,), (_piece(graph, (axis.low, AT), (axis.high, AFTER), 0),))
-    top = min(axis.high, max(axis.low, last_breakpoint_bound(graph)) + 1) if line == ALPHA_AXIS else axis.high
+        return Partition(line, (_piece(graph, (axis.low, AT), (axis.high, AFTER), 0),))
+    top = min(axis.high, max(axis.low, last_breakpoint_bound(graph)) + 1) if is_alpha_axis else axis.high
     stretches = _stretches(axis.low, top, 1 + graph.vertex_count // _VERTICES_A_STRETCH)
     found: dict[int, list[tuple[Position, int]]] = {}
 
@@ -71,7 +68,7 @@ def sweep(
                 joins = spans and spans[-1][1:] == (start, bits)
                 spans.append((spans.pop()[0] if joins else start, end, bits))
         pieces = tuple(_piece(graph, *span) for span in spans)
-        return Partition((axis,), pieces, finished=len(found) == len(stretches))
+        return Partition(line, pieces, finished=len(found) == len(stretches))
 
     kernel_arrays(graph)
     for index, sets in work.as_finished(partial(_sweep_stretch, graph, line), stretches):
@@ -93,9 +90,7 @@ def _stretches(low: float, high: float, count: int) -> list[Stretch]:
     return list(pairwise([(low, AT), *((t, AT) for t in inner if low < t < high), (high, AFTER)]))
 
 
-def _sweep_stretch(
-    graph: Graph, line: ParameterLine, stretch: Stretch, work: Work
-) -> list[tuple[Position, int]]:
+def _sweep_stretch(graph: Graph, line: Slice, stretch: Stretch, work: Work) -> list[tuple[Position, int]]:
     """Where each set starts, with the set as the bits of an integer."""
     begin, goal = stretch
     sets = []

@@ -1,1 +1,1 @@
-"""Parameter spaces: the Family protocol, pieces and regions, and tuning over a set."""
+"""Parameter spaces, their slices, piecewise functions on those, and tuning, for any algorithm."""

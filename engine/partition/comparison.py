@@ -1,17 +1,16 @@
-"""Two settings compared on the same files."""
+"""Two settings compared on the same files, with a confidence interval for the mean difference."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy.special import stdtrit
 
 from engine.arrays import Floats
-from engine.partition.steps import SAME_VALUE
+from engine.partition.function import SAME_VALUE
 
 CONFIDENCE = 0.95
-_MOST_TO_SETTLE = 100
-"""A gain that would need more times the files is not worth the hunt."""
+_TAIL = (1 - CONFIDENCE) / 2
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Comparison:
     gain: float
     """The mean of the differences."""
     interval: tuple[float, float] | None
-    """Student's confidence interval for the true mean difference. One file gives none."""
+    """For the true mean difference. One file gives none."""
     wins: int
     ties: int
     losses: int
@@ -32,31 +31,31 @@ class Comparison:
             return "no evidence"
         return "gain" if self.gain > 0 else "loss"
 
-    @property
-    def files_to_settle(self) -> int | None:
-        """How many files in all would put the interval above 0, at the same mean and spread."""
-        if self.interval is None or self.verdict != "no evidence" or self.gain <= 0:
-            return None
-        count = self.wins + self.ties + self.losses
-        spread = (self.interval[1] - self.gain) * np.sqrt(count) / _quantile(count)
-        counts = np.unique(np.geomspace(count + 1, _MOST_TO_SETTLE * count, 400).round())
-        enough = counts[_quantile(counts) * spread / np.sqrt(counts) < self.gain]
-        return int(enough[0]) if len(enough) else None
-
-
-def _quantile(count: Any) -> Any:
-    return stdtrit(count - 1, (1 + CONFIDENCE) / 2)
-
 
 def compare(ours: Floats, theirs: Floats) -> Comparison:
+    """Compare two settings' utilities on the same files. Larger is better."""
     differences = np.where(np.isclose(ours, theirs, rtol=SAME_VALUE, atol=0), 0, ours - theirs)
     count, gain = len(differences), float(differences.mean())
-    interval = None
-    if count > 1:
-        # Scaled first, since the squares of tiny or huge differences would not fit a double.
-        size = float(np.abs(differences).max()) or 1.0
-        spread = size * (differences / size).std(ddof=1)
-        margin = float(_quantile(count) * spread / np.sqrt(count))
-        interval = gain - margin, gain + margin
     wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
+    interval = None
+    if count > 1 and np.ptp(differences) <= 1e-9 * abs(gain):
+        # Equal differences show no spread, but a share of files that differ could have gone unseen. Those
+        # are taken to be as far off as a reversal, which makes this agree with the sign test.
+        unseen = 1 - _TAIL ** (1 / count)
+        margin = unseen * float(2 * abs(gain) or np.ptp(theirs) or abs(theirs[0]) or 1)
+        interval = gain - margin, gain + margin
+    elif count > 1:
+        interval = gain - _lower_margin(differences), gain + _lower_margin(-differences)
     return Comparison(gain, interval, wins, count - wins - losses, losses)
+
+
+def _lower_margin(differences: Floats) -> float:
+    """Return Student's margin below the mean, widened by Hall's (1992) transformation for negative skew."""
+    # Scaled first, since the powers of tiny or huge differences would not fit a double.
+    count, size = len(differences), float(np.abs(differences).max())
+    centred = differences / size - (differences / size).mean()
+    skew = min(float((centred**3).mean() / (centred**2).mean() ** 1.5), 0)
+    z = float(stdtrit(count - 1, 1 - _TAIL)) / count**0.5
+    if skew < -1e-6:
+        z = 3 / skew * (float(np.cbrt(1 + skew * (z - skew / (6 * count)))) - 1)
+    return float(z * size * centred.std(ddof=1))

@@ -1,118 +1,110 @@
 """What a parameterised algorithm must offer to be drawn, tuned and bounded."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Generic, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Generic, TypeVar
 
 from engine.arrays import Floats
-from engine.work import Work
+from engine.partition.pieces import Partition
+from engine.partition.slices import Slice
+from engine.partition.space import ParameterSpace, Point
+from engine.work import INLINE, Work
 
-Instance = TypeVar("Instance", contravariant=True)
+Instance = TypeVar("Instance")
 Outcome = TypeVar("Outcome")
 
-Point = tuple[float, ...]
-"""One value for each axis."""
 
+class Family(ABC, Generic[Instance, Outcome]):
+    """An algorithm with parameters, and the measure by which it is judged.
 
-@dataclass(frozen=True)
-class Axis:
-    """A parameter and the range in which it is explored. Only a lone axis may have `high` = inf."""
-
-    name: str
-    low: float
-    high: float
-    binary: bool = False
-    """Whether a value that is recommended should be a multiple of 1/2ᵏ rather than a short decimal."""
-    plus: tuple[str, float | None] | None = None
-    """What its users count into it: a name, and a value or else None for that of the other axis."""
-
-    @property
-    def title(self) -> str:
-        """What the coordinate is, in its users' terms."""
-        return f"{self.name} − {self.plus[0]}" if self.plus else self.name
-
-
-@dataclass(frozen=True, eq=False)
-class Piece(Generic[Outcome]):
-    """A maximal range of one parameter with one outcome. A single point has `low` = `high`."""
-
-    low: float
-    high: float
-    outcome: Outcome
-    closed: tuple[bool, bool] | None = None
-    """Whether `low` and `high` themselves belong to it. None if only running the algorithm would tell."""
-
-
-@dataclass(frozen=True, eq=False)
-class Region(Generic[Outcome]):
-    """The part of a plane with one outcome. It speaks for the interiors of its cells, not their edges."""
-
-    cells: tuple[Floats, ...]
-    """Convex polygons, each an array of (x, y) corners in anticlockwise order."""
-    outcome: Outcome
-
-
-@dataclass(frozen=True, eq=False)
-class Partition(Generic[Outcome]):
-    """One instance's parameter space: `pieces` in order along one axis, or `regions` over two."""
-
-    axes: tuple[Axis, ...]
-    pieces: tuple[Piece[Outcome], ...] = ()
-    regions: tuple[Region[Outcome], ...] = ()
-    exact: bool = True
-    """False where it was sampled on a grid, which misses whatever lies between the samples."""
-    finished: bool = True
-    """False for a result so far, which may leave holes or change."""
-
-    @property
-    def outcomes(self) -> list[Outcome]:
-        """One for each piece or region, in their order."""
-        return [piece.outcome for piece in self.pieces] + [region.outcome for region in self.regions]
-
-    def mapped(self, change: Callable[[Outcome], Outcome]) -> "Partition[Outcome]":
-        """The same parts with other outcomes, which must stay distinct."""
-        pieces = tuple(replace(piece, outcome=change(piece.outcome)) for piece in self.pieces)
-        regions = tuple(replace(region, outcome=change(region.outcome)) for region in self.regions)
-        return replace(self, pieces=pieces, regions=regions)
-
-
-class Family(Protocol[Instance, Outcome]):
-    """An algorithm with one or two free parameters, and the measure by which it is judged.
-
-    Outcomes are hashable, and equal when the algorithm's answers are the same.
+    Outcomes are hashable, and equal when the algorithm's answers are the same. Points hold all the
+    parameters of `space`.
     """
 
     @property
-    def axes(self) -> tuple[Axis, ...]: ...
+    @abstractmethod
+    def space(self) -> ParameterSpace: ...
 
     @property
+    @abstractmethod
     def defaults(self) -> Mapping[str, Point]:
-        """Well-known settings by name. Tuning is compared with the first."""
+        """Well-known settings by name, at least one. Tuning is compared with the first."""
+
+    @abstractmethod
+    def run(self, instance: Instance, point: Point, work: Work = INLINE) -> Outcome:
+        """Run the algorithm itself, which is right on a boundary too."""
+
+    @abstractmethod
+    def utility(self, instance: Instance, outcome: Outcome) -> float:
+        """Return how good an outcome is, or its cost if `minimize` is true."""
+
+    @abstractmethod
+    def content_key(self, instance: Instance) -> str:
+        """Return a text that is equal for instances of equal content, in every process."""
+
+    def cache_key(self, instance: Instance) -> Hashable:
+        """Return all that the instance's partition of a slice depends on."""
+        return self, self.content_key(instance)
 
     @property
-    def utility_name(self) -> str: ...
+    def utility_name(self) -> str:
+        return "utility"
 
-    def utility_limit(self) -> float | None:
-        """H such that every utility lies in [0, H] whatever the data, or None if there is none."""
+    @property
+    def minimize(self) -> bool:
+        """Whether the utility is a cost, so that smaller is better."""
+        return False
 
-    def run(self, instance: Instance, point: Point, work: Work) -> Outcome:
-        """The algorithm itself, right also on a boundary."""
+    @property
+    def sign(self) -> int:
+        """The factor that makes a larger utility the better one."""
+        return -1 if self.minimize else 1
 
-    def utility(self, instance: Instance, outcome: Outcome) -> float | None:
-        """Larger is better. None where it is undefined for this instance. Called once for every piece."""
+    @property
+    def utility_range(self) -> tuple[float, float] | None:
+        """Limits that the utility keeps whatever the data, if any are known."""
+        return None
 
-    def boundary_count(self, instances: Sequence[Instance]) -> int | None:
-        """The worst-case number k of linear boundaries, for instances no larger than these, if known."""
+    def has_utility(self, instance: Instance) -> bool:
+        """Return whether the utility is defined on an instance. Tuning leaves the others out."""
+        return True
 
-    def partition_key(self, instance: Instance) -> Hashable:
-        """The instance's digest and just the settings that `partition` reads, to cache it under."""
+    def run_many(self, instance: Instance, points: Floats, work: Work = INLINE) -> list[Outcome]:
+        """Run the algorithm at each row of `points`. Override it where a batch is quicker."""
+        outcomes = []
+        for point in points.tolist():
+            work.check()
+            outcomes.append(self.run(instance, tuple(point), work))
+        return outcomes
 
-    def partition(self, instance: Instance, work: Work) -> Partition[Outcome] | None:
-        """The exact partition, or None if it is unknown or over budget, and must be sampled."""
+    def utilities(self, instance: Instance, points: Floats, work: Work = INLINE) -> Sequence[float]:
+        """Return the utility at each row of `points`. Override it where the outcomes are costly to keep."""
+        return [self.utility(instance, outcome) for outcome in self.run_many(instance, points, work)]
 
-    def boundaries(self, instance: Instance, work: Work) -> Floats | None:
-        """Rows (a, b, c) of the boundary functions [a·x + b·y ≥ c] that cross the axes' ranges.
+    def decisions(self, outcome: Outcome) -> Hashable:
+        """Return an outcome without any numbers that may vary continuously with the parameters."""
+        return outcome
 
-        These include the ones hidden inside a piece, and b is 0 with one axis. None if they are
-        unknown, or too many to draw.
+    def partition(self, instance: Instance, slice: Slice, work: Work = INLINE) -> Partition[Outcome] | str:
+        """Return the exact partition of a slice with one or two real axes, or the reason for declining.
+
+        A slice that is declined gets sampled.
         """
+        return "The algorithm offers no exact partition."
+
+    def boundaries(self, instance: Instance, slice: Slice, work: Work = INLINE) -> Floats | None:
+        """Return the half-planes (a, b, c) whose edges cross the slice, also those inside a piece.
+
+        On a line, b is 0. It is None if they are unknown, or too many to draw.
+        """
+        return None
+
+    def boundary_count(self, instances: Sequence[Instance], slice: Slice) -> int | None:
+        """Return the worst-case number k of linear boundaries on instances of these sizes, if known."""
+        return None
+
+
+def defaults_on(family: Family[Instance, Outcome], slice: Slice) -> dict[str, Point]:
+    """Return the coordinates of those defaults that lie on a slice, if perhaps beyond its ranges."""
+    defaults = family.defaults.items()
+    return {name: slice.coordinates(point) for name, point in defaults if slice.passes_through(point)}

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.partition.steps import common_breaks, middles
+from engine.partition.line_function import LineFunction, common_breaks
+from engine.partition.pieces import finite_end
+from engine.partition.plane_function import PlaneFunction
 from engine.partition.survey import Survey
 from engine.work import INLINE, Work
 
@@ -46,43 +48,48 @@ class Refinement:
 def refine(
     survey: Survey[Any], files: Sequence[int], work: Work = INLINE, budget: int = CELL_BUDGET
 ) -> Refinement:
-    """Columns follow `files`. The budget limits the cells of a plane; along a line only memory does."""
-    weights = survey.weights(files)
-    exact = all(survey.duals[index].exact for index in np.flatnonzero(weights))
-    if survey.steps:
-        return _along_line(survey, files, exact, work)
-    cells, complete = survey.overlay.refine(weights, budget, work)
+    """Return the refinement with a column for each of `files`. The budget limits the cells of a plane.
+
+    It is complete only for functions that are constant on their pieces.
+    """
+    meant = np.flatnonzero(survey.data.weights(files)).tolist()
+    exact = survey.is_constant and all(survey.utility_functions[index].exact for index in meant)
+    mean = survey.mean(files)
+    if not isinstance(mean, PlaneFunction):
+        return _along_line(survey, meant, files, exact, work)
+    cells, complete = mean.common_refinement(budget, work)
     points = np.array([cell.mean(axis=0) for cell in cells])
-    utilities = np.empty((len(cells), len(files)))
-    for row, point in enumerate(points.tolist()):
-        work.check()
-        utilities[row] = survey.utilities(point)[list(files)]
+    utilities = survey.data.by_file(survey.read(points))[list(files)].T
     return Refinement(points, utilities, exact and complete, cells=tuple(cells))
 
 
-def _along_line(survey: Survey[Any], files: Sequence[int], exact: bool, work: Work) -> Refinement:
-    meant = np.flatnonzero(survey.weights(files))
-    breaks, places = common_breaks([survey.steps[index] for index in meant])
+def _along_line(
+    survey: Survey[Any], meant: list[int], files: Sequence[int], exact: bool, work: Work
+) -> Refinement:
+    data = survey.data
+    functions = [cast(LineFunction, survey.utility_functions[index].function) for index in meant]
+    breaks, places = common_breaks(functions)
+    ends = np.append(breaks[:-1], finite_end(breaks[-2], breaks[-1]))
+    middles = np.append((ends[:-1] + ends[1:]) / 2, np.nan)
     # Row 2i is break i, and row 2i + 1 the interval after it. Infinity is no point.
     count = 2 * len(breaks) - (2 if np.isinf(breaks[-1]) else 1)
     rows = np.arange(0, count, -(-count * len(files) // _ENTRY_BUDGET) | 1)
-    points = np.column_stack([breaks, np.append(middles(breaks), np.nan)]).ravel()[rows]
+    points = np.column_stack([breaks, middles]).ravel()[rows]
     sums = {file: np.zeros(len(rows)) for file in files}
-    for index, place in zip(meant, places, strict=True):
-        dual, steps = survey.duals[index], survey.steps[index]
+    for index, function, place in zip(meant, functions, places, strict=True):
         own = np.searchsorted(2 * place, rows, side="right") - 1
-        on_break = 2 * place[own] == rows
-        values = np.where(on_break, steps.at_breaks[own], np.append(steps.values, np.nan)[own])
+        between = function.curve.on_intervals(np.minimum(own, len(place) - 2), points)
+        values = np.where(2 * place[own] == rows, function.at_breaks[own], between)
         for row in np.flatnonzero(np.isnan(values)):
             work.check()
             try:
-                outcome = survey.family.run(dual.instance, (float(points[row]),), work)
-                values[row] = survey.family.utility(dual.instance, outcome)
+                point = survey.slice.points_at([[points[row]]])
+                [values[row]] = data.family.utilities(data.instances[index], point, work)
             except InputError:
                 # A user's rule may divide by zero at the very end of a range. That point adds no vector.
-                values[row] = steps.values[steps.interval_at(points[row])]
-        sums[dual.file] += values
+                values[row] = between[row]
+        sums[int(data.files[index])] += values
         work.check()
-    sizes = np.bincount([dual.file for dual in survey.duals])
+    sizes = np.bincount(data.files)
     utilities = np.column_stack([sums[file] / sizes[file] for file in files])
     return Refinement(points[:, None], utilities, exact and len(rows) == count, breaks)

@@ -1,29 +1,32 @@
-"""The best parameters for some training files, and how they fare on files held out."""
+"""The best parameters for some training files: exactly where the partitions allow it, else by search."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import islice, product
-from math import floor, log
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.errors import InputError
-from engine.partition.comparison import Comparison, compare
-from engine.partition.family import Point
-from engine.partition.geometry import TOLERANCE, Cells
-from engine.partition.sampling import nearest_sample
-from engine.partition.steps import SAME_VALUE
-from engine.partition.survey import BestPiece, Survey
+from engine.errors import AlgorithmError, InputError
+from engine.partition.candidates import CandidateTable, grid, sobol_points
+from engine.partition.dataset import Dataset
+from engine.partition.family import Instance, defaults_on
+from engine.partition.function import SAME_VALUE, Optimum
+from engine.partition.rounding import short_decimals
+from engine.partition.search import TRIALS_PER_PARAMETER, Search
+from engine.partition.slices import Slice
+from engine.partition.slicing import MAX_DISCRETE_POINTS, MAX_LINES, Cache, no_cache
+from engine.partition.space import Point
+from engine.partition.survey import Survey, survey
 from engine.work import INLINE, Work
 
-Instance = TypeVar("Instance")
-
-_WELL_INSIDE = 0.8
-"""How much of the way from the centre to the border a recommended value may lie."""
-
+_MAX_COMBINATIONS = MAX_DISCRETE_POINTS, MAX_LINES, 8
+"""Discrete values are tried in full up to so many combinations, beside no, one or two real parameters."""
+_GRID_POINTS, _GRID_POINTS_PER_COMBINATION, _SOBOL_POINTS = 1024, 144, 256
+_SOBOL_POINTS_BEFORE_SEARCH = 64
+_PREVIEW_SIDE = 10
 _POINTS_RUN = 8
 
 
@@ -32,162 +35,240 @@ class Trial:
     """The algorithm run at one point on every instance."""
 
     point: Point
+    """Its coordinates on the tuning's domain."""
     by_instance: Floats
-    """In the order of the survey's duals."""
     by_file: Floats
     train: float
     test: float | None
 
 
 @dataclass(frozen=True, eq=False)
+class TuningProgress:
+    """A tuning so far."""
+
+    survey: Survey[Any] | None
+    """The partitions so far, if the domain is one line or plane."""
+    means: dict[Point, float]
+    """The training mean at each point that was tried, in order."""
+
+
+@dataclass(frozen=True, eq=False)
 class Tuning(Generic[Instance]):
-    survey: Survey[Instance]
+    data: Dataset[Instance]
+    domain: Slice
+    """It has an axis for each parameter that was tuned."""
     train: tuple[int, ...]
     test: tuple[int, ...]
-    """Both hold only files that are scored."""
-    optimum: BestPiece
-    recommended: Trial
+    best: Trial
     defaults: dict[str, Trial]
-    comparisons: dict[str, Comparison]
-    """The recommended value against each default on the test files, if there are any."""
-
-    def led_by(self, name: str, point: Point, work: Work = INLINE) -> "Tuning[Instance]":
-        """With one more default, which comes first."""
-        trial, test = try_point(self.survey, point, self.train, self.test, work), list(self.test)
-        first = {name: compare(self.recommended.by_file[test], trial.by_file[test])} if test else {}
-        return replace(self, defaults={name: trial, **self.defaults}, comparisons=first | self.comparisons)
-
-    @property
-    def better_defaults(self) -> list[str]:
-        """The defaults that beat the best piece in training, from a boundary or from outside the ranges."""
-        least = self.recommended.train + SAME_VALUE * self.survey.scale
-        return [name for name, default in self.defaults.items() if default.train > least]
+    table: CandidateTable
+    exact: bool
+    """Whether `best` is proven the best, rather than the best found."""
+    survey: Survey[Instance] | None
+    """The partitions of the domain, or of the line or plane in it that holds the best piece."""
+    optimum: Optimum | None
+    """That piece, if the partitions are exact."""
 
     @property
-    def confirmed(self) -> bool:
-        """Whether running the algorithm in the best piece gave what the piece promises."""
-        return abs(self.recommended.train - self.optimum.value) <= SAME_VALUE * self.survey.scale
+    def tolerance(self) -> float:
+        """Means that are closer than this count as equal."""
+        return self.optimum.tolerance if self.optimum else SAME_VALUE * abs(self.best.train)
 
-    @property
-    def walls(self) -> list[tuple[str, float]]:
-        """The finite ends of the ranges that cut the best piece off. A mere corner on one is not cut off."""
-        axes, optimum = self.survey.family.axes, self.optimum
-        if optimum.ranges:
-            ends = {axes[0].low, axes[0].high} & set(optimum.ranges[0])
-            return [(axes[0].name, end) for end in sorted(ends) if np.isfinite(end)]
-        cells = Cells.of(axes, [optimum.cells])
-        real = np.hypot(*(cells.ends - cells.corners).T) > TOLERANCE
-        edges = np.stack([cells.corners[real], cells.ends[real]])
-        return [
-            (axis.name, end)
-            for index, axis in enumerate(axes)
-            for wall, end in enumerate((axis.low, axis.high))
-            if (np.abs(edges[:, :, index] - wall) <= TOLERANCE).all(axis=0).any()
-        ]
+    def try_point(self, point: Point, work: Work = INLINE) -> Trial:
+        return _trials(self.data, self.domain, self.train, self.test, [point], work)[0]
 
-
-@dataclass(frozen=True)
-class RandomSplit:
-    """Tuning on one random split. The mean utilities are read from the pieces."""
-
-    point: Point
-    train: float
-    test: float
-    held_out: tuple[int, ...]
+    def with_baseline(self, name: str, point: Point, work: Work = INLINE) -> "Tuning[Instance]":
+        """Return it with one more default, which comes first."""
+        return replace(self, defaults={name: self.try_point(point, work), **self.defaults})
 
 
 def tune(
-    survey: Survey[Instance], train: Sequence[int], test: Sequence[int] = (), work: Work = INLINE
+    data: Dataset[Instance],
+    domain: Slice,
+    test: Sequence[int] = (),
+    work: Work = INLINE,
+    cache: Cache = no_cache,
+    *,
+    trials: int | None = None,
+    start: Slice | None = None,
+    preview: bool = False,
 ) -> Tuning[Instance]:
-    """Find the best parameters for some files of a survey, and check them by running the algorithm.
+    """Find the best point of `domain` on the files that are not in `test`, and check it by plain runs.
 
-    `train` and `test` are indices of files. Those in `test` play no part in the choice.
+    Up to two real parameters are tuned exactly, for each combination of a few discrete ones. Otherwise a
+    search tries about `trials` points, beginning from the best piece of the plane `start`, if one is given.
+    With `preview`, a coarse grid gives a first answer before a plane is partitioned.
 
     >>> from engine.instances import Graph
     >>> from engine.mwis import GreedyFamily
-    >>> from engine.partition.survey import survey
-    >>> star = Graph.from_edges([3, 2, 2], [(0, 1), (0, 2)])
-    >>> tune(survey(GreedyFamily(measure="weight"), [[star]]), train=[0]).recommended.train
+    >>> family, star = GreedyFamily(measure="weight"), Graph.from_edges([3, 2, 2], [(0, 1), (0, 2)])
+    >>> tune(Dataset.of(family, [[star]]), family.slice).best.train
     4.0
     """
-    train, test = ([file for file in files if file in survey.scored] for files in (train, test))
+    held_out = {data.representatives[file] for file in test}
+    train, test = (
+        tuple(file for file in data.scored if (file in held_out) == side) for side in (False, True)
+    )
     if not train:
-        raise InputError(
-            f"There is nothing to tune on: no training file has a defined {survey.family.utility_name}"
-        )
-
-    work.report(None, "Searching for the best piece")
-    optimum = survey.best(train, work)
-    work.report(None, "Checking by running the algorithm")
-    tried = []
-    for point in _candidates(survey, train, optimum):
-        tried.append(try_point(survey, point, train, test, work))
-        if tried[-1].train >= optimum.value - SAME_VALUE * survey.scale:
-            break
-    recommended = max(tried, key=lambda one: one.train)
-    defaults = {
-        name: try_point(survey, point, train, test, work) for name, point in survey.family.defaults.items()
-    }
-    comparisons = {
-        name: compare(recommended.by_file[test], default.by_file[test])
-        for name, default in defaults.items()
-        if test
-    }
-    return Tuning(survey, tuple(train), tuple(test), optimum, recommended, defaults, comparisons)
+        raise InputError(f"There is nothing to tune on: no training file has a {data.family.utility_name}.")
+    return _Tuner(data, domain, train, test, work, cache).run(trials, start, preview)
 
 
-def try_point(
-    survey: Survey[Any], point: Point, train: Sequence[int], test: Sequence[int], work: Work = INLINE
-) -> Trial:
-    by_instance = survey.measure(point, work)
-    by_file = survey.by_file(by_instance)
-    held_out = float(by_file[list(test)].mean()) if test else None
-    return Trial(point, by_instance, by_file, float(by_file[list(train)].mean()), held_out)
+class _Tuner(Generic[Instance]):
+    """The state of one call of `tune`."""
 
+    def __init__(
+        self,
+        data: Dataset[Instance],
+        domain: Slice,
+        train: tuple[int, ...],
+        test: tuple[int, ...],
+        work: Work,
+        cache: Cache,
+    ) -> None:
+        self.data, self.domain, self.train, self.test = data, domain, train, test
+        self.work, self.cache, self.sign = work, cache, data.family.sign
+        self.shown: Survey[Instance] | None = None
+        self.search = Search(data, domain, train, work.wrapping(None), self._offer)
+        self.columns: list[tuple[Floats, Floats]] = []
+        """The table so far, as blocks of candidates with their utilities by file."""
 
-def repeated_splits(
-    survey: Survey[Any], test_count: int, repeats: int, seed: int = 0, work: Work = INLINE
-) -> tuple[RandomSplit, ...]:
-    """Tune again and again, each time holding out `test_count` of the scored files, drawn at random."""
-    random = np.random.default_rng(seed)
+    def run(self, trials: int | None, start: Slice | None, preview: bool) -> Tuning[Instance]:
+        defaults = self._defaults()
+        parts = _exhaustive_parts(self.domain)
+        if preview and parts and len(parts[0].axes) == 2:
+            self.search.run(grid(self.domain, _PREVIEW_SIDE), "Trying a coarse grid")
+        surveys = self._survey(parts if parts is not None else [start] if start else [])
+        optima = [(each, each.optimum(self.train, self.work)) for each in surveys if each.exact]
+        exact = parts is not None and len(optima) == len(surveys)
+        best_survey, optimum = max(optima, key=lambda each: self.sign * each[1].value, default=(None, None))
+        found = [self._inside(best_survey, optimum)] if best_survey and optimum else []
+        if not exact:
+            found = [self._search(found, trials, needs_candidates=parts is None)]
+        points, values = (np.concatenate(each) for each in zip(*self.columns, strict=True))
+        table = CandidateTable(points, values.T, self.sign)
+        found += self._try([tuple(table.points[table.best_for(self.train)].tolist())])
+        found += [*defaults.values(), *self._at_ends(found[0].point)]
+        tolerance = SAME_VALUE * max(abs(each.train) for each in found[:2])
+        best = found[0]
+        for each in (each for each in found if each.point == self.domain.clamp(each.point)):
+            # A grid point has many digits, so it must be clearly better.
+            margin = optimum.tolerance if optimum and each is found[1] else tolerance
+            best = each if self.sign * (each.train - best.train) > margin else best
+        shown = surveys[0] if parts == [self.domain] else best_survey if exact else None
+        return Tuning(
+            self.data, self.domain, self.train, self.test, best, defaults, table, exact, shown,
+            optimum if exact else None,
+        )  # fmt: skip
 
-    def split(files: list[int], inner: Work) -> RandomSplit:
-        test, train = sorted(files[:test_count]), files[test_count:]
-        optimum = survey.best(train, inner)
-        held_out = float(survey.utilities(optimum.centre)[test].mean())
-        return RandomSplit(optimum.centre, optimum.value, held_out, tuple(test))
+    def _offer(self) -> None:
+        self.work.partial(lambda: TuningProgress(self.shown, dict(self.search.means)))
 
-    orders = [random.permutation(survey.scored).tolist() for _ in range(repeats)]
-    return tuple(work.map(split, orders, "Repeating the split"))
+    def _try(self, points: Sequence[Point]) -> list[Trial]:
+        return _trials(self.data, self.domain, self.train, self.test, points, self.work.wrapping(None))
 
+    def _add_candidates(self, points: Floats, utilities: Floats) -> None:
+        self.columns.append((points, self.data.by_file(utilities).T))
+        self.search.record(points, utilities)
 
-def short_decimals(centre: Point, reach: Point, binary: bool = False) -> Iterator[Point]:
-    """Points well inside the ellipse with these half-axes, by rising number of digits, then by distance.
+    def _defaults(self) -> dict[str, Trial]:
+        """Run the defaults that agree with the fixed values. Where none does, the first stands in."""
+        family = self.data.family
+        name, point = next(iter(family.defaults.items()))
+        points = defaults_on(family, self.domain) or {f"as in {name}": self.domain.coordinates(point)}
+        tried = self._try(list(points.values()))
+        utilities = np.column_stack([each.by_instance for each in tried])
+        self._add_candidates(np.array(list(points.values())), utilities)
+        return dict(zip(points, tried, strict=True))
 
-    The digits are `binary` for a tool that adds only multiples of 1/2ᵏ exactly.
-    """
-    if min(reach) <= 0:
-        return
-    base = Fraction(2 if binary else 10)
-    coarsest = -floor(log(max(*reach, *map(abs, centre)), base)) - 1
-    seen = set()
-    for digits in range(coarsest, coarsest + (54 if binary else 17)):
-        unit = base**-digits
-        near = [
-            {float((round(Fraction(value) / unit) + step) * unit) for step in range(-2, 3)}
-            for value in centre
+    def _survey(self, parts: list[Slice]) -> list[Survey[Instance]]:
+        """Partition some lines or planes of the domain, and add a grid on each to the candidates."""
+        if parts and not parts[0].axes:
+            points = grid(self.domain, 0)
+            self._add_candidates(points, self.search.run(points, "Trying every combination"))
+            return []
+
+        def progress(so_far: Survey[Instance]) -> TuningProgress:
+            self.shown = so_far if parts == [self.domain] else None
+            return TuningProgress(self.shown, dict(self.search.means))
+
+        surveys = []
+        for part in parts:
+            surveys.append(survey(self.data, part, self.work.wrapping(progress), self.cache))
+            progress(surveys[-1])
+            count = _GRID_POINTS if len(parts) == 1 else _GRID_POINTS_PER_COMBINATION
+            points = grid(part, round(count ** (1 / len(part.axes))))
+            in_domain = part.points_at(points)[:, list(map(part.space.index, self.domain.names))]
+            self._add_candidates(in_domain, surveys[-1].utilities(points, self.work.wrapping(None)))
+        return surveys
+
+    def _inside(self, found: Survey[Instance], optimum: Optimum) -> Trial:
+        """Return a point with few digits in the best piece, at which plain runs give the piece's value."""
+        self.work.report(None, "Checking by running the algorithm")
+        mean, tried = found.mean(self.train), []
+        short = short_decimals(optimum.centre, optimum.radii, found.slice.axes[0].binary)
+        off_boundaries = (point for point in short if not mean.evaluate(point)[1].any())
+        for point in (*islice(off_boundaries, _POINTS_RUN), optimum.centre):
+            tried += self._try([self.domain.coordinates(found.slice.point_at(point))])
+            if self.sign * (optimum.value - tried[-1].train) <= 2 * optimum.tolerance:
+                break
+        return max(tried, key=lambda each: self.sign * each.train)
+
+    def _search(self, starts: list[Trial], trials: int | None, needs_candidates: bool) -> Trial:
+        """Search from the points tried so far. Most of a Sobol set waits, so that good points come early."""
+        for each in starts:
+            self.search.record(np.array([each.point]), each.by_instance[:, None])
+        points = sobol_points(self.domain, _SOBOL_POINTS) if needs_candidates else np.empty((0, 0))
+        first, rest = np.split(points, [_SOBOL_POINTS_BEFORE_SEARCH])
+        if len(first):
+            self._add_candidates(first, self.search.run(first, "Trying spread-out points"))
+        best = self.search.evolve(trials or TRIALS_PER_PARAMETER * len(self.domain.axes))
+        if len(rest):
+            self._add_candidates(rest, self.search.run(rest, "Scoring the candidates"))
+        return self._try([best])[0]
+
+    def _at_ends(self, point: Point) -> Iterator[Trial]:
+        """Try the point with one real coordinate at an end of its range, and in a plane with both."""
+        options = [
+            [x] if axis.discrete else [x, *filter(math.isfinite, (axis.low, axis.high))]
+            for x, axis in zip(point, self.domain.axes, strict=True)
         ]
-        offsets = {point: np.linalg.norm(np.subtract(point, centre) / reach) for point in product(*near)}
-        for point in sorted(offsets, key=lambda point: (offsets[point], point)):
-            if offsets[point] <= _WELL_INSIDE and point not in seen:
-                seen.add(point)
-                yield point
+        moved = [(*point[:at], end, *point[at + 1 :]) for at, own in enumerate(options) for end in own[1:]]
+        points = [each for each in (product(*options) if len(point) == 2 else moved) if each != point]
+        for each in (each for each in points if self.domain.allows(each)):
+            try:
+                yield from self._try([each])
+            except AlgorithmError:
+                continue  # A rule may well divide by zero at the very end of a range.
 
 
-def _candidates(survey: Survey[Any], train: Sequence[int], optimum: BestPiece) -> Iterator[Point]:
-    """Points to recommend, in order of preference. Running the algorithm has the last word."""
-    inside = short_decimals(optimum.centre, optimum.reach, survey.family.axes[0].binary)
-    yield from islice((point for point in inside if not survey.on_boundary(point, train)), _POINTS_RUN)
-    if not survey.exact:
-        yield nearest_sample(survey.family.axes, optimum.centre)
-    yield optimum.centre
+def _exhaustive_parts(domain: Slice) -> list[Slice] | None:
+    """Return the slice of real axes at each combination of discrete values, or None if those are too many."""
+    discrete = {index: axis for index, axis in enumerate(domain.axes) if axis.discrete}
+    real = len(domain.axes) - len(discrete)
+    if real > 2 or math.prod(axis.count for axis in discrete.values()) > _MAX_COMBINATIONS[real]:
+        return None
+    combinations = product(*(axis.values.tolist() for axis in discrete.values()))
+    wanted = combinations if real else islice(combinations, 1)
+    return [domain.fixing(dict(zip(discrete, values, strict=True))) for values in wanted]
+
+
+def _trials(
+    data: Dataset[Any],
+    domain: Slice,
+    train: Sequence[int],
+    test: Sequence[int],
+    points: Sequence[Point],
+    work: Work,
+) -> list[Trial]:
+    utilities = data.run(domain.points_at(points), work)
+    return [
+        Trial(
+            point,
+            own,
+            by_file,
+            float(by_file[list(train)].mean()),
+            float(by_file[list(test)].mean()) if test else None,
+        )
+        for point, own, by_file in zip(points, utilities.T, data.by_file(utilities).T, strict=True)
+    ]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import AlgorithmError
+from engine.partition.space import Parameter, ParameterSpace, Point
 from engine.tracing.modules import Program, run_program
 from engine.tracing.trace import SourceLine, source_line
 
@@ -42,14 +43,15 @@ def blamed(error: BaseException, files: Collection[str], context: str = "") -> A
 class Declarations:
     """What an algorithm says of itself."""
 
-    ranges: Mapping[str, tuple[float, float]]
-    defaults: Mapping[str, Mapping[str, float]]
+    space: ParameterSpace
+    defaults: Mapping[str, Point]
     summary: str
     """The first line of its docstring."""
     utility_name: str
     utility_range: tuple[float, float] | None
     functions: frozenset[str]
     """The names of those that it defines."""
+    minimize: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +76,14 @@ class Algorithm:
         if not isinstance(names["PARAMETERS"], Mapping) or not names["PARAMETERS"]:
             raise AlgorithmError(f"An algorithm needs {_REQUIRED['PARAMETERS']}.")
         ranges = {str(name): checked_range(name, ends) for name, ends in names["PARAMETERS"].items()}
+        space = ParameterSpace(tuple(Parameter(name, *ends) for name, ends in ranges.items()))
         limits, count = names.get("UTILITY_RANGE"), names.get("BOUNDARIES")
         declarations = Declarations(
-            ranges,
-            _checked_defaults(names.get("DEFAULTS") or {}, ranges),
+            space,
+            {
+                title: space.point(values)
+                for title, values in _checked_defaults(names.get("DEFAULTS") or {}, ranges).items()
+            },
             str(names.get("__doc__") or "").strip().partition("\n")[0].removesuffix("."),
             str(names.get("UTILITY_NAME") or "utility"),
             None if limits is None else checked_range("the utility", limits),

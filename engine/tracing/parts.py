@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from engine.partition.family import Axis
-from engine.partition.line import Place
+from engine.partition.geometry import Corner as Place
+from engine.partition.space import Parameter as Axis
 
 Part = tuple[Place, ...]
 """The two ends of an interval, or the corners of a polygon in anticlockwise order."""

@@ -18,7 +18,7 @@ import numpy as np
 
 from engine.errors import AlgorithmError
 from engine.instances import Data
-from engine.partition.line import Place
+from engine.partition.geometry import Corner as Place
 from engine.tracing.algorithm import Algorithm, Declarations, blamed, failing_line
 from engine.tracing.bytecode import line_using
 from engine.tracing.cells import Cell, Interval, cell_of

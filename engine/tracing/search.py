@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.partition.family import Axis, Partition, Piece
-from engine.partition.line import Place
+from engine.partition.geometry import Corner as Place
+from engine.partition.pieces import Partition, Piece
+from engine.partition.slices import Slice
 from engine.tracing import parts
 from engine.tracing.outcomes import Outcome
 from engine.tracing.parts import Part
@@ -47,9 +48,9 @@ class TracedPartition(Partition[Outcome]):
 
 
 class Search:
-    def __init__(self, ask: Ask, axes: tuple[Axis, ...], seconds: float, work: Work) -> None:
-        self._ask, self._axes, self._seconds, self._work = ask, axes, seconds, work
-        self._box = parts.whole(axes)
+    def __init__(self, ask: Ask, slice: Slice, seconds: float, work: Work) -> None:
+        self._ask, self._slice, self._seconds, self._work = ask, slice, seconds, work
+        self._axes, self._box = slice.axes, parts.whole(slice.axes)
         self._found = FusedCells(self._box)
         self._doubtful: list[Part] = []
         self._escape: Escape | None = None
@@ -235,14 +236,14 @@ class Search:
         for part in self._doubtful if finished else ():
             sampled.add(part, Outcome(None, 0))
         return TracedPartition(
-            self._axes,
+            self._slice,
             tuple(pieces),
             tuple(self._found.regions() if len(self._axes) == 2 else ()),
-            self._escape is None,
-            finished,
             self._escape,
             tuple(sampled.cells),
             min(sum(map(parts.size, self._doubtful)) / parts.size(self._box), 1),
             self._count,
             self._lines() if finished else None,
+            exact=self._escape is None,
+            finished=finished,
         )

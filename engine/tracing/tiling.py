@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.partition.family import Piece, Region
-from engine.partition.line import Place
+from engine.partition.geometry import Corner as Place
+from engine.partition.pieces import Piece, Region
 from engine.tracing import parts
 from engine.tracing.outcomes import Outcome
 from engine.tracing.parts import Part

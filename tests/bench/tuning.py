@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import optuna
+from engine.partition.progressive import progress
 
 from engine.alignment.family import AlignmentFamily
 from engine.alignment.pairs import draw_pairs, looks_nucleotide
@@ -17,7 +18,6 @@ from engine.formats.load import load
 from engine.formats.reading import Source
 from engine.mwis import GreedyFamily
 from engine.mwis.generators import random_graph
-from engine.partition.progressive import progress
 from engine.partition.sampling import partition_or_sample
 from engine.partition.survey import survey
 from engine.partition.tuning import tune

@@ -8,11 +8,13 @@ from ddad_gui.studies.alignment.words import BLANK, pair_of
 from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Instance, Workspace
+from engine.errors import InputError
 from engine.instances import Sequences
 from engine.work import INLINE, Work
 
 __all__ = ["BLANK", "EXAMPLES", "GENERATORS", "STUDIES"]
 
+_MAX_LETTERS = 20_000_000
 _ALPHABETS = {"protein": "protein", "dna": "DNA", "rna": "RNA"}
 _GLOBINS = {
     "haemoglobin α": "MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMFLSFPTTKTYFPHFDLSHGSAQVKGHGKKVADALTNAVAHVDDMPNALSA"
@@ -47,6 +49,8 @@ class Evolution:
 def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
     from engine.alignment.evolution import evolve
 
+    if (letters := settings.families * settings.sequences * settings.length) > _MAX_LETTERS:
+        raise InputError(f"That would be {letters:,} letters in all, and the limit is {_MAX_LETTERS:,}.")
     alphabet, made = _ALPHABETS[settings.alphabet], []
     description = (
         f"Simulated {alphabet} with its true alignment: divergence {settings.divergence:g}, "
@@ -68,7 +72,7 @@ def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
 
 def _words(first: str, second: str, point: tuple[float, float]) -> Workspace:
     workspace = Workspace().adding([Instance("two words", pair_of(first, second), "A made-up example")])
-    return workspace.with_settings(ALIGN, model="edit").with_view(ALIGN, point=point)
+    return workspace.with_settings(ALIGN, model="edit").with_view(ALIGN, cursor=point)
 
 
 def _edit_pair() -> Workspace:

@@ -12,7 +12,7 @@ from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Text, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import trust, wording
-from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.alignment.space import PairExploration, PairScene
 from ddad_gui.studies.blocks import Span
 from ddad_gui.studies.explorer import cursor
 from engine.alignment import Alignment
@@ -43,7 +43,7 @@ class Columns:
     path: Ints
 
     @staticmethod
-    def of(result: PairSpace, alignment: Alignment) -> "Columns":
+    def of(result: PairExploration, alignment: Alignment) -> "Columns":
         rows = alignment.rows
         top, bottom = (
             np.array([*(row.replace("U", "T") if result.scoring.nucleotide else row)]) for row in rows

@@ -8,7 +8,7 @@ from ddad_gui.figure.marks import Line, Mark, Points, Scale, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import trust, wording
-from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.alignment.space import PairExploration, PairScene
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.charts import SidePlot
 from engine.alignment import Alignment
@@ -39,7 +39,7 @@ def _dots(scene: PairScene) -> dict[str, Mark]:
     }
 
 
-def reference_layer(result: PairSpace, width: float, colour: Role = Role.TERTIARY) -> dict[str, Mark]:
+def reference_layer(result: PairExploration, width: float, colour: Role = Role.TERTIARY) -> dict[str, Mark]:
     rows = np.flatnonzero(result.instance.partners >= 0)
     if not len(rows):
         return {}

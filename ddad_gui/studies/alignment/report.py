@@ -6,7 +6,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import setup, table, trust, wording
 from ddad_gui.studies.alignment.columns import columns_of
 from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_COLUMNS, SAVE_FASTA, SAVE_STOCKHOLM
-from ddad_gui.studies.alignment.space import PairScene, PairSpace, fraction_text, holds
+from ddad_gui.studies.alignment.space import PairExploration, PairScene, fraction_text, holds
 from ddad_gui.studies.alignment.trust import rivals
 from ddad_gui.studies.blocks import Block, Button, Code, Copy, Facts, Heading, Note
 from ddad_gui.studies.explorer import cursor
@@ -38,14 +38,14 @@ def inspect(scene: PairScene) -> list[Block]:
 
 
 def _for_tool(scene: PairScene) -> tuple[float, ...]:
-    space, point = scene.result, cursor.cursor(scene).point
+    space, point = scene.result, cursor.cursor(scene).coordinates
     return scene.memo(
         (_for_tool, point), lambda: space.family.point_for_tool(space.instance, point, scene.work)
     )
 
 
 def _rival_blocks(scene: PairScene) -> list[Block]:
-    point = cursor.cursor(scene).point
+    point = cursor.cursor(scene).coordinates
     if not scene.result.partition.finished:
         help_text = "Stop looking for regions, and find the optimal alignment here."
         return [Button("Align at this point only", help_text, scene.set_settings(at=point))]
@@ -76,7 +76,7 @@ def _region_blocks(scene: PairScene) -> list[Block]:
     if index is None:
         return []
     region = scene.result.regions[index]
-    inside = holds(region, cursor.cursor(scene).point)
+    inside = holds(region, cursor.cursor(scene).coordinates)
     return [
         Heading("Exact corners of the region"),
         Code([f"({fraction_text(x)}, {fraction_text(y)})" for x, y in region.corners]),
@@ -112,7 +112,7 @@ def json(scene: PairScene) -> dict[str, Any]:
     result = scene.result
     common: dict[str, Any] = {
         "sequences": list(result.instance.names),
-        "axes": [axis.name for axis in result.family.axes],
+        "axes": result.slice.names,
         "mode": result.scoring.mode,
         "matrix": result.scoring.matrix and result.scoring.matrix.name,
     }
@@ -136,7 +136,7 @@ def json(scene: PairScene) -> dict[str, Any]:
     }
 
 
-def _alignment_keys(result: PairSpace, alignment: Alignment) -> dict[str, Any]:
+def _alignment_keys(result: PairExploration, alignment: Alignment) -> dict[str, Any]:
     features = result.features(alignment)
     keys = {"alignment": alignment.rows, "accuracy": features.pop("accuracy", None), "features": features}
     return keys | ({"start": alignment.start} if result.scoring.mode == "local" else {})

@@ -6,13 +6,13 @@ from typing import cast
 
 from ddad_gui.studies.alignment import setup
 from ddad_gui.studies.alignment.settings import AlignSettings
-from ddad_gui.studies.alignment.space import PairSpace
+from ddad_gui.studies.alignment.space import PairExploration
 from ddad_gui.studies.study import Request
 from ddad_gui.workspace.cache import Cache
 from engine.alignment import Alignment, Pair, looks_nucleotide
 from engine.instances import Sequences
-from engine.partition.family import Partition
-from engine.partition.sampling import partition_or_sample
+from engine.partition.pieces import Partition
+from engine.partition.slicing import partition_slice
 from engine.work import Work
 
 _SLOW = (
@@ -29,7 +29,7 @@ def _pair_notices(pair: Pair, scored: bool) -> Iterator[str]:
         yield f"{pair.names[first]} looks like a protein, and {pair.names[second]} like DNA or RNA."
 
 
-def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairSpace:
+def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairExploration:
     settings = request.settings
     pair = Pair.of(cast(Sequences, request.instances[0].data), settings.first - 1, settings.second - 1)
     nucleotide = looks_nucleotide((pair.first, pair.second))
@@ -41,15 +41,17 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairSpace:
     )
 
     def whole(inner: Work) -> Partition[Alignment]:
-        return partition_or_sample(family, pair, inner, cache.get)
+        return partition_slice(family, pair, family.slice, inner, cache.get)
 
-    text = setup.setup_text(family.scoring, request.instances)
-    space = PairSpace(family, pair, Partition(()), {}, notices, text, whole)
+    text = setup.setup_text(family.scoring, family.scoring.free, request.instances)
+    space = PairExploration(
+        family, pair, family.slice, Partition(family.slice.fixing({0: 0, 1: 0})), {}, notices, text, whole
+    )
     if settings.at:
         family.scoring.weights(settings.at)  # refuses a negative cost
         return space
 
-    def mapped(partition: Partition[Alignment]) -> PairSpace:
+    def mapped(partition: Partition[Alignment]) -> PairExploration:
         slow = space.slow and settings.affine and not partition.finished
         return replace(space, partition=partition, notices=notices + (_SLOW,) * slow)
 

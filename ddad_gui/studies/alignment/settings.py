@@ -1,16 +1,17 @@
 """The two alignment studies as the window first sees them: their settings, views and names."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Study
-from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView
-from ddad_gui.workspace.settings import FromFile, setting
-from ddad_gui.workspace.state import Edit
+from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView, migrate_tuning
+from ddad_gui.workspace.migration import rename_fields
+from ddad_gui.workspace.settings import FromFile, Names, setting
+from ddad_gui.workspace.state import Edit, Json, Workspace
 from engine.instances import Data, Sequences
-from engine.partition.family import Point
 
 TOOLS = {"biopython": "Biopython", "needle": "EMBOSS needle", "water": "EMBOSS water", "parasail": "parasail"}
 LONGEST_WORD = 16
@@ -86,13 +87,31 @@ class AlignSettings:
         "ρ₁·mismatches + ρ₂·spaces, and is always global.",
         choices={"affine": "Scores and gaps", "edit": "Edit distance"},
     )
-    tool: Literal["biopython", "needle", "water", "parasail"] = setting(
-        "biopython",
+    tool: Literal["biopython", "needle", "water", "parasail"] | None = setting(
+        None,
         "Target tool",
-        "The aligner that will use the weights. It sets the modes on offer, the default to beat and the "
-        "command that is printed.",
+        "The aligner that will use the weights. It sets the modes on offer, the default to beat, the "
+        "command that is printed, and how gap penalties are counted.",
         choices=TOOLS,
+        unset="none",
         needs=lambda data: not is_word_pair(data),
+    )
+    gap_cost: Literal["k", "k-1"] | None = setting(
+        None,
+        "Gap cost",
+        "A gap of length k costs open + k·extend, or with a target tool open + (k − 1)·extend, as that tool "
+        "counts it. This overrules the choice.",
+        choices={"k": "open + k·extend", "k-1": "open + (k − 1)·extend"},
+        advanced=True,
+        when=lambda s: s.affine,
+    )
+    tune: Names = setting(
+        (),
+        "Tune",
+        "The weights to tune together on several families. By default they are the two axes.",
+        choices=_WEIGHTS,
+        figures=("overview", "mean"),
+        when=lambda s: s.affine,
     )
     needle_mode: Literal["ends-free", "global"] = setting(
         "ends-free",
@@ -133,8 +152,8 @@ class AlignSettings:
     )
     gap_open: float = setting(
         11.0,
-        "Open − extend",
-        "What a gap costs on top of its spaces, when that is no axis.",
+        "Gap open",
+        "The cost of opening a gap, when it is no axis.",
         minimum=0,
         when=lambda s: s.sets("open"),
     )
@@ -213,9 +232,14 @@ class AlignSettings:
     def free(self) -> tuple[str, str]:
         return self.x_axis, self.y_axis
 
+    @property
+    def open_includes_extend(self) -> bool:
+        """Every target tool counts a gap's first space into the cost of opening it."""
+        return self.gap_cost == "k-1" if self.gap_cost else self.tool is not None
+
     def sets(self, weight: WeightName) -> bool:
         """Whether a control sets this weight, rather than an axis."""
-        return self.affine and weight not in self.free
+        return self.affine and weight not in (self.tune or self.free)
 
     @property
     def uses_matrix(self) -> bool:
@@ -246,11 +270,11 @@ class AlignView:
         "Draw the line on which each two regions' alignments tie, also where it is hidden inside a region.",
         figures=("regions", "slice", "path"),
     )
-    line: tuple[float, float, float, float] | None = setting(
+    slice: tuple[float, float, float, float] | None = setting(
         None, "Slice", "The slice's two ends: x and y of the first, then of the second.", control=False
     )
-    point: tuple[float, float] | None = None
-    """What is selected. By default it is the best-known setting."""
+    cursor: tuple[float, float] | None = None
+    """By default it is at the best-known setting."""
     along: float | None = None
     """Puts the cursor on the slice instead."""
     counted: tuple[float, float] | None = None
@@ -280,14 +304,34 @@ SAVE_STOCKHOLM = Output(
 SAVE_COLUMNS = Output("columns", "Save columns…", "Save its columns as CSV, with their stability.", ".csv")
 
 
-def _show(file_id: int, pair: Any, point: Point) -> Edit:
+def _show(file_id: int, pair: Any, values: Mapping[str, float]) -> Edit:
+    """Open a pair with the cursor at these weights, setting those that are not its axes."""
     first, second = (place + 1 for place in pair.places)
-    return lambda workspace: (
-        workspace.selecting(file_id)
-        .with_settings(ALIGN, first=first, second=second, at=None)
-        .with_view(ALIGN, point=point, along=None)
-        .showing(ALIGN)
-    )
+
+    def edit(workspace: Workspace) -> Workspace:
+        settings, changes = workspace.settings(ALIGN), dict[str, Any](first=first, second=second, at=None)
+        cursor = tuple(values.values())
+        if settings.affine:
+            weights = {name: values[label] for name, label in _WEIGHTS.items() if label in values}
+            fields = {"open": "gap_open", "extend": "gap_extend", "matrix": "matrix_weight"}
+            fields |= {
+                name: f"{name}_bonus" if settings.uses_matrix else name for name in ("match", "mismatch")
+            }
+            changes |= {fields[name]: value for name, value in weights.items() if name not in settings.free}
+            cursor = tuple(weights[name] for name in settings.free)
+        chosen = workspace.selecting(file_id).with_settings(ALIGN, **changes)
+        return chosen.with_view(ALIGN, cursor=cursor, along=None).showing(ALIGN)
+
+    return edit
+
+
+def _migrate(page: Json, _: Json) -> None:
+    """Format 1 always named a tool, Biopython by default, and stored every gap open as in open + k·extend."""
+    rename_fields(page["view"], point="cursor", line="slice")
+    if page["settings"].get("tool", "biopython") == "biopython":
+        page["settings"]["tool"] = None
+    else:
+        page["settings"]["gap_cost"] = "k"
 
 
 ALIGN = Study(
@@ -303,6 +347,7 @@ ALIGN = Study(
     command="align",
     outputs=(SAVE_FASTA, SAVE_CLUSTAL, SAVE_STOCKHOLM, SAVE_COLUMNS),
     own_steps={"table": "filled"},
+    migrate=_migrate,
 )
 TUNE = Study(
     "align-tune",
@@ -316,6 +361,7 @@ TUNE = Study(
     scope="all",
     command="align",
     borrows=lambda _: (ALIGN,),
+    migrate=migrate_tuning,
 )
 ALIGNMENT = Tunable(
     TUNE,

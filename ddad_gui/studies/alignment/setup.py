@@ -10,19 +10,20 @@ from engine.alignment.matrices import Matrix, parse_matrix
 from engine.alignment.scoring import Mode
 from engine.alignment.tools import command
 from engine.errors import InputError
-from engine.partition.family import Point
+from engine.partition.space import Point
 from engine.words import number
 
 _MOST_COMMAND_LINES = 12
 
 
 def family_for(settings: AlignSettings, nucleotide: bool) -> AlignmentFamily:
+    tool = settings.tool or "biopython"
     if not settings.affine:
         if settings.tool == "water":
             raise InputError(
                 "The edit model is global, and EMBOSS water is local. Choose another target tool."
             )
-        return AlignmentFamily(Scoring.edit(nucleotide=nucleotide, box=settings.box), settings.tool)
+        return AlignmentFamily(Scoring.edit(nucleotide=nucleotide, box=settings.box), tool)
     matrix: Matrix | str | None = None
     if settings.uses_matrix:
         file, usual = settings.matrix_file, "NUC.4.4" if nucleotide else "BLOSUM62"
@@ -34,7 +35,7 @@ def family_for(settings: AlignSettings, nucleotide: bool) -> AlignmentFamily:
     modes: dict[str, Mode] = {"needle": settings.needle_mode, "water": "local"}
     scoring = Scoring.affine(
         nucleotide=nucleotide,
-        mode=modes.get(settings.tool, settings.mode),
+        mode=modes.get(tool, settings.mode),
         matrix=matrix,
         match=match,
         mismatch=mismatch,
@@ -43,8 +44,9 @@ def family_for(settings: AlignSettings, nucleotide: bool) -> AlignmentFamily:
         gap_extend=settings.gap_extend,
         free=settings.free,
         box=settings.box,
+        open_includes_extend=settings.open_includes_extend,
     )
-    return AlignmentFamily(scoring, settings.tool)
+    return AlignmentFamily(scoring, tool)
 
 
 def setting_notices(settings: AlignSettings, scoring: Scoring, nucleotide: bool) -> Iterator[str]:
@@ -55,8 +57,8 @@ def setting_notices(settings: AlignSettings, scoring: Scoring, nucleotide: bool)
         yield f"{scoring.matrix.name} is for {kinds[not nucleotide]}; these look like {kinds[nucleotide]}."
 
 
-def setup_text(scoring: Scoring, instances: Sequence[Instance]) -> str:
-    """All that is fixed, as a caption must state it."""
+def setup_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Instance]) -> str:
+    """Return all that is fixed while the `free` weights vary, as a caption must state it."""
     simulated = sum(each.description.startswith("Simulated") for each in instances)
     source = (
         ""
@@ -67,19 +69,16 @@ def setup_text(scoring: Scoring, instances: Sequence[Instance]) -> str:
         return f"{source}Edit model: the cost is ρ₁·mismatches + ρ₂·spaces."
     neutral = {"match": 0, "mismatch": 0, "matrix": 1} if scoring.matrix else {}
     parts = [scoring.matrix.name] if scoring.matrix else []
-    settled = dict(scoring.settled)
-    # The target tools count the first space into the cost of opening a gap.
-    opening = "gap open − extend" if "extend" in scoring.free else "gap open"
-    settled["open"] += 0 if "extend" in scoring.free else settled["extend"]
     parts += [
-        f"{opening if name == 'open' else scoring.label(name)} {number(float(value), 6)}"
-        for name, value in settled.items()
-        if name not in scoring.free and value != neutral.get(name)
+        f"{scoring.label(name)} {number(float(value), 6)}"
+        for name, value in scoring.settled
+        if name not in free and value != neutral.get(name)
     ]
     fixed = f" with {', '.join(parts)}" if parts else ""
     gap = "an inner gap" if scoring.mode == "ends-free" else "a gap"
     mode = scoring.mode.capitalize()
-    return f"{source}{mode} alignment{fixed}; {gap} of length k costs open + (k − 1)·extend."
+    spaces = "(k − 1)" if scoring.open_includes_extend else "k"
+    return f"{source}{mode} alignment{fixed}; {gap} of length k costs open + {spaces}·extend."
 
 
 def command_text(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> str:

@@ -1,21 +1,21 @@
 """A pair's parameter space, as the explorer takes it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from typing import ClassVar, cast
 
 from ddad_gui.studies.alignment.settings import AlignSettings, AlignView
-from ddad_gui.studies.explorer.space import Space, Track
-from ddad_gui.studies.explorer.step_plot import StepPlot
+from ddad_gui.studies.explorer.exploration import Exploration, LineView
+from ddad_gui.studies.explorer.line_plot import LinePlot
 from ddad_gui.studies.explorer.wording import size_text
 from ddad_gui.studies.study import AnyScene, Scene
 from engine.alignment import Alignment, AlignmentFamily, ExactPiece, ExactRegion, Pair, Scoring, regions
 from engine.alignment.census import is_short
-from engine.alignment.scoring import EncodedPair, exact
-from engine.partition.family import Partition, Piece, Point
-from engine.partition.line import ParameterLine, Place
+from engine.alignment.scoring import exact
+from engine.partition.pieces import Partition, Piece
+from engine.partition.space import Parameter, Point
 from engine.words import number, shortened
 from engine.work import Work
 
@@ -36,28 +36,26 @@ def holds(region: ExactRegion, point: Point) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class _Ratio(Track):
+class _Ratio(LineView):
     """The edit model's ρ₂/ρ₁, each value of which is a ray of the plane."""
-
-    corner: Place
 
     @property
     def ends(self) -> None:
         return None
 
-    def point(self, t: float) -> Place:
-        """A point on the ray and well within the box, whose ratio is t exactly."""
-        reach = Fraction(f"{0.8 / max(1 / self.corner[0], t / self.corner[1]):.1g}")
+    def coordinates(self, t: float) -> Point:
+        """Return a point on the ray and well within the box, whose ratio is t exactly."""
+        across, up = self.slice.axes
+        reach = Fraction(f"{0.8 / max(1 / across.high, t / up.high):.1g}")
         return float(reach), float(reach * exact(t))
 
-    def position(self, point: Sequence[float]) -> float | None:
-        return point[1] / point[0] if point[0] else None
+    def position(self, coordinates: Sequence[float]) -> float | None:
+        return coordinates[1] / coordinates[0] if coordinates[0] else None
 
 
 @dataclass(frozen=True, eq=False)
-class PairSpace(Space[Pair, Alignment]):
-    FIELDS: ClassVar[Mapping[str, str]] = {"cursor": "point", "slice": "line"}
-    EXPLAINED: ClassVar[Mapping[str, str]] = {"gaps": "gaps (runs of spaces)"}
+class PairExploration(Exploration[Pair, Alignment]):
+    LONG_NAMES: ClassVar[Mapping[str, str]] = {"gaps": "gaps (runs of spaces)"}
 
     family: AlignmentFamily
     setup: str
@@ -106,40 +104,27 @@ class PairSpace(Space[Pair, Alignment]):
         ]
         return f"{subject} runs from {low} to {high}{''.join(usual[: name == ACCURACY])}"
 
-    def sweep(self, line: ParameterLine, low: float, high: float, work: Work) -> Partition[Alignment]:
-        problem = EncodedPair.of(self.instance, self.scoring)
-        found = regions.line(problem, self.scoring, line.point(low), line.point(high), work)
-        pieces = []
-        for piece in cast(tuple[ExactPiece, ...], found.pieces):
-            first, last = (exact(low) + (exact(high) - exact(low)) * (share or 0) for share in piece.ends)
-            pieces.append(ExactPiece(float(first), float(last), piece.outcome, ends=(first, last)))
-        return replace(found, axes=(replace(self.axes[line.axis], low=low, high=high),), pieces=tuple(pieces))
-
-    def own_track(self, measure: str) -> Track | None:
+    def special_line(self, measure: str) -> LineView | None:
         if self.scoring.model != "edit":
             return None
-        ratios, (across, up) = regions.ratios(self.partition), self.axes
-        return _Ratio(
-            ParameterLine(), StepPlot.of(ratios, self.values(measure, ratios)), (across.high, up.high)
-        )
+        ratios = regions.ratios(self.partition)
+        return _Ratio(self.slice, LinePlot.of(ratios, self.values(measure, ratios)))
 
-    def outcome_at(self, scene: AnyScene, point: Place) -> Alignment:
+    def outcome_at(self, scene: AnyScene, point: Point) -> Alignment:
         """Strictly inside a region there is no need to align."""
-        near = self.map.region_at(point) if self.axes else None
-        if near is not None and (holds(self.regions[near], point) or not self.partition.finished):
+        coordinates = self.slice.coordinates(point)
+        near = self.map.region_at(coordinates) if self.axes else None
+        if near is not None and (holds(self.regions[near], coordinates) or not self.partition.finished):
             return self.regions[near].outcome
         return self.family.run(self.instance, point, scene.work)
 
-    def piece_text(self, name: str, piece: Piece[Alignment]) -> str:
+    def piece_text(self, axis: Parameter, piece: Piece[Alignment]) -> str:
         low, high = map(fraction_text, cast(ExactPiece, piece).ends)
-        return f"{name} from {low} to {high}"
-
-    def default_text(self, name: str) -> str:
-        return f"{name}, which itself writes open − extend" if name == "BLAST" else name
+        return f"{axis.name} from {low} to {high}"
 
     @property
-    def start(self) -> Place:
-        return self.clamp(next(iter(self.family.defaults.values())))
+    def start(self) -> Point:
+        return self.slice.clamp(self.slice.coordinates(next(iter(self.family.defaults.values()))))
 
     @property
     def slow(self) -> bool:
@@ -157,4 +142,4 @@ class PairSpace(Space[Pair, Alignment]):
         return [shortened(name, longest) for name in self.instance.names]
 
 
-PairScene = Scene[AlignSettings, AlignView, PairSpace]
+PairScene = Scene[AlignSettings, AlignView, PairExploration]

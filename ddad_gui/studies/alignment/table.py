@@ -8,7 +8,7 @@ from ddad_gui.figure.marks import Arrows, Line, Mark, Polygons, Text, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import wording
-from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.alignment.space import PairExploration, PairScene
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
@@ -25,12 +25,12 @@ _CASES = (
 """In the table's order: each case's name, its step in rows and columns, and its colour."""
 
 
-def fits(space: PairSpace) -> bool:
+def fits(space: PairExploration) -> bool:
     return space.partition.finished and is_short(space.instance)
 
 
 def _table(scene: PairScene) -> FilledTable:
-    point = cursor.cursor(scene).point
+    point = cursor.cursor(scene).coordinates
     return scene.memo((FilledTable, point), lambda: table(scene.result.instance, scene.result.scoring, point))
 
 
@@ -56,7 +56,7 @@ def _move(scene: PairScene, row: int, column: int) -> str:
         return f"{own} against {other}: the best score that ends here is {number(value)}."
     if own == other:
         return f"{own} matches {other}, which is free: copy {number(value)} from the diagonal."
-    mismatch, gap = cursor.cursor(scene).point
+    mismatch, gap = cursor.cursor(scene).coordinates
     first, second, third = (
         f"{number(values[row - up, column - left])} + {number(mismatch if up == left else gap)}"
         for _, (up, left), _ in _CASES

@@ -34,7 +34,7 @@ def shares(scene: PairScene) -> Floats:
 
 
 def rivals(scene: PairScene) -> CoOptimals:
-    space, point = scene.result, cursor.cursor(scene).point
+    space, point = scene.result, cursor.cursor(scene).coordinates
     return scene.memo(
         (CoOptimals, point), lambda: co_optimals(space.instance, space.scoring, point, scene.work)
     )
@@ -43,7 +43,9 @@ def rivals(scene: PairScene) -> CoOptimals:
 def has_rivals(scene: PairScene) -> bool:
     """Whether they are quick to count, or were asked for."""
     space = scene.result
-    return space.partition.finished and (not space.slow or scene.view.counted == cursor.cursor(scene).point)
+    return space.partition.finished and (
+        not space.slow or scene.view.counted == cursor.cursor(scene).coordinates
+    )
 
 
 def changed(scene: PairScene) -> Bools:

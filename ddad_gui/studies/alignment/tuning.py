@@ -27,8 +27,8 @@ from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import Sequences
 from engine.partition.comparison import Comparison, compare
-from engine.partition.family import Point
-from engine.partition.survey import DualFunction
+from engine.partition.slicing import partition_slice
+from engine.partition.space import Point
 from engine.words import count
 from engine.work import Work
 
@@ -60,15 +60,22 @@ def tuning_problem(request: Request[AlignTuningSettings], work: Work, cache: Cac
     if unused := [each.name for each, pairs in zip(request.instances, files, strict=True) if not pairs]:
         names = ", ".join(unused[:_MOST_NAMED]) + (", …" if len(unused) > _MOST_NAMED else "")
         notices.append(f"Left out {count(len(unused), 'file')} with no reference pair to score: {names}.")
+    tuned = list(dict.fromkeys(settings.tune if settings.affine and settings.tune else family.scoring.free))
+    if "matrix" in tuned and not family.scoring.matrix:
+        raise InputError(
+            "The matrix weight cannot be tuned, since match and mismatch scores replace the matrix."
+        )
     used = [index for index, pairs in enumerate(files) if pairs]
     families = [cast(Sequences, request.instances[index].data) for index in used]
     return TuningProblem(
         family,
+        family.slice_of(tuned),
         files,
+        start=family.slice_of(["open", "extend"] if {"open", "extend"} <= {*tuned} else tuned[:2]),
         label=_label,
         notices=notices,
         near_copies=[(used[one], used[other]) for one, other in near_copies(families, nucleotide)],
-        setup=setup.setup_text(family.scoring, request.instances),
+        setup=setup.setup_text(family.scoring, tuned, request.instances),
     )
 
 
@@ -81,17 +88,18 @@ def _family(scene: TunedScene) -> AlignmentFamily:
 
 
 def _for_tool(scene: TunedScene) -> tuple[AlignmentFamily, Point, list[Pair]]:
-    return _family(scene), offered_point(scene), [dual.instance for dual in scene.result.survey.duals]
+    family, tuning = _family(scene), scene.result.tuning
+    scoring = family.scoring.through(tuning.domain.point_at(offered_point(scene)))
+    return replace(family, scoring=scoring), (), list(tuning.data.instances)
 
 
 def _modes(scene: TunedScene) -> dict[Mode, Comparison]:
     """Each other mode against this one, at the tool's default. Nothing is tuned, so every family counts."""
-    survey, family = scene.result.survey, _family(scene)
-    point, files = next(iter(family.defaults.values())), list(survey.scored)
+    data, family = scene.result.data, _family(scene)
+    point = np.array([next(iter(family.defaults.values()))])
 
     def accuracies(each: AlignmentFamily) -> Floats:
-        found = survey if each is family else replace(survey, family=each)
-        return found.by_file(found.measure(point, scene.work))[files]
+        return data.by_file(replace(data, family=each).run(point, scene.work))[list(data.scored), 0]
 
     others = family.in_other_modes().items()
     return scene.memo(
@@ -133,14 +141,14 @@ def _keys(scene: TunedScene) -> dict[str, Any]:
 def _stability(scene: TunedScene) -> Figure:
     result, point = scene.result, scene.result.advice.point
 
-    def judged(dual: DualFunction[Pair], inner: Work) -> tuple[Ints, Ints]:
-        stability = Stability.of(result.partition(dual.instance, inner))
-        return accuracy_by_stability([(_family(scene).run(dual.instance, point, inner), stability)])
+    family, pairs = _family(scene), result.data.instances
 
-    total, right = np.sum(scene.work.map(judged, result.survey.duals, "Judging columns"), axis=0)
-    where = (
-        f"{count(len(result.survey.duals), 'pair')} of sequences, aligned at {point_text(result.axes, point)}"
-    )
+    def judged(pair: Pair, inner: Work) -> tuple[Ints, Ints]:
+        stability = Stability.of(partition_slice(family, pair, family.slice, inner, result.cache.get))
+        return accuracy_by_stability([(family.run(pair, result.domain.point_at(point), inner), stability)])
+
+    total, right = np.sum(scene.work.map(judged, pairs, "Judging columns"), axis=0)
+    where = f"{count(len(pairs), 'pair')} of sequences, aligned at {point_text(result.axes, point)}"
     return trust.accuracy_figure(total, right, f"On {where}. Stability itself needs no reference.")
 
 

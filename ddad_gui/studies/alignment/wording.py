@@ -1,18 +1,18 @@
 """Alignments and their features in words."""
 
-from ddad_gui.studies.alignment.space import PairScene, PairSpace
+from ddad_gui.studies.alignment.space import PairExploration, PairScene
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.wording import point_text
 from engine.alignment.table import CoOptimals
 from engine.words import count, number
 
 
-def score_name(space: PairSpace) -> str:
+def score_name(space: PairExploration) -> str:
     return "cost" if space.scoring.model == "edit" else "score"
 
 
 def score(scene: PairScene) -> float:
-    return float(scene.result.scoring.score(cursor.outcome(scene).features, cursor.cursor(scene).point))
+    return float(scene.result.scoring.score(cursor.outcome(scene).features, cursor.cursor(scene).coordinates))
 
 
 def selection_text(scene: PairScene) -> str:
@@ -23,7 +23,7 @@ def selection_text(scene: PairScene) -> str:
     if space.scoring.model == "affine" and features.gaps:
         parts[1] += f" in {count(features.gaps, 'gap')}"
     accuracy = "" if alignment.accuracy is None else f"; accuracy Q = {alignment.accuracy:.3f}"
-    where = point_text(space.family.axes, cursor.cursor(scene).point)
+    where = point_text(space.slice.axes, cursor.cursor(scene).coordinates)
     what = score_name(space) if space.partition.finished else f"best {score_name(space)} so far (unfinished)"
     return f"At {where} the {what} is {number(score(scene), 8)}, with {' and '.join(parts)}{accuracy}."
 

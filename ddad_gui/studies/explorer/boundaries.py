@@ -10,8 +10,10 @@ from ddad_gui.figure.marks import Mark, Rule
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer.region_map import edge_line
 from engine.arrays import Floats
-from engine.partition.family import Axis, Family, Point
+from engine.partition.family import Family
 from engine.partition.geometry import chords
+from engine.partition.slices import Slice
+from engine.partition.space import Parameter, Point
 from engine.words import number
 from engine.work import Work
 
@@ -20,17 +22,19 @@ _BITS_SHOWN = 128
 
 @dataclass(frozen=True, eq=False)
 class Boundaries:
-    axes: tuple[Axis, ...]
+    axes: tuple[Parameter, ...]
     lines: Floats | None
     """Rows (a, b, c) of the functions [a·x + b·y ≥ c], or None if there are too many to draw."""
 
     @staticmethod
-    def of(family: Family[Any, Any], instance: Any, work: Work) -> "Boundaries":
-        lines = family.boundaries(instance, work)
-        if lines is not None and len(family.axes) == 1:
+    def of(family: Family[Any, Any], instance: Any, slice: Slice, work: Work) -> "Boundaries":
+        lines = (
+            None if any(each.discrete for each in slice.axes) else family.boundaries(instance, slice, work)
+        )
+        if lines is not None and len(slice.axes) == 1:
             # In order along the axis, so that crossing one flips the next bit.
             lines = lines[np.argsort(lines[:, 2] / lines[:, 0], kind="stable")]
-        return Boundaries(family.axes, lines)
+        return Boundaries(slice.axes, lines)
 
     @property
     def caption(self) -> str:
@@ -54,7 +58,7 @@ class Boundaries:
             places = np.unique(self.lines[:, 2] / self.lines[:, 0])
             return {"boundaries": Rule("x", places, Role.MUTED, **style)}
         # White between dark dashes shows on both ends of a colour map.
-        ends = chords(self.lines, self.axes)
+        ends = chords(self.lines, *np.transpose([axis.extent for axis in self.axes]))
         return {
             "boundaries halo": edge_line(ends, Role.WHITE, width=1, opacity=opacity),
             "boundaries": edge_line(ends, Role.BLACK, **style),

@@ -7,9 +7,10 @@ from typing import Any
 from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.studies.explorer import cursor, figures
 from ddad_gui.studies.explorer.figures import PIECES, PLANE
-from ddad_gui.studies.explorer.wording import measure_text, point_text
+from ddad_gui.studies.explorer.wording import measure_text, point_text, shown_name
 from ddad_gui.studies.study import AnyScene, Chart, Drag
 from ddad_gui.workspace.state import Edit
+from engine.partition.function import PiecewiseFunction
 
 
 @dataclass(frozen=True)
@@ -29,31 +30,37 @@ _NO_SIDE = SidePlot(lambda _: None, lambda _, figure: figure)
 
 
 def _hover(scene: AnyScene, pointer: Pointer) -> str | None:
-    space, point, lines = scene.result, (pointer.x, pointer.y), figures.boundaries(scene)
+    space, lines = scene.result, figures.boundaries(scene)
+    point: tuple[float, ...] = pointer.x, pointer.y
     if pointer.plot == PLANE:
         part, partition = space.map.region_at(point), space.partition
-        where = point_text(space.axes, cursor.pointed_place(scene, pointer), 6)
+        where = point_text(space.axes, cursor.pointed_coordinates(scene, pointer), 6)
+        function: PiecewiseFunction = space.function
     else:
-        on, t = cursor.track(scene), cursor.pointed_position(scene, pointer)
-        part, partition, point = on.steps.piece_at(t), on.steps.partition, (t, 0.0)
-        where = "" if part is None else space.piece_text(on.axis.title, partition.pieces[part])
+        on, t = cursor.line_view(scene), cursor.pointed_position(scene, pointer)
+        part, partition, point = on.plot.piece_at(t), on.plot.partition, (t,)
+        function = on.plot.function
+        where = "" if part is None else space.piece_text(on.axis, partition.pieces[part])
     if part is None:
         return None
     outcome = (partition.regions or partition.pieces)[part].outcome
-    if pointer.plot == PLANE and (default := cursor.default_under(scene, pointer)):
-        where, outcome = f"{space.default_text(default)}\n{where}", space.at_defaults.get(default, outcome)
     measures = space.measures(outcome)
+    if not function.is_constant:
+        measures[space.family.utility_name] = float(function([point])[0])
+    if pointer.plot == PLANE and (default := cursor.default_under(scene, pointer)):
+        where = f"{shown_name(default)}\n{where}"
+        measures = space.measures(space.at_defaults[default]) if default in space.at_defaults else measures
     said = [where + " (sampled)" * (not partition.exact)]
     said += [f"{name}: {measure_text(value)}" for name, value in measures.items()]
     if lines and partition is space.partition:
-        said.append(lines.hover(point[: len(space.axes)], measures[space.shown_measure(scene)]))
+        said.append(lines.hover(point, measures[space.shown_measure(scene)]))
     return "\n".join(filter(None, said))
 
 
 def _move(scene: AnyScene, pointer: Pointer) -> Edit:
     if pointer.plot == PIECES:
         return cursor.move_along(scene, cursor.pointed_position(scene, pointer))
-    return cursor.move_to(scene, cursor.pointed_place(scene, pointer))
+    return cursor.move_to(scene, cursor.pointed_coordinates(scene, pointer))
 
 
 def _grab(scene: AnyScene, pointer: Pointer) -> Drag | None:
@@ -61,8 +68,8 @@ def _grab(scene: AnyScene, pointer: Pointer) -> Drag | None:
         return None
     if pointer.plot == PIECES or scene.chart != "slice":
         return lambda moved: _move(scene, moved)
-    start = cursor.pointed_place(scene, pointer)
-    return lambda moved: cursor.draw_slice(scene, start, cursor.pointed_place(scene, moved))
+    start = cursor.pointed_coordinates(scene, pointer)
+    return lambda moved: cursor.draw_slice(scene, start, cursor.pointed_coordinates(scene, moved))
 
 
 def space_chart(

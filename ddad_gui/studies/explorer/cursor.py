@@ -1,143 +1,171 @@
-"""Where the user is looking: the slice, the cursor, and the outcome there."""
+"""Where the user is looking: the line across a plane, the cursor, and the outcome there."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ddad_gui.figure.model import Pointer, to_pixel
-from ddad_gui.studies.explorer.space import SpaceScene, Track
-from ddad_gui.studies.explorer.step_plot import StepPlot
+from ddad_gui.figure.model import Pointer
+from ddad_gui.studies.explorer.exploration import ExplorerScene, LineView
+from ddad_gui.studies.explorer.line_plot import LinePlot
 from ddad_gui.workspace.state import Edit
-from engine.partition.line import ParameterLine, Place
+from engine.arrays import Floats
+from engine.partition.slicing import partition_slice
+from engine.partition.space import Point
 
 _SNAP_PIXELS = 6
 
 
 class Cursor(NamedTuple):
-    """A position on a line. As two doubles, a point of a slanted slice might miss a tie."""
-
-    line: ParameterLine
-    t: float
-    point: Place
-    on_track: bool
-
-
-def stored(scene: SpaceScene, name: str) -> Any:
-    return getattr(scene.view, scene.result.FIELDS[name])
+    point: Point
+    """In all the parameters."""
+    coordinates: Point
+    """On the explored slice."""
+    t: float | None
+    """Its position on the line, if it is on it. As two doubles, a point of an oblique line can miss a tie."""
 
 
-def only_point(scene: SpaceScene) -> Place | None:
-    """The one point at which the user asked for a run, in place of the whole space."""
+def only_point(scene: ExplorerScene) -> Point | None:
+    """Return the one point at which the user asked for a run, in place of the whole slice."""
     return getattr(scene.settings, "at", None)
 
 
-def values(scene: SpaceScene) -> list[float]:
-    """The shown measure, for each piece or region."""
-    space, name = scene.result, scene.result.shown_measure(scene)
-    return scene.memo((values, name), lambda: space.values(name, space.partition))
+def values(scene: ExplorerScene) -> Floats:
+    """Return the shown measure of each piece or region, or its best where that varies."""
+    result, name = scene.result, scene.result.shown_measure(scene)
+
+    def measured() -> Floats:
+        if name == result.family.utility_name:
+            return result.function.part_optima(result.family.sign)
+        return np.array(result.values(name, result.partition), np.float64)
+
+    return scene.memo((values, name), measured)
 
 
-def track(scene: SpaceScene) -> Track:
-    """The lone axis, or in a plane the user's slice or else the usual one."""
-    space = scene.result
-    if not space.is_plane:
-        return scene.memo(track, lambda: Track(ParameterLine(), StepPlot.of(space.partition, values(scene))))
-    given = stored(scene, "slice") or (0, 0, 0, 0)
-    start, end = space.clamp(given[:2]), space.clamp(given[2:])
+def line_view(scene: ExplorerScene) -> LineView:
+    """Return the whole slice if it is a line, and in a plane the user's line or else the default one."""
+    result, name = scene.result, scene.result.shown_measure(scene)
 
-    def sliced() -> Track:
-        ends, name = (start, end) if start != end else space.usual_slice(), space.shown_measure(scene)
-        if start == end and (own := space.own_track(name)):
-            return own
-        line = ParameterLine.through(*ends, space.steep)
-        low, high = sorted(each[line.axis] for each in ends)
+    def view_of(partition: Any) -> LineView:
+        return LineView(
+            result.slice, LinePlot.of(partition, result.values(name, partition), result.family.sign)
+        )
+
+    if not result.is_plane:
+        return scene.memo((line_view, name), lambda: view_of(result.partition))
+    given = scene.view.slice or (0, 0, 0, 0)
+    start, end = result.slice.clamp(given[:2]), result.slice.clamp(given[2:])
+
+    def across_plane() -> LineView:
+        if start == end and (special := result.special_line(name)):
+            return special
+        line = result.slice.line(*((start, end) if start != end else result.default_line()))
         # Kept apart from the measure, so that another colour runs nothing again.
-        partition = scene.memo(ends, lambda: space.sweep(line, low, high, scene.work.wrapping(None)))
-        return Track(line, StepPlot.of(partition, space.values(name, partition)))
+        work = scene.work.wrapping(None)
+        return view_of(scene.memo(line, lambda: partition_slice(result.family, result.instance, line, work)))
 
-    return scene.memo((track, start, end), sliced)
-
-
-def inside(scene: SpaceScene, part: int) -> Place:
-    """A place with few digits in a piece or region."""
-    space = scene.result
-    return space.clamp(space.map.inside(part) if space.is_plane else (track(scene).steps.inside(part),))
+    return scene.memo((line_view, start, end, name), across_plane)
 
 
-def best_place(scene: SpaceScene) -> Place:
-    def best() -> int:
-        return int(np.argmax(values(scene))) if scene.result.is_plane else track(scene).steps.best
+def inside(scene: ExplorerScene, part: int) -> Point:
+    """Return coordinates with few digits in a piece or region."""
+    result = scene.result
+    return (
+        result.map.inside(part, result.family.sign)
+        if result.is_plane
+        else (line_view(scene).plot.inside(part),)
+    )
 
-    return scene.memo(best_place, lambda: inside(scene, best()))
+
+def best_part(scene: ExplorerScene) -> int:
+    result = scene.result
+    return (
+        int(np.argmax(result.family.sign * values(scene))) if result.is_plane else line_view(scene).plot.best
+    )
 
 
-def cursor(scene: SpaceScene) -> Cursor:
-    space, chosen, t = scene.result, stored(scene, "cursor"), scene.view.along
+def best_coordinates(scene: ExplorerScene) -> Point:
+    return scene.memo(best_coordinates, lambda: inside(scene, best_part(scene)))
+
+
+def cursor(scene: ExplorerScene) -> Cursor:
+    """Return the cursor: where the user put it, or else at the start or in the best part."""
+    result, slice, t = scene.result, scene.result.slice, scene.view.along
     if only := only_point(scene):
-        return Cursor(ParameterLine.level(only[1]), only[0], only, False)
-    place = space.clamp(chosen or space.start or best_place(scene))
-    if not space.is_plane:
-        t = place[0]
+        return Cursor(slice.point_at(only), only, None)
+    chosen = scene.view.cursor if len(scene.view.cursor or ()) >= len(slice.axes) else None
+    coordinates = slice.clamp((chosen or result.start or best_coordinates(scene))[: len(slice.axes)])
+    if not result.is_plane:
+        t = coordinates[0]
     elif t is None and scene.chart == "slice":
-        on = track(scene)
-        if (chosen or space.start) and (t := on.position(place)) is not None:
-            return Cursor(on.line, t, place, True)
-        t = None if chosen else on.steps.inside(on.steps.best)
+        view = line_view(scene)
+        if (chosen or result.start) and (t := view.position(coordinates)) is not None:
+            return Cursor(slice.point_at(coordinates), coordinates, t)
+        t = None if chosen else view.plot.inside(view.plot.best)
     if t is None:
-        return Cursor(ParameterLine.level(place[1]), place[0], place, False)
-    on = track(scene)
-    t = min(max(t, on.axis.low), on.axis.high)
-    return Cursor(on.line, t, on.point(t), True)
+        return Cursor(slice.point_at(coordinates), coordinates, None)
+    view = line_view(scene)
+    t = float(view.axis.nearest(t))
+    return Cursor(slice.point_at(view.coordinates(t)), view.coordinates(t), t)
 
 
-def outcome(scene: SpaceScene) -> Any:
+def outcome(scene: ExplorerScene) -> Any:
     at = cursor(scene)
     return scene.memo((outcome, at), lambda: scene.result.outcome_at(scene, at.point))
 
 
-def region(scene: SpaceScene) -> int | None:
-    """The region with the cursor's outcome. On a boundary there may be none."""
-    space = scene.result
-    return space.map.region_at(cursor(scene).point) if space.slow else space.region_of.get(outcome(scene))
+def region(scene: ExplorerScene) -> int | None:
+    """Return the region with the cursor's outcome. On a boundary there may be none."""
+    result = scene.result
+    near = result.map.region_at(cursor(scene).coordinates)
+    if result.slow or not result.map.function.evaluate(cursor(scene).coordinates)[1].any():
+        return near
+    outcomes = result.partition.outcomes
+    if near is not None and result.partition.regions[near].planes is not None:
+        return near
+    return outcomes.index(outcome(scene)) if outcome(scene) in outcomes else None
 
 
-def _set(scene: SpaceScene, **changes: Any) -> Edit:
-    named = {scene.result.FIELDS.get(name, name): value for name, value in changes.items()}
+def _set(scene: ExplorerScene, **changes: Any) -> Edit:
+    """Change the view, and rewind any timeline, which belongs to the old outcome."""
     first = {"step": scene.study.view().step} if hasattr(scene.view, "step") else {}
-    return scene.set_view(**named, **first)
+    return scene.set_view(**changes, **first)
 
 
-def move_to(scene: SpaceScene, place: Place) -> Edit:
-    return scene.set_settings(at=place) if only_point(scene) else _set(scene, cursor=place, along=None)
+def move_to(scene: ExplorerScene, coordinates: Point) -> Edit:
+    return (
+        scene.set_settings(at=coordinates)
+        if only_point(scene)
+        else _set(scene, cursor=coordinates, along=None)
+    )
 
 
-def move_along(scene: SpaceScene, t: float) -> Edit:
-    return _set(scene, along=t) if scene.result.is_plane else move_to(scene, (t, 0.0))
+def move_along(scene: ExplorerScene, t: float) -> Edit:
+    return _set(scene, along=t) if scene.result.is_plane else move_to(scene, (t,))
 
 
-def draw_slice(scene: SpaceScene, start: Place, end: Place) -> Edit:
+def draw_slice(scene: ExplorerScene, start: Point, end: Point) -> Edit:
     return scene.set_view() if start == end else _set(scene, slice=(*start, *end), cursor=None, along=None)
 
 
-def default_under(scene: SpaceScene, pointer: Pointer) -> str | None:
-    defaults = scene.result.family.defaults
+def default_under(scene: ExplorerScene, pointer: Pointer) -> str | None:
+    """Return the name of a well-known setting close to the pointer in the plane."""
+    defaults = scene.result.defaults
     x, y = np.reshape(list(defaults.values()), (-1, 2)).T
     near = pointer.nearest(x, y, within=_SNAP_PIXELS)
     return None if near is None else list(defaults)[near]
 
 
-def pointed_place(scene: SpaceScene, pointer: Pointer) -> Place:
-    """A point of the plane with no more digits than a pixel has, or a well-known setting close by."""
+def pointed_coordinates(scene: ExplorerScene, pointer: Pointer) -> Point:
+    """Return the pointer's point in the plane to the digits of a pixel, or a default close by."""
     name = default_under(scene, pointer)
-    return scene.result.clamp(scene.result.family.defaults[name] if name else pointer.rounded())
+    return scene.result.slice.clamp(scene.result.defaults[name] if name else pointer.rounded())
 
 
-def pointed_position(scene: SpaceScene, pointer: Pointer) -> float:
-    """The same on the track, where breakpoints attract the pointer too."""
-    on = track(scene)
-    for point in scene.result.family.defaults.values():
-        if (t := on.position(point)) is not None and pointer.distances(t)[0] <= 2:
+def pointed_position(scene: ExplorerScene, pointer: Pointer) -> float:
+    """Return the same on the line, where breakpoints attract the pointer too."""
+    view = line_view(scene)
+    for point in scene.result.defaults.values():
+        if (t := view.position(point)) is not None and pointer.distances(t)[0] <= 2:
             return t
-    snapped = on.steps.snap(pointer)
-    rounded = min(max(to_pixel(snapped, pointer.pixel[0]), on.axis.low), on.axis.high)
-    return rounded if snapped == pointer.x else snapped
+    snapped = view.plot.snap(pointer)
+    return float(view.axis.nearest(pointer.rounded()[0])) if snapped is None else snapped

@@ -25,18 +25,18 @@ _STYLES: list[tuple[Role, Dash]] = [
 
 
 def nearest_breakpoint(scene: MwisScene) -> float | None:
-    steps, at = cursor.track(scene).steps, cursor.cursor(scene)
-    start = at.t if at.on_track else steps.inside(steps.best)
+    steps, at = cursor.line_view(scene).plot, cursor.cursor(scene)
+    start = at.t if at.t is not None else steps.inside(steps.best)
     return min(steps.breakpoints, key=lambda each: abs(each - start), default=None)
 
 
 def _figure(scene: MwisScene) -> Figure:
-    on, t = cursor.track(scene), nearest_breakpoint(scene)
+    on, t = cursor.line_view(scene), nearest_breakpoint(scene)
     if t is None:
         return Figure(
             [], f"The set is the same all along this {'slice' if scene.result.is_plane else 'range'}."
         )
-    swaps, place = swaps_at(scene, t), wording.place_text(scene, on.line.point(t))
+    swaps, place = swaps_at(scene, t), wording.place_text(scene, on.line.point_at((t,)))
     if not swaps:
         return Figure([], f"Several breakpoints lie within rounding of {place}, too close to tell apart.")
     runs = {
@@ -78,10 +78,10 @@ def _figure(scene: MwisScene) -> Figure:
 
 
 def _scores(scene: MwisScene, t: float, swaps: list[Swap], columns: int) -> Plot:
-    on = cursor.track(scene)
+    on = cursor.line_view(scene)
     reach = min(on.axis.high - on.axis.low, max(t, 1)) / 4
     positions = np.linspace(max(t - reach, on.axis.low), min(t + reach, on.axis.high), 21)
-    points = [on.line.point(position) for position in positions.tolist()]
+    points = [on.line.point_at((position,)) for position in positions.tolist()]
     layers: dict[str, Mark] = {"breakpoint": Rule("x", t, Role.SELECTED, width=1.4)}
     standings = list(dict.fromkeys(each for swap in swaps for each in (swap.first, swap.second)))
     logs = np.array([[each.log_score(*point) for point in points] for each in standings])

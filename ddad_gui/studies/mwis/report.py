@@ -15,7 +15,7 @@ from engine.arrays import Ints
 from engine.bounds.growth import sauer
 from engine.mwis import IndependentSet
 from engine.mwis.explain import GreedyRun, Swap
-from engine.partition.family import Partition
+from engine.partition.pieces import Partition
 from engine.words import count_at_most, number
 
 _LEADERS = 5
@@ -113,7 +113,7 @@ def _comparison_blocks(scene: MwisScene) -> list[Block]:
     blocks: list[Block] = [Heading("Weights to compare with"), Facts(_comparison_facts(scene))]
     if scene.settings.at:
         return blocks
-    most = sauer(len(result.axes), result.family.boundary_count([result.instance]))
+    most = sauer(len(result.axes), result.family.boundary_count([result.instance], result.slice))
     sizes = [("Found", size_text(result.partition)), ("Theory allows", count_at_most(most))]
     return [*blocks, Heading("Regions" if result.is_plane else "Pieces"), Facts(sizes)]
 
@@ -123,7 +123,7 @@ def summary(scene: MwisScene) -> str:
     compared = f"To compare with: {'; '.join(map(' '.join, _comparison_facts(scene)))}."
     if scene.settings.at:
         return "\n".join([wording.run_headline(scene), space.caption(scene), compared])
-    best = f"The heaviest is found at {wording.place_text(scene, cursor.best_place(scene))}."
+    best = f"The heaviest is found at {wording.place_text(scene, cursor.best_coordinates(scene))}."
     return "\n".join([space.headline(scene), space.caption(scene), compared, best, *piece_lines(scene)])
 
 
@@ -148,10 +148,10 @@ def json(scene: MwisScene) -> dict[str, Any]:
         regions = [{"polygons": each.cells, **_set(each.outcome)} for each in partition.regions]
         answer |= {"exact": partition.exact, "regions": regions}
         if scene.view.slice:
-            on = cursor.track(scene)
+            on = cursor.line_view(scene)
             answer["slice"] = {
                 "ends": on.ends,
-                "pieces": _pieces(on.steps.partition),
+                "pieces": _pieces(on.plot.partition),
             }
     else:
         answer |= {"exact": partition.exact, "pieces": _pieces(partition)}

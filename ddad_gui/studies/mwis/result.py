@@ -5,10 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-import numpy as np
-
 from ddad_gui.studies.mwis.settings import MWIS, MwisSettings
-from ddad_gui.studies.mwis.space import GraphSpace
+from ddad_gui.studies.mwis.space import GraphExploration
 from ddad_gui.studies.study import Request
 from ddad_gui.studies.tuning.settings import TuningProblem
 from ddad_gui.workspace.cache import Cache
@@ -16,11 +14,12 @@ from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis import GreedyFamily, IndependentSet, Optimum, complement, greedy, optima
-from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES, Measure
+from engine.mwis.family import CLASSICAL_RULES, Measure
 from engine.mwis.optimum import MOST_EDGES, SMALL
-from engine.mwis.plane import MOST_CELLS
-from engine.partition.family import Partition
-from engine.partition.sampling import SAMPLES, partition_or_sample
+from engine.partition.pieces import Partition
+from engine.partition.sampling import RUN_BUDGET
+from engine.partition.slices import Slice
+from engine.partition.slicing import partition_slice
 from engine.words import count
 from engine.work import Work
 
@@ -81,47 +80,39 @@ def _problem(
     setup = "Greedy MWIS on complements" if settings.complement else "Greedy MWIS"
     return TuningProblem(
         family,
+        family.slice,
         [[graph] for graph in graphs],
         notices=notices,
         setup=f"{setup}, with some optima unproven" if notices else setup,
     )
 
 
-def run(request: Request[MwisSettings], work: Work, cache: Cache) -> GraphSpace:
+def run(request: Request[MwisSettings], work: Work, cache: Cache) -> GraphExploration:
     settings = request.settings
     problem = _problem(settings, request.instances, "weight", work, cache)
     family, [[graph]] = cast(GreedyFamily, problem.family), problem.files
     work.report(None, "Running the greedy rule (the first time, it is compiled)")
     rules = {name: greedy(graph, *point, work) for name, point in CLASSICAL_RULES.items()}
 
-    def explored(partition: Partition[IndependentSet]) -> GraphSpace:
-        notices = list(problem.notices)
-        if partition.finished and not partition.exact:
-            notices.append(_why_sampled(graph, settings))
+    slice = Slice.through(family.space, (0, 0), "αβ") if settings.at else family.slice
+
+    def explored(partition: Partition[IndependentSet]) -> GraphExploration:
+        notices = [*problem.notices, *filter(None, [partition.reason])]
         name, optimum = request.instances[0].name, family.optima.get(graph.digest)
         words = (f"The complement of {name}", "clique") if settings.complement else (name, "set")
-        return GraphSpace(family, graph, partition, rules, notices, *words, optimum)
+        return GraphExploration(family, graph, slice, partition, rules, notices, *words, optimum)
 
     if settings.at:
-        return explored(Partition(()))
-    samples = SAMPLES if graph.vertex_count <= _LARGE else SAMPLES // 16
-    space = explored(partition_or_sample(family, graph, work.wrapping(explored), cache.get, samples))
+        return explored(Partition(Slice.through(family.space, settings.at, ())))
+    runs = RUN_BUDGET // (3 if graph.vertex_count <= _LARGE else 60)
+    space = explored(partition_slice(family, graph, slice, work.wrapping(explored), cache.get, runs))
     # An optimum that came later would make the figure flicker while a graph is drawn.
     return add_optimum(request, space, work, cache) if graph.vertex_count <= SMALL else space
 
 
-def _why_sampled(graph: Graph, settings: MwisSettings) -> str:
-    if np.count_nonzero(graph.degrees) > MOST_VERTICES:
-        return (
-            f"Past {MOST_VERTICES:,} joined vertices the parameters are sampled, which misses narrow pieces."
-        )
-    return (
-        f"The exact plane is over the budget of {settings.budget:,} million steps or {MOST_CELLS:,} cells, "
-        "so it is sampled. Narrow the ranges or raise the budget. Slices are still exact."
-    )
-
-
-def add_optimum(request: Request[MwisSettings], result: GraphSpace, work: Work, cache: Cache) -> GraphSpace:
+def add_optimum(
+    request: Request[MwisSettings], result: GraphExploration, work: Work, cache: Cache
+) -> GraphExploration:
     seconds, graph = request.settings.solver_seconds, result.instance
     if result.optimum or not seconds or graph.edge_count > MOST_EDGES:
         return result

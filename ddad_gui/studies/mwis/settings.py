@@ -1,15 +1,15 @@
 """The two MWIS studies as the window first sees them: their settings, views and names."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Study
-from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView
-from ddad_gui.workspace.settings import setting
+from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView, migrate_tuning
+from ddad_gui.workspace.settings import Numbers, setting
 from ddad_gui.workspace.state import Edit
 from engine.instances import Data, Graph
-from engine.partition.family import Point
 
 MOST_DRAWN = 24
 
@@ -35,6 +35,7 @@ class MwisSettings:
         minimum=0,
         ordered=True,
         suggested=(0.0, 4.0),
+        switch=("Explore", "α alone: a line", "α and β: a plane"),
     )
     utility: Literal["share", "weight", "optimum"] | None = setting(
         None,
@@ -105,7 +106,7 @@ class MwisView:
         figures=("pieces", "plane", "graph", "picks"),
         advanced=True,
     )
-    cursor: tuple[float, float] | None = setting(
+    cursor: Numbers | None = setting(
         None, "Cursor", "The α and β whose set is shown. By default it is in the best piece.", control=False
     )
     slice: tuple[float, float, float, float] | None = setting(
@@ -116,12 +117,11 @@ class MwisView:
     step: int = -1
 
 
-def _show(file: int, _: object, point: Point) -> Edit:
-    cursor = (point[0], point[1] if len(point) > 1 else 0.0)
-
+def _show(file: int, _: object, values: Mapping[str, float]) -> Edit:
+    point = values["α"], values["β"]
     # Choosing another graph resets the view, so the cursor is set afterwards.
     return lambda workspace: (
-        workspace.selecting(file).afresh(MWIS).with_view(MWIS, cursor=cursor).showing(MWIS, "")
+        workspace.selecting(file).afresh(MWIS).with_view(MWIS, cursor=point).showing(MWIS, "")
     )
 
 
@@ -150,6 +150,7 @@ TUNE = Study(
     scope="all",
     command="mwis",
     borrows=lambda _: (MWIS,),
+    migrate=migrate_tuning,
 )
 RULES = {"GWMIN": "the usual rule", "GWMIN2": "the β = 1 rule", "heaviest-first": "heaviest first"}
 GREEDY_MWIS = Tunable(

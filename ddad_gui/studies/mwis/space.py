@@ -9,7 +9,7 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer import cursor
-from ddad_gui.studies.explorer.space import Space
+from ddad_gui.studies.explorer.exploration import Exploration
 from ddad_gui.studies.explorer.wording import size_text
 from ddad_gui.studies.mwis.settings import MwisSettings, MwisView
 from ddad_gui.studies.study import AnyScene, Scene
@@ -18,13 +18,10 @@ from engine.instances import Graph
 from engine.mwis import GreedyFamily, IndependentSet, Optimum
 from engine.mwis.explain import GreedyRun, Swap, swaps
 from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES
-from engine.mwis.rule import check_parameter
-from engine.mwis.sweep import sweep
-from engine.partition.family import Partition
-from engine.partition.line import ParameterLine, Place
-from engine.partition.shares import shares_of
+from engine.mwis.rule import alpha_line, check_parameter
+from engine.partition.pieces import Partition
+from engine.partition.space import Point
 from engine.words import number, percent
-from engine.work import Work
 
 
 def weight_text(weight: float) -> str:
@@ -32,7 +29,7 @@ def weight_text(weight: float) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class GraphSpace(Space[Graph, IndependentSet]):
+class GraphExploration(Exploration[Graph, IndependentSet]):
     """Its instance is the complement, where that was asked for."""
 
     family: GreedyFamily
@@ -57,7 +54,7 @@ class GraphSpace(Space[Graph, IndependentSet]):
 
     def caption(self, scene: AnyScene) -> str:
         around = self.is_plane or (scene.settings.at or (0, 0))[1]
-        score = "w / ((d + 1)^α · W^β)" if around else "w / (d + 1)^α"
+        score = "w / ((d + 1)ᵅ · Wᵝ)" if around else "w / (d + 1)ᵅ"
         terms = (
             "w is its weight, d its degree and W the weight around it"
             if around
@@ -85,19 +82,16 @@ class GraphSpace(Space[Graph, IndependentSet]):
             parts.append(f"{part * (share < 1)}the optimum")
         return f"weighs {weight_text(chosen.weight)}{', which is ' * bool(parts)}{' and '.join(parts)}"
 
-    def sweep(self, line: ParameterLine, low: float, high: float, work: Work) -> Partition[IndependentSet]:
-        return sweep(self.instance, low, high, line, work)
-
-    def usual_slice(self) -> tuple[Place, Place]:
+    def default_line(self) -> tuple[Point, Point]:
         """From GWMIN2 to GWMIN, or else the box's diagonal."""
         (across, up), ends = self.axes, (CLASSICAL_RULES["GWMIN2"], CLASSICAL_RULES["GWMIN"])
-        inside = all(self.clamp(end) == end for end in ends)
+        inside = all(self.slice.clamp(end) == end for end in ends)
         return ends if inside else ((across.low, up.low), (across.high, up.high))
 
-    def outcome_at(self, scene: AnyScene, point: Place) -> IndependentSet:
+    def outcome_at(self, scene: AnyScene, point: Point) -> IndependentSet:
         return run_at_cursor(scene).chosen
 
-    def references(self, shown: tuple[float, float]) -> dict[str, Mark]:
+    def reference_layers(self, shown: tuple[float, float]) -> dict[str, Mark]:
         """Unproven, the optimum is the best set that the solver found, if the rule has not beaten that."""
         optimum, heaviest = self.optimum, max(chosen.weight for chosen in self.partition.outcomes)
         if optimum is None or optimum.found.weight < heaviest * (1 - 1e-12):
@@ -108,15 +102,11 @@ class GraphSpace(Space[Graph, IndependentSet]):
         )
         return {"optimum": Line(shown, [value, value], Role.TERTIARY, width=1.5, dash="dashed", label=label)}
 
-    @property
-    def steep(self) -> float:
-        return 1
-
     @cached_property
     def stability(self) -> Floats:
         """For each vertex, the share of the range or the plane on which it is chosen."""
         chosen = np.zeros(self.instance.vertex_count)
-        for each, share in zip(self.partition.outcomes, shares_of(self.partition), strict=True):
+        for each, share in zip(self.partition.outcomes, self.partition.shares(), strict=True):
             chosen[each.vertices] += share
         return np.minimum(chosen, 1)
 
@@ -128,20 +118,21 @@ class GraphSpace(Space[Graph, IndependentSet]):
         return self.instance.labels[vertex] if self.instance.labels else str(vertex)
 
     def _utility(self, chosen: IndependentSet) -> float:
-        return self.family.utility(self.instance, chosen) or 0.0
+        return self.family.utility(self.instance, chosen)
 
     @cached_property
     def _total(self) -> float:
         return math.fsum(self.instance.weights.tolist())
 
 
-MwisScene = Scene[MwisSettings, MwisView, GraphSpace]
+MwisScene = Scene[MwisSettings, MwisView, GraphExploration]
 
 
 def run_at_cursor(scene: AnyScene) -> GreedyRun:
-    line, t, (alpha, beta), _ = cursor.cursor(scene)
+    (alpha, beta), _, on_line = cursor.cursor(scene)
     check_parameter("α", alpha)
     check_parameter("β", beta)
+    line, t = (alpha_line(beta=beta), alpha) if on_line is None else (cursor.line_view(scene).line, on_line)
     return scene.memo(
         (GreedyRun, line, t), lambda: GreedyRun.of(scene.result.instance, line, t, work=scene.work)
     )
@@ -149,8 +140,8 @@ def run_at_cursor(scene: AnyScene) -> GreedyRun:
 
 def swaps_at(scene: AnyScene, t: float) -> list[Swap]:
     """What changes at a position on the track, if it is a breakpoint."""
-    on = cursor.track(scene)
-    if t not in on.steps.breakpoints:
+    on = cursor.line_view(scene)
+    if t not in on.plot.breakpoints:
         return []
     ends = on.axis.low, on.axis.high
     return scene.memo(
@@ -160,4 +151,4 @@ def swaps_at(scene: AnyScene, t: float) -> list[Swap]:
 
 def swaps_at_cursor(scene: AnyScene) -> list[Swap]:
     at = cursor.cursor(scene)
-    return swaps_at(scene, at.t) if at.on_track else []
+    return [] if at.t is None else swaps_at(scene, at.t)

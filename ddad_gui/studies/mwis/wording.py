@@ -9,7 +9,7 @@ from engine.words import count, number
 SIDES = {-1: "just below", 0: "at the tie", 1: "just above"}
 
 
-def place_text(scene: MwisScene, point: tuple[float, float]) -> str:
+def place_text(scene: MwisScene, point: tuple[float, ...]) -> str:
     alpha = f"α = {number(point[0], 6)}"
     return f"{alpha}, β = {number(point[1], 6)}" if scene.result.is_plane or point[1] else alpha
 

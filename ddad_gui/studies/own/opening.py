@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import EXPLORE, shows_script
@@ -10,6 +11,7 @@ from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
 from engine.formats.reading import Reading, Source
 from engine.instances import OwnData
+from engine.partition.space import Parameter
 from engine.work import Work
 
 USUAL_COUNT = 20
@@ -26,7 +28,9 @@ def with_script(workspace: Workspace, script: Script) -> Workspace:
     old = workspace.settings(EXPLORE)
     if old.script and (old.script.path, old.script.parameters) == (script.path, script.parameters):
         return workspace.with_settings(EXPLORE, script=script)
-    return workspace.afresh(EXPLORE).with_settings(EXPLORE, script=script, parameters=script.parameters)
+    return workspace.afresh(EXPLORE).with_settings(
+        EXPLORE, script=script, parameters=script.parameters, axes=()
+    )
 
 
 def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> Workspace:
@@ -37,7 +41,7 @@ def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> 
     if seeded and (files_follow or not generates):
         workspace = workspace.removing(seeded)
     if generates and not files_follow and not workspace.of_kind("own"):
-        workspace = workspace.adding(generated(USUAL_COUNT, 0))
+        workspace = workspace.adding(generated(USUAL_COUNT, 0), "generated")
     own = "load" in script.functions or workspace.of_kind("own") or not workspace.instances
     if own or not workspace.of_kind(workspace.settings(EXPLORE).reads):
         workspace = workspace.with_settings(
@@ -64,18 +68,18 @@ def _is_json(source: Source) -> bool:
     return Path(source.path).suffix.lower() == ".json"
 
 
-def choosing(
-    workspace: Workspace, ranges: Mapping[str, Sequence[float]], fixed: Mapping[str, float]
-) -> Workspace:
-    """The first two parameters that are not fixed are free."""
-    parameters = {each.name: each for each in workspace.settings(EXPLORE).parameters}
-    for name in {*ranges, *fixed} - {*parameters}:
-        raise InputError(f"There is no parameter “{name}”. The algorithm has {', '.join(parameters)}.")
-    free = [name for name in parameters if name not in fixed][:2]
-    for name in ranges.keys() - free:
-        raise InputError(f"{name} is not free, so it takes no range. Fix a parameter that comes before it.")
-    for name, each in parameters.items():
-        low, high = map(float, ranges.get(name, (each.low, each.high)))
-        value = float(fixed.get(name, each.value))
-        parameters[name] = replace(each, low=low, high=high, value=value, free=name in free)
-    return workspace.with_settings(EXPLORE, parameters=tuple(parameters.values()))
+def choosing(workspace: Workspace, ranges: Mapping[str, Any], fixed: Mapping[str, Any]) -> Workspace:
+    """Change some parameters' ranges, given as (low, high), and fix others at values or their texts."""
+    settings = workspace.settings(EXPLORE)
+    parameters = list(settings.parameters)
+    for name, ends in ranges.items():
+        own = parameters[settings.space.index(name)]
+        if name in fixed:
+            raise InputError(f"{name} is fixed, so it takes no range.")
+        ranged = own.parameter.with_range(*(Parameter(name, 0, 1).parse(end) for end in ends))
+        value = own.value if ranged.low <= own.value <= ranged.high else ranged.middle
+        parameters[settings.space.index(name)] = replace(own, parameter=ranged, value=value)
+    for name, given in fixed.items():
+        own = parameters[settings.space.index(name)]
+        parameters[settings.space.index(name)] = replace(own, value=own.parameter.parse(given), fixed=True)
+    return workspace.with_settings(EXPLORE, parameters=tuple(parameters))

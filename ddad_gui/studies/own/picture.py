@@ -12,9 +12,8 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.charts import SidePlot
 from ddad_gui.studies.explorer.wording import point_text
-from ddad_gui.studies.own.space import OwnScene, OwnSpace
+from ddad_gui.studies.own.space import OwnExploration, OwnScene
 from engine.errors import AlgorithmError
-from engine.tracing.parts import middle, whole
 from engine.work import Work
 
 _KEY = "outcome"
@@ -47,17 +46,19 @@ def _overlay(scene: OwnScene, figure: Figure) -> Figure:
     space, frame = scene.result, _frame(scene)
     if frame is None or not space.partition.finished:
         return figure
-    point, outcome = cursor.cursor(scene).point[: len(space.axes)], cursor.outcome(scene)
+    (point, coordinates, _), outcome = cursor.cursor(scene), cursor.outcome(scene)
     drawing = scene.memo((_drawing, outcome), lambda: _drawing(scene, point))
-    title = Text(0.5, 1.05, [f"At {point_text(space.axes, point, 5)}"], size=13, fit=(1, 0.1))
+    title = Text(0.5, 1.05, [f"At {point_text(space.axes, coordinates, 5)}"], size=13, fit=(1, 0.1))
     return figure.over(_KEY, {"drawing": drawing, "place": title})
 
 
-def try_drawing(request: object, space: OwnSpace, work: Work, cache: object) -> OwnSpace:
+def try_drawing(request: object, space: OwnExploration, work: Work, cache: object) -> OwnExploration:
     """A command writes its figure unseen, so a slip in `draw` needs a notice too."""
     if "draw" in space.script.functions:
         try:
-            space.family.picture(space.instance, middle(whole(space.axes))[: len(space.axes)], sketch, work)
+            space.family.picture(
+                space.instance, space.slice.point_at([axis.middle for axis in space.axes]), sketch, work
+            )
         except AlgorithmError as error:
             return replace(space, notices=[*space.notices, str(error)])
     return space

@@ -3,19 +3,24 @@
 from textwrap import wrap
 from typing import Any
 
+import numpy as np
+
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Code, Facts, Heading, Note
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.report import cursor_blocks, piece_lines
-from ddad_gui.studies.explorer.wording import point_text
-from ddad_gui.studies.own.settings import SAVE_CODE
+from ddad_gui.studies.explorer.wording import partition_status, point_text
 from ddad_gui.studies.own.space import Failure, OwnScene
-from ddad_gui.studies.own.wording import outcome_text, reason
-from engine.partition.family import Partition
+from ddad_gui.studies.own.wording import outcome_text
+from engine.partition.geometry import UNIT_SQUARE
+from engine.partition.pieces import Partition, Region
+from engine.partition.piecewise import piecewise_function
+from engine.partition.space import from_unit
 from engine.tracing.outcomes import Outcome
 from engine.words import shortened
 
 _OUTCOME_LETTERS = 6000
+_CURVE_POINTS = 33
 
 
 def _code(text: str) -> Code:
@@ -23,17 +28,15 @@ def _code(text: str) -> Code:
 
 
 def _breakpoint_blocks(scene: OwnScene) -> list[Block]:
-    space, at = scene.result, cursor.cursor(scene)
-    if not (
-        at.on_track and space.partition.finished and at.t in (on := cursor.track(scene)).steps.breakpoints
-    ):
+    space, t = scene.result, cursor.cursor(scene).t
+    if t is None or not space.partition.finished or t not in (on := cursor.line_view(scene)).plot.breakpoints:
         return []
-    wide = [piece for piece in on.steps.partition.pieces if piece.low < piece.high]
-    beside = [piece for piece in wide if at.t in (piece.low, piece.high)]
+    wide = [piece for piece in on.plot.partition.pieces if piece.low < piece.high]
+    beside = [piece for piece in wide if t in (piece.low, piece.high)]
     reach = min(1e-9 * (on.axis.high - on.axis.low), *((piece.high - piece.low) / 2 for piece in beside))
     flip = scene.memo(
-        (_breakpoint_blocks, on.line, at.t),
-        lambda: space.family.flip(space.instance, on.line, at.t, reach, scene.work),
+        (_breakpoint_blocks, on.line, t),
+        lambda: space.family.flip(space.instance, on.line, t, reach, scene.work),
     )
     if flip is None or flip.line is None:
         return []
@@ -54,43 +57,71 @@ def _breakpoint_blocks(scene: OwnScene) -> list[Block]:
 def inspect(scene: OwnScene) -> list[Block]:
     outcome = cursor.outcome(scene)
     shown = Note(outcome.key, Role.BAD) if isinstance(outcome.key, Failure) else _code(outcome_text(outcome))
-    return [*cursor_blocks(scene), *_breakpoint_blocks(scene), Heading("Outcome"), shown, SAVE_CODE]
+    return [*cursor_blocks(scene), *_breakpoint_blocks(scene), Heading("Outcome"), shown]
 
 
 def summary(scene: OwnScene) -> str:
     space = scene.result
-    best = f"The best is found at {point_text(space.axes, cursor.best_place(scene)[: len(space.axes)])}."
-    if space.partition.exact:
-        best = f"The partition is exact. {best}"
-    return "\n".join([space.headline(scene), best, *piece_lines(scene)])
+    status = "exact" if space.partition.exact else partition_status(space.partition)
+    where = point_text(space.axes, cursor.best_coordinates(scene))
+    best = f"The partition is {status}. The best is found at {where}."
+    return "\n".join(
+        [space.headline(scene), *filter(None, [space.caption(scene)]), best, *piece_lines(scene)]
+    )
 
 
-def _outcome(outcome: Outcome) -> dict[str, Any]:
-    return {"utility": outcome.utility, "outcome": outcome.plain}
+def _pieces(scene: OwnScene, partition: Partition[Outcome]) -> list[dict[str, Any]]:
+    """Return each piece's JSON. A range of choices lists their names in `values`."""
+    family, [axis] = scene.result.family, partition.axes
+    utilities = piecewise_function(family, scene.result.instance, partition).part_optima(family.sign)
+    pieces = []
+    for piece, utility in zip(partition.pieces, utilities.tolist(), strict=True):
+        low, high = axis.inner_range(piece.low, piece.high)
+        entry: dict[str, Any] = {"range": [low, high], "utility": utility, "outcome": piece.outcome.plain}
+        if axis.discrete:
+            entry["range"] = [int(low), int(high)]
+        if axis.choices:
+            entry["values"] = axis.choices[int(low) : int(high) + 1]
+        if piece.curve:
+            even = axis.evenly(low, high, _CURVE_POINTS)[1:-1]
+            x = np.union1d(piece.curve.breaks, even)
+            entry["curve"] = np.column_stack([x, piece.curve(x)])
+        pieces.append(entry)
+    return pieces
 
 
-def _pieces(partition: Partition[Outcome]) -> list[dict[str, Any]]:
-    return [{"range": [each.low, each.high], **_outcome(each.outcome)} for each in partition.pieces]
+def _plane(scene: OwnScene, region: Region[Outcome]) -> dict[str, Any]:
+    """Return the key `plane` of a region whose utility is one linear function of the parameters."""
+    axes = scene.result.axes
+    if region.planes is None or any(axis.kind == "log" for axis in axes):
+        return {}
+    if not np.allclose(region.planes, region.planes[0], atol=1e-9 * np.abs(region.planes).max()):
+        return {}
+    low, high = from_unit([(0, 0), (1, 1)], axes)
+    slopes = region.planes[0, 1:] / (high - low)
+    return {"plane": [region.planes[0, 0] - slopes @ low, *slopes]}
 
 
 def json(scene: OwnScene) -> dict[str, Any]:
     space, partition = scene.result, scene.result.partition
+    whole = from_unit(UNIT_SQUARE, space.axes) if space.is_plane else space.axes[0].extent
     answer: dict[str, Any] = {
-        "axes": [axis.name for axis in space.axes],
-        "fixed": dict(space.family.fixed),
+        "axes": space.slice.names,
+        "fixed": {parameter.name: parameter.value(x) for parameter, x in space.slice.fixed.items()},
+        "minimize": space.family.minimize,
         "exact": partition.exact,
-        "reason": reason(partition),
-        "sampled": [part if space.is_plane else [x for x, _ in part] for part in partition.sampled],
-        "executions": partition.executions,
+        "reason": partition.reason or None,
+        "sampled": [] if partition.exact else [whole],
+        "error_share": partition.error_share,
     }
     if not space.is_plane:
-        return answer | {"pieces": _pieces(partition)}
-    answer["regions"] = [{"polygons": each.cells, **_outcome(each.outcome)} for each in partition.regions]
+        return answer | {"pieces": _pieces(scene, partition)}
+    answer["regions"] = [
+        {"polygons": each.cells, "utility": utility, "outcome": each.outcome.plain, **_plane(scene, each)}
+        for each, utility in zip(partition.regions, cursor.values(scene).tolist(), strict=True)
+    ]
     if scene.view.slice:
-        on = cursor.track(scene)
-        answer["slice"] = {
-            "ends": on.ends,
-            "exact": on.steps.partition.exact,
-            "pieces": _pieces(on.steps.partition),
-        }
+        view = cursor.line_view(scene)
+        line = view.plot.partition
+        answer["slice"] = {"ends": view.ends, "exact": line.exact, "pieces": _pieces(scene, line)}
     return answer

@@ -1,65 +1,71 @@
 """Running the study of one instance, and posing the problem of several."""
 
-from typing import Any, cast
+from typing import Any
 
+from ddad_gui.studies.explorer.wording import fixed_text
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import EXPLORE, OwnSettings
-from ddad_gui.studies.own.space import Failure, OwnSpace, attempt
-from ddad_gui.studies.own.wording import reason
+from ddad_gui.studies.own.space import Failure, OwnExploration, attempt
 from ddad_gui.studies.study import Request
 from ddad_gui.studies.tuning.settings import TuningProblem
 from ddad_gui.workspace.cache import Cache
 from engine.errors import InputError
-from engine.partition.sampling import partition_or_sample
+from engine.partition.family import defaults_on
+from engine.partition.pieces import Partition
+from engine.partition.slices import Slice
+from engine.partition.slicing import partition_slice
 from engine.tracing.family import TracedFamily
-from engine.tracing.search import TracedPartition
-from engine.words import number
+from engine.tracing.outcomes import Outcome
 from engine.work import Work
 
 
 def _family(settings: OwnSettings, work: Work) -> tuple[Script, TracedFamily]:
     if settings.script is None:
         raise InputError("Open an algorithm first.")
-    ranges = {each.name: (each.low, each.high) for each in settings.parameters if each.free}
-    fixed = {each.name: each.value for each in settings.parameters if not each.free}
     host = settings.script.host(settings.budget)
-    return settings.script, TracedFamily.of(host, ranges, fixed, settings.budget, work)
-
-
-def _setup(script: Script, family: TracedFamily) -> str:
-    fixed = ", ".join(f"{name} = {number(value, 6)}" for name, value in family.fixed)
-    summary = family.declarations.summary or (script.name if script.text else "")
-    return ", with ".join(filter(None, [summary, fixed]))
-
-
-def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningProblem:
-    script, family = _family(request.settings_of(EXPLORE), work)
-    return TuningProblem(
-        family,
-        [[each.data] for each in request.instances],
-        floor=family.utility_floor,
-        setup=_setup(script, family),
-        why_sampled=reason,
+    return settings.script, TracedFamily(
+        host, host.ask(work, "declarations"), settings.space, settings.budget
     )
 
 
-def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnSpace:
-    (script, family), [instance] = _family(request.settings, work), request.instances
+def _setup(script: Script, family: TracedFamily, slice: Slice) -> str:
+    """Return what the algorithm is, and where the parameters that do not vary stand."""
+    summary = family.declarations.summary or (script.name if script.text else "")
+    fixed = fixed_text(slice)
+    return f"{summary}, with {fixed}" if summary and fixed else summary or (fixed and f"With {fixed}")
+
+
+def _stale_code(script: Script) -> list[str]:
+    changed = ", ".join(script.changed_files())
+    return [f"The project's copy of the code was run, which differs from {changed}."] if changed else []
+
+
+def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningProblem:
+    settings = request.settings_of(EXPLORE)
+    (script, family), domain = _family(settings, work), settings.slice(settings.free)
+    files = [[each.data] for each in request.instances]
+    setup = _setup(script, family, domain)
+    return TuningProblem(family, domain, files, notices=_stale_code(script), setup=setup, preview=True)
+
+
+def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnExploration:
+    settings, [instance] = request.settings, request.instances
+    if len(settings.axes) > 2:
+        raise InputError("A map has one or two axes.")
+    (script, family), slice = _family(settings, work), settings.slice(settings.axes or settings.free[:2])
     # The middle of the ranges is something to tune against, but no setting worth marking.
-    named = family.defaults if family.declarations.defaults else {}
-    usual = {name: attempt(family, instance.data, point, work) for name, point in named.items()}
+    named = defaults_on(family, slice) if family.declarations.defaults else {}
+    usual = {name: attempt(family, instance.data, family.defaults[name], work) for name in named}
     failures = [
         f"“{name}” fails: {each.key}" for name, each in usual.items() if isinstance(each.key, Failure)
     ]
     usual = {name: each for name, each in usual.items() if not isinstance(each.key, Failure)}
+    setup, stale = _setup(script, family, slice), _stale_code(script)
 
-    def explored(partition: TracedPartition) -> OwnSpace:
-        why = reason(partition) if partition.finished else None
-        notices = [why, *failures] if why else failures
-        return OwnSpace(
-            family, instance.data, partition, usual, notices, script, instance.name, _setup(script, family)
+    def explored(partition: Partition[Outcome]) -> OwnExploration:
+        notices = [*stale, *filter(None, [partition.reason]), *failures]
+        return OwnExploration(
+            family, instance.data, slice, partition, usual, notices, script, instance.name, setup
         )
 
-    return explored(
-        cast(TracedPartition, partition_or_sample(family, instance.data, work.wrapping(explored), cache.get))
-    )
+    return explored(partition_slice(family, instance.data, slice, work.wrapping(explored), cache.get))

@@ -1,13 +1,13 @@
 """The code of a user's algorithm as a project holds it, and the user's consent to running it."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ddad_gui.workspace.parameters import Parameter, Parameters
+from ddad_gui.workspace.parameters import Parameters, ParameterSetting
 from engine.errors import InputError
 from engine.tracing.modules import Module, Program, find_modules, read_source
 from engine.work import Work
@@ -56,11 +56,8 @@ class Script:
             self = replace(self, modules=find_modules(self.path, self.text, folders))
         self.trust()
         declared = self.host(BUDGET_SECONDS).ask(work, "declarations")
-        usual: Mapping[str, float] = next(iter(declared.defaults.values()), {})
-        parameters = (
-            Parameter(name, low, high, float(usual.get(name, (low + high) / 2)), place < 2)
-            for place, (name, (low, high)) in enumerate(declared.ranges.items())
-        )
+        usual = next(iter(declared.defaults.values()), declared.space.point({}))
+        parameters = map(ParameterSetting, declared.space.parameters, usual)
         return replace(self, parameters=tuple(parameters), functions=tuple(sorted(declared.functions)))
 
     @property
@@ -75,6 +72,10 @@ class Script:
     def files(self) -> tuple[str, ...]:
         """The files that it was read from, which no output may replace."""
         return self.program.files if self.opened else ()
+
+    def arguments(self, point: Sequence[float]) -> dict[str, Any]:
+        """Return the keyword arguments of `run` at a point."""
+        return {each.name: each.parameter.value(x) for each, x in zip(self.parameters, point, strict=True)}
 
     def changed_files(self) -> list[str]:
         """Return the names of those of its files that exist and no longer hold the text that it has."""
@@ -113,6 +114,8 @@ class LiveScript(Script):
     """Functions of the program that is running. They have no text, so no project can hold them."""
 
     place: Any = None
+    declared: Any = field(default=None, compare=False)
+    """The user's PARAMETERS, whose choices may be any objects."""
 
     @staticmethod
     def holding(names: Mapping[str, Any]) -> Script:
@@ -122,8 +125,14 @@ class LiveScript(Script):
         place, run = InPlace(Algorithm.of(names)), names["run"]
         name = getattr(getattr(run, "func", run), "__name__", "run")
         title = "The algorithm" if name in ("run", "<lambda>") else name
-        return LiveScript(title, "", place=place).started(Work())
+        return LiveScript(title, "", place=place, declared=names["PARAMETERS"]).started(Work())
 
     def host(self, seconds: float) -> "Host":
         place: Host = self.place
         return place
+
+    def arguments(self, point: Sequence[float]) -> dict[str, Any]:
+        return {
+            each.name: self.declared[each.name][int(x)] if each.parameter.choices else each.parameter.value(x)
+            for each, x in zip(self.parameters, point, strict=True)
+        }

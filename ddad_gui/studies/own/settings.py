@@ -1,23 +1,31 @@
 """The two studies of a user's algorithm, as the window first sees them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ddad_gui.studies.blocks import Output
-from ddad_gui.studies.own.script import BUDGET_SECONDS, Script
+from ddad_gui.studies.own.script import BUDGET_SECONDS, Script, migrate_script
 from ddad_gui.studies.study import Study
-from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView
+from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView, migrate_tuning
 from ddad_gui.workspace.parameters import Parameters
-from ddad_gui.workspace.settings import setting
-from ddad_gui.workspace.state import Edit, Workspace
-from engine.partition.family import Point
+from ddad_gui.workspace.settings import Names, Numbers, setting
+from ddad_gui.workspace.state import Edit, Json, Workspace
+from engine.partition.slices import Slice
+from engine.partition.space import ParameterSpace
 
 
 @dataclass(frozen=True)
 class OwnSettings:
     script: Script | None = None
     parameters: Parameters = setting(
-        (), "Parameters", "A ticked parameter is explored in its range. The others are fixed.", flag=""
+        (), "Parameters", "Each parameter's range. Tuning moves those that are ticked.", flag=""
+    )
+    axes: Names = setting(
+        (),
+        "Axes",
+        "The one or two parameters that a map shows. By default, the first two that are not fixed.",
+        control=False,
     )
     reads: Literal["own", "graph", "costs", "sequences"] = setting(
         "own",
@@ -35,7 +43,7 @@ class OwnSettings:
     budget: float = setting(
         BUDGET_SECONDS,
         "Budget, s",
-        "The seconds for which one instance is traced. What is left of its range is then sampled.",
+        "The seconds for which one instance is traced at most, before it is sampled instead.",
         minimum=0,
         maximum=86_400,
         exclusive=True,
@@ -43,8 +51,21 @@ class OwnSettings:
     )
 
     @property
-    def source_file(self) -> str | None:
-        return self.script.path if self.script and self.script.opened else None
+    def space(self) -> ParameterSpace:
+        return ParameterSpace(tuple(each.parameter for each in self.parameters))
+
+    @property
+    def free(self) -> list[str]:
+        """The names of the parameters that tuning moves."""
+        return [each.name for each in self.parameters if not each.fixed]
+
+    def slice(self, names: Sequence[str]) -> Slice:
+        """Return the slice on which these parameters vary, and the others have their values."""
+        return Slice.through(self.space, [each.value for each in self.parameters], names)
+
+    def with_values(self, values: Mapping[str, float]) -> Parameters:
+        """Return the parameters with some of their values changed."""
+        return tuple(replace(each, value=values.get(each.name, each.value)) for each in self.parameters)
 
 
 @dataclass(frozen=True)
@@ -52,8 +73,8 @@ class OwnView:
     boundaries: bool = setting(
         False, "Show boundaries", "Draw where any comparison flips, also inside a piece, if those are few."
     )
-    cursor: tuple[float, float] | None = setting(
-        None, "Cursor", "The parameters whose outcome is shown. With one, Y is ignored.", control=False
+    cursor: Numbers | None = setting(
+        None, "Cursor", "The values of the axes whose outcome is shown.", control=False
     )
     slice: tuple[float, float, float, float] | None = setting(
         None, "Slice", "The parameters at each end of a line across the plane.", control=False
@@ -61,13 +82,32 @@ class OwnView:
     along: float | None = None
 
 
-def _show(file: int, _: object, point: Point) -> Edit:
-    return lambda workspace: (
-        workspace.selecting(file)
-        .afresh(EXPLORE)
-        .with_view(EXPLORE, cursor=(*point, 0.0)[:2])
-        .showing(EXPLORE, "")
-    )
+def _show(file: int, _: object, values: Mapping[str, float]) -> Edit:
+    """Open an instance with the cursor at these values."""
+
+    def edit(workspace: Workspace) -> Workspace:
+        settings = workspace.settings(EXPLORE)
+        cursor = tuple(values[name] for name in settings.axes or settings.free[:2])
+        chosen = workspace.selecting(file).afresh(EXPLORE)
+        moved = chosen.with_settings(EXPLORE, parameters=settings.with_values(values))
+        return moved.with_view(EXPLORE, cursor=cursor).showing(EXPLORE, "")
+
+    return edit
+
+
+def _migrate(page: Json, _: Json) -> None:
+    """Format 1 had only linear ranges, of which one or two were free and the rest fixed."""
+    settings = page["settings"]
+    migrate_script(settings.get("script"))
+    for owner in filter(None, [settings, settings.get("script")]):
+        owner["parameters"] = [
+            {
+                "parameter": {field: each[field] for field in ("name", "low", "high")},
+                "value": each["value"],
+                "fixed": owner is settings and not each["free"],
+            }
+            for each in owner.get("parameters", ())
+        ]
 
 
 SAVE_CODE = Output("save", "Save the code…", "The algorithm as a Python file, to change and open.", ".py")
@@ -82,6 +122,7 @@ EXPLORE: Study[OwnSettings, OwnView] = Study(
     kind=lambda workspace: workspace.settings(EXPLORE).reads,
     command="explore",
     outputs=(SAVE_CODE,),
+    migrate=_migrate,
 )
 TUNE = Study(
     "explore-tune",
@@ -95,6 +136,7 @@ TUNE = Study(
     scope="all",
     command="explore",
     borrows=lambda _: (EXPLORE,),
+    migrate=migrate_tuning,
 )
 OWN = Tunable(TUNE, file_noun=("instance", "instances"), instance_noun=("instance", "instances"), show=_show)
 

@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ddad_gui.figure.model import Figure
 from ddad_gui.studies.blocks import Block, Note
 from ddad_gui.studies.study import Behaviour, Chart, Exhibit, Listing, Request
-from ddad_gui.studies.tuning import blind, evidence, means, report, rounds, splits
+from ddad_gui.studies.tuning import evidence, figures, overview, report
 from ddad_gui.studies.tuning.result import (
-    Surveyed,
     Tuned,
     TunedScene,
+    TuningResult,
     check_own_setting,
     run,
     with_own_setting,
@@ -33,7 +32,7 @@ class Extras:
     charts: Sequence[Chart[Any, Any, Any]] = ()
 
 
-def is_tuned(result: Surveyed) -> bool:
+def is_tuned(result: TuningResult) -> bool:
     return isinstance(result, Tuned)
 
 
@@ -46,8 +45,15 @@ def behaviour(
 
     def inspect(scene: Any) -> list[Block]:
         if not is_tuned(scene.result):
-            return [Note("The best piece is searched for once every partition is known.")]
-        return [*report.advice_blocks(scene), *own.blocks(scene), *report.evidence_blocks(scene)]
+            return [Note("The advice follows when tuning has finished.")]
+        remark = [Note(text)] if (text := own.remark(scene)) else []
+        return [
+            *report.axis_blocks(scene),
+            *report.advice_blocks(scene),
+            *remark,
+            *own.blocks(scene),
+            *report.evidence_blocks(scene),
+        ]
 
     def summary(scene: TunedScene) -> str:
         check_own_setting(scene)
@@ -61,7 +67,7 @@ def behaviour(
         lambda request, work, cache: run(
             tunable, problem(request, work.wrapping(None), cache), request, work, cache
         ),
-        [_led(each) for each in list[Exhibit]([*_charts(own), *own.charts, _table(tunable)])],
+        [_with_baseline(each) for each in list[Exhibit]([*_CHARTS, *own.charts, _table(tunable)])],
         _comparing(inspect),
         _comparing(summary),
         _comparing(json),
@@ -70,11 +76,12 @@ def behaviour(
 
 
 def _comparing(function: Any) -> Any:
+    """Wrap a function of a scene, so that it sees the user's setting as the first default."""
     return function and (lambda scene, *rest: function(with_own_setting(scene), *rest))
 
 
-def _led(exhibit: Exhibit) -> Exhibit:
-    """It sees the user's setting as the first default."""
+def _with_baseline(exhibit: Exhibit) -> Exhibit:
+    """Return a figure or table that sees the user's setting as the first default."""
     if isinstance(exhibit, Listing):
         return replace(exhibit, table=_comparing(exhibit.table), pick=_comparing(exhibit.pick))
     return replace(
@@ -82,46 +89,34 @@ def _led(exhibit: Exhibit) -> Exhibit:
     )
 
 
-def _charts(own: Extras) -> list[Chart[Any, Any, Any]]:
-    def overview(scene: Any) -> Figure:
-        return means.overview(scene, own.remark(scene) if is_tuned(scene.result) else "")
-
-    def judged(result: Any) -> bool:
-        return is_tuned(result) and bool(result.advice.files)
-
-    def has_rounds(result: Any) -> bool:
-        return is_tuned(result) and result.advice.progression is not None
-
-    landscape: dict[str, Any] = {
-        "hover": means.hover,
-        "click": means.click,
-        "hint": "Click your present setting, to compare with it.",
-    }
-    return [
-        Chart("mean", "Mean", overview, **landscape),
-        Chart("best", "Best piece", means.close_up, **landscape, when=is_tuned, listed=lambda _: False),
-        Chart(
-            "online",
-            "One by one",
-            rounds.base,
-            overlay=rounds.overlay,
-            click=rounds.click,
-            steps=rounds.steps,
-            hint="Play the timeline to see each file arrive.",
-            when=has_rounds,
-            listed=lambda result: not result.test,
-        ),
-        Chart("comparison", "Comparison", evidence.comparison, hover=evidence.comparison_hover, when=judged),
-        Chart(
-            "splits",
-            "Splits",
-            splits.figure,
-            hover=splits.hover,
-            when=has_rounds,
-            listed=lambda result: result.test,
-        ),
-        Chart("search", "Against search", blind.figure, when=is_tuned),
-    ]
+_CHARTS: list[Chart[Any, Any, Any]] = [
+    Chart(
+        "overview",
+        "Overview",
+        overview.figure,
+        hover=overview.hover,
+        click=overview.click,
+        hint="Click a parameter to open its line, and a second to open their plane.",
+        when=lambda result: len(result.axes) > 2,
+    ),
+    Chart("mean", "Mean", figures.mean, hover=figures.hover, click=figures.click),
+    Chart(
+        "best",
+        "Best piece",
+        figures.best_piece,
+        hover=figures.hover,
+        when=lambda result: is_tuned(result) and result.tuning.optimum,
+        listed=lambda _: False,
+    ),
+    Chart(
+        "comparison",
+        "Comparison",
+        evidence.comparison,
+        hover=evidence.comparison_hover,
+        when=lambda result: is_tuned(result) and result.advice.files,
+    ),
+    Chart("search", "Random search", figures.random_search, when=is_tuned, listed=lambda _: False),
+]
 
 
 def _table(tunable: Tunable) -> Listing[Any, Any, Any]:

@@ -16,9 +16,8 @@ from engine.words import count
 def _differences(result: Tuned) -> tuple[Floats, Floats]:
     """Where each test file's dot is, as [default, file]: its gain, and a place in that default's row."""
     advice = result.advice
-    gains = np.array(
-        [advice.utilities - usual.by_file[advice.files] for usual in result.tuning.defaults.values()]
-    )
+    theirs = np.array([each.by_file[advice.files] for each in result.tuning.defaults.values()])
+    gains = result.problem.family.sign * (advice.utilities - theirs)
     # Steps of the golden ratio keep dots of equal gain apart.
     scatter = (np.argsort(np.argsort(gains)) * 0.618 + 0.5) % 1
     return gains, np.arange(len(gains))[:, None] + 0.12 + 0.22 * scatter
@@ -32,9 +31,7 @@ def comparison(scene: TunedScene) -> Figure:
     means = [each.gain for each in comparisons.values()]
     layers: dict[str, Mark] = {
         # Broken between the rows, where their verdicts stand.
-        "no gain": Line(
-            *segments(0, rows - 0.12, 0, rows + 0.42), Role.MUTED, width=1.2, dash="dashed", label="no gain"
-        ),
+        "no gain": Line(*segments(0, rows - 0.12, 0, rows + 0.42), Role.MUTED, width=1.2, dash="dashed"),
         "files": Points(
             gains.ravel(),
             places.ravel(),
@@ -57,15 +54,14 @@ def comparison(scene: TunedScene) -> Figure:
     layers["verdicts"] = Text(
         np.full(len(rows), low - room), rows - 0.14, verdicts, anchor=(0, 0), offset=(6, 0), size=11.5
     )
-    x = PlotAxis(f"gain in {result.measure}: tuned − default", (low - room, high + room))
+    x = PlotAxis(f"gain from tuning, in {result.measure}", (low - room, high + room))
     y = PlotAxis(
         "", (-0.5, len(rows) - 0.5), ticks=dict(enumerate(map(shown_name, comparisons))), inverted=True
     )
-    method = f"{wording.method_text(result)} The intervals are Student's, each for its own default."
     return Figure(
         [Plot("comparison", layers, x, y)],
         wording.headline(result),
-        caption=method,
+        caption=wording.method_text(result),
     )
 
 
@@ -82,56 +78,42 @@ def comparison_hover(scene: TunedScene, pointer: Pointer) -> str | None:
     )
 
 
+def _rows(result: Tuned) -> list[tuple[int, int]]:
+    """Return the file and position of each row's instance: in the order given, then those left out."""
+    return [*sorted(result.data.origins), *result.data.undefined]
+
+
 def instances(scene: TunedScene) -> Table:
-    """One row for each instance with a utility, in the survey's order, and then those left out."""
-    result = scene.result
-    tuning, label, files = result.tuning, result.problem.label, scene.request.instances
-
-    def names(file: int, position: int) -> list[Cell]:
-        own, place = result.merged.origins[file][position]
-        within = [label(result.problem.files[own][place])] if label else []
-        return [files[own].name, *within, *["test" if file in result.test else "train"] * bool(result.test)]
-
-    usual = list(tuning.defaults.values())[:1]
-    rows: list[list[Cell]] = []
-    for index, dual in enumerate(result.survey.duals):
-        tuned, *default = (float(trial.by_instance[index]) for trial in (tuning.recommended, *usual))
-        gain = [tuned - each for each in default]
-        own = [float(dual.function.values.max()), dual.piece_count, "exact" if dual.exact else "sampled"]
-        rows.append([*names(dual.file, dual.position), tuned, *default, *gain, *own])
-    rows += [
-        [*names(*place), *[None] * (3 + 2 * len(usual)), "left out"] for place in result.survey.undefined
-    ]
-    file_noun, instance_noun = result.tunable.file_noun[0], result.tunable.instance_noun[0]
-    columns = [
-        file_noun.capitalize(),
-        *([instance_noun.capitalize()] if label else []),
-        *["Set"] * bool(result.test),
-        "Tuned",
-        result.advice.baseline,
-        "Gain",
-        "Own best",
-        "Pieces" if len(result.axes) == 1 else "Regions",
-        "Partition",
-    ]
-    if result.survey.exact and not result.survey.undefined:
-        columns, rows = columns[:-1], [row[:-1] for row in rows]
-    size = count(len(rows), *result.tunable.instance_noun)
-    legend = (
-        f"The {result.measure} of {size}, by running the algorithm. “Own best” is that of its own best piece."
+    """Return each instance's utility at the best point and at the baseline, from running the algorithm."""
+    result, files = scene.result, scene.request.instances
+    label, sign = result.problem.label, result.problem.family.sign
+    trials = result.tuning.best, result.advice.baseline
+    utilities = dict(
+        zip(result.data.origins, np.column_stack([each.by_instance for each in trials]).tolist(), strict=True)
     )
+    rows: list[list[Cell]] = []
+    for file, position in _rows(result):
+        row: list[Cell] = [
+            files[file].name,
+            *([label(result.problem.files[file][position])] if label else []),
+        ]
+        row += ["test" if result.data.representatives[file] in result.test else "train"] * bool(result.test)
+        tuned, usual = utilities.get((file, position), (None, None))
+        rows.append([*row, tuned, usual, None if tuned is None or usual is None else sign * (tuned - usual)])
+    columns = [
+        result.tunable.file_noun[0].capitalize(),
+        *[result.tunable.instance_noun[0].capitalize()] * bool(label),
+    ]
+    columns += [*["Set"] * bool(result.test), "Tuned", result.advice.baseline_name, "Gain"]
+    legend = f"The {result.measure} of {count(len(rows), *result.tunable.instance_noun)}."
     return Table(columns, rows, wording.headline(result), wording.caption(result, legend))
 
 
 def open_instance(scene: TunedScene, row: int) -> Edit | None:
-    result = scene.result
-    file, position = [
-        *((dual.file, dual.position) for dual in result.survey.duals),
-        *result.survey.undefined,
-    ][row]
-    (file, position), show = result.merged.origins[file][position], result.tunable.show
+    """Open a row's instance with the cursor at the best point."""
+    result, (file, position) = scene.result, _rows(scene.result)[row]
+    values = dict(zip(result.domain.space.names, result.domain.point_at(result.point), strict=True))
+    show = result.tunable.show
     return (
-        show(scene.request.instances[file].id, result.problem.files[file][position], result.point)
-        if show
-        else None
+        show(scene.request.instances[file].id, result.problem.files[file][position], values) if show else None
     )

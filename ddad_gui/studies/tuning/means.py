@@ -1,257 +1,194 @@
-"""The mean utility over the training and the test files: as curves along one axis, or as maps over two."""
+"""The mean utility on the training and the test files: a curve along a line, or a map of a plane."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
-from ddad_gui.figure.marks import Image, Line, Mark, Points, Rule, Scale, segments
-from ddad_gui.figure.model import Figure, Plot, Pointer
+from ddad_gui.figure.marks import Image, Line, Mark, Points, Scale, segments
+from ddad_gui.figure.model import Plot
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.explorer.region_map import highlight, landmarks, plane_axes
-from ddad_gui.studies.explorer.step_plot import (
-    default_layers,
-    heights,
-    parameter_axis,
-    shown_range,
-    step_layers,
-    value_axis,
-)
-from ddad_gui.studies.explorer.wording import point_text, status
-from ddad_gui.studies.tuning import wording
-from ddad_gui.studies.tuning.result import Surveyed, SurveyScene, Tuned, TunedScene
-from ddad_gui.workspace.state import Edit
+from ddad_gui.studies.explorer.axes import heights, parameter_axis, plane_axes, shown_range, value_axis
+from ddad_gui.studies.explorer.line_plot import default_layers, function_layers
+from ddad_gui.studies.explorer.region_map import default_markers, highlight
+from ddad_gui.studies.explorer.wording import status
+from ddad_gui.studies.study import AnyScene
+from ddad_gui.studies.tuning.result import Tuned, TuningResult
+from ddad_gui.workspace.state import Box
 from engine.arrays import Floats
-from engine.partition.family import Axis, Point
-from engine.partition.geometry import Cells, clamped
-from engine.partition.steps import SAME_VALUE, Steps
+from engine.partition.cells import Cells
+from engine.partition.function import Optimum
+from engine.partition.line_function import LineFunction
+from engine.partition.slices import Slice
+from engine.partition.space import Point, to_unit
+from engine.partition.survey import Survey
+from engine.partition.tuning import Trial
 
 _PIXELS = 640
-_DARKEST_SHARE = 0.6
-"""Most of the box is often far worse than the default, which would leave no colours for the gains."""
-
+_TYPICAL_SHARE = 0.6
+"""Most of a plane is often far worse than the default, which would leave no colours for the gains."""
 _FLAT = 1e-9
-"""Differences under this share of the utility are rounding in an image's sums, not relief."""
-
+"""Differences under this share of the utility are rounding in an image's sums."""
 _VISIBLE = 0.06
 """A best piece that spans a smaller share of the view is hidden by the star, so the legend omits it."""
-
-DEFAULT = "default setting"
-
-_NEIGHBOURS = 12
-_COLOURS = {"train": Role.PRIMARY, "test": Role.SECONDARY}
+COLOURS = {"train": Role.PRIMARY, "test": Role.SECONDARY}
 
 
-def overview(scene: SurveyScene, remark: str) -> Figure:
-    result = scene.result
-    plane, names = len(result.axes) == 2, list(result.sets) or ["train"]
-    first, *others = _maps(scene, names, result.axes) if plane else _curves(result, names)
-    plots = [first]
-    for plot in others:
-        plots.append(replace(plot, y=replace(plot.y, label=""), column=1, share_x=first.key))
-    outlook = wording.outlook_text(result) if isinstance(result, Tuned) else ""
-    return Figure(
-        plots,
-        f"{wording.headline(result)} {remark}".strip(),
-        caption=f"{outlook} {wording.caption(result)}".strip(),
-    )
+def star(place: Sequence[float], label: str) -> Points:
+    """Return the mark of the best point."""
+    x, y = place
+    return Points(x, y, Role.SELECTED, size=14, symbol="star", outline=Role.WHITE, label=label, on_top=True)
 
 
-def close_up(scene: TunedScene) -> Figure:
-    """The training mean around the best piece, which can be far smaller than a pixel of the whole."""
-    result = scene.result
-    optimum = result.tuning.optimum
-    if optimum.ranges:
-        plot = _curve_near(result, *optimum.ranges[0])
-    else:
-        corners = np.concatenate(optimum.cells)
-        window = [
-            replace(
-                axis, low=max(low - 2 * (high - low), axis.low), high=min(high + 2 * (high - low), axis.high)
-            )
-            for axis, low, high in zip(result.axes, corners.min(axis=0), corners.max(axis=0), strict=True)
+def best_label(result: Tuned) -> str:
+    return "best point" if result.tuning.exact else "best point found"
+
+
+@dataclass(frozen=True, eq=False)
+class MeanPlots:
+    """Draws the means of one survey, with the best point and the defaults once tuning has finished."""
+
+    scene: AnyScene
+    survey: Survey[Any]
+    view: Slice | None = None
+    """The part to show, if not all."""
+
+    def plots(self, sets: Sequence[str] = ()) -> list[Plot]:
+        """Return a plot for each of these sets of files, by default for all that have a partition yet."""
+        done = set(self.result.data.files[list(self.survey.utility_functions)].tolist())
+        names = sets or [name for name, files in self.result.sets.items() if done.intersection(files)]
+        first, *others = self._maps(names) if len(self.slice.axes) == 2 else self._curves(names)
+        return [
+            first,
+            *(replace(each, y=replace(each.y, label=""), column=1, share_x=first.key) for each in others),
         ]
-        [plot] = _maps(scene, ["train"], window, gains=False)
-    files = result.set_name("train")
-    best = "best piece" if result.survey.exact else "best sampled piece"
-    return Figure(
-        [plot],
-        f"The {best} has a mean {result.measure} of {wording.mean_text(result, optimum.value)} on {files}.",
-        caption=wording.caption(result, f"The piece covers {wording.best_piece_text(result)}."),
-    )
 
+    @property
+    def result(self) -> TuningResult:
+        return cast(TuningResult, self.scene.result)
 
-def hover(scene: Any, pointer: Pointer) -> str | None:
-    result = scene.result
-    point = (pointer.x, pointer.y)[: len(result.axes)]
-    if not isinstance(result, Tuned) or point != clamped(result.axes, point):
-        return None
-    utilities = result.survey.utilities(point)
-    means = (
-        f"mean on {result.set_name(name)}: {wording.mean_text(result, utilities[list(files)].mean())}"
-        for name, files in result.sets.items()
-    )
-    return "\n".join([point_text(result.axes, point, 5), *means])
+    @property
+    def slice(self) -> Slice:
+        return self.survey.slice
 
-
-def click(scene: Any, pointer: Pointer) -> Edit:
-    """Pick a point, with no more digits than the screen can tell apart."""
-    point = pointer.rounded()
-    edit: Edit = scene.set_view(point=clamped(scene.result.axes, point[: len(scene.result.axes)]))
-    return edit
-
-
-def _title(result: Surveyed, name: str) -> str:
-    return ", ".join(
-        filter(None, [result.set_name(name), status(result.survey.exact, isinstance(result, Tuned))])
-    )
-
-
-def _defaults(result: Surveyed) -> Mapping[str, Point]:
-    if isinstance(result, Tuned):
-        return {name: trial.point for name, trial in result.tuning.defaults.items()}
-    return result.problem.family.defaults
-
-
-def shown_span(result: Surveyed) -> tuple[float, float]:
-    breaks = [steps.breaks[-2] for steps in result.survey.steps]
-    defaults = [point[0] for point in _defaults(result).values()]
-    return shown_range(
-        result.axes[0], [*breaks, *defaults, *(result.point if isinstance(result, Tuned) else ())]
-    )
-
-
-def _curves(result: Surveyed, names: Sequence[str]) -> list[Plot]:
-    """Each at its own level but all to one scale, so that equal rises look equal."""
-    plots = [_curve(result, name) for name in names]
-    reach = max(plot.home[3] - plot.home[2] for plot in plots) / 2
-    return [
-        replace(plot, y=replace(plot.y, range=(middle - reach, middle + reach)))
-        for plot in plots
-        for middle in [sum(plot.home[2:]) / 2]
-    ]
-
-
-def _curve(result: Surveyed, name: str, close: bool = False) -> Plot:
-    shown = shown_span(result)
-    layers: dict[str, Mark] = {}
-    if name in result.sets:
-        lows, highs, values = _pieces(result.survey.curve(result.sets[name]), result.survey.scale)
-        layers |= step_layers(name, lows, highs, values, shown[1], _COLOURS[name], "")
-    if isinstance(result, Tuned):
-        tuning = result.tuning
-        layers = {"recommended value": Rule("x", result.point[0], Role.SELECTED, opacity=0.4), **layers}
-        if name == "train":
-            visible = close or np.ptp(np.minimum(tuning.optimum.ranges, shown[1])) > _VISIBLE * np.ptp(shown)
-            (low, high), top = np.minimum(tuning.optimum.ranges, shown[1]).T, tuning.optimum.value
-            layers["best piece"] = Line(
-                *segments(low, top, high, top), Role.SELECTED, width=4, label="best piece" if visible else ""
-            )
-        runs = {label: (trial.point, getattr(trial, name)) for label, trial in tuning.defaults.items()}
-        chosen = result.point[0], getattr(tuning.recommended, name)
-        layers |= default_layers(runs, shown, layers[name], [chosen])
-        layers["recommended"] = star(chosen)
-    x, y = parameter_axis(result.axes[0], shown), value_axis(f"mean {result.measure}", heights(layers))
-    return Plot(name, layers, x, y, title=_title(result, name))
-
-
-def _curve_near(result: Tuned, low: float, high: float) -> Plot:
-    """The training curve, in a view of one range and a few pieces either side."""
-    curve, plot = result.survey.curve(result.train), _curve(result, "train", close=True)
-    first, last = np.searchsorted(curve.breaks, [low, high]).tolist()
-    first, last = max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(curve.values))
-    high = min(high, shown_span(result)[1])
-    # Wide neighbours must not squeeze the range itself out of sight.
-    reach = 6 * (high - low)
-    left, right = (
-        max(curve.breaks[first], low - reach),
-        min(curve.breaks[last], high + reach, shown_span(result)[1]),
-    )
-    values = curve.values[(curve.breaks[1:] > left) & (curve.breaks[:-1] < right)]
-    runs = [trial.train for trial in result.tuning.defaults.values() if left <= trial.point[0] <= right]
-    x = replace(parameter_axis(result.axes[0], (left, right)), label=result.axes[0].title)
-    return replace(plot, x=x, y=value_axis(plot.y.label, np.append(values, runs)))
-
-
-def _pieces(curve: Steps, scale: float) -> tuple[Floats, Floats, Floats]:
-    """A curve's intervals, after those of its breaks that differ from both sides."""
-    sides = np.pad(curve.values, 1, mode="edge")
-    apart = np.minimum(np.abs(curve.at_breaks - sides[:-1]), np.abs(curve.at_breaks - sides[1:]))
-    single = apart > SAME_VALUE * scale
-    lows, highs = (np.append(curve.breaks[single], ends) for ends in (curve.breaks[:-1], curve.breaks[1:]))
-    return lows, highs, np.append(curve.at_breaks[single], curve.values)
-
-
-def _maps(scene: Any, names: Sequence[str], home: Sequence[Axis], gains: bool = True) -> list[Plot]:
-    """Maps on one colour scale, whose bar stands beside the last."""
-    result: Surveyed = scene.result
-    windows = {name: _in_view(result.axes, scene.zoom.get(name)) or home for name in names}
-    images = {
-        name: result.survey.image(result.sets[name], (_PIXELS, _PIXELS), window, scene.work)
-        for name, window in windows.items()
-        if name in result.sets
-    }
-    scale = None
-    if gains and isinstance(result, Tuned):
-        images = {name: values - getattr(result.advice.usual, name) for name, values in images.items()}
-        label = f"gain in {result.measure}"
-        scale = gain_scale(list(images.values()), label, result)
-    elif images:
-        least, most = np.quantile(list(images.values()), [0, 1]).tolist()
-        scale = Scale(
-            least if most - least > _FLAT * result.survey.scale else most, most, f"mean {result.measure}"
+    @property
+    def _optimum(self) -> Optimum | None:
+        result = self.result
+        return (
+            result.tuning.optimum
+            if isinstance(result, Tuned) and result.tuning.survey is self.survey
+            else None
         )
-    plots = []
-    for name, (across, up) in windows.items():
-        layers: dict[str, Mark] = {}
-        if scale:
+
+    def _on_slice(self, trials: Mapping[str, Trial]) -> dict[str, tuple[Point, Trial]]:
+        """Return those of some trials that lie on the slice, each with its coordinates there."""
+        points = {name: self.result.domain.point_at(trial.point) for name, trial in trials.items()}
+        return {
+            name: (self.slice.coordinates(point), trials[name])
+            for name, point in points.items()
+            if self.slice.passes_through(point)
+        }
+
+    def _title(self, name: str) -> str:
+        caveat = status(self.survey.exact, isinstance(self.result, Tuned))
+        return ", ".join(filter(None, [self.result.set_name(name), caveat]))
+
+    def _curves(self, names: Sequence[str]) -> list[Plot]:
+        """Each is at its own level but all are to one scale, so that equal rises look equal."""
+        plots = [self._curve(name) for name in names]
+        reach = max(plot.home[3] - plot.home[2] for plot in plots) / 2
+        middles = [sum(plot.home[2:]) / 2 for plot in plots]
+        return [
+            replace(plot, y=replace(plot.y, range=(middle - reach, middle + reach)))
+            for plot, middle in zip(plots, middles, strict=True)
+        ]
+
+    def _curve(self, name: str) -> Plot:
+        result, [axis] = self.result, self.slice.axes
+        mean = cast(LineFunction, self.survey.mean(result.sets[name]))
+        defaults = self._on_slice(result.tuning.defaults) if isinstance(result, Tuned) else {}
+        marked = [x for (x,), _ in defaults.values()] + list(
+            result.point if isinstance(result, Tuned) else ()
+        )
+        whole = shown_range(axis, [*mean.breaks, *marked])
+        shown = self.view.axes[0].extent if self.view else whole
+        layers = function_layers(name, mean, whole[1], COLOURS[name])
+        if isinstance(result, Tuned):
+            [([x], best)] = self._on_slice({"": result.tuning.best}).values()
+            if name == "train" and (optimum := self._optimum) and mean.is_constant:
+                (low, high), top = np.minimum(optimum.ranges, whole[1]).T, optimum.value
+                label = "best piece" if (high - low).max() > _VISIBLE * (shown[1] - shown[0]) else ""
+                layers["best piece"] = Line(
+                    *segments(low, top, high, top), Role.SELECTED, width=4, label=label
+                )
+            runs = {label: (at[0], getattr(trial, name)) for label, (at, trial) in defaults.items()}
+            layers |= default_layers(runs, mean, shown, [(x, getattr(best, name))])
+            layers["best"] = star((x, getattr(best, name)), best_label(result))
+        values = mean.rasterise([_PIXELS], self.view) if self.view else heights(layers)
+        y = value_axis(f"mean {result.measure}", values)
+        return Plot(name, layers, parameter_axis(axis, shown), y, title=self._title(name))
+
+    def _maps(self, names: Sequence[str]) -> list[Plot]:
+        """Return maps on one colour scale, whose bar stands beside the last."""
+        result, home, sign = self.result, self.view or self.slice, self.result.problem.family.sign
+        windows = {name: _in_view(self.slice, self.scene.zoom.get(name)) or home for name in names}
+        images = {
+            name: self.survey.mean(result.sets[name]).rasterise((_PIXELS, _PIXELS), window, self.scene.work)
+            for name, window in windows.items()
+        }
+        flat = _FLAT * self.survey.scale
+        if isinstance(result, Tuned) and not self.view:
+            images = {
+                name: sign * (each - getattr(result.advice.baseline, name)) for name, each in images.items()
+            }
+            scale = _gain_scale(
+                list(images.values()), f"{'gain' if sign > 0 else 'saving'} in {result.measure}", flat
+            )
+        else:
+            least, most = np.nanquantile(list(images.values()), [0, 1]).tolist()
+            colours = "viridis" if sign > 0 else "viridis_r"
+            scale = Scale(least if most - least > flat else most, most, f"mean {result.measure}", colours)  # type: ignore[arg-type]
+        plots = []
+        for name, window in windows.items():
+            (left, right), (bottom, top) = (axis.extent for axis in window.axes)
             own = scale if name == names[-1] else replace(scale, label="")
-            layers["mean"] = Image(images[name], (across.low, across.high, up.low, up.high), own)
-        layers |= _map_marks(scene, home, (across, up))
-        plots.append(Plot(name, layers, *plane_axes(home), title=_title(result, name), grid=False))
-    return plots
+            layers = {"mean": Image(images[name], (left, right, bottom, top), own), **self._map_marks(window)}
+            plots.append(Plot(name, layers, *plane_axes(home.axes), title=self._title(name), grid=False))
+        return plots
+
+    def _map_marks(self, window: Slice) -> dict[str, Mark]:
+        result, layers = self.result, dict[str, Mark]()
+        if not isinstance(result, Tuned):
+            return layers
+        if optimum := self._optimum:
+            border = self.scene.memo(
+                "border", lambda: Cells.of(self.slice.axes, [optimum.cells]).outlines()[0]
+            )
+            visible = np.ptp(to_unit(np.concatenate(optimum.cells), window.axes), axis=0).max() > _VISIBLE
+            layers |= highlight("best piece", border, "best piece" if visible else "")
+        [(best, _)] = self._on_slice({"": result.tuning.best}).values()
+        defaults = {name: point for name, (point, _) in self._on_slice(result.tuning.defaults).items()}
+        return {
+            **layers,
+            **default_markers(window, defaults, [best]),
+            "best": star(best, best_label(result)),
+        }
 
 
-def _map_marks(scene: Any, home: Sequence[Axis], window: Sequence[Axis]) -> dict[str, Mark]:
-    result: Surveyed = scene.result
-    defaults = _defaults(result)
-    if not isinstance(result, Tuned):
-        return landmarks(home, defaults, label=DEFAULT)
-    border = scene.memo("border", lambda: Cells.of(result.axes, [result.tuning.optimum.cells]).outlines()[0])
-    spans = np.ptp(np.concatenate(result.tuning.optimum.cells), axis=0)
-    visible = (spans > [_VISIBLE * (axis.high - axis.low) for axis in window]).any()
-    layers = highlight("best piece", border, "best piece" if visible else "")
-    layers |= landmarks(home, defaults, [result.point], DEFAULT)
-    layers["recommended"] = star(result.point)
-    return layers
+def _gain_scale(images: Sequence[Floats], label: str, flat: float) -> Scale:
+    """Return a scale centred on 0, and as wide as the greatest gain. Deep losses share the darkest red."""
+    least, typical, most = np.nanquantile(images, [0, _TYPICAL_SHARE, 1]).tolist()
+    reach = next((each for each in (max(1.5 * most, -typical / 3), -least) if each > flat), 1.0)
+    return Scale(-reach, reach, label, "RdBu", clipped_low=least < -reach)
 
 
-def gain_scale(images: Sequence[Floats], label: str, result: Surveyed, stretch: float = 1) -> Scale:
-    """Centred on 0, and as wide as the greatest gain. Deep losses share the darkest red."""
-    least, usual, most = np.quantile(images, [0, _DARKEST_SHARE, 1]).tolist()
-    reach = next(
-        (each for each in (max(1.5 * most, -usual / 3), -least) if each > _FLAT * result.survey.scale), 1.0
-    )
-    return Scale(
-        -stretch * reach,
-        stretch * reach,
-        label + " (darkest red: or worse)" * (least < -stretch * reach),
-        "RdBu",
-    )
-
-
-def _in_view(axes: Sequence[Axis], zoom: Sequence[float] | None) -> list[Axis] | None:
-    """The part of the box that a zoomed plot shows, if it shows any."""
+def _in_view(plane: Slice, zoom: Box | None) -> Slice | None:
+    """Return the part of a plane that a zoomed plot shows, if it shows any. A discrete axis stays whole."""
     if zoom is None:
         return None
-    window = [
-        replace(axis, low=max(low, axis.low), high=min(high, axis.high))
-        for axis, low, high in zip(axes, zoom[::2], zoom[1::2], strict=True)
+    ranges = [
+        (axis.low, axis.high) if axis.discrete else (max(low, axis.low), min(high, axis.high))
+        for axis, low, high in zip(plane.axes, zoom[::2], zoom[1::2], strict=True)
     ]
-    return window if all(axis.low < axis.high for axis in window) else None
-
-
-def star(place: Sequence[float], label: str = "best point on these files") -> Points:
-    x, y = place
-    return Points(x, y, Role.SELECTED, size=14, symbol="star", outline=Role.WHITE, label=label)
+    return plane.with_ranges(*ranges) if all(low <= high for low, high in ranges) else None

@@ -1,41 +1,65 @@
-"""A tuning result in the inspector, on the command line and as JSON."""
+"""A tuning in the inspector, on the command line and as JSON."""
 
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note, aligned
-from ddad_gui.studies.explorer.wording import exact_number, point_text, retyped, shown_name, spoken
-from ddad_gui.studies.tuning import assurance, wording
+from ddad_gui.studies.blocks import Block, Button, Choice, Entry, Facts, Heading, Note, aligned
+from ddad_gui.studies.explorer.wording import shown_name
+from ddad_gui.studies.tuning import figures, wording
+from ddad_gui.studies.tuning.guarantee import guarantee_line, guarantee_of
 from ddad_gui.studies.tuning.result import YOURS, Tuned, TunedScene
-from ddad_gui.workspace.state import Edit
-from engine.partition.comparison import Comparison, compare
-from engine.partition.family import Point
+from ddad_gui.workspace.state import Edit, Split, Workspace
+from engine.partition.comparison import Comparison
+from engine.partition.exponential_weights import ExponentialWeights
+from engine.partition.space import Parameter, Point
 from engine.partition.tuning import Trial
+from engine.partition.validation import MIN_FILES, random_splits
 from engine.words import shortened
 
 
 def offered_point(scene: TunedScene) -> Point:
-    """The one advised, unless the user asked for the best on the files."""
+    """Return the point that is advised, unless the user asked for the best on the files."""
     return scene.result.point if scene.view.best else scene.result.advice.point
 
 
-def advice_blocks(scene: TunedScene) -> list[Block]:
-    result, advice, best = (
-        scene.result,
-        scene.result.advice,
-        scene.view.best and not scene.result.advice.tuned,
-    )
-    values = zip(result.axes, spoken(result.axes, offered_point(scene)), strict=True)
-    title = "Best on these files, but unproven" if best else "Use" if advice.tuned else "Keep"
-    blocks: list[Block] = [
-        Heading(title),
-        Facts([(axis.name, exact_number(value)) for axis, value in values]),
+def axis_blocks(scene: TunedScene) -> list[Block]:
+    """Return the lists that choose the line or plane on show, where more than two parameters are tuned."""
+    names = scene.result.domain.names
+    if len(names) < 3 or scene.chart != "mean":
+        return []
+    across, *up = figures.shown_axes(scene) or names[:2]
+    others = [name for name in names if name != across]
+
+    def choose_across(index: int) -> Edit:
+        return scene.set_view(axes=(names[index], *(across if name == names[index] else name for name in up)))
+
+    def choose_up(index: int) -> Edit:
+        return scene.set_view(axes=(across, others[index - 1]) if index else (across,))
+
+    return [
+        Choice("Across", "The parameter on the x axis.", names, names.index(across), choose_across),
+        Choice(
+            "Up",
+            "The one on the y axis.",
+            ["none: a line", *others],
+            others.index(up[0]) + 1 if up else 0,
+            choose_up,
+        ),
     ]
-    if best:
+
+
+def advice_blocks(scene: TunedScene) -> list[Block]:
+    result, advice = scene.result, scene.result.advice
+    unproven = scene.view.best and not advice.tuned
+    values = [(axis.name, axis.text(x)) for axis, x in zip(result.axes, offered_point(scene), strict=True)]
+    blocks: list[Block] = [
+        Heading("Best here, but unproven" if unproven else "Use" if advice.tuned else "Keep"),
+        Facts(values),
+    ]
+    blocks += [Note(each, Role.MUTED) for each in (*wording.caveats(result), guarantee_line(scene)) if each]
+    if unproven:
         blocks.append(
             Button("Back to the advice", "Show the setting that is advised.", scene.set_view(best=False))
         )
@@ -43,49 +67,45 @@ def advice_blocks(scene: TunedScene) -> list[Block]:
         blocks.append(
             Button("Best on these files", "It may not hold on new ones.", scene.set_view(best=True))
         )
-    if scene.chart != "best":
-        close_up = partial(_showing, scene, "best")
+    if scene.chart == "mean" and result.tuning.optimum:
+        close_up = partial(Workspace.showing, slot=scene.study, chart="best")
         blocks.append(Button("Magnify the best piece", "It is often smaller than a pixel.", close_up))
     return blocks
 
 
-def _showing(scene: TunedScene, chart: str, workspace: Any) -> Any:
-    return workspace.showing(scene.study, chart)
-
-
 def evidence_blocks(scene: TunedScene) -> list[Block]:
-    result, tuning, usual = scene.result, scene.result.tuning, scene.result.advice.usual.point
+    result, tuning, usual = scene.result, scene.result.tuning, scene.result.advice.baseline.point
     rows = [["", "training", "held out"] if result.test else ["", "mean"]]
-    for name, trial in (("best point", tuning.recommended), *tuning.defaults.items()):
+    for name, trial in (("best point", tuning.best), *tuning.defaults.items()):
         means = (wording.mean_text(result, mean) for mean in (trial.train, trial.test) if mean is not None)
         rows.append([shortened(shown_name(name), 17), *means])
 
-    def move(index: int, value: float) -> Edit:
-        return scene.set_view(point=retyped(result.axes, usual, index, value))
+    def entry(index: int, axis: Parameter) -> Block:
+        def move(value: float) -> Edit:
+            typed = float(value) if axis.choices else axis.parse(value)
+            return scene.set_view(point=(*usual[:index], typed, *usual[index + 1 :]))
 
-    entries = [
-        Entry(axis.name, "Type the value that you use today, or click the plot.", value, partial(move, index))
-        for index, (axis, value) in enumerate(zip(result.axes, spoken(result.axes, usual), strict=True))
-    ]
-    blocks: list[Block] = [Heading("Your present setting"), *entries]
+        help = "The value that you use today, for tuning to beat."
+        if axis.choices:
+            return Choice(axis.name, help, list(map(str, axis.choices)), int(usual[index]), move)
+        return Entry(axis.name, help, usual[index], move)
+
+    blocks: list[Block] = [Heading(f"Mean {result.measure}"), aligned(rows), Heading("Your present setting")]
+    blocks += [entry(index, axis) for index, axis in enumerate(result.axes)]
     if YOURS in tuning.defaults:
         blocks.append(Button("Clear", "Compare with the usual setting again.", scene.set_view(point=None)))
-    blocks += [Heading(f"Mean {result.measure}"), aligned(rows)]
-    return [*blocks, *([Note(line, Role.MUTED)] if (line := assurance.advised_guarantee(scene)) else [])]
+    return blocks
 
 
 def summary_lines(scene: TunedScene, remark: str) -> list[str]:
-    result, advice = scene.result, scene.result.advice
-    best, usual = (
-        wording.mean_text(result, trial.train) for trial in (result.tuning.recommended, advice.usual)
-    )
+    result = scene.result
     lines = [
-        wording.headline(result),
-        f"{remark} {wording.outlook_text(result)}".strip(),
+        wording.headline(result, in_full=True),
+        " ".join([wording.counts_text(result), *wording.caveats(result)]),
+        remark,
         wording.caption(result, wording.method_text(result)),
-        f"The best on {result.set_name('train')} is {point_text(result.axes, result.point, 6)}: "
-        f"mean {result.measure} {best}, against {usual} with {result.phrase(advice.baseline)}.",
-        assurance.advised_guarantee(scene),
+        wording.best_text(result),
+        guarantee_line(scene),
     ]
     return list(filter(None, lines))
 
@@ -94,68 +114,112 @@ def _compared(comparison: Comparison) -> dict[str, Any]:
     return {**asdict(comparison), "verdict": comparison.verdict}
 
 
+def _values(result: Tuned, point: Any) -> list[Any]:
+    """Return a point as JSON lists it, with whole numbers and choices as themselves."""
+    return [axis.value(x) for axis, x in zip(result.axes, point, strict=True)]
+
+
 def _online(result: Tuned) -> dict[str, Any]:
-    rounds, advice = result.advice.progression, result.advice
+    rounds, table = result.advice.rounds, result.tuning.table
     if rounds is None:
         return {}
-    usual = advice.usual.by_file[rounds.files]
-    played = zip(rounds.files, rounds.points, rounds.utilities, usual, rounds.learned_from, strict=True)
+    usual = result.advice.baseline.by_file[rounds.files]
+    played = zip(rounds.files, table.points[rounds.candidates], rounds.utilities, usual, strict=True)
+    in_hindsight = table.values[rounds.files, table.best_for(rounds.files)]
     online = {
         "order": rounds.order,
         "rounds": [
-            dict(zip(("file", "point", "utility", "default", "tuned_on"), each, strict=True))
-            for each in played
+            {
+                "file": file,
+                "point": _values(result, point),
+                "utility": utility,
+                "default": default,
+                "tuned_on": seen,
+            }
+            for seen, (file, point, utility, default) in enumerate(played, rounds.warm_up)
         ],
-        **_compared(compare(rounds.utilities, usual)),
-        "regret": rounds.regret[-1],
+        **_compared(result.advice.compare(rounds.utilities, usual)),
+        "regret": table.sign * (in_hindsight - rounds.utilities).sum(),
     }
     return {"online": online}
 
 
-def json(scene: TunedScene) -> dict[str, Any]:
-    result, tuning, advice = scene.result, assurance.on_one_split(scene), scene.result.advice
-    optimum, guarantee = (
-        tuning.optimum,
-        assurance.guarantee_of(result, tuning, tuning.recommended, scene.work),
+def _best_piece(result: Tuned) -> dict[str, Any] | None:
+    optimum = result.tuning.optimum
+    if optimum is None:
+        return None
+    return {"train": optimum.value} | (
+        {"ranges": optimum.ranges} if optimum.ranges else {"polygons": optimum.cells}
     )
-    interval = guarantee.interval and [end + result.problem.floor for end in guarantee.interval]
-    own: list[list[float]] = [[] for _ in scene.request.instances]
-    for dual, utility in zip(result.survey.duals, tuning.recommended.by_instance.tolist(), strict=True):
-        own[result.merged.origins[dual.file][dual.position][0]].append(utility)
+
+
+def _splits(scene: TunedScene) -> list[dict[str, Any]]:
+    """Return tunings on random splits, which hold out as many files as the user did, or the usual share."""
+    result, files = scene.result, scene.result.data.scored
+    if len(files) < MIN_FILES:
+        return []
+    table, held_out = result.tuning.table, len(result.test or Split().held_out("graph", len(files)))
+    return [
+        {
+            "point": _values(result, table.points[each.candidate]),
+            "train": each.train,
+            "test": each.test,
+            "held_out": each.held_out,
+        }
+        for each in random_splits(table, files, held_out, scene.settings.repeats, scene.request.seed)
+    ]
+
+
+def json(scene: TunedScene) -> dict[str, Any]:
+    result, tuning, advice, family = (
+        scene.result,
+        scene.result.tuning,
+        scene.result.advice,
+        scene.result.problem.family,
+    )
+    guarantee, floor = guarantee_of(scene), (family.utility_range or (0, 0))[0]
+    weights = ExponentialWeights(tuning.table)
 
     def means(trial: Trial) -> dict[str, Any]:
-        return {"point": list(trial.point), "train": trial.train, "test": trial.test}
+        return {"point": _values(result, trial.point), "train": trial.train, "test": trial.test}
 
+    files = zip(scene.request.instances, result.data.representatives, tuning.best.by_file, strict=True)
     return {
         "advice": {
-            "point": advice.point,
+            "point": _values(result, advice.point),
             "tuned": advice.tuned,
-            "best_point": result.point,
-            "more_files": advice.more_files,
+            "best_point": _values(result, result.point),
         },
         **_online(result),
-        "best": means(tuning.recommended),
-        "axes": [axis.name for axis in result.axes],
+        "best": means(tuning.best),
+        "axes": result.domain.names,
+        "fixed": {parameter.name: parameter.value(x) for parameter, x in result.domain.fixed.items()},
         "utility": result.measure,
-        "exact": result.survey.exact,
-        "best_piece": {"train": optimum.value}
-        | ({"ranges": optimum.ranges} if optimum.ranges else {"polygons": optimum.cells}),
+        "minimize": family.minimize,
+        "exact": tuning.exact,
+        "best_piece": _best_piece(result),
         "defaults": [
             {
                 "name": name,
                 **means(trial),
-                "comparison": _compared(tuning.comparisons[name]) if tuning.test else None,
+                "comparison": _compared(advice.comparisons[name]) if advice.files else None,
             }
             for name, trial in tuning.defaults.items()
         ],
         "files": [
-            {"name": file.name, "test": first in tuning.test, "utility": np.mean(values) if values else None}
-            for file, first, values in zip(scene.request.instances, result.merged.firsts, own, strict=True)
+            {"name": file.name, "test": first in tuning.test, "utility": value}
+            for file, first, value in files
         ],
-        "splits": [asdict(split) for split in assurance.on_more_splits(scene)],
+        "splits": _splits(scene),
+        "exponential_weights": {
+            "eta": weights.eta,
+            "expected": weights.expected,
+            "regret": weights.regret(weights.expected)[-1],
+            "bound": weights.bound,
+        },
         "guarantee": {
-            "line": assurance.guarantee_line(result, guarantee),
             **asdict(guarantee),
-            "interval": interval,
+            "line": guarantee_line(scene),
+            "interval": guarantee.interval and [end + floor for end in guarantee.interval],
         },
     }

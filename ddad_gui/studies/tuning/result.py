@@ -1,22 +1,23 @@
-"""Running a tuning study."""
+"""Running a tuning study, and its results so far and at the end."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ddad_gui.studies.explorer.wording import point_text
 from ddad_gui.studies.study import Request, Scene
-from ddad_gui.studies.tuning.copies import Merged
 from ddad_gui.studies.tuning.settings import Tunable, TuningProblem, TuningSettings, TuningView
 from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Split
 from engine.errors import InputError
 from engine.partition.advice import Advice
-from engine.partition.family import Axis, Partition, Point
-from engine.partition.geometry import clamped
-from engine.partition.progressive import FEWEST_FILES, progress
-from engine.partition.sampling import partition_or_sample
+from engine.partition.dataset import Dataset
+from engine.partition.slices import Slice
+from engine.partition.space import Parameter, Point, to_unit
 from engine.partition.survey import Survey, survey
-from engine.partition.tuning import Tuning, tune
+from engine.partition.tuning import Tuning, TuningProgress, tune
 from engine.words import capital, count, number
 from engine.work import Work
 
@@ -24,20 +25,23 @@ YOURS = "your setting"
 
 
 @dataclass(frozen=True, eq=False)
-class Surveyed:
-    """The partitions found so far."""
+class TuningResult:
+    """What is known of a tuning from its start."""
 
     tunable: Tunable
     problem: TuningProblem
-    merged: Merged
-    survey: Survey[Any]
+    data: Dataset[Any]
     train: tuple[int, ...]
     test: tuple[int, ...]
-    """Those that the user chose. Both hold only files that are scored."""
+    """Those that the user held out. Both hold only files that are scored."""
 
     @property
-    def axes(self) -> tuple[Axis, ...]:
-        return self.problem.family.axes
+    def domain(self) -> Slice:
+        return self.problem.domain
+
+    @property
+    def axes(self) -> tuple[Parameter, ...]:
+        return self.domain.axes
 
     @property
     def measure(self) -> str:
@@ -49,22 +53,28 @@ class Surveyed:
         return {name: files for name, files in (("train", self.train), ("test", self.test)) if files}
 
     def files(self, amount: int, kind: str = "") -> str:
-        """Such as "6 held-out graphs"."""
+        """Write a number of files, such as "6 held-out graphs"."""
         return count(amount, *(f"{kind} {noun}".strip() for noun in self.tunable.file_noun))
 
     def set_name(self, name: str) -> str:
+        """Write the size of the set "train" or "test"."""
         kind = {"train": "training", "test": "held-out"}[name] if self.test else ""
         return self.files(len(self.sets.get(name, ())), kind)
 
     def phrase(self, default: str) -> str:
+        """Return how a sentence refers to a default."""
         return default if default == YOURS else self.tunable.default_phrase(default)
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned(Surveyed):
+class InProgress(TuningResult):
+    progress: TuningProgress
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned(TuningResult):
     advice: Advice
-    partition: Callable[[Any, Work], Partition[Any]]
-    """An instance's own, which is usually still in the cache."""
+    cache: Cache
     notices: tuple[str, ...] = ()
 
     @property
@@ -74,81 +84,112 @@ class Tuned(Surveyed):
     @property
     def point(self) -> Point:
         """The best on the training files, which need not be the one advised."""
-        return self.tuning.recommended.point
+        return self.tuning.best.point
+
+    def survey_through_best(self, names: Sequence[str], work: Work) -> Survey[Any]:
+        """Return the partitions of the slice through the best point on which these parameters vary."""
+        slice = Slice.through(self.domain.space, self.domain.point_at(self.point), names)
+        if self.tuning.survey and self.tuning.survey.slice == slice:
+            return self.tuning.survey
+        return survey(self.data, slice, work.wrapping(None), self.cache.get)
 
 
-SurveyScene = Scene[TuningSettings, TuningView, Surveyed]
 TunedScene = Scene[TuningSettings, TuningView, Tuned]
 
 
 def run(tunable: Tunable, problem: TuningProblem, request: Request[Any], work: Work, cache: Cache) -> Tuned:
-    merged = Merged.of(problem, request)
-
-    def surveyed(found: Survey[Any]) -> Surveyed:
-        test = tuple(
-            file for file in found.scored if request.instances[file].test and request.holdout is None
-        )
-        return Surveyed(tunable, problem, merged, found, tuple(sorted({*found.scored} - {*test})), test)
-
-    def partition(instance: Any, inner: Work) -> Partition[Any]:
-        return partition_or_sample(problem.family, instance, inner, cache.get)
-
-    whole = surveyed(survey(problem.family, merged.files, work.wrapping(surveyed), cache.get))
-    tuning = tune(whole.survey, whole.train, whole.test, work)
-    rounds = progress(whole.survey, request.seed, work) if len(whole.survey.scored) >= FEWEST_FILES else None
-    result = Tuned(
-        tunable, problem, merged, whole.survey, whole.train, whole.test, Advice(tuning, rounds), partition
+    data = Dataset.of(problem.family, problem.files, problem.near_copies, work)
+    held_out = _held_out(request, data)
+    train, test = (
+        tuple(file for file in data.scored if (file in held_out) == side) for side in (False, True)
     )
-    return replace(result, notices=(*problem.notices, *merged.notices, *_notices(result, work)))
+    known = tunable, problem, data, train, test
+    offering = work.wrapping(lambda progress: InProgress(*known, progress))
+    options: dict[str, Any] = {
+        "trials": request.settings.trials,
+        "start": problem.start,
+        "preview": problem.preview,
+    }
+    tuning = tune(data, problem.domain, test, offering, cache.get, **options)
+    result = Tuned(*known, Advice.of(tuning, work), cache)
+    return replace(result, notices=(*problem.notices, *copy_notices(request, data), *_notices(result)))
+
+
+def _held_out(request: Request[Any], data: Dataset[Any]) -> set[int]:
+    """Return the files that the user marked or asked to hold out. A copy of one is held out with it."""
+    if request.holdout is None:
+        return {data.representatives[file] for file, each in enumerate(request.instances) if each.test}
+    split = Split(request.holdout if request.holdout_chosen else 0, request.seed)
+    return {data.scored[at] for at in split.held_out("graph", len(data.scored))}
+
+
+def copy_notices(request: Request[Any], data: Dataset[Any]) -> list[str]:
+    """Return a notice of the files that count as others, if there are any."""
+    names = [each.name for each in request.instances]
+    copies = [
+        f"{names[at]} with {names[first]}" for at, first in enumerate(data.representatives) if at != first
+    ]
+    more = f", and {count(len(copies) - 1, 'more file')} likewise" if copies[1:] else ""
+    return [f"Copies and near-copies count as one: {copies[0]}{more}."] if copies else []
 
 
 def with_own_setting(scene: Any) -> Any:
-    """The scene with the user's setting as the first default. It is a view: no search depends on it."""
-    result = scene.result
+    """Return the scene with the user's setting as the baseline. It is a view: no search depends on it."""
+    result, point = scene.result, scene.view.point
     if (
         not isinstance(result, Tuned)
-        or (point := scene.view.point) is None
+        or len(point or ()) != len(result.axes)
         or YOURS in result.tuning.defaults
     ):
         return scene
-    if len(point) != len(result.axes):
-        return scene
 
-    def led() -> Tuned:
-        return replace(
-            result, advice=replace(result.advice, tuning=result.tuning.led_by(YOURS, point, scene.work))
-        )
+    def compared() -> Tuned:
+        tuning = result.tuning.with_baseline(YOURS, point, scene.work)
+        return replace(result, advice=replace(result.advice, tuning=tuning))
 
-    return replace(scene, result=scene.memo((with_own_setting, point), led))
+    return replace(scene, result=scene.memo((with_own_setting, point), compared))
 
 
 def check_own_setting(scene: TunedScene) -> None:
-    """A report must not pass over it, though the window does while its axes are others."""
-    if scene.view.point and len(scene.view.point) != len(scene.result.axes):
-        names = " and ".join(axis.name for axis in scene.result.axes)
+    """Refuse a setting of the wrong length. A report must not pass over it, though the window does."""
+    names = scene.result.domain.names
+    if scene.view.point and len(scene.view.point) != len(names):
         raise InputError(
-            f"The setting to compare with must be {count(len(scene.result.axes), 'number')}: {names}."
+            f"The setting to compare with must be {count(len(names), 'number')}: {', '.join(names)}."
         )
 
 
-def _notices(result: Tuned, work: Work) -> Iterator[str]:
-    tuning, found = result.tuning, result.survey
-    ours, total = number(tuning.recommended.train, 6), len(found.duals) + len(found.undefined)
-    if found.undefined:
-        yield f"Left out {len(found.undefined)} of {total} instances, whose {result.measure} is undefined."
-    if sampled := [dual.instance for dual in found.duals if not dual.exact]:
-        yield f"Sampled {len(sampled)} of {total} instances, so a better value may lie between the samples."
-        if why := result.problem.why_sampled(result.partition(sampled[0], work.wrapping(None))):
-            yield f"The first of them: {why}"
-    elif not tuning.confirmed:
+def _notices(result: Tuned) -> Iterator[str]:
+    tuning, data, sign = result.tuning, result.data, result.problem.family.sign
+    ours, total = number(tuning.best.train, 6), len(data.instances) + len(data.undefined)
+    if data.undefined:
+        yield f"Left out {len(data.undefined)} of {total} instances, whose {result.measure} is undefined."
+    functions = tuning.survey.utility_functions.values() if tuning.survey else ()
+    if reasons := [each.reason for each in functions if not each.exact]:
+        yield f"{len(reasons)} of {total} instances are not exact. {reasons[0]}"
+    if tuning.optimum and sign * (tuning.optimum.value - tuning.best.train) > 2 * tuning.tolerance:
         promised = number(tuning.optimum.value, 6)
         yield f"The best piece promises {promised}, but running the algorithm in it gives {ours}, as shown."
-    for name in tuning.better_defaults:
-        point, theirs = tuning.defaults[name].point, number(tuning.defaults[name].train, 6)
-        within = "on a boundary" if found.exact else "between the samples"
-        where = within if point == clamped(result.axes, point) else "outside the range searched"
-        subject = f"{capital(result.phrase(name))} ({point_text(result.axes, point)})"
-        yield f"{subject} lies {where} and beats the best piece on these files: {theirs} against {ours}."
-    titles = {axis.name: axis.title for axis in result.axes}
-    if walls := " and at ".join(f"{titles[name]} = {end:g}" for name, end in tuning.walls):
-        yield f"The best piece touches the edge of the range at {walls}."
+    for name, default in tuning.defaults.items():
+        if sign * (default.train - tuning.best.train) > tuning.tolerance:
+            subject = f"{capital(result.phrase(name))} ({point_text(result.axes, default.point)})"
+            theirs = number(default.train, 6)
+            yield f"{subject} lies outside the range searched, and does better: {theirs} against {ours}."
+    if edges := " and at ".join(_edges(result)):
+        yield f"The best point is by the edge of the range at {edges}, which may be too narrow."
+
+
+def _edges(result: Tuned) -> Iterator[str]:
+    """Yield the ends of the real ranges that the best point or piece touches. An end at 0 is natural."""
+    tuning, reached = result.tuning, np.array([result.point])
+    if tuning.optimum and tuning.survey and tuning.survey.slice == result.domain:
+        corners = tuning.optimum.cells or [np.reshape(tuning.optimum.ranges[0], (2, 1))]
+        reached = np.concatenate([reached, *corners])
+    for axis, shares in zip(result.axes, to_unit(reached, result.axes).T, strict=True):
+        for share, end in (0, axis.low), (1, axis.high):
+            if (
+                not axis.discrete
+                and 0 < abs(end) < np.inf
+                and np.isclose(shares, share, atol=1e-10, rtol=0).any()
+            ):
+                yield f"{axis.name} = {end:g}"

@@ -1,13 +1,15 @@
-"""How a study's settings and files become a Family and its instances. The window imports this at start-up."""
+"""What every tuning study declares, and how an algorithm poses its problem. It is imported at start-up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ddad_gui.studies.study import Study
-from ddad_gui.workspace.settings import Numbers, setting
-from ddad_gui.workspace.state import Edit
-from engine.partition.family import Family, Point
+from ddad_gui.workspace.migration import drop_fields
+from ddad_gui.workspace.settings import Names, Numbers, setting
+from ddad_gui.workspace.state import Edit, Json
+from engine.partition.family import Family
+from engine.partition.slices import Slice
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,19 @@ class TuningSettings:
     repeats: int = setting(
         20,
         "Repeats",
-        "How many more random splits to tune on, to see how the tuned value varies.",
+        "How many random splits the learning curve averages over.",
         minimum=0,
         maximum=1000,
         control=False,
+    )
+    trials: int | None = setting(
+        None,
+        "Search points",
+        "How many points to try where tuning cannot be exact. By default, 150 for each parameter.",
+        minimum=1,
+        maximum=1_000_000,
+        figures=("overview",),
+        advanced=True,
     )
 
 
@@ -29,7 +40,7 @@ class TuningView:
     point: Numbers | None = setting(
         None,
         "Your setting",
-        "Your present setting, for tuning to beat.",
+        "Your present setting, for tuning to beat: a number for each tuned parameter.",
         control=False,
         kept=True,
         flag="--compare",
@@ -40,24 +51,33 @@ class TuningView:
         "Give the command for the best point on the files, whatever the advice.",
         control=False,
     )
-    step: int = -1
+    axes: Names = setting(
+        (), "Axes", "Of three or more tuned parameters, the one or two to draw the mean over.", control=False
+    )
+
+
+def migrate_tuning(page: Json, _: Json) -> None:
+    """Format 1 had a timeline of following the leader."""
+    drop_fields(page["view"], "step")
 
 
 @dataclass(frozen=True, eq=False)
 class TuningProblem:
     family: Family[Any, Any]
+    domain: Slice
+    """It has an axis for each parameter to tune."""
     files: Sequence[Sequence[Any]]
     """For each of the request's files, in order, the Family's instances drawn from it. It may have none."""
     _: KW_ONLY
+    start: Slice | None = None
+    """A plane to tune exactly first, where the domain has more axes."""
+    preview: bool = False
+    """Whether partitions are slow beside plain runs, so that a coarse grid should answer first."""
     label: Callable[[Any], str] | None = None
     """Names an instance within its file, where a file can hold several."""
     notices: Sequence[str] = ()
-    why_sampled: Callable[[Any], str | None] = lambda _: None
-    """Given a partition that is not exact."""
     near_copies: Sequence[tuple[int, int]] = ()
     """Pairs of files that are too alike to count twice. Equal ones need not be named."""
-    floor: float = 0
-    """Where the range of the utility starts. The Family's limit is its width."""
     setup: str = ""
     """The fixed settings that a caption must state, such as "Global alignment with BLOSUM62"."""
 
@@ -76,8 +96,8 @@ class Tunable:
     """How a sentence refers to a named default."""
     comparatives: tuple[str, str] | None = None
     """Such as "heavier" and "lighter", where a gain is best told in per cent."""
-    show: Callable[[int, Any, Point], Edit] | None = None
-    """Given a file's id, one of its instances and parameters, opens them in the study of one instance."""
+    show: Callable[[int, Any, Mapping[str, float]], Edit] | None = None
+    """Given a file's id, one of its instances and a point by name, opens them in the explorer."""
 
     @property
     def borrows(self) -> tuple[Study[Any, Any], ...]:

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from ddad_gui.studies.explorer.step_plot import StepPlot
 
 from ddad_gui.figure.marks import Scale
 from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.placing import Viewport, placed_texts
 from ddad_gui.studies.explorer.boundaries import Boundaries
 from ddad_gui.studies.explorer.region_map import RegionMap, landmarks
-from ddad_gui.studies.explorer.step_plot import StepPlot
 from ddad_gui.studies.explorer.wording import range_text, size_text
 from engine.partition.family import Axis, Partition, Piece, Region
 from engine.partition.sampling import sample

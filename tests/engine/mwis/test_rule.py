@@ -1,6 +1,7 @@
 import networkx as nx
 import numpy as np
 import pytest
+from engine.partition.line import ParameterLine
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,6 @@ from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis.line_kernels import precise_logs
 from engine.mwis.rule import pick_order
-from engine.partition.line import ParameterLine
 from tests.engine.mwis.helpers import plain_run, precise, star, tied_graphs
 
 ROUND = st.sampled_from([1, 0, 0.5, 2, 0.37, 1.5])

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from engine.partition.line import ParameterLine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from engine.mwis import sweep as sweeping
 from engine.mwis.generators import random_graph
 from engine.mwis.rule import ALPHA_AXIS, run_on
 from engine.mwis.sweep import sweep
-from engine.partition.line import ParameterLine
 from engine.work import Cancelled, Progress, Work
 from tests.engine.mwis.helpers import SINGLE_POINT, listed, plain_pieces, star, tied_graph, tied_graphs
 

@@ -5,9 +5,9 @@ from itertools import combinations, pairwise
 from math import comb, log
 
 import numpy as np
+from engine.partition.steps import middles
 
 from engine.partition.family import Axis, Partition, Piece
-from engine.partition.steps import middles
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from engine.partition.blind import search_blindly
+from engine.partition.progressive import progress
 from scipy import stats
 
 from engine.partition.advice import Advice
-from engine.partition.blind import search_blindly
 from engine.partition.comparison import compare
-from engine.partition.progressive import progress
 from engine.partition.survey import survey
 from engine.partition.tuning import tune
 from tests.engine.partition.helpers import LINE, PLANE, Signs, Table, by_file, tables

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from engine.partition.raster import rasterise
 
 from engine.partition.family import Axis
 from engine.partition.geometry import Cells, area, box, chords, clip
-from engine.partition.raster import rasterise
 from tests.engine.partition.helpers import PLANE, arrangement
 
 

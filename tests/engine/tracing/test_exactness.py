@@ -4,9 +4,9 @@ import math
 
 import networkx as nx
 import pytest
+from engine.partition.line import ParameterLine
 
 from engine.instances import LiveData
-from engine.partition.line import ParameterLine
 from engine.work import INLINE
 from tests.engine.tracing.programs import (
     AFFINE,

@@ -11,7 +11,7 @@ from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.matching.solving import solve_all
 from ddad_gui.studies.study import Request, Scene
-from ddad_gui.studies.tuning.copies import Merged
+from ddad_gui.studies.tuning.result import copy_notices
 from ddad_gui.workspace.cache import Cache
 from engine.bounds import classes
 from engine.bounds.counting import structure_of
@@ -20,6 +20,7 @@ from engine.bounds.gaps import WorstCase
 from engine.bounds.guarantee import DualsBox
 from engine.errors import InputError
 from engine.matching import DualSeries, comparable
+from engine.partition.dataset import Dataset
 from engine.partition.survey import survey
 from engine.words import count, number
 from engine.work import Work
@@ -82,14 +83,15 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
     tunable = FAMILIES[request.settings.family]
     problem = borrowed_problem(request, work, cache)
     family = problem.family
-    merged = Merged.of(problem, replace(request, holdout=0))
-    found = survey(family, merged.files, work.wrapping(None), cache.get)
-    if not found.scored:
+    data = Dataset.of(family, problem.files, problem.near_copies, work)
+    if not data.scored:
         raise InputError(
             f"There is nothing to measure: no {tunable.file_noun[0]} has a defined {family.utility_name}."
         )
-    limit, notices = family.utility_limit(), (*problem.notices, *merged.notices)
-    if left_out := len(set(merged.firsts)) - len(found.scored):
+    found = survey(data, problem.domain, work.wrapping(None), cache.get)
+    limit = family.utility_range and family.utility_range[1] - family.utility_range[0]
+    notices = (*problem.notices, *copy_notices(request, data))
+    if left_out := len(set(data.representatives)) - len(data.scored):
         notices += (f"Left out {count(left_out, *tunable.file_noun)} with no defined {family.utility_name}.",)
     proviso = (
         ""
@@ -103,7 +105,7 @@ def run(request: Request[CurveSettings], work: Work, cache: Cache) -> Learning:
         proviso = f"{proviso} Some partitions were sampled.".strip()
     learning = partial(
         Learning,
-        files=len(found.scored),
+        files=len(data.scored),
         noun=tunable.file_noun,
         measure=family.utility_name,
         worst=WorstCase(structure) if structure else None,

@@ -13,7 +13,8 @@ from ddad_gui.workspace.cache import Cache
 from engine.bounds.counting import Stack, stack, structure_of
 from engine.bounds.shattering import Shattered, shatter
 from engine.errors import InputError
-from engine.partition.family import Axis
+from engine.partition.dataset import Dataset
+from engine.partition.space import Parameter
 from engine.partition.survey import Survey, survey
 from engine.words import count
 from engine.work import Work
@@ -44,8 +45,8 @@ class Proof:
     search: Search | None = None
 
     @cached_property
-    def axes(self) -> tuple[Axis, ...]:
-        return self.problem.family.axes
+    def axes(self) -> tuple[Parameter, ...]:
+        return self.problem.domain.axes
 
     def some(self, amount: int) -> str:
         return count(amount, *self.tunable.instance_noun)
@@ -66,10 +67,10 @@ def _listed(request: Request[ProofSettings], problem: TuningProblem) -> list[tup
 
 
 def _survey(problem: TuningProblem, instances: Sequence[Any], work: Work, cache: Cache) -> Survey[Any]:
-    found = survey(problem.family, [[each] for each in instances], work.wrapping(None), cache.get)
-    if not found.scored:
+    data = Dataset.as_given(problem.family, [[each] for each in instances])
+    if not data.scored:
         raise InputError(f"There is nothing to count: the {problem.family.utility_name} is undefined here.")
-    return found
+    return survey(data, problem.domain, work.wrapping(None), cache.get)
 
 
 def run(request: Request[ProofSettings], work: Work, cache: Cache) -> Proof:
@@ -83,8 +84,10 @@ def run(request: Request[ProofSettings], work: Work, cache: Cache) -> Proof:
     start = max(min(settings.first - 1, len(order) - settings.stacked), 0)
     places = order[start : start + settings.stacked]
     found = _survey(problem, [instances[at] for at in places], work, cache)
-    stacked = tuple(places[file] for file in found.scored)
-    return Proof(tunable, problem, instances, tags, names, stacked, found, stack(found, found.scored, work))
+    stacked = tuple(places[file] for file in found.data.scored)
+    return Proof(
+        tunable, problem, instances, tags, names, stacked, found, stack(found, found.data.scored, work)
+    )
 
 
 def search(request: Request[ProofSettings], proof: Proof, work: Work, cache: Cache) -> Proof:
@@ -94,10 +97,10 @@ def search(request: Request[ProofSettings], proof: Proof, work: Work, cache: Cac
         found = _survey(proof.problem, pool, work, cache)
         structure = structure_of(found)
         return Search(
-            shatter(found, work), len(found.scored), structure.pseudo_dimension() if structure else None
+            shatter(found, work), len(found.data.scored), structure.pseudo_dimension() if structure else None
         )
 
-    keys = tuple(proof.problem.family.partition_key(each) for each in pool)
+    keys = tuple(proof.problem.family.cache_key(each) for each in pool)
     return replace(proof, search=cache.get(("shattered", request.borrowed, keys), look))
 
 

@@ -10,8 +10,9 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.proof.lanes import Lanes, comparison, value_text
 from ddad_gui.studies.bounds.proof.result import Proof, ProofScene, Search, bits
 from ddad_gui.studies.bounds.wording import captioned
-from ddad_gui.studies.explorer.wording import exact_number, point_text
+from ddad_gui.studies.explorer.wording import point_text
 from ddad_gui.studies.study import Chart, Listing
+from engine.partition.space import Parameter
 from engine.words import count_at_most
 
 _LETTERS_ACROSS = 112
@@ -82,7 +83,7 @@ def _figure(scene: ProofScene) -> Figure:
         ),
     }
     footer = {
-        axis.title: [exact_number(value) for value in column]
+        axis.name: [axis.text(value) for value in column]
         for axis, column in zip(proof.axes, zip(*shattered.witnesses, strict=True), strict=True)
     }
     footer["pattern"] = [bits(code, size) for code in range(total)]
@@ -128,12 +129,12 @@ def _hover(scene: ProofScene, pointer: Pointer) -> str | None:
 
 def _table(scene: ProofScene) -> Table:
     proof, search = scene.result, scene.result.search
-    columns = ["Pattern", *(axis.title for axis in proof.axes)]
+    columns = ["Pattern", *(axis.name for axis in proof.axes)]
     if search is None:
         return Table(columns, [], _SEARCHING)
     shattered = search.shattered
     rows = [
-        (bits(code, len(shattered.files)), *map(exact_number, point), *utilities)
+        (bits(code, len(shattered.files)), *map(Parameter.text, proof.axes, point), *utilities)
         for code, (point, utilities) in enumerate(
             zip(shattered.witnesses, shattered.utilities.tolist(), strict=True)
         )

@@ -10,10 +10,13 @@ from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.proof.lanes import Lanes
 from ddad_gui.studies.bounds.proof.result import Proof, bits
-from ddad_gui.studies.explorer.step_plot import parameter_axis, shown_range, step_layers
+from ddad_gui.studies.explorer.axes import parameter_axis, shown_range
+from ddad_gui.studies.explorer.line_plot import function_layers
 from ddad_gui.studies.explorer.wording import range_text
 from engine.arrays import Floats, Ints
 from engine.bounds.counting import patterns
+from engine.partition.line_function import LineFunction
+from engine.partition.pieces import Partition, Piece
 
 PATTERN_COLOURS = Scale(-0.5, 19.5, colours="tab20")
 _LETTERS_ACROSS = 62
@@ -67,9 +70,9 @@ class LineStack:
         for lane, column in enumerate(utilities.T):
             firsts, lows, highs = self._runs(column)
             heights = self.lanes.height(lane, column[firsts])
-            layers |= step_layers(
-                f"lane {lane + 1}", lows, highs, heights, self.shown[1], label="dual function"
-            )
+            pieces = tuple(Piece(low, high, None) for low, high in zip(lows, highs, strict=True))
+            function = LineFunction.of(Partition(proof.survey.slice, pieces), heights.tolist())
+            layers |= function_layers(f"lane {lane + 1}", function, self.shown[1], label="dual function")
         label = proof.problem.family.utility_name
         y = self.lanes.axis(label, [proof.tags[at] for at in proof.stacked], ["pattern"], self._depth)
         (start, end), span = self.shown, self.shown[1] - self.shown[0]
@@ -121,5 +124,5 @@ class LineStack:
         if not len(holding):
             return None
         cell = holding[0]
-        where = range_text(self.proof.axes[0].name, float(lows[cell]), float(highs[cell]))
+        where = range_text(self.proof.axes[0], float(lows[cell]), float(highs[cell]))
         return where, self.proof.stack.refinement.utilities[firsts[cell]]

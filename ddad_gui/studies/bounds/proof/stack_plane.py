@@ -11,14 +11,15 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.proof.lanes import Lanes
 from ddad_gui.studies.bounds.proof.result import Proof, bits
 from ddad_gui.studies.bounds.proof.stack_line import PATTERN_COLOURS, pattern_colours
-from ddad_gui.studies.explorer.region_map import edge_line, plane_axes
+from ddad_gui.studies.explorer.axes import plane_axes
+from ddad_gui.studies.explorer.region_map import edge_line
 from ddad_gui.studies.explorer.wording import point_text
 from ddad_gui.workspace.state import Box
 from engine.arrays import Floats
 from engine.bounds.counting import patterns
 from engine.bounds.search import levels
-from engine.partition.family import Axis
-from engine.partition.overlay import Surface
+from engine.partition.plane_function import PlaneFunction
+from engine.partition.space import Parameter
 from engine.work import Work
 
 _PIXELS = 480
@@ -45,9 +46,9 @@ class PlaneStack:
     def of(proof: Proof, work: Work) -> "PlaneStack":
         whole = _images(proof, proof.axes, work)
         edges = [
-            replace(surface.cells, owners=levels(surface.values)[0]).outlines()[0]
-            for surface in (dual.function for dual in proof.survey.duals)
-            if isinstance(surface, Surface)
+            replace(surface.cells, groups=levels(surface.planes[:, 0])[0]).outlines()[0]
+            for surface in (each.function for each in proof.survey.utility_functions.values())
+            if isinstance(surface, PlaneFunction)
         ]
         ranked = np.quantile(whole[::3, ::3], _SHARES, axis=(0, 1), method="nearest")
         utilities = proof.stack.refinement.utilities
@@ -120,11 +121,16 @@ class PlaneStack:
         inside = all(axis.low <= x <= axis.high for axis, x in zip(self.proof.axes, point, strict=True))
         if pointer.plot != "plane" or not inside:
             return None
-        return point_text(self.proof.axes, point, 4), survey.utilities(point).take(survey.scored)
+        return point_text(self.proof.axes, point, 4), survey.read(np.array([point]))[:, 0]
 
 
-def _images(proof: Proof, window: Sequence[Axis], work: Work) -> Floats:
+def _images(proof: Proof, window: Sequence[Parameter], work: Work) -> Floats:
     survey, utilities = proof.survey, proof.stack.refinement.utilities
-    images = np.dstack([survey.image([file], (_PIXELS, _PIXELS), window, work) for file in survey.scored])
+    images = np.dstack(
+        [
+            each.function.rasterise((_PIXELS, _PIXELS), replace(survey.slice, axes=tuple(window)), work)
+            for each in survey.utility_functions.values()
+        ]
+    )
     # Rounding in the raster must not lift a constant function above a threshold that equals it.
     return np.clip(images, utilities.min(axis=0), utilities.max(axis=0))
