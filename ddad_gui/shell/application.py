@@ -21,7 +21,19 @@ from ddad_gui.workspace.files import discard_drafts
 
 _IDLE_SECONDS, _FULL_COLLECTION_SECONDS = 20, 300
 _TICK_MS, _TICKS_PER_TRIM = 40, 50
+_M_ARENA_MAX = -8
 _PRECOMPILE_DELAY_MS = 300
+
+
+def _glibc_with_one_heap() -> ctypes.CDLL | None:
+    """Make all threads share one heap, and return the C library, if that is glibc.
+
+    It would give each thread a heap that never shrinks back, and each job is a new thread.
+    """
+    if sys.platform != "linux" or not hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        return None
+    library.mallopt(_M_ARENA_MAX, 1)
+    return library
 
 
 class Collector(QObject):
@@ -33,8 +45,7 @@ class Collector(QObject):
         self._last_busy: float | None = None
         """When a job last ran, if one has since the last full collection."""
         self._last_full = monotonic()
-        # glibc keeps what a thread has freed in that thread's own heap, and each job is a new thread.
-        self._trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+        self._glibc = _glibc_with_one_heap()
         gc.disable()
         timer = QTimer(self, interval=_TICK_MS)
         timer.timeout.connect(self._collect)
@@ -49,8 +60,8 @@ class Collector(QObject):
         if full := idle > (0 if now - self._last_full > _FULL_COLLECTION_SECONDS else _IDLE_SECONDS):
             self._last_busy, self._last_full = None, now
         gc.collect(2 if full else 0 if self._ticks % 3 else 1)
-        if self._trim and (full or (self._last_busy and self._ticks % _TICKS_PER_TRIM == 0)):
-            self._trim(0)
+        if self._glibc and (full or (self._last_busy and self._ticks % _TICKS_PER_TRIM == 0)):
+            self._glibc.malloc_trim(0)
 
 
 class Precompiler(QObject):
