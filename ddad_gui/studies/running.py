@@ -63,7 +63,7 @@ class Answer:
 def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Answer:
     behaviour = behaviour_of(study)
     # A tuning holds out the copies of a test instance too.
-    may_leak = request.holdout is None and study.panel != "Parameter space"
+    may_leak = study.holds_out and request.holdout is None and study.panel != "Parameter space"
     notices = (*behaviour.notices(result), *(leaks(request.instances) if may_leak else ()))
     exhibits = [each for each in behaviour.exhibits if each.when(result)]
     exhibits.sort(key=lambda each: each.name != behaviour.main(result))

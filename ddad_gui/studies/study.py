@@ -179,6 +179,8 @@ class Study(Slot[Settings, View]):
     kind: Kind | Callable[[Workspace], Kind | None] | None = None
     """The instances that it reads, if any."""
     scope: Literal["one", "all"] = "one"
+    holds_out: bool = True
+    """Whether a study of a whole set tests on some of its instances."""
     borrows: Callable[[Settings], Sequence["Study[Any, Any]"]] = _none
     """The studies whose settings it reads and shows too."""
     command: str | None = None
@@ -207,7 +209,7 @@ class Study(Slot[Settings, View]):
                 return None
             instances = (selected,) if self.scope == "one" else workspace.of_kind(kind)
         borrowed = tuple((other.name, workspace.settings(other)) for other in self.borrows(settings))
-        unmarked = kind and self.scope == "all" and kind not in workspace.marked
+        unmarked = kind and self.scope == "all" and self.holds_out and kind not in workspace.marked
         split = workspace.split
         if unmarked:
             return Request(settings, instances, split.seed, borrowed, split.share, split.holdout is not None)
