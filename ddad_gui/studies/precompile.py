@@ -42,9 +42,9 @@ def _stamp() -> Path | None:
     import numba
 
     import engine
-    from engine.online import descent
+    from engine.online import kernels
 
-    folder = next(each.stats.cache_path for each in vars(descent).values() if hasattr(each, "stats"))
+    folder = next(each.stats.cache_path for each in vars(kernels).values() if hasattr(each, "stats"))
     sources = sorted(Path(engine.__file__).parent.rglob("*.py"))
     state = numba.__version__, sys.version, [each.stat().st_mtime for each in sources]
     return Path(folder) / f"precompiled-{crc32(repr(state).encode()):x}" if folder else None

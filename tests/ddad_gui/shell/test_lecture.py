@@ -211,5 +211,6 @@ def test_a_timeline_becomes_an_animation_and_a_plot_stands_alone(tmp_path, capsy
     assert "Choose from pieces, graph" in capsys.readouterr().err
 
 
-def test_the_examples_that_are_compiled_first_exist():
+def test_precompiling_finds_its_examples_and_the_cache():
+    assert precompile._stamp().parent.is_dir()
     assert {*precompile.LIKELIEST_FIRST} <= {each.name for each in EXAMPLES}
