@@ -31,7 +31,7 @@ def retyping(first: str, second: str) -> Edit:
 
 def with_words(first: str, second: str, workspace: Workspace) -> Workspace:
     added = workspace.adding([Instance(workspace.unused_name("two words"), pair_of(first, second), HANDMADE)])
-    chosen = added.afresh(ALIGN).with_settings(ALIGN, model="edit", tool="biopython", box=None)
+    chosen = added.afresh(ALIGN).with_settings(ALIGN, model="edit", tool=None, box=None)
     return chosen.with_view(ALIGN, editing=True).showing(ALIGN, "table")
 
 

@@ -11,9 +11,13 @@ from ddad_gui.studies.mwis.settings import GREEDY_MWIS, MWIS, TUNE
 from ddad_gui.studies.study import AnyStudy, Behaviour, Blank, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import HANDMADE, Instance, Workspace
+from engine.errors import InputError
 from engine.instances import Graph
 from engine.work import INLINE, Work
 
+_MAX_SIZE = 50_000_000
+_PAIR_VERTICES, _PAIR_EDGES = 23, 66
+"""The size of one pair of stars in a graph with decoys."""
 _MODELS = {"erdos-renyi": "Erdős–Rényi", "geometric": "geometric", "preferential": "preferential attachment"}
 _LAWS = {
     "uniform": "uniform, 1 to 200",
@@ -58,6 +62,15 @@ class Decoys:
     seed: int = setting(0, "Seed", "The same seed makes the same graphs.", minimum=0)
 
 
+def _check_size(graphs: int, vertices: int, degree: float) -> None:
+    """Refuse at once a set of graphs that would fill the memory."""
+    if (size := graphs * vertices * (1 + degree)) > _MAX_SIZE:
+        raise InputError(
+            f"That is too much to make: graphs × vertices × (1 + mean degree) is {size:,.0f}, "
+            f"and the limit is {_MAX_SIZE:,}."
+        )
+
+
 def _many(
     name: str,
     description: str,
@@ -77,6 +90,7 @@ def _many(
 def _random(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
     from engine.mwis.generators import random_graph
 
+    _check_size(settings.graphs, settings.vertices, settings.degree)
     model = _MODELS[settings.model]
     return _many(
         model.removesuffix(" attachment"),
@@ -91,6 +105,7 @@ def _random(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
 def _decoys(settings: Decoys, work: Work = INLINE) -> list[Instance]:
     from engine.mwis.generators import decoys
 
+    _check_size(settings.graphs, settings.pairs * _PAIR_VERTICES, 2 * _PAIR_EDGES / _PAIR_VERTICES)
     description = "stars whose centres are decoys unless α is near 0.5"
     return _many(
         "decoys", description, settings.graphs, settings.seed, lambda rng: decoys(settings.pairs, rng), work

@@ -52,10 +52,8 @@ def _overlay(scene: MwisScene, figure: Figure) -> Figure:
     space, run = scene.result, run_at_cursor(scene)
     title = f"{wording.place_text(scene, run.point)}: weight {weight_text(run.chosen.weight)}"
     if not has_graph(scene):
-        dots = [(plot.key, dot) for plot in figure.plots if (dot := plot.layers.get("selected point"))]
-        return (
-            figure.over(dots[0][0], {"selected point": replace(dots[0][1], label=title)}) if dots else figure
-        )
+        dots = [(plot.key, dot) for plot in figure.plots if (dot := plot.layers.get("cursor point"))]
+        return figure.over(dots[0][0], {"cursor point": replace(dots[0][1], label=title)}) if dots else figure
     picture = picture_of(scene)
     vertices, step, scores = space.instance.vertex_count, pick_on_show(scene), None
     if step is not None:

@@ -5,7 +5,7 @@ from typing import Any
 from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note, aligned
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.report import breakpoint_buttons, cursor_blocks, piece_lines
-from ddad_gui.studies.explorer.wording import size_text
+from ddad_gui.studies.explorer.wording import point_text, size_text
 from ddad_gui.studies.mwis import drawing, figures, wording
 from ddad_gui.studies.mwis.breakpoint import BREAKPOINT, nearest_breakpoint
 from ddad_gui.studies.mwis.settings import MWIS, SAVE
@@ -123,7 +123,7 @@ def summary(scene: MwisScene) -> str:
     compared = f"To compare with: {'; '.join(map(' '.join, _comparison_facts(scene)))}."
     if scene.settings.at:
         return "\n".join([wording.run_headline(scene), space.caption(scene), compared])
-    best = f"The heaviest is found at {wording.place_text(scene, cursor.best_coordinates(scene))}."
+    best = f"The heaviest is found at {point_text(space.axes, cursor.best_coordinates(scene))}."
     return "\n".join([space.headline(scene), space.caption(scene), compared, best, *piece_lines(scene)])
 
 

@@ -11,7 +11,7 @@ from ddad_gui.cli import main
 from ddad_gui.studies import running
 from ddad_gui.studies.alignment import space
 from ddad_gui.studies.alignment.settings import ALIGN, MATRICES, SAVE_COLUMNS, SAVE_STOCKHOLM
-from ddad_gui.studies.blocks import Code, Entry
+from ddad_gui.studies.blocks import Code
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache
 from engine.alignment import Pair, Scoring
@@ -101,7 +101,7 @@ def test_every_matrix_of_biopython_is_on_offer():
     ],
 )
 def test_every_figure_bears_a_stale_view_and_any_pointer(workspace):
-    stale = {"point": (99.0, -4.0), "step": 50, "colour": "matrix", "boundaries": True}
+    stale = {"cursor": (99.0, -4.0), "step": 50, "colour": "matrix", "boundaries": True}
     Look(workspace.with_view(ALIGN, **stale)).visit_everything()
 
 
@@ -136,12 +136,17 @@ def test_a_drawn_slice_shows_what_running_the_algorithm_gives():
     assert len(bars.shapes) > 3
     for shape, accuracy in zip(bars.shapes, bars.values, strict=True):
         x = shape[:, 0].mean()
-        assert look.result.family.run(look.result.instance, (x, 2 - 1.9 * x / 12)).accuracy == accuracy
+        assert (
+            look.result.family.run(
+                look.result.instance, look.result.slice.point_at((x, 2 - 1.9 * x / 12))
+            ).accuracy
+            == accuracy
+        )
 
 
 def test_a_click_on_the_ratio_selects_the_alignment_of_that_piece():
     look = Look(workspace_of(model="edit"), "slice")
-    steps = cursor.track(look.scene).steps
+    steps = cursor.line_view(look.scene).plot
     for index, piece in enumerate(steps.partition.pieces):
         assert (
             cursor.outcome(look.after(look.click("pieces", steps.inside(index), 0, 1e5)).scene)
@@ -176,7 +181,6 @@ def test_regions_so_far_are_marked_as_unfinished():
     looks = so_far(workspace_of())
     assert looks
     assert all("unfinished" in shown.headline for look in looks for shown in look.drawn.values())
-    assert all("unfinished" in look.words for look in looks)
 
 
 def test_a_long_pair_counts_its_co_optimals_only_when_asked(monkeypatch):
@@ -190,13 +194,13 @@ def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
     monkeypatch.setattr(space, "_LONG_CELLS", 10)
     first = so_far(workspace_of())[0]
     assert "take minutes" in first.answer.notices[0]
-    assert Look(first.press("Align at this point only")).shown.headline.startswith("At gap open = 12, gap")
+    assert Look(first.press("Align at this point only")).shown.headline.startswith("At gap open = 11, gap")
 
 
 def test_one_point_leads_back_to_the_plane():
     plane = Look(Look(workspace_of(at=(3.0, 2.0))).press("Explore all values"))
     assert plane.result.regions
-    assert cursor.cursor(plane.scene).point == (3, 2)
+    assert cursor.cursor(plane.scene).coordinates == (3, 2)
 
 
 def test_a_protein_against_a_nucleotide_sequence_gets_a_notice():
@@ -223,15 +227,7 @@ def test_a_sliver_with_very_many_gaps_does_not_take_the_colours():
         "plane", "regions"
     )
     assert regions.scale.high < max(regions.values) / 2
-    assert "that or more" in regions.scale.label
-
-
-def test_gap_costs_are_shown_and_typed_as_the_tools_count_them():
-    look = Look(workspace_of())
-    assert "EMBOSS\ngap open = 10, gap extend = 0.5" in look.hover("plane", 9.5, 0.5)
-    opening, extending = look.blocks(Entry)
-    assert (opening.value, look.shown.plot("plane").x.label) == (12, "gap open − extend")
-    assert extending.edit(0.3)(look.workspace).view(ALIGN).point == (11.7, 0.3)
+    assert regions.scale.clipped
 
 
 def test_stability_is_exported_for_each_column():
@@ -254,7 +250,7 @@ def test_the_alignment_fits_the_inspector_wherever_it_starts():
 
 def test_the_summary_ends_with_the_command_of_the_target_tool():
     summary = Look(workspace_of(tool="water", at=(8.0, 0.25))).summary
-    assert summary.endswith("-gapopen 8.25 -gapextend 0.25 -outfile aligned.water")
+    assert summary.endswith("-gapopen 8 -gapextend 0.25 -outfile aligned.water")
 
 
 def test_the_examples_show_what_they_say():

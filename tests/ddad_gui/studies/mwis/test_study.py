@@ -9,7 +9,7 @@ from ddad_gui.cli import main
 from ddad_gui.studies import running
 from ddad_gui.studies.mwis import result as results
 from ddad_gui.studies.mwis import space
-from ddad_gui.studies.mwis.catalogue import GENERATORS
+from ddad_gui.studies.mwis.catalogue import GENERATORS, Decoys, RandomGraphs
 from ddad_gui.studies.mwis.layout import places
 from ddad_gui.studies.mwis.settings import MWIS, TUNE
 from ddad_gui.workspace.cache import Cache
@@ -190,11 +190,18 @@ def test_generators_repeat_and_extend(generator):
     assert len(set(more)) == 3
 
 
+@pytest.mark.parametrize("settings", [RandomGraphs(2000, vertices=5000, degree=4.1), Decoys(2000, pairs=400)])
+def test_a_generator_refuses_more_than_fits_in_memory(settings):
+    [generator] = (each for each in GENERATORS if each.settings is type(settings))
+    with pytest.raises(InputError, match="50,000,000"):
+        generator.make(settings, INLINE)
+
+
 def test_the_examples_of_one_graph_make_their_points():
     assert 10 < len(Look(example("mwis-pieces")).json["pieces"]) < 150
 
     result = Look(example("mwis-boundaries")).result
-    assert len(result.family.boundaries(result.instance)) > 2 * len(result.partition.pieces)
+    assert len(result.family.boundaries(result.instance, result.slice)) > 2 * len(result.partition.pieces)
 
     pieces = Look(example("mwis-point")).json["pieces"]
     assert max(pieces, key=lambda piece: piece["weight"])["alpha"] == [1, 1]
@@ -205,14 +212,14 @@ def test_the_examples_of_one_graph_make_their_points():
 
 def test_the_examples_of_tuning_make_their_points():
     advice = Look(example("mwis-decoys")).result.advice
-    assert advice.utilities.mean() > 1.5 * advice.usual.by_file[advice.files].mean()
-    assert Look(example("mwis-tuning")).shown.headline.startswith("Keep the usual rule")
+    assert advice.utilities.mean() > 1.5 * advice.baseline.by_file[advice.files].mean()
+    assert "keep α = 1, β = 0" in Look(example("mwis-tuning")).shown.headline
 
 
 def test_a_vertex_s_stability_is_the_share_of_runs_that_choose_it():
     look = Look(example("mwis-boundaries").with_view(MWIS, stability=True))
     runs = [
-        look.result.family.run(look.result.instance, (alpha,), INLINE)
+        look.result.family.run(look.result.instance, (alpha, 0), INLINE)
         for alpha in np.linspace(0.001, 2, 1000)
     ]
     assert look.json["stability"] == pytest.approx(
