@@ -86,7 +86,7 @@ class AlignmentFamily(Family[Pair, Alignment]):
         """Align at many points at once, which shares the vector lanes."""
         problem = EncodedPair.of(instance, self.scoring)
         fractions, whole = _weights_at(self.scoring, points.tobytes())
-        if (np.abs(whole) @ problem.reach).max() > min(SCORE_LIMIT, 2**53):
+        if (np.abs(whole) @ problem.reach).max(initial=0) > min(SCORE_LIMIT, 2**53):
             whole = np.array([problem.integer_weights(row)[0] for row in fractions])
         return trace(problem, whole.astype(np.int64), work)
 
@@ -168,4 +168,4 @@ def _weights_at(scoring: Scoring, points: bytes) -> tuple[list[list[Fraction]], 
     fractions = [scoring.through(point).weights() for point in rows]
     return fractions, np.array(
         [[each * common_denominator(row) for each in row] for row in fractions], np.float64
-    )
+    ).reshape(-1, len(Features._fields))

@@ -56,7 +56,7 @@ def sweep(graph: Graph, line: Slice, work: Work = INLINE) -> Partition[Independe
     if not graph.vertex_count:
         return Partition(line, (_piece(graph, (axis.low, AT), (axis.high, AFTER), 0),))
     top = min(axis.high, max(axis.low, last_breakpoint_bound(graph)) + 1) if is_alpha_axis else axis.high
-    stretches = _stretches(axis.low, top, 1 + graph.vertex_count // _VERTICES_A_STRETCH)
+    stretches = _stretches(float(axis.low), float(top), 1 + graph.vertex_count // _VERTICES_A_STRETCH)
     found: dict[int, list[tuple[Position, int]]] = {}
 
     def assemble() -> Partition[IndependentSet]:

@@ -17,7 +17,7 @@ import parasail
 from engine.alignment import AlignmentFamily, Pair, Scoring, draw_pairs
 from engine.formats.load import load
 from engine.formats.reading import Source
-from engine.partition.survey import survey
+from engine.partition.dataset import Dataset
 from engine.partition.tuning import tune
 from engine.work import THREADS, Progress, Work
 
@@ -56,7 +56,7 @@ def whole_matrix():
 
 
 def spelt_out(pair):
-    return [region.outcome.rows for region in FAMILY.partition(pair).regions]
+    return [region.outcome.rows for region in FAMILY.partition(pair, FAMILY.slice).regions]
 
 
 def against_the_grid(proteins):
@@ -74,8 +74,8 @@ def against_the_grid(proteins):
 
 def tuning(proteins, count):
     files = [draw_pairs(family, count) for family in proteins]
-    partitions, _ = timed(lambda: [FAMILY.partition(pair) for pairs in files for pair in pairs])
-    whole, _ = timed(lambda: tune(survey(FAMILY, files), range(len(files))))
+    partitions, _ = timed(lambda: [FAMILY.partition(pair, FAMILY.slice) for pairs in files for pair in pairs])
+    whole, _ = timed(lambda: tune(Dataset.of(FAMILY, files), FAMILY.slice))
     print(
         f"Tuning on {len(files)} families, {sum(map(len, files))} pairs: {whole:.2f} s in all, "
         f"{whole / partitions:.2f} times their partitions' {partitions:.2f} s (at most 2)"
@@ -84,11 +84,11 @@ def tuning(proteins, count):
 
 def long_pair(folder):
     pair, family = Pair.of(families(folder)[0]), AlignmentFamily(Scoring.edit(nucleotide=True))
-    family.partition(Pair("AC", "CA"))
+    family.partition(Pair("AC", "CA"), family.slice)
     checks = []
     with ThreadPoolExecutor(THREADS) as executor:
         work = Work(executor, Progress(cancelled=lambda: checks.append(time.perf_counter())))
-        regions = family.partition(pair, work).regions
+        regions = family.partition(pair, family.slice, work).regions
     pause = max(later - earlier for earlier, later in pairwise(checks))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     return (

@@ -17,6 +17,7 @@ from engine import mwis
 from engine.formats.load import load
 from engine.formats.reading import Source
 from engine.mwis.generators import random_graph
+from engine.partition.dataset import Dataset
 from engine.partition.survey import survey
 from engine.work import THREADS, Work
 
@@ -89,11 +90,11 @@ def grow(model, vertices, plane):
     """In a fresh process, so that the rise in its peak memory is this partition's."""
     rng = np.random.default_rng(0)
     family, graph = mwis.GreedyFamily(**plane), random_graph(model, vertices, 5, "uniform", rng)
-    family.partition(random_graph(model, 20, 5, "uniform", rng))
+    family.partition(random_graph(model, 20, 5, "uniform", rng), family.slice)
     before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
-    found = family.partition(graph)
+    found = family.partition(graph, family.slice)
     taken, rise = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-    size = f"{len(found.pieces) + len(found.regions):,} sets" if found else "over budget"
+    size = "over budget" if isinstance(found, str) else f"{len(found.outcomes):,} sets"
     return f"{vertices:>7,} vertices {taken:7.2f} s {rise / 1024:6.0f} MB more   {size}"
 
 
@@ -106,10 +107,11 @@ def main(folder):
     against_runs("Plane, meshes", meshes, "target 90,000, aim 9,000", **PLANE)
     against_runs("Plane, amazon", amazon, "no target", **PLANE)
 
-    family, files = mwis.GreedyFamily(), [[graph] for graph in amazon]
+    family = mwis.GreedyFamily()
+    data = Dataset.of(family, [[graph] for graph in amazon])
     with ThreadPoolExecutor(THREADS) as pool:
         alone, shared = (
-            seconds(survey, family, files, Work(each), clock=time.perf_counter) for each in (None, pool)
+            seconds(survey, data, family.slice, Work(each), clock=time.perf_counter) for each in (None, pool)
         )
     print(f"Sweeping all of amazon on {THREADS} threads is {alone / shared:.2f} times as fast as on one")
 

@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import strategies as st
 
-from engine.alignment import Pair, Scoring
+from engine.alignment import AlignmentFamily, Pair, Scoring
+from engine.work import INLINE
 
 MODES = ("global", "ends-free", "local")
 NUC = substitution_matrices.load("NUC.4.4")
@@ -88,6 +89,17 @@ def optimal(listed, scoring, point):
     return sorted(
         (one for one in tied if scoring.mode != "local" or not wasteful(one)), key=lambda one: one.rank
     )
+
+
+def run_at(scoring, pair, point):
+    """Align at a point of the plane of the two free weights."""
+    family = AlignmentFamily(scoring)
+    return family.run(pair, family.slice.point_at(point))
+
+
+def plane_of(scoring, pair, work=INLINE):
+    family = AlignmentFamily(scoring)
+    return family.partition(pair, family.slice, work)
 
 
 def biopython_score(pair, scoring, point):

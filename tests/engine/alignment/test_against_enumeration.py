@@ -4,21 +4,21 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from engine.alignment import AlignmentFamily, regions
+from engine.alignment import AlignmentFamily
 from engine.alignment.census import census
-from engine.alignment.scoring import EncodedPair
 from engine.alignment.stability import Stability
 from engine.alignment.table import co_optimals, table
-from engine.work import INLINE
 from tests.engine.alignment.helpers import (
     MODES,
     area,
     every_alignment,
     optimal,
+    plane_of,
     points,
+    run_at,
     scorings,
     short_pairs,
     worth,
@@ -41,7 +41,7 @@ def test_a_run_picks_by_the_tie_rule_and_counts_its_rivals(mode, pair, data):
     listed, reference = every_alignment(pair, mode), set(enumerate(pair.partners.tolist()))
     for point in data.draw(st.lists(points(scoring), min_size=3, max_size=3)):
         tied = optimal(listed, scoring, point)
-        assert_same(AlignmentFamily(scoring).run(pair, point), tied[0])
+        assert_same(run_at(scoring, pair, point), tied[0])
         counted = co_optimals(pair, scoring, point)
         assert counted.count == len(tied)
         if pair.reference_pairs:
@@ -57,7 +57,7 @@ def test_regions_tile_the_box_with_the_tie_rules_alignments(mode, pair, data):
     scoring = data.draw(scorings(mode))
     listed = every_alignment(pair, mode)
     features = {one.features for one in listed}
-    found = AlignmentFamily(scoring).partition(pair).regions
+    found = plane_of(scoring, pair).regions
     for region in found:
         assert area(region.corners) > 0
         assert region.cells[0] == pytest.approx(np.array(region.corners, float))
@@ -74,15 +74,18 @@ def test_regions_tile_the_box_with_the_tie_rules_alignments(mode, pair, data):
 def test_a_slice_is_exact_also_along_a_boundary(mode, pair, data):
     scoring = data.draw(scorings(mode))
     start, end = data.draw(points(scoring)), data.draw(points(scoring))
-    listed = every_alignment(pair, mode)
-    pieces = regions.line(EncodedPair.of(pair, scoring), scoring, start, end, INLINE).pieces
-    assert (pieces[0].ends[0], pieces[-1].ends[1]) == (0, 1)
+    assume(start != end)
+    listed, family = every_alignment(pair, mode), AlignmentFamily(scoring)
+    line = family.slice.line(start, end)
+    lead, pieces = family.slice.names.index(line.names[0]), family.partition(pair, line).pieces
+    assert [pieces[0].ends[0], pieces[-1].ends[1]] == sorted((start[lead], end[lead]))
     for left, right in pairwise(pieces):
         assert left.ends[1] == right.ends[0]
         assert left.outcome != right.outcome
     for piece in pieces:
         low, high = piece.ends
-        for share in (low + (high - low) * Fraction(part, 1000) for part in (1, 999)):
+        for place in (low + (high - low) * Fraction(part, 1000) for part in (1, 999)):
+            share = (place - start[lead]) / (end[lead] - start[lead])
             point = [one + share * (other - one) for one, other in zip(start, end, strict=True)]
             assert_same(piece.outcome, optimal(listed, scoring, point)[0])
 
@@ -123,7 +126,7 @@ def test_a_column_is_marked_just_if_a_co_optimal_lacks_it(mode, pair, data):
     scoring, listed = data.draw(scorings(mode)), every_alignment(pair, mode)
     for point in data.draw(st.lists(points(scoring), min_size=3, max_size=3)):
         tied = [list(fates(each)) for each in optimal(listed, scoring, point)]
-        marked = co_optimals(pair, scoring, point).changed_columns(AlignmentFamily(scoring).run(pair, point))
+        marked = co_optimals(pair, scoring, point).changed_columns(run_at(scoring, pair, point))
         assert marked.tolist() == [any(column not in other for other in tied) for column in tied[0]]
 
 
@@ -131,7 +134,7 @@ def test_a_column_is_marked_just_if_a_co_optimal_lacks_it(mode, pair, data):
 @given(short_pairs(), st.data())
 def test_stability_is_the_share_of_the_points_that_align_a_pair(mode, pair, data):
     scoring, listed = data.draw(scorings(mode)), every_alignment(pair, mode)
-    partition = AlignmentFamily(scoring).partition(pair)
+    partition = plane_of(scoring, pair)
     whole, shares = sum(area(region.corners) for region in partition.regions), Counter()
     for region in partition.regions:
         shares.update(
@@ -139,5 +142,5 @@ def test_stability_is_the_share_of_the_points_that_align_a_pair(mode, pair, data
         )
     chosen = optimal(listed, scoring, scoring.box[::2])[0]
     expected = [np.nan if None in column else float(shares[column]) for column in fates(chosen)]
-    found = Stability.of(partition).along(AlignmentFamily(scoring).run(pair, scoring.box[::2]))
+    found = Stability.of(partition).along(run_at(scoring, pair, scoring.box[::2]))
     assert found == pytest.approx(expected, nan_ok=True)

@@ -12,7 +12,7 @@ from engine.alignment.evolution import evolve
 from engine.alignment.matrices import parse_matrix
 from engine.errors import InputError
 from engine.instances import Sequences
-from tests.engine.alignment.helpers import paths
+from tests.engine.alignment.helpers import paths, plane_of, run_at
 
 
 def aligned(*rows):
@@ -21,21 +21,21 @@ def aligned(*rows):
 
 def test_the_edit_model_depends_only_on_the_ratio():
     family, pair = AlignmentFamily(Scoring.edit()), Pair("GATTACAGGTCA", "CTGAACTTGCAT")
-    pieces = regions.ratios(family.partition(pair)).pieces
+    pieces = regions.ratios(plane_of(family.scoring, pair)).pieces
     assert (pieces[0].low, pieces[-1].high) == (0, np.inf)
     assert len(pieces) > 2
     for left, right in pairwise(pieces):
         ratio = left.ends[1]
         assert ratio == right.ends[0]
-        assert family.run(pair, (7, 7 * ratio - Fraction(1, 999))) == left.outcome
-        assert family.run(pair, (7, 7 * ratio + Fraction(1, 999))) == right.outcome
+        assert run_at(family.scoring, pair, (7, 7 * ratio - Fraction(1, 999))) == left.outcome
+        assert run_at(family.scoring, pair, (7, 7 * ratio + Fraction(1, 999))) == right.outcome
 
 
 def test_boundaries_hold_every_inner_edge_and_some_that_are_hidden():
     family, pair = AlignmentFamily(Scoring.affine()), Pair("HEAGAWGHEE", "PAWHEAE")
-    lines = family.boundaries(pair)
+    lines = family.boundaries(pair, family.slice)
     used = set()
-    for region in family.partition(pair).regions:
+    for region in plane_of(family.scoring, pair).regions:
         cell = region.cells[0]
         for edge in zip(cell, np.roll(cell, 1, axis=0), strict=True):
             x, y = np.mean(edge, axis=0)
@@ -45,25 +45,26 @@ def test_boundaries_hold_every_inner_edge_and_some_that_are_hidden():
                 )
                 used.add(holder)
     assert 0 < len(used) < len(lines)
-    assert family.boundaries(Pair.of(evolve(0, length=300))) is None
+    assert family.boundaries(Pair.of(evolve(0, length=300)), family.slice) is None
 
 
 def test_the_boundary_count_is_that_of_all_pairs_of_alignments():
     count = len(paths(3, 5))
     pairs = [Pair("ACGTA", "AC"), Pair("ACG", "ACGT")]
-    assert AlignmentFamily(Scoring.edit()).boundary_count(pairs) == count * (count - 1) // 2
+    family = AlignmentFamily(Scoring.edit())
+    assert family.boundary_count(pairs, family.slice) == count * (count - 1) // 2
 
 
 def test_only_upper_case_pairs_count_where_there_are_both_cases():
     assert Pair.of(aligned("AC-gT", "ACGg-")).partners.tolist() == [0, 1, -1, -1]
     assert Pair.of(aligned("ac-gt", "acgg-")).partners.tolist() == [0, 1, 3, -1]
     unreliable = Pair.of(aligned("ac", "ac", "AC"))
-    assert AlignmentFamily(Scoring.edit()).run(unreliable, (1, 1)).accuracy is None
+    assert run_at(Scoring.edit(), unreliable, (1, 1)).accuracy is None
 
 
 def test_columns_are_judged_against_the_reference():
     pair = Pair.of(aligned("WAAKc-", "W-AKcc"))
-    found = AlignmentFamily(Scoring.affine()).run(pair, (20, 1))
+    found = run_at(Scoring.affine(), pair, (20, 1))
     assert found.rows == ("WAAKC", "WAKCC")
     assert found.verdicts.tolist() == [1, -1, -1, -1, 0]
     assert found.accuracy == 1 / 3
@@ -95,13 +96,13 @@ def test_the_alphabet_sets_the_defaults():
 )
 def test_a_letter_that_the_matrix_lacks_gets_a_notice(matrix, score, treatment):
     scoring, pair = Scoring.affine(matrix=matrix), Pair("MU", "MU")
-    assert float(scoring.score(AlignmentFamily(scoring).run(pair, (9, 1)).features, (9, 1))) == score
+    assert float(scoring.score(run_at(scoring, pair, (9, 1)).features, (9, 1))) == score
     assert treatment in scoring.notices([pair])[0]
 
 
 def test_a_matrix_file_may_be_asymmetric_and_have_decimals():
     scoring = Scoring.affine(matrix=parse_matrix("# a comment\n\n  A U\nA 1.25 -2\n\nu -3 0.5\n", "own.mat"))
-    found = AlignmentFamily(scoring).run(Pair("AAT", "AUU"), (9, 9))
+    found = run_at(scoring, Pair("AAT", "AUU"), (9, 9))
     assert scoring.score(found.features, (9, 9)) == Fraction(-1, 4)
 
 
@@ -153,7 +154,7 @@ def test_simulated_families_have_the_rates_asked_for():
 def test_biopython_reads_what_is_written(form, mode):
     pair = Pair.of(evolve(2, length=150))
     pair = Pair("WWW" + pair.first, pair.second, ("the same name", "the same name"))
-    found = AlignmentFamily(Scoring.affine(mode=mode)).run(pair, (11, 1))
+    found = run_at(Scoring.affine(mode=mode), pair, (11, 1))
     records = AlignIO.read(io.StringIO(getattr(writing, form)(found)), form)
     assert tuple(str(record.seq) for record in records) == found.rows
     assert (f"/{found.start[0] + 1}-" in records[0].description) == (mode == "local")

@@ -9,7 +9,7 @@ from engine.alignment import AlignmentFamily, Pair, Scoring, checkpoints, region
 from engine.alignment.evolution import evolve
 from engine.errors import InputError
 from engine.work import Cancelled, Progress, Work
-from tests.engine.alignment.helpers import MODES, area, biopython_score
+from tests.engine.alignment.helpers import MODES, area, biopython_score, plane_of, run_at
 
 PAIR = Pair.of(evolve(1, length=70, divergence=2, gap_rate=0.1))
 
@@ -17,7 +17,7 @@ PAIR = Pair.of(evolve(1, length=70, divergence=2, gap_rate=0.1))
 @pytest.mark.parametrize("mode", MODES)
 def test_every_corner_agrees_with_biopython(mode):
     scoring = Scoring.affine(mode=mode)
-    found = AlignmentFamily(scoring).partition(PAIR).regions
+    found = plane_of(scoring, PAIR).regions
     assert len(found) > 20
     assert sum(area(region.corners) for region in found) == 150
     for region in found:
@@ -31,7 +31,9 @@ def test_checkpoints_and_threads_change_nothing(mode, monkeypatch):
     family = AlignmentFamily(Scoring.affine(mode=mode))
 
     def answers(work):
-        found = {region.outcome: sorted(region.corners) for region in family.partition(PAIR, work).regions}
+        found = {
+            region.outcome: sorted(region.corners) for region in plane_of(family.scoring, PAIR, work).regions
+        }
         return found, [table.co_optimals(PAIR, family.scoring, at, work) for at in ((0, 0), (0, 1), (9, 1))]
 
     whole = answers(Work())
@@ -45,13 +47,13 @@ def test_checkpoints_and_threads_change_nothing(mode, monkeypatch):
 @pytest.mark.parametrize("point", [(11.000001, 0.999999), (math.pi, math.e / 3), (Fraction(31, 7), 1 / 3)])
 def test_weights_with_many_digits_do_not_overflow(point):
     scoring = Scoring.affine()
-    found = AlignmentFamily(scoring).run(PAIR, point)
+    found = run_at(scoring, PAIR, point)
     assert float(scoring.score(found.features, point)) == pytest.approx(biopython_score(PAIR, scoring, point))
 
 
 def test_a_partition_too_fine_for_64_bits_is_refused():
     with pytest.raises(InputError, match="too many digits"):
-        AlignmentFamily(Scoring.affine(match=math.pi, mismatch=-math.e)).partition(PAIR)
+        plane_of(Scoring.affine(match=math.pi, mismatch=-math.e), PAIR)
 
 
 def test_counts_outgrow_64_bits():

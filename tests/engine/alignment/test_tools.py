@@ -8,9 +8,9 @@ from engine.alignment.evolution import evolve
 from engine.alignment.matrices import parse_matrix
 from engine.alignment.tools import command, known_defaults
 from engine.errors import InputError
-from engine.partition.survey import survey
+from engine.partition.dataset import Dataset
 from engine.partition.tuning import tune
-from tests.engine.alignment.helpers import MODES
+from tests.engine.alignment.helpers import MODES, run_at
 
 PROTEIN, RNA = Pair.of(evolve(5, length=80)), Pair.of(evolve(5, "rna", length=80, divergence=0.4))
 CASES = {
@@ -37,7 +37,7 @@ def tools_score(tool, scoring, pair, point):
 def assert_agrees(tool, scoring, pair, point):
     if tool == "parasail":
         pytest.importorskip("parasail")
-    ours = scoring.score(AlignmentFamily(scoring).run(pair, point).features, point)
+    ours = scoring.score(run_at(scoring, pair, point).features, point)
     sign = -1 if scoring.model == "edit" else 1
     assert tools_score(tool, scoring, pair, point) == pytest.approx(sign * float(ours))
 
@@ -49,6 +49,11 @@ class TestRunningWhatIsPrinted:
     def test_affine(self, tool, mode, case):
         pair, options, point = CASES[case]
         assert_agrees(tool, Scoring.affine(mode=mode, **options), pair, point)
+
+    @pytest.mark.parametrize("mode", MODES)
+    @pytest.mark.parametrize("point", [(11, 1), (8.25, 0.7), (2, 2)])
+    def test_an_open_that_includes_the_first_space(self, tool, mode, point):
+        assert_agrees(tool, Scoring.affine(mode=mode, open_includes_extend=True), PROTEIN, point)
 
     def test_edit(self, tool):
         assert_agrees(tool, Scoring.edit(nucleotide=True), RNA, (0.7, 0.9))
@@ -64,6 +69,17 @@ def test_emboss_gets_its_own_spelling_of_the_penalties():
     assert words[3:10] == ["-datafile", "EBLOSUM62", "-gapopen", "10", "-gapextend", "0.5", "-noendweight"]
     assert "-endweight -endopen 12 -endextend 1" in command("needle", Scoring.affine(), (11, 1))
     assert "EDNAFULL" in command("water", Scoring.affine(nucleotide=True, mode="local"), (11, 1))
+
+
+@pytest.mark.parametrize("includes", [False, True])
+@pytest.mark.parametrize("point", [(11, 1), (2.5, 0.25), (2, 2)])
+def test_printed_penalties_typed_back_give_the_same_alignment(point, includes):
+    scoring = Scoring.affine(mode="ends-free", open_includes_extend=includes)
+    words = shlex.split(command("needle", scoring, point))
+    printed = tuple(float(words[words.index(flag) + 1]) for flag in ("-gapopen", "-gapextend"))
+    assert (printed == point) == includes
+    typed = Scoring.affine(mode="ends-free", open_includes_extend=True)
+    assert run_at(typed, PROTEIN, printed) == run_at(scoring, PROTEIN, point)
 
 
 def test_penalties_beyond_the_range_of_emboss_shrink_with_the_matrix():
@@ -84,15 +100,18 @@ def test_emboss_gets_only_numbers_that_single_precision_adds_exactly(point):
 def test_emboss_gets_a_binary_point_with_the_same_alignment():
     family = AlignmentFamily(Scoring.affine(mode="ends-free"), "needle")
     near = family.point_for_tool(PROTEIN, (10, 0.7))
-    assert (near, family.run(PROTEIN, near)) == ((10, 0.6875), family.run(PROTEIN, (10, 0.7)))
-    tuned = tune(survey(family, [[PROTEIN], [Pair.of(evolve(6, length=80))]]), [0, 1]).recommended.point
+    assert (near, run_at(family.scoring, PROTEIN, near)) == (
+        (10, 0.6875),
+        run_at(family.scoring, PROTEIN, (10, 0.7)),
+    )
+    tuned = tune(Dataset.of(family, [[PROTEIN], [Pair.of(evolve(6, length=80))]]), family.slice).best.point
     assert "EBLOSUM62" in command("needle", family.scoring, tuned)
 
 
 def test_parasail_does_not_overflow_on_long_decimals():
     pytest.importorskip("parasail")
     scoring, point = Scoring.affine(), (8.123456789, 0.987654321)
-    ours = scoring.score(AlignmentFamily(scoring).run(PROTEIN, point).features, point)
+    ours = scoring.score(run_at(scoring, PROTEIN, point).features, point)
     assert tools_score("parasail", scoring, PROTEIN, point) == pytest.approx(float(ours), abs=0.01)
 
 
@@ -103,9 +122,10 @@ def test_a_mode_that_the_tool_lacks_is_refused(tool, mode):
 
 
 def test_a_tool_sets_the_default_to_beat():
+    plane = AlignmentFamily(Scoring.affine()).slice
     firsts = [
-        next(iter(known_defaults(Scoring.affine(), tool).values()))
+        plane.coordinates(next(iter(known_defaults(Scoring.affine(), tool).values())))
         for tool in ("biopython", "needle", "parasail")
     ]
     assert firsts == [(11, 1), (9.5, 0.5), (9, 1)]
-    assert known_defaults(Scoring.affine(free=("extend", "open")))["BLAST"] == (1, 11)
+    assert plane.coordinates(known_defaults(Scoring.affine(free=("extend", "open")))["BLAST"]) == (11, 1)

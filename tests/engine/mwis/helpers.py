@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from engine.instances import Graph
+from engine.mwis import GreedyFamily
 
 precise = mpmath.mp.clone()
 precise.dps = 60
@@ -57,14 +58,17 @@ def plain_set(graph, alpha, beta=0):
     return sorted(plain_run(graph, alpha, beta)[0])
 
 
-def plain_pieces(graph, line, low, high):
+def line_between(start, end):
+    return GreedyFamily(beta=(0, 4)).slice.line(start, end)
+
+
+def plain_pieces(graph, line):
     """(from, to, closed ends, set) of every piece, by restarting at each change in the order of picks."""
+    [direction], low, high = line.directions, line.axes[0].low, line.axes[0].high
 
     def run(t):
-        point = (
-            real(start) + t * real(step) for start, step in zip(line.origin, line.direction, strict=True)
-        )
-        return plain_run(graph, *point, line.direction)
+        point = (real(start) + t * real(step) for start, step in zip(line.origin, direction, strict=True))
+        return plain_run(graph, *point, direction)
 
     t, high, nudge, parts = (
         real(low),

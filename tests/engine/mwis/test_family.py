@@ -57,7 +57,7 @@ def test_utilities():
     chosen = mwis.greedy(SINGLE_POINT)
     assert mwis.GreedyFamily().utility(SINGLE_POINT, chosen) == 7 / 13
     assert mwis.GreedyFamily(measure="weight").utility(SINGLE_POINT, chosen) == 7
-    assert mwis.GreedyFamily().utility(star(0, [0]), mwis.greedy(star(0, [0]))) is None
+    assert not mwis.GreedyFamily().has_utility(star(0, [0]))
 
 
 @settings(max_examples=25)
@@ -65,25 +65,27 @@ def test_utilities():
 def test_the_boundary_bits_fix_the_set(graph):
     rng = np.random.default_rng(0)
     for family in mwis.GreedyFamily(), mwis.GreedyFamily(beta=(0, 4)):
-        lines, sets = family.boundaries(graph), {}
+        lines, sets = family.boundaries(graph, family.slice), {}
         if lines is None:
             continue
-        assert len(lines) <= family.boundary_count([graph])
-        points = rng.uniform(0, 2, (40, len(family.axes))).tolist()
-        ties = [[each.low] for each in family.partition(graph).pieces]
+        assert len(lines) <= family.boundary_count([graph], family.slice)
+        points = rng.uniform(0, 2, (40, len(family.slice.axes))).tolist()
+        ties = [[each.low] for each in family.partition(graph, family.slice).pieces]
         for point in points + ties:
             bits = tuple(lines[:, : len(point)] @ point >= lines[:, 2])
-            assert sets.setdefault(bits, family.run(graph, point)) == family.run(graph, point)
+            chosen = family.run(graph, family.slice.point_at(point))
+            assert sets.setdefault(bits, chosen) == chosen
 
 
 def test_a_large_graph_has_too_many_boundaries_to_list():
-    assert mwis.GreedyFamily().boundaries(tied_graph(0, 300)) is None
-    assert mwis.GreedyFamily(beta=(0, 4)).boundaries(star(1, range(1, 60))) is None
+    line, plane = mwis.GreedyFamily(), mwis.GreedyFamily(beta=(0, 4))
+    assert line.boundaries(tied_graph(0, 300), line.slice) is None
+    assert plane.boundaries(star(1, range(1, 60)), plane.slice) is None
 
 
 def test_the_key_holds_only_what_a_partition_reads():
     keys = [
-        family.partition_key(SINGLE_POINT)
+        (family.cache_key(SINGLE_POINT), family.slice)
         for family in (
             mwis.GreedyFamily(),
             mwis.GreedyFamily(measure="weight", budget=1),

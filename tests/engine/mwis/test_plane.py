@@ -7,10 +7,10 @@ from engine import mwis
 from engine.instances import Graph
 from engine.mwis import plane as planes
 from engine.mwis.generators import random_graph
-from engine.mwis.rule import ParameterLine
 from engine.mwis.sweep import sweep
-from engine.partition.geometry import Cells, area
-from engine.partition.sampling import partition_or_sample
+from engine.partition.cells import Cells
+from engine.partition.geometry import area
+from engine.partition.slicing import partition_slice
 from engine.work import Cancelled, Progress, Work
 from tests.engine.mwis.helpers import plain_set, star, tied_graph, tied_graphs
 
@@ -58,13 +58,14 @@ def test_the_plane_agrees_with_runs_and_with_exact_slices(model, law):
     assert_tiles(partition)
     for chosen, point in inner_points(partition, rng, 0.2):
         assert mwis.greedy(graph, *point) == chosen
-    cells = Cells.of_regions(partition)
+    cells = Cells.of(partition.axes, [region.cells for region in partition.regions])
     for left, right in rng.uniform(0, 2, (8, 2)):
-        line = ParameterLine.through((0, left), (4, right))
-        for piece in sweep(graph, 0, 4, line).pieces:
+        line = partition.slice.line((0, left), (4, right))
+        for piece in sweep(graph, line).pieces:
             if piece.high - piece.low > 1e-7:
-                region = cells.owner_at(line.point((piece.low + piece.high) / 2))
-                assert partition.regions[region].outcome == piece.outcome
+                middle = line.points_at([(piece.low + piece.high) / 2])
+                [[cell]], _ = cells.locate(middle, np.zeros_like(cells.groups))
+                assert partition.regions[cells.groups[cell]].outcome == piece.outcome
 
 
 def test_cuts_that_change_only_the_order_are_undone():
@@ -80,18 +81,18 @@ def test_a_graph_without_edges_has_one_region(weights):
 
 def test_past_the_budget_the_plane_is_sampled_and_says_so():
     family = mwis.GreedyFamily(beta=(0, 4), budget=100)
-    assert not partition_or_sample(family, tied_graph(0, 40), samples=64).exact
+    found = partition_slice(family, tied_graph(0, 40), family.slice, run_budget=400)
+    assert not found.exact
+    assert "budget" in found.reason
 
 
 def test_a_full_stack_is_no_exact_result(monkeypatch):
     graph, family = tied_graph(0, 60), mwis.GreedyFamily(beta=(0, 4))
     for room in (3, 10, 25):
         monkeypatch.setattr(planes, "MOST_CELLS", room)
-        assert family.partition(graph) is None
+        assert isinstance(family.partition(graph, family.slice), str)
 
 
 def test_cancel_stops_the_search():
     with pytest.raises(Cancelled):
-        mwis.GreedyFamily(beta=(0, 4)).partition(
-            tied_graph(0, 40), Work(progress=Progress(cancelled=lambda: True))
-        )
+        mwis.partition(tied_graph(0, 40), beta=(0, 4), work=Work(progress=Progress(cancelled=lambda: True)))

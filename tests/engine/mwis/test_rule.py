@@ -1,7 +1,6 @@
 import networkx as nx
 import numpy as np
 import pytest
-from engine.partition.line import ParameterLine
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +8,7 @@ from engine import mwis
 from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis.line_kernels import precise_logs
-from engine.mwis.rule import pick_order
+from engine.mwis.rule import alpha_line, pick_order
 from tests.engine.mwis.helpers import plain_run, precise, star, tied_graphs
 
 ROUND = st.sampled_from([1, 0, 0.5, 2, 0.37, 1.5])
@@ -17,7 +16,7 @@ ROUND = st.sampled_from([1, 0, 0.5, 2, 0.37, 1.5])
 
 @given(tied_graphs(20), ROUND, ROUND)
 def test_the_order_of_picks_is_that_of_a_precise_run(graph, alpha, beta):
-    assert pick_order(graph, ParameterLine.level(beta), alpha).tolist() == plain_run(graph, alpha, beta)[0]
+    assert pick_order(graph, alpha_line(beta=beta), alpha).tolist() == plain_run(graph, alpha, beta)[0]
 
 
 def test_wide_logarithms_have_thirty_digits():
