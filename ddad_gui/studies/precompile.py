@@ -11,6 +11,7 @@ from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.child_process import ChildProcess
+from engine.compiling import should_compile
 from engine.instances import Costs
 
 LIKELIEST_FIRST = (
@@ -54,6 +55,7 @@ def _precompile() -> None:
     """Run and draw each workspace, unless that was done before."""
     if (stamp := _stamp()) is None or stamp.exists():
         return
+    should_compile(np.inf)  # Small examples would otherwise be interpreted, and compile nothing.
     for workspace in _workspaces():
         answer = running.solve(STUDIES[workspace.study], workspace)
         for exhibit in answer.exhibits:

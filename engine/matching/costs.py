@@ -1,4 +1,4 @@
-"""Cost matrices as callers hand them over, and the questions that both layouts answer."""
+"""Converting arrays to `Costs`, and reading, editing and adding up costs that are dense or sparse."""
 
 import math
 from dataclasses import replace
@@ -12,14 +12,17 @@ from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.instances import WHOLE_LIMIT, Costs
 
-_DUST = 1e-13
+_ROUNDING_ERROR = 1e-13
 
 CostsLike = Costs | ArrayLike | Any
 """A `Costs`, a 2-D array where inf is a forbidden pair, or a SciPy sparse matrix."""
 
 
 def as_costs(costs: CostsLike) -> Costs:
-    """In a sparse matrix a stored zero is an edge, and repeated entries add up, as they do in SciPy."""
+    """Return a matrix as `Costs`, which may share its memory.
+
+    In a sparse matrix a stored zero is an edge, and repeated entries add up, as they do in SciPy.
+    """
     if isinstance(costs, Costs):
         return costs
     if hasattr(costs, "tocoo"):
@@ -34,7 +37,9 @@ def as_costs(costs: CostsLike) -> Costs:
         if matrix.ndim != 2:
             raise InputError(f"Costs must form a matrix, but these have {matrix.ndim} dimensions")
         instance = Costs.dense(matrix)
-    if (isinstance(given, np.ndarray) and given.dtype.kind == "f") or not instance.may_be_rounded:
+    if isinstance(given, np.ndarray) and (given.dtype.kind == "f" or given.dtype.itemsize < 8):
+        return instance
+    if not instance.may_be_rounded:
         return instance
     return instance.given_as(
         int(each) for each in np.asarray(given, object).flat if isinstance(each, Integral)
@@ -42,6 +47,7 @@ def as_costs(costs: CostsLike) -> Costs:
 
 
 def _as_reals(values: Any) -> Floats:
+    """Return the values as doubles, with inf for a masked one."""
     try:
         given = np.asarray(values)
         reals = given.astype(
@@ -53,7 +59,7 @@ def _as_reals(values: Any) -> Floats:
 
 
 def edges(costs: Costs) -> tuple[Ints, Ints, Floats]:
-    """The rows, columns and costs of the allowed pairs, in reading order."""
+    """Return the rows, columns and costs of the allowed pairs, in reading order."""
     if costs.starts is None or costs.columns is None:
         rows, columns = np.nonzero(costs.values != np.inf)
         return rows, columns, costs.values[rows, columns]
@@ -61,7 +67,7 @@ def edges(costs: Costs) -> tuple[Ints, Ints, Floats]:
 
 
 def costs_at(costs: Costs, rows: ArrayLike, columns: ArrayLike) -> Floats:
-    """The costs of some pairs, with inf where one is forbidden."""
+    """Return the costs of some pairs, with inf where one is forbidden."""
     row, column = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
     if costs.starts is None or costs.columns is None:
         return np.asarray(costs.values[row, column])
@@ -77,40 +83,40 @@ def costs_at(costs: Costs, rows: ArrayLike, columns: ArrayLike) -> Floats:
     return np.where((low < end) & (costs.columns[place] == column), costs.values[place], np.inf)
 
 
-def with_cost(costs: Costs, seats: ArrayLike, column: int, cost: float) -> Costs:
-    """A copy with one column's cost changed in a row, or in several. A cost of inf forbids the pair."""
-    own = np.atleast_1d(np.asarray(seats, np.int64))
+def with_cost(costs: Costs, row: int, column: int, cost: float) -> Costs:
+    """Return a copy with one pair's cost changed. A cost of inf forbids the pair."""
     if costs.starts is None:
         matrix = costs.values.copy()
-        matrix[own, column] = cost
+        matrix[row, column] = cost
         return replace(costs, values=matrix)
     rows, columns, values = edges(costs)
-    others = ~np.isin(rows, own) | (columns != column)
+    kept = (rows != row) | (columns != column)
     return with_edges(
-        costs,
-        np.append(rows[others], own),
-        np.append(columns[others], [column] * len(own)),
-        np.append(values[others], [cost] * len(own)),
+        costs, np.append(rows[kept], row), np.append(columns[kept], column), np.append(values[kept], cost)
     )
 
 
 def with_edges(costs: Costs, rows: Ints, columns: Ints, values: Floats) -> Costs:
-    """The same rows and columns, with only these pairs allowed."""
+    """Return a copy, dense or sparse as the costs are, in which only these pairs are allowed."""
+    if costs.starts is None:
+        matrix = np.full(costs.shape, np.inf)
+        matrix[rows, columns] = values
+        return replace(costs, values=matrix)
     listed = Costs.sparse(costs.shape, rows, columns, values)
     return replace(costs, values=listed.values, starts=listed.starts, columns=listed.columns)
 
 
-def as_typed(values: Floats, scale: float) -> Floats:
-    """Sums and differences of numbers up to `scale`, without the dust that binary fractions leave."""
+def round_off(values: Floats, scale: float) -> Floats:
+    """Return sums of numbers up to `scale` as short decimals, where only rounding error hides those."""
     if not 1e-9 < scale < 1e11:
         return values
     short = np.round(values, 11 - math.ceil(math.log10(scale))) + 0.0
     with np.errstate(invalid="ignore"):
-        return np.where(np.abs(short - values) <= _DUST * scale, short, values)
+        return np.where(np.abs(short - values) <= _ROUNDING_ERROR * scale, short, values)
 
 
 def total(paid: Floats) -> float:
-    """The sum of some costs, in decimals if they are short. A whole sum that no double holds is an int."""
+    """Return the sum of some costs, exact for short decimals. A whole sum that no double holds is an int."""
     if np.abs(paid).sum() < 1e9 and (np.round(paid, 6) == paid).all():
         return float(np.rint(paid * 1e6).sum() / 1e6) + 0.0
     rounded = math.fsum(paid.tolist()) + 0.0

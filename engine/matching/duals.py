@@ -1,4 +1,4 @@
-"""Duals as a value of their own, and how they follow labels from one instance to the next."""
+"""Dual variables, and how they are carried by label from one instance to another."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -34,22 +34,23 @@ class Duals:
 
     @property
     def known(self) -> int:
+        """The number of duals that are not NaN."""
         return int(np.count_nonzero(~np.isnan(self.vector)))
 
     def with_vector(self, vector: Floats) -> "Duals":
-        """Other values for the same rows and columns."""
+        """Return other values for the same rows and columns."""
         rows, columns = np.split(np.array(vector, np.float64), [len(self.row_duals)])
         return Duals(rows, columns, self.row_labels, self.column_labels)
 
     def centred(self) -> "Duals":
-        """Shifted until the columns' lower median is 0, as in a square. No slack changes."""
+        """Return the duals shifted until the columns' lower median is 0, as in a square. No slack changes."""
         shift = np.sort(self.column_duals)[(len(self.column_duals) - 1) // 2]
         return Duals(self.row_duals + shift, self.column_duals - shift, self.row_labels, self.column_labels)
 
     def on(self, costs: Costs, maximize: bool = False) -> "Duals":
-        """These duals in an instance's order, with NaN for a label that they lack.
+        """Return these duals in an instance's order, with NaN for a label that they lack.
 
-        A side goes by label if both have labels, and by position if not. Only duals that go by place
+        A side goes by label if both have labels, and by position if not. Only `SpatialDuals`
         need to know whether to `maximize`.
         """
         return Duals(
@@ -60,10 +61,11 @@ class Duals:
         )
 
     @cached_property
-    def _places(self) -> tuple[dict[str, int], dict[str, int]]:
-        return places_of(self.row_labels or (), "row"), places_of(self.column_labels or (), "column")
+    def _indices(self) -> tuple[dict[str, int], dict[str, int]]:
+        return label_indices(self.row_labels or (), "row"), label_indices(self.column_labels or (), "column")
 
     def _arranged(self, axis: int, wanted: Labels, count: int) -> Floats:
+        """Return one side's duals in the order of the wanted labels, or of `count` positions."""
         values = np.asarray((self.row_duals, self.column_duals)[axis], np.float64)
         labels, side = (self.row_labels, self.column_labels)[axis], ("row", "column")[axis]
         if not values.size:
@@ -75,15 +77,15 @@ class Duals:
                     f"Sizes may differ only if both have {side} labels"
                 )
             return values
-        places = np.array([self._places[axis].get(label, -1) for label in wanted])
-        return np.where(places < 0, np.nan, values[places])
+        indices = np.array([self._indices[axis].get(label, -1) for label in wanted])
+        return np.where(indices < 0, np.nan, values[indices])
 
 
-def near_edges(costs: Costs, duals: Duals, reach: float, work: Work) -> tuple[Ints, Ints]:
-    """The rows and columns of the pairs whose slack under some feasible duals is within `reach`."""
+def near_tight_edges(costs: Costs, duals: Duals, limit: float, work: Work) -> tuple[Ints, Ints]:
+    """Return the rows and columns of the pairs whose slack under some feasible duals is within `limit`."""
     if costs.starts is not None:
         rows, columns, values = edges(costs)
-        near = np.abs(values - duals.column_duals[columns] - duals.row_duals[rows]) <= reach
+        near = np.abs(values - duals.column_duals[columns] - duals.row_duals[rows]) <= limit
         return rows[near], columns[near]
     height, width = costs.shape
     size, found = _ENTRIES_PER_BLOCK // width + 1, []
@@ -91,27 +93,28 @@ def near_edges(costs: Costs, duals: Duals, reach: float, work: Work) -> tuple[In
         work.check()
         slacks = costs.values[top : top + size] - duals.column_duals
         slacks -= duals.row_duals[top : top + size, None]
-        found.append(top * width + np.flatnonzero(np.abs(slacks, out=slacks) <= reach))
+        found.append(top * width + np.flatnonzero(np.abs(slacks, out=slacks) <= limit))
     return np.divmod(np.concatenate(found), width)
 
 
-def places_of(labels: tuple[str, ...], side: str) -> dict[str, int]:
-    places = {label: place for place, label in enumerate(labels)}
-    if len(places) < len(labels):
+def label_indices(labels: tuple[str, ...], side: str) -> dict[str, int]:
+    """Return each label's index, and refuse a label that occurs twice."""
+    indices = {label: index for index, label in enumerate(labels)}
+    if len(indices) < len(labels):
         label = Counter(labels).most_common(1)[0][0]
         raise InputError(f"The {side} label “{label}” occurs twice, so a dual cannot follow it")
-    return places
+    return indices
 
 
 def shapes_differ(duals: Sequence[Duals]) -> bool:
-    """Whether they come from more than one of wide, square and tall instances."""
+    """Return whether the duals come from more than one of wide, square and tall instances."""
     return len({np.sign(len(each.row_duals) - len(each.column_duals)) for each in duals}) > 1
 
 
 def comparable(duals: Sequence[Duals]) -> Sequence[Duals]:
-    """Canonical duals, centred if their shapes differ.
+    """Return canonical duals that can be compared: centred, if their instances' shapes differ.
 
-    Wide, square and tall instances put 0 in different places. One absent driver can then shift every
+    Wide, square and tall instances put 0 in different indices. One absent driver can then shift every
     dual by more than their spread, and a label's median would depend on which days it missed.
     """
     return [each.centred() for each in duals] if shapes_differ(duals) else duals

@@ -17,7 +17,7 @@ _DISTANCES_PER_BLOCK = 1 << 20
 
 
 def uniform(rows: int, columns: int, *, largest: int = 1_000_000, seed: int = 0) -> Iterator[Costs]:
-    """Independent costs from 0 to `largest`. The instances share nothing, so there is nothing to learn."""
+    """Yield independent costs from 0 to `largest`, from which nothing can be learned."""
     random = np.random.default_rng(seed)
     while True:
         yield Costs.dense(random.integers(0, largest + 1, (rows, columns)))
@@ -26,7 +26,7 @@ def uniform(rows: int, columns: int, *, largest: int = 1_000_000, seed: int = 0)
 def type_model(
     rows: int, columns: int, *, groups: int = 50, variance: float = 200, seed: int = 0
 ) -> Iterator[Costs]:
-    """The model of Dinitz et al.: a geometric mean cost for each pair of groups, and noise on each edge."""
+    """Yield the model of Dinitz et al.: a geometric mean cost for each pair of groups, plus noise."""
     random = np.random.default_rng(seed)
     row_groups, column_groups = (np.arange(count) * min(groups, count) // count for count in (rows, columns))
     means = random.geometric(1 / _MEAN_COST, (row_groups[-1] + 1, column_groups[-1] + 1))
@@ -38,32 +38,32 @@ def type_model(
 def drifting_points(
     rows: int, columns: int, *, jitter: float = 0.01, drift: float = 0, scale: float = 1e6, seed: int = 0
 ) -> Iterator[Costs]:
-    """Squared distances, times `scale`, between two overlapping clouds in the unit square.
+    """Yield squared distances, times `scale`, between two overlapping clouds in the unit square.
 
     Each instance scatters the points about their places by `jitter`, and the places then take a random
     step of size `drift`. Without drift the instances are independent draws from one distribution.
     """
     random = np.random.default_rng(seed)
-    homes = np.vstack([random.uniform(0, 1, (rows, 2)), random.uniform(0.3, 1, (columns, 2))])
+    centres = np.vstack([random.uniform(0, 1, (rows, 2)), random.uniform(0.3, 1, (columns, 2))])
     while True:
-        points = random.normal(homes, jitter)
-        yield _between(Places(points[:rows], points[rows:], squared=True, scale=scale), np.rint)
-        homes = random.normal(homes, drift)
+        points = random.normal(centres, jitter)
+        yield _rounded_distances(Places(points[:rows], points[rows:], squared=True, scale=scale), np.rint)
+        centres = random.normal(centres, drift)
 
 
 def fresh_points(rows: int, columns: int, *, seed: int = 0) -> Iterator[Costs]:
-    """Metres from vans in three suburbs to stops all over a town of 10 km. No point comes twice."""
+    """Yield metres from vans in three suburbs to stops all over a town of 10 km. No point comes twice."""
     random = np.random.default_rng(seed)
     while True:
         starts = random.normal(_SUBURBS[random.integers(len(_SUBURBS), size=rows)], 0.8)
-        costs = _between(Places(starts, random.uniform(0, 10, (columns, 2)), scale=1000), np.rint)
+        costs = _rounded_distances(Places(starts, random.uniform(0, 10, (columns, 2)), scale=1000), np.rint)
         yield replace(costs, headings=("van", "stop", "metres"))
 
 
 def clustered_points(
     points: Floats, side: int, *, scale: float = 1, seed: int = 0, work: Work = INLINE
 ) -> Iterator[Costs]:
-    """Distances, times `scale` and rounded down, between one point from each of 2·`side` k-means clusters."""
+    """Yield distances, times `scale` and rounded down, between points from 2·`side` k-means clusters."""
     random = np.random.default_rng(seed)
     distinct = np.unique(np.asarray(points, np.float64), axis=0)
     if len(distinct) < 2 * side:
@@ -75,7 +75,7 @@ def clustered_points(
     firsts = np.cumsum(sizes) - sizes
     while True:
         drawn = distinct[members[firsts + random.integers(sizes)]]
-        yield _between(Places(drawn[:side], drawn[side:], scale=scale), np.floor)
+        yield _rounded_distances(Places(drawn[:side], drawn[side:], scale=scale), np.floor)
 
 
 def with_absences(instances: Iterator[Costs], share: float, *, seed: int = 0) -> Iterator[Costs]:
@@ -91,12 +91,12 @@ def with_absences(instances: Iterator[Costs], share: float, *, seed: int = 0) ->
         )
 
 
-def _between(places: Places, rounding: np.ufunc) -> Costs:
+def _rounded_distances(places: Places, rounding: np.ufunc) -> Costs:
     return replace(Costs.dense(rounding(places.costs(places.rows, places.columns))), places=places)
 
 
 def _k_means(points: Floats, count: int, random: np.random.Generator, work: Work) -> Ints:
-    """Each point's cluster, in random order of clusters. It stops before a round that would empty one."""
+    """Return each point's cluster. Lloyd's algorithm stops before a round that would empty one."""
     from scipy.spatial import KDTree
 
     seeds = random.choice(len(points), count, replace=False)

@@ -1,4 +1,4 @@
-"""Why an instance has no matching that covers its smaller side."""
+"""Hall violators, which show why no matching covers the smaller side of an instance."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
@@ -33,13 +33,12 @@ class HallViolator:
         return self.neighbours if self.side == "row" else self.vertices
 
     def describe(self, costs: Costs) -> str:
+        """Return a phrase that names the vertices and their neighbours."""
         rows = _listed(self.rows, costs.row_labels, costs.nouns[0])
         columns = _listed(self.columns, costs.column_labels, costs.nouns[1])
-        crowd, few = (rows, columns) if self.side == "row" else (columns, rows)
+        many, few = (rows, columns) if self.side == "row" else (columns, rows)
         return (
-            f"{crowd} can only be matched to {few}"
-            if len(self.neighbours)
-            else f"{crowd} has no allowed pair"
+            f"{many} can only be matched to {few}" if len(self.neighbours) else f"{many} has no allowed pair"
         )
 
 
@@ -52,43 +51,42 @@ class Infeasible(InputError):
 
 
 def _listed(vertices: Ints, labels: tuple[str, ...] | None, side: str) -> str:
+    """Return a phrase such as "3 vans (A, B, C)"."""
     names = ", ".join(labels[vertex] if labels else str(vertex) for vertex in vertices[:_NAMES_LISTED])
     if len(vertices) == 1:
         return f"{side} “{names}”" if labels else f"{side} {names}"
     return f"{len(vertices):,} {side}s ({names}{', …' if len(vertices) > _NAMES_LISTED else ''})"
 
 
-class _Alternating:
-    """A largest matching, and where its alternating paths lead from one side's unmatched vertices."""
+class _MaximumMatching:
+    """A matching with the most pairs, and the alternating paths from one side's unmatched vertices."""
 
     def __init__(self, costs: Costs, side: SideName, work: Work) -> None:
-        from scipy.sparse.csgraph import (
-            maximum_bipartite_matching,
-        )  # Only an infeasible instance needs SciPy.
+        from scipy.sparse.csgraph import maximum_bipartite_matching
 
         self._adjacency, self._work = _adjacency(costs, side, work), work
         mates = maximum_bipartite_matching(self._adjacency, perm_type="column")
-        self._owners = np.full(self._adjacency.shape[1], -1)
-        self._owners[mates[mates >= 0]] = np.flatnonzero(mates >= 0)
-        left_out = np.flatnonzero(mates < 0)
-        self.left_out = left_out[np.argsort(np.diff(self._adjacency.indptr)[left_out], kind="stable")]
+        self._partners = np.full(self._adjacency.shape[1], -1)
+        self._partners[mates[mates >= 0]] = np.flatnonzero(mates >= 0)
+        unmatched = np.flatnonzero(mates < 0)
+        self.unmatched = unmatched[np.argsort(np.diff(self._adjacency.indptr)[unmatched], kind="stable")]
         """Those with the fewest edges first."""
 
     def reached(self, roots: Ints) -> tuple[Ints, Ints]:
-        """The vertices that the paths from these reach, and their neighbours, all of which are matched."""
+        """Return the vertices that alternating paths from the roots reach, and their neighbours."""
         starts, heads = self._adjacency.indptr, self._adjacency.indices
-        seen, queue = np.zeros(len(self._owners), bool), roots.tolist()
+        seen, queue = np.zeros(len(self._partners), bool), roots.tolist()
         for vertex in queue:
             self._work.check()
             neighbours = heads[starts[vertex] : starts[vertex + 1]]
             neighbours = neighbours[~seen[neighbours]]
             seen[neighbours] = True
-            queue += self._owners[neighbours].tolist()
+            queue += self._partners[neighbours].tolist()
         return np.sort(np.array(queue, np.int64)), np.flatnonzero(seen)
 
 
 def _adjacency(costs: Costs, side: SideName, work: Work) -> Any:
-    """The allowed pairs, as lists for the vertices of one side."""
+    """Return the allowed pairs as a CSR array, with a row for each vertex of one side."""
     from scipy.sparse import csr_array
 
     if costs.starts is not None:
@@ -104,22 +102,39 @@ def _adjacency(costs: Costs, side: SideName, work: Work) -> Any:
     return csr_array((np.ones(starts[-1], bool), np.concatenate(heads), starts), (len(heads), len(line)))
 
 
+def isolated_vertex(costs: Costs) -> HallViolator | None:
+    """Return the first vertex that must be matched and has no allowed pair, as a violator, if any."""
+    for axis, side in enumerate(get_args(SideName)):
+        if 0 < costs.shape[axis] == min(costs.shape):
+            if costs.starts is None or costs.columns is None:
+                has_edge = np.isfinite(costs.values).any(axis=1 - axis)
+            elif axis:
+                has_edge = np.bincount(costs.columns, minlength=costs.shape[1]) > 0
+            else:
+                has_edge = costs.starts[1:] > costs.starts[:-1]
+            if not has_edge.all():
+                return HallViolator(side, np.array([has_edge.argmin()]), np.empty(0, np.int64))
+    return None
+
+
 def hall_violator(costs: Costs, work: Work) -> HallViolator | None:
-    """A small violator, if there is any: k vertices that must be matched, with k − 1 neighbours."""
+    """Return a small violator, if there is any: k vertices that must be matched, with k − 1 neighbours."""
+    if isolated := isolated_vertex(costs):
+        return isolated
     found: list[HallViolator] = []
     for side, size in zip(get_args(SideName), costs.shape, strict=True):
         if size == min(costs.shape):
-            paths = _Alternating(costs, side, work)
-            roots = paths.left_out[:_VIOLATORS_TRIED, None]
+            paths = _MaximumMatching(costs, side, work)
+            roots = paths.unmatched[:_VIOLATORS_TRIED, None]
             found += [HallViolator(side, *paths.reached(root)) for root in roots]
     return min(found, key=lambda violator: len(violator.vertices), default=None)
 
 
-def crowded_part(costs: Costs, work: Work) -> tuple[Ints, Ints]:
-    """The rows that some largest matching leaves out, and their neighbours.
+def overfull_part(costs: Costs, work: Work) -> tuple[Ints, Ints]:
+    """Return the rows that some largest matching leaves out, and their neighbours.
 
     Every largest matching gives each of those neighbours one of those rows, and each other row one of
     the other columns (Dulmage and Mendelsohn).
     """
-    paths = _Alternating(costs, "row", work)
-    return paths.reached(paths.left_out)
+    paths = _MaximumMatching(costs, "row", work)
+    return paths.reached(paths.unmatched)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine.errors import InputError
-from engine.matching.costs import CostsLike, as_typed
+from engine.matching.costs import CostsLike, round_off
 from engine.matching.duals import Duals, comparable
 from engine.matching.hall import Infeasible
 from engine.matching.series import DualSeries
-from engine.matching.solver import Solution, solve
+from engine.matching.solution import Solution
+from engine.matching.solver import solve
 from engine.work import INLINE, Work
 
 
@@ -37,10 +38,10 @@ def learn(past: Iterable[CostsLike], *, maximize: bool = False, work: Work = INL
 
 
 def median_duals(solutions: Sequence[Solution]) -> Duals:
-    """Each label's median over the instances that have it, rounded if all costs are whole."""
+    """Return each label's median over the instances that have it, rounded if all costs are whole."""
     if not solutions:
         raise InputError("There is no feasible instance to learn from")
     series = DualSeries.of(comparable(solutions))
     medians, integral = series.medians(), all(each.integral for each in solutions)
-    short = np.rint(medians) + 0.0 if integral else as_typed(medians, np.abs(medians).max())
-    return series.layout.with_vector(short)
+    rounded = np.rint(medians) + 0.0 if integral else round_off(medians, np.abs(medians).max())
+    return series.layout.with_vector(rounded)

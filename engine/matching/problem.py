@@ -1,18 +1,17 @@
-"""An instance in the one form that the solver knows: minimise, with no more rows than columns."""
+"""An instance in the one form that the solver takes: minimise, with no more rows than columns."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.compiling import kernel
+from engine.arrays import Floats
+from engine.compiling import compiled, should_compile
 from engine.errors import InputError
 from engine.instances import LARGEST_COST, Costs
+from engine.matching import dense_kernels
 from engine.matching.costs import edges
-from engine.matching.dense import DenseGraph, row_blocks
-from engine.matching.sparse import Edges, SparseGraph
-from engine.matching.state import Numbers, State, Tree
+from engine.matching.graphs import CostGraph, DenseGraph, SparseGraph, row_blocks
 from engine.work import Work
 
 # Narrow types save nothing that a user could notice on a small matrix, and each is compiled anew.
@@ -20,167 +19,122 @@ _NARROW_FROM_ENTRIES = 200 * 200
 # With every pair allowed and costs in [0, R], no dual or distance of a run leaves [−5R, 5R].
 _GROWTH = 5
 
-_INFINITY = 0x7FF << 52
-_MAGNITUDE = (1 << 63) - 1
 
+class CostRange(NamedTuple):
+    """A summary of the allowed costs."""
 
-class CostLayout(Protocol):
-    """What the solver asks of a layout."""
-
-    shape: tuple[int, int]
-    kind: np.dtype[Any]
-
-    def row_minima(self, column_duals: Numbers, work: Work) -> Numbers:
-        """The least c_ij − v_j of each row."""
-
-    def column_minima(self, row_duals: Numbers, work: Work) -> Numbers:
-        """The least c_ij − u_i of each column."""
-
-    def match_tight(self, state: State) -> None:
-        """Match greedily along tight edges. Each row's dual must be its row minimum."""
-
-    def augment(self, state: State, tree: Tree, roots: Ints, whole_tree: bool) -> tuple[int, int]:
-        """Match the first few roots. Returns how many, or −1 if one cannot be matched, and the scans."""
-
-    def headroom(self, state: State) -> Numbers:
-        """How far each column's dual is below the greatest optimal one that is ≤ 0."""
+    low: float = 0.0
+    high: float = 0.0
+    smallest: float = np.inf
+    """The least magnitude that is not 0."""
+    integral: bool = True
+    complete: bool = False
+    """Whether every pair is allowed."""
 
 
 @dataclass(frozen=True, eq=False)
-class NormalisedCosts:
+class Problem:
+    """Costs as given, and as the solver sees them: transposed if tall, and negated if maximised."""
+
     costs: Costs
     maximize: bool
-    graph: CostLayout
-    """What the solver works on: `base` less than `original`, perhaps in a narrower type."""
-    original: CostLayout
+    original: CostGraph
+    graph: CostGraph
+    """What the solver works on: `original` less `base`, perhaps in a narrower type."""
     base: float
-    spread: float
-    """No optimal dual need be further than this below the greatest on its side."""
-    integral: bool
-    """Whether all costs are whole numbers."""
-    smallest: float
-    """The least magnitude of a cost that is not 0."""
-    stand_ins: bool
-    """Whether some costs are past `LARGEST_COST`. `graph` forbids those pairs."""
+    range: CostRange
+    has_huge_costs: bool
+    """Whether some costs are past `LARGEST_COST`. `graph` forbids those pairs, and `range` omits them."""
 
     @property
     def transposed(self) -> bool:
         return self.costs.shape[0] > self.costs.shape[1]
 
+    @property
+    def dual_spread(self) -> float:
+        """How far below the greatest dual of its side an optimal dual may need to be."""
+        return (self.range.high - self.range.low) * (1 if self.range.complete else self.graph.shape[1])
+
     def flip(self, row_duals: Floats, column_duals: Floats) -> tuple[Floats, Floats]:
-        """Carry duals from the instance's terms to the solver's, or back."""
+        """Convert duals from the instance's orientation and sign to the solver's, or back."""
         sign = -1.0 if self.maximize else 1.0
         rows, columns = sign * row_duals + 0.0, sign * column_duals + 0.0  # Adding 0 turns −0 into 0.
         return (columns, rows) if self.transposed else (rows, columns)
 
 
-def normalise(costs: Costs, maximize: bool, work: Work) -> NormalisedCosts:
+def normalise(costs: Costs, maximize: bool, work: Work) -> Problem:
+    """Check the costs, and return them in the solver's form."""
     height, width = sorted(costs.shape)
     if height == 0:
         raise InputError("There is nothing to match: the costs have no rows or no columns")
-    original = _oriented(costs, maximize, work)
-    graph: CostLayout = original
-    values = _values_of(original)
-    low, high, smallest, whole, complete = _survey(values, work)
-    if low < -LARGEST_COST:
-        raise beyond_limit()
-    if stand_ins := high > LARGEST_COST:
+    is_compiled = should_compile((costs.values.size + width) * (10 + height / 2))
+    graph = original = _oriented(costs, maximize, is_compiled, work)
+    found = _cost_range(graph, is_compiled, work)
+    if not maximize and (costs.minus_infinity or found.low == -np.inf):
+        raise InputError("A cost of -inf forbids a pair only when maximising. Maximise, or write inf")
+    if found.low < -LARGEST_COST:
+        raise too_large_error()
+    if has_huge_costs := found.high > LARGEST_COST:
         allowed = np.where(np.abs(costs.values) > LARGEST_COST, np.inf, costs.values)
-        graph = _oriented(replace(costs, values=allowed), maximize, work)
-        low, high, smallest, whole, complete = _survey(_values_of(graph), work)
-    complete &= isinstance(original, DenseGraph)
-    reach = 1 if complete else width
-    base = 0.0
-    if whole and complete and values.size >= _NARROW_FROM_ENTRIES:
-        for kind in (np.iinfo(np.int16), np.iinfo(np.int32)):
-            if max(_GROWTH * (high - low), width) < kind.max:
-                narrow = np.empty(values.shape, kind.dtype)
-                for block in row_blocks(values.shape, work):
-                    _subtract(values[block], low, narrow[block])
-                graph, base = DenseGraph(narrow), low
-                break
-    return NormalisedCosts(
-        costs, maximize, graph, original, base, reach * (high - low), whole, smallest, stand_ins
-    )
+        graph = _oriented(replace(costs, values=allowed), maximize, is_compiled, work)
+        found = _cost_range(graph, is_compiled, work)
+    if found.integral and found.complete and costs.values.size >= _NARROW_FROM_ENTRIES:
+        for limits in np.iinfo(np.int16), np.iinfo(np.int32):
+            if max(_GROWTH * (found.high - found.low), width) < limits.max:
+                narrow = np.empty(graph.shape, limits.dtype)
+                for block in row_blocks(graph.shape, work):
+                    compiled(dense_kernels).to_integers(graph.values[block], *found[:2], 1.0, narrow[block])
+                return Problem(costs, maximize, original, DenseGraph(narrow, True), found.low, found, False)
+    return Problem(costs, maximize, original, graph, 0.0, found, has_huge_costs)
 
 
-def beyond_limit() -> InputError:
+def too_large_error() -> InputError:
     return InputError(
         f"The optimum may need a cost beyond ±{LARGEST_COST:g}, which is too large to add up. Write inf for "
         "a pair that is forbidden"
     )
 
 
-def _values_of(graph: DenseGraph | SparseGraph) -> Floats:
-    return graph.costs if isinstance(graph, DenseGraph) else graph.values.reshape(1, -1)
-
-
-def _oriented(costs: Costs, maximize: bool, work: Work) -> DenseGraph | SparseGraph:
+def _oriented(costs: Costs, maximize: bool, is_compiled: bool, work: Work) -> CostGraph:
+    """Return the costs transposed if they are tall, and negated if they are maximised."""
     tall = costs.shape[0] > costs.shape[1]
     if costs.starts is None:
         matrix = costs.values.T if tall else costs.values
         if not maximize and matrix.flags.c_contiguous:
-            return DenseGraph(matrix)
+            return DenseGraph(matrix, is_compiled)
         copy = np.empty(matrix.shape)
         for block in row_blocks(matrix.shape, work):
-            copy[block] = matrix[block]
             if maximize:
-                _negate(copy[block])
-        return DenseGraph(copy)
+                _negate(matrix[block], copy[block])
+            else:
+                copy[block] = matrix[block]
+        return DenseGraph(copy, is_compiled)
     if tall:
         rows, columns, values = edges(costs)
         costs = Costs.sparse(costs.shape[::-1], columns, rows, values)
     assert costs.starts is not None
     assert costs.columns is not None
-    signed = _negate(costs.values.copy()) if maximize else costs.values
-    return SparseGraph(costs.shape, Edges(costs.starts, costs.columns, signed))
+    signed = _negate(costs.values, np.empty_like(costs.values)) if maximize else costs.values
+    return SparseGraph(costs.shape[1], costs.starts, costs.columns, signed, is_compiled)
 
 
-def _negate(values: Floats) -> Floats:
-    """In place. Either infinity marks a forbidden pair, and so becomes inf."""
-    np.negative(values, out=values)
-    values[values == -np.inf] = np.inf
-    return values
+def _negate(values: Floats, negated: Floats) -> Floats:
+    """Fill `negated` and return it. Either infinity marks a forbidden pair, and so becomes inf."""
+    np.negative(values, out=negated)
+    negated[negated == -np.inf] = np.inf
+    return negated
 
 
-def _survey(values: Floats, work: Work) -> tuple[float, float, float, bool, bool]:
-    """The least and greatest allowed cost, the least size but 0, and whether all are whole, and allowed."""
-    if not values.size:
-        return 0.0, 0.0, np.inf, True, False
-    values = values.view()
-    values.flags.writeable = False
-    blocks = np.array([_survey_block(values[block].reshape(-1)) for block in row_blocks(values.shape, work)])
-    _, highest, _, largest, fractional = blocks.max(axis=0)
-    if largest > _INFINITY:
+def _cost_range(graph: CostGraph, is_compiled: bool, work: Work) -> CostRange:
+    """Summarise the costs in one pass, and refuse NaN."""
+    if not graph.values.size:
+        return CostRange()
+    kernels, values = compiled(dense_kernels) if is_compiled else dense_kernels, np.atleast_2d(graph.values)
+    blocks = (kernels.value_range(values[block].reshape(-1)) for block in row_blocks(values.shape, work))
+    lows, highs, smallest, largest, fractional = zip(*blocks, strict=True)
+    if max(largest) > dense_kernels.INFINITY_BITS:
         raise InputError("A cost is not a number. Write inf for a pair that is forbidden")
-    ends = np.array([blocks[:, 0].min(), highest, blocks[:, 2].min()])
-    low, high, smallest = (ends ^ ((ends >> 63) & _MAGNITUDE)).view(np.float64).tolist()
-    if low > high:
-        return 0.0, 0.0, np.inf, True, False
-    return low, high, smallest, not fractional, bool(largest < _INFINITY)
-
-
-@kernel
-def _survey_block(values: Floats) -> tuple[int, int, int, int, int]:
-    """The least value, the greatest but inf, the extreme magnitudes but 0, and whether any is fractional.
-
-    The first four are bit patterns, made to order as the numbers do, so that the loop vectorises.
-    """
-    patterns = values.view(np.int64)
-    low, high, smallest, largest, fractional = _INFINITY, ~_INFINITY, _INFINITY, 0, 0
-    for index in range(len(values)):
-        pattern = patterns[index]
-        ordered = pattern ^ ((pattern >> 63) & _MAGNITUDE)
-        low = min(low, ordered)
-        high = max(high, ordered if pattern != _INFINITY else ~_INFINITY)
-        smallest = min(smallest, pattern & _MAGNITUDE if pattern & _MAGNITUDE else _INFINITY)
-        largest = max(largest, pattern & _MAGNITUDE)
-        fractional |= values[index] != np.floor(values[index])
-    return low, high, smallest, largest, fractional
-
-
-@kernel
-def _subtract(values: Floats, base: float, narrow: Numbers) -> None:
-    for row in range(values.shape[0]):
-        for column in range(values.shape[1]):
-            narrow[row, column] = np.int32(values[row, column] - base)
+    bits = np.array([min(lows), max(highs), min(smallest)])
+    low, high, least = dense_kernels.ordered_bits(bits).view(np.float64).tolist()
+    complete = isinstance(graph, DenseGraph) and max(largest) < dense_kernels.INFINITY_BITS
+    return CostRange(low, high, least, not any(fractional), complete) if low <= high else CostRange()

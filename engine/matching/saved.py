@@ -4,17 +4,18 @@ import csv
 import io
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.formats.cells import NumberTable, read_table
-from engine.formats.content import blaming
-from engine.formats.reading import Source
-from engine.matching.by_place import Surface
 from engine.matching.duals import Duals, Labels
+from engine.matching.spatial import SpatialDuals
+
+if TYPE_CHECKING:
+    from engine.formats.cells import NumberTable
 
 _HEADER = ["side", "index", "label", "dual"]
 _ESCAPE = "'"
@@ -25,11 +26,14 @@ _Entry = tuple[int, str, str, float]
 
 
 def duals_text(duals: Duals) -> str:
+    """Return the text of a CSV file of the duals."""
     stream = io.StringIO()
     stream.write("\ufeff")  # Without this mark, Excel does not read the file as UTF-8.
     writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-    anchors = duals.anchors.tolist() if isinstance(duals, Surface) else []
-    writer.writerow(_HEADER + (_axes(duals.globe, len(anchors[0])) if isinstance(duals, Surface) else []))
+    anchors = duals.anchors.tolist() if isinstance(duals, SpatialDuals) else []
+    writer.writerow(
+        _HEADER + (_axes(duals.globe, len(anchors[0])) if isinstance(duals, SpatialDuals) else [])
+    )
     sides = ("row", duals.row_duals, duals.row_labels), ("column", duals.column_duals, duals.column_labels)
     for side, values, labels in sides:
         for index, value in enumerate(values.tolist()):
@@ -42,6 +46,7 @@ def duals_text(duals: Duals) -> str:
 
 
 def _axes(globe: bool, dimensions: int) -> list[str]:
+    """Return the headings of the anchors' coordinates."""
     return (
         ["lon", "lat"]
         if globe
@@ -50,7 +55,11 @@ def _axes(globe: bool, dimensions: int) -> list[str]:
 
 
 def read_duals(path: str | Path) -> Duals:
-    """Lines may come in any order. An empty dual is unknown, and so is a side without lines."""
+    """Read a CSV file of duals, in any order. An empty dual is unknown, and so is a side without lines."""
+    from engine.formats.cells import read_table
+    from engine.formats.content import blaming
+    from engine.formats.reading import Source
+
     source = Source(str(path))
     table = read_table(source, numbers=slice(3, 4))
     with blaming(source):
@@ -72,12 +81,13 @@ def read_duals(path: str | Path) -> Duals:
         axes = [cell.lower() for cell in table.rows[0].cells[4:]]
         if axes and axes == _axes(axes[0] == "lon", len(axes)) and not entries["column"]:
             points = np.array([_anchor(table, *row, len(axes)) for row in table.rows[1:]])
-            return Surface(points[:, 0], np.empty(0), anchors=points[:, 1:], globe=axes[0] == "lon")
+            return SpatialDuals(points[:, 0], np.empty(0), anchors=points[:, 1:], globe=axes[0] == "lon")
         (rows, row_labels), (columns, column_labels) = (_side(*each) for each in entries.items())
     return Duals(rows, columns, row_labels, column_labels)
 
 
-def _anchor(table: NumberTable, line: int, cells: list[str], dimensions: int) -> list[float]:
+def _anchor(table: "NumberTable", line: int, cells: list[str], dimensions: int) -> list[float]:
+    """Return the dual and the coordinates on an anchor's line."""
     numbers = [table.number(cell, line) for cell in cells[3:]]
     if len(numbers) <= dimensions or not np.isfinite(numbers).all():
         raise InputError("A dual that goes by place needs its value and all its coordinates.", line=line)
@@ -85,7 +95,7 @@ def _anchor(table: NumberTable, line: int, cells: list[str], dimensions: int) ->
 
 
 def _side(side: str, entries: list[_Entry]) -> tuple[Floats, Labels]:
-    """A side goes by label if it has any, and else by index."""
+    """Return one side's duals and labels. Without labels they are ordered by index."""
     labelled = any(label for _, _, label, _ in entries)
     indices = {str(index) for index in range(len(entries))}
     found: dict[str, float] = {}
@@ -106,9 +116,9 @@ def _side(side: str, entries: list[_Entry]) -> tuple[Floats, Labels]:
 
 
 def _escaped(label: str) -> str:
-    """A label that a spreadsheet would run, or a reader would trim, goes behind an apostrophe.
+    """Put an apostrophe before a label that a spreadsheet would run or a reader would trim.
 
-    There, what cannot be seen is percent-encoded.
+    Behind it, characters that do not print are percent-encoded.
     """
     visible = label and label.isprintable() and label == label.strip()
     if visible and not label.startswith((_ESCAPE, *_FORMULA_STARTS)):

@@ -1,4 +1,4 @@
-"""The duals of a sequence of instances, in memory that grows with the instances and not with their labels."""
+"""The duals of a sequence of instances, stored sparsely since each instance may have other labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError
-from engine.matching.duals import Duals, Labels, places_of
+from engine.matching.duals import Duals, Labels, label_indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +27,9 @@ class DualSeries:
 
     @staticmethod
     def of(duals: Sequence[Duals]) -> "DualSeries":
-        row_labels, height, rows = _lined_up([(each.row_duals, each.row_labels) for each in duals], "row")
-        column_labels, width, columns = _lined_up(
+        """Return the series of some duals, aligned by label, or by position on a side without labels."""
+        row_labels, height, rows = _aligned([(each.row_duals, each.row_labels) for each in duals], "row")
+        column_labels, width, columns = _aligned(
             [(each.column_duals, each.column_labels) for each in duals], "column"
         )
         places = [np.append(down, height + across) for down, across in zip(rows, columns, strict=True)]
@@ -76,20 +77,21 @@ class DualSeries:
         return np.lexsort((self.values, self.places))
 
     def entries(self, index: int) -> slice:
+        """Return the entries of one round."""
         return slice(self.starts[index], self.starts[index + 1])
 
     def only(self, rounds: Bools) -> "DualSeries":
-        """Some of the rounds, in the same layout."""
+        """Return some of the rounds, in the same layout."""
         kept = rounds[self.rounds]
         starts = np.append(0, np.cumsum(np.diff(self.starts)[rounds]))
         return DualSeries(self.layout, starts, self.places[kept], self.values[kept])
 
     def losses(self, predicted: Floats | float) -> Floats:
-        """Each round's ℓ1 distance from a prediction for each entry."""
+        """Return each round's ℓ1 distance from a prediction for each entry."""
         return np.bincount(self.rounds, np.abs(self.values - predicted), len(self)).astype(float)
 
     def medians(self, rounds: Bools | None = None) -> Floats:
-        """Each dual's median over all rounds or some, or NaN where those lack it."""
+        """Return each dual's median over all rounds or some, or NaN where those lack it."""
         order = self.by_value if rounds is None else self.by_value[rounds[self.rounds[self.by_value]]]
         counts = np.bincount(self.places[order], minlength=self.size)
         firsts, ordered = np.cumsum(counts) - counts, np.append(self.values[order], np.nan)
@@ -97,7 +99,7 @@ class DualSeries:
         return np.where(counts > 0, middle, np.nan)
 
     def table(self, duals: Ints, values: Floats | None = None) -> Floats:
-        """A row for each round and a column for each of some duals, with NaN where the round lacks it."""
+        """Return a row for each round and a column for each of some duals, with NaN where one is absent."""
         columns, table = np.full(self.size, -1), np.full((len(self), len(duals)), np.nan)
         columns[duals] = np.arange(len(duals))
         wanted = np.flatnonzero(columns[self.places] >= 0)
@@ -106,13 +108,13 @@ class DualSeries:
         return table
 
 
-def _lined_up(sides: list[tuple[Floats, Labels]], side: str) -> tuple[Labels, int, list[Ints]]:
-    """One side's labels and size over all instances, and where each instance's own stand among them."""
+def _aligned(sides: list[tuple[Floats, Labels]], side: str) -> tuple[Labels, int, list[Ints]]:
+    """Return one side's labels and size over all instances, and the indices of each instance's own."""
     if all(labels is not None for _, labels in sides):
         union: dict[str, int] = {}
         places = [
             np.array(
-                [union.setdefault(label, len(union)) for label in places_of(labels or (), side)], np.int64
+                [union.setdefault(label, len(union)) for label in label_indices(labels or (), side)], np.int64
             )
             for _, labels in sides
         ]

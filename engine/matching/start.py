@@ -1,4 +1,4 @@
-"""Where a run begins: feasible duals, by reduction or by repair, and a greedy matching on them."""
+"""Where a run starts: feasible duals, by reduction or by repair of a prediction, and a greedy matching."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,12 +7,12 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.matching.duals import Duals
-from engine.matching.problem import NormalisedCosts
+from engine.matching.problem import Problem
 from engine.matching.state import FREE, Numbers, State
 from engine.work import Work
 
-Origin = Literal["cold", "rows", "columns"]
-"""No prediction, or the side of the prediction that the repair kept to."""
+StartKind = Literal["zero", "reduced", "warm"]
+"""The columns' duals start at 0, or at their least costs, or come from a prediction."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,90 +20,105 @@ class Start:
     state: State
     shift: float
     """What was moved from the columns' duals to the rows', so that the greatest column dual is 0."""
-    origin: Origin
+    kind: StartKind
 
 
-def begin(problem: NormalisedCosts, prediction: Duals | None, work: Work, from_zero: bool = False) -> Start:
-    """With `from_zero`, a square's columns start at 0 too, as a rectangle's always do."""
+def zero_start(problem: Problem, work: Work) -> Start:
+    """Start each column's dual at 0."""
     graph = problem.graph
-    height, width = graph.shape
-    origin: Origin = "cold"
-    if prediction is not None and np.isfinite(prediction.vector).any():
-        origin, shift, column_duals = _repair(problem, prediction, work)
-    elif height == width and not from_zero:
-        shift, column_duals = problem.base, _finite(graph.column_minima(np.zeros(height, graph.kind), work))
-    else:
-        shift, column_duals = 0.0, np.zeros(width, graph.kind)
-
-    ceiling = _ceiling(column_duals, height)
-    column_duals = np.minimum(column_duals, ceiling) - ceiling
-    row_duals = np.append(_finite(graph.row_minima(column_duals, work)), graph.kind.type(0))
-    state = State(row_duals, column_duals, np.full(width, FREE))
-    if origin != "cold" and height < width:
-        _match_beside_spares(problem, state)
-    else:
-        graph.match_tight(state)
-    return Start(state, shift + float(ceiling) if height == width else 0.0, origin)
+    return Start(_greedy_state(problem, np.zeros(graph.shape[1], graph.dtype), work), 0.0, "zero")
 
 
-def _repair(problem: NormalisedCosts, prediction: Duals, work: Work) -> tuple[Origin, float, Numbers]:
-    """Feasible column duals near a prediction, from whichever side gives the greater dual objective."""
+def cold_start(problem: Problem, work: Work, avoid_penalties: bool = False) -> Start:
+    """Start each column's dual at its least cost in a square, and at 0 in a rectangle.
+
+    A column of nothing but the largest cost would be tight for every row, and draw every search to it. With
+    `avoid_penalties`, a square that has one starts at 0 too.
+    """
+    graph = problem.graph
+    if graph.shape[0] < graph.shape[1]:
+        return zero_start(problem, work)
+    minima = _fill_isolated(graph.column_minima(np.zeros(graph.shape[0], graph.dtype), work))
+    shift = problem.base + float(minima.max())
+    if avoid_penalties and shift == problem.range.high:
+        return zero_start(problem, work)
+    return Start(_greedy_state(problem, minima - minima.max(), work), shift, "reduced")
+
+
+def warm_start(problem: Problem, prediction: Duals, work: Work) -> Start:
+    """Start from a prediction in the instance's order, of which at least one dual is known."""
+    height, width = problem.graph.shape
+    shift, column_duals = _repair(problem, prediction, work)
+    cap = _cap(column_duals, height)
+    state = _greedy_state(problem, np.minimum(column_duals, cap) - cap, work)
+    if height == width:
+        return Start(state, shift + float(cap), "warm")
+    # The dummy row takes its columns from those at the cap, free ones first.
+    capped = np.flatnonzero(state.column_duals == 0)
+    order = np.argsort(state.row_of[capped] != FREE, kind="stable")
+    state.row_of[capped[order[: width - height]]] = height
+    return Start(state, 0.0, "warm")
+
+
+def _greedy_state(problem: Problem, column_duals: Numbers, work: Work) -> State:
+    """Return the greatest row duals that these column duals allow, with a matching on their tight edges."""
+    height, width = problem.graph.shape
+    state = State(np.zeros(height + 1, column_duals.dtype), column_duals, np.full(width, FREE))
+    problem.graph.match_greedily(state, work)
+    _fill_isolated(state.row_duals[:-1])
+    return state
+
+
+def _repair(problem: Problem, prediction: Duals, work: Work) -> tuple[float, Numbers]:
+    """Return column duals near a prediction, as a shift and the duals less that.
+
+    Either side of the prediction can be kept, and the other fitted to it. The greater dual objective wins.
+    """
     graph = problem.graph
     height, width = graph.shape
     predicted_rows, predicted_columns = problem.flip(prediction.row_duals, prediction.column_duals)
-    candidates: list[tuple[float, Origin, float, Numbers]] = []
-
-    def offer(origin: Origin, shift: float, rows: Numbers, columns: Numbers) -> None:
-        ceiling = float(_ceiling(columns, height))
-        objective = rows.sum(dtype=float) + np.minimum(columns, ceiling).sum() - (width - height) * ceiling
-        candidates.append((objective, origin, shift, columns))
-
+    candidates: list[tuple[float, Numbers | None, Numbers]] = []
     if np.isfinite(predicted_columns).any():
-        top, columns = _working(problem, predicted_columns)
-        rows = _finite(graph.row_minima(columns, work))
-        offer("columns", top, rows, _finite(graph.column_minima(rows, work)))
+        top, columns = _in_working_type(problem, predicted_columns)
+        rows = _fill_isolated(graph.row_minima(columns, work))
+        candidates.append((top, rows, _fill_isolated(graph.column_minima(rows, work))))
     if np.isfinite(predicted_rows).any():
-        top, rows = _working(problem, predicted_rows)
-        columns = _finite(graph.column_minima(rows, work))
-        offer("rows", problem.base - top, _finite(graph.row_minima(columns, work)), columns)
-    _, origin, shift, columns = max(candidates, key=lambda candidate: candidate[0])
-    if problem.transposed:
-        origin = "rows" if origin == "columns" else "columns"
-    return origin, shift, columns
+        top, rows = _in_working_type(problem, predicted_rows)
+        candidates.append((problem.base - top, None, _fill_isolated(graph.column_minima(rows, work))))
+
+    def objective(candidate: tuple[float, Numbers | None, Numbers]) -> float:
+        _, rows, columns = candidate
+        rows = _fill_isolated(graph.row_minima(columns, work)) if rows is None else rows
+        cap = float(_cap(columns, height))
+        return float(rows.sum(dtype=float) + np.minimum(columns, cap).sum() - (width - height) * cap)
+
+    shift, _, columns = max(candidates, key=objective) if len(candidates) > 1 else candidates[0]
+    return shift, columns
 
 
-def _working(problem: NormalisedCosts, predicted: Floats) -> tuple[float, Numbers]:
-    """One side's greatest predicted dual, and the side less that, in the working type.
+def _in_working_type(problem: Problem, predicted: Floats) -> tuple[float, Numbers]:
+    """Return one side's greatest predicted dual, and the side less that, in the solver's working type.
 
-    An unknown dual is set so low that it decides no minimum, and the repair's second step then
-    gives it all that its tightest edge allows.
+    An unknown dual is set so low that it decides no minimum. The repair's second step then gives it all
+    that its tightest edge allows.
     """
     values = np.where(np.isfinite(predicted), predicted, -np.inf)
-    if problem.integral:
+    if problem.range.integral:
         values = np.rint(values)
     top = float(values.max())
     with np.errstate(over="ignore"):
-        return top, np.maximum(values - top, -problem.spread).astype(problem.graph.kind)
+        return top, np.maximum(values - top, -problem.dual_spread).astype(problem.graph.dtype)
 
 
-def _finite(minima: Numbers) -> Numbers:
-    """A vertex with no edge may have any dual, so it takes the greatest of the others'."""
+def _fill_isolated(minima: Numbers) -> Numbers:
+    """Give each vertex with no edge, whose minimum is inf, the greatest of the other duals, in place."""
     isolated = np.isinf(minima)
     if isolated.any():
         minima[isolated] = 0 if isolated.all() else minima[~isolated].max()
     return minima
 
 
-def _ceiling(column_duals: Numbers, height: int) -> np.generic:
-    """The dual that unmatched columns share. Capping the others there maximises the dual objective."""
-    ceiling: np.generic = np.partition(column_duals, height - 1)[height - 1]
-    return ceiling
-
-
-def _match_beside_spares(problem: NormalisedCosts, state: State) -> None:
-    """Match greedily, and give the spare row its columns from those at the ceiling, free ones first."""
-    height, width = problem.graph.shape
-    problem.graph.match_tight(state)
-    at_ceiling = np.flatnonzero(state.column_duals == 0)
-    order = np.argsort(state.owners[at_ceiling] != FREE, kind="stable")
-    state.owners[at_ceiling[order[: width - height]]] = height
+def _cap(column_duals: Numbers, height: int) -> np.generic:
+    """Return the dual that unmatched columns share. Capping the others there maximises the dual objective."""
+    cap: np.generic = np.partition(column_duals, height - 1)[height - 1]
+    return cap

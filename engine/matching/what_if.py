@@ -1,7 +1,12 @@
-"""Changes that are tried on an instance, and who moves because of them."""
+"""What-if scenarios: an instance with changed costs, forced pairs, or rows and columns removed.
+
+A scenario equals the same edit in the user's file. A row of capacity k stands in the costs as up to k
+equal rows, its seats, so pairs are counted either in the scenario's costs or in the user's *table*.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,39 +14,53 @@ from engine.arrays import Ints
 from engine.errors import InputError
 from engine.instances import Change, Costs
 from engine.matching.costs import edges, with_cost, with_edges
-from engine.matching.duals import near_edges
-from engine.matching.solver import Solution, solve
+from engine.matching.duals import near_tight_edges
+from engine.matching.solution import Solution
+from engine.matching.solver import solve
 from engine.work import INLINE, Work
 
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
-    """An instance with its changes made."""
-
+    given: Costs
+    changes: tuple[Change, ...]
     costs: Costs
+    """The given costs with the changes made."""
     rows: Ints
     columns: Ints
-    """Like `rows`, the index that each has in the unchanged instance."""
+    """Like `rows`, the index that each has in the given costs."""
     forced: Ints
     """[row, column] pairs, whose row and column have no other pair left."""
 
-    @property
-    def groups(self) -> Ints:
-        """A number for each row, which only equal seats share."""
-        groups = self.costs.holders.copy()
-        groups[self.forced[:, 0]] = -1 - np.arange(len(self.forced))
-        return groups
+    @cached_property
+    def table_rows(self) -> Ints:
+        """The row of the user's table that each row stands for."""
+        return self.rows if self.given.capacities is None else self.given.holders[self.rows]
 
-    def remaining(self, pairs: Ints) -> Ints:
-        """Those of the unchanged instance's pairs that have both ends left, as they are counted here."""
-        rows, columns = pairs[np.isin(pairs[:, 0], self.rows) & np.isin(pairs[:, 1], self.columns)].T
-        return np.column_stack([np.searchsorted(self.rows, rows), np.searchsorted(self.columns, columns)])
+    def to_table(self, pairs: Ints) -> Ints:
+        """Return pairs as the user's table counts them."""
+        return np.column_stack([self.table_rows[pairs[:, 0]], self.columns[pairs[:, 1]]])
+
+    def difference(self, pairs: Ints, table_pairs: Ints) -> tuple[Ints, Ints]:
+        """Return the pairs that only the first of two matchings has, and those that only the second has.
+
+        The second is given as the user's table counts it. Its pairs with a removed end are left out.
+        """
+        own, others = self.to_table(pairs).tolist(), {*map(tuple, table_pairs.tolist())}
+        shared = np.array([tuple(pair) in others for pair in own], bool)
+        used, only_second = set(pairs[shared, 0].tolist()), []
+        for row, column in sorted(others - {*map(tuple, own)}):
+            seats = np.flatnonzero(self.table_rows == row).tolist()
+            if seats and column in self.columns:
+                used.add(seat := min(seats, key=used.__contains__))
+                only_second.append((seat, np.searchsorted(self.columns, column)))
+        return pairs[~shared], np.array(only_second, np.int64).reshape(-1, 2)
 
 
 def with_change(costs: Costs, changes: Sequence[Change], new: Change) -> tuple[Change, ...]:
-    """The new change overrules those that contradict it."""
+    """Return the changes with one more, and without those that it contradicts."""
 
-    def overruled(old: Change) -> bool:
+    def is_contradicted(old: Change) -> bool:
         same_row, same_column = old.row == new.row, old.column == new.column
         if new.kind == "drop":
             return same_column if new.row is None else same_row
@@ -50,80 +69,119 @@ def with_change(costs: Costs, changes: Sequence[Change], new: Change) -> tuple[C
         return same_column and old.kind == new.kind == "force"
 
     ends = ((new.row, None), (None, new.column))
-    taken_out = any(old.kind == "drop" and (old.row, old.column) in ends for old in changes)
-    if taken_out or (new.row or 0) >= costs.given_height or (new.column or 0) >= costs.shape[1]:
+    removed = any(old.kind == "drop" and (old.row, old.column) in ends for old in changes)
+    if removed or (new.row or 0) >= costs.given_height or (new.column or 0) >= costs.shape[1]:
         raise InputError("That row or column is no longer there.")
-    kept = [old for old in changes if not overruled(old)]
-    rivals = [old for old in kept if old.kind == new.kind == "force" and old.row == new.row]
-    if rivals and len(rivals) >= np.count_nonzero(costs.holders == new.row):
-        kept.remove(rivals[0])
-    gone = [each for each in (*kept, new) if each.kind == "drop"]
-    rows_left = ~np.isin(costs.holders, [each.row for each in gone if each.row is not None])
-    if not rows_left.any() or sum(each.row is None for each in gone) == costs.shape[1]:
+    kept = [old for old in changes if not is_contradicted(old)]
+    forced = [old for old in kept if old.kind == new.kind == "force" and old.row == new.row]
+    if forced and len(forced) >= capacities_of(costs)[new.row]:
+        kept.remove(forced[0])
+    drops = [each for each in (*kept, new) if each.kind == "drop"]
+    rows_left = ~np.isin(costs.holders, [each.row for each in drops if each.row is not None])
+    if not rows_left.any() or sum(each.row is None for each in drops) == costs.shape[1]:
         raise InputError("There would be nothing left to match.")
     return *kept, new
 
 
-def scenario(costs: Costs, changes: Sequence[Change]) -> Scenario:
-    dropped = [each for each in changes if each.kind == "drop"]
-    rows = np.flatnonzero(~np.isin(costs.holders, [each.row for each in dropped if each.row is not None]))
-    columns = np.setdiff1d(
-        np.arange(costs.shape[1]), [each.column or 0 for each in dropped if each.row is None]
-    )
-    forced = np.empty((0, 2), np.int64)
+def capacities_of(costs: Costs) -> Ints:
+    """Return how many columns each row of the user's table may take."""
+    known = costs.capacities if costs.stated_capacities is None else costs.stated_capacities
+    return np.ones(costs.shape[0], np.int64) if known is None else known
+
+
+def apply_changes(given: Costs, changes: Sequence[Change]) -> Scenario:
+    """Return the scenario that some changes make of an instance."""
+    (height, width), forced = given.shape, np.empty((0, 2), np.int64)
     if not changes:
-        return Scenario(costs, rows, columns, forced)
-    # Whoever is left keeps the number that they had.
-    named = replace(
-        costs,
-        row_labels=costs.row_labels or _numbers(costs.shape[0], len(rows)),
-        column_labels=costs.column_labels or _numbers(costs.shape[1], len(columns)),
-    )
-    changed = named.taking(rows, columns)
-    for each in sorted((each for each in changes if each.kind != "drop"), key=lambda each: each.kind):
-        seats, column = (
-            np.flatnonzero(costs.holders[rows] == each.row),
-            np.searchsorted(columns, each.column or 0),
+        return Scenario(given, (), given, np.arange(height), np.arange(width), forced)
+    dropped_rows = [each.row for each in changes if each.kind == "drop" and each.row is not None]
+    columns = np.delete(np.arange(width), [each.column or 0 for each in changes if each.row is None])
+    if given.capacities is None:
+        rows = np.delete(np.arange(height), dropped_rows)
+        # The rows and columns that are left keep their numbers.
+        numbered = replace(
+            given,
+            row_labels=given.row_labels or _numbers(height, len(rows)),
+            column_labels=given.column_labels or _numbers(width, len(columns)),
         )
-        if each.kind == "cost":
-            changed = with_cost(changed, seats, int(column), each.cost)
-        else:
-            forced = np.vstack([forced, [np.setdiff1d(seats, forced[:, 0])[0], column]])
-    return Scenario(_forcing(changed, forced), rows, columns, forced)
+        costs = _with_costs(numbered.taking(rows, columns), rows, columns, changes)
+    else:
+        costs, rows = _with_seats_recounted(given, dropped_rows, columns, changes)
+    for each in changes:
+        if each.kind == "force":
+            seat = np.setdiff1d(np.flatnonzero(given.holders[rows] == each.row), forced[:, 0])[0]
+            forced = np.vstack([forced, [seat, np.searchsorted(columns, each.column or 0)]])
+    return Scenario(given, tuple(changes), _with_forced(costs, forced), rows, columns, forced)
 
 
 def _numbers(count: int, kept: int) -> tuple[str, ...] | None:
     return tuple(map(str, range(count))) if kept < count else None
 
 
-def _forcing(own: Costs, forced: Ints) -> Costs:
-    """One end of each pair must be covered, and is left no other choice. A full matrix changes in place."""
-    if own.starts is None:
-        paid = own.values[*forced.T]
-        own.values[forced[:, 0]] = own.values[:, forced[:, 1]] = np.inf
-        own.values[*forced.T] = paid
-        return own
-    rows, columns, values = edges(own)
-    partners = np.full(own.shape[0], -1)
+def _with_costs(costs: Costs, table_rows: Ints, columns: Ints, changes: Sequence[Change]) -> Costs:
+    """Return costs that have these rows and columns of the user's table, with the changes of cost made."""
+    for each in changes:
+        if each.kind == "cost":
+            row, column = (
+                np.searchsorted(table_rows, each.row or 0),
+                np.searchsorted(columns, each.column or 0),
+            )
+            costs = with_cost(costs, int(row), int(column), each.cost)
+    return costs
+
+
+def _with_seats_recounted(
+    given: Costs, dropped_rows: list[int], columns: Ints, changes: Sequence[Change]
+) -> tuple[Costs, Ints]:
+    """Edit the user's table and give its rows their seats again, as reading the edited file would.
+
+    Return the costs, and the index of each of their rows in the given costs.
+    """
+    from engine.formats.capacities import seated
+
+    table_rows, labels = np.arange(given.given_height), given.column_labels
+    first_seats = np.minimum(np.searchsorted(given.holders, table_rows), given.shape[0] - 1)
+    numbered = replace(given, column_labels=labels or _numbers(given.shape[1], len(columns)))
+    table = replace(numbered.taking(first_seats, columns), capacities=None, row_labels=given.holder_labels)
+    table = _with_costs(table, table_rows, columns, changes)
+    forced_row = np.full(given.shape[1], -1)
+    for each in changes:
+        if each.kind == "force":
+            forced_row[each.column] = each.row
+    rows, heads, values = edges(table)
+    allowed = (forced_row[columns[heads]] < 0) | (forced_row[columns[heads]] == rows)
+    capacities = np.where(np.isin(table_rows, dropped_rows), 0, capacities_of(given))
+    costs = seated(with_edges(table, rows[allowed], heads[allowed], values[allowed]), capacities.tolist(), [])
+    seat_numbers = np.arange(costs.shape[0]) - np.searchsorted(costs.holders, costs.holders)
+    last_seats = np.searchsorted(given.holders, costs.holders, "right") - 1
+    return costs, np.minimum(first_seats[costs.holders] + seat_numbers, last_seats)
+
+
+def _with_forced(costs: Costs, forced: Ints) -> Costs:
+    """Return the costs with no other pair allowed at either end of a forced pair."""
+    if not len(forced):
+        return costs
+    rows, columns, values = edges(costs)
+    partners = np.full(costs.shape[0], -1)
     partners[forced[:, 0]] = forced[:, 1]
     kept = np.where(partners[rows] < 0, ~np.isin(columns, forced[:, 1]), partners[rows] == columns)
-    return with_edges(own, rows[kept], columns[kept], values[kept])
+    return with_edges(costs, rows[kept], columns[kept], values[kept])
 
 
-def nearest_optimum(costs: Costs, solution: Solution, former: Ints, work: Work = INLINE) -> Solution:
-    """The optimal matching that keeps the most of the `former` pairs, so that a mere tie moves nobody."""
-    if not solution.duals_prove or not len(former):
+def nearest_optimum(
+    scenario: Scenario, solution: Solution, table_pairs: Ints, work: Work = INLINE
+) -> Solution:
+    """Return the optimal matching that keeps the most of some earlier pairs, so that a tie moves nobody."""
+    if not solution.duals_prove:
         return solution
-    dust = solution.tolerance / 50
-    near = np.column_stack(near_edges(costs, solution, dust, work))
-    rows, columns = np.unique(np.vstack([near, solution.pairs]), axis=0).T
-    sitters = np.full(costs.shape[1], -1)
-    sitters[former[:, 1]] = former[:, 0]
-    stays = (sitters[columns] >= 0) & (costs.holders[sitters[columns]] == costs.holders[rows])
-    # On the larger side, a vertex whose dual is not 0 is matched in every optimum.
+    costs, tolerance = scenario.costs, solution.tolerance / 50
+    tight = np.column_stack(near_tight_edges(costs, solution, tolerance, work))
+    rows, columns = np.unique(np.vstack([tight, solution.pairs]), axis=0).T
+    earlier_row = np.full(scenario.given.shape[1], -1)
+    earlier_row[table_pairs[:, 1]] = table_pairs[:, 0]
+    stays = earlier_row[scenario.columns[columns]] == scenario.table_rows[rows]
+    # On the larger side, a vertex whose dual is not 0 is matched in every optimum. That outweighs all stays.
     larger = solution.row_duals[rows] if costs.shape[0] > costs.shape[1] else solution.column_duals[columns]
-    # Each aim outweighs the next, however many pairs meet that: be optimal, keep the holder, keep the seat.
-    weight = len(former) + 1.0
-    merit = weight * (weight * (np.abs(larger) > dust) + stays) + (sitters[columns] == rows)
+    merit = (len(table_pairs) + 1.0) * (np.abs(larger) > tolerance) + stays
     chosen = solve(Costs.sparse(costs.shape, rows, columns, merit), maximize=True, work=work)
     return replace(solution, pairs=chosen.pairs)

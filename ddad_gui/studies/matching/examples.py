@@ -1,4 +1,4 @@
-"""The matching cards of the gallery."""
+"""The examples of the Matching panel."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -98,10 +98,10 @@ def _large() -> Workspace:
 
 
 def _by_name(settings: Drifting) -> Workspace:
-    """Without their places, the duals are learned as medians."""
+    """Return drifting days without their points, so that the duals are learned as medians."""
     from ddad_gui.studies.matching.solving import costs_of
 
-    days = make_drifting(settings, INLINE, "day")
+    days = make_drifting(settings, INLINE)
     unplaced = (replace(day, data=replace(costs_of(day), places=None)) for day in days)
     return Workspace().adding(unplaced).showing(LEARN)
 
@@ -116,7 +116,7 @@ def _roster() -> Workspace:
 
 def _by_place() -> Workspace:
     days = make_fresh(Fresh(count=14, rows=600, columns=600), INLINE)
-    return Workspace().adding(days).showing(LEARN, "surface")
+    return Workspace().adding(days).showing(LEARN, "duals")
 
 
 def _no_gain() -> Workspace:
@@ -127,7 +127,7 @@ EXAMPLES = (
     Example(
         "hungarian-method",
         "The Hungarian method, step by step",
-        "Six vans, six stops. Raise the duals' sum, keeping u + v ≤ c, until tight edges match them all.",
+        "Six vans, six stops. Raise the sum of feasible duals until tight edges match them all.",
         "Matching",
         _hungarian,
         stepwise=True,
@@ -164,7 +164,7 @@ EXAMPLES = (
     Example(
         "learned-duals",
         "Learned duals pay",
-        "When instances resemble each other, their median duals save most of the search.",
+        "When instances resemble each other, their median duals save most of the row scans.",
         "Matching",
         _learned,
     ),
@@ -177,8 +177,8 @@ EXAMPLES = (
     ),
     Example(
         "duals-by-place",
-        "Prices by place",
-        "No van or stop comes twice, but the price of a stop in each part of town can be learned.",
+        "Duals by position",
+        "No van or stop comes twice, but the dual of a stop in each part of town can be learned.",
         "Matching",
         _by_place,
     ),

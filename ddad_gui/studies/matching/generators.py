@@ -1,14 +1,16 @@
-"""The seeded families of cost matrices under "New…"."""
+"""The generators of cost matrices: their settings, and the instances that they make."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ddad_gui.studies.study import Generator
 from ddad_gui.workspace.settings import FromFile, setting
 from ddad_gui.workspace.state import Instance
 from engine.errors import InputError
 from engine.instances import Costs
+from engine.matching import generators
 from engine.work import Work
 
 _LARGEST_SIDE = 10_000
@@ -47,7 +49,7 @@ class Drifting(_Shaped):
 
 @dataclass(frozen=True)
 class Fresh(_Shaped):
-    pass
+    """Fresh points have no settings of their own."""
 
 
 @dataclass(frozen=True)
@@ -92,87 +94,58 @@ class Clustered(_Series):
 
 
 def _take(
-    name: str,
-    how: str,
-    series: _Series,
-    size: int,
-    stream: Iterator[Costs],
-    work: Work,
-    notices: tuple[str, ...] = (),
+    name: str, description: str, series: _Series, size: int, stream: Iterator[Costs], work: Work
 ) -> list[Instance]:
-    from engine.matching.generators import with_absences
-
+    """Return the first instances of a stream whose matrices have `size` costs each."""
     if series.count * size > _MOST_COSTS:
         raise InputError(
             f"That makes {series.count * size:,} costs in all, and the limit is {_MOST_COSTS:,}."
         )
     if series.absent:
-        stream, how = (
-            with_absences(stream, series.absent, seed=series.seed),
-            f"{how}, {series.absent:.0%} absent",
-        )
+        stream = generators.with_absences(stream, series.absent, seed=series.seed)
+        description += f", {series.absent:.0%} absent"
     made = []
     for index in range(series.count):
         work.report(index / series.count, "Making instances")
-        made.append(
-            Instance(
-                f"{name} {index + 1}", next(stream), f"{how}, seed {series.seed}", () if index else notices
-            )
-        )
+        made.append(Instance(f"{name} {index + 1}", next(stream), f"{description}, seed {series.seed}"))
     return made
 
 
-def make_drifting(settings: Drifting, work: Work, name: str = "drifting") -> Sequence[Instance]:
-    from engine.matching.generators import drifting_points
+def _maker(
+    family: Callable[..., Iterator[Costs]], name: str, description: str
+) -> Callable[[Any, Work], list[Instance]]:
+    """Return a generator's `make`. Its settings are the family's arguments, and fill in `description`."""
 
-    rows, columns, jitter, drift = settings.rows, settings.columns, settings.jitter, settings.drift
-    stream = drifting_points(rows, columns, jitter=jitter, drift=drift, seed=settings.seed)
-    return _take(
-        name, f"Drifting points, jitter {jitter:g}, drift {drift:g}", settings, rows * columns, stream, work
-    )
+    def make(settings: _Shaped, work: Work) -> list[Instance]:
+        arguments = {key: value for key, value in asdict(settings).items() if key not in ("count", "absent")}
+        size = settings.rows * settings.columns
+        return _take(name, description.format(**arguments), settings, size, family(**arguments), work)
 
-
-def make_fresh(settings: Fresh, work: Work) -> Sequence[Instance]:
-    from engine.matching.generators import fresh_points
-
-    stream = fresh_points(settings.rows, settings.columns, seed=settings.seed)
-    return _take("day", "Fresh points in a town", settings, settings.rows * settings.columns, stream, work)
+    return make
 
 
-def make_type_model(settings: TypeModel, work: Work) -> Sequence[Instance]:
-    from engine.matching.generators import type_model
-
-    rows, columns, groups, variance = settings.rows, settings.columns, settings.groups, settings.variance
-    stream = type_model(rows, columns, groups=groups, variance=variance, seed=settings.seed)
-    return _take(
-        "types", f"Type model, {groups} groups, variance {variance:g}", settings, rows * columns, stream, work
-    )
-
-
-def make_uniform(settings: Uniform, work: Work) -> Sequence[Instance]:
-    from engine.matching.generators import uniform
-
-    rows, columns = settings.rows, settings.columns
-    stream = uniform(rows, columns, largest=settings.largest, seed=settings.seed)
-    return _take(
-        "uniform", f"Uniform costs up to {settings.largest:,}", settings, rows * columns, stream, work
-    )
+make_drifting = _maker(
+    generators.drifting_points, "day", "Drifting points, jitter {jitter:g}, drift {drift:g}"
+)
+make_fresh = _maker(generators.fresh_points, "day", "Fresh points in a town")
+make_type_model = _maker(generators.type_model, "types", "Type model, {groups} groups, variance {variance:g}")
+make_uniform = _maker(generators.uniform, "uniform", "Uniform costs up to {largest:,}")
 
 
 def make_clustered(settings: Clustered, work: Work) -> Sequence[Instance]:
     from engine.formats.points import read_point_table
-    from engine.matching.generators import clustered_points
 
     if settings.points is None:
         raise InputError("Choose a point file.")
     chosen = settings.coordinates
     columns = range(min(chosen) - 1, max(chosen)) if chosen else None
     path, table = Path(settings.points), read_point_table(settings.points, columns, work)
-    stream = clustered_points(
+    stream = generators.clustered_points(
         table.coordinates, settings.side, scale=settings.scale, seed=settings.seed, work=work
     )
-    how = f"Clustered points of {path.name}, scale {settings.scale:g}"
-    return _take(path.stem, how, settings, settings.side**2, stream, work, table.notices)
+    description = f"Clustered points of {path.name}, scale {settings.scale:g}"
+    first, *others = _take(path.stem, description, settings, settings.side**2, stream, work)
+    return [replace(first, notices=table.notices), *others]
 
 
 GENERATORS = (

@@ -1,4 +1,4 @@
-"""Typing a small matrix of costs."""
+"""The edits behind the grid in which the user types a small matrix of costs."""
 
 import math
 from collections.abc import Callable
@@ -18,11 +18,13 @@ _FIRST_COSTS = (4, 1, 3, 6), (2, 1, 5, 7), (3, 2, 2, 8), (5, 3, 4, 9)
 
 
 def names(costs: Costs) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the names of the rows and of the columns: their labels, or else their numbers."""
     rows, columns = (tuple(map(str, range(size))) for size in costs.shape)
     return costs.row_labels or rows, costs.column_labels or columns
 
 
 def _keeping_changes(workspace: Workspace, kept: Callable[[Change], bool]) -> Workspace:
+    """Drop those of the selected instance's what-if changes that are not `kept`."""
     instance = workspace.selected("costs")
     if instance is None or all(map(kept, instance.changes)):
         return workspace
@@ -30,7 +32,7 @@ def _keeping_changes(workspace: Workspace, kept: Callable[[Change], bool]) -> Wo
 
 
 def setting_cost(row: int, column: int, cost: float) -> Edit:
-    """It takes the place of any cost that was being tried on this pair."""
+    """Return the edit that sets one cost, in place of any what-if cost of that pair."""
 
     def changed(costs: Costs) -> Costs:
         matrix = costs.matrix()
@@ -46,6 +48,8 @@ def setting_cost(row: int, column: int, cost: float) -> Edit:
 
 
 def renaming(side: int, index: int, name: str) -> Edit:
+    """Return the edit that renames a row, for side 0, or a column."""
+
     def renamed(costs: Costs) -> Costs:
         sides = [list(each) for each in names(costs)]
         sides[side][index] = name
@@ -66,7 +70,7 @@ def renaming(side: int, index: int, name: str) -> Edit:
 
 
 def growing(side: int, amount: int) -> Edit:
-    """New cells get the greatest cost so far, which keeps a matching possible."""
+    """Return the edit that adds or removes rows or columns. New cells get the greatest cost so far."""
 
     def grown(costs: Costs) -> Costs:
         sides, matrix, size = list(names(costs)), costs.matrix(), costs.shape[side] + amount

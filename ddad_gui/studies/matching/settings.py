@@ -1,4 +1,4 @@
-"""The two matching studies, and what they can be told."""
+"""The matching studies, with their settings and views."""
 
 import math
 from dataclasses import dataclass
@@ -8,8 +8,9 @@ import numpy as np
 
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Study
+from ddad_gui.workspace.migration import drop_fields
 from ddad_gui.workspace.settings import FromFile, setting
-from ddad_gui.workspace.state import Edit
+from ddad_gui.workspace.state import Edit, Json
 from engine.instances import Costs, Data
 from engine.words import count
 
@@ -26,27 +27,27 @@ class StoredDuals:
     row_labels: tuple[str, ...] | None = None
     column_labels: tuple[str, ...] | None = None
     anchors: tuple[tuple[float, ...], ...] = ()
-    """Where each row is, if the duals go by place."""
+    """Where each row is, for `SpatialDuals`."""
     globe: bool = False
 
     @staticmethod
     def of(duals: "Duals") -> "StoredDuals":
-        from engine.matching import Surface
+        from engine.matching import SpatialDuals
 
         rows, columns = (
             tuple(value if math.isfinite(value) else None for value in side.tolist())
             for side in (duals.row_duals, duals.column_duals)
         )
-        if isinstance(duals, Surface):
+        if isinstance(duals, SpatialDuals):
             return StoredDuals(rows, (), anchors=tuple(map(tuple, duals.anchors.tolist())), globe=duals.globe)
         return StoredDuals(rows, columns, duals.row_labels, duals.column_labels)
 
     def duals(self) -> "Duals":
-        from engine.matching import Duals, Surface
+        from engine.matching import Duals, SpatialDuals
 
         rows, columns = np.array(self.rows, float), np.array(self.columns, float)
         if self.anchors:
-            return Surface(rows, columns, anchors=np.array(self.anchors), globe=self.globe)
+            return SpatialDuals(rows, columns, anchors=np.array(self.anchors), globe=self.globe)
         return Duals(rows, columns, self.row_labels, self.column_labels)
 
 
@@ -61,11 +62,12 @@ def _describe_duals(stored: StoredDuals) -> str:
 
 
 def fits_grid(data: Data) -> bool:
+    """Return whether an instance can be edited in the grid."""
     return isinstance(data, Costs) and max(data.shape) <= LARGEST_TYPED and data.capacities is None
 
 
 LARGEST_TYPED = 14
-_MAXIMIZE_HELP = "Find the greatest total instead of the least. The duals then keep u + v ≥ c."
+_MAXIMIZE_HELP = "Find the greatest total instead of the least."
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,8 @@ class MatchSettings:
     start: StoredDuals | None = setting(
         None,
         "Warm start",
-        "Start from saved duals. They need not be feasible, and change only the work.",
+        "Start from saved duals. They need not be feasible. They never change the cost, but may lead to "
+        "another of several equally cheap matchings.",
         file=FromFile(_read_duals, _describe_duals),
         unset="cold",
         advanced=True,
@@ -86,12 +89,13 @@ class MatchSettings:
         "The lecture's start: one side's duals are 0, and the other's as high as that allows. Otherwise each "
         "column first takes its least cost, which leaves less to do.",
         needs=fits_grid,
+        figures=("graph", "matrix", "map", "progress"),
         when=lambda settings: settings.start is None,
         per_instance=True,
     )
     largest: bool = setting(
         False,
-        "Accept fewer",
+        "Allow a partial matching",
         "If no matching covers the smaller side, give the cheapest of those with the most pairs.",
         advanced=True,
     )
@@ -101,6 +105,12 @@ class MatchSettings:
         "Give what the optimum would lose by forcing each unmatched pair, or by forbidding a matched one.",
         control=False,
         per_instance=True,
+    )
+    force: tuple[tuple[str, str], ...] = setting(
+        (), "Force", "Match this row to this column, both by label.", control=False, per_instance=True
+    )
+    forbid: tuple[tuple[str, str], ...] = setting(
+        (), "Forbid", "Do not match this row to this column, both by label.", control=False, per_instance=True
     )
 
 
@@ -113,8 +123,8 @@ class MatchView:
     row: int | None = None
     column: int | None = None
     """With a row, the selected edge. Either one alone is a selected vertex."""
-    as_given: bool = False
-    """Whether a large matrix keeps its order, rather than being grouped."""
+    canonical: bool = False
+    """Whether the timeline has one more step, with the canonical duals."""
 
 
 @dataclass(frozen=True)
@@ -133,47 +143,77 @@ class LearnSettings:
 
 
 @dataclass(frozen=True)
-class LearnView:
-    pass
+class NoView:
+    """The view of a study that has nothing to select."""
 
 
-SAVE_OPTIMAL = Output("save", "Save duals…", "Save the optimal duals as CSV.", ".csv")
+def _migrate_match(page: Json, workspace: Json) -> None:
+    drop_fields(page.get("view", {}), "as_given")
+    _rename_figure(page, "race", "progress")
+
+
+def _migrate_learn(page: Json, workspace: Json) -> None:
+    _rename_figure(page, "surface", "duals")
+
+
+def _rename_figure(page: Json, old: str, new: str) -> None:
+    """Show the new figure where the old one was on show. The old one's zoom is of no use to it."""
+    drop_fields(page.get("zoom", {}), old)
+    if page.get("chart") == old:
+        page["chart"] = new
+
+
+SAVE_OPTIMAL = Output("save", "Save duals…", "Save the canonical optimal duals as CSV.", ".csv")
 SAVE_LEARNED = Output("save", "Save duals…", "Save the learned duals as CSV.", ".csv")
 
 MATCH = Study(
     "match",
     MatchSettings,
     MatchView,
-    subject="Assignment",
-    title="Solve",
+    subject="Solve",
     help="Solve an assignment problem, and step through the duals that prove the answer.",
     panel="Matching",
     kind="costs",
     command="match",
     outputs=(SAVE_OPTIMAL,),
+    migrate=_migrate_match,
+)
+
+MATCH_ALL = Study(
+    "match-all",
+    MatchSettings,
+    NoView,
+    subject="Solve",
+    title="Solve all",
+    holds_out=False,
+    help="Solve every instance of a set, such as each day of a month.",
+    panel="Matching",
+    kind="costs",
+    scope="all",
+    command="match",
 )
 
 LEARN = Study(
     "learn",
     LearnSettings,
-    LearnView,
-    subject="Assignment",
-    title="Learn duals",
+    NoView,
+    subject="Learn duals",
     help="Learn duals from past instances, and measure whether starting from them pays.",
     panel="Matching",
     kind="costs",
     scope="all",
     command="learn",
     outputs=(SAVE_LEARNED,),
+    migrate=_migrate_learn,
 )
 
 
 def warm_starting(instance_id: int, duals: "Duals", maximize: bool = False) -> Edit:
-    """Show one instance solved from some duals, beside its cold run."""
+    """Return the edit that shows one instance solved from some duals, beside its cold run."""
     start = StoredDuals.of(duals)
     return lambda workspace: (
         workspace.selecting(instance_id)
         .afresh(MATCH)
         .with_settings(MATCH, start=start, maximize=maximize)
-        .showing(MATCH, "race")
+        .showing(MATCH, "progress")
     )

@@ -1,9 +1,9 @@
-"""The cold solution of an instance, which every study of duals shares."""
+"""What the studies of matching and of duals share: cached solutions, headings, and the offer to maximise."""
 
 from dataclasses import replace
 from typing import Any
 
-from ddad_gui.studies.blocks import Button
+from ddad_gui.studies.blocks import Block, Button
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance, Split, leaks
@@ -20,32 +20,34 @@ def costs_of(instance: Instance) -> Costs:
     return instance.data
 
 
-def titles(costs: Costs) -> list[str]:
-    """The headings of a table of pairs, in the user's words where the file has them."""
-    return [capital(title) for title in (*costs.nouns, costs.headings[2] or "cost")]
+def headings(costs: Costs) -> tuple[str, str, str]:
+    """Return the headings for a row, a column and a cost, in the user's words where the file has them."""
+    return capital(costs.nouns[0]), capital(costs.nouns[1]), capital(costs.headings[2] or "cost")
 
 
-def offer_to_maximise(costs: Costs, maximize: bool) -> list[str]:
-    """A notice, if the least total is sought of what the file calls a gain."""
+def maximise_notice(costs: Costs, maximize: bool) -> list[str]:
+    """Return a notice if the least total is sought of what the file calls a gain."""
     if maximize or not GAIN.search(costs.headings[2]):
         return []
     return [f"This is the least total of “{costs.headings[2]}”. For the greatest, maximise (--maximize)."]
 
 
-def maximise_button(scene: Scene[Any, Any, Any]) -> list[Button]:
+def maximise_button(scene: Scene[Any, Any, Any]) -> list[Block]:
+    """Return a button that maximises, wherever `maximise_notice` gives a notice."""
     costs = costs_of(scene.request.instances[0])
-    if not offer_to_maximise(costs, scene.settings.maximize):
+    if not maximise_notice(costs, scene.settings.maximize):
         return []
     edit = scene.set_settings(maximize=True)
     return [Button(f"Maximise {costs.headings[2]}", "Find the greatest total instead of the least.", edit)]
 
 
-def solved(instance: Instance, maximize: bool, work: Work, cache: Cache) -> Solution:
-    """A refusal, such as `Infeasible`, names the instance."""
+def _solved(instance: Instance, maximize: bool, hungarian: bool, work: Work, cache: Cache) -> Solution:
+    """Return an instance's cached solution. An error, such as `Infeasible`, names the instance."""
     costs = costs_of(instance)
     try:
         return cache.get(
-            (Solution, costs.digest, maximize), lambda: solve(costs, maximize=maximize, work=work)
+            (Solution, costs.digest, maximize, hungarian),
+            lambda: solve(costs, maximize=maximize, hungarian=hungarian, work=work),
         )
     except InputError as error:
         error.file = instance.name
@@ -53,14 +55,17 @@ def solved(instance: Instance, maximize: bool, work: Work, cache: Cache) -> Solu
 
 
 def solve_all(
-    request: Request[Any], maximize: bool, work: Work, cache: Cache
+    request: Request[Any], maximize: bool, work: Work, cache: Cache, hungarian: bool = True
 ) -> tuple[list[tuple[Instance, Solution]], list[str]]:
-    """The feasible instances, split into train and test, with their solutions; and notices of the others."""
+    """Return the feasible instances, marked train or test, with their solutions; and notices of the rest.
+
+    With `hungarian`, each solution's scans are those of the Hungarian method from a cold start.
+    """
     instances = request.instances
 
     def attempt(instance: Instance, inner: Work) -> Solution | str:
         try:
-            return solved(instance, maximize, inner, cache)
+            return _solved(instance, maximize, hungarian, inner, cache)
         except Infeasible as infeasible:
             reason = infeasible.violator.describe(costs_of(instance))
             return f"Skipped {instance.name}, which is infeasible: {reason}."

@@ -15,6 +15,7 @@ from ddad_gui.studies.tours import at_step
 from ddad_gui.workspace import project
 from ddad_gui.workspace.state import Workspace
 from engine.errors import InputError
+from engine.work import INLINE
 from tests.ddad_gui.studies.look import Look, example, holding
 from tests.engine.matching.helpers import optimum, random_matrix
 
@@ -30,13 +31,13 @@ def test_what_is_made_here_is_kept_in_a_project(blank, tmp_path):
 def test_typing_a_cost_keeps_the_map_and_the_what_ifs():
     forced = Look(example("why-not-nearest")).press("Force it")
     look = Look(grid.setting_cost(0, 0, 1)(forced))
-    assert (look.scene.chart, look.result.given.values[0, 0]) == ("map", 1)
+    assert (look.scene.chart, look.result.scenario.given.values[0, 0]) == ("map", 1)
     assert look.shown.headline.startswith("With Brussels – Milan forced")
 
 
 def test_a_renamed_row_keeps_its_starting_dual():
     before = example("repair")
-    assert Look(grid.renaming(0, 0, "Ada")(before)).result.run.scans == Look(before).result.run.scans
+    assert Look(grid.renaming(0, 0, "Ada")(before)).json["warm_scans"] == Look(before).json["warm_scans"]
     with pytest.raises(InputError, match="name of its own"):
         grid.renaming(0, 0, "Van B")(before)
 
@@ -46,7 +47,7 @@ def test_the_lectures_start_has_one_side_at_0_and_reaches_the_optimum(seed):
     matrix = random_matrix(
         np.random.default_rng(seed), (6, 6), ("whole", "real", "ties")[seed % 3], 0.2 * (seed % 2)
     )
-    run = Look(holding(MATCH, matrix).with_settings(MATCH, from_zero=True)).result.run
+    run = Look(holding(MATCH, matrix).with_settings(MATCH, from_zero=True)).result.recording(INLINE)
     start = run.step(0).duals
     assert not start.column_duals.any()
     assert start.row_duals == pytest.approx(matrix.min(axis=1), abs=1e-9 * np.abs(start.vector).max())

@@ -6,11 +6,11 @@ import pytest
 from engine import matching
 from engine.errors import InputError
 from engine.instances import Costs
-from engine.matching import Duals, generators, trials
+from engine.matching import Duals, evaluation, generators
 
 
 def solved(costs):
-    return trials.Solved(costs, matching.solve(costs))
+    return evaluation.SolvedInstance(costs, matching.solve(costs))
 
 
 @pytest.mark.parametrize("whole", [True, False])
@@ -53,7 +53,7 @@ def test_recurring_rows_help_although_every_column_is_new():
 def test_an_unseen_label_gets_what_its_tightest_edge_allows():
     costs = Costs.dense([[5, 9], [7, 4]], ("a", "b"), ("x", "new"))
     prediction = Duals(np.array([1.0, 3]), np.array([2.0]), ("b", "a"), ("x",))
-    assert trials.completed(prediction, costs).vector.tolist() == [3, 1, 2, 3]
+    assert evaluation.completed(prediction, costs).vector.tolist() == [3, 1, 2, 3]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_an_infeasible_instance_is_skipped_with_a_warning():
 def test_noise_adds_error_and_work():
     *past, today = islice(generators.drifting_points(80, 80), 8)
     learned = matching.learn(past)
-    trial = trials.with_noise(solved(today), learned)
-    assert trial.errors[0] == np.abs(learned.vector - matching.solve(today).vector).sum()
-    assert trial.errors[-1] > 10 * trial.errors[0]
-    assert trial.perfect_scans < trial.scans[0] == matching.solve(today, learned).scans < trial.scans[-1]
+    errors, scans = evaluation.scans_with_noise(solved(today), learned, seed=0).T
+    assert errors[0] == np.abs(learned.vector - matching.solve(today).vector).sum()
+    assert errors[-1] > 10 * errors[0]
+    assert scans[0] == matching.solve(today, learned).scans < scans[-1]

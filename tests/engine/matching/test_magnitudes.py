@@ -26,7 +26,7 @@ def paid(costs, solution):
     return sum(map(Fraction, costs[tuple(solution.pairs.T)]))
 
 
-@pytest.mark.parametrize("penalties", [[1e15], [1e18], [1e20, 3e19], [1e100, 7e60, 1e17]])
+@pytest.mark.parametrize("penalties", [[1e9], [1e15], [1e18], [1e20, 3e19], [1e100, 7e60, 1e17]])
 @pytest.mark.parametrize("unit", [1, 0.01])
 def test_penalties_that_cannot_be_avoided(penalties, unit):
     rng = np.random.default_rng(0)

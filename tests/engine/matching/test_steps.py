@@ -6,12 +6,12 @@ from hypothesis import given, settings
 
 from engine import matching
 from engine.matching import generators
-from engine.matching.steps import SPARE, Event, record
+from engine.matching.steps import DUMMY, Event, record
 from tests.engine.matching.helpers import cases
 
 
 def as_set(pairs):
-    return {tuple(pair) for pair in pairs.tolist() if SPARE not in pair}
+    return {tuple(pair) for pair in pairs.tolist() if DUMMY not in pair}
 
 
 @settings(max_examples=150)
@@ -26,36 +26,32 @@ def test_every_step_keeps_the_methods_invariants(case):
 
     sign, allowed = (-1 if maximize else 1), np.isfinite(matrix)
     dust = 1e-9 * np.abs(matrix[allowed]).max()
-    course = run.course()
-    assert course.steps.tolist() == list(range(run.prediction is not None, len(run)))
-    steps = [run.step(index) for index in course.steps]
-    assert [step.scans for step in steps] == course.scans.tolist()
-    for step, objective in zip(steps, course.objectives, strict=True):
-        assert abs(step.objective - objective) <= dust
+    steps = [run.step(index) for index in range(run.prediction is not None, len(run))]
+    assert steps[-1].scans == solution.scans
+    for step in steps:
         slack = sign * (matrix - step.duals.row_duals[:, None] - step.duals.column_duals)
         assert slack[allowed].min() >= -dust
-        assert abs(step.duals.vector.sum() - objective) <= dust
+        assert abs(step.duals.vector.sum() - step.objective) <= dust
         for edge in as_set(np.vstack([step.pairs, step.tree_edges, step.tree_pairs, step.changed])):
             assert abs(slack[edge]) <= dust
         assert as_set(step.tree_pairs) <= as_set(step.pairs)
     for before, after in pairwise(steps):
         gain = sign * (after.duals.vector.sum() - before.duals.vector.sum())
-        assert abs(gain - after.rise) <= dust
-        assert (after.rise > 0) == (after.event == Event.UPDATE)
+        assert abs(gain - after.delta) <= dust
+        assert (after.delta > 0) == (after.event == Event.UPDATE)
         if after.event == Event.AUGMENT:
             assert len(after.pairs) == len(before.pairs) + 1
             assert as_set(after.pairs) - as_set(before.pairs) == as_set(before.changed)
-    assert abs(course.objectives[-1] - solution.cost) <= dust
+    assert abs(steps[-1].objective - solution.cost) <= dust
     assert as_set(steps[-2].pairs) == as_set(solution.pairs)
+    np.testing.assert_equal(steps[-1].duals.vector, steps[-2].duals.vector)
 
 
 def test_a_long_run_replays_from_its_checkpoints():
     costs = next(generators.drifting_points(210, 210))
     run = record(costs)
-    assert run.searches > 64
-    course = run.course()
-    assert len(course.steps) < len(run)
-    assert run.step(course.steps[70]).objective == course.objectives[70]
+    assert len(run.history.steps) > 64
+    assert run.step(run.history.steps[70]).objective == run.history.objectives[70]
     for index in np.random.default_rng(0).integers(0, len(run), 25):
         step = run.step(index)
         slack = costs.values - step.duals.row_duals[:, None] - step.duals.column_duals

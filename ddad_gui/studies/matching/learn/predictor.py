@@ -8,19 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.studies.matching.learn.result import Learned, WarmTrial, solved_days
-from ddad_gui.studies.matching.settings import LearnSettings
-from ddad_gui.studies.study import Request
+from ddad_gui.studies.matching.learn.result import LearnResult, Trial
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.instances import Costs
 from engine.matching import Duals
-from engine.matching.trials import timed
+from engine.matching.evaluation import time_starts
 from engine.work import Work
 
 
 @dataclass(frozen=True, eq=False)
-class Shown(Duals):
+class Day(Duals):
     """An instance as a predictor sees it. Only a past one has duals."""
 
     name: str = ""
@@ -32,7 +30,8 @@ class Shown(Duals):
         return self._costs.matrix()
 
 
-def _prediction(returned: Any) -> Duals:
+def _as_duals(returned: Any) -> Duals:
+    """Check what a predictor returned, and convert it."""
     if isinstance(returned, Duals):
         return returned
     try:
@@ -45,32 +44,26 @@ def _prediction(returned: Any) -> Duals:
 
 
 def with_predictor(
-    request: Request[LearnSettings],
-    result: Learned,
-    predictor: Callable[[Sequence[Shown], Shown], Any],
-    work: Work,
-) -> Learned:
-    """It learns from the training instances alone, as the medians do, and its own time counts."""
-    solved = solved_days(request, result.days)
+    request: object, result: LearnResult, predictor: Callable[[Sequence[Day], Day], Any], work: Work
+) -> LearnResult:
+    """Add the trials of a predictor. It sees the training instances alone, and its own time counts."""
 
-    def shown(name: str, costs: Costs, duals: Duals | None = None) -> Shown:
+    def day(name: str, costs: Costs, duals: Duals | None = None) -> Day:
         rows, columns = (duals.row_duals.copy(), duals.column_duals.copy()) if duals else (np.empty(0),) * 2
-        return Shown(rows, columns, costs.row_labels, costs.column_labels, name, costs)
+        return Day(rows, columns, costs.row_labels, costs.column_labels, name, costs)
 
-    past = [shown(day.name, solved[day.id].costs, day.solution) for day in result.days if not day.test]
-    trials: list[WarmTrial] = []
-    for day in (trial.day for trial in result.trials):
+    past = [day(instance.name, solved.costs, solved.solution) for instance, solved in result.train]
+    trials: list[Trial] = []
+    for instance, solved in ((trial.instance, trial.solved) for trial in result.trials):
         work.report(len(trials) / len(result.trials), "Trying your predictor")
-        own = solved[day.id]
-        today = shown(day.name, own.costs)
+        today = day(instance.name, solved.costs)
         _ = today.costs  # Copying them is our doing, so it is not timed.
         began = time.perf_counter()
-        duals = _prediction(predictor(list(past), today))
+        duals = _as_duals(predictor(list(past), today))
         predicting = time.perf_counter() - began
-        scans, cold, warm = timed(own, duals, work)
-        trials.append(
-            WarmTrial(day, scans, cold, warm + predicting, duals.on(own.costs).known, own.error(duals))
-        )
+        timing = time_starts(solved, duals, work)
+        timing = timing._replace(warm_seconds=timing.warm_seconds + predicting)
+        trials.append(Trial(instance, solved, timing, duals.on(solved.costs).known, solved.error(duals)))
     if not any(trial.known for trial in trials):
         raise InputError("The predictor gave no dual at all. Only the past days have duals to draw on.")
-    return replace(result, rival=replace(result, trials=tuple(trials)))
+    return replace(result, predictor=replace(result, trials=trials))

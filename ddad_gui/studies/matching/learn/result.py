@@ -1,163 +1,132 @@
-"""Learning duals, and trying them on the instances that were held out."""
+"""The run of the `learn` study: learning duals, and trying them on the instances that were held out."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from ddad_gui.studies.guarantees import guarantee_text
-from ddad_gui.studies.matching.learn.labels import misfits
-from ddad_gui.studies.matching.settings import LearnSettings, LearnView
-from ddad_gui.studies.matching.solving import costs_of, offer_to_maximise, solve_all
+from ddad_gui.studies.matching.settings import LearnSettings, NoView
+from ddad_gui.studies.matching.solving import costs_of, maximise_notice, solve_all
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Instance
 from engine.arrays import Floats
 from engine.bounds.guarantee import DualsBox, for_duals
 from engine.errors import InputError
-from engine.matching import Duals, DualSeries, Solution, Surface, comparable
-from engine.matching.by_place import share_a_map
+from engine.matching import Duals, DualSeries, SpatialDuals, comparable
 from engine.matching.duals import shapes_differ
-from engine.matching.trials import NoiseTrial, Solved, best_prediction, timed, with_noise
+from engine.matching.evaluation import SolvedInstance, Timing, best_prediction, time_starts
+from engine.matching.spatial import share_coordinates
+from engine.words import count
 from engine.work import Progress, Work
 
 _TRAINING_TRIED = 8
-_NOISE_INSTANCES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Day:
-    """A feasible instance and its cold solution. It leaves the costs to the workspace."""
+class Trial:
+    """One instance, solved from a cold start and from a prediction."""
 
-    id: int
-    name: str
-    test: bool
-    solution: Solution
-
-
-@dataclass(frozen=True, eq=False)
-class WarmTrial:
-    """One instance, solved cold and from the learned duals."""
-
-    day: Day
-    warm_scans: int
-    cold_seconds: float
-    warm_seconds: float
+    instance: Instance
+    solved: SolvedInstance
+    timing: Timing
     known: int
-    """How many of its rows and columns the learned duals have a value for."""
+    """How many of its rows and columns the prediction has a dual for."""
     error: float
-
-    @property
-    def cold_scans(self) -> int:
-        return self.day.solution.scans
-
-    @property
-    def vertices(self) -> int:
-        return len(self.day.solution.vector)
+    """The prediction's ℓ1 error."""
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class LearnResult:
     duals: Duals
-    days: tuple[Day, ...]
-    trials: tuple[WarmTrial, ...]
+    train: list[tuple[Instance, SolvedInstance]]
+    trials: list[Trial]
     """On the held-out instances or, where there are none, on the last few training ones."""
-    training_error: float
     guarantee: str
-    notices: tuple[str, ...]
-    noise: tuple[NoiseTrial, ...] = ()
-    """For the first few trials. It is measured once the rest is on show."""
-    rival: "Learned | None" = None
+    notices: list[str]
+    predictor: "LearnResult | None" = None
     """The same, with the trials of the user's own predictor."""
 
     @property
     def held_out(self) -> bool:
-        return self.trials[0].day.test
-
-    @property
-    def train(self) -> list[Solution]:
-        return [day.solution for day in self.days if not day.test]
+        return self.trials[0].instance.test
 
     def each(self, measure: str) -> Floats:
-        """One of a Trial's numbers, for every trial."""
-        return np.array([getattr(trial, measure) for trial in self.trials], float)
+        """Return one field of `Timing` for every trial."""
+        return np.array([getattr(trial.timing, measure) for trial in self.trials], float)
 
 
-LearnScene = Scene[LearnSettings, LearnView, Learned]
+LearnScene = Scene[LearnSettings, NoView, LearnResult]
 
 
-def run(request: Request[LearnSettings], work: Work, cache: Cache) -> Learned:
+def run(request: Request[LearnSettings], work: Work, cache: Cache) -> LearnResult:
     maximize = request.settings.maximize
-    feasible, notices = solve_all(request, maximize, work, cache)
-    days = tuple(Day(each.id, each.name, each.test, solution) for each, solution in feasible)
-    train = [day for day in days if not day.test]
-    if not train:
+    feasible, skipped = solve_all(request, maximize, work, cache, hungarian=False)
+    past = [SolvedInstance(costs_of(each), solution) for each, solution in feasible if not each.test]
+    if not past:
         marked = request.holdout is None and all(each.test for each in request.instances)
         cause = "No instance is marked for training" if marked else "Every training instance is infeasible"
-        raise InputError(" ".join([f"{cause}, so there is nothing to learn from.", *notices[:1]]))
-    odd = misfits([(day.name, day.solution) for day in days])
-    notices = offer_to_maximise(costs_of(request.instances[0]), maximize) + odd + notices
-    solved = solved_days(request, days)
-    learned_from = tuple(solved[day.id].costs.digest for day in train)
-    mapped = share_a_map([each.costs for each in solved.values()])
+        raise InputError(" ".join([f"{cause}, so there is nothing to learn from.", *skipped[:1]]))
+    solutions, mismatches = (
+        [solution for _, solution in feasible],
+        _label_notices([each for each, _ in feasible]),
+    )
+    has_points = share_coordinates([costs_of(each) for each, _ in feasible])
+    key = tuple(each.costs.digest for each in past), maximize, has_points
     try:
-        duals = cache.get(
-            (best_prediction, learned_from, maximize, mapped),
-            partial(best_prediction, [solved[day.id] for day in train], mapped, work),
-        )
+        duals = cache.get((best_prediction, key), partial(best_prediction, past, has_points, work))
     except InputError as refusal:
-        raise InputError(". ".join([refusal.cause, *odd[:1]])) from refusal
-    solved = solved_days(request, days, duals)
+        raise InputError(". ".join([refusal.cause, *mismatches[:1]])) from refusal
+    centred = isinstance(duals, SpatialDuals) or shapes_differ(solutions)
+    solved = [(each, SolvedInstance(costs_of(each), solution, centred)) for each, solution in feasible]
+    train, test = ([day for day in solved if day[0].test == is_test] for is_test in (False, True))
 
-    def error(day: Day, inner: Work) -> float:
+    def error(day: tuple[Instance, SolvedInstance], inner: Work) -> float:
         try:
-            return solved[day.id].error(duals, inner)
+            return day[1].error(duals, inner)
         except InputError as refusal:
-            refusal.file = day.name
+            refusal.file = day[0].name
             raise
 
-    errors = dict(zip(days, work.map(error, days), strict=True))
-    tried = [day for day in days if day.test] or train[-_TRAINING_TRIED:]
-    quiet = Work(None, Progress(cancelled=work.progress.cancelled))
-    done: list[WarmTrial] = []
-    for day in tried:  # One at a time, so that no timing shares the machine with another.
-        work.report(len(done) / len(tried), "Timing cold and warm starts")
-        own = solved[day.id]
-        key = WarmTrial, learned_from, own.costs.digest, maximize, mapped
-        timing = cache.get(key, partial(timed, own, duals, quiet))
-        done.append(WarmTrial(day, *timing, duals.on(own.costs).known, errors[day]))
-    guarantee = "No guarantee is known for duals that are learned by place."
-    if not isinstance(duals, Surface):
-        box = DualsBox.of(
-            DualSeries.of(comparable([day.solution for day in days])), request.settings.cost_bound
-        )
-        bound = for_duals([errors[day] for day in train], [errors[day] for day in days if day.test], box)
+    train_errors, test_errors = work.map(error, train), work.map(error, test)
+    tried = list(zip(test or train, test_errors or train_errors, strict=True))[
+        0 if test else -_TRAINING_TRIED :
+    ]
+    quiet, trials = Work(None, Progress(cancelled=work.progress.cancelled)), list[Trial]()
+    for (instance, own), own_error in tried:  # One at a time, so that no timing shares the machine.
+        work.report(len(trials) / len(tried), "Timing cold and warm starts")
+        timing = cache.get((Timing, key, own.costs.digest), partial(time_starts, own, duals, quiet))
+        trials.append(Trial(instance, own, timing, duals.on(own.costs).known, own_error))
+    guarantee = "No guarantee is known for duals that are learned by position."
+    if not isinstance(duals, SpatialDuals):
+        box = DualsBox.of(DualSeries.of(comparable(solutions)), request.settings.cost_bound)
+        bound = for_duals(train_errors, test_errors, box)
         guarantee = guarantee_text(bound, "ℓ₁ error", ("instance", "instances"), is_loss=True)
-    return Learned(
-        duals, days, tuple(done), float(np.mean([errors[day] for day in train])), guarantee, tuple(notices)
-    )
+    notices = maximise_notice(costs_of(request.instances[0]), maximize) + mismatches + skipped
+    return LearnResult(duals, train, trials, guarantee, notices)
 
 
-def solved_days(
-    request: Request[LearnSettings], days: tuple[Day, ...], duals: Duals | None = None
-) -> dict[int, Solved]:
-    instances = {each.id: each for each in request.instances}
-    maximize = request.settings.maximize
-    centred = isinstance(duals, Surface) or shapes_differ([day.solution for day in days])
-    return {day.id: Solved(costs_of(instances[day.id]), day.solution, maximize, centred) for day in days}
+def _label_notices(instances: list[Instance]) -> list[str]:
+    """Return notices of the instances that lack the others' labels, or seem to be transposed."""
 
+    def some(names: list[str]) -> str:
+        return names[0] if len(names) == 1 else f"{names[0]} and {count(len(names) - 1, 'other')}"
 
-def refine(request: Request[LearnSettings], result: Learned, work: Work, cache: Cache) -> Learned:
-    solved = solved_days(request, result.days, result.duals)
-    tried = [solved[trial.day.id] for trial in result.trials]
-
-    def measure() -> list[NoiseTrial]:
-        return work.map(
-            lambda place, inner: with_noise(tried[place], result.duals, request.seed + place, inner),
-            range(min(len(tried), _NOISE_INSTANCES)),
-            "Adding noise to the prediction",
-        )
-
-    instances = tuple((solved[day.id].costs.digest, day.test) for day in result.days)
-    return replace(
-        result, noise=tuple(cache.get((refine, instances, request.settings.maximize, request.seed), measure))
-    )
+    labels = [
+        (each.name, costs_of(each).row_labels or (), costs_of(each).column_labels or ()) for each in instances
+    ]
+    notices = []
+    for side, noun in (1, "row"), (2, "column"):
+        if 0 < len(bare := [each[0] for each in labels if not each[side]]) < len(labels):
+            notices.append(f"There are no {noun} labels in {some(bare)}, so {noun}s go by index.")
+    as_row = Counter(label for _, rows, _ in labels for label in rows)
+    as_row.subtract(label for _, _, columns in labels for label in columns)
+    if swapped := [
+        name
+        for name, rows, columns in labels
+        if sum(as_row[each] for each in rows) < 0 < sum(as_row[each] for each in columns)
+    ]:
+        notices.append(f"Rows and columns seem swapped in {some(swapped)}, whose duals then match no others.")
+    return notices

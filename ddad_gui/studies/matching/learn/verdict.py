@@ -1,173 +1,145 @@
-"""Whether the learned duals pay: in a sentence, and in time and search on each instance."""
+"""Whether the learned duals speed up the Hungarian method: in a sentence, and on each instance."""
 
 from typing import Literal
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, segments
+from ddad_gui.figure.marks import Line, Mark, Points, Symbol, Text, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.matching.learn.result import Learned, LearnScene, WarmTrial
-from ddad_gui.studies.matching.match.race import COLD, WARM
+from ddad_gui.studies.matching.learn.result import LearnResult, LearnScene, Trial
+from ddad_gui.studies.matching.match.progress import COLD, WARM
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
-from engine.matching import Surface
 from engine.partition.comparison import compare
 from engine.words import about, count, number, tags
 
 _WORTHWHILE = 0.1
 """A smaller share of the work saved is not called a gain."""
-
 _NOTICEABLE_SECONDS = 0.002
 
 Verdict = Literal["gain", "negligible", "scans only", "no evidence", "no gain", "training only"]
 
 
-def _saved(result: Learned, measure: str) -> float:
+def _ratio(result: LearnResult, measure: str) -> float:
+    """Return the warm starts' scans or seconds, as a share of the cold starts'."""
     cold, warm = (result.each(f"{start}_{measure}").sum() for start in ("cold", "warm"))
-    return float(1 - warm / cold) if cold else -float(warm > 0)
+    return float(warm / cold) if cold else 1.0 + (warm > 0)
 
 
-def verdict(result: Learned) -> Verdict:
+def verdict(result: LearnResult) -> Verdict:
     if not result.held_out:
         return "training only"
     cold, warm = result.each("cold_seconds"), result.each("warm_seconds")
-    if _saved(result, "scans") < _WORTHWHILE:
+    if _ratio(result, "scans") > 1 - _WORTHWHILE:
         return "no gain"
-    if _saved(result, "seconds") < _WORTHWHILE:
+    if _ratio(result, "seconds") > 1 - _WORTHWHILE:
         return "scans only"
     if compare(cold, warm).verdict != "gain":
         return "no evidence"
     return "gain" if np.mean(cold - warm) >= _NOTICEABLE_SECONDS else "negligible"
 
 
-def _search(result: Learned) -> str:
-    cold, warm = result.each("cold_scans").sum(), result.each("warm_scans").sum()
-    saved = _saved(result, "scans")
-    if not cold:
-        return "A cold start needs no search here."
-    if abs(saved) < 0.005:
-        return "They search as much as a cold start."
-    if saved <= -1:
-        return f"They search {warm / cold:.1f} times as much as a cold start."
-    share = min(abs(saved), 0.99) if warm else 1
-    return f"They search {share:.0%} {'less' if saved > 0 else 'more'} than a cold start."
+def milliseconds(seconds: float) -> str:
+    return f"{about(1000 * seconds, 2 if seconds < 0.1 else 3)} ms"
 
 
-def where(result: Learned, amount: int | None = None) -> str:
+def tried_on(result: LearnResult, amount: int | None = None) -> str:
     return count(amount or len(result.trials), f"{'held-out' if result.held_out else 'training'} instance")
 
 
-def sentence(result: Learned) -> str:
-    cold, warm = (result.each(f"{start}_seconds") for start in ("cold", "warm"))
-    with_them, without = milliseconds(warm.mean()), milliseconds(cold.mean())
-    times = f"on {where(result)}, a solve takes {with_them} with them and {without} without"
-    match verdict(result):
-        case "gain":
-            return f"Learned duals pay: {times}, so it is {cold.sum() / warm.sum():.1f} times as fast."
-        case "negligible":
-            return f"Learned duals save only {milliseconds((cold - warm).mean())}: {times}."
-        case "no evidence":
-            why = "one instance proves nothing" if len(cold) == 1 else "that could be chance"
-            return f"No evidence that learned duals pay: {times}, but {why}."
-        case "training only":
-            return f"No verdict without held-out instances: {times}, which flatters them."
-    slower = int(np.sum(warm > cold))
-    often = (
-        f" They were slower on {'all' if slower == len(cold) > 1 else f'{slower} of'} {len(cold)}."
-        * bool(slower)
-    )
-    return f"Learned duals do not pay: {times}.{often}"
+def headline(result: LearnResult) -> str:
+    if result.predictor:
+        own, learned = (number(_ratio(each, "seconds"), 2) for each in (result.predictor, result))
+        return f"Your predictor takes {own} times a cold start's time, and the learned duals {learned}."
+    cold, warm = (result.each(f"{start}_seconds").mean() for start in ("cold", "warm"))
+    times = f"{milliseconds(warm)} a solve with them, {milliseconds(cold)} without"
+    return {
+        "gain": f"Learned duals pay: the Hungarian method is {cold / warm:.1f} times as fast.",
+        "negligible": f"Learned duals save only {milliseconds(cold - warm)} a solve.",
+        "no evidence": f"No evidence that learned duals pay: {times}.",
+        "training only": "No verdict without held-out instances: these are the training ones.",
+    }.get(verdict(result), f"Learned duals do not pay: {times}.")
 
 
-def headline(result: Learned) -> str:
-    if result.rival is None:
-        return sentence(result)
-    scans, time = (
-        [number(1 - _saved(each, measure), 2) for each in (result.rival, result)]
-        for measure in ("scans", "seconds")
-    )
-    return (
-        f"On {where(result)}, your predictor takes {time[0]} times a cold start's time, predicting included, "
-        f"and {scans[0]} times its search. The learned duals take {time[1]} and {scans[1]} times."
-    )
+def caption(result: LearnResult) -> str:
+    """Return how the scans compare, and the default solver's time where its auction beats a cold start."""
+    ratio, default = _ratio(result, "scans"), result.each("default_seconds").mean()
+    if ratio >= 2:
+        change = f"{ratio:.1f} times the"
+    else:
+        change = f"{min(abs(1 - ratio), 0.99) if ratio else 1:.0%} {'fewer' if ratio <= 1 else 'more'}"
+    auction = f" With an auction and no prediction, DDAD takes {milliseconds(default)}."
+    return f"{change} row scans on {tried_on(result)}." + auction * _auction_helps(result)
 
 
-def coverage(result: Learned) -> str:
-    known, vertices = int(result.each("known").sum()), int(result.each("vertices").sum())
-    past = count(len(result.train), "training instance")
-    if isinstance(result.duals, Surface):
-        return f"{_search(result)} They were learned by place, from {past}. Times include the prediction."
-    learned = f"{_search(result)} Each learned dual is a median over {past}"
-    if result.duals.row_labels is None and result.duals.column_labels is None:
-        return f"{learned}."
-    share = f"{known / vertices:.1%}".replace("100.0%", "all" if known == vertices else "99.9%")
-    return f"{learned}. They knew {share} of the {vertices:,} labels that they met."
+def _auction_helps(result: LearnResult) -> bool:
+    saved = (cold := result.each("cold_seconds")) - result.each("default_seconds")
+    return bool(saved.mean() > max(0.25 * cold.mean(), _NOTICEABLE_SECONDS / 2))
 
 
-def milliseconds(seconds: float) -> str:
-    return f"{about(1000 * seconds, 3)} ms"
-
-
-def _pairs_plot(result: Learned, measure: str, factor: float, label: str, column: int) -> Plot:
-    places = np.arange(len(result.trials))
-    cold, warm = (factor * result.each(f"{start}_{measure}") for start in ("cold", "warm"))
-    size = float(np.clip(160 / len(places), 4, 11))
-    layers: dict[str, Mark] = {
-        "change": Line(*segments(cold, places, warm, places), Role.FAINT, width=size / 3),
-        "cold": Points(cold, places, COLD, size=size, symbol="square", label="Cold start"),
-        "warm": Points(warm, places, WARM, size=size, label="From the learned duals"),
+def _plot(result: LearnResult, measure: str, factor: float, label: str, column: int) -> Plot:
+    """Return each instance's scans or seconds as dots on a line, labelled above the first."""
+    series: dict[str, tuple[LearnResult, str, Role, Symbol]] = {
+        "cold": (result, "cold", COLD, "square"),
+        "warm": (result, "warm", WARM, "circle"),
     }
-    longest = max(cold.max(), warm.max())
-    if result.rival:
-        own = factor * result.rival.each(f"warm_{measure}")
-        layers["own"] = Points(
-            own, places, Role.QUATERNARY, size=size, symbol="diamond", label="From your predictor"
+    if result.predictor:
+        series["yours"] = result.predictor, "warm", Role.QUATERNARY, "diamond"
+    if measure == "seconds" and _auction_helps(result):
+        series["auction"] = result, "default", Role.MUTED, "triangle"
+    y, size = np.arange(len(result.trials)), float(np.clip(160 / len(result.trials), 4, 11))
+    values = {key: factor * own.each(f"{start}_{measure}") for key, (own, start, _, _) in series.items()}
+    layers: dict[str, Mark] = {
+        "change": Line(*segments(values["cold"], y, values["warm"], y), Role.FAINT, width=size / 3)
+    }
+    longest = max(each.max() for each in values.values()) or 1
+    for index, (key, (_, _, colour, symbol)) in enumerate(series.items()):
+        layers[key] = Points(values[key], y, colour, size=size, symbol=symbol)
+        # The labels take turns above and below the first line, so that close dots keep them apart.
+        is_below, x = index % 2 == 1, values[key][0]
+        anchor, offset = (
+            (float(np.clip(x / longest / 0.3, 0, 0.5)), is_below),
+            (8 + 15 * (index > 2)) * (-1) ** is_below,
         )
-        longest = max(longest, own.max())
-    named = tags([trial.day.name for trial in result.trials], 18)
-    names = {float(place): "" if column else name for place, name in enumerate(named)}
-    x = PlotAxis(label, (0, 1.08 * longest or 1), integer=measure == "scans")
-    y = PlotAxis("", (-0.6, len(places) - 0.4), ticks=names, inverted=True)
-    return Plot(measure, layers, x, y, column=column)
+        name = "learned" if key == "warm" else key
+        layers[f"{key} label"] = Text(
+            x, 0, [name], colour, anchor=anchor, offset=(0, offset), size=13, backed=True
+        )
+    names = dict(enumerate(tags([trial.instance.name for trial in result.trials], 18)))
+    x_axis = PlotAxis(label, (0, 1.12 * longest), integer=measure == "scans")
+    ticks = {float(place): "" if column else name for place, name in names.items()}
+    y_axis = PlotAxis("", (-0.4 - 0.1 * len(y), len(y) - 0.4), ticks=ticks, inverted=True)
+    return Plot(measure, layers, x_axis, y_axis, column=column)
 
 
 def _figure(scene: LearnScene) -> Figure:
     result = scene.result
-    plots = [
-        _pairs_plot(result, "seconds", 1000, "Time in ms", 0),
-        _pairs_plot(result, "scans", 1, "Rows searched, counting repeats", 1),
-    ]
-    return Figure(plots, headline(result), caption=coverage(result))
+    plots = [_plot(result, "seconds", 1000, "Time in ms", 0), _plot(result, "scans", 1, "Row scans", 1)]
+    return Figure(plots, headline(result), caption=caption(result))
 
 
-def _under(scene: LearnScene, pointer: Pointer) -> WarmTrial | None:
-    place = round(pointer.y)
-    return scene.result.trials[place] if 0 <= place < len(scene.result.trials) else None
+def _under(scene: LearnScene, pointer: Pointer) -> Trial | None:
+    trials = scene.result.trials
+    return trials[round(pointer.y)] if 0 <= round(pointer.y) < len(trials) else None
 
 
 def _hover(scene: LearnScene, pointer: Pointer) -> str | None:
-    trial = _under(scene, pointer)
-    if trial is None:
+    if (trial := _under(scene, pointer)) is None:
         return None
     return (
-        f"{trial.day.name}\n"
-        f"Cold: {count(trial.cold_scans, 'row')} searched, {milliseconds(trial.cold_seconds)}\n"
-        f"Warm: {count(trial.warm_scans, 'row')} searched, {milliseconds(trial.warm_seconds)}\n"
-        f"{trial.known:,} of {trial.vertices:,} duals known"
+        f"{trial.instance.name}\n"
+        f"Cold: {count(trial.timing.cold_scans, 'scan')}, {milliseconds(trial.timing.cold_seconds)}\n"
+        f"Learned: {count(trial.timing.warm_scans, 'scan')}, {milliseconds(trial.timing.warm_seconds)}"
     )
-
-
-def opening(scene: LearnScene, trial: WarmTrial) -> Edit:
-    return warm_starting(trial.day.id, scene.result.duals, scene.settings.maximize)
 
 
 def _click(scene: LearnScene, pointer: Pointer) -> Edit | None:
     trial = _under(scene, pointer)
-    return opening(scene, trial) if trial else None
+    return warm_starting(trial.instance.id, scene.result.duals, scene.settings.maximize) if trial else None
 
 
 VERDICT = Chart(
-    "verdict", "Verdict", _figure, hover=_hover, click=_click, hint="Click an instance to watch its two runs."
+    "verdict", "Verdict", _figure, hover=_hover, click=_click, hint="Click an instance to see its two runs."
 )

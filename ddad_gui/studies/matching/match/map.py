@@ -1,18 +1,15 @@
-"""An instance of places on a map: its pairs, and the duals as a price at every point."""
-
-from itertools import compress
+"""An instance of points on a map: its pairs, over the dual that a column would have at each spot."""
 
 import numpy as np
 
 from ddad_gui.figure.marks import Mark, Text
 from ddad_gui.figure.model import Figure, Pointer
-from ddad_gui.studies.matching.atlas import Atlas
-from ddad_gui.studies.matching.match import editing, narration
-from ddad_gui.studies.matching.match.moment import Moment, now, selection
+from ddad_gui.studies.matching.match import wording
 from ddad_gui.studies.matching.match.network import Network
-from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, MatchScene, Side
-from ddad_gui.studies.matching.match.slacks import slacks_at
-from ddad_gui.studies.matching.solving import titles
+from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, SIDES, MatchScene
+from ddad_gui.studies.matching.match.step import ShownStep, current_step, selection, step_count
+from ddad_gui.studies.matching.projection import Projection
+from ddad_gui.studies.matching.solving import headings
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.words import shortened
@@ -21,108 +18,78 @@ KEY = "map"
 _MOST_NAMED = 40
 
 
-def _layout(scene: MatchScene) -> tuple[Atlas, Network]:
-    def lay_out() -> tuple[Atlas, Network]:
-        # The frame is that of the given places, so that it keeps still when one is taken out.
-        given, places, largest = (
-            scene.result.given.places,
-            scene.result.costs.places,
-            max(scene.result.costs.shape),
-        )
-        assert given
-        assert places
-        atlas, size = Atlas.of(given), float(np.clip(70 / largest**0.5, 2.5, 11))
-        rows, columns, _ = titles(scene.result.costs)
-        points = atlas.flat(places.rows), atlas.flat(places.columns)
-        return atlas, Network(points, size, float(np.clip(3.5 / largest**0.5, 0.14, 0.8)), (rows, columns))
+def _layout(scene: MatchScene) -> tuple[Projection, Network]:
+    def lay_out() -> tuple[Projection, Network]:
+        costs, given = scene.result.costs, scene.result.scenario.given
+        assert given.places
+        assert costs.places
+        # The frame is that of the given points, so that it keeps still when one is removed.
+        projection, spacing = Projection.of(given.places), max(costs.shape) ** -0.5
+        points = projection.project(costs.places.rows), projection.project(costs.places.columns)
+        size, thickness = float(np.clip(70 * spacing, 2.5, 11)), float(np.clip(3.5 * spacing, 0.14, 0.8))
+        return projection, Network(points, size, thickness, headings(costs)[:2])
 
-    return scene.memo(Atlas, lay_out)
+    return scene.memo(Projection, lay_out)
 
 
 def _names(scene: MatchScene) -> dict[str, Mark]:
+    """Return the points' names, if they are few. Each stands on the side away from its nearest neighbour."""
     result, points = scene.result, _layout(scene)[1].points
-    firsts = [np.unique(result.origins[side], return_index=True) for side in SIDES]
-    if sum(len(origins) for origins, _ in firsts) > _MOST_NAMED:
-        return {}
-    places = np.vstack([points[side][indices] for side, (_, indices) in zip(SIDES, firsts, strict=True)])
-    names = [str(result.given_label(side, origin)) for side in SIDES for origin in firsts[side][0]]
-    # Each name stands on the side that faces away from the nearest other point.
-    distances = np.linalg.norm(places[:, None] - places, axis=2) + np.diag(np.full(len(places), np.inf))
-    below = places[distances.argmin(axis=1), 1] > places[:, 1]
-    return {
-        f"names {'below' if is_below else 'above'}": Text(
-            places[below == is_below, 0],
-            places[below == is_below, 1],
-            [shortened(name, 14) for name in compress(names, below == is_below)],
-            anchor=(0.5, is_below),
-            offset=(0, -7 if is_below else 6),
-            size=11.5,
-            declutter=True,
-        )
-        for is_below in (False, True)
+    named = {
+        (side, table_index): point
+        for side in SIDES
+        for table_index, point in zip(result.table_indices(side).tolist(), points[side], strict=True)
     }
-
-
-def _prices(scene: MatchScene, moment: Moment) -> dict[str, Mark]:
-    result, (atlas, _) = scene.result, _layout(scene)
-    duals = moment.duals[ROWS]
-    known = ~np.isnan(duals)
-    if moment.violator or not atlas.is_flat or not known.any() or not result.costs.places:
+    if len(named) > _MOST_NAMED:
         return {}
-    rows, label = result.costs.places.rows[known], f"Price of a {result.noun(COLUMNS)} here (its dual)"
-    return {"prices": atlas.surface(rows, duals[known], result.maximize, label, scene.work)}
+    spots, names = (
+        np.array([*named.values()]),
+        [shortened(str(result.table_label(*end)), 14) for end in named],
+    )
+    distances = np.linalg.norm(spots[:, None] - spots, axis=2) + np.diag(np.full(len(spots), np.inf))
+    below = spots[distances.argmin(axis=1), 1] > spots[:, 1]
+    layers: dict[str, Mark] = {}
+    for key, chosen, anchor, offset in ("names above", ~below, 0, 6), ("names below", below, 1, -7):
+        (x, y), texts = spots[chosen].T, [names[index] for index in np.flatnonzero(chosen)]
+        layers[key] = Text(x, y, texts, anchor=(0.5, anchor), offset=(0, offset), declutter=True)
+    return layers
+
+
+def _dual_image(scene: MatchScene, shown: ShownStep) -> dict[str, Mark]:
+    costs, projection, known = scene.result.costs, _layout(scene)[0], ~np.isnan(shown.duals[ROWS])
+    if shown.violator or not projection.is_flat or not known.any() or not costs.places:
+        return {}
+    rows, duals, label = (
+        costs.places.rows[known],
+        shown.duals[ROWS][known],
+        f"Dual of a {costs.nouns[1]} here",
+    )
+    return {"duals": projection.dual_image(rows, duals, scene.settings.maximize, label, scene.work)}
 
 
 def _overlay(scene: MatchScene, base: Figure) -> Figure:
-    moment, (atlas, network) = now(scene), _layout(scene)
-    layers = scene.memo((_prices, moment.index), lambda: _prices(scene, moment)) | network.with_selection(
-        scene, moment
-    )
-    plot = atlas.plot(KEY, layers | scene.memo(_names, lambda: _names(scene)))
-    return narration.told(scene, moment, Figure([plot]))
+    shown, (projection, network) = current_step(scene), _layout(scene)
+    ground = scene.memo((_dual_image, shown.index), lambda: _dual_image(scene, shown))
+    layers = ground | network.layers(scene, shown) | scene.memo(_names, lambda: _names(scene))
+    return wording.with_sentences(scene, shown, Figure([projection.plot(KEY, layers)]))
 
 
-def _vertex_under(scene: MatchScene, pointer: Pointer) -> tuple[Side, int] | None:
-    points, height = _layout(scene)[1].points, scene.result.costs.shape[ROWS]
-    x, y = np.vstack(points).T
-    index = pointer.nearest(x, y, within=7)
-    return None if index is None else (ROWS, index) if index < height else (COLUMNS, index - height)
-
-
-def _edge_under(scene: MatchScene, pointer: Pointer) -> tuple[int, int] | None:
-    """The nearest line that is drawn, and of two alike the matched one."""
-    moment, points = now(scene), _layout(scene)[1].points
-    pairs = np.vstack([moment.pairs, slacks_at(scene, moment).tight])
-    start, end = ((points[side][pairs[:, side]] - (pointer.x, pointer.y)) / pointer.pixel for side in SIDES)
-    along = -np.sum(start * (end - start), axis=1) / np.maximum(np.sum((end - start) ** 2, axis=1), 1e-9)
-    pixels = np.hypot(*(start + np.clip(along, 0, 1)[:, None] * (end - start)).T)
-    pixels[len(moment.pairs) :] += 1
-    if pixels.min(initial=np.inf) > 6:
-        return None
-    row, column = pairs[pixels.argmin()].tolist()
-    return row, column
-
-
-def _hover(scene: MatchScene, pointer: Pointer) -> str | None:
-    if vertex := _vertex_under(scene, pointer):
-        return narration.vertex_facts(now(scene), *vertex)
-    edge = _edge_under(scene, pointer)
-    return edge and narration.edge_facts(now(scene), *edge)
+def _under(scene: MatchScene, pointer: Pointer) -> tuple[int | None, int | None]:
+    """Return the vertex under the pointer, with None for the other side, or else the pair."""
+    network, height = _layout(scene)[1], scene.result.costs.shape[ROWS]
+    x, y = np.vstack(network.points).T
+    if (index := pointer.nearest(x, y, within=7)) is None:
+        return network.edge_under(scene, pointer)
+    return (index, None) if index < height else (None, index - height)
 
 
 def _click(scene: MatchScene, pointer: Pointer) -> Edit:
-    """A row and then a column, or the reverse, select their pair, whose line may not be drawn."""
-    row, column = selection(scene)
-    match _vertex_under(scene, pointer):
-        case None:
-            row, column = _edge_under(scene, pointer) or (None, None)
-        case side, index if side == ROWS and row is None and column is not None:
-            row = index
-        case side, index if side == COLUMNS and column is None and row is not None:
-            column = index
-        case side, index:
-            return editing.selecting_vertex(scene, side, index)
-    return scene.set_view(row=row, column=column)
+    """Select what is under the pointer. A row and a column in turn select their pair, drawn or not."""
+    clicked, selected = list(_under(scene, pointer)), selection(scene)
+    for side, other in (ROWS, COLUMNS), (COLUMNS, ROWS):
+        if clicked[side] is None and clicked[other] is not None and selected[other] is None:
+            clicked[side] = selected[side]
+    return scene.set_view(row=clicked[ROWS], column=clicked[COLUMNS])
 
 
 MAP = Chart(
@@ -130,9 +97,9 @@ MAP = Chart(
     "Map",
     lambda _: Figure([]),
     overlay=_overlay,
-    hover=_hover,
+    hover=lambda scene, pointer: wording.tooltip(scene, *_under(scene, pointer)),
     click=_click,
-    steps=lambda scene: len(scene.result.run),
+    steps=step_count,
     hint="Click a line, or its two ends in turn, to ask why.",
     when=lambda result: result.costs.places,
 )

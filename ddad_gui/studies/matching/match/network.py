@@ -1,29 +1,33 @@
-"""Rows and columns as points, and edges by their part in a step. The graph and the map share them."""
+"""Drawing a step with the vertices as points and the edges as lines, for the graph and for the map."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, segments
+from ddad_gui.figure.marks import Line, Mark, Points, Text, segments
+from ddad_gui.figure.model import Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.matching.match import why
-from ddad_gui.studies.matching.match.moment import Moment, real, selection
-from ddad_gui.studies.matching.match.result import COLUMNS, NOUNS, ROWS, SIDES, MatchScene
-from ddad_gui.studies.matching.match.slacks import slacks_at
+from ddad_gui.studies.matching.match.edges import EdgeGroup, edge_groups
+from ddad_gui.studies.matching.match.result import COLUMNS, NO_PAIRS, ROWS, SIDES, MatchScene, amount
+from ddad_gui.studies.matching.match.step import ShownStep, current_step, selection, without_dummy
 from engine.arrays import Floats, Ints
 from engine.matching.costs import edges
-from engine.matching.steps import Event
+
+_MOST_LABELLED = 50
+_LABEL_POSITIONS = np.array([0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.5])
+"""Where along an edge its label may stand, the best first."""
 
 
 def allowed_pairs(scene: MatchScene) -> Ints:
     return scene.memo(allowed_pairs, lambda: np.column_stack(edges(scene.result.costs)[:2]))
 
 
-def selected_pair(scene: MatchScene) -> Ints:
-    """One pair, or none."""
-    ends = selection(scene)
-    return np.empty((0, 2), np.int64) if None in ends else np.array([ends])
+def _distances(points: Floats, starts: Floats, ends: Floats) -> Floats:
+    """Return the distance from each point to each segment."""
+    offsets, directions = points[:, None] - starts, ends - starts
+    along = (offsets * directions).sum(axis=2) / np.maximum((directions**2).sum(axis=1), 1e-12)
+    return np.asarray(np.linalg.norm(offsets - np.clip(along, 0, 1)[..., None] * directions, axis=2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,98 +35,99 @@ class Network:
     points: tuple[Floats, Floats]
     """The x and y of each row, and of each column."""
     size: float
-    weight: float
-    """The thickness of its lines, up to 1."""
-    names: tuple[str, str] | None = None
-    """Where the two sides mingle, they have these names in the legend, and differ in shape and colour."""
+    thickness: float
+    """A factor on the widths of its lines, up to 1."""
+    legend: tuple[str, str] | None = None
+    """On a map the two sides mingle. They then differ in shape and colour, and have these names."""
 
-    def lines(self, pairs: Ints, colour: Role, label: str = "", width: float = 1, **style: Any) -> Line:
-        ends = segments(*self.points[ROWS][pairs[:, ROWS]].T, *self.points[COLUMNS][pairs[:, COLUMNS]].T)
-        return Line(*ends, colour, width=width, label=label if len(pairs) else "", **style)
+    def _ends(self, pairs: Ints) -> tuple[Floats, Floats]:
+        return self.points[ROWS][pairs[:, ROWS]], self.points[COLUMNS][pairs[:, COLUMNS]]
 
-    def vertices(
-        self,
-        name: str,
-        members: tuple[Ints, Ints],
-        colour: Role,
-        label: str = "",
-        grow: float = 0,
-        **style: Any,
+    def lines(self, pairs: Ints, colour: Role, **style: Any) -> Line:
+        starts, ends = self._ends(pairs)
+        return Line(*segments(*starts.T, *ends.T), colour, **style)
+
+    def _dots(
+        self, key: str, members: list[Any], colour: Role, growth: float = 1, **style: Any
     ) -> dict[str, Mark]:
-        return {
-            f"{name} {NOUNS[side]}s": Points(
-                self.points[side][members[side], 0],
-                self.points[side][members[side], 1],
-                colour,
-                size=self.size * (1 + grow),
-                symbol="square" if side and self.names else "circle",
-                label=label if len(members[side]) else "",
+        """Return a layer for some rows and one for some columns."""
+        layers: dict[str, Mark] = {}
+        for side, name in zip(SIDES, ("rows", "columns"), strict=True):
+            x, y = self.points[side][np.array(members[side], np.int64)].T
+            is_square, is_plain = side and self.legend, colour == Role.PRIMARY
+            layers[f"{key} {name}"] = Points(
+                x,
+                y,
+                Role.INK if is_square and is_plain else colour,
+                size=self.size * growth,
+                symbol="square" if is_square else "circle",
+                label=self.legend[side] if self.legend and is_plain else "",
                 **style,
             )
-            for side in SIDES
-        }
-
-    def layers(self, scene: MatchScene, moment: Moment, quiet: bool = False) -> dict[str, Mark]:
-        """A `quiet` picture is the ground for other lines."""
-        step, slacks, lines, weight = moment.step, slacks_at(scene, moment), self.lines, self.weight
-        layers: dict[str, Mark] = {}
-        if violator := moment.violator:
-            allowed = allowed_pairs(scene)
-            crowded = np.isin(allowed[:, ROWS if violator.side == "row" else COLUMNS], violator.vertices)
-            layers["other edges"] = lines(allowed[~crowded], Role.MUTED, "Allowed", weight, opacity=0.6)
-            layers["violator's edges"] = lines(allowed[crowded], Role.BAD, "", 2 * weight, dash="dashed")
-        elif not quiet:
-            layers["tight"] = lines(
-                slacks.tight, Role.INK, "Tight: u + v = c", 1.3 * weight, opacity=min(1.5 * weight, 0.75)
-            )
-            layers["violated"] = lines(slacks.violated, Role.BAD, "Violated", 2.6 * weight, dash="dashed")
-        tree, bold = np.vstack([real(step.tree_edges), real(step.tree_pairs)]), max(weight, 0.5)
-        layers |= {
-            "tree": lines(tree, Role.SECONDARY, "Alternating tree", 9 * weight, opacity=0.4),
-            "matched": lines(
-                moment.pairs, Role.PRIMARY, "Matched", 3.4 * weight, opacity=0.4 if quiet else 1
-            ),
-            "newly tight": lines(moment.newly_tight, Role.SECONDARY, "Newly tight", 3 * bold, dash="dashed"),
-            "path": lines(moment.path, Role.TERTIARY, "Just matched", 10 * bold, opacity=0.3)
-            if step.event == Event.AUGMENT
-            else lines(moment.path, Role.TERTIARY, "The path's new pairs", 3.6 * bold, dash="dashed"),
-        }
-        layers |= self.vertices(
-            "tree", (moment.in_tree(ROWS), moment.in_tree(COLUMNS)), Role.SECONDARY, grow=0.7
-        )
-        if violator:
-            layers |= self.vertices(
-                "violator", (violator.rows, violator.columns), Role.BAD, "Too few partners", 0.7
-            )
-        rows, columns = (
-            np.setdiff1d(np.arange(len(self.points[side])), moment.pairs[:, side]) for side in SIDES
-        )
-        label = "Unmatched" if len(moment.pairs) else ""
-        layers |= self.vertices("free", (rows, columns), Role.PAPER, label, outline=Role.INK)
-        for side, colour in (ROWS, Role.PRIMARY), (COLUMNS, Role.INK if self.names else Role.PRIMARY):
-            key, name = f"matched {NOUNS[side]}s", self.names[side] if self.names else ""
-            layers[key] = self.vertices(
-                "matched", (moment.pairs[:, ROWS], moment.pairs[:, COLUMNS]), colour, name
-            )[key]
         return layers
 
-    def with_selection(self, scene: MatchScene, moment: Moment) -> dict[str, Mark]:
-        """The step, with what is selected and the swaps that follow from it or from the user's changes."""
-        rows, columns = (np.array([] if index is None else [index], np.int64) for index in selection(scene))
-        contrast, bold = why.contrast(scene, moment), max(self.weight, 0.6)
-        quiet = contrast is not None
-        layers = scene.memo(
-            (Network, self.names, moment.index, quiet), lambda: self.layers(scene, moment, quiet)
-        )
-        swaps: dict[str, Mark] = {
-            "selected edge": self.lines(selected_pair(scene), Role.SELECTED, "", 8, opacity=0.45)
+    def layers(self, scene: MatchScene, shown: ShownStep) -> dict[str, Mark]:
+        """Return the edges, the vertices and the labels of a step, with the selection."""
+        groups, step = edge_groups(scene, shown), shown.step
+        selected = [[] if index is None else [index] for index in selection(scene)]
+        pair = np.array(selected).T if all(selected) else NO_PAIRS
+        tree = without_dummy(np.vstack([step.tree_edges, step.tree_pairs]))
+        layers: dict[str, Mark] = {
+            "tree halo": self.lines(tree, Role.SECONDARY, width=10 * self.thickness, opacity=0.25),
+            "selected edge": self.lines(pair, Role.SELECTED, width=10, opacity=0.25),
         }
-        if contrast:
-            swaps["leaving"] = self.lines(
-                contrast.leaving, Role.BAD, contrast.leaving_label, 3.4 * bold, dash="dotted"
-            )
-            swaps["entering"] = self.lines(
-                contrast.entering, Role.TERTIARY, contrast.entering_label, 3.4 * bold
-            )
-        grow = max(0.3, 9 / self.size - 1)
-        return layers | swaps | self.vertices("selected", (rows, columns), Role.SELECTED, grow=grow)
+        if violator := shown.violator:
+            allowed = allowed_pairs(scene)
+            inside = np.isin(allowed[:, ROWS if violator.side == "row" else COLUMNS], violator.vertices)
+            groups = {"violator": EdgeGroup("", allowed[inside], Role.BAD, 2, "dashed")} | groups
+            layers |= self._dots("violator", [violator.rows, violator.columns], Role.BAD, 1.7)
+        for key, group in groups.items():
+            # Few edges are in the other groups, and they must stand out in a large instance too.
+            thickness = self.thickness if key in ("tight", "matched", "tree") else max(self.thickness, 0.6)
+            style = {"width": group.width * thickness, "dash": group.dash, "opacity": group.opacity}
+            layers[key] = self.lines(group.pairs, group.colour, **style)
+        matched = [shown.pairs[:, side] for side in SIDES]
+        free = [np.setdiff1d(np.arange(len(self.points[side])), matched[side]) for side in SIDES]
+        return (
+            layers
+            | self._dots("tree", [shown.tree_vertices(side) for side in SIDES], Role.SECONDARY, 1.7)
+            | self._dots("selected", selected, Role.SELECTED, max(1.6, 10 / self.size))
+            | self._dots("free", free, Role.PAPER, outline=Role.INK)
+            | self._dots("matched", matched, Role.PRIMARY)
+            | {"labels": self._labels(scene, [*groups.values()])}
+        )
+
+    def _labels(self, scene: MatchScene, groups: list[EdgeGroup]) -> Text:
+        """Label the longest edge of each group with its word, and in a small graph all with their costs."""
+        drawn = np.vstack([group.pairs for group in groups])
+        with_costs = len(drawn) <= _MOST_LABELLED and not self.legend
+        # A label is wider than it is high, so distances across count for less.
+        unit = np.maximum(np.ptp(np.vstack(self.points), axis=0), 1e-9) * (2, 1)
+        lines = [end / unit for end in self._ends(drawn[:_MOST_LABELLED])]
+        taken, texts = np.vstack(self.points)[:_MOST_LABELLED] / unit, list[str]()
+        for group in reversed(groups):
+            starts, ends = (end / unit for end in self._ends(group.pairs))
+            longest_first = np.argsort(-np.hypot(*(ends - starts).T), kind="stable")
+            for rank, edge in enumerate(longest_first[: None if with_costs else 1].tolist()):
+                spots = starts[edge] + _LABEL_POSITIONS[:, None] * (ends[edge] - starts[edge])
+                to_lines = np.sort(_distances(spots, *lines), axis=1)[:, 1:].min(axis=1, initial=0.04)
+                room = to_lines + _distances(spots, taken, taken).min(axis=1, initial=0.13)
+                taken = np.vstack([taken, spots[room.round(5).argmax()]])
+                cost, word = scene.result.cost(*group.pairs[edge]), "" if rank else group.word
+                number = amount(cost, 4) if with_costs and cost < np.inf else ""
+                texts.append(f"{word}: {number}" if word and number else word or number)
+        x, y = (taken[len(taken) - len(texts) :] * unit).T
+        return Text(x, y, texts, backed=True, declutter=True)
+
+    def edge_under(
+        self, scene: MatchScene, pointer: Pointer, faint: Ints = NO_PAIRS
+    ) -> tuple[int | None, int | None]:
+        """Return the row and the column of the line under the pointer. The `faint` ones count as further."""
+        pairs = np.vstack(
+            [*(group.pairs for group in edge_groups(scene, current_step(scene)).values()), faint]
+        )
+        starts, ends = ((end - (pointer.x, pointer.y)) / pointer.pixel for end in self._ends(pairs))
+        pixels = _distances(np.zeros((1, 2)), starts, ends)[0]
+        pixels[len(pairs) - len(faint) :] += 2.5
+        row, column = pairs[pixels.argmin()].tolist() if pixels.min(initial=np.inf) <= 8 else (None, None)
+        return row, column

@@ -14,6 +14,7 @@ from ddad_gui.workspace.cache import Cache
 from engine import matching
 from engine.errors import InputError
 from engine.instances import Costs
+from engine.matching.evaluation import Timing
 from engine.matching.generators import drifting_points
 from engine.matching.saved import read_duals
 from engine.work import INLINE
@@ -36,32 +37,35 @@ def test_the_trials_are_the_solvers_own_runs_on_the_last_instances(days, look):
     assert look.layer("scans", "warm").x.tolist() == [matching.solve(day, learned).scans for day in days[7:]]
     for exhibit in look.answer.exhibits:
         assert Look(look.workspace, exhibit.name, look.answer).shown.headline.endswith(".")
+    medians = look.at("duals").layer("row", "learned").x[::3]
+    optimal = look.at("duals").layer("row", "optimal").x.reshape(7, -1)
+    assert medians.tolist() == np.median(optimal, axis=0).tolist()
 
 
 @pytest.mark.parametrize(
-    ("scans", "seconds", "words"),
+    ("scans", "cold", "warm", "expected"),
     [
-        (0.2, (0.5, 0.5, 0.5), "Learned duals pay: on 3 held-out instances, a solve takes 500 ms with them"),
-        (0.2, (1.0, 1.0, 1.0), "Learned duals do not pay"),
-        (0.9, (1.2, 1.1, 1.3), "They were slower on all 3."),
-        (0.95, (0.5, 0.5, 0.5), "Learned duals do not pay"),
-        (0.2, (0.1, 1.2, 0.9), "No evidence that learned duals pay"),
-        (0.2, (0.5,), "one instance proves nothing"),
+        (0.2, 1, (0.5, 0.51, 0.49), "gain"),
+        (0.2, 1, (1.0, 1.0, 1.0), "scans only"),
+        (0.95, 1, (0.5, 0.5, 0.5), "no gain"),
+        (0.2, 1, (0.1, 1.2, 0.9), "no evidence"),
+        (0.2, 1, (0.5,), "no evidence"),
+        (0.0, 0.002, (0.001, 0.00101, 0.00099), "negligible"),
     ],
 )
-def test_the_verdict_says_only_what_the_clock_shows(look, scans, seconds, words):
-    trials = tuple(
-        replace(trial, warm_scans=round(scans * trial.cold_scans), cold_seconds=1, warm_seconds=warm)
-        for trial, warm in zip(look.result.trials, seconds, strict=False)
-    )
-    assert words in verdict.sentence(replace(look.result, trials=trials))
+def test_the_verdict_says_only_what_the_clock_shows(look, scans, cold, warm, expected):
+    timings = [Timing(100, 100 * scans, cold, seconds, cold) for seconds in warm]
+    trials = [
+        replace(trial, timing=timing) for trial, timing in zip(look.result.trials, timings, strict=False)
+    ]
+    result = replace(look.result, trials=trials)
+    assert verdict.verdict(result) == expected
+    assert verdict.headline(result).startswith("Learned duals pay") == (expected == "gain")
 
 
-def test_a_saving_of_a_millisecond_is_called_one(look):
-    trials = tuple(
-        replace(each, warm_scans=0, cold_seconds=0.002, warm_seconds=0.001) for each in look.result.trials
-    )
-    assert verdict.sentence(replace(look.result, trials=trials)).startswith("Learned duals save only 1")
+def test_an_auction_that_beats_the_cold_start_is_mentioned(look):
+    trials = [replace(trial, timing=Timing(100, 10, 0.03, 0.005, 0.006)) for trial in look.result.trials]
+    assert "6 ms" in verdict.caption(replace(look.result, trials=trials))
 
 
 def test_a_few_instances_give_no_verdict(days):
@@ -72,8 +76,8 @@ def test_a_few_instances_give_no_verdict(days):
 
 def test_a_click_opens_the_instance_with_the_learned_start(look):
     opened = Look(look.click("scans", 0, 1))
-    assert (opened.workspace.study, opened.scene.chart) == (MATCH.name, "race")
-    assert opened.result.run.scans == look.result.trials[1].warm_scans
+    assert (opened.workspace.study, opened.scene.chart) == (MATCH.name, "progress")
+    assert opened.json["warm_scans"] == look.result.trials[1].timing.warm_scans
 
 
 def test_a_guarantee_needs_a_bound_that_the_data_keep(look):
@@ -103,9 +107,12 @@ def test_what_cannot_be_learned_from_is_refused(matrices, cause):
         Look(holding(LEARN, *matrices))
 
 
-def test_every_assignment_is_listed_with_who_is_left_out():
-    table = Look(holding(LEARN, Costs.dense([[4, 1]], ("a",), ("x", "y"))), "assignments").shown
-    assert table.rows == [("day 1", "a", "y", 1, "matched"), ("day 1", None, "x", None, "left out")]
+def test_every_day_is_listed_with_who_is_left_out_or_why_it_has_no_matching():
+    days = (Costs.dense(matrix, ("a",), ("x", "y")) for matrix in ([[4, 1]], [[np.inf, np.inf]]))
+    *solved, failed = Look(holding(LEARN, *days), "assignments").shown.rows
+    assert solved == [["day 1", "a", "y", 1, "matched"], ["day 1", None, "x", None, "left out"]]
+    assert failed[0] == "day 2"
+    assert "“a” has no allowed pair" in failed[-1]
 
 
 def test_the_command_skips_an_infeasible_day_and_counts_known_labels(tmp_path, capsys):
@@ -139,7 +146,7 @@ def test_the_command_skips_an_infeasible_day_and_counts_known_labels(tmp_path, c
 def test_the_examples_make_their_points(name, saves_search, by_place):
     result = run(LEARN.request(example(name)), INLINE, Cache())
     assert (verdict.verdict(result) != "no gain") == saves_search
-    assert isinstance(result.duals, matching.Surface) == by_place
+    assert isinstance(result.duals, matching.SpatialDuals) == by_place
 
 
 def test_the_generators_make_what_their_settings_say(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.studies.matching.settings import MATCH
 from ddad_gui.workspace import project
+from engine.formats.capacities import seated
 from engine.instances import Costs
 from engine.work import INLINE
 from tests.ddad_gui.studies.look import Look, example, holding
@@ -18,11 +19,19 @@ def selecting(row, column, costs=COSTS):
 
 def test_a_pair_tells_its_margin_its_chain_and_its_range():
     out, kept = selecting(1, 2), selecting(0, 0)
-    assert out.shown.headline == "Forcing Bo – R would cost 8 more, and 2 rows would move."
-    assert "cost is −2 or above" in out.words
-    assert "('Cy', 'R → Q')" in out.words
-    assert kept.shown.headline == "Forbidding Ada – P would cost 1 more, and 2 rows would move."
-    assert "cost is 2 or below" in kept.words
+    assert "8 more" in out.shown.headline
+    assert "−2 or more" in out.shown.caption
+    assert "Cy: R → Q" in out.words
+    assert "1 more" in kept.shown.headline
+    assert "2 or less" in kept.shown.caption
+    assert out.at("matrix").layer("matrix", "words").texts[3:] == [
+        "",
+        "leaves",
+        "enters",
+        "",
+        "enters",
+        "leaves",
+    ]
 
 
 def test_the_table_has_each_rows_runner_up_and_owns_up_to_a_tie():
@@ -38,22 +47,29 @@ def test_a_change_names_who_moved_is_kept_in_a_project_and_can_be_dropped(tmp_pa
     forced = selecting(1, 2).press("Force it")
     project.save(forced, tmp_path / "a.ddad", INLINE)
     look = Look(project.load(tmp_path / "a.ddad", STUDIES, INLINE))
-    assert look.shown.headline == "With Bo – R forced, the least cost is 14, which is 8 more. 2 rows moved."
-    assert "('Bo', 'Q → R')" in look.words
+    assert "14: 8 more" in look.shown.headline
+    assert "Bo: Q → R" in look.words
     assert Look(look.press("Drop the changes")).json["cost"] == 6
 
 
 def test_a_row_can_be_taken_out():
     look = Look(selecting(0, None).press("Take it out"))
-    assert look.shown.headline.startswith(
-        "Without Ada, the least cost is 5, which is 1 less, for 1 pair fewer"
-    )
+    assert "5: 1 less, for 1 pair fewer" in look.shown.headline
+
+
+def test_with_capacities_forbidding_a_pair_gives_what_the_edit_in_the_file_gives():
+    costs = seated(Costs.dense([[4, 1, np.inf, 2], [np.inf, 2, 3, np.inf]]), [1, 2], [])
+    selected = selecting(1, 1, costs)
+    assert "3 less, for 1 pair fewer" in selected.shown.headline
+    forbidden = Look(selected.press("Forbid it"))
+    assert forbidden.json["cost"] == 4
+    forbidden.visit_everything()
 
 
 @pytest.mark.parametrize("name", ["why-not-nearest", "duals-by-place"])
 def test_the_maps_can_be_poked(name):
     look = Look(example(name))
-    assert "price" in " ".join(plot.colour_bar.label for plot in look.shown.plots if plot.colour_bar).lower()
+    assert "dual" in " ".join(plot.colour_bar.label for plot in look.shown.plots if plot.colour_bar).lower()
     assert all(look.after(each).shown.headline for each in look.pokes())
 
 

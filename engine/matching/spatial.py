@@ -1,7 +1,8 @@
-"""Duals learned by place, for instances in which no row or column comes twice.
+"""Duals learned as a function of position, for instances of points in which no row or column recurs.
 
-A past instance prices any point p as if it were one more row: the least c(p, j) − v_j of its columns j.
-Those prices are averaged at a few hundred *anchors*, which price a new instance's columns in the same way.
+A past instance gives any point p the dual that it would have as one more row: the least c(p, j) − v_j over
+its columns j. Those duals are averaged at a few hundred *anchors*, which give a new instance's columns
+their duals in the same way.
 """
 
 from collections.abc import Sequence
@@ -19,21 +20,21 @@ _ANCHORS = 400
 _ENTRIES_PER_BLOCK = 1 << 16
 
 
-def prices(
+def duals_at(
     places: Places, points: Floats, others: Floats, duals: Floats, maximize: bool, work: Work = INLINE
 ) -> Floats:
-    """The best dual that a vertex at each point could have, beside the other side's places and duals."""
+    """Return the best feasible dual of a vertex at each point, given the other side's points and duals."""
     size, found = _ENTRIES_PER_BLOCK // len(others) + 1, []
     for top in range(0, len(points), size):
         work.check()
-        offers = places.costs(points[top : top + size], others)
-        offers -= duals
-        found.append(offers.max(axis=1) if maximize else offers.min(axis=1))
+        reduced = places.costs(points[top : top + size], others)
+        reduced -= duals
+        found.append(reduced.max(axis=1) if maximize else reduced.min(axis=1))
     return np.concatenate(found)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Surface(Duals):
+class SpatialDuals(Duals):
     """The duals of rows at some anchors. They predict the columns' duals of any instance that has places."""
 
     anchors: Floats
@@ -44,23 +45,24 @@ class Surface(Duals):
         if places is None or places.rule[:2] != (self.anchors.shape[1], self.globe):
             kind = "latitudes and longitudes" if self.globe else f"{self.anchors.shape[1]} coordinates"
             raise InputError(f"These duals go by place, and need an instance whose places have {kind}")
-        columns = prices(places, places.columns, self.anchors, self.row_duals, maximize)
+        columns = duals_at(places, places.columns, self.anchors, self.row_duals, maximize)
         return Duals(np.full(costs.shape[0], np.nan), columns, costs.row_labels, costs.column_labels)
 
 
-def share_a_map(instances: Sequence[Costs]) -> bool:
+def share_coordinates(instances: Sequence[Costs]) -> bool:
+    """Return whether all the instances' costs come from points, in the same way."""
     rules = {costs.places and costs.places.rule for costs in instances}
     return len(rules) == 1 and None not in rules
 
 
-def learn_surface(
+def learn_spatial_duals(
     past: Sequence[tuple[Places, Duals]], maximize: bool = False, work: Work = INLINE
-) -> Surface:
-    """From the places and the optimal duals of some instances."""
+) -> SpatialDuals:
+    """Learn duals at anchors from the points and the optimal duals of some instances."""
     seen = np.unique(np.vstack([places.rows for places, _ in past]), axis=0)
     anchors = np.random.default_rng(0).permutation(seen)[:_ANCHORS]
     summed = np.zeros(len(anchors))
     for done, (places, duals) in enumerate(past):
         work.report(done / len(past), "Learning duals by place")
-        summed += prices(places, anchors, places.columns, duals.centred().column_duals, maximize, work)
-    return Surface(summed / len(past), np.empty(0), anchors=anchors, globe=past[0][0].globe)
+        summed += duals_at(places, anchors, places.columns, duals.centred().column_duals, maximize, work)
+    return SpatialDuals(summed / len(past), np.empty(0), anchors=anchors, globe=past[0][0].globe)

@@ -1,0 +1,130 @@
+"""The figures of what was learned, and of how the work depends on the prediction's error."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ddad_gui.figure.marks import Line, Mark, Points, Rule, Scale, Text, segments
+from ddad_gui.figure.model import Figure, Plot, PlotAxis
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.matching.learn.result import LearnScene
+from ddad_gui.studies.matching.learn.verdict import tried_on
+from ddad_gui.studies.matching.match.progress import COLD, WARM
+from ddad_gui.studies.matching.match.wording import DUAL_SYMBOLS
+from ddad_gui.studies.matching.projection import Projection
+from ddad_gui.studies.matching.solving import headings
+from ddad_gui.studies.study import Chart
+from engine.matching import DualSeries, SpatialDuals, comparable
+from engine.matching.evaluation import scans_with_noise
+from engine.words import about, count, shortened
+
+_VERTICES_SHOWN = 12
+_NOISE_INSTANCES = 5
+
+
+def _medians(scene: LearnScene) -> Figure:
+    """Draw a few vertices of each side, each with its optimal dual on every training instance."""
+    result, duals = scene.result, scene.result.duals
+    series, plots = DualSeries.of(comparable([solved.solution for _, solved in result.train])), []
+    sides = (duals.row_duals, duals.row_labels), (duals.column_duals, duals.column_labels)
+    for side, (medians, labels) in enumerate(sides):
+        y = np.arange(min(len(medians), _VERTICES_SHOWN))
+        shown = np.argsort(medians, kind="stable")[np.linspace(0, len(medians) - 1, len(y)).astype(int)]
+        x, optimal = medians[shown], series.table(shown + side * len(duals.row_duals))
+        layers: dict[str, Mark] = {
+            "optimal": Points(optimal.ravel(), np.tile(y, len(optimal)), Role.MUTED, size=6, opacity=0.5),
+            "learned": Line(*segments(x, y - 0.35, x, y + 0.35), WARM, width=2.6),
+            "label": Text(x[-1], y[-1] + 0.4, ["median ŷ"], WARM, anchor=(1, 0), size=13),
+        }
+        ticks = {
+            float(at): shortened(labels[index] if labels else str(index), 14)
+            for at, index in enumerate(shown)
+        }
+        title = headings(result.train[0][1].costs)[side]
+        label = title if len(y) == len(medians) else f"{len(y)} of {count(len(medians), title.lower())}"
+        y_axis = PlotAxis(label, (-0.6, len(y) + 0.2), ticks=ticks)
+        plots.append(
+            Plot(("row", "column")[side], layers, PlotAxis(f"Dual {DUAL_SYMBOLS[side]}"), y_axis, column=side)
+        )
+    headline = f"Each learned dual is the median of its optimal values on {count(len(series), 'instance')}."
+    return Figure(
+        plots,
+        headline,
+        caption="A dot is one instance's y*. The median has the least total ℓ₁ distance to the dots.",
+    )
+
+
+def _spatial(scene: LearnScene, duals: SpatialDuals) -> Figure:
+    """Draw the learned dual of a column at each position, under the points of one instance."""
+    maximize, trial = scene.settings.maximize, scene.result.trials[0]
+    costs, actual = trial.solved.costs, trial.solved.solution.column_duals
+    assert costs.places
+    projection, (row, column), (rows, columns, _) = Projection.of(costs.places), costs.nouns, headings(costs)
+    label, size = f"Learned dual of a {column} here", float(np.clip(70 / max(costs.shape) ** 0.5, 2.5, 9))
+    predicted = duals.on(costs, maximize).column_duals
+    (x, y), (to_x, to_y) = (projection.project(each).T for each in (costs.places.rows, costs.places.columns))
+    layers: dict[str, Mark] = {}
+    points = Points(to_x, to_y, Role.INK, size=size, symbol="square", label=columns)
+    if projection.is_flat:
+        layers["duals"] = projection.dual_image(duals.anchors, duals.row_duals, maximize, label, scene.work)
+    else:
+        points = replace(points, values=predicted, scale=Scale(predicted.min(), predicted.max(), label))
+    layers |= {"rows": Points(x, y, size=size, label=rows), "columns": points}
+    explained = np.clip(1 - np.var(actual - predicted) / np.var(actual), 0, 0.99) if np.ptp(actual) else 0
+    headline = f"Position alone explains {explained:.0%} of the variance in the {column}s' duals."
+    caption = (
+        f"Learned from {count(len(scene.result.train), 'instance')}, and shown on {trial.instance.name}."
+    )
+    caption += f" A dual is high where {row}s are scarce." * (not maximize)
+    return Figure([projection.plot("map", layers)], headline, caption=caption)
+
+
+def _duals(scene: LearnScene) -> Figure:
+    duals = scene.result.duals
+    return _spatial(scene, duals) if isinstance(duals, SpatialDuals) else _medians(scene)
+
+
+def _noise(scene: LearnScene) -> Figure:
+    """Draw the mean scans against the mean ℓ1 error, as ever more noise is added to the learned duals."""
+    result, trials = scene.result, scene.result.trials[:_NOISE_INSTANCES]
+    measured = scene.work.map(
+        lambda index, inner: scans_with_noise(
+            trials[index].solved, result.duals, scene.request.seed + index, inner
+        ),
+        range(len(trials)),
+        "Adding noise to the prediction",
+    )
+    (errors, scans), cold = (
+        np.mean(measured, axis=0).T,
+        float(result.each("cold_scans")[: len(trials)].mean()),
+    )
+    layers: dict[str, Mark] = {
+        "cold": Rule("y", cold, COLD, width=1.8, dash="dash-dot"),
+        "mean": Line(errors, scans, WARM, width=2.4),
+        "noisy": Points(errors, scans, WARM, size=[12] + [6] * (len(errors) - 1)),
+        "cold label": Text(errors[0], cold, ["cold start"], COLD, anchor=(0, 0), offset=(0, 4), size=13),
+        "learned label": Text(
+            errors[0], scans[0], ["learned ŷ"], WARM, anchor=(0, 1), offset=(0, -9), size=13
+        ),
+    }
+    x = PlotAxis("Error of the prediction, ‖ŷ − y*‖₁", log=bool(errors.min() > 0))
+    y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
+    last = int(np.argmax(np.append(scans, np.inf) >= cold)) - 1
+    limit = (
+        f"{about(errors[last] / errors[0], 2)} times its error"
+        if errors[0]
+        else f"an error of {about(errors[last])}"
+    )
+    headline = f"The prediction still saves scans at {limit}."
+    if last < 1:
+        headline = (
+            "The prediction saves scans only without noise."
+            if last == 0
+            else "Even without noise, the prediction saves no scans."
+        )
+    caption = f"Normal noise is added to each learned dual. The mean is over {tried_on(result, len(trials))}."
+    return Figure([Plot("noise", layers, x, y)], headline, caption=caption)
+
+
+DUALS = Chart("duals", "Duals", _duals)
+NOISE = Chart("noise", "Noise", _noise)
