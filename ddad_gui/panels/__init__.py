@@ -1,1 +1,1 @@
-"""The four panels: layout and controls, derived from the studies."""
+"""The widgets that show a study: its figure, controls, inspector and instances, and the gallery."""

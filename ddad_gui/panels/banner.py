@@ -32,6 +32,7 @@ class Banner(QFrame):
         self.hide()
 
     def say(self, messages: Sequence[str], *buttons: QPushButton) -> None:
+        """Replace the messages and the buttons beside them."""
         for old in self.buttons:
             discard(old)
         self.messages, self.buttons = messages, buttons

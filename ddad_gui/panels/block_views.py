@@ -195,14 +195,14 @@ class _Code(BlockView):
     def _fit(self) -> None:
         """Fit the height to the lines, and shrink the font until a line of the usual length is whole."""
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        usual = round(0.9 * self.fontInfo().pixelSize())
+        usual = self.fontInfo().pixelSize()
         font.setPixelSize(usual)
         metrics = QFontMetricsF(font)
         lines = min(self.text.blockCount(), _CODE_LINES_IN_VIEW)
         self.text.setFixedHeight(math.ceil(lines * metrics.lineSpacing()) + 22)
         room = self.width() - self.text.verticalScrollBar().sizeHint().width() - 12
         share = room / metrics.horizontalAdvance("W" * Code.LETTERS)
-        size = int(usual * min(max(share, 0.75), 1))
+        size = int(usual * min(max(share, 0.85), 1))
         sheet = f'QPlainTextEdit {{ font-family: "{font.family()}"; font-size: {size}px; }}'
         if sheet != self.text.styleSheet():
             self.text.setStyleSheet(sheet)

@@ -1,4 +1,4 @@
-"""The controls of the study on show."""
+"""The form of the current study's settings and view, at the top of the right pane."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -26,6 +26,7 @@ class Controls(QWidget):
         self.setLayout(self._column)
 
     def show_study(self, study: AnyStudy, figure: str) -> None:
+        """Show the controls that apply to a study's figure. The form is rebuilt only for another study."""
         workspace = self._host.workspace
         kind = study.kind_in(workspace)
         instance = workspace.selected(kind) if kind else None
@@ -44,6 +45,7 @@ class Controls(QWidget):
         self.form.refresh(self._data)
 
     def _bind(self, study: AnyStudy, setting: Setting, of_view: bool) -> Binding:
+        """Connect a setting to its value in the workspace, among a study's settings or in its view."""
         host = self._host
         read, write = (
             (Workspace.view, Workspace.with_view)

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from ddad_gui.figure.model import to_pixel
 from ddad_gui.panels.widgets import ShortLabel, button, described, let_go, row, without_mnemonic
@@ -104,6 +104,9 @@ class Slider(QSlider):
         self.sliderPressed.connect(lambda: setattr(self, "gesture", object()))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
+    def sizeHint(self) -> QSize:
+        return QSize(4 * self.fontMetrics().height(), super().sizeHint().height())
+
     def show_position(self, position: int) -> None:
         """Move the handle without a signal, unless the user is holding it."""
         if not self.isSliderDown():
@@ -193,6 +196,7 @@ class Choice(Editor):
             self._choices = choices
             self.box.clear()
             self.box.addItems(list(choices.values()))
+            self.box.setMinimumContentsLength(min(max(map(len, choices.values()), default=0) * 2 // 3, 12))
         self.box.setCurrentIndex(list(choices).index(value) if value in choices else -1)
 
 
@@ -240,7 +244,7 @@ class TextField(Editor):
                 Slider(int(min(steps, _SLIDER_STEPS))), setting.label, setting.help
             )
             slider.valueChanged.connect(lambda position: self._slide(position, slider))
-            self.field.setMaximumWidth(self.field.sizeHint().width() - 6)
+            self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setLayout(row(*filter(None, (self.slider, self.field))))
 
     def show_value(self, value: Any, data: Data | None) -> None:

@@ -64,6 +64,7 @@ class Form(QWidget):
         self._layout.setVerticalSpacing(5)
         self._layout.setHorizontalSpacing(10)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         self.more = styled(
             described(QToolButton(), "More settings", "Show or hide the advanced settings."), "fold"

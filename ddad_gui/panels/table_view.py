@@ -23,7 +23,7 @@ _DIGITS = 6
 
 
 def _decimals(cells: Sequence[Cell]) -> int:
-    """As many as a column's numbers need to line up, within six digits of the largest."""
+    """Return as many decimals as a column's numbers need to line up, within six digits of the largest."""
     sizes = [abs(cell) for cell in cells if isinstance(cell, float) and math.isfinite(cell)]
     most = _DIGITS - len(f"{max(sizes, default=0):.0f}")
     return next(
@@ -32,6 +32,7 @@ def _decimals(cells: Sequence[Cell]) -> int:
 
 
 def _text(cell: Cell, decimals: int) -> str:
+    """Return a cell as it is displayed."""
     if cell is None or isinstance(cell, str):
         return "–" if cell is None else cell
     # A number that the column's decimals would blur keeps its own digits.
@@ -41,7 +42,7 @@ def _text(cell: Cell, decimals: int) -> str:
 
 
 def _sortable(text: str) -> str:
-    """Puts day2 before day10."""
+    """Return a sort key that puts day2 before day10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
 
 
@@ -50,7 +51,7 @@ class _Model(QAbstractTableModel):
         super().__init__()
         self.table = Table((), ())
         self.order: list[int] = []
-        self.worded: list[bool] = []
+        self.is_text: list[bool] = []
         self.decimals: list[int] = []
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -69,7 +70,7 @@ class _Model(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.worded):
+        if orientation == Qt.Orientation.Vertical or section >= len(self.is_text):
             return None
         return (
             self.table.columns[section]
@@ -79,17 +80,18 @@ class _Model(QAbstractTableModel):
 
     def _alignment(self, column: int, role: int) -> Any:
         return (
-            (_LEFT if self.worded[column] else _RIGHT) if role == Qt.ItemDataRole.TextAlignmentRole else None
+            (_LEFT if self.is_text[column] else _RIGHT) if role == Qt.ItemDataRole.TextAlignmentRole else None
         )
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.arrange(self.table, column, order)
 
     def arrange(self, table: Table, column: int, order: Qt.SortOrder) -> None:
+        """Take a table, sorted by a column with empty cells last, or for -1 in its own order."""
         self.beginResetModel()
         self.table, self.order = table, list(range(len(table.rows)))
         sample = table.rows[:_ROWS_READ]
-        self.worded = [any(isinstance(row[at], str) for row in sample) for at in range(len(table.columns))]
+        self.is_text = [any(isinstance(row[at], str) for row in sample) for at in range(len(table.columns))]
         self.decimals = [_decimals([row[at] for row in sample]) for at in range(len(table.columns))]
         if 0 <= column < len(table.columns):
             cells = [row[column] for row in table.rows]
@@ -125,6 +127,7 @@ class TableView(QTableView):
         self.activated.connect(lambda index: self.picked.emit(self._model.order[index.row()]))
 
     def show_table(self, table: Table) -> None:
+        """Show a table. If it has the same columns as the last, it keeps their sorting."""
         old, header = self._model.table, self.horizontalHeader()
         if (table.columns, table.rows) == (old.columns, old.rows):
             return
@@ -143,6 +146,7 @@ class TableView(QTableView):
             self.setColumnWidth(at, width + metrics.height() + 4)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Copy the selected rows as tab-separated text."""
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return

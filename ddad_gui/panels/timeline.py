@@ -1,4 +1,4 @@
-"""Play, step and scrub."""
+"""The bar under a figure that plays it, or moves through its steps."""
 
 from collections.abc import Callable, Hashable
 from time import monotonic
@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from ddad_gui.panels.editors import Dropdown, Slider
-from ddad_gui.panels.widgets import described, label, row, styled
+from ddad_gui.panels.widgets import described, label, row
 
 _FRAME_MS = 33
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 16)
@@ -32,14 +32,14 @@ _NEXT: IconShape = (((-0.6, -1), (-0.2, -1), (0.8, 0), (-0.2, 1), (-0.6, 1), (0.
 _LAST: IconShape = (((-1, -1), (0.5, 0), (-1, 1)), _bar(0.5))
 
 
-class _Key(QToolButton):
-    """Its sign is drawn, since fonts differ in whether they have one."""
+class _IconButton(QToolButton):
+    """A button whose icon is drawn from polygons, since fonts differ in which signs they have."""
 
     def __init__(self, shape: IconShape, name: str, help: str, action: Callable[[], None]) -> None:
         super().__init__()
         self.shape = shape
         self.setText("    ")
-        styled(described(self, name, help), "key").clicked.connect(lambda: action())
+        described(self, name, help).clicked.connect(lambda: action())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -54,22 +54,24 @@ class _Key(QToolButton):
 
 
 class Timeline(QWidget):
+    """It calls `go` with the wanted step, and shows a step only when it is told to."""
+
     def __init__(self, go: Callable[[int, Hashable], None]) -> None:
         super().__init__()
         self._go = go
         self._step = self._steps = 0
-        self._gesture, self._owed, self._ticked = object(), 0.0, 0.0
+        self._gesture, self._fraction, self._last_tick = object(), 0.0, 0.0
         self._player = QTimer(self, interval=_FRAME_MS)
         self._player.timeout.connect(self._advance)
-        self.play = _Key(_PLAY, "Play", "Play or pause (Space).", self.toggle)
-        self.back = _Key(_mirrored(_NEXT), "Step back", "One step back (←).", lambda: self.move_by(-1))
-        self.forward = _Key(_NEXT, "Step on", "One step on (→).", lambda: self.move_by(1))
-        first = _Key(_mirrored(_LAST), "First step", "To the start (Home).", lambda: self._jump(0))
-        last = _Key(_LAST, "Last step", "To the end (End).", lambda: self._jump(self._steps))
+        self.play = _IconButton(_PLAY, "Play", "Play or pause (Space).", self.toggle)
+        self.back = _IconButton(_mirrored(_NEXT), "Step back", "One step back (←).", lambda: self.move_by(-1))
+        self.forward = _IconButton(_NEXT, "Step forward", "One step forward (→).", lambda: self.move_by(1))
+        first = _IconButton(_mirrored(_LAST), "First step", "To the start (Home).", lambda: self._jump(0))
+        last = _IconButton(_LAST, "Last step", "To the end (End).", lambda: self._jump(self._steps))
         self.slider = described(Slider(0), "Step", "Drag to move through the steps.")
         self.slider.valueChanged.connect(lambda step: self._jump(step, self.slider.gesture))
-        self._place = label(look="MUTED", wrap=False)
-        self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._counter = label(look="MUTED", wrap=False)
+        self._counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed = described(Dropdown(), "Speed", "How fast it plays.")
         self.speed.setMinimumContentsLength(3)
         self.speed.addItems([f"{speed:g}×" for speed in _SPEEDS])
@@ -82,7 +84,7 @@ class Timeline(QWidget):
                 self.forward,
                 last,
                 self.slider,
-                self._place,
+                self._counter,
                 self.speed,
                 spacing=4,
             )
@@ -94,7 +96,7 @@ class Timeline(QWidget):
 
     @property
     def place(self) -> tuple[int, int]:
-        """How many steps lie behind, and how many ahead."""
+        """Return how many steps lie behind, and how many ahead."""
         return self._step, max(self._steps - 1 - self._step, 0)
 
     def move_by(self, steps: int) -> None:
@@ -111,15 +113,16 @@ class Timeline(QWidget):
             self.slider.setMaximum(steps - 1)
             self.slider.setPageStep(max(steps // 10, 1))
             self.slider.blockSignals(False)
-            self._place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f" {steps:,} / {steps:,} "))
+            self._counter.setMinimumWidth(self.fontMetrics().horizontalAdvance(f" {steps:,} / {steps:,} "))
         self.slider.show_position(step)
-        self._place.setText(f"{step + 1:,} / {steps:,}")
+        self._counter.setText(f"{step + 1:,} / {steps:,}")
 
     def toggle(self) -> None:
+        """Pause, or play: from the start if it is at the end."""
         if self.playing:
             self.pause()
             return
-        self._gesture, self._owed, self._ticked = object(), 0.0, monotonic()
+        self._gesture, self._fraction, self._last_tick = object(), 0.0, monotonic()
         if self._step >= self._steps - 1:
             self._go(0, self._gesture)
         self._player.start()
@@ -132,6 +135,7 @@ class Timeline(QWidget):
         self.play.update()
 
     def handles(self, event: QKeyEvent) -> bool:
+        """Act on a key if it is one of the timeline's, and return whether it was."""
         page = self.slider.pageStep()
         moves: dict[int, int] = {
             Qt.Key.Key_Left: -1,
@@ -154,10 +158,11 @@ class Timeline(QWidget):
         self._go(min(max(step, 0), self._steps - 1), gesture)
 
     def _advance(self) -> None:
+        """Move on by as many steps as the time since the last tick is worth."""
         now = monotonic()
         rate = max(_STEPS_A_SECOND, self._steps / _LONGEST_SECONDS) * _SPEEDS[self.speed.currentIndex()]
-        whole, self._owed = divmod(self._owed + (now - self._ticked) * rate, 1)
-        self._ticked = now
+        whole, self._fraction = divmod(self._fraction + (now - self._last_tick) * rate, 1)
+        self._last_tick = now
         if whole:
             self._go(min(self._step + int(whole), self._steps - 1), self._gesture)
         if self._step >= self._steps - 1:

@@ -1,1 +1,1 @@
-"""The window around the panels: instances, jobs, menus, theme and dialogs."""
+"""The window around the panels: the session, jobs, menus, files, theme and dialogs."""

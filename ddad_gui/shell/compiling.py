@@ -12,7 +12,7 @@ def is_compiling() -> bool:
 
 
 def watch_compiler() -> None:
-    """Call it on a worker, once a study is imported. A study without kernels is spared numba."""
+    """Start listening to numba's compiler, if a study has imported numba. Call it on a worker."""
     if "numba" in sys.modules:
         _listen()
 

@@ -14,6 +14,7 @@ ICON = FOLDER / "icons" / "ddad.svg"
 
 
 def install_entry(folder: Path) -> Path:
+    """Write the .desktop file into a folder, and return its path."""
     script = str(Path(sysconfig.get_path("scripts")) / "ddad-gui")
     # The format escapes twice: within the quoted argument, and then as a string.
     quoted = re.sub(r'["`$\\]', r"\\\g<0>", script).replace("\\", "\\\\").replace("%", "%%")

@@ -1,4 +1,4 @@
-"""What the window's dialogs have in common."""
+"""The base class of the dialogs, and the file dialogs."""
 
 from pathlib import Path
 
@@ -36,10 +36,11 @@ class Paths:
         return self._ask(title, QFileDialog.FileMode.Directory)
 
     def to_save(self, title: str, name: str) -> Path | None:
-        """`name` is the suggestion, and its suffix the kind of file."""
+        """Ask for a file to write. `name` is the suggestion, and its suffix the kind of file."""
         return next(iter(self._ask(title, QFileDialog.FileMode.AnyFile, name, Path(name).suffix[1:])), None)
 
     def _ask(self, title: str, mode: QFileDialog.FileMode, name: str = "", suffix: str = "") -> list[Path]:
+        """Run a file dialog, and return what was chosen."""
         parent = QApplication.activeModalWidget() or self._parent
         dialog = QFileDialog(parent, title, str(self._preferences.value("folder", "")))
         dialog.setFileMode(mode)

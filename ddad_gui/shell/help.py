@@ -1,4 +1,4 @@
-"""The help pages."""
+"""The dialog that shows a page of resources/help."""
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 

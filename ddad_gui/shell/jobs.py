@@ -1,4 +1,4 @@
-"""Work off the window's thread: a coordinator thread for each job, and one pool for them all."""
+"""Work off the GUI thread: a coordinator thread for each job, and one pool for them all."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +25,7 @@ class Job:
     doing: str
     """Shown beside the progress bar. Small jobs that keep the screen up to date have ""."""
     share: float | None = None
+    """How much is done, from 0 to 1, if that is known."""
     time_left: str = ""
     cancelled: bool = False
     """Once this is set, nothing more of the job is delivered."""
@@ -42,7 +43,7 @@ class _Listeners:
 
 class Jobs(QObject):
     failed = Signal(Exception)
-    """For a job that has no listener of its own for that."""
+    """The error of a job that has no `failed` listener of its own."""
     _arrived = Signal(object, str, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -57,11 +58,12 @@ class Jobs(QObject):
 
     @property
     def running(self) -> list[Job]:
-        """With the cancelled ones that have not stopped yet."""
+        """Return all the jobs, with the cancelled ones that have not stopped yet."""
         return list(self._live)
 
     @property
     def wanted(self) -> list[Job]:
+        """Return the jobs that are not cancelled."""
         return [job for job in self._live if not job.cancelled]
 
     def start(
@@ -74,16 +76,19 @@ class Jobs(QObject):
         partial: Callable[[Any], object] | None = None,
         stopped: Callable[[], object] | None = None,
     ) -> Job:
-        """The listeners are called on the window's thread. `stopped` hears of the user's Cancel."""
+        """Run a task on a new thread. Its listeners are called on the GUI thread.
+
+        `done` gets the result, `partial` each result so far, and `stopped` is called on the user's Cancel.
+        """
         job = Job(doing)
         thread = Thread(target=self._run, args=(job, task, partial is not None), name="ddad-job", daemon=True)
         self._live[job] = _Listeners(thread, done, failed or self.failed.emit, partial, stopped)
-        self._put_window_first()
+        self._yield_to_window()
         thread.start()
         return job
 
     def stop_shown(self) -> None:
-        """The user's Cancel."""
+        """Cancel the jobs that the progress bar shows, as the user asked."""
         for job in self.wanted:
             if job.doing:
                 job.cancelled = True
@@ -100,8 +105,8 @@ class Jobs(QObject):
             listeners.thread.join(max(deadline - monotonic(), 0))
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _put_window_first(self) -> None:
-        """Workers wait at their next check until the window has been laid out and painted.
+    def _yield_to_window(self) -> None:
+        """Make workers wait at their next check until the window has been laid out and painted.
 
         Each of its thousands of calls into Qt would otherwise have to win the GIL back from them.
         """
@@ -110,16 +115,17 @@ class Jobs(QObject):
             self._painted.start()
 
     def _run(self, job: Job, task: Callable[[Work], Any], wants_partials: bool) -> None:
+        """Run a task on its own thread, and send its progress, results and errors to the GUI thread."""
         due, forecast = job.started + _FIRST_PARTIAL_SECONDS, Forecast()
 
         def report(share: float | None, doing: str) -> None:
             if job.doing:
                 job.share, job.doing, job.time_left = share, doing or job.doing, forecast.time_left(share)
 
-        def offer(build: Callable[[], Any]) -> None:
+        def send_partial(build: Callable[[], Any]) -> None:
             nonlocal due
             if wants_partials and (began := monotonic()) >= due:
-                self._tell(job, "partial", build())
+                self._send(job, "partial", build())
                 # Results so far take at most a fifth of the time.
                 due = monotonic() + max(_PARTIAL_SECONDS, 4 * (monotonic() - began))
 
@@ -128,30 +134,31 @@ class Jobs(QObject):
                 self._window_free.set()
             return job.cancelled
 
-        work = Work(self._pool, Progress(report, offer, cancelled))
+        work = Work(self._pool, Progress(report, send_partial, cancelled))
         try:
             work.check()
-            self._tell(job, "done", task(work))
+            self._send(job, "done", task(work))
         except Cancelled:
             job.cancelled = True
-            self._tell(job, "done", None)
+            self._send(job, "done", None)
         except Exception as error:
-            self._tell(job, "failed", error)
+            self._send(job, "failed", error)
 
-    def _tell(self, job: Job, event: str, value: object) -> None:
+    def _send(self, job: Job, event: str, value: object) -> None:
         # The window can be gone before a cancelled job has noticed.
         with suppress(RuntimeError):
-            self._arrived.emit(job, event, _Parcel(value))
+            self._arrived.emit(job, event, _Wrapper(value))
 
-    def _deliver(self, job: Job, event: str, parcel: "_Parcel") -> None:
+    def _deliver(self, job: Job, event: str, wrapper: "_Wrapper") -> None:
+        """Call a job's listener for an event, unless the job has been cancelled."""
         listeners = self._live[job] if event == "partial" else self._live.pop(job)
         if not job.cancelled:
-            self._put_window_first()
-            getattr(listeners, event)(parcel.value)
+            self._yield_to_window()
+            getattr(listeners, event)(wrapper.value)
 
 
 @dataclass(frozen=True)
-class _Parcel:
+class _Wrapper:
     """Keeps Qt from converting a value on its way through a signal."""
 
     value: Any

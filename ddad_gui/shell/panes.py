@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from ddad_gui.panels.widgets import column
 from ddad_gui.panels.workbench import Workbench
 
-_SIDEBAR_LINES, _CODE_LINES, _FIGURE_LINES, _RIGHT_LINES = 13, 30, 32, 18
+_SIDEBAR_LINES, _CODE_LINES, _FIGURE_LINES, _RIGHT_LINES = 15, 32, 36, 21
 """The widths that the panes need, in heights of a line."""
 
 
@@ -65,9 +65,10 @@ class Panes(QWidget):
         left = min(_CODE_LINES * line, width // 3) if with_code else _SIDEBAR_LINES * line
         right = min((_RIGHT_LINES - 3 * with_code) * line, width * 3 // 10)
         self._show_left()
-        self._left.setSizes([9 * line, max(self.height() - 9 * line, 1)])
-        self.splitter.setSizes([left, width - left])
-        self._workbench.splitter.setSizes([width - left * (not self._left.isHidden()) - right, right])
+        # A splitter gives all the room that is left to the pane that stretches.
+        self._left.setSizes([10 * line, 1])
+        self.splitter.setSizes([left, 1])
+        self._workbench.splitter.setSizes([1, right])
 
     def save_sizes(self, preferences: QSettings) -> None:
         """Remember the widths of the panes, unless the code has changed them."""

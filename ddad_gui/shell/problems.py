@@ -1,4 +1,4 @@
-"""Telling the user what went wrong, in the window and without stopping it."""
+"""The banner that tells the user what went wrong, without stopping the window."""
 
 import platform
 import traceback
@@ -12,6 +12,7 @@ from engine.errors import InputError, system_refusal
 
 
 def report_of(error: BaseException) -> str:
+    """Return the text of a bug report: the versions, the system and the traceback."""
     versions = ", ".join(
         f"{name} {version(name)}" for name in ("ddad", "PySide6-Essentials", "numpy", "numba")
     )
@@ -25,6 +26,7 @@ class Problems(Banner):
         self.unexpected = 0
 
     def report(self, error: BaseException) -> None:
+        """Show an error. One that is not due to the input or the system comes with a bug report."""
         if isinstance(error, InputError):
             self.say([str(error)])
         elif isinstance(error, OSError):

@@ -1,4 +1,4 @@
-"""What the parts of the window share."""
+"""The objects that the parts of the window share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

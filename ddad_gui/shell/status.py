@@ -36,20 +36,21 @@ class StatusLine(QWidget):
         self.refresh()
 
     def tell(self, news: str) -> None:
-        """For a few seconds, such as that a file was written."""
+        """Show a message for a few seconds, such as that a file was written."""
         self._news, self._news_until = news, monotonic() + _NEWS_SECONDS
         self.refresh()
 
     def refresh(self) -> None:
+        """Show the progress of the latest slow job, or else the latest message or the hint."""
         now = monotonic()
-        long = [job for job in self._jobs.wanted if now - job.started > _QUIET_SECONDS]
-        job = next((each for each in reversed(long) if each.doing), None)
-        self.bar.setVisible(bool(long))
+        slow_jobs = [job for job in self._jobs.wanted if now - job.started > _QUIET_SECONDS]
+        job = next((each for each in reversed(slow_jobs) if each.doing), None)
+        self.bar.setVisible(bool(slow_jobs))
         self.cancel.setVisible(job is not None)
         share = job.share if job else None
         self.bar.setMaximum(0 if share is None else 1000)
         self.bar.setValue(round(1000 * (share or 0)))
-        if long and is_compiling():
+        if slow_jobs and is_compiling():
             self.words.say("Compiling the algorithm for this computer. This happens only the first time…")
         elif job:
             self.words.say(f"{job.doing}…" + f" {job.time_left} left" * bool(job.time_left))

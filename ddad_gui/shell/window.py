@@ -58,6 +58,8 @@ _ZOOM_HINT = "Scroll to zoom, drag to pan, and double-click to reset."
 
 
 class MainWindow(QMainWindow):
+    """Creates the parts of the window and connects them. It is the panels' `Host`."""
+
     def __init__(self, preferences: QSettings, autosave_folder: Path) -> None:
         super().__init__()
         self.appearance = Appearance(self, preferences)

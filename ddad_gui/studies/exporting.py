@@ -1,4 +1,4 @@
-"""Writing what a study shows to files. The writers of figures return their notices."""
+"""Writing what a study shows to files. The functions that write figures return notices for the user."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -19,24 +19,28 @@ MOST_FRAMES = 60
 
 
 def figure_of(answer: Answer, scene: AnyScene) -> Figure:
+    """Return a scene's figure, or raise InputError if it is a table."""
     shown = answer.draw(scene)
     if not isinstance(shown, Figure):
         raise InputError(f"“{scene.chart}” is a table, which can be saved as CSV only.")
     return shown
 
 
-def _glyph_notices(lacking: set[str]) -> list[str]:
-    letters = " ".join(sorted(lacking)[:8]) + " …" * (len(lacking) > 8)
-    return [f"No installed font has {letters}, so boxes stand in for them."] if lacking else []
+def _glyph_notices(missing: set[str]) -> list[str]:
+    """Return a notice of the letters that no font has, if there are any."""
+    letters = " ".join(sorted(missing)[:8]) + " …" * (len(missing) > 8)
+    return [f"No installed font has {letters}, so boxes stand in for them."] if missing else []
 
 
 def write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
+    """Write a figure in the format of the path's suffix. A GIF is an animation of its timeline."""
     if path.suffix.lower() == ".gif":
         return _write_animation(answer, scene, setup, path)
     return _glyph_notices(_write_figure(answer, scene, setup, path))
 
 
 def _write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> set[str]:
+    """Write a PDF, SVG or PNG, and return the letters that no font has."""
     from ddad_gui.figure.paper.saving import save
 
     suffix = path.suffix.lower().lstrip(".")
@@ -50,7 +54,7 @@ def _write_figure(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path)
 
 
 def write_data(answer: Answer, scene: AnyScene, path: Path) -> None:
-    """Without the byte-order mark, Excel would garble accented labels."""
+    """Write the numbers of a figure or table as CSV, with the byte-order mark that Excel needs."""
     write_text(path, csv_text(as_table(answer.draw(scene))), "utf-8-sig")
 
 
@@ -71,13 +75,13 @@ def _write_animation(answer: Answer, scene: AnyScene, setup: PageSetup, path: Pa
     chosen = np.linspace(0, steps - 1, min(steps, MOST_FRAMES)).round().astype(int).tolist()
     figures = [_at_step(answer, scene, step) for step in chosen]
     with replacing(path) as stream:
-        lacking = save_animation(figures, scene.zoom, setup, stream, scene.work)
+        missing = save_animation(figures, scene.zoom, setup, stream, scene.work)
     thinned = f"The animation shows {len(chosen)} of the {steps:,} steps, evenly spaced."
-    return [thinned] * (len(chosen) < steps) + _glyph_notices(lacking)
+    return [thinned] * (len(chosen) < steps) + _glyph_notices(missing)
 
 
 def write_steps(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
-    """The timeline as a PDF, one page a step."""
+    """Write the timeline as a PDF with a page for each step."""
     from ddad_gui.figure.paper.saving import save_pages
 
     steps = _step_count(answer, scene)
@@ -96,7 +100,7 @@ def write_steps(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -
 
 
 def targets(exhibits: Iterable[Exhibit], path: Path) -> dict[Exhibit, Path]:
-    """A file for each figure and table: `path`, with its own name added to the stem."""
+    """Return a file for each figure and table: `path`, with its own name added to the stem."""
     return {
         each: path.with_name(f"{path.stem}-{each.name}{path.suffix if isinstance(each, Chart) else '.csv'}")
         for each in exhibits
@@ -104,12 +108,13 @@ def targets(exhibits: Iterable[Exhibit], path: Path) -> dict[Exhibit, Path]:
 
 
 def write_all(answer: Answer, scene: AnyScene, setup: PageSetup, path: Path) -> list[str]:
-    lacking: set[str] = set()
+    """Write every figure and table to its file among `targets`."""
+    missing: set[str] = set()
     setup = replace(setup, only=None)
     for done, (exhibit, target) in enumerate(targets(answer.exhibits, path).items()):
         scene.work.report(done / len(answer.exhibits), f"Exporting {exhibit.title}")
         if isinstance(exhibit, Chart):
-            lacking |= _write_figure(answer, replace(scene, chart=exhibit.name), setup, target)
+            missing |= _write_figure(answer, replace(scene, chart=exhibit.name), setup, target)
         else:
             write_data(answer, replace(scene, chart=exhibit.name), target)
-    return _glyph_notices(lacking)
+    return _glyph_notices(missing)

@@ -1,4 +1,4 @@
-"""How long the rest of a job will take, judged from its pace."""
+"""Estimating how long the rest of a job will take, from its speed so far."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -8,7 +8,7 @@ _WORTH_SAYING_SECONDS = 90
 
 
 def duration(seconds: float) -> str:
-    """Such as "about 25 minutes"."""
+    """Return a time in words, such as "about 25 minutes"."""
     units = {"days": 86_400, "hours": 3600, "minutes": 60}
     unit, length = next((each for each in units.items() if seconds >= 1.5 * each[1]), ("seconds", 1))
     return f"about {max(round(seconds / length), 2):,} {unit}"
@@ -21,7 +21,7 @@ class Forecast:
         self._start: tuple[float, float] | None = None
 
     def time_left(self, share: float | None) -> str:
-        """In words, or "" while it is unknown or short. A share that falls begins a new stage."""
+        """Return the time left in words, or "" if unknown or short. A falling share starts a new stage."""
         now = self._clock()
         if not share or share < self._latest:
             self._start = None

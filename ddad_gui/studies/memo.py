@@ -1,4 +1,4 @@
-"""Values that are kept for one result, for as long as the parts of the view that they read stay the same."""
+"""Caching values for one result, each until a field of the view that it read changes."""
 
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
@@ -13,11 +13,14 @@ _reading: ContextVar[set[str] | None] = ContextVar("reading", default=None)
 
 
 def note_read(*names: str) -> None:
+    """Record that the value being computed depends on these fields of the view."""
     if (read := _reading.get()) is not None:
         read.update(names)
 
 
 class _Watched:
+    """A proxy of a view that records the fields that are read."""
+
     def __init__(self, view: object) -> None:
         self._view = view
 
@@ -27,7 +30,7 @@ class _Watched:
 
 
 def watched(view: Value) -> Value:
-    """The view, which notes the fields that are read while a value is being computed."""
+    """Return the view or, while a value is being computed, a proxy that records what is read of it."""
     watcher: Any = view if _reading.get() is None else _Watched(view)
     return watcher  # type: ignore[no-any-return]
 
@@ -39,13 +42,13 @@ class Memo:
         """All that each key's computation has ever read."""
 
     def get(self, key: Hashable, compute: Callable[[], Value], state: Callable[[str], Hashable]) -> Value:
-        """`state` gives the present value of a field of the view, or of `ZOOM`."""
+        """Return the cached value, or compute it. `state` gives the present value of a view's field or ZOOM."""
 
-        def place(read: frozenset[str]) -> Hashable:
+        def cache_key(read: frozenset[str]) -> Hashable:
             return key, frozenset((name, state(name)) for name in read)
 
         read = self._read.get(key, frozenset())
-        kept: tuple[Value] | None = self._values.peek(place(read))
+        kept: tuple[Value] | None = self._values.peek(cache_key(read))
         if kept is None:
             seen = set(read)
             outer = _reading.set(seen)
@@ -55,7 +58,7 @@ class Memo:
                 _reading.reset(outer)
             if read := frozenset(seen):
                 self._read[key] = read
-            kept = self._values.get(place(read), lambda: (value,))
+            kept = self._values.get(cache_key(read), lambda: (value,))
         # Whatever is being computed from this value depends on the same fields.
         note_read(*read)
         return kept[0]

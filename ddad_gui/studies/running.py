@@ -25,7 +25,7 @@ from engine.work import INLINE, Work
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """A study's result, with what is needed to show it."""
+    """A study's result, with the figures and tables that it has and its notices."""
 
     study: AnyStudy
     behaviour: Behaviour[Any, Any, Any]
@@ -37,17 +37,20 @@ class Answer:
     kept: Memo = field(default_factory=Memo)
 
     def exhibit(self, name: str) -> Exhibit:
-        """The figure or table of that name, or else the main one."""
+        """Return the figure or table of that name, or else the main one."""
         return next((each for each in self.exhibits if each.name == name), self.exhibits[0])
 
     def listed(self, shown: str) -> list[Exhibit]:
+        """Return the figures and tables that get a tab while the one named is on show."""
         return [each for each in self.exhibits if each.name == shown or each.listed(self.result)]
 
     def scene(self, workspace: Workspace, work: Work = INLINE, chart: str | None = None) -> AnyScene:
+        """Return the result as seen in a workspace, in the named figure or else in the workspace's."""
         name = self.exhibit(chart or workspace.page(self.study).chart).name
         return Scene(self.study, self.request, self.result, workspace, name, work, self.kept)
 
     def draw(self, scene: AnyScene) -> Figure | Table:
+        """Return a scene's table, or its figure with the overlay on the cached base."""
         exhibit = self.exhibit(scene.chart)
         if isinstance(exhibit, Listing):
             return exhibit.table(scene)
@@ -55,7 +58,7 @@ class Answer:
         return exhibit.overlay(scene, base) if exhibit.overlay else base
 
     def steps(self, scene: AnyScene) -> int:
-        """The length of the timeline, or 0 without one."""
+        """Return the length of the timeline, or 0 without one."""
         exhibit = self.exhibit(scene.chart)
         return exhibit.steps(scene) if isinstance(exhibit, Chart) and exhibit.steps else 0
 
@@ -71,6 +74,7 @@ def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool 
 
 
 def _key(study: AnyStudy, request: Request[Any]) -> Hashable:
+    """Return a request's key in the cache. Instances are compared by the digests of their data."""
     instances = tuple(
         (each.id, each.name, each.test, each.data.digest, each.changes) for each in request.instances
     )
@@ -78,13 +82,14 @@ def _key(study: AnyStudy, request: Request[Any]) -> Hashable:
 
 
 def run(study: AnyStudy, request: Request[Any], work: Work, cache: Cache) -> Answer:
-    """Results so far reach `work` as unfinished Answers."""
+    """Run a study, or take its result from the cache. Results so far reach `work` as unfinished Answers."""
     inner = work.wrapping(lambda result: _answer(study, request, result, finished=False))
     result = cache.get(_key(study, request), lambda: behaviour_of(study).run(request, inner, cache))
     return _answer(study, request, result)
 
 
 def refined(answer: Answer, work: Work, cache: Cache) -> Answer:
+    """Return the answer with the study's slow extra, such as an optimum, if it has one."""
     study, request, refine = answer.study, answer.request, answer.behaviour.refine
     if refine is None:
         return answer
@@ -93,6 +98,7 @@ def refined(answer: Answer, work: Work, cache: Cache) -> Answer:
 
 
 def request_in(study: AnyStudy, workspace: Workspace) -> Request[Any]:
+    """Return a study's request, or raise InputError if it has no instance."""
     request = study.request(workspace)
     if request is None:
         raise InputError(f"“{study.subject}” has no instance to work on.")
@@ -100,6 +106,6 @@ def request_in(study: AnyStudy, workspace: Workspace) -> Request[Any]:
 
 
 def solve(study: AnyStudy, workspace: Workspace, work: Work = INLINE, cache: Cache | None = None) -> Answer:
-    """A study's finished and refined result in a workspace."""
+    """Run a study on a workspace to its finished and refined result."""
     cache = cache or Cache()
     return refined(run(study, request_in(study, workspace), work, cache), work, cache)

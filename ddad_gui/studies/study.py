@@ -1,4 +1,8 @@
-"""What a study is. It is declared here in plain terms, and the window and the command line follow from it."""
+"""The interface of a study: one kind of work, such as solving a matching or tuning a rule.
+
+A `Study` declares its settings, and its `Behaviour` computes and draws. The window, the command line and
+the library are all derived from these two.
+"""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -18,6 +22,7 @@ Value = TypeVar("Value")
 
 Panel = Literal["Matching", "Online learning", "Parameter space", "Sample complexity"]
 Drag = Callable[[Pointer], Edit]
+"""Gives the edit for each position of the pointer during a drag."""
 
 
 def _always(_: object) -> bool:
@@ -34,30 +39,33 @@ class Request(Generic[Settings]):
 
     settings: Settings
     instances: tuple[Instance, ...]
-    """The selected instance, or all of the kind, as the study's scope says."""
+    """The selected instance, or all of the selected set, as the study's scope says."""
     seed: int
     borrowed: tuple[tuple[str, Any], ...]
+    """The names and settings of the other studies whose settings this one uses."""
     holdout: float | None = None
     """The share to hold out, where the instances have no marks of their own."""
     holdout_chosen: bool = False
     """Whether the user chose that share. A tuning holds nothing out otherwise."""
 
     def settings_of(self, other: Slot[Value, Any]) -> Value:
-        """The settings of a study that this one borrows."""
+        """Return the settings of a study that this one borrows."""
         return cast(Value, dict(self.borrowed)[other.name])
 
 
 @dataclass(frozen=True, eq=False)
 class Scene(Generic[Settings, View, Shown]):
-    """A result as the user is looking at it."""
+    """A result, together with the workspace and the figure in which the user is looking at it."""
 
     study: "Study[Settings, View]"
     request: Request[Settings]
     result: Shown
     workspace: Workspace
     chart: str
+    """The name of the figure or table on show."""
     work: Work
     kept: Memo
+    """The values that `memo` has computed for this result."""
 
     @property
     def settings(self) -> Settings:
@@ -65,11 +73,12 @@ class Scene(Generic[Settings, View, Shown]):
 
     @property
     def view(self) -> View:
+        """Return the study's view: the settings that only redraw, such as the cursor."""
         return watched(self.workspace.view(self.study))
 
     @property
     def zoom(self) -> Mapping[str, Box]:
-        """What is in view, for each plot of this figure that is zoomed."""
+        """Return the visible box of each plot of this figure that is zoomed."""
         note_read(ZOOM)
         return self.workspace.page(self.study).zoom.get(self.chart, {})
 
@@ -80,7 +89,7 @@ class Scene(Generic[Settings, View, Shown]):
         )
 
     def step(self, steps: int) -> int:
-        """The timeline's position among so many steps. The view's `step` is -1 for the last."""
+        """Return the timeline's position among so many steps. A `step` of -1 in the view is the last."""
         step: int = getattr(self.view, self.study.step_field(self.chart))
         return step if 0 <= step < steps else max(steps - 1, 0)
 
@@ -96,7 +105,7 @@ class Scene(Generic[Settings, View, Shown]):
 
 @dataclass(frozen=True, eq=False)
 class Chart(Generic[Settings, View, Result]):
-    """One of a study's figures. `base` and `overlay` run on a worker, and the rest on the window's thread."""
+    """One of a study's figures. `base` and `overlay` run on a worker, and the rest on the GUI thread."""
 
     name: str
     title: str
@@ -118,7 +127,7 @@ class Chart(Generic[Settings, View, Result]):
     when: Callable[[Result], object] = _always
     """Whether a result has this figure."""
     listed: Callable[[Result], object] = _always
-    """Otherwise it is offered only while it is on show, as after a button of the inspector's."""
+    """Whether it has a tab of its own. If not, a button of the inspector leads to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,11 +147,12 @@ class Listing(Generic[Settings, View, Result]):
 
 AnyScene = Scene[Any, Any, Any]
 Exhibit = Chart[Any, Any, Any] | Listing[Any, Any, Any]
+"""A figure or a table."""
 
 
 @dataclass(frozen=True, eq=False)
 class Behaviour(Generic[Settings, View, Result]):
-    """The working half of a study. It is imported on a worker, and all of it runs there."""
+    """A study's computation, figures and reports. It is imported on a worker, and all of it runs there."""
 
     run: Callable[[Request[Settings], Work, Cache], Result]
     """Raises InputError to refuse. What it offers to `work.partial` is shown like a result."""
@@ -166,19 +176,20 @@ class Behaviour(Generic[Settings, View, Result]):
 
 @dataclass(frozen=True, eq=False)
 class Study(Slot[Settings, View]):
-    """The light half of a study, which the window needs before anything is computed."""
+    """A study's name, settings and inputs, which the window needs before it imports anything heavy."""
 
     _: KW_ONLY
     subject: str
     """Its entry in its panel's list. A study of one instance and one of them all can share an entry."""
     title: str = ""
-    """What tells it from the other study of its subject."""
+    """For a study of a whole set, its row under each set in the left pane, such as "Tune on all"."""
     help: str
     """One sentence. The help page is resources/help/NAME.md."""
     panel: Panel
     kind: Kind | Callable[[Workspace], Kind | None] | None = None
     """The instances that it reads, if any."""
     scope: Literal["one", "all"] = "one"
+    """Whether it reads the selected instance, or all of its set."""
     holds_out: bool = True
     """Whether a study of a whole set tests on some of its instances."""
     borrows: Callable[[Settings], Sequence["Study[Any, Any]"]] = _none
@@ -187,20 +198,22 @@ class Study(Slot[Settings, View]):
     """Its subcommand. Two studies can share one, to take one file or several."""
     outputs: Sequence[Output] = ()
     instead: Sequence[Button] = ()
-    """What the user is offered while it has no instance to work on."""
+    """The buttons that are offered while it has no instance to work on."""
     follow: Edit | None = None
     """Applied whenever instances come or go, for a study whose settings say which kind it reads."""
     own_steps: Mapping[str, str] = field(default_factory=dict)
     """The figures whose timeline is another field of the view than `step`, each with that field."""
 
     def step_field(self, chart: str) -> str:
+        """Return the name of the view's field that holds a figure's step."""
         return self.own_steps.get(chart, "step")
 
     def kind_in(self, workspace: Workspace) -> Kind | None:
+        """Return the kind of instance that it reads with the present settings, if any."""
         return self.kind(workspace) if callable(self.kind) else self.kind
 
     def request(self, workspace: Workspace) -> Request[Settings] | None:
-        """None where it has no instance to work on."""
+        """Return all that its run needs from the workspace, or None if it has no instance to work on."""
         settings, kind = workspace.settings(self), self.kind_in(workspace)
         instances: tuple[Instance, ...] = ()
         if kind:
@@ -218,12 +231,12 @@ class Study(Slot[Settings, View]):
 
 AnyStudy = Study[Any, Any]
 Loader = Callable[[], Behaviour[Any, Any, Any]]
-"""Imports a study's working half."""
+"""Imports a study's Behaviour."""
 
 
 @dataclass(frozen=True)
 class Generator(Generic[Settings]):
-    """An entry of "New…": seeded instances, made on a worker."""
+    """A way to generate seeded instances, with its settings. `make` runs on a worker."""
 
     title: str
     help: str
@@ -235,7 +248,7 @@ class Generator(Generic[Settings]):
 
 @dataclass(frozen=True)
 class Blank:
-    """An entry of "New…": a small instance that is open for editing."""
+    """An entry of the New menu, whose edit adds a small instance that is open for editing."""
 
     title: str
     help: str
