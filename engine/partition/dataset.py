@@ -80,6 +80,12 @@ class Dataset(Generic[Instance]):
         """The representatives that have an instance with a utility, in the order of the instances."""
         return tuple(dict.fromkeys(self.files.tolist()))
 
+    def split(self, test: Iterable[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Return the scored files to train on, and those to hold out. A copy of a test file is held out."""
+        held_out = {self.representatives[file] for file in test}
+        train = tuple(file for file in self.scored if file not in held_out)
+        return train, tuple(file for file in self.scored if file in held_out)
+
     def weights(self, files: Sequence[int]) -> Floats:
         """Return each instance's weight in the mean over some scored files. One given twice counts twice."""
         shares = np.bincount(files, minlength=len(self.representatives)) / len(files)

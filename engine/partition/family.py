@@ -65,6 +65,11 @@ class Family(ABC, Generic[Instance, Outcome]):
         """Limits that the utility keeps whatever the data, if any are known."""
         return None
 
+    @property
+    def has_proven_structure(self) -> bool:
+        """Whether the utility is proven constant between hyperplanes, so that no partition need show it."""
+        return False
+
     def has_utility(self, instance: Instance) -> bool:
         """Return whether the utility is defined on an instance. Tuning leaves the others out."""
         return True

@@ -8,8 +8,9 @@ from math import floor, log
 import numpy as np
 
 from engine.arrays import Floats
-from engine.partition.space import Parameter, Point, nearest
+from engine.partition.space import Parameter, Point, from_unit, nearest
 
+_END_MARGIN = 0.001
 _WELL_INSIDE = 0.8
 """How much of the way from the centre to the border a recommended value may lie."""
 
@@ -37,13 +38,21 @@ def short_decimals(centre: Point, radii: Point, binary: bool = False) -> Iterato
                 yield point
 
 
+def trial_points(shares: Floats, axes: Sequence[Parameter]) -> Floats:
+    """Turn points of the unit cube into ones with four digits, off 0 and the ends, where rules often fail."""
+    points = to_lattice(from_unit(np.clip(shares, _END_MARGIN, 1 - _END_MARGIN), axes), axes)
+    beside = to_lattice(from_unit(np.minimum(shares + _END_MARGIN, 1 - _END_MARGIN), axes), axes)
+    return np.where((points == 0) & [not axis.discrete for axis in axes], beside, points)
+
+
 def to_lattice(points: Floats, axes: Sequence[Parameter], digits: int = 4) -> Floats:
     """Round rows of coordinates to so many digits of each range, or on a log scale of each value."""
     rounded = nearest(points, axes)
     for axis, column in zip(axes, rounded.T, strict=True):
         if axis.discrete:
             continue
-        size = column if axis.kind == "log" else np.full(len(column), min(axis.high - axis.low, 1e300))
+        by_value = axis.kind == "log" or axis.high == np.inf
+        size = np.maximum(column, 1e-300) if by_value else np.full(len(column), axis.high - axis.low)
         if axis.binary:
             unit = 2.0 ** (np.ceil(np.log2(size)) - 3 * digits)
             column[:] = np.round(column / unit) * unit

@@ -1,17 +1,20 @@
 """Searching any number of parameters by plain runs, with SciPy's differential evolution."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.errors import AlgorithmError
 from engine.partition.dataset import Dataset
 from engine.partition.function import SAME_VALUE
-from engine.partition.rounding import to_lattice
+from engine.partition.rounding import to_lattice, trial_points
 from engine.partition.slices import Slice
-from engine.partition.space import Point, from_unit, to_unit
+from engine.partition.space import Point, nearest, to_unit
 from engine.words import number
 from engine.work import Work
 
@@ -30,10 +33,10 @@ class Search:
     means: dict[Point, float] = field(default_factory=dict)
     """In the order of trying."""
 
-    @property
-    def best(self) -> Point:
-        """The best point so far, and of several the first."""
-        return max(self.means, key=lambda point: self.data.family.sign * self.means[point])
+    def best_in_range(self) -> Point:
+        """Return the best point so far, and of several the first. A default beyond a range does not count."""
+        points = self._in_range()
+        return tuple(points[self._losses(points).argmin()].tolist())
 
     def record(self, points: Floats, utilities: Floats) -> None:
         """Note some points with their utilities, given as [instance, point]."""
@@ -53,38 +56,48 @@ class Search:
 
         axes, limit = self.domain.axes, len(self.means) + trials
         size = int(np.clip(3 * len(axes), 12, 40))
-        known = np.array(list(self.means))
-        known = known[(to_unit(known, axes).clip(0, 1) == to_unit(known, axes)).all(axis=1)]
+        known = self._in_range()
         population = known[np.argsort(self._losses(known), kind="stable")[:size]]
 
         def losses(shares: Floats) -> Floats:
-            best = f"best {self.data.family.utility_name} so far {number(self.means[self.best], 6)}"
-            self.work.report(min(1 - (limit - len(self.means)) / trials, 1), f"Searching: {best}")
-            return self._losses(to_lattice(from_unit(shares.T, axes), axes))
-
-        if len(population) >= 5:
-            differential_evolution(
-                losses,
-                [(0, 1)] * len(axes),
-                init=to_unit(population, axes),
-                maxiter=max(trials // size, 1),
-                tol=0,
-                polish=False,
-                updating="deferred",
-                vectorized=True,
-                rng=0,
+            best = f"{self.data.family.utility_name} {number(self.means[self.best_in_range()], 6)}"
+            self.work.report(
+                min(1 - (limit - len(self.means)) / trials, 1), f"Searching. Best so far: {best}"
             )
-        within = np.array([point for point in self.means if point == self.domain.clamp(point)])
-        best = within[self._losses(within).argmin()]
-        shorter = np.concatenate([*(to_lattice(best[None], axes, digits) for digits in (1, 2, 3)), [best]])
-        found = self._losses(shorter)
-        return tuple(shorter[(found <= found[-1] + SAME_VALUE * abs(found[-1])).argmax()].tolist())
+            return self._losses(trial_points(shares.T, axes))
+
+        differential_evolution(
+            losses,
+            [(0, 1)] * len(axes),
+            init=to_unit(population, axes),
+            maxiter=max(trials // size, 1),
+            tol=0,
+            polish=False,
+            updating="deferred",
+            vectorized=True,
+            rng=0,
+        )
+        return self._shortened(self.best_in_range())
+
+    def _shortened(self, point: Point) -> Point:
+        """Return the point with as few digits as leave it as good."""
+        [loss] = self._losses(np.array([point]))
+        for digits in 1, 2, 3, 4:
+            rounded = to_lattice(np.array([point]), self.domain.axes, digits)
+            with suppress(AlgorithmError):  # A round number may be 0, or the end of a range.
+                if self._losses(rounded)[0] <= loss + SAME_VALUE * abs(loss):
+                    return tuple(rounded[0].tolist())
+        return point
+
+    def _in_range(self) -> Floats:
+        points = np.array(list(self.means))
+        return np.asarray(points[(nearest(points, self.domain.axes) == points).all(axis=1)])
 
     def _losses(self, points: Floats) -> Floats:
         """Return what the optimiser minimises, running only the points that are new and allowed."""
         rows = list(map(tuple, points.tolist()))
-        allowed = self.domain.allows(points)
-        if new := {row: None for row, ok in zip(rows, allowed, strict=True) if ok and row not in self.means}:
+        new = {row: None for row in compress(rows, self.domain.allows(points)) if row not in self.means}
+        if new:
             self.run(np.array(list(new)))
         sign = self.data.family.sign
         return np.array([-sign * self.means[row] if row in self.means else np.inf for row in rows])

@@ -55,8 +55,11 @@ class Parameter:
         numeric = len(entries) >= 2 and all(map(_is_number, entries[:2]))
         if numeric and (len(entries) == 2 or (len(entries) == 3 and entries[2] in ("log", "linear"))):
             low, high, *scale = entries
+            if scale == ["log"] and low <= 0:
+                raise InputError(f"{name} is on a log scale, so its range must start above 0, not at {low}.")
             kind: ParameterKind = "log" if 0 < _LOG_RATIO * low <= high else "linear"
             return Parameter(name, 0, 1, scale[0] if scale else kind).with_range(low, high)
+        # A tuple of numbers is more likely a mistyped range than choices.
         if entries and not (numeric and isinstance(declaration, tuple)):
             return Parameter(name, 0, len(entries) - 1, "choice", choices=tuple(map(_as_choice, entries)))
         raise InputError(

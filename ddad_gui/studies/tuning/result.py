@@ -13,6 +13,7 @@ from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Split
 from engine.errors import InputError
 from engine.partition.advice import Advice
+from engine.partition.candidates import is_exhaustible
 from engine.partition.dataset import Dataset
 from engine.partition.slices import Slice
 from engine.partition.space import Parameter, Point, to_unit
@@ -99,10 +100,7 @@ TunedScene = Scene[TuningSettings, TuningView, Tuned]
 
 def run(tunable: Tunable, problem: TuningProblem, request: Request[Any], work: Work, cache: Cache) -> Tuned:
     data = Dataset.of(problem.family, problem.files, problem.near_copies, work)
-    held_out = _held_out(request, data)
-    train, test = (
-        tuple(file for file in data.scored if (file in held_out) == side) for side in (False, True)
-    )
+    train, test = data.split(_held_out(request, data))
     known = tunable, problem, data, train, test
     offering = work.wrapping(lambda progress: InProgress(*known, progress))
     options: dict[str, Any] = {
@@ -116,9 +114,9 @@ def run(tunable: Tunable, problem: TuningProblem, request: Request[Any], work: W
 
 
 def _held_out(request: Request[Any], data: Dataset[Any]) -> set[int]:
-    """Return the files that the user marked or asked to hold out. A copy of one is held out with it."""
+    """Return the files that the user marked, or else the share that they asked to hold out."""
     if request.holdout is None:
-        return {data.representatives[file] for file, each in enumerate(request.instances) if each.test}
+        return {file for file, each in enumerate(request.instances) if each.test}
     split = Split(request.holdout if request.holdout_chosen else 0, request.seed)
     return {data.scored[at] for at in split.held_out("graph", len(data.scored))}
 
@@ -167,9 +165,8 @@ def _notices(result: Tuned) -> Iterator[str]:
     functions = tuning.survey.utility_functions.values() if tuning.survey else ()
     if reasons := [each.reason for each in functions if not each.exact]:
         yield f"{len(reasons)} of {total} instances are not exact. {reasons[0]}"
-    if tuning.optimum and sign * (tuning.optimum.value - tuning.best.train) > 2 * tuning.tolerance:
-        promised = number(tuning.optimum.value, 6)
-        yield f"The best piece promises {promised}, but running the algorithm in it gives {ours}, as shown."
+    elif functions and not tuning.exact and is_exhaustible(result.domain):
+        yield "Plain runs fall short of the best piece, so this is the best point found."
     for name, default in tuning.defaults.items():
         if sign * (default.train - tuning.best.train) > tuning.tolerance:
             subject = f"{capital(result.phrase(name))} ({point_text(result.axes, default.point)})"

@@ -40,8 +40,11 @@ def mean_text(result: Tuned, mean: float) -> str:
 
 
 def _aligned(values: Sequence[float], sign: str = "") -> list[str]:
-    """Write numbers to one number of places: two digits of the first, and none rounded to 0."""
-    places = max(decimals(values[0] or values[-1], 2), *(decimals(value, 1) for value in values))
+    """Write a gain and its limits to one number of places, which shows their signs and their spread."""
+    spread = max(values) - min(values)
+    places = max(
+        decimals(values[0] or spread, 2), *(decimals(value or spread, 1) for value in (*values, spread))
+    )
     return [fixed(value, places, sign) for value in values]
 
 

@@ -2,15 +2,60 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
-from engine.partition.family import Axis, Partition, Piece, Region
-from engine.partition.geometry import area, box, clip
+from engine.partition.dataset import Dataset
+from engine.partition.family import Family
+from engine.partition.geometry import UNIT_SQUARE, area, clip
+from engine.partition.pieces import Partition, Piece, Region
+from engine.partition.slices import Slice
+from engine.partition.space import Parameter, ParameterSpace, from_unit
+from engine.partition.survey import survey
+from engine.partition.tuning import tune
 
-PLANE = (Axis("x", 0, 4), Axis("y", 0, 2))
-LINE = (Axis("x", 0, 4),)
+PLANE = (Parameter("x", 0, 4), Parameter("y", 0, 2))
+LINE = (Parameter("x", 0, 4),)
+
+
+def whole(family):
+    """The slice on which every parameter varies."""
+    return Slice.through(
+        family.space, family.space.point({}, (0,) * len(family.space.names)), family.space.names
+    )
+
+
+def surveyed(family, files, **options):
+    return survey(Dataset.as_given(family, files), whole(family), **options)
+
+
+def tuned(family, files, test=(), **options):
+    return tune(Dataset.as_given(family, files), whole(family), test, **options)
+
+
+@dataclass(frozen=True)
+class Formula(Family):
+    """An instance is a function of the parameters that returns (decisions, utility)."""
+
+    axes: tuple
+    cost: bool = False
+
+    space = property(lambda self: ParameterSpace(self.axes))
+    defaults = property(lambda self: {"usual": self.space.point({})})
+    minimize = property(lambda self: self.cost)
+
+    def run(self, instance, point, work=None):
+        return instance(*self.space.values(point).values())
+
+    def utility(self, instance, outcome):
+        return float(outcome[1])
+
+    def decisions(self, outcome):
+        return outcome[0]
+
+    def content_key(self, instance):
+        return repr(instance)
 
 
 @dataclass(frozen=True)
@@ -22,38 +67,46 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Signs:
+class Signs(Family):
     axes: tuple = PLANE
-    defaults: dict = field(default_factory=dict)
+    named: dict = field(default_factory=dict, hash=False)
     known: bool = True
     utility_name = "score"
+    utility_range = 0, 1
 
-    def utility_limit(self):
-        return 1.0
+    space = property(lambda self: ParameterSpace(self.axes))
+    defaults = property(lambda self: self.named or {"usual": (1.0,) * len(self.axes)})
 
-    def run(self, instance, point, work):
+    def run(self, instance, point, work=None):
         x, y = (*point, 0)[:2]
         return tuple(int(np.sign(a * x + b * y - c)) for a, b, c in instance.lines)
+
+    def has_utility(self, instance):
+        return instance.utility is not None
 
     def utility(self, instance, outcome):
         return instance.utility(outcome)
 
-    def boundary_count(self, instances):
+    def boundary_count(self, instances, slice):
         return 2 * max(len(instance.lines) for instance in instances)
 
-    def partition_key(self, instance):
-        return instance, self.axes, self.known
+    def content_key(self, instance):
+        signs = product((-1, 1), repeat=len(instance.lines))
+        return repr((instance.lines, list(map(instance.utility, signs))))
 
-    def boundaries(self, instance, work):
+    def cache_key(self, instance):
+        return instance, self.known
+
+    def boundaries(self, instance, slice, work=None):
         return np.array(instance.lines, float)
 
-    def partition(self, instance, work):
-        if not self.known:
-            return None
+    def partition(self, instance, slice, work=None):
+        if not self.known or slice.axes != self.axes:
+            return "Unknown."
         if len(self.axes) == 2:
             cells = arrangement(instance.lines, self.axes)
             regions = (Region((cell,), self.run(instance, cell.mean(axis=0), work)) for cell in cells)
-            return Partition(self.axes, regions=tuple(regions))
+            return Partition(slice, regions=tuple(regions))
         pieces = []
         for low, high in pairwise(breaks([instance], self.axes)):
             inside = low + 1 if high == np.inf else (low + high) / 2
@@ -61,7 +114,11 @@ class Signs:
             pieces.append(Piece(float(low), float(high), self.run(instance, (inside,), work)))
         if high < np.inf:
             pieces.append(Piece(high, high, self.run(instance, (high,), work)))
-        return Partition(self.axes, pieces=tuple(pieces))
+        return Partition(slice, pieces=tuple(pieces))
+
+
+def box(axes):
+    return from_unit(UNIT_SQUARE, axes)
 
 
 def arrangement(lines, axes=PLANE):

@@ -5,9 +5,10 @@ from itertools import combinations, pairwise
 from math import comb, log
 
 import numpy as np
-from engine.partition.steps import middles
 
-from engine.partition.family import Axis, Partition, Piece
+from engine.partition.family import Family
+from engine.partition.pieces import Partition, Piece, finite_end
+from engine.partition.space import Parameter, ParameterSpace
 
 
 @dataclass(frozen=True)
@@ -18,18 +19,20 @@ class Knapsack:
 
 
 @dataclass(frozen=True)
-class GreedyKnapsack:
-    axes: tuple[Axis, ...] = (Axis("α", 0, 3),)
+class GreedyKnapsack(Family):
+    high: float = 3
+    utility_range = 0, 1
     utility_name = "share of the value"
 
     @property
     def defaults(self):
         return {"by density": (1.0,), "by value": (0.0,)}
 
-    def utility_limit(self):
-        return 1.0
+    @property
+    def space(self):
+        return ParameterSpace((Parameter("α", 0, self.high),))
 
-    def run(self, instance, point, work):
+    def run(self, instance, point, work=None):
         scores = [
             log(value) - point[0] * log(size)
             for value, size in zip(instance.values, instance.sizes, strict=True)
@@ -44,32 +47,32 @@ class GreedyKnapsack:
     def utility(self, instance, outcome):
         return sum(instance.values[item] for item in outcome) / sum(instance.values)
 
-    def boundary_count(self, instances):
+    def boundary_count(self, instances, slice):
         return comb(max(len(instance.values) for instance in instances), 2)
 
-    def partition_key(self, instance):
-        return "knapsack", instance, self.axes
+    def content_key(self, instance):
+        return repr(instance)
 
-    def boundaries(self, instance, work):
+    def boundaries(self, instance, slice, work):
         """Two items swap places where their scores are equal."""
-        [axis] = self.axes
+        [axis] = slice.axes
         items = combinations(zip(instance.values, instance.sizes, strict=True), 2)
         swaps = {log(v / w) / log(s / t) for (v, s), (w, t) in items if s != t}
         return np.array([(1, 0, swap) for swap in sorted(swaps) if axis.low < swap < axis.high]).reshape(
             -1, 3
         )
 
-    def partition(self, instance, work):
-        [axis] = self.axes
-        breaks = np.array([axis.low, *self.boundaries(instance, work)[:, 2], axis.high])
+    def partition(self, instance, slice, work):
+        [axis] = slice.axes
+        breaks = np.array([axis.low, *self.boundaries(instance, slice, work)[:, 2], axis.high])
         pieces = []
-        for (low, high), middle in zip(pairwise(breaks), middles(breaks), strict=True):
+        for low, high in pairwise(breaks):
             work.check()
-            packed = self.run(instance, (middle,), work)
+            packed = self.run(instance, ((low + finite_end(low, high)) / 2,), work)
             if pieces and pieces[-1].outcome == packed:
                 low = pieces.pop().low
             pieces.append(Piece(low, high, packed))
-        return Partition(self.axes, pieces=tuple(pieces))
+        return Partition(slice, pieces=tuple(pieces))
 
 
 def knapsacks(count, seed=0, items=12):

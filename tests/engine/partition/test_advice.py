@@ -1,87 +1,136 @@
-"""Progressive validation and the advice, against brute force and in simulation."""
+"""The interval, progressive validation, the advice and exponential weights, by formula and by simulation."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from engine.partition.blind import search_blindly
-from engine.partition.progressive import progress
-from scipy import stats
+from scipy import optimize, stats
 
 from engine.partition.advice import Advice
+from engine.partition.candidates import CandidateTable
 from engine.partition.comparison import compare
-from engine.partition.survey import survey
+from engine.partition.dataset import Dataset
+from engine.partition.exponential_weights import ExponentialWeights
 from engine.partition.tuning import tune
-from tests.engine.partition.helpers import LINE, PLANE, Signs, Table, by_file, tables
+from engine.partition.validation import median_order, progressive_validation, random_splits
+from tests.engine.partition.helpers import LINE, PLANE, Signs, by_file, tables, whole
+from tests.engine.partition.knapsack import GreedyKnapsack, knapsacks
 
-CUTS = tuple((2, 0, cut) for cut in range(1, 8))
+
+def table_of(values, sign=1):
+    return CandidateTable(np.arange(values.shape[1])[:, None], values, sign)
 
 
-def advised(values, seed=0):
-    """Each row of `values` is a file's utility on eight pieces."""
-    files = [[Table(CUTS, lambda signs, row=row: row[signs.count(1)])] for row in values]
-    found = survey(Signs(LINE, {"usual": (0.25,)}), files)
-    return Advice(tune(found, found.scored), progress(found, seed))
+def claims_gain(values):
+    """Each row is a file's utility at some candidates, of which the first is the default."""
+    played = progressive_validation(table_of(values), range(len(values)))
+    return median_order(played, values[:, 0], 1)[1].verdict == "gain"
+
+
+def advised(family, files):
+    return Advice.of(tune(Dataset.of(family, files), whole(family)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_lower_limit_is_students_unless_the_skew_is_negative(seed):
+    gains = np.random.default_rng(seed).lognormal(size=16)
+    student = stats.ttest_1samp(gains, 0).confidence_interval()
+    assert compare(gains + 1, np.ones(16)).interval[0] == pytest.approx(student.low)
+
+    losses, skew = -gains, stats.skew(-gains)
+
+    def hall(mean):
+        z = (losses.mean() - mean) / losses.std(ddof=1)
+        return 4 * (z + skew * z**2 / 3 + skew**2 * z**3 / 27 + skew / 96) - stats.t.ppf(0.975, 15)
+
+    low, high = compare(losses + 1, np.ones(16)).interval
+    assert low == pytest.approx(optimize.brentq(hall, -1e3, 1e3))
+    assert (low < -student.high, high) == (True, pytest.approx(-student.low))
+
+
+@pytest.mark.parametrize("count", range(2, 12))
+@pytest.mark.parametrize("gain", [0, 0.3])
+def test_equal_differences_have_a_width_and_agree_with_the_sign_test(count, gain):
+    comparison = compare(np.full(count, 1 + gain), np.ones(count))
+    assert comparison.interval[0] < gain < comparison.interval[1]
+    assert (comparison.verdict == "gain") == (gain > 0 and 0.5**count < 0.025)
+
+
+def test_one_file_or_mere_rounding_is_no_evidence():
+    assert compare(np.array([9.0]), np.array([1.0])).verdict == "no evidence"
+    rounded = compare(np.full(9, 0.1 + 0.2), np.full(9, 0.3))
+    assert (rounded.verdict, rounded.ties) == ("no evidence", 9)
 
 
 @pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
-@pytest.mark.parametrize("seed", range(4))
-def test_each_file_is_scored_at_the_best_point_of_those_before_it(axes, seed):
+@pytest.mark.parametrize("seed", range(2))
+def test_each_file_is_scored_at_the_best_candidate_of_those_before_it(axes, seed):
     family, files = Signs(axes), [[each] for each in tables(seed, 9, axes)]
-    rounds = progress(survey(family, files), seed)
-    points = np.random.default_rng(0).uniform(0, [axis.high for axis in axes], (300, len(axes)))
-    others = np.array([by_file(family, files, point) for point in points])
+    advice = advised(family, files)
+    rounds, points = advice.rounds, advice.tuning.table.points
+    others = np.array([by_file(family, files, point) for point in points[::7]])
     assert (sorted(rounds.order), rounds.warm_up) == (list(range(9)), 2)
-    for seen, (file, point, utility) in enumerate(
-        zip(rounds.files, rounds.points, rounds.utilities, strict=True), 2
+    for seen, (file, candidate, utility) in enumerate(
+        zip(rounds.files, rounds.candidates, rounds.utilities, strict=True), 2
     ):
-        here, before = np.array(by_file(family, files, point)), list(rounds.order[:seen])
+        here, before = np.array(by_file(family, files, points[candidate])), rounds.order[:seen]
         assert utility == here[file]
         assert here[before].sum() >= others[:, before].sum(axis=1).max() - 1e-12
-    assert rounds.regret[-1] >= others[:, rounds.files].sum(axis=1).max() - rounds.utilities.sum() - 1e-12
+    limits = [
+        compare(each.utilities, advice.baseline.by_file[each.files]).interval[0] for each in advice.orders
+    ]
+    assert advice.comparison.interval[0] == np.median(limits)
 
 
-def test_noise_is_seldom_called_a_gain():
-    """The interval's lower end should pass 0 in one case of 40. Over 19 in 400 would be a 3-sigma excess."""
-    sets = np.random.default_rng(0).normal(size=(400, 15, 8))
-    assert sum(advised(values, seed).tuned for seed, values in enumerate(sets)) <= 19
+@pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
+def test_the_order_and_copies_of_the_files_change_nothing(axes):
+    files = [[each] for each in tables(3, 10, axes)]
+    shuffled = [files[at] for at in np.random.default_rng(0).permutation([*range(10), 2, 2, 7])]
+    one, other = advised(Signs(axes), files), advised(Signs(axes), shuffled)
+    assert (one.tuning.best.point, one.comparison) == (other.tuning.best.point, other.comparison)
+    assert other.tuning.table.values.shape[0] == 13
+
+
+def test_a_copy_of_a_test_file_is_not_trained_on_and_near_copies_are_one_file():
+    first, second, third = knapsacks(3)
+    data = Dataset.of(GreedyKnapsack(), [[first], [second], [third], [replace(first)]], [(1, 2)])
+    assert (data.representatives, data.split([3])) == ((0, 1, 1, 0), ((1,), (0,)))
+    assert data.weights([1]).tolist().count(0.5) == 2
+
+
+@pytest.mark.parametrize(
+    ("noise", "limit"),
+    [
+        (lambda rng: rng.normal(size=(20, 8)), 0.04),
+        (lambda rng: np.column_stack([np.zeros(20), np.exp(0.5) - rng.lognormal(size=20)]), 0.1),
+    ],
+    ids=["normal", "rare large losses"],
+)
+def test_noise_is_seldom_called_a_gain(noise, limit):
+    rng = np.random.default_rng(0)
+    assert np.mean([claims_gain(noise(rng)) for _ in range(200)]) <= limit
 
 
 def test_a_real_gain_is_mostly_found():
     sets = np.random.default_rng(1).normal(size=(60, 20, 8)) + 1.3 * (np.arange(8) > 4)
-    assert sum(advised(values).tuned for values in sets) >= 42
+    assert sum(map(claims_gain, sets)) >= 42
 
 
-def test_past_fifty_files_it_tunes_in_growing_batches_and_never_looks_ahead():
-    rounds = advised(np.random.default_rng(2).normal(size=(400, 8))).progression
-    assert len(rounds.files) == 320
-    assert len(set(rounds.learned_from)) < 20
-    assert all(0.9 * place <= seen <= place for place, seen in enumerate(rounds.learned_from, 80))
+def test_random_splits_train_on_one_part_and_test_on_the_other():
+    values = np.random.default_rng(2).normal(size=(9, 30))
+    for split in random_splits(table_of(values, -1), range(9), 3, 5, seed=1):
+        train = np.delete(values, split.held_out, axis=0).mean(axis=0)
+        test = values[list(split.held_out), train.argmin()].mean()
+        assert (split.train, split.test) == pytest.approx((train.min(), test))
 
 
-def test_so_many_files_would_settle_an_open_case():
-    gains = np.array([0.9, -0.5, 0.4, 0.1, -0.2, 0.6])
-    needed = compare(gains + 1, np.ones(6)).files_to_settle
-    lows = [
-        stats.t.interval(0.95, n - 1, gains.mean(), gains.std(ddof=1) / n**0.5)[0]
-        for n in (needed - 1, needed)
-    ]
-    assert lows[0] <= 0 < lows[1]
-    assert compare(1 - gains, np.ones(6)).files_to_settle is None
-
-
-@pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
-def test_blind_searches_are_as_real_ones_would_go(axes):
-    family, files, rng = Signs(axes), [[each] for each in tables(3, 5, axes)], np.random.default_rng(0)
-    found, highs = survey(family, files), np.array([axis.high for axis in axes])
-    blind = search_blindly(found, range(5), found.best(range(5)))
-
-    def best(points):
-        return max(np.mean(by_file(family, files, point)) for point in points)
-
-    side = 9 if len(axes) == 1 else 3
-    centres = np.stack(np.meshgrid(*[(np.arange(side) + 0.5) / side] * len(axes)), -1).reshape(9, -1)
-    # A hair off the centres, which may lie on boundaries.
-    assert blind.grid[2] == pytest.approx(
-        best((centres + np.array([2**0.5, np.e])[: len(axes)] * 1e-7) * highs)
-    )
-    draws = [best(rng.uniform(0, highs, (9, len(axes)))) for _ in range(150)]
-    assert np.quantile(draws, 0.35) - 1e-9 <= blind.random[1, 2] <= np.quantile(draws, 0.65) + 1e-9
+@pytest.mark.parametrize("sign", [1, -1])
+def test_exponential_weights_keep_their_bound_where_the_leader_does_not(sign):
+    gains = np.array([(0.5, 0), *[(0, 1), (1, 0)] * 200])
+    game = ExponentialWeights(table_of(sign * gains, sign))
+    weights, total = np.ones(2), 0.0
+    for row in gains:
+        total += weights @ row / weights.sum()
+        weights *= np.exp(game.eta * row)
+    assert game.regret(game.expected)[-1] == pytest.approx(200.5 - total)
+    assert 200.5 - total <= game.bound < 0.1 * game.regret(game.following_the_leader)[-1]

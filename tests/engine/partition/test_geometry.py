@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from engine.partition.raster import rasterise
 
-from engine.partition.family import Axis
-from engine.partition.geometry import Cells, area, box, chords, clip
-from tests.engine.partition.helpers import PLANE, arrangement
+from engine.partition.cells import Cells
+from engine.partition.geometry import UNIT_SQUARE, area, chords, clip
+from engine.partition.space import Parameter, to_unit
+from tests.engine.partition.helpers import PLANE, arrangement, box
 
 
 def shattered(polygon, random, depth):
@@ -37,7 +37,10 @@ def test_a_speck_far_from_the_origin_keeps_its_area():
 
 
 def test_chords_end_on_the_walls():
-    found = chords(np.array([(1, 0, 1), (0, 2, 1), (1, 1, 5), (1, 0, 0), (1, 0, 9), (1, 1, 7)], float), PLANE)
+    found = chords(
+        np.array([(1, 0, 1), (0, 2, 1), (1, 1, 5), (1, 0, 0), (1, 0, 9), (1, 1, 7)], float),
+        *box(PLANE)[[0, 2]],
+    )
     expected = [[(1, 0), (1, 2)], [(0, 0.5), (4, 0.5)], [(3, 2), (4, 1)], [(0, 0), (0, 2)]]
     for chord, ends in zip(found, expected, strict=False):
         assert np.array(sorted(chord.tolist())) == pytest.approx(np.array(ends))
@@ -60,10 +63,15 @@ def test_an_outline_goes_round_a_hole():
     assert perimeter(Cells.of(PLANE, [ring]).outlines()[0]) == pytest.approx(12 + 4)
 
 
+def group_at(cells, point):
+    [[cell]] = cells.locate(point, 0 * cells.groups)[0]
+    return None if cell < 0 else cells.groups[cell]
+
+
 def test_no_cells_have_no_outline_and_hold_nothing():
     cells = Cells.of(PLANE, [])
     assert cells.outlines()[0].shape == (0, 2, 2)
-    assert cells.owner_at((1, 1)) is None
+    assert group_at(cells, (1, 1)) is None
 
 
 def test_points_are_located():
@@ -71,16 +79,16 @@ def test_points_are_located():
     polygons = shattered(box(PLANE), random, 7)
     cells = Cells.of(PLANE, [[polygon] for polygon in polygons])
     for point in random.uniform((0, 0), (4, 2), (200, 2)):
-        assert holds(polygons[cells.owner_at(tuple(point))], point)
-    assert all(cells.owner_at(tuple(polygon[0])) is not None for polygon in polygons)
-    assert cells.owner_at((4.01, 1)) is None
+        assert holds(polygons[group_at(cells, tuple(point))], point)
+    assert all(group_at(cells, tuple(polygon[0])) is not None for polygon in polygons)
+    assert group_at(cells, (4.01, 1)) is None
 
 
-@pytest.mark.parametrize("window", [PLANE, (Axis("x", 1, 1.5), Axis("y", 0.25, 2))])
+@pytest.mark.parametrize("window", [PLANE, (Parameter("x", 1, 1.5), Parameter("y", 0.25, 2))])
 def test_each_pixel_has_the_value_at_its_centre(window):
     polygons = shattered(box(PLANE), np.random.default_rng(2), 6)
     cells = Cells.of(PLANE, [[polygon] for polygon in polygons])
-    image = rasterise(cells, np.arange(len(polygons)), (17, 23), window)
+    image = cells.rasterise(np.arange(len(polygons)), (17, 23), to_unit(box(window)[[0, 2]], PLANE))
     (left, bottom), (right, top) = box(window)[[0, 2]]
     for (row, column), value in np.ndenumerate(image):
         centre = left + (right - left) * (column + 0.5) / 23, bottom + (top - bottom) * (row + 0.5) / 17
@@ -89,4 +97,4 @@ def test_each_pixel_has_the_value_at_its_centre(window):
 
 def test_boundaries_through_pixel_centres_are_painted_once():
     cells = Cells.of(PLANE, [arrangement([(1, -2, 0), (1, 2, 4), (3, 0, 5), (0, 3, 1), (3, -6, 2)])])
-    assert (rasterise(cells, np.ones(len(cells.owners)), (6, 6)) == 1).all()
+    assert (cells.rasterise(np.ones(len(cells.groups)), (6, 6), UNIT_SQUARE[[0, 2]]) == 1).all()

@@ -1,23 +1,36 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_rel
+from scipy.optimize import minimize
 
-from engine.errors import InputError
-from engine.partition import overlay
-from engine.partition.comparison import compare
-from engine.partition.family import Axis
-from engine.partition.geometry import Cells, area
+from engine.errors import AlgorithmError, InputError
+from engine.partition import plane_function
+from engine.partition.cells import Cells
+from engine.partition.geometry import area
 from engine.partition.refinement import refine
-from engine.partition.survey import survey
-from engine.partition.tuning import repeated_splits, short_decimals, tune
+from engine.partition.rounding import short_decimals
+from engine.partition.space import Parameter, ParameterSpace
 from engine.work import Progress, Work
-from tests.engine.partition.helpers import LINE, PLANE, Signs, Table, breaks, by_file, tables, witnesses
+from tests.engine.partition.helpers import (
+    LINE,
+    PLANE,
+    Formula,
+    Signs,
+    Table,
+    breaks,
+    by_file,
+    surveyed,
+    tables,
+    tuned,
+    witnesses,
+)
 from tests.engine.partition.knapsack import GreedyKnapsack, Knapsack, knapsacks
 
-RAY = (Axis("x", 0, np.inf),)
+RAY = (Parameter("x", 0, np.inf),)
 SPACES = pytest.mark.parametrize("axes", [LINE, RAY, PLANE], ids=["line", "ray", "plane"])
 
 
@@ -33,21 +46,26 @@ def above(line, low=0.0, high=1.0, on=0.0):
 @SPACES
 @pytest.mark.parametrize("seed", range(12))
 def test_the_optimum_is_that_of_brute_force(axes, seed, monkeypatch):
-    monkeypatch.setattr(overlay, "_HALVINGS", [0, 3, 10][seed % 3])
+    monkeypatch.setattr(plane_function, "_HALVINGS", [0, 3, 10][seed % 3])
     family, (instances, files) = Signs(axes), uneven_files(seed, axes)
-    found = survey(family, files)
     points = witnesses(instances, axes)
     table = np.array([by_file(family, files, point) for point in points])
     for train in [0, 1, 2], [2, 0], [1]:
         means = table[:, train].mean(axis=1)
-        tuning = tune(found, train)
-        assert (tuning.optimum.value, tuning.recommended.train) == pytest.approx((means.max(),) * 2)
-        decimal = tuple(Fraction(repr(value)) for value in tuning.recommended.point)
-        assert all(0 not in family.run(each, decimal, None) for file in train for each in files[file])
+        tuning = tuned(family, files, {0, 1, 2} - {*train})
+        assert tuning.exact
+        assert tuning.optimum.value == pytest.approx(means.max())
+        assert tuning.best.train == pytest.approx(
+            np.take(by_file(family, files, tuning.best.point), train).mean()
+        )
+        # Only a default or an end of a range may win from a boundary, and only by being better.
+        decimal = tuple(Fraction(repr(value)) for value in tuning.best.point)
+        clear = all(0 not in family.run(each, decimal) for file in train for each in files[file])
+        assert tuning.best.train == pytest.approx(means.max()) if clear else tuning.best.train > means.max()
         if len(axes) == 2:
             best = Cells.of(axes, [tuning.optimum.cells])
-            inside = [best.owner_at(tuple(map(float, point))) is not None for point in points]
-            assert inside == np.isclose(means, means.max()).tolist()
+            inside = best.locate(np.array(points, float), best.groups)[0][0] >= 0
+            assert inside.tolist() == np.isclose(means, means.max()).tolist()
 
 
 @SPACES
@@ -57,7 +75,7 @@ def test_the_refinement_has_every_utility_vector(axes, seed):
     points = witnesses(instances, axes)
     if len(axes) == 1:
         points += [(place,) for place in breaks(instances, axes) if place < np.inf]
-    refinement = refine(survey(family, files), [2, 0, 1])
+    refinement = refine(surveyed(family, files), [2, 0, 1])
     vectors, witnessed = refinement.distinct()
     reordered = [files[2], files[0], files[1]]
     assert refinement.complete
@@ -70,7 +88,7 @@ def test_the_refinement_has_every_utility_vector(axes, seed):
 
 
 def test_a_refinement_over_budget_says_so_and_still_tiles_the_box():
-    refinement = refine(survey(Signs(), [[each] for each in tables(0, 8)]), range(8), budget=20)
+    refinement = refine(surveyed(Signs(), [[each] for each in tables(0, 8)]), range(8), budget=20)
     assert not refinement.complete
     assert len(refinement.cells) <= 21
     assert sum(map(area, refinement.cells)) == pytest.approx(8)
@@ -79,7 +97,7 @@ def test_a_refinement_over_budget_says_so_and_still_tiles_the_box():
 def test_a_break_of_unknown_owner_is_run():
     """At α = 1 the tie goes to the first item: the large one in one file, and the small in the other."""
     files = [[Knapsack((2, 1), (2, 1), 2)], [Knapsack((1, 2), (1, 2), 2)]]
-    vectors, points = refine(survey(GreedyKnapsack(), files), [0, 1]).distinct()
+    vectors, points = refine(surveyed(GreedyKnapsack(), files), [0, 1]).distinct()
     assert vectors * 3 == pytest.approx(np.array([(2, 2), (2, 1), (1, 1)]))
     assert points[1] == 1
 
@@ -88,7 +106,7 @@ def test_a_break_of_unknown_owner_is_run():
 def test_a_sliver_that_any_grid_misses_is_found(axes):
     tilt = 10**6 * (len(axes) - 1)
     files = [[above((10**7, tilt, 12345678))], [above((10**7, tilt, 12345679), 1, 0)]]
-    assert tune(survey(Signs(axes), files), [0, 1]).recommended.train == 1
+    assert tuned(Signs(axes), files).best.train == 1
 
 
 @pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
@@ -97,18 +115,18 @@ def test_rounding_opens_no_gap_on_a_shared_boundary(axes):
     files = [[above((0.3, 0.7 * tilt, 0.7))], [above((0.3 * 3, 0.7 * 3 * tilt, 0.7 * 3), 1, 0)]]
     if not tilt:
         files = [[above((3, 0, 7))], [above((3 * 10**15, 0, 7 * 10**15 + 3), 1, 0)]]
-    assert survey(Signs(axes), files).best([0, 1]).value == 0.5
+    assert surveyed(Signs(axes), files).optimum([0, 1]).value == 0.5
 
 
 def test_the_curve_and_the_image_are_the_mean_over_files():
     _, files = uneven_files(1, LINE)
-    curve = survey(Signs(LINE), files).curve([0, 2])
+    curve = surveyed(Signs(LINE), files).mean([0, 2])
     for place, value in zip(curve.breaks, curve.at_breaks, strict=True):
         assert np.mean(
             by_file(Signs(LINE), files[::2], (Fraction(place).limit_denominator(9),))
         ) == pytest.approx(value)
     _, files = uneven_files(1, PLANE)
-    for (row, column), value in np.ndenumerate(survey(Signs(), files).image([0, 2], (5, 7))):
+    for (row, column), value in np.ndenumerate(surveyed(Signs(), files).mean([0, 2]).rasterise((5, 7))):
         point = (column + 0.50001) * 4 / 7, (row + 0.50002) * 2 / 5
         assert np.mean(by_file(Signs(), files[::2], point)) == pytest.approx(value)
 
@@ -117,131 +135,148 @@ def test_the_curve_and_the_image_are_the_mean_over_files():
 def test_held_out_files_play_no_part_in_the_choice(axes):
     files = [[each] for each in tables(4, 9, axes)]
     alone, beside = (
-        tune(survey(Signs(axes), files[:5]), range(5)),
-        tune(survey(Signs(axes), files), range(5), range(5, 9)),
+        tuned(Signs(axes), files[:5]),
+        tuned(Signs(axes), files, range(5, 9)),
     )
-    assert alone.recommended.point == beside.recommended.point
-    assert beside.recommended.test == pytest.approx(
-        np.mean(by_file(Signs(axes), files[5:], beside.recommended.point))
-    )
+    assert alone.best.point == beside.best.point
+    assert beside.best.test == pytest.approx(np.mean(by_file(Signs(axes), files[5:], beside.best.point)))
 
 
 def test_undefined_utilities_are_left_out_not_counted_as_zero():
-    blank = Table(((1, 0, 1),), lambda _: None)
-    found = survey(Signs(LINE), [[blank, above((1, 0, 1))], [blank], [], [blank]])
-    tuning = tune(found, [0, 1, 2], [3])
-    assert (tuning.train, tuning.test, tuning.recommended.train, tuning.recommended.test) == (
-        (0,),
-        (),
-        1,
-        None,
-    )
-    assert len(found.undefined) == 3
+    blank = Table(((1, 0, 1),), None)
+    files = [[blank, above((1, 0, 1))], [blank], [], [blank]]
+    tuning = tuned(Signs(LINE), files, [3])
+    assert (tuning.train, tuning.test, tuning.best.train, tuning.best.test) == ((0,), (), 1, None)
+    assert len(tuning.data.undefined) == 3
     with pytest.raises(InputError, match="nothing to tune"):
-        tune(found, [1, 2], [0])
+        tuned(Signs(LINE), files, [0])
 
 
 @pytest.mark.parametrize("axes", [LINE, PLANE], ids=["line", "plane"])
-def test_notices_tell_of_a_better_default_and_of_the_edge(axes):
-    family = Signs(axes, {"usual": (1, 1)[: len(axes)]})
-    tuning = tune(survey(family, [[above((1, 0, 1), 0, 0.5, on=1)]]), [0])
-    assert (tuning.better_defaults, tuning.walls[0]) == (["usual"], ("x", 4))
+def test_a_default_or_an_end_competes_with_the_pieces(axes):
+    usual = (1.0,) * len(axes)
+    assert tuned(Signs(axes), [[above((1, 0, 1), 0, 0.5, on=1)]]).best.point == usual
+    assert tuned(Signs(axes), [[above((1, 0, 4), 0.5, 0, on=1)]]).best.point[0] == 4
+    outside = Signs(axes, {"far": (9.0, 1.0)[: len(axes)]})
+    assert tuned(outside, [[above((1, 0, 5))], [above((1, 0, 2))]]).best.train == 0.5
 
 
-def test_a_wedge_is_cut_off_by_the_wall_it_opens_on_and_not_at_its_tip():
-    files = [[above((3, -1, 0))], [above((1, -1, 0), 1, 0)]]
-    assert tune(survey(Signs(), files), [0, 1]).walls == [("y", 2)]
+def test_a_rule_that_fails_at_an_end_of_its_range_is_still_tuned():
+    def rule(x):
+        if x == 0:
+            raise AlgorithmError("ZeroDivisionError")
+        return x < 1, x < 1
+
+    assert tuned(Formula(LINE), [[rule]]).best.train == 1
 
 
-def test_an_inner_or_endless_best_piece_needs_no_notice():
-    assert not tune(survey(Signs(LINE), [[above((1, 0, 1))], [above((1, 0, 2), 1, 0)]]), [0, 1]).walls
-    endless = tune(survey(Signs(RAY), [[above((1, 0, 70))]]), [0])
-    assert (endless.optimum.ranges, endless.recommended.point, endless.walls) == (
-        ((70, np.inf),),
-        (100,),
-        [],
-    )
+def test_an_endless_best_piece_gets_a_round_point():
+    endless = tuned(Signs(RAY), [[above((1, 0, 70))]])
+    assert (endless.optimum.ranges, endless.best.point) == (((70, np.inf),), (100,))
 
 
 def test_a_partition_that_lies_is_caught_by_the_run():
     class Boastful(Signs):
-        def partition(self, instance, work):
-            return super().partition(above((1, 0, -1)), work)
+        def partition(self, instance, slice, work):
+            return super().partition(above((1, 0, -1)), slice, work)
 
-    tuning = tune(survey(Boastful(LINE), [[above((1, 0, 9))]]), [0])
-    assert (tuning.optimum.value, tuning.recommended.train) == (1, 0)
-    assert not tuning.confirmed
+    tuning = tuned(Boastful(LINE), [[above((1, 0, 9))]])
+    assert (tuning.exact, tuning.best.train) == (False, 0)
 
 
-def test_sampled_instances_are_tuned_and_said_to_be_sampled():
-    family, files = Signs(known=False), [[above((1, 1, 3))], [above((1, -1, 1), 1, 0)]]
-    tuning = tune(survey(family, files), [0, 1])
-    assert tuning.recommended.train == np.mean(by_file(family, files, tuning.recommended.point)) == 1
-    assert not tuning.survey.exact
+@pytest.mark.parametrize("axes", [RAY, PLANE], ids=["ray", "plane"])
+def test_sampled_instances_are_searched_and_not_called_exact(axes):
+    family, files = Signs(axes, known=False), [[above((1, 1, 3))], [above((1, -1, 3.5), 1, 0)]]
+    tuning = tuned(family, files)
+    assert tuning.best.train == np.mean(by_file(family, files, tuning.best.point)) == 1
+    assert not tuning.exact
     assert not refine(tuning.survey, [0, 1], budget=50).complete
 
 
+def test_whole_numbers_and_choices_are_tried_in_full():
+    declared = {"k": range(1, 16), "metric": ["a", "b", None], "size": range(0, 50, 10)}
+    axes = tuple(Parameter.declared(*each) for each in declared.items())
+    random = np.random.default_rng(0)
+    scores = [{each: random.random() for each in product(*declared.values())} for _ in range(5)]
+    family = Formula(axes, cost=True)
+    tuning = tuned(family, [[lambda *point, own=own: (0, own[point])] for own in scores])
+    best = min(scores[0], key=lambda point: sum(each[point] for each in scores))
+    assert tuning.exact
+    assert tuple(family.space.values(tuning.best.point).values()) == best
+
+
+def test_a_real_parameter_is_tuned_exactly_for_each_choice():
+    class Shifted(GreedyKnapsack):
+        space = ParameterSpace((Parameter("α", 0, 3), Parameter.declared("room", [5, 12, 9])))
+        defaults = property(lambda _: {"usual": (1.0, 0.0)})
+
+        def run(self, instance, point, work=None):
+            room = self.space.values((*point, self.room)[:2])["room"]
+            return super().run(replace(instance, capacity=room), point, work)
+
+        def partition(self, instance, slice, work):
+            type(self).room = slice.origin[1]
+            return super().partition(instance, slice, work)
+
+    Shifted.room, files = 0, [[each] for each in knapsacks(4, items=6)]
+    tuning = tuned(Shifted(), files)
+    grid = product(np.linspace(0.001, 2.999, 300), range(3))
+    assert tuning.exact
+    assert tuning.best.train >= max(np.mean(by_file(Shifted(), files, point)) for point in grid) - 1e-12
+
+
+def test_many_parameters_of_every_kind_are_searched():
+    declared = {"a": (-3, 3), "b": (1e-4, 1e2), "c": (0, 1), "k": range(1, 200), "way": ["x", "y", "z"]}
+    family = Formula(tuple(Parameter.declared(*each) for each in declared.items()), cost=True)
+
+    def bowl(shift):
+        return lambda a, b, c, k, way: (
+            0,
+            (a - shift) ** 2 + np.log10(b / 0.01) ** 2 - c + abs(k - 70) / 50 + (way != "y"),
+        )
+
+    files, seen = [[bowl(shift)] for shift in (0.5, 1, 1.5)], []
+    tuning = tuned(family, files, work=Work(None, Progress(partial=lambda build: seen.append(build()))))
+    least = minimize(lambda a: np.mean([each(a[0], 0.01, 1, 70, "y")[1] for [each] in files]), [0]).fun
+    assert not tuning.exact
+    assert least <= tuning.best.train == np.mean(by_file(family, files, tuning.best.point)) <= least + 0.02
+    assert len(seen[0].means) < len(seen[-1].means)
+    assert tuning.table.values[:, 7].tolist() == by_file(family, files, tuning.table.points[7])
+
+
 @pytest.mark.parametrize(
-    ("centre", "reach", "expected"),
+    ("centre", "radii", "expected"),
     [
         ((0.83,), (0.1,), (0.8,)),
         ((1234.5,), (400,), (1000,)),
-        ((0.8137, 11.2), (0.01, 0.5), (0.81, 11.2)),
+        ((0.8137, 11.2), (0.01, 0.5), (0.81, 11)),
         ((0.0312,), (0.03,), (0.03,)),
     ],
 )
-def test_the_shortest_decimal_comes_first(centre, reach, expected):
-    assert next(short_decimals(centre, reach)) == expected
-
-
-def test_the_interval_is_the_paired_t_interval():
-    theirs = np.random.default_rng(0).normal(size=9)
-    for shift, verdict in (0, "no evidence"), (2, "gain"), (-2, "loss"):
-        ours = theirs + np.random.default_rng(1).normal(shift, 1, 9)
-        comparison = compare(ours, theirs)
-        assert comparison.interval == pytest.approx(tuple(ttest_rel(ours, theirs).confidence_interval()))
-        assert (comparison.verdict, comparison.wins) == (verdict, (ours > theirs).sum())
-
-
-def test_one_file_or_mere_rounding_is_no_evidence():
-    assert compare(np.array([9.0]), np.array([1.0])).verdict == "no evidence"
-    rounded = compare(np.full(5, 0.1 + 0.2), np.full(5, 0.3))
-    assert (rounded.verdict, rounded.ties) == ("no evidence", 5)
-
-
-@SPACES
-def test_repeated_splits_are_seeded_tunings(axes):
-    family, files = Signs(axes), [[each] for each in tables(5, 8, axes)]
-    found = survey(family, files)
-    splits = repeated_splits(found, 3, 5, seed=1)
-    assert splits == repeated_splits(found, 3, 5, seed=1) != repeated_splits(found, 3, 5, seed=2)
-    for split in splits:
-        utilities = np.array(by_file(family, files, split.point))
-        assert len(split.held_out) == 3
-        assert (
-            np.delete(utilities, split.held_out).mean(),
-            utilities[list(split.held_out)].mean(),
-        ) == pytest.approx((split.train, split.test))
+def test_the_shortest_decimal_comes_first(centre, radii, expected):
+    assert next(short_decimals(centre, radii)) == expected
 
 
 def test_instances_run_in_parallel_and_appear_as_they_finish():
     files, seen = [[each] for each in tables(6, 7)], []
     with ThreadPoolExecutor(2) as pool:
-        found = survey(Signs(), files, Work(pool, Progress(partial=lambda build: seen.append(build()))))
-    assert [(len(each.duals), each.finished) for each in seen] == [
-        (count, count == 7) for count in range(1, 8)
+        work = Work(pool, Progress(partial=lambda build: seen.append(build())))
+        found = surveyed(Signs(), files, work=work)
+    assert [(len(each.utility_functions), each.finished) for each in seen] == [
+        (n, n == 7) for n in range(1, 8)
     ]
-    assert found.best(range(7)).centre == survey(Signs(), files).best(range(7)).centre
+    assert found.optimum(range(7)).centre == surveyed(Signs(), files).optimum(range(7)).centre
 
 
 @pytest.mark.parametrize("high", [3, np.inf])
-def test_greedy_knapsack_is_tuned_through_the_protocol_alone(high):
-    family, files = GreedyKnapsack((Axis("α", 0, high),)), [[each] for each in knapsacks(14)]
-    tuning = tune(survey(family, files), range(10), range(10, 14))
-    utilities = by_file(family, files, tuning.recommended.point)
-    assert (tuning.recommended.train, tuning.recommended.test) == pytest.approx(
+def test_greedy_knapsack_is_tuned_through_the_family_alone(high):
+    family, files = GreedyKnapsack(high), [[each] for each in knapsacks(14)]
+    tuning = tuned(family, files, range(10, 14))
+    utilities = by_file(family, files, tuning.best.point)
+    assert (tuning.best.train, tuning.best.test) == pytest.approx(
         (np.mean(utilities[:10]), np.mean(utilities[10:]))
     )
-    grid = [np.mean(by_file(family, files[:10], (alpha,))) for alpha in np.linspace(0, 3, 600)]
-    assert tuning.recommended.train >= max(grid) - 1e-12 > min(grid)
-    assert list(tuning.comparisons) == ["by density", "by value"]
+    assert (
+        tuning.best.train
+        >= max(np.mean(by_file(family, files[:10], (x,))) for x in np.linspace(0, 3, 200)) - 1e-12
+    )

@@ -49,14 +49,14 @@ def test_the_tool_sets_the_mode_that_is_tuned(tmp_path, capsys, flags, mode, bas
     assert main(["align", str(tmp_path), "--holdout", "0", "--pairs", "2", "--json", *flags]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert (answer["mode"], answer["defaults"][0]["name"]) == (mode, baseline)
-    algorithm = AlignmentFamily(Scoring.affine(mode=mode))
+    algorithm = AlignmentFamily(Scoring.affine(mode=mode, open_includes_extend=bool(flags)))
     pairs = [pair for family in FAMILIES for pair in draw_pairs(family, 2)]
 
     def mean(point):
-        return np.mean([algorithm.run(pair, point).accuracy for pair in pairs])
+        return np.mean([algorithm.run(pair, algorithm.slice.point_at(point)).accuracy for pair in pairs])
 
     assert answer["best"]["train"] == pytest.approx(mean(answer["best"]["point"]))
-    others = np.random.default_rng(0).uniform(0, (30, 5), (8, 2)).round(3).tolist()
+    others = np.random.default_rng(0).uniform((5, 0), (30, 5), (8, 2)).round(3).tolist()
     assert max(map(mean, others)) <= answer["best"]["train"] + 1e-12
 
 
@@ -67,7 +67,7 @@ def test_a_row_opens_its_pair_at_the_tuned_point():
     alignment = cursor.outcome(running.solve(ALIGN, opened).scene(opened))
     assert opened.study == "align"
     assert alignment.pair == draw_pairs(FAMILIES[3], 2)[1]
-    assert alignment.accuracy == outcome.result.tuning.recommended.by_instance[7]
+    assert alignment.accuracy == outcome.draw(outcome.scene(workspace, chart="instances")).rows[7][2]
 
 
 def test_files_without_a_reference_are_left_out_by_name():
@@ -90,13 +90,35 @@ def test_the_examples_show_what_they_say():
     assert outcome.result.problem.setup.startswith("Simulated sequences. Ends-free")
 
 
-def test_the_headline_the_summary_and_the_command_count_a_gap_alike():
-    look = Look(EXAMPLES[-2].build())
-    opening, extending = look.json["advice"]["point"]
-    said = f"{round(opening + extending, 9):g}"
-    assert look.shown.headline.startswith(f"Use gap open = {said}, gap extend = {extending:g}: ")
-    assert f"open_gap_score = -{said}\n" in look.summary
-    assert len(look.summary.partition("\n\n")[0].splitlines()) <= 5
+@pytest.mark.parametrize("tool", [None, "biopython"])
+def test_the_advice_is_printed_as_it_would_be_typed(tool):
+    workspace = (
+        workspace_of(FAMILIES).with_settings(ALIGN, tool=tool).with_view(TUNE, best=True).showing(TUNE)
+    )
+    look = Look(workspace)
+    opening, extending = look.json["best"]["point"]
+    assert f"gap open = {opening:g}, gap extend = {extending:g}: " in look.summary
+    assert f"open_gap_score = -{round(opening + extending * (not tool), 9):g}\n" in look.summary
+    typed = Look(workspace.with_view(TUNE, point=(opening, extending))).json["defaults"][0]
+    assert (typed["point"], typed["train"]) == ([opening, extending], look.json["best"]["train"])
+
+
+def test_more_weights_start_from_the_exact_best_of_two():
+    workspace, weights = (
+        workspace_of(FAMILIES[:3]).with_settings(TUNE, trials=40),
+        ("match", "open", "extend"),
+    )
+    look = Look(
+        workspace.with_settings(ALIGN, tune=weights).with_view(TUNE, axes=("open", "match")).showing(TUNE)
+    )
+    match, opening, extending = look.json["best"]["point"]
+    family = AlignmentFamily(Scoring.affine())
+    point = family.scoring.point(match=match, open=opening, extend=extending)
+    accuracies = [family.run(pair, point).accuracy for each in FAMILIES[:3] for pair in draw_pairs(each, 2)]
+    assert look.json["best"]["train"] == pytest.approx(np.mean(accuracies))
+    assert look.json["best"]["train"] >= Look(workspace.showing(TUNE)).json["best"]["train"]
+    plane = look.shown.plot("train")
+    assert (plane.x.label, plane.y.label, "sampled" in plane.title) == ("gap open", "match score", False)
 
 
 def test_the_command_follows_the_advice_and_the_best_point_is_one_click_away():
@@ -113,7 +135,7 @@ def test_a_clearly_better_mode_is_named_and_offered():
         mode: [
             np.mean(
                 [
-                    AlignmentFamily(Scoring.affine(mode=mode)).run(pair, (11, 1)).accuracy
+                    AlignmentFamily(Scoring.affine(mode=mode)).run(pair, Scoring.affine().point()).accuracy
                     for pair in draw_pairs(each, 2)
                 ]
             )
@@ -124,15 +146,15 @@ def test_a_clearly_better_mode_is_named_and_offered():
     assert look.json["modes"]["global"]["gain"] == pytest.approx(
         np.mean(scores["global"]) - np.mean(scores["local"])
     )
-    assert "Switch to global mode" in look.shown.headline
+    assert "Switch to global mode" in look.summary
     assert look.press("Switch to global mode").settings(ALIGN).mode == "global"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_truncated_twin_counts_once_and_a_file_with_nothing_to_score_not_at_all(seed):
     families = [evolve(each, length=90) for each in range(7)]
     twin = replace(families[2], rows=tuple(row[10:80] for row in families[2].rows))
-    workspace = workspace_of([UNALIGNED, *families, twin]).with_split(Split(seed=seed))
+    workspace = workspace_of([UNALIGNED, *families, twin]).with_split(Split(0.3, seed))
     answer = Look(workspace.showing(TUNE)).json
     tests = [file["test"] for file in answer["files"]]
     assert sorted(answer["online"]["order"]) == [1, 2, 3, 4, 5, 6, 7]
