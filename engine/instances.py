@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -28,14 +29,17 @@ class _Content:
     def digest(self) -> str:
         """Equal for equal content. Arrays make `==` useless on instances, so compare this."""
         hasher = hashlib.sha256(type(self).__name__.encode())
-        for field in fields(self):
-            value = getattr(self, field.name)
+        for value in self._hashed():
             if isinstance(value, np.ndarray):
                 hasher.update(repr(value.shape).encode())
                 hasher.update(np.ascontiguousarray(value).reshape(-1).data)
             else:
                 hasher.update(repr(getattr(value, "digest", value)).encode())
         return hasher.hexdigest()
+
+    def _hashed(self) -> list[Any]:
+        """Return the values that the digest covers."""
+        return [getattr(self, field.name) for field in fields(self)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -306,6 +310,10 @@ class OwnData(_Content):
     file_name: str = ""
     seed: tuple[int, ...] = ()
 
+    def _hashed(self) -> list[Any]:
+        # A copy under another name is the same instance, but the extension says how it is read.
+        return [self.content, PurePath(self.file_name).suffix, self.seed]
+
     @staticmethod
     def seeded(*seed: int) -> "OwnData":
         return OwnData(np.empty(0, np.uint8), seed=seed)
@@ -318,7 +326,7 @@ class LiveData(OwnData):
 
     @staticmethod
     def of(value: Any) -> "LiveData":
-        data = LiveData(np.empty(0, np.uint8), secrets.token_hex())
+        data = LiveData(np.empty(0, np.uint8), f"object.{secrets.token_hex()}")
         data.value = value
         return data
 

@@ -46,8 +46,13 @@ CHOICES: dict[str, tuple[str, str, dict[str | bool | None, str]]] = {
     ),
     "totals": (
         "Totals",
-        "Whether a row or column with a name such as Total is a real one.",
+        "Whether a row or column that looks like a total, a demand or a structure is a real one.",
         {"auto": "Automatic", "keep": "Keep", "drop": "Leave out"},
+    ),
+    "missing": (
+        "Missing values",
+        "Whether a name such as NA is a real one.",
+        {"auto": "Automatic", "keep": "A real name", "drop": "Leave out"},
     ),
     "squared": ("Cost", "What a pair of places costs.", {False: "Distance", True: "Squared distance"}),
     "encoding": (

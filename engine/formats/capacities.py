@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.labels import distinct
+from engine.formats.labels import Names, unique_labels
 from engine.instances import Costs
 from engine.words import count, quoted
 
@@ -18,6 +19,25 @@ def capacity_in(cell: str, line: int) -> int:
         found = f"not {quoted(cell.strip())}" if cell.strip() else "but this one is missing"
         raise InputError(f"A capacity is a whole number from 0, {found}.", line=line)
     return int(digits)
+
+
+def listed_capacities(names: Names, cells: Names, lines: Ints) -> list[int]:
+    """Return the capacity of each distinct name in a list. Some of its lines may omit it, but none differ."""
+    found: dict[str, tuple[int, int]] = {}
+    _, firsts = np.unique(names.codes * len(cells.distinct) + cells.codes, return_index=True)
+    for row in np.sort(firsts).tolist():
+        if cells[row]:
+            capacity, line = capacity_in(cells[row], int(lines[row])), int(lines[row])
+            known, where = found.setdefault(names[row], (capacity, line))
+            if known != capacity:
+                cause = f"{quoted(names[row])} has two capacities: {known} on line {where}, then {capacity}."
+                raise InputError(cause, line=line)
+    for code, name in enumerate(names.distinct):
+        if name not in found:
+            raise InputError(
+                f"{quoted(name)} has no capacity.", line=int(lines[(names.codes == code).argmax()])
+            )
+    return [found[name][0] for name in names.distinct]
 
 
 def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs:
@@ -47,7 +67,7 @@ def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs
     ]
     return replace(
         costs.taking(np.repeat(np.arange(height), seats), np.arange(width)),
-        row_labels=distinct(labels, "row", []),
+        row_labels=unique_labels(labels, "row", []),
         capacities=seats,
         stated_capacities=wanted,
         holder_labels=costs.row_labels,

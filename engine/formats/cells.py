@@ -1,14 +1,16 @@
-"""Text as a table of cells. `read_table` is the way in for any reader of a user's table."""
+"""Splitting text into rows of cells."""
 
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.formats.content import Content, blaming
-from engine.formats.numerals import Numerals, is_number
+from engine.formats.content import Content, blaming, numbered_lines
+from engine.formats.numerals import NumberParser, is_number
 from engine.formats.reading import Reading, Source
 from engine.work import INLINE, Work
 
@@ -24,26 +26,52 @@ _RULE = re.compile(r"[|:\s]*+-{3}[-|:\s]*+")
 """The line under the header of a Markdown table."""
 
 
+_LONGEST_QUOTATION = 1 << 18
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
 
 
-@dataclass(frozen=True)
-class CellRows:
-    """The rows of a text table or a sheet, without those that are empty."""
+class Block(NamedTuple):
+    """Consecutive rows of a table."""
 
-    rows: Callable[[], Iterator[Row]]
-    """Starts from the top at each call. Cells may have spaces around them."""
-    separator: str
-    """Empty for a sheet."""
+    rows: Iterator[Row]
+    """Empty rows are left out. Cells may have spaces around them."""
+    text: str = ""
+    """The text of the rows, if they come from text."""
+    first_line: int = 0
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The cells of a text table, a sheet or a data frame."""
+
+    blocks: Callable[[], Iterator[Block]]
+    """Starts from the top at each call."""
+    separator: str = ""
+    """Empty unless the table is text."""
     commented_rows: set[int] = field(default_factory=set)
     """The lines passed so far that are marked as comments but hold a row of numbers."""
+    arrays: Sequence[NDArray[Any]] = ()
+    """A data frame's columns, without its header."""
+    has_header: bool = False
+    """Whether the first row is known to be a header, as a data frame's is."""
+    has_index: bool = False
+    """Whether the first column is known to hold labels, as a data frame's index does."""
+
+    def rows(self) -> Iterator[Row]:
+        return (row for block in self.blocks() for row in block.rows)
+
+    def texts(self) -> Iterator[str]:
+        """Yield each row as one text."""
+        return (";".join(row.cells) for row in self.rows())
 
     @property
     def description(self) -> str:
-        names = {mark: f"{name}s" for name, mark in _SEPARATORS.items()}
-        return names.get(self.separator, "")
+        """The separator in words, such as "commas"."""
+        return next((f"{name}s" for name, mark in _SEPARATORS.items() if mark == self.separator), "")
 
 
 @dataclass(frozen=True)
@@ -57,21 +85,22 @@ class NumberTable:
 def read_table(
     source: Source, reading: Reading = Reading(), work: Work = INLINE, *, numbers: slice = slice(None)
 ) -> NumberTable:
-    """A small text table, whole. The decimal mark is judged from the columns that `numbers` picks."""
+    """Read the whole of a small text table. The columns that `numbers` picks decide the decimal mark."""
     with blaming(source):
         cells = text_cells(Content(source, work), reading)
         rows = [Row(line, trimmed(row)) for line, row in cells.rows()]
-    numerals = Numerals(reading, cells.separator, lambda: ((n, row[numbers]) for n, row in rows))
+    numeric = [([line] * len(row), row[numbers]) for line, row in rows]
+    parser = NumberParser(reading, cells.separator, lambda: numeric, trust_separator=True)
 
     def number(cell: str, line: int) -> float:
         with blaming(source):
-            return numerals.one(cell, line)
+            return parser.parse(cell, line)
 
     return NumberTable(rows, number)
 
 
 def filled_length(cells: Sequence[str]) -> int:
-    """The length of a row up to its last cell that is not empty."""
+    """Return the length of a row up to its last cell that is not empty."""
     length = len(cells)
     while length and not cells[length - 1].strip():
         length -= 1
@@ -79,21 +108,55 @@ def filled_length(cells: Sequence[str]) -> int:
 
 
 def trimmed(cells: Sequence[str]) -> list[str]:
+    """Return the cells without their outer spaces, and without the empty ones at the end."""
     return [cell.strip() for cell in cells[: filled_length(cells)]]
 
 
-def text_cells(
-    content: Content,
-    reading: Reading,
-) -> CellRows:
+def cell_at(cells: Sequence[str], index: int) -> str:
+    """Return a cell, or "" if the row is too short to have it."""
+    return cells[index] if index < len(cells) else ""
+
+
+def text_cells(content: Content, reading: Reading) -> Cells:
+    """Return the cells of a text table, split at the separator that `reading` names or the text shows."""
     automatic = reading.separator == "auto"
-    separator = _separator(content.head(_COMMENTS)) if automatic else _SEPARATORS[reading.separator]
+    separator = _detect_separator(content.head(_COMMENTS)) if automatic else _SEPARATORS[reading.separator]
     commented: set[int] = set()
-    return CellRows(lambda: _rows(content, separator, commented), separator, commented)
+
+    def blocks() -> Iterator[Block]:
+        texts = content.blocks()
+        for first, text in texts:
+            # A quoted cell may hold line breaks, and must stay in one block.
+            end = len(text) + _LONGEST_QUOTATION
+            while text.count('"') % 2 and len(text) < end and (more := next(texts, None)):
+                text += more[1]
+            yield Block(_split_rows(first, text, separator, commented), text, first)
+
+    return Cells(blocks, separator, commented)
 
 
-def _separator(head: list[str]) -> str:
-    """The one on most lines, so that a title has no say. Commas come late: they also mark decimals."""
+def split_columns(text: str, separator: str, width: int) -> list[list[str]] | None:
+    """Split a block into columns at once. Return None unless each line is just `width` plain cells."""
+    if not text or separator == "|" or any(mark in text for mark in "#%`{("):
+        return None
+    if '"' in text:
+        parts = text.split('"')
+        inside = "".join(parts[1::2])
+        opening = text.count(separator + '"') + text.count('\n"') + text.startswith('"')
+        if 2 * opening != len(parts) - 1 or separator in inside or "\n" in inside or separator == " ":
+            return None
+        text = "".join(parts)
+    # Each line break becomes a cell of its own, so that a short or a long line shows.
+    marked = text.replace("\n", f"{separator}\0{separator}")
+    cells = marked.split() if separator == " " else marked.split(separator)[:-1]
+    height = text.count("\n")
+    if len(cells) != height * (width + 1) or cells[width :: width + 1].count("\0") != height:
+        return None
+    return [cells[index :: width + 1] for index in range(width)]
+
+
+def _detect_separator(head: list[str]) -> str:
+    """Return the separator that most lines have. Commas come last, since they also mark decimals."""
     lines = [
         _QUOTED.sub(lambda part: "q q" if part[0][0] == "(" else "q", line[:2000]).rstrip("\t;, ") or line
         for line in head
@@ -104,7 +167,7 @@ def _separator(head: list[str]) -> str:
             continue
         if separator == "\t" and all(",\t" in line or ";\t" in line for line in having):
             continue
-        if separator == "," and _spaced_decimals(having[-1]):
+        if separator == "," and _has_spaced_decimals(having[-1]):
             continue
         return separator
     # What is left is separated by spaces, or has a few rows with marks among many of one cell.
@@ -113,15 +176,16 @@ def _separator(head: list[str]) -> str:
     return next((mark for mark in ";," if any(mark in line for line in head)), " ")
 
 
-def _spaced_decimals(line: str) -> bool:
-    """As in `1,5 2,5`."""
+def _has_spaced_decimals(line: str) -> bool:
+    """Return whether the line is numbers with decimal commas between spaces, as in `1,5 2,5`."""
     tokens = line[:2000].split(" ")[:50]
     tokens = [token for token in tokens if token]
     return len(tokens) > 1 and all(is_number(token) and not token.startswith(",") for token in tokens)
 
 
-def _rows(content: Content, separator: str, commented: set[int]) -> Iterator[Row]:
-    lines = content.lines()
+def _split_rows(first: int, text: str, separator: str, commented: set[int]) -> Iterator[Row]:
+    """Yield the rows of a block, and add to `commented` the comments that look like rows of numbers."""
+    lines = numbered_lines(first, text)
     for number, line in lines:
         if line.lstrip().startswith(_COMMENTS) or line.strip() in ("#", "%"):
             marked = line.split(separator)
@@ -143,7 +207,7 @@ def _rows(content: Content, separator: str, commented: set[int]) -> Iterator[Row
 
 
 def _quoted_cells(number: int, line: str, later: Iterator[tuple[int, str]], separator: str) -> list[str]:
-    """One record, which takes more lines from `later` while a quotation is open."""
+    """Split one CSV record, which takes more lines from `later` while a quotation is open."""
 
     def record() -> Iterator[str]:
         yield " ".join(line.split()) + "\n" if separator == " " else line + "\n"

@@ -23,15 +23,18 @@ _HEAD_LINES = 200
 _HEAD_CHARACTERS = 1 << 20
 _ENCODINGS = {
     "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8",
     "utf-16": "UTF-16",
     "utf-16-le": "UTF-16",
+    "utf-16-be": "UTF-16",
     "cp1252": "Windows-1252",
+    "cp1250": "Windows-1250",
     "cp1251": "Windows-1251",
     "gb18030": "GB18030",
     "cp932": "Shift JIS",
+    "cp949": "Windows-949",
 }
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\0\x83]|[\x81-\x90\x95-\x9f]\S?[\x81-\xff]")
-"""Without such bytes, an accent or two in a word, as in “Größe”, could pass for another script."""
+"""Those that are detected. Among all that chardet knows, it garbles three times as many small tables."""
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 """Byte-order marks, also inside files that were joined; zero-width spaces; the Ctrl-Z that ends DOS files."""
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
@@ -72,11 +75,11 @@ class Content:
 
     def __init__(self, source: Source, work: Work, encoding: str | None = None) -> None:
         self.source, self._named_encoding = source, encoding
-        self.work = work
+        self.work, self.suffix = work, suffix_of(source)
         if source.path is not None and Path(source.path).exists() and not Path(source.path).is_file():
             raise InputError("This is a pipe, a device or a closed folder, not an ordinary file.")
         self.size = 0
-        self._telling = b""
+        self._encoding_sample = b""
         limits.check_size(Path(source.path).stat().st_size if source.path else 0)
         with self._open() as (stored, stream):
             self.magic = stream.read(8)
@@ -84,20 +87,15 @@ class Content:
             self._measure(stored, stream)
 
     def _measure(self, stored: BinaryIO, stream: BinaryIO) -> None:
-        """Hold the size to its limits, and keep the first block that says anything of the encoding."""
-        while block := stream.read(_BLOCK):
+        """Hold the size to its limits, and keep the first lines that are not plain ASCII."""
+        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
             self.work.check()
-            if not self._telling and (b"\0" in block or not block.isascii()):
-                block += stream.readline(limits.LINE_CHARACTERS)
-                # In UTF-16, a line's last byte is half of a character.
-                self._telling = block.removesuffix(b"\n") if len(block) % 2 else block
+            if len(self._encoding_sample) < _BLOCK and not _is_plain(block):
+                self._encoding_sample += b"".join(
+                    each for each in block.splitlines(True) if not _is_plain(each)
+                )
             self.size += len(block)
             limits.check_expansion(self.size, stored.tell())
-
-    @cached_property
-    def suffix(self) -> str:
-        """The extension under any compression. It only breaks ties, since content decides."""
-        return Path(unpacked_name(self.source.path or "")).suffix.lower()
 
     @contextmanager
     def _open(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
@@ -129,20 +127,23 @@ class Content:
                     f"There is no encoding “{self._named_encoding}”. Try utf-8 or cp1252."
                 ) from None
             return self._named_encoding
-        if b"\0" not in self._telling and self._telling.decode(errors="ignore").encode() == self._telling:
+        if not (self._encoding_sample and self.source.path):
             return "utf-8"
         from chardet import detect
 
-        possible = list(_ENCODINGS) if _NOT_WESTERN.search(self._telling) else ["cp1252"]
-        best = detect(self._telling, include_encodings=possible, compat_names=False)["encoding"]
-        if best is None or "\0" in self._telling.decode(best, errors="ignore"):
+        found = detect(self._encoding_sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+        if found is None:
             raise InputError("This is not text in a usual encoding, nor a known binary format.")
-        return best
+        return found
 
     @property
     def encoding_name(self) -> str:
         """Empty for plain ASCII, which all encodings share."""
-        return _ENCODINGS.get(self._encoding, self._encoding) if self._telling and self.source.path else ""
+        return (
+            _ENCODINGS.get(self._encoding, self._encoding)
+            if self._encoding_sample and self.source.path
+            else ""
+        )
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each ending in a newline, with the number of the first."""
@@ -185,6 +186,11 @@ class Content:
         return found
 
 
+def _is_plain(text: bytes) -> bool:
+    """Return whether the bytes are ASCII text, which says nothing about the encoding."""
+    return text.isascii() and b"\0" not in text
+
+
 def text_of(path: str) -> str:
     """The whole of a small file, unpacked and decoded as every other is."""
     with blaming(Source(path)):
@@ -193,6 +199,11 @@ def text_of(path: str) -> str:
 
 def numbered_lines(first: int, block: str) -> Iterator[tuple[int, str]]:
     return enumerate(block[:-1].split("\n"), first)
+
+
+def suffix_of(source: Source) -> str:
+    """Return the extension under any compression. It only breaks ties, since the content decides."""
+    return Path(unpacked_name(source.path or "")).suffix.lower()
 
 
 def unpacked_name(path: str) -> str:

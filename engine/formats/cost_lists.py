@@ -17,7 +17,6 @@ from engine.instances import Costs
 from engine.words import count
 from engine.work import Work
 
-_MINUS_INFINITY = "A cost cannot be -inf. To forbid a pair write inf, also when maximising."
 _LONG_NUMBERS = (
     re.compile(r"(?<![0-9])[0-9]{16,308}"),
     re.compile(r"[0-9]{1,3}(?:[,.' ’\u202f][0-9]{3}){5,100}"),
@@ -32,13 +31,11 @@ def noting_rounding(found: Found, texts: Callable[[], Iterable[str]]) -> Found:
     return replace(found, data=found.data.given_as(int(re.sub("[^0-9]", "", each)) for each in spelt))
 
 
-def check_costs(values: Floats, line: int | None = None) -> None:
-    lowest = values.min(initial=0.0)
-    if lowest == -math.inf:
-        raise InputError(_MINUS_INFINITY, line=line)
-    if math.isnan(lowest):
-        place = ", ".join(map(str, np.unravel_index(np.isnan(values).argmax(), values.shape)))
-        raise InputError(f"The entry [{place}] is NaN. To forbid a pair write inf.", line=line)
+def refuse_nan(values: Floats) -> None:
+    """Refuse an array of costs that holds NaN, and name the entry."""
+    if math.isnan(values.min(initial=0.0)):
+        index = ", ".join(map(str, np.unravel_index(np.isnan(values).argmax(), values.shape)))
+        raise InputError(f"The entry [{index}] is NaN. To forbid a pair write inf.")
 
 
 class Pairs:
@@ -49,8 +46,6 @@ class Pairs:
         self._costs = array("d")
 
     def add(self, row: int, column: int, cost: float, line: int) -> None:
-        if cost == -math.inf:
-            raise InputError(_MINUS_INFINITY, line=line)
         self._places.extend((row, column, line))
         self._costs.append(cost)
         limits.at_most(len(self._costs), limits.EDGES, "pairs", line)
@@ -85,7 +80,7 @@ def listed_costs(
     if not min(shape):
         raise InputError("There is no data: the costs have no rows or no columns.")
     limits.at_most(max(shape), limits.VERTICES, "rows or columns")
-    check_costs(values)
+    refuse_nan(values)
     keys = rows.astype(np.int64) * shape[1] + columns
     order = sorting_order(keys, work)
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
@@ -102,11 +97,13 @@ def listed_costs(
     kept = np.delete(order, repeats + 1)
     work.check()
     if len(kept) == shape[0] * shape[1]:
-        return Costs.dense(values[kept].reshape(shape), row_labels, column_labels), notices
+        return Costs.dense(
+            values[kept].reshape(shape), row_labels, column_labels
+        ).without_minus_infinity(), notices
     # They are in order already, so `Costs.sparse` would sort them a second time.
     kept = kept[values[kept] != np.inf]
     starts = np.searchsorted(keys[kept], np.arange(shape[0] + 1) * shape[1]).astype(np.int64)
     work.check()
     return Costs(
         shape, values[kept], starts, columns[kept].astype(np.int64), row_labels, column_labels
-    ), notices
+    ).without_minus_infinity(), notices

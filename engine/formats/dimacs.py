@@ -15,6 +15,7 @@ from engine.formats.reading import Found, Reading
 from engine.words import count, quoted
 
 _ONLY_EDGES = re.compile(r"(?:(?:e )?[0-9]{1,9} [0-9]{1,9}\n)*+")
+_DIMENSION = re.compile(r"^\s*d\s+[0-9]", re.MULTILINE | re.IGNORECASE)
 _IGNORED = ("d", "x")
 """The dimension and the parameters of the generator that made the graph."""
 
@@ -66,6 +67,8 @@ def read_graph(content: Content, reading: Reading) -> list[Found]:
     weights = graphs.no_weights(count)
     ends = array("q")
     notices: dict[str, None] = {}
+    # With a “d” line, which gives the dimension, each “v” line holds a point and not a weight.
+    has_coordinates = any("d" in block.lower() and _DIMENSION.search(block) for _, block in content.blocks())
     for first, block in content.blocks():
         limits.at_most(len(ends) // 2, limits.EDGES, "edges", first)
         if _ONLY_EDGES.fullmatch(block):
@@ -79,6 +82,8 @@ def read_graph(content: Content, reading: Reading) -> list[Found]:
                 ends.extend((graphs.vertex(values[0], count, line), graphs.vertex(values[1], count, line)))
                 if len(values) == 3:
                     notices[graphs.EDGE_WEIGHTS_IGNORED] = None
+            elif word == "v" and has_coordinates:
+                notices["Ignored the coordinates of the vertices."] = None
             elif word in ("n", "v") and len(values) == 2:
                 graphs.set_weight(weights, graphs.vertex(values[0], count, line), real(values[1], line), line)
             elif line != problem_line and word not in _IGNORED:

@@ -6,11 +6,11 @@ from zipfile import ZipFile
 
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.cells import CellRows, text_cells
+from engine.formats.cells import Cells, text_cells
 from engine.formats.content import Content, blaming, library_errors
 from engine.formats.reading import Reading, Source
 from engine.formats.recognise import TABLE, format_of
-from engine.formats.tables.outline import outline
+from engine.formats.tables.table import find_table
 from engine.instances import Kind
 from engine.work import INLINE, Work
 
@@ -47,7 +47,7 @@ def glance(source: Source, reading: Reading = Reading(), around: int = 1, work: 
         return Glance(is_text=True)
 
 
-def _first_sheet(content: Content) -> CellRows | None:
+def _first_sheet(content: Content) -> Cells | None:
     if not content.magic.startswith(b"PK"):
         return None
     from engine.formats.workbook import visible_sheets
@@ -58,7 +58,8 @@ def _first_sheet(content: Content) -> CellRows | None:
     return next(iter(sheets.values()), None)
 
 
-def _top(cells: CellRows, reading: Reading) -> tuple[tuple[int, list[str]], ...]:
-    table = outline(cells).as_read(reading)
-    rows = zip(islice(table.rows(), _LINES), table.sample, strict=False)
-    return tuple((line, sampled[: table.width]) for (line, _), sampled in rows)
+def _top(cells: Cells, reading: Reading) -> tuple[tuple[int, list[str]], ...]:
+    table = find_table(cells).with_corner(reading)
+    return tuple(
+        (line, row[: table.width]) for line, row in zip(table.lines[:_LINES], table.sample, strict=False)
+    )

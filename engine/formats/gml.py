@@ -30,15 +30,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
 
     with library_errors("GML"):
         network = nx.parse_gml(lines(), label=None)
-    nodes = {}
-    for node, given in network.nodes(data=True):
-        attributes = {key.lower(): value for key, value in given.items()}
-        drawn = attributes.get("graphics")
-        nodes[node] = attributes | (
-            {"x": drawn.get("x"), "y": drawn.get("y")} if isinstance(drawn, dict) else {}
-        )
-    valued = any(
-        key.lower() in ("weight", "value") for *_, given in network.edges(data=True) for key in given
-    )
-    notices = [graphs.DIRECTIONS_IGNORED] * network.is_directed() + [graphs.EDGE_WEIGHTS_IGNORED] * valued
-    return [graphs.attributed_graph("GML", nodes, network.edges(), notices, content.work)]
+    for _, attributes in network.nodes(data=True):
+        if isinstance(drawn := attributes.get("graphics"), dict):
+            attributes |= {"x": drawn.get("x"), "y": drawn.get("y")}
+    return [graphs.from_networkx(network, "GML", content.work, use_labels=True)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -127,3 +128,21 @@ def attributed_graph(
     positions = drawing([(each.get("x"), each.get("y")) for each in nodes.values()])
     ends = [index[end] for edge in edges for end in edge]
     return found_graph(format_name, weights, ends, work, notices, labels=labels, positions=positions)
+
+
+def from_networkx(network: Any, description: str, work: Work, use_labels: bool = False) -> Found:
+    """Convert a NetworkX graph. Its vertices are named by their ids, or if `use_labels` by any `label`."""
+    defaults, nodes = network.graph.get("node_default", {}), {}
+    for node, own in network.nodes(data=True):
+        nodes[node] = {
+            str(key).lower(): value for key, value in [*defaults.items(), *own.items()] if value is not None
+        }
+        if not use_labels:
+            nodes[node].pop("label", None)
+        if isinstance(weight := nodes[node].get("weight"), Real) and not isinstance(weight, int):
+            nodes[node]["weight"] = float(weight)
+    keys = {str(key).lower() for *_, attributes in network.edges(data=True) for key in attributes}
+    notices = [DIRECTIONS_IGNORED] * network.is_directed() + [EDGE_WEIGHTS_IGNORED] * bool(
+        keys & {"weight", "value"}
+    )
+    return attributed_graph(description, nodes, network.edges(), notices, work)

@@ -1,22 +1,76 @@
-"""How labels are spelt."""
+"""Labels: their spelling, and columns of them as integer codes."""
 
+import itertools
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from engine.errors import InputError
-from engine.formats.numerals import is_whole
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Ints
 from engine.words import count, quoted
 
-
-def spelling(cell: str) -> str:
-    """The same name gives the same label, however it was typed."""
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+_WHOLE_AS_REAL = re.compile(r"[0-9]{1,15}\.0|[0-9]\.[0-9]+[eE]\+(?:0[0-9]|1[0-4])")
 
 
-def distinct(labels: list[str] | None, side: str, notices: list[str]) -> tuple[str, ...] | None:
-    """Duals are kept by label, so no two may be equal: a second Smith becomes `Smith (2)`."""
+def normalised_name(cell: str) -> str:
+    """Return one spelling for a name however it was saved. The ids 7, 7.0 and 7.000e+00 are all "7"."""
+    name = unicodedata.normalize("NFC", " ".join(cell.split()))
+    return str(int(float(name))) if _WHOLE_AS_REAL.fullmatch(name) and float(name).is_integer() else name
+
+
+def encode(names: Sequence[str], codes: dict[str, int] | None = None) -> Ints:
+    """Return each name's code. `codes` must number a name that it lacks, and by default starts empty."""
+    codes = defaultdict(itertools.count().__next__) if codes is None else codes
+    return np.fromiter(map(codes.__getitem__, names), np.int64, len(names))
+
+
+@dataclass(frozen=True)
+class Names:
+    """A column of names. Row i has `distinct[codes[i]]`, and `distinct` is in order of first appearance."""
+
+    codes: Ints
+    distinct: list[str]
+
+    @staticmethod
+    def of_cells(codes: Ints, cells: list[str]) -> "Names":
+        """Return the column of `cells[codes]`, in which cells such as `7`, ` 7` and `7.0` are one name."""
+        if (text := "".join(cells)).isascii() and text.replace("_", "").isalnum():
+            return Names(codes, cells)
+        names = list(map(normalised_name, cells))
+        return Names(encode(names)[codes], list(dict.fromkeys(names)))
+
+    def interleave(self, other: "Names") -> "Names":
+        """Return a column of both columns' names in the first row, then in the second, and so on."""
+        names = self.distinct + other.distinct
+        codes = encode(names)[np.column_stack([self.codes, other.codes + len(self.distinct)]).ravel()]
+        return Names(codes, list(dict.fromkeys(names))).select(np.arange(len(codes)))
+
+    def select(self, rows: Ints | NDArray[np.bool_]) -> "Names":
+        """Return the column in some of its rows."""
+        used, first, inverse = np.unique(self.codes[rows], return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        return Names(np.argsort(order)[inverse], [self.distinct[code] for code in used[order].tolist()])
+
+    def where(self, names: Iterable[str]) -> NDArray[np.bool_]:
+        """Return which rows have one of these names."""
+        wanted = set(names)
+        if wanted.isdisjoint(self.distinct):
+            return np.zeros(len(self.codes), bool)
+        return np.array([name in wanted for name in self.distinct], bool)[self.codes]
+
+    def tolist(self) -> list[str]:
+        return [self.distinct[code] for code in self.codes.tolist()]
+
+    def __getitem__(self, row: int | np.integer) -> str:
+        return str(self.distinct[self.codes[row]])
+
+
+def unique_labels(labels: list[str] | None, side: str, notices: list[str]) -> tuple[str, ...] | None:
+    """Number repeated and empty labels, since duals are kept by label: a second Smith is `Smith (2)`."""
     if labels is None:
         return None
     taken = set(labels)
@@ -37,23 +91,11 @@ def distinct(labels: list[str] | None, side: str, notices: list[str]) -> tuple[s
     return tuple(result)
 
 
-def near_twins(names: Iterable[str]) -> list[str]:
-    """A notice if two names may be one that was typed in two ways. They stay two."""
+def similar_names_notice(names: Sequence[str]) -> list[str]:
+    """Return a notice if two names differ only in letter case or a last full stop. They stay two."""
     seen: dict[str, str] = {}
-    for name in names:
+    for name in () if "".join(names).isdigit() else names:
         other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
         if other != name and len(name) > 1:
             return [f"Kept {quoted(other)} and {quoted(name)} apart, as they are spelt differently."]
     return []
-
-
-def vertex_name(cell: str, line: int) -> str:
-    """A whole number is one vertex however it was saved: 7, 7.0 or 7.000e+00."""
-    if is_whole(cell):
-        return cell
-    name = spelling(cell)
-    if is_whole(name) or not re.fullmatch(r"[-+]?[0-9]++(\.[0-9]++([eE][-+][0-9]++)?)?", name):
-        return name
-    if not float(name).is_integer() or abs(float(name)) > 2**53:
-        raise InputError(f"{quoted(name)} is not the name or number of a vertex.", line=line)
-    return str(int(float(name)))

@@ -8,7 +8,8 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.formats import limits, recognise
-from engine.formats.content import Content, blaming, unpacked_name
+from engine.formats.content import blaming, unpacked_name
+from engine.formats.frames import TableSource
 from engine.formats.reading import Ambiguous, Batch, Found, Parsed, Reading, Source, Unpartnered
 from engine.instances import Sequences
 from engine.words import natural_key
@@ -126,7 +127,7 @@ def _read(
     source: Source, reading: Reading, work: Work, answers: Mapping[str, Reading]
 ) -> tuple[Reading, list[Found]]:
     try:
-        return reading, recognise.read(Content(source, work, reading.encoding), reading)
+        return reading, recognise.read(source, reading, work)
     except Ambiguous as question:
         if answers.get(question.likeness, reading) == reading:
             raise
@@ -186,6 +187,8 @@ def _share(work: Work, source: Source, done: int, total: int) -> Work:
 
 
 def _name(source: Source) -> str:
+    if isinstance(source, TableSource):
+        return source.name
     return unpacked_name(source.path) if source.path else "Pasted text"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats import graphs, limits
 from engine.formats.content import Content, library_errors, numbered_lines
-from engine.formats.cost_lists import check_costs, listed_costs
+from engine.formats.cost_lists import listed_costs
 from engine.formats.numerals import real, whole_number
 from engine.formats.reading import Found, Reading, two_kinds
 from engine.formats.sorting import sort
@@ -90,8 +90,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
     if reading.kind == "graph":
         return [_as_graph(matrix, description, field != "pattern", content.work)]
     if layout == "array":
-        check_costs(matrix)
-        return [Found(Costs.dense(matrix), description)]
+        return [Found(Costs.dense(matrix).without_minus_infinity(), description)]
     costs, notices = listed_costs((height, width), matrix.row, matrix.col, matrix.data, content.work)
     if field == "pattern":
         notices.append("A pattern has no values, so each listed pair costs 1.")

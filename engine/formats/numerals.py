@@ -1,4 +1,4 @@
-"""Numbers as files spell them."""
+"""Parsing numbers as files spell them: with decimal commas, grouped thousands or a currency sign."""
 
 import math
 import re
@@ -15,6 +15,8 @@ from engine.formats.reading import Ambiguous, Offer, Reading
 from engine.words import quoted
 
 DecimalMark = Literal["point", "comma"]
+NumberCells = tuple[Sequence[int], Sequence[str]]
+"""The line of each of some cells, and those cells."""
 
 UNCALCULATED = "#UNCALCULATED!"
 """Stands in a sheet's cell for a formula that has no result."""
@@ -34,14 +36,17 @@ _SPELLINGS = {
     )
     for mark, point, group, tail in [("point", ".", ",", r"\.[0-9]*+"), ("comma", ",", ".", ",[0-9]++")]
 }
+_THREE_DECIMALS = re.compile(r"(?:-?[1-9][0-9]{0,2}[.,][0-9]{3};)*+")
 _NO_VALUE = re.compile(r"[-+]?nan|n/?a|null|none|[-–—?]+|#n/a|#[a-z/0]+[!?]|[-+]?[0-9.,]+ ?%", re.IGNORECASE)
 
 
 def is_whole(token: str) -> bool:
+    """Return whether the token consists of ASCII digits."""
     return token.isascii() and token.isdigit()
 
 
 def whole_number(token: str, what: str, line: int) -> int:
+    """Parse a count or an index. `what` names it in the error."""
     if not is_whole(token):
         raise InputError(f"Expected {what}, but found {quoted(token)}.", line=line)
     if len(token) > 18:
@@ -50,7 +55,7 @@ def whole_number(token: str, what: str, line: int) -> int:
 
 
 def real(token: str, line: int) -> float:
-    """A number in a format that fixes its spelling. It may be inf, but not NaN."""
+    """Parse a number in a format that prescribes a decimal point. It may be infinite, but not NaN."""
     if _INFINITY.fullmatch(token):
         return -math.inf if token.startswith("-") else math.inf
     if not _PLAIN.fullmatch(token):
@@ -62,43 +67,52 @@ def real(token: str, line: int) -> float:
     return value
 
 
-def _bare(cell: str) -> str:
+def number_text(value: float) -> str:
+    """Return text that parses to `value` without a question: 1.125 becomes 1.1250."""
+    text = repr(value).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+
+
+def _without_currency(cell: str) -> str:
     return _CURRENCY.sub(r"\1", cell.strip().replace("−", "-"))
 
 
-def _marks(cell: str) -> list[DecimalMark]:
-    """The decimal marks under which the cell is a number."""
-    bare = _bare(cell)
+def _possible_marks(cell: str) -> list[DecimalMark]:
+    """Return the decimal marks under which the cell is a number."""
+    bare = _without_currency(cell)
     marks: list[DecimalMark] = ["point", "comma"]
     return [mark for mark in marks if _SPELLINGS[mark].fullmatch(bare)]
 
 
 def is_number(cell: str) -> bool:
-    return bool(_marks(cell) or _INFINITY.fullmatch(_bare(cell)))
+    """Return whether the cell is a number under either decimal mark."""
+    return bool(
+        _PLAIN.fullmatch(cell) or _possible_marks(cell) or _INFINITY.fullmatch(_without_currency(cell))
+    )
 
 
 def is_text(cell: str) -> bool:
-    """Whether a cell could only be a name. NaN and its like are failed numbers, and never make a label."""
+    """Return whether the cell can only be a name. NaN, `n/a` and `#DIV/0!` are neither names nor numbers."""
     return bool(cell.strip()) and not is_number(cell) and not _NO_VALUE.fullmatch(cell.strip())
 
 
-def _value(cell: str, mark: DecimalMark) -> float:
-    return Numerals(Reading(decimal=mark), "", tuple).one(cell, 0)
+class NumberParser:
+    """Parses the numbers of one table, which has one decimal mark throughout.
 
-
-class Numerals:
-    """Reads the numbers of one table, which has one decimal mark throughout."""
+    `cells` yields all its numeric cells, and is called only if a point or a comma turns up. With
+    `trust_separator`, 1.250 is a decimal wherever the point is the usual mark for the separator.
+    """
 
     def __init__(
         self,
         reading: Reading,
         separator: str,
-        values: Callable[[], Iterable[tuple[int, Sequence[str]]]],
+        cells: Callable[[], Iterable[NumberCells]],
+        *,
+        trust_separator: bool = False,
     ) -> None:
-        """`values` gives the line and the numeric cells of each row. It is called only if a mark turns up."""
-        self._reading = reading
-        self._separator = separator
-        self._values = values
+        self._reading, self._separator, self._cells = reading, separator, cells
+        self._trust_separator = trust_separator
 
     @property
     def has_decimal_commas(self) -> bool:
@@ -106,36 +120,51 @@ class Numerals:
 
     @cached_property
     def _mark(self) -> DecimalMark:
-        """From the first cell that can be read one way only. 1,234 and 1.234 can be read both ways."""
+        """The mark of the first cell that reads only one way. 1,234 and 1.234 read both ways."""
         if self._reading.decimal != "auto":
             return self._reading.decimal
+        examples: dict[str, tuple[int, str]] = {}
+        has_whole = False
+        for lines, cells in self._cells():
+            text = ";".join(cells) + ";"
+            if "." not in text and "," not in text:
+                has_whole = has_whole or any(map(is_number, cells))
+                continue
+            if _THREE_DECIMALS.fullmatch(text) and all(sign in examples for sign in ".," if sign in text):
+                continue
+            for line, cell in zip(lines, cells, strict=False):
+                sign = "." if "." in cell else "," if "," in cell else ""
+                marks = _possible_marks(cell)
+                if len(marks) == 1:
+                    return marks[0]
+                if marks and sign:
+                    examples.setdefault(sign, (line, cell.strip()))
+                has_whole = has_whole or bool(marks and not sign)
         usual = "," if self._separator == ";" else "."
-        unusual = "." if usual == "," else ","
-        doubt = None
-        for line, cells in self._values():
-            for cell in cells:
-                if "." in cell or "," in cell:
-                    marks = _marks(cell)
-                    if len(marks) == 1:
-                        return marks[0]
-                    if marks and unusual in cell:
-                        doubt = doubt or (line, cell.strip())
-        if doubt:
-            offers = [
-                Offer(replace(self._reading, decimal=mark), f"{doubt[1]} is {_value(doubt[1], mark):g}")
-                for mark in (("point", "comma") if unusual == "." else ("comma", "point"))
-            ]
-            cause = f"{quoted(unusual)} could mark decimals or thousands."
-            raise Ambiguous(f"In {quoted(doubt[1])}, {cause}", offers, doubt[0], cause)
+        # Three decimals on every number, with the mark that goes with the separator, are a fixed format.
+        fixed_format = not has_whole and self._separator in (",", ";", " ")
+        if examples.keys() - ({usual} if fixed_format or self._trust_separator else set()):
+            raise self._question(*min(examples.values()))
         return "comma" if usual == "," else "point"
 
-    def one(self, cell: str, line: int) -> float:
-        """An empty cell is inf."""
+    def _question(self, line: int, cell: str) -> Ambiguous:
+        """Ask whether the mark in `cell` groups thousands or starts the decimals."""
+        sign = "." if "." in cell else ","
+        marks: tuple[DecimalMark, ...] = ("comma", "point") if sign == "." else ("point", "comma")
+        readings = [replace(self._reading, decimal=mark) for mark in marks]
+        offers = [
+            Offer(each, f"{cell} is {NumberParser(each, '', tuple).parse(cell, line):g}") for each in readings
+        ]
+        cause = f"{quoted(sign)} could mark decimals or thousands."
+        return Ambiguous(f"In {quoted(cell)}, {cause}", offers, line, cause)
+
+    def parse(self, cell: str, line: int) -> float:
+        """Return the cell's number, which is inf if it is empty."""
         if is_whole(cell) and len(cell) < 300:
             return float(cell)
         if _PLAIN.fullmatch(cell) and ("." not in cell or self._mark == "point"):
             return real(cell, line)
-        bare = _bare(cell)
+        bare = _without_currency(cell)
         if not cell.strip():
             return math.inf
         if _INFINITY.fullmatch(bare):
@@ -144,7 +173,7 @@ class Numerals:
             raise InputError(
                 "A formula was never calculated. Open the workbook in Excel, and save it.", line=line
             )
-        if not _marks(cell):
+        if not _possible_marks(cell):
             raise InputError(f"{quoted(cell.strip())} is not a number.", line=line)
         mark = self._mark if "." in bare or "," in bare else "point"
         spelt = _SPELLINGS[mark].fullmatch(bare)
@@ -152,12 +181,12 @@ class Numerals:
             raise InputError(f"{quoted(cell.strip())} does not fit the table's decimal {mark}s.", line=line)
         return real((bare.replace(spelt["group"], "") if spelt["group"] else bare).replace(",", "."), line)
 
-    def row(self, cells: Sequence[str], line: int) -> Floats:
-        values = self._plain_row(cells)
-        return np.array([self.one(cell, line) for cell in cells]) if values is None else values
+    def parse_row(self, cells: Sequence[str], line: int) -> Floats:
+        values = self.parse_plain(cells)
+        return np.array([self.parse(cell, line) for cell in cells]) if values is None else values
 
-    def _plain_row(self, cells: Sequence[str]) -> Floats | None:
-        """The fast way, for a row in which `float` gives what `one` would."""
+    def parse_plain(self, cells: Sequence[str]) -> Floats | None:
+        """Parse all cells at once if `float` gives what `parse` would. Return None otherwise."""
         text = ";".join(cells) + ";"
         if ("." in text or "," in text) and self._mark == "comma":
             if "." in text or ",;" in text or ", " in text or ",e" in text or ",E" in text:
@@ -179,7 +208,7 @@ class Numerals:
 
 
 def _short_decimals(text: bytes, count: int) -> Floats | None:
-    """Cells of up to 15 characters such as `-12.5;`, read several times faster than by `float`.
+    """Parse cells of up to 15 characters, such as `-12.5;`, faster than `float`. Return None for others.
 
     The digits and the power of ten are both exact in floating point, so their quotient is correctly rounded.
     """

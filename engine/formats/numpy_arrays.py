@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content, library_errors
-from engine.formats.cost_lists import check_costs, listed_costs
+from engine.formats.cost_lists import listed_costs, refuse_nan
 from engine.formats.reading import Found, Reading
 from engine.instances import Costs
 from engine.words import quoted
@@ -74,14 +74,21 @@ def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) ->
         raise InputError(f"An array of shape {values.shape} is neither a matrix nor a stack of matrices.")
     limits.at_most(max(values.shape), limits.VERTICES, "rows or columns")
     costs = np.ascontiguousarray(values, np.float64)
-    check_costs(costs)
+    refuse_nan(costs)
     if costs.ndim == 2:
-        return [Found(_given_as(Costs.dense(costs), values), "NumPy matrix", notices, name)]
+        return [
+            Found(
+                _given_as(Costs.dense(costs).without_minus_infinity(), values), "NumPy matrix", notices, name
+            )
+        ]
     limits.at_most(len(costs), limits.INSTANCES, "matrices")
     description = f"NumPy stack of {len(costs):,}, along the first axis"
     return [
         Found(
-            _given_as(Costs.dense(matrix), values[place - 1]), description, notices, f"{name} {place}".strip()
+            _given_as(Costs.dense(matrix).without_minus_infinity(), values[place - 1]),
+            description,
+            notices,
+            f"{name} {place}".strip(),
         )
         for place, matrix in enumerate(costs, 1)
     ]
@@ -96,6 +103,7 @@ def _sparse(content: Content, shape: NDArray[Any]) -> Found:
         if stored.format in ("csr", "csc", "bsr"):
             stored.check_format()
         matrix = stored.tocoo()
+        matrix.sum_duplicates()
         height, width = matrix.shape
     _check_type(matrix.data)
     costs, notices = listed_costs(

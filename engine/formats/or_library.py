@@ -8,8 +8,8 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content
-from engine.formats.cost_lists import Pairs, check_costs
-from engine.formats.numerals import Numerals, is_whole, real, whole_number
+from engine.formats.cost_lists import Pairs
+from engine.formats.numerals import NumberParser, is_whole, real, whole_number
 from engine.formats.reading import Found, Reading
 from engine.instances import Costs
 
@@ -32,15 +32,14 @@ def read(content: Content, reading: Reading) -> list[Found]:
         costs, notices = pairs.costs((size, size), content.work)
         return [Found(costs, "OR-Library, a list of pairs", tuple(notices))]
     limits.at_most(size * size, limits.CELLS, "cells", line)
-    numerals = Numerals(reading, " ", lambda: _lines(content))
+    parser = NumberParser(reading, " ", lambda: (([line] * len(row), row) for line, row in _lines(content)))
     store = array("d")
     for line, tokens in _runs(lines):
         try:
-            values = numerals.row(tokens, line)
-            check_costs(values, line)
+            values = parser.parse_row(tokens, line)
         except InputError:
             for line, tokens in _lines(content):
-                check_costs(numerals.row(tokens, line), line)
+                parser.parse_row(tokens, line)
             raise
         store.frombytes(values.tobytes())
         if len(store) > size * size:
@@ -50,7 +49,9 @@ def read(content: Content, reading: Reading) -> list[Found]:
         raise InputError(
             f"A size of {size:,} calls for {size * size:,} costs, but there are {found}.", line=line
         )
-    return [Found(Costs.dense(np.frombuffer(store).reshape(size, size)), "OR-Library")]
+    return [
+        Found(Costs.dense(np.frombuffer(store).reshape(size, size)).without_minus_infinity(), "OR-Library")
+    ]
 
 
 def _runs(lines: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.capacities import seated
 from engine.formats.reading import Parsed, Source, Unpartnered
-from engine.formats.tables.headings import DOER, TASK
+from engine.formats.tables.headings import TASK, WORKER
 from engine.instances import Costs, Places
 from engine.words import count
 from engine.work import Work
@@ -28,7 +28,7 @@ def two_sides(lone: Mapping[Source, Unpartnered]) -> list[list[Source]]:
     def claim_to_rows(side: list[Source]) -> tuple[bool, bool, bool]:
         own = lone[side[0]]
         words = own.noun, Path(side[0].path or "").stem
-        return own.has_capacities, any(map(DOER.match, words)), not any(map(TASK.match, words))
+        return own.has_capacities, any(map(WORKER.match, words)), not any(map(TASK.match, words))
 
     return sorted(sides, key=claim_to_rows, reverse=True) if len(sides) == 2 else []
 

@@ -12,12 +12,12 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.cells import filled_length, text_cells
+from engine.formats.cells import cell_at, filled_length, text_cells
 from engine.formats.content import Content, blaming
-from engine.formats.numerals import Numerals
+from engine.formats.numerals import NumberParser
 from engine.formats.reading import Reading, Source
 from engine.formats.tables.columns import all_text
-from engine.formats.tables.outline import Outline, outline
+from engine.formats.tables.table import Table, find_table
 from engine.words import count
 from engine.work import INLINE, Work
 
@@ -42,12 +42,11 @@ def read_point_table(
     """`columns` count from 0. By default they are all but those of names, ids or classes."""
     source = Source(str(path))
     with blaming(source):
-        table = outline(text_cells(Content(source, work), Reading()))
-        numeric = [
-            at for at in range(table.width) if not all_text(table.column(at, skip=len(table.sample) > 1))
-        ]
-        headed = all_text([table.column(at)[0] for at in numeric])
-        headings = [table.column(at)[0] if headed else f"column {at + 1}" for at in range(table.width)]
+        table = find_table(text_cells(Content(source, work), Reading()))
+        body = table.sample[1:] or table.sample
+        numeric = [at for at in range(table.width) if not all_text([cell_at(row, at) for row in body])]
+        headed = all_text([table.header[at] for at in numeric])
+        headings = table.header if headed else [f"column {at + 1}" for at in range(table.width)]
         if columns is None:
             taken = [at for at in numeric if not _NOT_A_COORDINATE.fullmatch(headings[at])]
         elif all(0 <= at < table.width for at in columns):
@@ -69,7 +68,7 @@ def read_point_table(
     return PointTable(np.ascontiguousarray(values), tuple(taken), (*table.notices, *notices))
 
 
-def _coordinates(table: Outline, taken: list[int], headed: bool) -> Floats:
+def _coordinates(table: Table, taken: list[int], headed: bool) -> Floats:
     width = table.width
 
     def picked() -> Iterator[tuple[int, list[str]]]:
@@ -80,10 +79,15 @@ def _coordinates(table: Outline, taken: list[int], headed: bool) -> Floats:
                 )
             yield line, [cells[at] for at in taken]
 
-    numerals = Numerals(Reading(), table.cells.separator, picked)
+    parser = NumberParser(
+        Reading(),
+        table.cells.separator,
+        lambda: (([line] * len(row), row) for line, row in picked()),
+        trust_separator=True,
+    )
     store = array("d")
     for line, cells in picked():
-        point = [numerals.one(cell, line) for cell in cells]
+        point = [parser.parse(cell, line) for cell in cells]
         if any(map(math.isinf, point)):
             raise InputError("A coordinate is missing or infinite.", line=line)
         store.extend(point)

@@ -136,6 +136,15 @@ class Unpartnered(Ambiguous):
     has_capacities = False
 
 
+def keep_or_drop(option: str, cause: str, reading: Reading, line: int | None = None) -> Ambiguous:
+    """Return the question whether something is real, which the option "totals" or "missing" answers."""
+    answers: list[tuple[dict[str, Any], str]] = [
+        ({option: "drop"}, "left out"),
+        ({option: "keep"}, "kept as a real one"),
+    ]
+    return Ambiguous(cause, [Offer(replace(reading, **field), gives) for field, gives in answers], line)
+
+
 def two_kinds(what: str, reading: Reading) -> Ambiguous:
     offers = Offer(replace(reading, kind="costs"), "costs"), Offer(replace(reading, kind="graph"), "a graph")
     return Ambiguous(f"{what} could be costs or a graph.", offers)

@@ -12,9 +12,12 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.cost_lists import noting_rounding
+from engine.formats.frames import TableSource
 from engine.formats.reading import Found, Parsed, Reading, Source
-from engine.instances import Kind, OwnData
+from engine.formats.structure_rows import without_structure
+from engine.instances import Kind, OwnData, Sequences
 from engine.words import quoted
+from engine.work import Work
 
 Part = TypeVar("Part", Found, Parsed)
 
@@ -36,7 +39,7 @@ _ZIPPED = Format(
     ("costs", "graph"),
     is_text=False,
 )
-TABLE = Format("a table", "tables.unmarked.read_text", ("costs", "graph"))
+TABLE = Format("a table", "unmarked.read_text", ("costs", "graph"))
 _BARE = Format("bare letters", "sequences.read_bare", ("sequences",))
 _FASTA = Format("FASTA", "sequences.read_fasta", ("sequences",))
 _CLUSTAL = Format("Clustal", "alignments.read_clustal", ("sequences",))
@@ -92,33 +95,60 @@ _UNREAD = {
 }
 
 
-def read(content: Content, reading: Reading) -> list[Found]:
+def read(source: Source, reading: Reading, work: Work) -> list[Found]:
+    """Return the instances in one file, pasted text or data frame."""
     if reading.kind == "own":
-        return [_as_it_stands(content.source)]
+        return [_as_it_stands(source)]
+    if isinstance(source, TableSource):
+        from engine.formats.tables.choosing import read_table
+        from engine.formats.tables.table import find_table
+
+        found = read_table(find_table(source.cells), source, reading, work)
+        found = [noting_rounding(one, source.cells.texts) for one in found]
+    else:
+        found = _read_content(Content(source, work, reading.encoding), reading)
+    if len(found) > 1:
+        found = [replace(one, part=one.part or str(number)) for number, one in enumerate(found, 1)]
+    if reading.instance is not None:
+        found = only(reading.instance, found)
+    if reading.weights is None:
+        return found
+    from engine.formats.tables.weight_files import with_weight_file
+
+    return [
+        with_weight_file(one, reading.weights, reading, work, may_grow=False)
+        if one.data.kind == "graph" and not one.weight_file
+        else one
+        for one in found
+    ]
+
+
+def _read_content(content: Content, reading: Reading) -> list[Found]:
+    """Detect the format, and call its reader."""
     form = format_of(content, reading)
     if reading.kind is not None and reading.kind not in form.kinds:
         holds = " or ".join(_KIND_WORDS[kind] for kind in form.kinds)
         raise InputError(f"This is {form.name}, which holds {holds}, not {_KIND_WORDS[reading.kind]}.")
     module, function = form.reader.rsplit(".", 1)
     found: list[Found] = getattr(import_module(f"engine.formats.{module}"), function)(content, reading)
-    if len(found) > 1:
-        found = [replace(one, part=one.part or str(place)) for place, one in enumerate(found, 1)]
-    if reading.instance is not None:
-        found = only(reading.instance, found)
-    if form.is_text and content.encoding_name:
-        found = [replace(one, description=f"{one.description}, {content.encoding_name}") for one in found]
-    if form.is_text:
-        found = [noting_rounding(one, lambda: (block for _, block in content.blocks())) for one in found]
-    if reading.weights is None:
+    if not form.is_text:
         return found
-    from engine.formats.tables.weight_files import weighted
+    if form is not _FASTA:  # Its reader does so itself, before it decides whether the rows are aligned.
+        found = [_without_structure(one, reading) for one in found]
+    if content.encoding_name:
+        found = [replace(one, description=f"{one.description}, {content.encoding_name}") for one in found]
+    return [noting_rounding(one, lambda: (block for _, block in content.blocks())) for one in found]
 
-    return [
-        weighted(one, reading.weights, reading, content.work, may_grow=False)
-        if one.data.kind == "graph" and not one.weight_file
-        else one
-        for one in found
-    ]
+
+def _without_structure(found: Found, reading: Reading) -> Found:
+    """Return a family of sequences without its rows of secondary structure, and anything else unchanged."""
+    if not isinstance(found.data, Sequences):
+        return found
+    names, rows, notices = without_structure(found.data.names, found.data.rows, reading)
+    if not rows:
+        raise InputError("There is no data: every row holds secondary structure.")
+    family = Sequences(tuple(names), tuple(rows), found.data.aligned and len(rows) > 1)
+    return replace(found, data=family, notices=(*found.notices, *notices))
 
 
 def _as_it_stands(source: Source) -> Found:

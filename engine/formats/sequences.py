@@ -10,14 +10,13 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content
 from engine.formats.reading import Found, Reading
+from engine.formats.structure_rows import without_structure
 from engine.instances import Sequences
 from engine.words import count, quoted
 
 _FOREIGN = re.compile(r"[^A-Za-z*?.~\-\s0-9]")
 _CLEAN = str.maketrans(".~", "--", "0123456789")
 _WRAPPED_LINE = 50
-_ANNOTATION = re.compile(r"(ss|sa|aa)_(dssp|pred|conf|cons)")
-"""HH-suite's rows of secondary structure and accessibility."""
 
 
 def residues(text: str, line: int | None) -> str:
@@ -101,19 +100,14 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
                 yield residues(text, number) + "\n"
 
     records = list(SimpleFastaParser(checked_lines()))
-    names = [next(iter(title.split(maxsplit=1)), "") for title, _ in records]
-    kept = [
-        (name, row) for name, (_, row) in zip(names, records, strict=True) if not _ANNOTATION.fullmatch(name)
-    ]
-    names, rows = [name for name, _ in kept], [row for _, row in kept]
-    marked = content.suffix in (".a3m", ".a2m") or len(kept) < len(records)
-    if not (columns := _a3m_columns(rows, marked)):
-        found = found_sequences("FASTA", names, rows, is_alignment=False)
-    else:
-        found = found_sequences("A3M", names, columns, is_alignment=True)
-    skipped = [f"Left out {count(len(records) - len(kept), 'row')} of predicted structure."] * (
-        len(kept) < len(records)
+    titles, rows, skipped = without_structure(
+        [each[0] for each in records], [each[1] for each in records], reading
     )
+    names = [next(iter(title.split(maxsplit=1)), "") for title in titles]
+    if columns := _a3m_columns(rows, content.suffix in (".a3m", ".a2m") or bool(skipped)):
+        found = found_sequences("A3M", names, columns, is_alignment=True)
+    else:
+        found = found_sequences("FASTA", names, rows, is_alignment=False)
     return [replace(found, notices=(*skipped, *found.notices))]
 
 

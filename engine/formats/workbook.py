@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice, repeat
 from posixpath import join, normpath
 from xml.etree import ElementTree
@@ -13,13 +12,13 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.cells import CellRows, Row
+from engine.formats.cells import Block, Cells, Row
 from engine.formats.content import Content, library_errors
 from engine.formats.cost_lists import noting_rounding
-from engine.formats.numerals import UNCALCULATED, is_number
+from engine.formats.numerals import UNCALCULATED, is_number, number_text
 from engine.formats.reading import Ambiguous, Found, Reading
 from engine.formats.tables.choosing import read_table
-from engine.formats.tables.outline import outline
+from engine.formats.tables.table import find_table
 from engine.words import quoted
 from engine.work import Work
 
@@ -39,7 +38,7 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
     sheets = visible_sheets(content, archive)
     for name, cells in sheets.items():
         try:
-            tables = read_table(outline(cells), content, reading, "Excel sheet")
+            tables = read_table(find_table(cells), content.source, reading, content.work, "Excel sheet")
         except InputError as error:
             sample = [cell for _, row in islice(cells.rows(), 100) for cell in row[:100]]
             numbers = sum(is_number(cell) or cell == UNCALCULATED for cell in sample)
@@ -59,14 +58,14 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
             continue
         for one in tables:
             part = " ".join(filter(None, [name if len(sheets) > 1 or not one.part else "", one.part]))
-            found.append(replace(noting_rounding(one, partial(_texts, cells)), part=part))
+            found.append(replace(noting_rounding(one, cells.texts), part=part))
     if not found:
         raise refused[0] if refused else InputError("There is no data: no sheet holds a table.")
     found[0] = replace(found[0], notices=(*notes, *found[0].notices), refused_parts=tuple(refused))
     return found
 
 
-def visible_sheets(content: Content, archive: ZipFile) -> dict[str, CellRows]:
+def visible_sheets(content: Content, archive: ZipFile) -> dict[str, Cells]:
     """By name, without those that are empty."""
     with content.binary() as stream, library_errors("xlsx"):
         book, links = (
@@ -88,10 +87,6 @@ def visible_sheets(content: Content, archive: ZipFile) -> dict[str, CellRows]:
                 if sheet.height or uncalculated:
                     sheets[each.name] = _cells(sheet, uncalculated, content.work)
     return sheets
-
-
-def _texts(cells: CellRows) -> Iterator[str]:
-    return (";".join(row) for _, row in cells.rows())
 
 
 def _check_sheet(archive: ZipFile, name: str, stale: bool, work: Work) -> dict[int, set[int]]:
@@ -126,7 +121,7 @@ def _column_number(letters: bytes) -> int:
     )
 
 
-def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) -> CellRows:
+def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) -> Cells:
     merged = {start for start, _ in sheet.merged_cell_ranges}
     first_column = sheet.start[1] if sheet.start else 0
     margin = min([first_column, *map(min, uncalculated.values())])
@@ -151,14 +146,11 @@ def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) 
             if any(map(str.strip, cells)):
                 yield Row(number, cells)
 
-    return CellRows(rows, "")
+    return Cells(lambda: iter([Block(rows())]))
 
 
 def _text(value: object) -> str:
     """A cell as text that reads back as the same value, whatever the decimal mark of any text cells."""
     if isinstance(value, CellError):
         return value.value
-    if not isinstance(value, float):
-        return str(value).replace("\u00a0", " ")
-    text = repr(value).removesuffix(".0")
-    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    return number_text(value) if isinstance(value, float) else str(value).replace("\u00a0", " ")

@@ -1,1 +1,5 @@
-"""A table is columns with roles. One plausible reading of it is taken, and several are asked about."""
+"""Reading tables. A *plan* gives a table a layout, and each of its columns a role.
+
+`table` finds the table in a file. The `*_plans` modules list every plausible plan, and `choosing` takes the
+only one or asks. `matrix`, `pairs`, `places` and `edges` then read the rows.
+"""

@@ -1,223 +1,221 @@
-"""From a table to its instances: one plausible reading is taken, and several are offered."""
+"""From a table to its instances. The only plausible plan is taken, and several are offered."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from typing import Any
 
 from engine.errors import InputError
-from engine.formats.cells import trimmed
-from engine.formats.content import Content
-from engine.formats.numerals import is_whole
-from engine.formats.reading import COORDINATES, Ambiguous, Found, Offer, Reading, Unpartnered, two_kinds
+from engine.formats.content import suffix_of
+from engine.formats.reading import (
+    COORDINATES,
+    Ambiguous,
+    Found,
+    Offer,
+    Reading,
+    Source,
+    Unpartnered,
+    two_kinds,
+)
 from engine.formats.tables import edges, headings, matrix, pairs, places
-from engine.formats.tables.capacity_plans import with_capacities
-from engine.formats.tables.columns import all_text, mostly_text
-from engine.formats.tables.graph_plans import graph_plans, named_ends
-from engine.formats.tables.list_plans import choice_plans, list_plans
-from engine.formats.tables.matrix_plans import matrix_plans
-from engine.formats.tables.outline import Outline
-from engine.formats.tables.place_plans import looks_like_places, own_roles, place_plans
-from engine.formats.tables.plan import Plan, Plans, Roles, given_roles
+from engine.formats.tables.cost_plans import cost_plans, place_plans
+from engine.formats.tables.graph_plans import graph_plans
+from engine.formats.tables.plan import Plan, given_roles
+from engine.formats.tables.table import Table
 from engine.formats.tables.weight_files import weight_file_beside
 from engine.instances import Costs, Graph, Kind
 from engine.words import count, quoted
+from engine.work import Work
 
 EDGE_SUFFIXES = (".edgelist", ".edges", ".el", ".adjlist", ".ncol")
-_MOST_OFFERS = 8
-_LONE_PLACES = "These look like places, which are matched to a second such table."
-_READERS = {"matrix": matrix.read, "places": places.read}
+_MOST_PLANS = 8
+_COST_READERS = {"matrix": matrix.read, "places": places.read, "list": pairs.read, "choices": pairs.read}
+_LAYOUTS = {
+    "matrix": "a matrix",
+    "list": "a list",
+    "choices": "ranked choices",
+    "adjacency": "an adjacency list",
+    "places": "places",
+}
 
 
-def read_table(outline: Outline, content: Content, reading: Reading, name: str = "Table") -> list[Found]:
-    kind = reading.kind or _kind(outline.as_read(reading), content, reading)
-
-    def plans_for(said: Reading) -> Plans:
-        table = outline.as_read(said)
-        if kind == "graph":
-            return graph_plans(table, said, given_roles(table, said), content.suffix)
-        if said.layout == "places":
-            return with_capacities(table, said, own_roles(table, said), partial(place_plans, table))
-        return with_capacities(table, said, given_roles(table, said), partial(_cost_plans, table, said))
-
-    def build(plan: Plan, said: Reading) -> list[Found]:
-        table = outline.as_read(said)
-        if kind == "graph":
-            found = edges.read(table, plan, said, content)
-        else:
-            found = _READERS.get(plan.layout, pairs.read)(table, plan, said, content.work, name)
-        arrangement = plan.arrangement(table)
-        return [
-            replace(one, notices=(*table.notices, *one.notices), arrangement=arrangement) for one in found
-        ]
-
-    cornered = outline.as_read(reading)
-    found = plans_for(reading)
-    lone = _LONE_PLACES in found.question
-    if not found.question:
-        return build(found.plans[0], reading)
-    offers: list[Offer] = []
-    for plan in found.plans[:_MOST_OFFERS]:
-        said = replace(_choosing(plan, cornered, reading, plans_for), kind=reading.kind or kind)
-        try:
-            offers += _offers(partial(build, plan), said, partial(_gives, cornered, plan))
-        except InputError:
-            # A fault in the likeliest reading must not make a worse one the only one.
-            if plan is found.plans[0] and not lone:
-                raise
-    asked = found.question, offers[:_MOST_OFFERS], found.line or outline.first_line
-    if not lone:
-        raise Ambiguous(*asked, _likeness(found, offers, reading))
-    question = Unpartnered(*asked, _likeness(found, offers, reading))
-    question.noun = next(filter(headings.names_party, cornered.sample[0]), "")
-    question.has_capacities = any(map(headings.CAPACITY.fullmatch, cornered.sample[0]))
-    raise question
+def read_table(
+    table: Table, source: Source, reading: Reading, work: Work, name: str = "Table"
+) -> list[Found]:
+    """Return the table's instances, or raise `Ambiguous`. `name` starts their description."""
+    shown = table.with_corner(reading)
+    reader = _Reader(table, source, reading.kind or _detect_kind(shown, source, reading), work, name)
+    plans = reader.plans(reading)
+    if reader.kind == "costs" and _is_one_side(shown, reading, plans):
+        cause = "These look like places, which are matched to a second such table."
+        error = Unpartnered(cause, reader.offers(plans, reading)[0], shown.lines[0])
+        error.noun = next(filter(headings.names_side, shown.header), "")
+        error.has_capacities = any(map(headings.CAPACITY.fullmatch, shown.header))
+        raise error
+    if not plans:
+        raise InputError("The columns do not fit this layout. Give each its role.", line=shown.lines[0])
+    if len(plans) == 1 and not plans[0].doubt:
+        return reader.read(plans[0], reading)
+    offers, fault = reader.offers(plans, reading)
+    if fault:
+        raise fault
+    question = _question(shown, plans)
+    flags = [word for offer in offers for word in offer.reading.flags(reading)]
+    likeness = " ".join(["".join(letter for letter in question if not letter.isdigit()), *flags])
+    raise Ambiguous(question, offers, plans[0].line or shown.lines[0], likeness)
 
 
-def _likeness(found: Plans, offers: list[Offer], reading: Reading) -> str:
-    question = "".join(letter for letter in found.question if not letter.isdigit())
-    return " ".join([question, *(word for offer in offers for word in offer.reading.flags(reading))])
+@dataclass(frozen=True)
+class _Reader:
+    """Plans and reads one table under any options."""
 
+    table: Table
+    source: Source
+    kind: Kind
+    work: Work
+    name: str
 
-def _choosing(plan: Plan, table: Outline, reading: Reading, plans_for: Callable[[Reading], Plans]) -> Reading:
-    """The fewest words that leave just this plan."""
-    for said in plan.spellings(table, reading):
-        try:
-            left = plans_for(said)
-        except InputError:
-            continue
-        if not left.question and left.plans[0].arrangement(table) == plan.arrangement(table):
-            break
-    return said
-
-
-def _offers(
-    build: Callable[[Reading], list[Found]], said: Reading, gives: Callable[[list[Found]], str]
-) -> list[Offer]:
-    """A reading that raises a further question is offered with each answer, so the user is asked once."""
-    try:
-        found = build(said)
-    except Ambiguous as further:
-        return [
-            replace(offer, gives=f"{offer.gives}; {answer.gives}")
-            for answer in further.offers
-            for offer in _offers(build, answer.reading, gives)
-        ]
-    return [Offer(said, gives(found), found[0].part if len(found) > 1 else None)]
-
-
-def _gives(table: Outline, plan: Plan, found: list[Found]) -> str:
-    titles = {each.place: each.title for each in table.columns(plan.headed)}
-
-    def of(*roles: str) -> str:
-        return " and ".join(
-            titles.get(at, "") for role in roles for at, own in sorted(plan.roles.items()) if own == role
+    def plans(self, reading: Reading) -> list[Plan]:
+        """Return the plausible plans, the likeliest first."""
+        table = self.table.with_corner(reading)
+        given = given_roles(
+            table, places.own_options(table, reading) if reading.layout == "places" else reading
         )
+        if self.kind == "graph":
+            return graph_plans(table, reading, given, suffix_of(self.source))
+        if reading.labels not in ("none", "rows") and "capacity" not in given.values():
+            named = [
+                index for index, heading in enumerate(table.header) if headings.CAPACITY.fullmatch(heading)
+            ]
+            given |= {index: "capacity" for index in named[:1] if index not in given}
+        if reading.layout == "places":
+            return place_plans(table, given)
+        return [] if {*COORDINATES} & {*given.values()} else cost_plans(table, reading, given)
 
+    def read(self, plan: Plan, reading: Reading) -> list[Found]:
+        """Return the instances, with a notice for whatever was left out."""
+        table = self.table.with_corner(reading)
+        if self.kind == "graph":
+            found = edges.read(table, plan, reading, self.work, self.source)
+        else:
+            found = _COST_READERS[plan.layout](table, plan, reading, self.work, self.name)
+        arrangement, notices = plan.arrangement(table), [*table.notices]
+        ignored = [
+            name for name, role in zip(table.header, arrangement.roles, strict=True) if role == "ignore"
+        ]
+        notices += [f"Ignored the column {quoted(name)}." for name in ignored[:10] if name and plan.headed]
+        if hidden := table.cells.commented_rows:
+            notices.append(
+                f"Skipped {count(len(hidden), 'row')} marked as a comment, from line {min(hidden)}."
+            )
+        return [replace(each, notices=(*notices, *each.notices), arrangement=arrangement) for each in found]
+
+    def offers(self, plans: list[Plan], reading: Reading) -> tuple[list[Offer], InputError | None]:
+        """Return the offers that can be read, and the fault if none has the likeliest layout and header."""
+        offers: list[Offer] = []
+        faults: dict[tuple[str, bool], InputError | None] = {}
+        for plan in plans[:_MOST_PLANS]:
+            try:
+                offers += self._offers_of(plan, self._options_for(plan, reading))
+                faults[plan.layout, plan.headed] = None
+            except InputError as error:
+                faults.setdefault((plan.layout, plan.headed), error)
+        return offers[: 2 * _MOST_PLANS], next(iter(faults.values()), None)
+
+    def _options_for(self, plan: Plan, reading: Reading) -> Reading:
+        """Return the fewest options that select this plan without a question."""
+        table = self.table.with_corner(reading)
+        roles = tuple((plan.roles[index], table.reference(index, plan.headed)) for index in plan.uncertain)
+        has_labels = plan.layout == "matrix" and bool(plan.indices("label"))
+        labels: dict[str, Any] = {"labels": (("none", "columns"), ("rows", "both"))[has_labels][plan.headed]}
+        layout: dict[str, Any] = {"layout": plan.layout}
+        for some in (), roles:
+            for fields in {}, labels, layout, labels | layout:
+                options = replace(reading, kind=self.kind, roles=reading.roles + some, **fields)
+                left = [(each.arrangement(table), each.doubt) for each in self.plans(options)]
+                if left == [(plan.arrangement(table), "")] and not _is_one_side(table, options, [plan]):
+                    return options
+        return options
+
+    def _offers_of(self, plan: Plan, options: Reading) -> list[Offer]:
+        """Return the offer of one plan, or one for each answer if reading it raises a further question."""
+        try:
+            found = self.read(plan, options)
+        except Ambiguous as further:
+            answered = [
+                (answer, offer)
+                for answer in further.offers
+                for offer in self._offers_of(plan, answer.reading)
+            ]
+            return [replace(offer, gives=f"{offer.gives}; {answer.gives}") for answer, offer in answered]
+        gives = _describe(self.table.with_corner(options), plan, found)
+        return [Offer(options, gives, found[0].part if len(found) > 1 else None)]
+
+
+def _question(table: Table, plans: list[Plan]) -> str:
+    """Say how the plans differ, or why the only one is in doubt."""
+    columns = [each for each in table.columns(plans[0].headed) if each.index in plans[0].uncertain]
+    if constraints := [each for each in columns if each.is_constraint]:
+        return constraints[0].question
+    if len(layouts := dict.fromkeys(_LAYOUTS[plan.layout] for plan in plans)) > 1:
+        return f"This could be {' or '.join(layouts)}."
+    if len({plan.headed for plan in plans}) > 1:
+        return f"The first line, {quoted(', '.join(table.header))}, could be a header or hold data."
+    differing = [each for each in columns if len({plan.roles.get(each.index) for plan in plans}) > 1]
+    return plans[0].doubt or (differing[0].question if differing else "The columns have no clear roles.")
+
+
+def _describe(table: Table, plan: Plan, found: list[Found]) -> str:
+    """Say what a plan gives, as in "a matrix of 3 × 4, label “Room”"."""
     data = found[0].data
     if isinstance(data, Graph):
-        ends = {"list": f"edges between {of('from', 'to')}", "matrix": "a matrix"}.get(
-            plan.layout, "a vertex and its neighbours on each line"
-        )
-        header = "" if plan.layout == "matrix" else ", under a header" if plan.headed else ", no header"
-        vertices = count(data.vertex_count, "vertex", "vertices")
-        text = f"{vertices} and {count(data.edge_count, 'edge')}: {ends}{header}"
-    elif plan.layout == "places":
-        assert isinstance(data, Costs)
-        axes = f"x and y in {of('x', 'y')}" if of("x") else f"latitude and longitude in {of('lat', 'lon')}"
-        text = f"{count(data.shape[0], 'place')}, with {axes}"
+        size = f"{count(data.vertex_count, 'vertex', 'vertices')} and {count(data.edge_count, 'edge')}"
     else:
         assert isinstance(data, Costs)
-        height, width = data.given_height, data.shape[1]
-        rows = (
-            f"{count(height, 'row')} named by {of('label', 'row')}"
-            if of("label", "row")
-            else count(height, "unnamed row")
-        )
-        named = f" named by {of('column')}" if plan.layout == "list" else "" if plan.headed else ", no header"
-        cost = {"list": f", costs from {of('cost')}", "choices": ", ranks as costs"}.get(plan.layout, "")
-        text = f"{rows}, {count(width, 'column')}{named}{cost}"
-    if plan.places("instance"):
-        first = "the first with" if len(found) > 1 else "with"
-        text = f"{count(len(found), 'instance')} by {of('instance')}, {first} {text}"
-    text += f", capacities from {of('capacity')}" * bool(plan.places("capacity"))
-    return text + f", without {of('ignore')}" * bool(plan.places("ignore"))
-
-
-def _cost_plans(table: Outline, reading: Reading, given: Roles) -> Plans:
-    roles = list(given.values())
-    if {*COORDINATES} & {*roles}:
-        return Plans([], _LONE_PLACES)
-    if {"from", "to"} & {*roles}:
-        raise InputError("The roles “from” and “to” are a graph's. Costs have “row” and “column”.")
-    if reading.layout == "adjacency":
-        raise InputError("An adjacency list holds a graph, not costs.")
-    layout = reading.layout
-    if layout == "auto" and "column" in roles:
-        layout = "choices" if roles.count("column") > 1 else "list"
-    elif layout == "auto" and (
-        "label" in roles or roles.count("cost") > 1 or reading.labels in ("rows", "both")
-    ):
-        layout = "matrix"
-    in_matrix: Roles = {at: "label" if role == "row" else role for at, role in given.items()}
-    if layout == "matrix":
-        return matrix_plans(table, reading, in_matrix)
-    choices = (
-        choice_plans(table, reading, given, asked=layout == "choices") if layout != "list" else Plans([])
+        size = f"{data.given_height:,}" + f" × {data.shape[1]:,}" * (plan.layout != "places")
+    header = table.header if plan.headed else [""] * table.width
+    roles = [
+        f"{role} {quoted(header[index]) if header[index] else f'in column {index + 1}'}"
+        for index, role in sorted(plan.roles.items())
+        if index in plan.uncertain or role in ("label", "instance")
+    ]
+    several = f"{len(found):,} instances, the first " * (len(found) > 1)
+    return ", ".join(
+        [f"{several}{size} as {_LAYOUTS[plan.layout]}", *roles, *["no header"] * (not plan.headed)]
     )
-    if choices.plans and not choices.question:
-        return choices
-    if table.complete and all(map(all_text, table.sample)) and not choices.plans:
-        last = trimmed(table.sample[-1])[-1]
-        hint = (
-            f" A cost is a plain number, without units or a colon, unlike {quoted(last)}." * last[0].isdigit()
-        )
-        raise InputError(
-            f"There is no data: the table has words but no numbers.{hint}", line=table.first_line
-        )
-    lists, sure = list_plans(table, reading, given, asked=layout == "list" or {"row", "cost"} <= {*roles})
-    lone = layout == "auto" and "cost" not in roles and looks_like_places(table)
-    priced = any(map(headings.MEASURE.search, table.sample[0][: table.width]))
-    if sure and lists.plans and (priced or not lone):
-        return lists
-    matrices = matrix_plans(table, reading, in_matrix)
-    if lone:
-        return Plans([*(lists.plans if sure else ()), *matrices.plans], _LONE_PLACES)
-    rivals = [*choices.plans, *lists.plans]
-    question = choices.question or "This could be a list of pairs, or a matrix."
-    return Plans([*rivals, *matrices.plans], question) if rivals else matrices
 
 
-def _kind(table: Outline, content: Content, reading: Reading) -> Kind:
-    """What the window opens a table as, where nobody has said."""
-    first, roles = table.sample[0], {role for role, _ in reading.roles}
+def _is_one_side(table: Table, reading: Reading, plans: list[Plan]) -> bool:
+    """Return whether the table seems to hold places. A matrix with x and y has a corner, a z or two rows."""
+    roles, header = {role for role, _ in reading.roles}, table.header
+    if reading.layout != "auto" or "cost" in roles or reading.labels in ("rows", "both"):
+        return reading.layout != "places" and bool(roles & {*COORDINATES})
+    axes = headings.coordinates(header).values()
+    is_matrix = not header[0] or len(table.sample) <= 3 or "z" in map(str.lower, header)
+    has_costs = any(plan.layout == "list" for plan in plans[:1]) and any(map(headings.MEASURE.search, header))
+    return bool(roles & {*COORDINATES}) or (
+        ("lat" in axes or (bool(axes) and not is_matrix)) and not has_costs
+    )
+
+
+def _detect_kind(table: Table, source: Source, reading: Reading) -> Kind:
+    """Return what the window opens a table as where nobody has said, or ask."""
+    header, roles, columns = table.header, {role for role, _ in reading.roles}, table.columns(headed=True)
     if roles & {"row", "column", "cost", "capacity", *COORDINATES} or reading.layout in ("choices", "places"):
         return "costs"
-    if looks_like_places(table) and not named_ends(first) and not roles & {"from", "to"}:
-        return "costs"
-    if (
-        content.suffix in EDGE_SUFFIXES
-        or reading.weights
-        or roles & {"from", "to"}
-        or reading.layout == "adjacency"
-    ):
+    is_stated = reading.weights or roles & {"from", "to"} or reading.layout == "adjacency"
+    if is_stated or suffix_of(source) in EDGE_SUFFIXES or "".join(header[2:3]).startswith("{"):
         return "graph"
-    if named_ends(first):
-        if table.width == 3 and first[0] and not mostly_text(table.column(2, skip=1)):
+    if ends := headings.edge_ends(header):
+        if ends == (0, 1) and table.width == 3 and columns[2].is_numeric:
             raise two_kinds("This list of pairs", reading)
         return "graph"
-    if len(first) > 2 and first[2].startswith("{"):
+    columns = columns[not header[0] and columns[0].is_index :]
+    has_ranks = any(each.holds_ranks or headings.rank_in(each.heading) for each in columns)
+    if len(columns) > 1 and all(each.holds_words for each in columns) and not has_ranks:
+        if len(columns) > 2:
+            raise two_kinds("This table of names", reading)
         return "graph"
-    body = [row[not first[0] :] for row in table.sample[1:]]
-    if (
-        body
-        and table.width > 1
-        and all(map(all_text, body))
-        and not any(cell[:1].isdigit() for row in body for cell in row[1:])
-    ):
-        return "costs" if choice_plans(table, reading, {}, asked=False).plans else "graph"
-    ends = [cell for row in body for cell in row]
-    if table.width == 2 and all(first[:2]) and len(body) > 2 and all(map(is_whole, ends)):
-        if weight_file_beside(content.source):
+    if table.width == 2 and all(header) and len(table.sample) > 3 and all(each.is_whole for each in columns):
+        if weight_file_beside(source):
             return "graph"
         raise two_kinds("Two columns of whole numbers", reading)
     return "costs"

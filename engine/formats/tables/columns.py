@@ -1,71 +1,93 @@
-"""What the cells of one column show of its role."""
+"""What the cells of a column or a row show about its role."""
 
-import math
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from engine.formats.numerals import is_number, is_text, is_whole
 from engine.formats.tables import headings
-from engine.formats.tables.dates import is_date
+from engine.formats.tables.dates import has_time, is_date
 from engine.words import quoted
 
 _JUDGED_CELLS = 200
 """The first cells are enough to tell names from numbers."""
-_WHOLE = re.compile(r"[0-9]{1,18}(?:\.0)?")
+_KNOWN_SERIES = re.compile(
+    r"north|south|east|west|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?", re.IGNORECASE
+)
+_UNLIKELY = 1e-3
 
 
-def all_text(cells: list[str]) -> bool:
+def all_text(cells: Sequence[str]) -> bool:
+    """Return whether some cell is filled, and every filled one is a name rather than a number."""
     filled = [cell for cell in cells[:_JUDGED_CELLS] if cell]
     return bool(filled) and all(map(is_text, filled))
 
 
-def mostly_text(cells: list[str]) -> bool:
+def mostly_text(cells: Sequence[str]) -> bool:
+    """Return whether there are more names than numbers."""
     judged = cells[:_JUDGED_CELLS]
-    return 2 * sum(map(is_text, judged)) > sum(map(bool, judged))
+    return sum(map(is_text, judged)) > sum(map(is_number, judged))
 
 
-def counts_up(cells: list[str]) -> bool:
-    """From 0 or from 1."""
-    first = int(cells[0] == "1") if cells else 0
-    return bool(cells) and all(cell == str(number) for number, cell in enumerate(cells, first))
+def whole_numbers(cells: Sequence[str]) -> list[int]:
+    """Return the cells as integers if they all are, as 7 and 7.0 are. Otherwise return an empty list."""
+    digits = [cell.removesuffix(".0") for cell in cells]
+    return list(map(int, digits)) if all(is_whole(each) and len(each) < 19 for each in digits) else []
 
 
-def rises(cells: list[str], strictly: bool = True) -> bool:
-    if len(cells) < 2 or not all(is_whole(cell) and len(cell) < 19 for cell in cells):
+def steps(cells: Sequence[str]) -> set[int]:
+    """Return the differences between neighbouring cells, or an empty set unless all are whole numbers."""
+    return {high - low for low, high in pairwise(whole_numbers(cells))}
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Return whether the cells are 0, 1, 2, … or 1, 2, 3, …"""
+    return bool(cells) and cells[0] in ("0", "1") and (len(cells) == 1 or steps(cells) == {1})
+
+
+def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
+    """Return whether the cells are whole numbers of lengths that hardly any cost has, as ids tend to be."""
+    lengths = {len(str(number)) for number in whole_numbers(cells)}
+    longest = max((len(digits[0]) for cost in costs if (digits := re.search("[0-9]+", cost))), default=0)
+    if not lengths or not longest or len(cells) < 2:
         return False
-    numbers = list(map(int, cells))
-    return numbers[0] < numbers[-1] and all(low + strictly <= high for low, high in pairwise(numbers))
+    alike = sum(
+        len(cost) in lengths and is_whole(cost) for cost in (each.removesuffix(".0") for each in costs)
+    )
+    share = (alike + 1) / (len(costs) + 2)
+    return min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY)
 
 
-def pattern(label: str) -> str:
-    """Labels of one series share it: `job 1` and `job 2`, or `a` and `b`."""
-    return re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
+def series(label: str) -> str:
+    """Return what the labels of one series share: `job *` for `job 1` and `job 2`, `*` for `a` and `b`."""
+    return "**" if _KNOWN_SERIES.fullmatch(label) else re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
+
+
+def in_series(label: str, others: Sequence[str]) -> bool:
+    """Return whether a label belongs to the same series as one of the others."""
+    return series(label) in map(series, others)
+
+
+def breaks_series(label: str, others: Sequence[str]) -> bool:
+    """Return whether two or more other labels form one series, to which `label` does not belong."""
+    shared = set(map(series, others))
+    return len(set(others)) > 1 and len(shared) == 1 and series(label) not in shared
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    place: int
+    """The first cells of one column of a table."""
+
+    index: int
     heading: str
     """Empty where the table has no header."""
     cells: list[str]
-    """Those under the header, or of a long table the first of them."""
-    combinations: dict[tuple[int, ...], int] = field(default_factory=dict)
-    """What `combinations_in` has counted, since every reading that is tried asks again."""
-
-    @property
-    def title(self) -> str:
-        return quoted(self.heading) if self.heading else f"column {self.place + 1}"
-
-    @property
-    def subject(self) -> str:
-        """Its title at the start of a sentence."""
-        return f"The column {self.title}" if self.heading else self.title.capitalize()
 
     @cached_property
-    def names(self) -> set[str]:
+    def values(self) -> set[str]:
+        """The distinct cells that are not empty."""
         return set(self.cells) - {""}
 
     @cached_property
@@ -73,16 +95,37 @@ class Column:
         return mostly_text(self.cells)
 
     @cached_property
+    def is_numeric(self) -> bool:
+        return not self.is_text and any(map(is_number, self.cells))
+
+    @cached_property
     def is_whole(self) -> bool:
-        return bool(self.names) and all(map(_WHOLE.fullmatch, self.names))
+        return bool(whole_numbers(list(self.values - headings.MISSING)))
 
     @cached_property
     def is_date(self) -> bool:
-        return bool(self.names) and all(map(is_date, filter(None, self.cells[:_JUDGED_CELLS])))
+        return bool(self.values) and all(map(is_date, self.values))
 
     @cached_property
-    def is_numeric(self) -> bool:
-        return not self.is_text and any(map(is_number, self.cells[:_JUDGED_CELLS]))
+    def holds_words(self) -> bool:
+        """Whether no cell could be a cost. Words that start with a digit, like `12 km`, are bad costs."""
+        return self.is_date or (
+            self.is_text and not max(self.values)[0].isdigit() and not any(map(is_number, self.values))
+        )
+
+    @property
+    def holds_ranks(self) -> bool:
+        """Whether its cells are phrases such as `2nd choice`, as in the grid of a survey form."""
+        return bool(self.values) and all(map(headings.rank_in, self.values))
+
+    @property
+    def has_times(self) -> bool:
+        return any(map(has_time, self.values))
+
+    @property
+    def is_constraint(self) -> bool:
+        """Whether it holds numbers under a heading such as `max load` or `demand`."""
+        return self.is_numeric and headings.is_constraint(self.heading)
 
     @property
     def can_name(self) -> bool:
@@ -91,47 +134,45 @@ class Column:
 
     @property
     def repeats(self) -> bool:
-        return len(self.names) < len(self.cells) - self.cells.count("")
-
-    @cached_property
-    def counts_rows(self) -> bool:
-        return counts_up(self.cells)
+        return len(self.values) < len(self.cells) - self.cells.count("")
 
     @property
     def is_index(self) -> bool:
         """Whether it is the running number that pandas, R or a database puts first."""
-        known = headings.INDEX.fullmatch(self.heading) and self.heading.lower() not in ("x", "v1")
-        return self.is_whole and not self.repeats and bool(known)
+        return self.is_whole and not self.repeats and bool(headings.INDEX.fullmatch(self.heading))
 
     @property
     def is_period(self) -> bool:
+        """Whether it holds dates, or has a heading such as `week`."""
         return self.is_date or bool(headings.PERIOD.fullmatch(self.heading))
 
-    @cached_property
-    def is_grouped(self) -> bool:
-        """Whether equal cells stand together, as the first key of a sorted list does."""
-        return self.repeats and sum(1 for _ in groupby(self.cells)) <= len(self.names)
+    @property
+    def is_description(self) -> bool:
+        """Whether it is safely left out: an index, or by its heading a remark, a name or a measure."""
+        is_known = any(words.fullmatch(self.heading) for words in (headings.REMARK, headings.ID))
+        is_known = (is_known or bool(headings.MEASURE.search(self.heading))) and not self.is_constraint
+        return is_known or not self.values or (self.is_index and self.index == 0)
 
-    @cached_property
-    def chance_of_equals(self) -> float:
-        """That two of its cells, drawn at random, are equal."""
-        pairs = sum(math.comb(count, 2) for count in Counter(self.cells).values())
-        return pairs / max(math.comb(len(self.cells), 2), 1)
-
-    @cached_property
-    def span(self) -> tuple[float, float]:
-        """The least and the greatest of its plain numbers."""
-        numbers = [float(name) for name in self.names if re.fullmatch(r"-?[0-9]+(\.[0-9]*)?", name)]
-        return min(numbers, default=math.nan), max(numbers, default=math.nan)
+    @property
+    def question(self) -> str:
+        """What the user is told if its role is not clear."""
+        subject = f"The column {quoted(self.heading)}" if self.heading else f"Column {self.index + 1}"
+        if self.is_constraint and headings.DEMAND.search(self.heading):
+            return f"{subject} holds demands, which a matching cannot meet. Only rows take several partners."
+        return (
+            f"{subject} {'could be the capacity of each row' if self.is_constraint else 'has no clear role'}."
+        )
 
     def overlap(self, other: "Column") -> float:
-        """The share of their names that both have."""
-        return len(self.names & other.names) / max(len(self.names | other.names), 1)
+        """Return the share of their values that both columns have."""
+        return len(self.values & other.values) / max(len(self.values | other.values), 1)
 
 
-def combinations_in(*columns: Column) -> int:
-    """How many different rows these columns make."""
-    known, key = columns[0].combinations, tuple(column.place for column in columns)
-    if key not in known:
-        known[key] = len(set(zip(*(column.cells for column in columns), strict=True)))
-    return known[key]
+def distinct_rows(*columns: Column) -> int:
+    """Return the number of different rows that these columns make."""
+    return len(set(zip(*(column.cells for column in columns), strict=True)))
+
+
+def is_key(*columns: Column) -> bool:
+    """Return whether no two rows agree in all these columns."""
+    return distinct_rows(*columns) == len(columns[0].cells)

@@ -2,10 +2,10 @@
 
 import calendar
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
-from datetime import date, datetime
-from functools import partial
+from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 from engine.formats.reading import Ambiguous, Offer, Reading
@@ -35,101 +35,75 @@ InstanceKey = tuple[Any, str]
 
 def is_date(cell: str) -> bool:
     found = _DATE.fullmatch(cell)
-    return bool(found and (_day(found, True) or _day(found, False)))
+    return bool(found and (_day(found, day_first=True) or _day(found, day_first=False)))
 
 
 def has_time(cell: str) -> bool:
+    """Return whether the cell is a date with a time other than midnight."""
     found = _DATE.fullmatch(cell)
     return bool(found and found["time"] and re.search("^[^+-]*[1-9]", found["time"]))
 
 
 def instance_keys(cells: Collection[str], rows: int, reading: Reading) -> dict[str, InstanceKey]:
-    """A key for each of a column's distinct cells. Two spellings of one day get the same key."""
+    """Return a key for each distinct cell of a column of so many `rows`. Spellings of one day share a key."""
     found = {cell: match for cell in cells if (match := _DATE.fullmatch(cell))}
-    if len(found) < len(cells):
-        return _other_keys(cells)
     # A time that is nearly each row's own is when that row was recorded. A shared one is a batch.
     keep_time = 4 * len(cells) <= rows and any(map(has_time, cells))
-    stated = reading.dates
-    if stated == "auto" and all(match["stop"] in (None, ".") for match in found.values()):
-        stated = "day-first"
-    possible = {
-        order: keys
-        for order in _ORDERS
-        if stated in ("auto", order) and (keys := _date_keys(found, keep_time, order == "day-first"))
-    }
-    if not possible:
-        return _other_keys(cells)
-    one, other = possible.get("day-first"), possible.get("month-first")
-    if one is None or other is None or one == other:
-        return next(iter(possible.values()))
-    if _ranks(one) == _ranks(other):
+    is_dotted = all(match["stop"] in (None, ".") for match in found.values())
+    stated = "day-first" if reading.dates == "auto" and is_dotted else reading.dates
+    possible = {}
+    for order in _ORDERS if stated == "auto" else (stated,):
+        keys = {cell: key for cell in found if (key := _date_key(found[cell], keep_time, order))}
+        if len(keys) == len(cells):
+            possible[order] = keys
+    one, *others = possible.values() or [_other_keys(cells)]
+    if others in ([], [one]):
+        return one
+    if sorted(cells, key=one.__getitem__) == sorted(cells, key=others[0].__getitem__):
         # The order is the same either way, so the days keep the names that the file gives them.
         spelt = {key: cell if keep_time else found[cell]["day"] for cell, key in one.items()}
         return {cell: (key[0], spelt[key]) for cell, key in one.items()}
-    spans = {order: (min(keys.values()), max(keys.values())) for order, keys in possible.items()}
+    spans = [(max(keys.values()), min(keys.values()), order) for order, keys in possible.items()]
     offers = [
         Offer(replace(reading, dates=order), f"days from {first[1]} to {last[1]}")
-        for order, (first, last) in sorted(spans.items(), key=lambda each: _days_between(*each[1]))
+        for last, first, order in sorted(spans, key=lambda span: span[0][0] - span[1][0])
     ]
-    example = next(cell for cell in cells if one[cell] != other[cell])
+    example = next(cell for cell in cells if one[cell] != others[0][cell])
     raise Ambiguous(f"In {quoted(example)}, the day could come first or second.", offers, likeness="dates")
 
 
-def _ranks(keys: dict[str, InstanceKey]) -> list[int]:
-    places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
-    return [places[key] for key in keys.values()]
-
-
-def _days_between(first: InstanceKey, last: InstanceKey) -> int:
-    return int((last[0][0] - first[0][0]).days)
-
-
-def _date_keys(
-    found: dict[str, re.Match[str]], keep_time: bool, day_first: bool
-) -> dict[str, InstanceKey] | None:
-    """None if some date does not exist in that order."""
-    from dateutil.parser import parse
-
-    days: dict[str, date | None] = {}
-    keys: dict[str, InstanceKey] = {}
-    for cell, match in found.items():
-        day = days[match["day"]] = days.get(match["day"]) or _day(match, day_first)
-        if day is None:
-            return None
-        time = (
-            _unless_invalid(partial(parse, match["time"], ignoretz=True))
-            if keep_time and match["time"]
-            else None
-        )
-        clock = f" {time:%H:%M:%S}".removesuffix(":00") if time else ""
-        dated = match["iso"] or match["short"] or day.year != _NO_YEAR.year
-        keys[cell] = (day, clock), (day.isoformat() if dated else f"{day.day} {day:%b}") + clock
-    return keys
-
-
-def _day(match: re.Match[str], day_first: bool) -> date | None:
-    from dateutil.parser import parse
-
-    text = match["day"].replace(" ", "") if match["short"] else match["day"]
-    parsed = _unless_invalid(partial(parse, text, default=_NO_YEAR, dayfirst=day_first and not match["iso"]))
-    # The parser swaps day and month where they do not fit the order that it is told.
-    if parsed and match["short"] and int(re.split("[-/.]", text)[not day_first]) != parsed.day:
+def _date_key(match: re.Match[str], keep_time: bool, order: str) -> InstanceKey | None:
+    """Return a date's key, or None if it does not exist in this order of day and month."""
+    if not (day := _day(match, day_first=order == "day-first")):
         return None
-    return parsed.date() if parsed else None
+    time = _parse(match["time"], False) if keep_time and match["time"] else None
+    has_year = match["iso"] or match["short"] or day.year != _NO_YEAR.year
+    name = f"{day:%Y-%m-%d}" if has_year else f"{day.day} {day:%b}"
+    return (day + (time - _NO_YEAR), name + f" {time:%H:%M:%S}".removesuffix(":00")) if time else (day, name)
 
 
-def _unless_invalid(parse: Callable[[], datetime]) -> datetime | None:
+def _day(match: re.Match[str], day_first: bool) -> datetime | None:
+    """Return the day that `_DATE` matched, or None if it does not exist in this order of day and month."""
+    text = match["day"].replace(" ", "") if match["short"] else match["day"]
+    day = _parse(text, day_first and not match["iso"])
+    # dateutil swaps day and month where they do not fit the order that it is told.
+    return None if day and match["short"] and int(re.split("[-/.]", text)[not day_first]) != day.day else day
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, day_first: bool) -> datetime | None:
+    from dateutil.parser import parse
+
     try:
-        return parse()
+        found: datetime = parse(text, default=_NO_YEAR, dayfirst=day_first, ignoretz=True)
     except (ValueError, OverflowError):
         return None
+    return found
 
 
 def _other_keys(cells: Collection[str]) -> dict[str, InstanceKey]:
-    """Weekdays and months go by the calendar, numbered names by number, and others as they come."""
+    """Order weekdays and months by the calendar, numbered names by number, and others as they come."""
     if all(cell.lower() in _CALENDAR for cell in cells):
         return {cell: (_CALENDAR[cell.lower()], cell) for cell in cells}
-    if all(re.search("[0-9]", cell) for cell in cells):
-        return {cell: (natural_key(name), name) for cell in cells for name in [cell.removesuffix(".0")]}
-    return {cell: (place, cell) for place, cell in enumerate(cells)}
+    is_numbered = all(re.search("[0-9]", cell) for cell in cells)
+    return {cell: (natural_key(cell) if is_numbered else index, cell) for index, cell in enumerate(cells)}

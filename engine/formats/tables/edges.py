@@ -1,7 +1,6 @@
-"""Graphs from a table: edges between named vertices, an adjacency list or an adjacency matrix."""
+"""Graphs from a table: an edge list, an adjacency list or an adjacency matrix."""
 
 import re
-from array import array
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,116 +8,121 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.formats import graphs, limits
-from engine.formats.cells import filled_length
-from engine.formats.content import Content
-from engine.formats.labels import near_twins, vertex_name
-from engine.formats.reading import Ambiguous, Found, Offer, Reading
+from engine.formats.cells import Row, cell_at
+from engine.formats.labels import Names, similar_names_notice
+from engine.formats.reading import Ambiguous, Found, Offer, Reading, Source
 from engine.formats.tables import matrix
-from engine.formats.tables.columns import mostly_text
-from engine.formats.tables.graph_plans import counts_line, edge_cells
-from engine.formats.tables.outline import Outline
-from engine.formats.tables.parts import Parts
+from engine.formats.tables.graph_plans import edge_length, stated_vertex_count
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.weight_files import weight_file_beside, weighted
-from engine.formats.tables.wording import described, table_notices
+from engine.formats.tables.records import (
+    Records,
+    batches,
+    find_missing,
+    gather,
+    in_batches,
+    split_instances,
+    without_totals,
+)
+from engine.formats.tables.table import Table
+from engine.formats.tables.weight_files import weight_file_beside, with_weight_file
 from engine.instances import Costs
-from engine.words import count
+from engine.words import quoted
 from engine.work import Work
 
-NeighbourLine = tuple[int, int, list[str]]
-"""An instance's number, a line, and on it a vertex followed by its neighbours."""
+_FRACTION = re.compile(r"^[-+]?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?$", re.MULTILINE)
 
 
-def read(table: Outline, plan: Plan, reading: Reading, content: Content) -> list[Found]:
+def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source) -> list[Found]:
+    """Return a graph for each value of the instance columns, with the weights of any weight file."""
     if plan.layout == "matrix":
-        found = matrix.read(table, plan, reading, content.work, "Adjacency matrix")
-        return [_from_matrix(one, reading, content.work) for one in found]
-    parts, notices = Parts(table, plan, reading), dict.fromkeys(table_notices(table, plan))
-    indices: list[dict[str, int]] = [{} for _ in parts.names]
-    ends = [array("q") for _ in parts.names]
-    lines = _edges(table, plan, parts, notices) if plan.layout == "list" else _neighbours(plan, parts)
-    for part, line, (tail, *heads) in lines:
-        index, own = indices[part], ends[part]
-        vertex = index.setdefault(vertex_name(tail, line), len(index))
-        for head in heads:
-            own.append(vertex)
-            own.append(index.setdefault(vertex_name(head, line), len(index)))
-        if not line % 4096:
-            limits.at_most(len(index), limits.VERTICES, "vertices", line)
-            limits.at_most(len(own) // 2, limits.EDGES, "edges", line)
-    if not any(indices):
-        raise InputError("There is no data: the list has no edges.")
-    if plan.headed and (count := counts_line(table)):
-        limits.at_most(count, limits.VERTICES, "vertices", table.first_line)
-        for number in range(count) if "0" in indices[0] else range(1, count + 1):
-            indices[0].setdefault(str(number), len(indices[0]))
-    name = "Edge list" if plan.layout == "list" else "Adjacency list"
-    description = described(name, table, None, "a header" if plan.headed else "no header")
-    path, found = reading.weights or weight_file_beside(content.source), []
-    for part_name, index, own in zip(parts.names, indices, ends, strict=True):
-        pairs = np.frombuffer(own, np.int64).reshape(-1, 2)
-        if plan.layout == "adjacency":  # It may have each edge at both ends, which is no repeat.
-            pairs = np.unique(np.sort(pairs, axis=1), axis=0)
-        said = [*notices, *near_twins(index)]
-        one = graphs.found_graph(
-            description, graphs.no_weights(len(index)), pairs, content.work, said, labels=tuple(index)
+        return [
+            _from_matrix(each, reading, work)
+            for each in matrix.read(table, plan, reading, work, "Adjacency matrix")
+        ]
+    is_list, groups, notices = plan.layout == "list", plan.indices("instance"), list[str]()
+    records = (
+        _edge_records(table, plan, notices)
+        if is_list
+        else gather(in_batches(_neighbour_rows(table, plan)), 2 + len(groups))
+    )
+    records = without_totals(records, 1 + is_list, reading, notices)
+    ends = records.names[:2]
+    records.refuse(ends[0].where([""]) | (ends[1].where([""]) & is_list), "An edge needs two vertices.")
+    for end in ends:
+        for name in _FRACTION.findall("\n".join(end.distinct))[:1]:
+            records.refuse(end.where([name]), f"{quoted(name)} is not the name or number of a vertex.")
+    is_vertex = np.column_stack(
+        [~find_missing(records, end, reading, notices) & ~end.where([""]) for end in ends]
+    )
+    vertices = Names.interleave(*ends)
+    description = table.description(
+        "Edge list" if is_list else "Adjacency list", False, "a header" if plan.headed else "no header"
+    )
+    weight_file, found = reading.weights or weight_file_beside(source), []
+    for part, rows in split_instances(records, records.names[2:][: len(groups)], reading).items():
+        present = is_vertex[rows]
+        names = vertices.select(np.column_stack([2 * rows, 2 * rows + 1])[present])
+        edges = names.codes[np.repeat(present.all(axis=1), present.sum(axis=1))].reshape(-1, 2)
+        if not is_list:  # It may have each edge at both ends, which is no repeat.
+            edges = np.unique(np.sort(edges, axis=1), axis=0)
+        labels = _with_isolated(table, names) if plan.headed else tuple(names.distinct)
+        said = [*dict.fromkeys(notices), *similar_names_notice(labels)]
+        graph = graphs.found_graph(
+            description, graphs.no_weights(len(labels)), edges, work, said, labels=labels
         )
-        found.append(
-            replace(
-                weighted(one, path, reading, content.work, may_grow=True) if path else one, part=part_name
-            )
-        )
+        graph = with_weight_file(graph, weight_file, reading, work, may_grow=True) if weight_file else graph
+        found.append(replace(graph, part=part))
     return found
 
 
-def _edges(table: Outline, plan: Plan, parts: Parts, notices: dict[str, None]) -> Iterator[NeighbourLine]:
-    [tail], [head] = plan.places("from")[:1], plan.places("to")[:1]
-    last, expected = max(tail, head), 0
+def _edge_records(table: Table, plan: Plan, notices: list[str]) -> Records:
+    """Return the ends and the instance columns of an edge list, and its first column, which may say Total."""
+    indices = list(dict.fromkeys([*plan.indices("from", "to", "instance"), 0]))
+    last = table.sample[-1]
+    if not plan.headed and (edge_length(last) > max(indices) + 1 or "weight" in "".join(last[2:])):
+        notices.append(graphs.EDGE_WEIGHTS_IGNORED)
     # Among numbered vertices, # can only start a comment. Among names it may start a hashtag.
-    comments = ("%",) if mostly_text(table.column(tail)) else ("%", "#")
-    for part, line, cells in parts.rows():
-        if cells[0].startswith(comments):
-            continue
-        length = filled_length(cells) if plan.headed else edge_cells(cells)
-        expected = expected or length
-        if length <= last or not (cells[tail].strip() and cells[head].strip()):
-            raise InputError("An edge needs two vertices.", line=line)
-        if length != expected and not plan.headed:
-            raise InputError(
-                f"This row has {count(length, 'cell')}, but the first edge has {expected}.", line=line
-            )
-        if len(cells) > 2 and not plan.headed and (length > last + 1 or "weight" in "".join(cells[length:])):
-            notices[graphs.EDGE_WEIGHTS_IGNORED] = None
-        yield part, line, [cells[tail], cells[head]]
+    comments = ("%",) if table.columns(plan.headed)[0].is_text else ("%", "#")
+    return gather(batches(table, plan.headed, indices, comments, edge_length), len(indices))
 
 
-def _neighbours(plan: Plan, parts: Parts) -> Iterator[NeighbourLine]:
-    """A colon may follow the vertex."""
-    first = plan.places("from")[0]
-    for part, line, cells in parts.rows():
+def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
+    """Yield an adjacency list as rows of a vertex, one neighbour or "", and the instance columns."""
+    first, groups = plan.indices("from")[0], plan.indices("instance")
+    for line, cells in table.rows(plan.headed):
         if first < len(cells) and not cells[0].startswith("#"):
-            names = re.split(r":(?:\s+|$)", cells[first].strip(), maxsplit=1)
-            names += [
-                cell for at, cell in enumerate(cells) if plan.roles.get(at, "to") == "to" and cell != ":"
+            vertex, *others = re.split(r":(?:\s+|$)", cells[first].strip(), maxsplit=1)
+            others += [
+                cell
+                for index, cell in enumerate(cells)
+                if plan.roles.get(index, "to") == "to" and cell != ":"
             ]
-            if not names[0]:
-                raise InputError("This line does not start with a vertex.", line=line)
-            yield part, line, [name for name in names if name.strip()]
+            for other in [name for name in others if name.strip()] or [""]:
+                yield Row(line, [vertex, other, *(cell_at(cells, index) for index in groups)])
+
+
+def _with_isolated(table: Table, names: Names) -> tuple[str, ...]:
+    """Return the vertices' names, and those without an edge if the first line gives their number."""
+    total = stated_vertex_count(table) or 0
+    limits.at_most(total, limits.VERTICES, "vertices", table.lines[0])
+    start = "0" not in names.distinct
+    return tuple(dict.fromkeys([*names.distinct, *map(str, range(start, start + total))]))
 
 
 def _from_matrix(found: Found, reading: Reading, work: Work) -> Found:
+    """Return the graph with an edge for each cell that is not 0. Ask unless it is symmetric 0 and 1."""
     costs = found.data
     assert isinstance(costs, Costs)
-    joined = (costs.values != 0) & np.isfinite(costs.values)
+    is_edge = (costs.values != 0) & np.isfinite(costs.values)
     labels = costs.row_labels or costs.column_labels
     if costs.shape[0] != costs.shape[1] or (costs.column_labels or labels) != labels:
         raise InputError("This table is neither a list of edges nor a square adjacency matrix.")
     if reading.layout == "auto" and not (
-        np.array_equal(joined, joined.T) and np.isin(costs.values[joined], 1).all()
+        np.array_equal(is_edge, is_edge.T) and (costs.values[is_edge] == 1).all()
     ):
         offer = Offer(replace(reading, layout="matrix"), "an edge for each cell that is not 0")
         raise Ambiguous("This table is neither a list of edges nor a symmetric matrix of 0 and 1.", [offer])
-    edges, weights = np.argwhere(np.triu(joined | joined.T)), graphs.no_weights(len(joined))
+    edges, weights = np.argwhere(np.triu(is_edge | is_edge.T)), graphs.no_weights(len(is_edge))
     return replace(
         graphs.found_graph(found.description, weights, edges, work, found.notices, labels=labels),
         part=found.part,

@@ -1,19 +1,21 @@
-"""Headings that are known by name. They rank a table's readings or pick one, and never rule one out."""
+"""Headings and labels that are known by name."""
 
 import re
+
+from engine.formats.reading import ColumnRole
 
 
 def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-def _named(nouns: str) -> re.Pattern[str]:
-    """As in `driver`, `Drivers`, `driver_id` or `Driver name`."""
+def _nouns(nouns: str) -> re.Pattern[str]:
+    """Match the nouns as in `driver`, `Drivers`, `driver_id` or `Driver name`."""
     return _words(rf"(?:{nouns})s?(?:{_SUFFIX})?")
 
 
 def _within(words: str) -> re.Pattern[str]:
-    """As a word of its own, such as `cost` in `travel_cost`."""
+    """Match the words where they stand alone, as `cost` does in `travel_cost`."""
     return _words(rf"(?<![^\W_])(?:{words})(?![^\W_])")
 
 
@@ -21,49 +23,118 @@ _SUFFIX = r"[ _-]?(?:id|name|no\.?|nr\.?|number|code|#)"
 _COST = r"costs?|kosten|co[uû]ts?"
 _GAIN = r"profits?|revenues?|benefits?|rewards?|utility|gewinn|scores?|values?"
 _MEASURE = rf"{_COST}|{_GAIN}|weights?|dist(?:ances?)?|times?|durations?|prices?|preis|km|minutes"
+_MISSING = (
+    r"NA na N/A n/a n.a. #N/A <NA> NaN nan NULL null Null \N None none NONE nil unknown missing - – ? . -1"
+)
+_ORDINALS = "first|erst|premi", "second|zweit|deuxi", "third|dritt|troisi", "fourth|viert", "fifth|fünft"
 
-DOER = _named(
+WORKER = _nouns(
     "driver|courier|worker|agent|person|employee|staff|technician|vehicle|truck|van|machine"
     "|fahrer|fahrzeug|mitarbeiter|chauffeur"
 )
-TASK = _named("job|task|order|stop|route|trip|shift|customer|delivery|auftrag|tour")
-VEHICLE = _words("truck|van")
-"""These may as well name one column, beside `Bike`."""
-ID = _words(r"id|name|label|row labels|index|row|from|#|no\.?|.*[ _]id|unnamed: 0|.*\\.*|\D+/\D+")
-INDEX = _words(r"|x|v1|id|index|#|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id")
-PERIOD = _named("date|day|datum|tag|week|month|period|round|scenario|instance|batch|graph")
-PAIR = _words(
-    r"rows?,col(umn)?s?|col(umn)?s?,rows?|i,j|u,v|from,to|source,target|left,right|.*[ _]id,.*[ _]id"
+TASK = _nouns("job|task|order|stop|route|trip|shift|customer|delivery|auftrag|tour")
+ENTITY = _nouns(
+    "room|team|crew|group|student|pupil|reviewer|paper|project|teacher|tutor|nurse|patient|site|depot|store"
+    "|unit|line|bay|dock|gate|floor|zone|station|desk|badge|item|part|ticket|user|raum|zimmer|salle|[ée]quipe"
 )
-"""Two headings, joined by a comma."""
-TAIL, HEAD = (
-    _words(rf"[#:]?(?:{words})(?:[ _]?(?:node|vertex|id))*")
-    for words in ("source|src|from|tail|start", "target|dst|dest|destination|to|head|end")
+"""Things that are often numbered. Unlike a worker or a task, they are never taken for ids unasked."""
+ID = _words(
+    r"id|name|label|row labels|index|row|from|#|no\.?|nr\.?|number|code|unnamed: 0|.*\\.*|\D+/\D+"
+    r"|.*(?:[ _-](?:id|name|no\.?|nr\.?|number|code|#)|nummer|(?-i:[a-z]I[Dd]))"
 )
+INDEX = _words(r"|id|index|#|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id")
+REMARK = _words("notes?|remarks?|comments?|e-?mail(?: address)?|timestamp|bemerkung(?:en)?")
+PERIOD = _nouns("date|day|datum|tag|week|month|period|round|scenario|instance|batch|graph")
+_SIDES = _words("row,col(?:umn)?|i,j|u,v|from,to|source,target|left,right")
+_END = r"[#:]?(?:{})(?:[ _]?(?:node|vertex|id))*|(?:node|vertex|id|user|person|protein|gene)[ _]?[{}]"
+_TAIL = _words(_END.format("source|src|from|tail|start", "1a"))
+_HEAD = _words(_END.format("target|dst|dest|destination|to|head|end", "2b"))
 COST, MEASURE, GAIN = _within(_COST), _within(_MEASURE), _within(_GAIN)
-CHOICE = _words("choice|pref|wish|wunsch|wahl")
-REMARK = _words("notes?|remarks?|comments?")
-LATITUDE, LONGITUDE = _within("lat|latitude"), _within("lon|lng|long|longitude")
-EAST, NORTH = _words(r"x|x[ _]?coord(inate)?|easting"), _words(r"y|y[ _]?coord(inate)?|northing")
-CAPACITY = _words(r"capacity|capacities|kapazit(ä|ae)t|capacité|capacidad")
-LIKE_CAPACITY = _within(rf"{CAPACITY.pattern}|cap|slots|max(imum)?[ _]?(?:{TASK.pattern})")
-"""These may as well be a load in kilograms, or the name of a job."""
+CHOICE = _words(r"choice|choix|pref|wish|wunsch|wahl|v(?:œ|oe)u|\brank|priority|^[0-9]+(?:st|nd|rd|th)$")
+_AXES: tuple[dict[ColumnRole, re.Pattern[str]], ...] = (
+    {"lat": _within("lat|latitude"), "lon": _within("lon|lng|long|longitude")},
+    {"x": _words("^(?:x|x[ _]?coord(inate)?|easting)$"), "y": _words("^(?:y|y[ _]?coord(inate)?|northing)$")},
+)
+CAPACITY = _words(r"capacity|capacities|kapazit(?:ä|ae)t|capacité|capacidad")
+LIMIT = _within(
+    rf"{CAPACITY.pattern}|cap|slots|seats|places|spots|pl(?:ä|ae)tze|limit|quota|(?:work)?load|supply|angebot"
+    r"|avail(?:able|ability)?\.?|maximum.+|.+[ _]max|max\.?[ _]?(?:(?-i:[a-z#][a-z]{3,})|.*s|.*load)"
+)
+"""These may be a capacity, but also a load in kilograms or the name of a job. `Max Weber` is a person."""
+DEMAND = _within(
+    r"demands?|need(?:s|ed)?|required?|requirements?|bedarf|nachfrage|demande|demanda|quantity|qty|headcount"
+    r"|min(?:imum)?\.?[ _](?:(?-i:[a-z]+)|.*s|staff|load)"
+)
+ATTRIBUTE = _within(
+    rf"{_MEASURE}|priority|rank|age|year|grade|level|rate|wage|salary|hours|budget|count|size|experience"
+    "|seniority|rating|phone|zip|postcode|std|stdev"
+)
+"""Numbers that describe a row. In a matrix, such a heading hardly names a column to be matched."""
 PIVOT_TITLE = _words("column labels|spaltenbeschriftungen")
 SUMMARY = _words(
-    r"(?:(?:grand|row|column) )?"
-    r"(?:(?:.+ |sub-?)?totals?|sums?|summe|gesamt(?:ergebnis)?|average|avg\.?|mean|minimum|maximum)"
-    rf"(?: (?:of )?(?:{_MEASURE}))?:?"
+    r"(?:(?:grand|row|column|col)[ _])?"
+    r"(?:(?:.+[ _]|sub-?)?totals?|tota(?:al|le)|sums?|summ[ae]|somme|gesamt(?:ergebnis|summe)?"
+    r"|σ|∑|итого|合[计計]|all|overall|average|avg\.?|mean|median|mittelwert|durchschnitt|moyenne|minimum|maximum)"
+    rf"(?:[ _](?:of )?(?:{_MEASURE}))?:?"
 )
+MISSING = frozenset(_MISSING.split())
+"""What exports write for a missing name. Letter case matters, since Nan and Na are names."""
 
 
-def names_party(heading: str) -> bool:
-    return bool(DOER.fullmatch(heading) or TASK.fullmatch(heading))
+def names_side(heading: str) -> bool:
+    """Return whether the heading names one side of a matching, such as `driver` or `job_id`."""
+    return bool(WORKER.fullmatch(heading) or TASK.fullmatch(heading))
+
+
+def are_sides(one: str, other: str) -> bool:
+    """Return whether two headings name the sides of a list of pairs, as `driver` and `job` do."""
+    return bool((WORKER.fullmatch(one) and TASK.fullmatch(other)) or _SIDES.fullmatch(f"{one},{other}"))
+
+
+def edge_ends(header: list[str]) -> tuple[int, int] | None:
+    """Return the columns that a header such as `source, target` gives to the ends of an edge."""
+    tails, heads = (
+        [i for i, cell in enumerate(header[:20]) if end.fullmatch(cell)] for end in (_TAIL, _HEAD)
+    )
+    return (min(*tails, *heads), max(*tails, *heads)) if len(tails) == len(heads) == 1 else None
+
+
+def coordinates(header: list[str]) -> dict[int, ColumnRole]:
+    """Return the columns of x and y, or of latitude and longitude, if the header names just one of each."""
+    for axes in _AXES:
+        found = {i: role for i, cell in enumerate(header[:50]) for role in axes if axes[role].search(cell)}
+        if sorted(found.values()) == sorted(axes):
+            return found
+    return {}
+
+
+def names_ids(heading: str) -> bool:
+    """Return whether the cells under this heading are names or ids, even if they are numbers."""
+    return bool(ID.fullmatch(heading)) or names_side(heading)
+
+
+def is_constraint(label: str) -> bool:
+    """Return whether a heading or a label suggests a capacity or a demand."""
+    return bool(LIMIT.search(label) or DEMAND.search(label))
+
+
+def rank_in(text: str) -> int | None:
+    """Return the rank in a phrase such as `Choice 3`, `2nd choice` or `Erstwunsch`, or None."""
+    if not CHOICE.search(text):
+        return None
+    if ordinal := re.search("([0-9]{1,3})(?:st|nd|rd|th)", text):
+        return int(ordinal[1])
+    for rank, word in enumerate(_ORDINALS, 1):
+        if re.search(rf"(?<![^\W_])(?:{word})", text, re.IGNORECASE):
+            return rank
+    numbers = re.findall("(?<![0-9])[0-9]{1,2}(?![0-9])", text)
+    return int(numbers[-1]) if numbers else None
 
 
 def noun(heading: str) -> str:
-    """What stands under a heading, for a sentence: "driver" for `Driver_ID`, and "" if it does not say."""
+    """Return the word for what stands under a heading: "driver" for `Driver_ID`, and "" if it has none."""
     word = re.sub(rf"(?=[ _-]){_SUFFIX}$", "", heading, flags=re.IGNORECASE).replace("_", " ")
-    if len(word) < 4 and word != heading and not names_party(word):
+    if len(word) < 4 and word != heading and not names_side(word):
         return heading  # The stem of `wo_no` is no word.
-    says = word[:1].isalpha() and len(word) <= 24 and not ID.fullmatch(word) and len(word) > 2
-    return (word[0].lower() + word[1:] if word[1:].islower() else word) if says else ""
+    is_word = word[:1].isalpha() and 2 < len(word) <= 24 and not ID.fullmatch(word)
+    return (word[0].lower() + word[1:] if word[1:].islower() else word) if is_word else ""

@@ -1,162 +1,174 @@
 """Costs from a table with a cell for each pair."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.capacities import capacity_in, seated
-from engine.formats.cells import Row, filled_length
-from engine.formats.cost_lists import check_costs
-from engine.formats.labels import distinct, spelling
-from engine.formats.numerals import UNCALCULATED, Numerals
+from engine.formats.cells import Row, cell_at, filled_length
+from engine.formats.frames import cell_texts
+from engine.formats.labels import normalised_name, unique_labels
+from engine.formats.numerals import UNCALCULATED, NumberParser
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
-from engine.formats.tables.columns import rises
-from engine.formats.tables.outline import Outline
-from engine.formats.tables.parts import Parts
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.totals import without_totals
-from engine.formats.tables.wording import described, table_notices
+from engine.formats.tables.records import gather, in_batches, split_instances
+from engine.formats.tables.table import Table
+from engine.formats.tables.totals import without_summaries
 from engine.instances import Costs
 from engine.words import count
 from engine.work import Work
 
-_LABEL_WORDS = {
-    (False, False): "no labels",
-    (True, False): "row labels",
-    (False, True): "column labels",
-    (True, True): "labels on both sides",
-}
+Item = TypeVar("Item")
+
+_LABEL_WORDS = (("no labels", "column labels"), ("row labels", "labels on both sides"))
 
 
-def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
-    aside = sorted((at for at, role in plan.roles.items() if role != "cost"), reverse=True)
-    label = next(iter(plan.places("label")), None)
-
-    def costs_in(cells: list[str]) -> list[str]:
-        kept = cells[:]
-        for at in aside:
-            del kept[at : at + 1]
-        return kept
-
-    header = costs_in(table.sample[0]) if plan.headed else None
-    numerals = Numerals(
+def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
+    """Return an instance for each value of the instance columns. `name` starts their description."""
+    label, capacity, groups = (
+        plan.indices("label")[:1],
+        plan.indices("capacity")[:1],
+        plan.indices("instance"),
+    )
+    named, aside = (
+        label + groups + capacity,
+        sorted(index for index, role in plan.roles.items() if role != "cost"),
+    )
+    header = _without(table.header, aside) if plan.headed else None
+    cost_cells = _cost_cells(table, plan, aside)
+    parser = NumberParser(
         reading,
         table.cells.separator,
-        lambda: (Row(line, costs_in(cells)) for line, cells in table.rows(plan.headed)),
+        lambda: (([line] * len(cells), cost_cells(cells)) for line, cells in table.rows(plan.headed)),
     )
-    parts, names, owners = Parts(table, plan, reading), [], array("q")
-    limited = plan.places("capacity")[:1]
-    capacities: list[tuple[str, int]] = []
+    arrays = (
+        _without(list(table.cells.arrays), aside)
+        if plan.headed == table.cells.has_header and not table.margin
+        else []
+    )
+    if arrays and all(
+        each.dtype.kind == "f" or (each.dtype.kind in "iu" and each.max() < 2**53) for each in arrays
+    ):
+        matrix = np.array(arrays, np.float64).T
+        matrix[np.isnan(matrix)] = np.inf
+        lines = range(1 + plan.headed, 1 + plan.headed + len(matrix))
+        records = gather([(lines, [cell_texts(table.cells.arrays[index]) for index in named])], len(named))
+    else:
+        names: list[Row] = []
 
-    def rows() -> Iterator[Row]:
-        for part, line, cells in parts.rows():
-            owners.append(part)
-            names.append(spelling(cells[label]) if label is not None and label < len(cells) else "")
-            capacities.extend(("".join(cells[at : at + 1]), line) for at in limited)
-            if headings.CAPACITY.fullmatch(names[-1]) and reading.totals != "keep":
-                raise InputError("Capacities stand in a column, beside the rows that have them.", line=line)
-            values = costs_in(cells)
-            if not table.cells.separator and UNCALCULATED in values:
-                titles = [*(header or ()), *[""] * len(values)]
-                totals = [
-                    headings.SUMMARY.fullmatch(names[-1]) or headings.SUMMARY.fullmatch(title)
-                    for title in titles
-                ]
-                values = ["" if total else cell for cell, total in zip(values, totals, strict=False)]
-            yield Row(line, values)
+        def cost_rows() -> Iterator[Row]:
+            for line, cells in table.rows(plan.headed):
+                names.append(Row(line, [cell_at(cells, index) for index in named]))
+                yield Row(line, cost_cells(cells))
 
-    matrix, notices = _read_body(rows(), numerals, header, len(aside), table.first_line)
-    notices += table_notices(table, plan)
-    top, left = table.sample[0][: table.width], table.column(0, skip=1)
-    if not plan.headed and reading.labels == "auto" and not top[0] and rises(top[1:]) and rises(left):
-        notices.append(
-            "The first row and column were read as costs. If they are labels, set the labels to both."
-        )
-    description = described(name, table, numerals, _LABEL_WORDS[label is not None, plan.headed])
-    description += ", with capacities" * bool(limited)
-    column_names = None if header is None else list(map(spelling, header[: matrix.shape[1]]))
-    corner = table.sample[0][label] if plan.headed and label is not None else ""
-    measure = corner if headings.MEASURE.search(corner) else ""
-    titles = "" if measure else headings.noun(corner), "", measure
-    order = np.argsort(owners, kind="stable")
-    members: list[Ints] = np.split(order, np.cumsum(np.bincount(owners, minlength=len(parts.names)))[:-1])
+        matrix = _parse_rows(cost_rows(), parser, header, len(aside), table.lines[0])
+        records = gather(in_batches(iter(names)), len(named))
+    rows = np.arange(len(matrix))
+    for column in records.names[len(label) :][: len(groups)]:
+        rows = rows[~column.where(filter(headings.SUMMARY.fullmatch, column.distinct))[rows]]
+    records = records[rows]
+    description = table.description(
+        name,
+        parser.has_decimal_commas,
+        _LABEL_WORDS[bool(label)][plan.headed],
+        "with capacities" * bool(capacity),
+    )
+    corner = table.header[label[0]] if plan.headed and label else ""
+    titles = ("", "", corner) if headings.MEASURE.search(corner) else (headings.noun(corner), "", "")
     found = []
-    for part, own in zip(parts.names, members, strict=True):
+    for part, members in split_instances(
+        records, records.names[len(label) :][: len(groups)], reading
+    ).items():
         work.check()
-        row_names = None if label is None else [names[at] for at in own]
-        costs, kept, said = _labelled(
-            matrix if len(members) == 1 else matrix[own], row_names, column_names, reading
-        )
-        costs = replace(costs, headings=titles)
-        if limited:
-            costs = seated(costs, [capacity_in(*capacities[at]) for at in own[kept]], said)
-        found.append(Found(costs, description, (*notices, *said), part))
+        own, notices = records[members], list[str]()
+        values = matrix if len(members) == len(matrix) else matrix[rows[members]]
+        row_names = column_names = None
+        if label:
+            values, kept = without_summaries(values, own.names[0].tolist(), "row", reading, notices)
+            own = own[kept]
+            row_names = own.names[0].tolist()
+        if header is not None:
+            transposed, kept = without_summaries(
+                values.T, header[: values.shape[1]], "column", reading, notices
+            )
+            values, column_names = transposed.T, [normalised_name(header[index]) for index in kept]
+        labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
+        costs = replace(Costs.dense(values, *labels).without_minus_infinity(), headings=titles)
+        if capacity:
+            costs = seated(costs, [*map(capacity_in, own.names[-1].tolist(), own.lines.tolist())], notices)
+        found.append(Found(costs, description, tuple(notices), part))
     return found
 
 
-def _labelled(
-    matrix: Floats, rows: list[str] | None, columns: list[str] | None, reading: Reading
-) -> tuple[Costs, Ints, list[str]]:
-    """The costs, which of the rows they kept, and notices."""
-    notices: list[str] = []
-    kept = np.arange(len(matrix))
-    if rows:
-        kept, notices = without_totals(matrix, rows, "row", reading)
-        matrix, rows = matrix[kept] if len(kept) < len(rows) else matrix, [rows[at] for at in kept]
-    if columns:
-        across, said = without_totals(matrix.T, columns, "column", reading)
-        matrix = matrix[:, across] if len(across) < len(columns) else matrix
-        columns, notices = [columns[at] for at in across], notices + said
-    labels = distinct(rows, "row", notices), distinct(columns, "column", notices)
-    return Costs.dense(matrix, *labels), kept, notices
+def _without(cells: list[Item], indices: list[int]) -> list[Item]:
+    """Return a copy of a row without the cells at these indices, which must be in rising order."""
+    kept = cells[:]
+    for index in reversed(indices):
+        del kept[index : index + 1]
+    return kept
 
 
-def _read_body(
-    rows: Iterator[Row], numerals: Numerals, header: list[str] | None, aside: int, top_line: int
-) -> tuple[Floats, list[str]]:
-    """The matrix and notices. Each row has had so many cells set `aside`, which messages count in."""
-    store = array("d")
-    stored = first_line = height = 0
-    needed, widest_line = filled_length(header or []), top_line
+def _cost_cells(table: Table, plan: Plan, aside: list[int]) -> Callable[[list[str]], list[str]]:
+    """Return a function from a row to the text of its costs. The columns `aside` hold none."""
+    is_grid = any(each.holds_ranks for each in table.columns(plan.headed) if each.index not in aside)
+    header = _without(table.header, aside) if plan.headed else []
+
+    def cost_cells(cells: list[str]) -> list[str]:
+        costs = _without(cells, aside)
+        if is_grid:
+            return [str(headings.rank_in(cell) or cell) for cell in costs]
+        if not table.cells.separator and UNCALCULATED in costs:
+            # A total need not have been calculated.
+            is_total = any(headings.SUMMARY.fullmatch(cell_at(cells, index)) for index in aside)
+            return [
+                "" if is_total or headings.SUMMARY.fullmatch(cell_at(header, index)) else cell
+                for index, cell in enumerate(costs)
+            ]
+        return costs
+
+    return cost_cells
+
+
+def _parse_rows(
+    rows: Iterator[Row], parser: NumberParser, header: list[str] | None, aside: int, header_line: int
+) -> Floats:
+    """Return the matrix, and refuse a short or a long row. Messages also count the `aside` other cells."""
+
+    def ragged(line: int, length: int, other_line: int, other_length: int) -> InputError:
+        here, there = count(length + aside, "cell"), other_length + aside
+        cause = f"This row has {here}, but the one on line {other_line} has {there:,}."
+        return InputError(cause, line=line)
+
+    store, stride, first_line, height = array("d"), 0, 0, 0
+    width, widest_line = filled_length(header or []), header_line
+    # For each length of row, and whether its last cell is filled, the first such line.
     shapes: dict[tuple[int, bool], int] = {}
     for line, cells in rows:
         if not height:
-            stored, first_line = max(len(cells), needed), line
+            stride, first_line = max(len(cells), width), line
         filled = filled_length(cells)
-        most, known = (stored, first_line) if header is None else (needed, top_line)
+        most, known_from = (stride, first_line) if header is None else (width, header_line)
         if filled > most:
-            raise _ragged(line, filled + aside, known, most + aside)
-        if filled > needed:
-            needed, widest_line = filled, line
+            raise ragged(line, filled, known_from, most)
+        if filled > width:
+            width, widest_line = filled, line
         shapes.setdefault((len(cells), filled == len(cells)), line)
-        row = numerals.row(cells[:stored] + [""] * (stored - len(cells)), line)
-        check_costs(row, line)
-        store.frombytes(row.tobytes())
+        store.frombytes(parser.parse_row(cells[:stride] + [""] * (stride - len(cells)), line).tobytes())
         height += 1
         limits.at_most(len(store), limits.CELLS, "cells", line)
-        limits.at_most(max(height, stored), limits.VERTICES, "rows or columns", line)
-    if not height or not needed:
-        raise InputError("There is no data: the table has no costs.", line=top_line)
-    # Where rows end in a separator, an empty cell in the last place is that, and no forbidden pair.
-    trailing = any(length > needed for length, _ in shapes) and (needed, True) not in shapes
+        limits.at_most(max(height, stride), limits.VERTICES, "rows or columns", line)
+    if not height or not width:
+        raise InputError("There is no data: the table has no costs.", line=header_line)
+    # Where rows end in a separator, their last empty cell is no forbidden pair.
+    trailing = any(length > width for length, _ in shapes) and (width, True) not in shapes
     for (length, _), line in shapes.items():
-        if length < needed + trailing:
-            raise _ragged(line, length - trailing + aside, widest_line, needed + aside)
-    matrix = np.frombuffer(store).reshape(height, stored)
-    if needed == stored:
-        return matrix, []
-    narrow = np.frombuffer(store)[: height * needed].reshape(height, needed)
-    for index in range(height):
-        narrow[index] = matrix[index, :needed]
-    return narrow, [] if header is not None else ["Skipped the empty columns right of the table."]
-
-
-def _ragged(line: int, length: int, other_line: int, other_length: int) -> InputError:
-    cause = f"This row has {count(length, 'cell')}, but the one on line {other_line} has {other_length:,}."
-    return InputError(cause, line=line)
+        if length < width + trailing:
+            raise ragged(line, length - trailing, widest_line, width)
+    return np.frombuffer(store).reshape(height, stride)[:, :width]

@@ -1,160 +1,98 @@
 """Costs from a table that lists a pair on each line, or a row's choices in order."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-
-import numpy as np
+from dataclasses import replace
 
 from engine.errors import InputError
-from engine.formats.capacities import capacity_in, seated
-from engine.formats.cells import filled_length
-from engine.formats.cost_lists import Pairs
-from engine.formats.labels import near_twins, spelling
-from engine.formats.numerals import UNCALCULATED, Numerals
+from engine.formats.capacities import listed_capacities, seated
+from engine.formats.cells import Row, cell_at
+from engine.formats.cost_lists import listed_costs
+from engine.formats.labels import normalised_name, similar_names_notice
+from engine.formats.numerals import NumberParser
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
-from engine.formats.tables.outline import Outline
-from engine.formats.tables.parts import Parts
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.totals import ask_if_total, is_statistic
-from engine.formats.tables.wording import described, table_notices
-from engine.words import count, quoted
+from engine.formats.tables.records import (
+    Batch,
+    batches,
+    find_missing,
+    gather,
+    in_batches,
+    split_instances,
+    without_totals,
+)
+from engine.formats.tables.table import Table
+from engine.words import quoted
 from engine.work import Work
 
-_WHOLE_AS_REAL = re.compile(r"([0-9]+)\.0")
 
-ListedPair = tuple[int, int, str, str, str]
-"""An instance's number, a line, and on it the names of a row and a column and the text of their cost."""
+def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
+    """Return an instance for each value of the instance columns. `name` starts their description."""
+    is_list, groups, capacity = plan.layout == "list", plan.indices("instance"), plan.indices("capacity")
+    if not is_list and not plan.indices("label"):
+        raise InputError("No column names the rows. Give one the role “label”.")
 
+    def source() -> Iterator[Batch]:
+        indices = plan.indices("row", "column", "instance", "capacity", "cost")
+        return batches(table, plan.headed, indices) if is_list else in_batches(_ranked_pairs(table, plan))
 
-@dataclass
-class _Gathered:
-    """One instance's pairs so far."""
-
-    rows: dict[str, int] = field(default_factory=dict)
-    columns: dict[str, int] = field(default_factory=dict)
-    pairs: Pairs = field(default_factory=Pairs)
-    totals: list[ListedPair] = field(default_factory=list)
-
-
-def read(table: Outline, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
-    parts, listed = Parts(table, plan, reading), plan.layout == "list"
-    cost_at = plan.places("cost")[0] if listed else 0
-    numerals = Numerals(
-        reading,
-        table.cells.separator,
-        lambda: ((line, cells[cost_at : cost_at + 1]) for line, cells in table.rows(plan.headed)),
+    parser = NumberParser(
+        reading, table.cells.separator, lambda: ((lines, each[-1]) for lines, each in source())
     )
-    gathered = [_Gathered() for _ in parts.names]
-    for entry in (_listed if listed else _ranked)(table, plan, parts):
-        part, line, row, column, cost = entry
-        own = gathered[part]
-        known = (row in own.rows and column in own.columns) or reading.totals == "keep"
-        if not known and (_is_total(row) or _is_total(column)):
-            own.totals.append(entry)
-        elif row and column:
-            ends = own.rows.setdefault(row, len(own.rows)), own.columns.setdefault(column, len(own.columns))
-            own.pairs.add(*ends, numerals.one(cost, line), line)
-        else:
-            raise InputError("The name of the row or of the column is missing.", line=line)
-    header = [*(table.sample[0] if plan.headed else ()), *[""] * table.width]
-    row_title, column_title = (
-        headings.noun(header[at])
-        for at in (plan.places("row") + plan.places("column") if listed else plan.places("label") * 2)
+    notices: list[str] = []
+    records = without_totals(gather(source(), 2 + len(groups + capacity), parser), 2, reading, notices)
+    rows, columns = records.names[:2]
+    records.refuse(rows.where([""]) | columns.where([""]), "The name of the row or of the column is missing.")
+    is_missing = find_missing(records, rows, reading, notices) | find_missing(
+        records, columns, reading, notices
     )
-    titles = (row_title, column_title, header[cost_at]) if listed else (row_title, "choice", "rank")
-    if listed and row_title == column_title:
-        titles = "", "", titles[2]
-    shape = "a list of row, column and cost" if listed else "choices in order, with the rank as the cost"
-    capacities = _capacities(plan, parts, gathered) if plan.places("capacity") else {}
-    found: list[Found] = []
-    for part_name, own in zip(parts.names, gathered, strict=True):
-        costs, notices = own.pairs.costs(
-            (len(own.rows), len(own.columns)), work, tuple(own.rows), tuple(own.columns)
+    records = records[~is_missing] if is_missing.any() else records
+    header = table.header if plan.headed else [""] * table.width
+    row_noun, column_noun = [headings.noun(header[i]) for i in plan.indices("label", "row", "column") * 2][:2]
+    titles = (row_noun, "choice", "rank")
+    if is_list:
+        titles = (
+            *((row_noun, column_noun) if row_noun != column_noun else ("", "")),
+            header[plan.indices("cost")[0]],
         )
-        if own.totals:
-            _check_totals(own, numerals, reading)
-            notices.append(
-                f"Left out {count(len(own.totals), 'row')} of totals, from line {own.totals[0][1]}."
-            )
-        notices = table_notices(table, plan) + notices + near_twins(own.rows) + near_twins(own.columns)
+    shape = "a list of row, column and cost" if is_list else "choices in order, with the rank as the cost"
+    description = table.description(
+        name, parser.has_decimal_commas, shape, "with capacities" * bool(capacity)
+    )
+    found = []
+    for part, members in split_instances(records, records.names[2:][: len(groups)], reading).items():
+        own = records[members] if groups else records
+        rows, columns = own.names[:2]
+        labels, size = (
+            (tuple(rows.distinct), tuple(columns.distinct)),
+            (len(rows.distinct), len(columns.distinct)),
+        )
+        costs, said = listed_costs(size, rows.codes, columns.codes, own.numbers[0], work, own.lines, *labels)
+        said += similar_names_notice(labels[0]) + similar_names_notice(labels[1])
         costs = replace(costs, headings=titles)
-        if capacities:
-            costs = seated(costs, [capacities[len(found), row][0] for row in own.rows], notices)
-        description = described(name, table, numerals, shape) + ", with capacities" * bool(capacities)
-        found.append(Found(costs, description, tuple(notices), part_name))
+        if capacity:
+            costs = seated(costs, listed_capacities(rows, own.names[-1], own.lines), said)
+        found.append(Found(costs, description, (*notices, *said), part))
     return found
 
 
-def _capacities(
-    plan: Plan, parts: Parts, gathered: list[_Gathered]
-) -> dict[tuple[int, str], tuple[int, int]]:
-    """By instance and row, each with the line that first gives it. A row's other lines may leave it out."""
-    found: dict[tuple[int, str], tuple[int, int]] = {}
-    first_lines: dict[tuple[int, str], int] = {}
-    [row_at, *_], [capacity_at, *_] = plan.places("row") or plan.places("label"), plan.places("capacity")
-    for part, line, cells in parts.rows():
-        row, cell = _name(cells[row_at]), "".join(cells[capacity_at : capacity_at + 1])
-        if row in gathered[part].rows:
-            first_lines.setdefault((part, row), line)
-        if cell.strip() and row in gathered[part].rows:
-            capacity = capacity_in(cell, line)
-            known, where = found.setdefault((part, row), (capacity, line))
-            if known != capacity:
-                cause = f"{quoted(row)} has two capacities: {known} on line {where}, then {capacity}."
-                raise InputError(cause, line=line)
-    for key, line in first_lines.items():
-        if key not in found:
-            raise InputError(f"{quoted(key[1])} has no capacity.", line=line)
-    return found
-
-
-@lru_cache(maxsize=1 << 14)
-def _name(cell: str) -> str:
-    """A data frame writes the id 7 as 7.0 once its column has a gap."""
-    return match[1] if (match := _WHOLE_AS_REAL.fullmatch(cell.strip())) else spelling(cell)
-
-
-@lru_cache(maxsize=1 << 14)
-def _is_total(name: str) -> bool:
-    return bool(headings.SUMMARY.fullmatch(name))
-
-
-def _listed(table: Outline, plan: Plan, parts: Parts) -> Iterator[ListedPair]:
-    for role in "row", "column", "cost":
-        if len(plan.places(role)) != 1:
-            raise InputError(f"In a list, just one column has the role “{role}”.")
-    [row_at], [column_at], [cost_at] = plan.places("row"), plan.places("column"), plan.places("cost")
-    needed = max(row_at, column_at, cost_at) + 1
-    most = max(needed, filled_length(table.sample[0]), max(plan.roles) + 1)
-    for part, line, cells in parts.rows():
-        if len(cells) < needed or (len(cells) > most and filled_length(cells) > most):
-            found = count(filled_length(cells), "cell")
-            raise InputError(f"A list has a row, a column and a cost, but this row has {found}.", line=line)
-        yield part, line, _name(cells[row_at]), _name(cells[column_at]), cells[cost_at]
-
-
-def _ranked(table: Outline, plan: Plan, parts: Parts) -> Iterator[ListedPair]:
-    [label, *_], seen = plan.places("label"), set()
-    for part, line, cells in parts.rows():
-        row = _name(cells[label]) if label < len(cells) else ""
-        wanted = [_name(cell) for at, cell in enumerate(cells) if plan.roles.get(at, "column") == "column"]
-        if (part, row) in seen or not any(wanted):
-            raise InputError(
-                f"{quoted(row)} has {'two lines of choices' if any(wanted) else 'no choice'}.", line=line
-            )
-        seen.add((part, row))
-        yield from ((part, line, row, column, str(rank)) for rank, column in enumerate(wanted, 1) if column)
-
-
-def _check_totals(own: _Gathered, numerals: Numerals, reading: Reading) -> None:
-    """A line that pairs `Total` with a real name is that name's total, if its number says so."""
-    *ends, values, _ = own.pairs.columns()
-    for _, line, row, column, cost in own.totals[:100]:
-        for side, places, name, other in ("row", own.columns, column, row), ("column", own.rows, row, column):
-            if name in places and cost != UNCALCULATED:
-                others = values[ends[side == "row"] == places[name], None]
-                if not is_statistic(np.array([numerals.one(cost, line)]), others):
-                    ask_if_total(other, side, reading)
+def _ranked_pairs(table: Table, plan: Plan) -> Iterator[Row]:
+    """Yield each choice as a line of a list. Its cost is the rank in its heading, or else its position."""
+    label, others, seen = plan.indices("label")[0], plan.indices("instance", "capacity"), set()
+    choices = [index for index, role in enumerate(plan.arrangement(table).roles) if role == "column"]
+    ranks = [headings.rank_in(table.header[index]) if plan.headed else None for index in choices]
+    if None in ranks or len(set(ranks)) < len(ranks):
+        ranks = list(range(1, len(choices) + 1))
+    for line, cells in table.rows(plan.headed):
+        name, *rest = (normalised_name(cell_at(cells, index)) for index in (label, *others))
+        wanted = [
+            (cell, rank)
+            for index, rank in zip(choices, ranks, strict=True)
+            if (cell := cell_at(cells, index).strip())
+        ]
+        if (key := (name, *rest[: len(plan.indices("instance"))])) in seen:
+            raise InputError(f"{quoted(name)} has two lines of choices.", line=line)
+        if all(cell in headings.MISSING for cell, _ in wanted):
+            raise InputError(f"{quoted(name)} has no choice.", line=line)
+        seen.add(key)
+        yield from (Row(line, [name, cell, *rest, str(rank)]) for cell, rank in wanted)

@@ -1,24 +1,24 @@
-"""One way to read a table, and the user's word on it."""
+"""Plans for reading a table: the combinations of its columns' possible roles that fit a layout."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import combinations
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
 
 from engine.errors import InputError
 from engine.formats.reading import Arrangement, ColumnRole, Layout, Reading
-from engine.formats.tables.outline import Outline
+from engine.formats.tables import headings
+from engine.formats.tables.columns import Column
+from engine.formats.tables.table import Table
 from engine.words import quoted
 
 Roles = Mapping[int, ColumnRole]
+"""By the column's index."""
+Possible = tuple[ColumnRole | Literal["side"], ...]
+"""The roles that a column could have, the likeliest first. A "side" is a list's row or its column."""
 
-_OTHER_COLUMNS: dict[Layout, ColumnRole] = {
-    "matrix": "cost",
-    "list": "ignore",
-    "choices": "column",
-    "places": "ignore",
-    "adjacency": "to",
-}
+_MOST_VARIED = 6
+_DEFAULT_ROLES: dict[Layout, ColumnRole] = {"matrix": "cost", "choices": "column", "adjacency": "to"}
 
 
 @dataclass(frozen=True)
@@ -26,81 +26,83 @@ class Plan:
     layout: Layout
     headed: bool
     roles: Roles
-    """By column. The others have the layout's usual role, such as cost in a matrix."""
+    """A column that is not listed has the layout's default role, such as cost in a matrix."""
+    uncertain: tuple[int, ...] = ()
+    """The columns whose roles must be stated to select this plan."""
+    doubt: str = ""
+    """Why it is not taken unasked even if it is the only plan."""
+    line: int | None = None
+    """Where the doubt arises."""
 
-    def arrangement(self, table: Outline) -> Arrangement:
-        usual = _OTHER_COLUMNS[self.layout]
-        return Arrangement(
-            self.layout, self.headed, tuple(self.roles.get(at, usual) for at in range(table.width))
+    def arrangement(self, table: Table) -> Arrangement:
+        """Return the plan with a role for every column."""
+        default = _DEFAULT_ROLES.get(self.layout, "ignore")
+        roles = tuple(self.roles.get(index, default) for index in range(table.width))
+        return Arrangement(self.layout, self.headed, roles)
+
+    def indices(self, *roles: ColumnRole) -> list[int]:
+        """Return the columns that are listed with one of these roles, role by role."""
+        return [index for role in roles for index, own in sorted(self.roles.items()) if own == role]
+
+
+def combine(layout: Layout, headed: bool, possible: Mapping[Column, Possible], given: Roles) -> list[Plan]:
+    """Return a plan for each combination of roles that fits the layout, the likeliest first."""
+    free = {column: roles for column, roles in possible.items() if column.index not in given}
+    varied = [column for column, roles in free.items() if len(roles) > 1][:_MOST_VARIED]
+    ranks = product(*(range(len(roles) if column in varied else 1) for column, roles in free.items()))
+    sides: list[ColumnRole] = ["row", "column"] if layout == "list" else []
+    plans = []
+    for pick in sorted(ranks, key=sum):
+        picked = {column: free[column][rank] for column, rank in zip(free, pick, strict=True)}
+        taken = [*given.values(), *picked.values()]
+        unnamed = [role for role in sides if role not in taken]
+        if taken.count("side") != len(unnamed) or max(map(taken.count, ("label", "capacity", *sides))) > 1:
+            continue
+        roles = {each.index: unnamed.pop(0) if role == "side" else role for each, role in picked.items()}
+        unclear = [each for each, role in picked.items() if role == "ignore" and not each.is_description]
+        uncertain = tuple(each.index for each in free if len(free[each]) > 1 or each in unclear)
+        plans.append(
+            Plan(layout, headed, {**roles, **given}, uncertain, unclear[0].question if unclear else "")
         )
-
-    def places(self, role: ColumnRole) -> list[int]:
-        return sorted(place for place, given in self.roles.items() if given == role)
-
-    def spellings(self, table: Outline, reading: Reading) -> Iterator[Reading]:
-        """Readings that could choose it, the shortest first. The last says everything."""
-        given = given_roles(table, reading)
-        roles = [
-            (role, _reference(table, at, self.headed))
-            for at, role in sorted(self.roles.items())
-            if at not in given
-        ]
-        sides: Any = (("none", "columns"), ("rows", "both"))[
-            self.layout == "matrix" and bool(self.places("label"))
-        ]
-        core = [each for each in roles if each[0] not in ("label", "capacity", "ignore")]
-        changes: list[dict[str, Any]] = [{"labels": sides[self.headed]}, {"layout": self.layout}]
-        for some in [], [each for each in roles if each not in core], core, roles:
-            for size in range(3):
-                for chosen in combinations(changes, size):
-                    fields = {name: value for change in chosen for name, value in change.items()}
-                    yield replace(reading, roles=(*reading.roles, *some), **fields)
+    return plans
 
 
-@dataclass(frozen=True)
-class Plans:
-    """All that the structure allows, the likeliest first."""
+def extra_roles(column: Column) -> Possible:
+    """Return the possible roles of a column that holds neither the names nor the costs."""
+    if column.is_constraint:
+        is_limit = column.is_whole and not headings.DEMAND.search(column.heading)
+        return ("capacity", "ignore") if is_limit else ("ignore",)
+    if column.is_period and column.repeats and not headings.REMARK.fullmatch(column.heading):
+        return ("instance", "ignore") if column.has_times else ("instance",)
+    splits: Possible = ("instance",) if column.can_name and (column.repeats or column.is_period) else ()
+    limits: Possible = ("capacity",) if column.is_whole else ()
+    return ("ignore",) if column.is_description else ("ignore", *splits, *limits)
 
-    plans: Sequence[Plan]
-    question: str = ""
-    """Why the user must choose. A single plan has one too, if it leaves something out that may matter."""
-    line: int | None = field(default=None, kw_only=True)
+
+def best_label(columns: list[Column]) -> Column | None:
+    """Return the column that most likely names the rows: one of words, or one that is headed as ids."""
+
+    def merit(column: Column) -> tuple[bool, bool, int]:
+        return column.is_text, headings.names_ids(column.heading), len(column.values)
+
+    names = [each for each in columns if not each.is_period and not headings.REMARK.fullmatch(each.heading)]
+    return max((each for each in names if each.holds_words or merit(each)[1]), key=merit, default=None)
 
 
-def given_roles(table: Outline, reading: Reading) -> dict[int, ColumnRole]:
+def given_roles(table: Table, reading: Reading) -> dict[int, ColumnRole]:
+    """Return the roles that the user gave, by the column's index."""
     roles: dict[int, ColumnRole] = {}
     for role, reference in reading.roles:
-        if roles.setdefault(_place(table, reference), role) != role:
+        if (index := table.find(reference)) is None:
+            known = ", ".join(map(quoted, table.header[:12])) + ", …" * (table.width > 12)
+            raise InputError(f"There is no column {quoted(reference)}. The columns start with {known}.")
+        if roles.setdefault(index, role) != role:
             raise InputError(f"The column {quoted(reference)} cannot have two roles.")
     return roles
 
 
-def stated_header(table: Outline, reading: Reading) -> bool | None:
-    """Whether the first line is a header, if the user has said so or has named one of its headings."""
+def stated_header(table: Table, reading: Reading) -> tuple[bool, ...]:
+    """Return whether the first row is a header, if the user says so or names a heading. Else return ()."""
     if reading.labels != "auto":
-        return reading.labels in ("columns", "both")
-    return any(not reference.isdecimal() for _, reference in reading.roles) or None
-
-
-def has_column(table: Outline, reference: str) -> bool:
-    if reference.isdecimal():
-        return 1 <= int(reference) <= table.width
-    return reference.casefold() in map(str.casefold, table.sample[0])
-
-
-def _place(table: Outline, reference: str) -> int:
-    if reference.isdecimal() and 1 <= int(reference) <= table.width:
-        return int(reference) - 1
-    header = table.sample[0][: table.width]
-    for spelling in str, str.casefold:
-        if places := [at for at, heading in enumerate(header) if spelling(heading) == spelling(reference)]:
-            return places[0]
-    known = ", ".join(map(quoted, header[:12])) + ", …" * (len(header) > 12)
-    raise InputError(f"There is no column {quoted(reference)}. The {table.width} columns start with {known}.")
-
-
-def _reference(table: Outline, place: int, headed: bool) -> str:
-    header = table.sample[0]
-    heading = header[place] if headed and place < len(header) else ""
-    plain = heading.isprintable() and "  " not in heading and not heading.isdecimal() and len(heading) <= 30
-    return heading if heading and plain and header.count(heading) == 1 else str(place + 1)
+        return (reading.labels in ("columns", "both"),)
+    return (True,) if table.cells.has_header or any(not each.isdecimal() for _, each in reading.roles) else ()

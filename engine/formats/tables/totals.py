@@ -1,54 +1,75 @@
-"""Rows and columns that a spreadsheet has among its costs, but that are no vertices."""
-
-from dataclasses import replace
+"""Rows and columns that a spreadsheet has among its costs, but that are not to be matched."""
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.formats.reading import Ambiguous, Offer, Reading
-from engine.formats.tables.headings import SUMMARY
+from engine.formats.reading import Reading, keep_or_drop
+from engine.formats.tables import headings
+from engine.formats.tables.columns import in_series
 from engine.words import count, quoted
 
-_STATISTICS: dict[str, tuple[np.ufunc, float]] = {
-    "min": (np.minimum, np.inf),
-    "max": (np.maximum, -np.inf),
-    "": (np.add, 0.0),
-}
-"""These labels may also be a person's name, or a lost one, so their numbers decide."""
+
+def without_summaries(
+    matrix: Floats, labels: list[str], side: str, reading: Reading, notices: list[str]
+) -> tuple[Floats, Ints]:
+    """Return the real rows of `matrix` and their indices. `side` says whether they are rows or columns.
+
+    A row is dropped unasked only if both its name and its numbers show a summary. One alone is asked about.
+    """
+    is_empty = matrix.min(axis=1) == np.inf
+    real = ~is_empty | np.array([bool(label) for label in labels]) | is_empty.all()
+    if reading.totals != "keep":
+        summaries = _find_summaries(matrix, labels, side)
+        for index, doubt in summaries.items():
+            if doubt and not is_empty[index] and reading.totals == "auto":
+                raise keep_or_drop("totals", f"The {side} {quoted(labels[index])} {doubt}.", reading)
+        real[list(summaries)] = False
+    if dropped := [labels[index] or "unnamed" for index in np.flatnonzero(~real & ~is_empty)]:
+        notices.append(f"Left out {_listed(dropped, side)}. Set the totals to keep if it is a real one.")
+    if idle := [labels[index] for index in np.flatnonzero(real & is_empty)]:
+        notices.append(f"No pair is allowed in {_listed(idle, side)}.")
+    return matrix if real.all() else matrix[real], np.flatnonzero(real)
 
 
-def without_totals(matrix: Floats, labels: list[str], side: str, reading: Reading) -> tuple[Ints, list[str]]:
-    """Which rows of `matrix` are neither summaries nor spacers, and notices."""
-    empty = matrix.min(axis=1) == np.inf
-    plain = np.array([reading.totals == "keep" or not SUMMARY.fullmatch(label) for label in labels])
-    for at in np.flatnonzero(~plain & ~empty & plain.any()).tolist():
-        if not is_statistic(matrix[at], matrix[plain]):
-            ask_if_total(labels[at], side, reading)
-    kept = plain & ~(empty & np.array([not label for label in labels]))
-    doubtful = [at for at, label in enumerate(labels) if kept[at] and label.lower() in _STATISTICS]
-    doubtful = [] if reading.totals == "keep" else doubtful
-    plain[doubtful] = False
-    for at in doubtful[-len(_STATISTICS) :]:
-        kept[at] = not _summarises(matrix[at], matrix[plain], labels[at].lower())
-    if not kept.any():
-        return np.arange(len(labels)), []
-    notices = []
-    if dropped := [labels[at] or "unnamed" for at in np.flatnonzero(~kept & ~empty)]:
-        notices.append(
-            f"Left out {_named(dropped, side)} as a summary. Set the totals to keep if it is none."
-        )
-    if idle := [labels[at] for at in np.flatnonzero(kept & empty)]:
-        notices.append(f"No pair is allowed in {_named(idle, side)}.")
-    return np.flatnonzero(kept), notices
+def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, str]:
+    """Return the rows that may not be real, each with the reason to ask, or "" if there is no doubt."""
+    named = [index for index, label in enumerate(labels) if headings.SUMMARY.fullmatch(label)]
+    limits = _constraint_rows(labels) if side == "row" else []
+    # These labels may also be a person's name, or a lost one.
+    unsure = [index for index, label in enumerate(labels) if label.lower() in ("min", "max", "")][-3:]
+    plain = np.delete(np.arange(len(labels)), named + limits + unsure)
+    if not len(plain):
+        return {}
+    if not (named or limits) and labels[-1] and _is_exactly("sum", matrix[-1], matrix[:-1]):
+        return {} if in_series(labels[-1], labels[:-1][:50]) else {len(labels) - 1: "sums up the others"}
+    if len(plain) == len(labels):
+        return {}
+    fitting = [index for index in unsure if _is_exactly(labels[index].lower(), matrix[index], matrix[plain])]
+    # A total that counts a row named Max shows that it is a real one.
+    if named and not any(_is_statistic(matrix[index], matrix[plain]) for index in named):
+        fitting = []
+    others = np.delete(matrix, named + limits + fitting, axis=0)
+    found = {index: "" if _is_statistic(matrix[index], others) else "could be a summary" for index in named}
+    found |= {
+        index: "could be a summary" if labels[index] and len(named + fitting) < 2 else "" for index in fitting
+    }
+    return found | dict.fromkeys(limits, "holds capacities or demands, which only rows can have")
 
 
-def is_statistic(row: Floats, others: Floats) -> bool:
-    """Whether most of a row is the others' sum, mean or extreme, to the few digits that a total shows."""
+def _constraint_rows(labels: list[str]) -> list[int]:
+    """Return which of the first and last rows have a name such as Demand, and belong to no series."""
+    ends = sorted({*range(len(labels))[:2], *range(len(labels))[-3:]})
+    named = [index for index in ends if headings.is_constraint(labels[index])]
+    return [index for index in named if not in_series(labels[index], [labels[i] for i in ends if i != index])]
+
+
+def _is_statistic(row: Floats, others: Floats) -> bool:
+    """Return whether most of a row is the others' sum, mean, median or extreme, to the digits shown."""
     known = np.ma.masked_invalid(others)
     with np.errstate(invalid="ignore"):
         statistics = (
             operation(known, axis=0).filled(np.inf)
-            for operation in (np.ma.sum, np.ma.mean, np.ma.min, np.ma.max)
+            for operation in (np.ma.sum, np.ma.mean, np.ma.median, np.ma.min, np.ma.max)
         )
         return any(
             2 * np.isclose(row, each, rtol=0.01, atol=0.51 * (row % 1 == 0)).sum() > len(row)
@@ -56,27 +77,14 @@ def is_statistic(row: Floats, others: Floats) -> bool:
         )
 
 
-def ask_if_total(label: str, side: str, reading: Reading) -> None:
-    """For numbers that are no summary. A phrase such as `North total` is one all the same."""
-    if reading.totals == "auto" and " " not in label:
-        offers = (
-            Offer(replace(reading, totals="keep"), f"a real {side}"),
-            Offer(replace(reading, totals="drop"), "a summary, which is left out"),
-        )
-        raise Ambiguous(
-            f"The {side} {quoted(label)} is named like a summary, but its numbers are none.", offers
-        )
+def _is_exactly(name: str, row: Floats, others: Floats) -> bool:
+    """Return whether a row is the "min", the "max" or else the sum of two or more others, but for gaps."""
+    operation, neutral = {"min": (np.minimum, np.inf), "max": (np.maximum, -np.inf)}.get(name, (np.add, 0.0))
+    statistic = operation.reduce(others, axis=0, where=np.isfinite(others), initial=neutral)
+    return len(others) > 1 and bool(row.any() and np.allclose(row, statistic, rtol=1e-9, atol=0))
 
 
-def _summarises(row: Floats, others: Floats, label: str) -> bool:
-    """As a spreadsheet computes it, which passes over empty cells."""
-    if len(others) < 2:
-        return False
-    operation, neutral = _STATISTICS[label]
-    statistic = operation.reduce(others, axis=0, where=others != np.inf, initial=neutral)
-    return bool(np.allclose(row, statistic, rtol=1e-9, atol=0))
-
-
-def _named(labels: list[str], side: str) -> str:
+def _listed(labels: list[str], side: str) -> str:
+    """Return words such as "the row “Total” and 2 others"."""
     others = f" and {count(len(labels) - 1, 'other')}" if len(labels) > 1 else ""
     return f"the {side} {quoted(labels[0])}{others}"

@@ -10,10 +10,10 @@ from engine.errors import InputError
 from engine.formats import graphs
 from engine.formats.cells import text_cells, trimmed
 from engine.formats.content import Content, blaming, unpacked_name
-from engine.formats.labels import vertex_name
-from engine.formats.numerals import Numerals, is_text
+from engine.formats.labels import normalised_name
+from engine.formats.numerals import NumberParser, is_text
 from engine.formats.reading import Found, Reading, Source
-from engine.formats.tables.outline import outline
+from engine.formats.tables.table import find_table
 from engine.instances import Graph
 from engine.words import count, quoted
 from engine.work import Work
@@ -44,7 +44,7 @@ def weight_file_beside(source: Source) -> str | None:
     return next((str(each) for each in candidates if each != path and each.is_file()), None)
 
 
-def weighted(found: Found, path: str, reading: Reading, work: Work, *, may_grow: bool) -> Found:
+def with_weight_file(found: Found, path: str, reading: Reading, work: Work, *, may_grow: bool) -> Found:
     """The graph with the file's weights. If it `may_grow`, further names are isolated vertices."""
     graph = found.data
     assert isinstance(graph, Graph)
@@ -73,27 +73,29 @@ def weighted(found: Found, path: str, reading: Reading, work: Work, *, may_grow:
 def _read(content: Content, index: dict[str, int], reading: Reading, may_grow: bool) -> Floats:
     """Adds any new vertices to `index`."""
     cells = text_cells(content, Reading())
-    table = outline(cells)
+    table = find_table(cells)
     headings = [cell.lower() for cell in table.sample[0]]
     named = [place for place, cell in enumerate(headings) if place and cell in ("weight", "weights", "w")]
     at = named[0] if named else table.width - 1
     if table.width > 2 and not named:
-        raise InputError("Expected a vertex and its weight, or only the weight.", line=table.first_line)
+        raise InputError("Expected a vertex and its weight, or only the weight.", line=table.lines[0])
     width = table.width
-    rows = [(line, trimmed(row)) for line, row in table.rows(is_text(table.column(at)[0]))]
+    rows = [(line, trimmed(row)) for line, row in table.rows(is_text(table.header[at]))]
     for line, row in rows:
         if not at < len(row) <= width or not row[0] or not row[at]:
             raise InputError("Expected one vertex and one weight.", line=line)
-    names = [vertex_name(row[0], line) for line, row in rows] if at else _names_by_position(index, len(rows))
+    names = [normalised_name(row[0]) for _, row in rows] if at else _names_by_position(index, len(rows))
     if not any(name in index for name in names):
         raise InputError("None of these vertices is in the graph.")
-    numerals = Numerals(reading, cells.separator, lambda: ((line, row[at : at + 1]) for line, row in rows))
+    parser = NumberParser(
+        reading, cells.separator, lambda: (([line], row[at : at + 1]) for line, row in rows)
+    )
     weights = graphs.no_weights(len(index.keys() | names))
     for name, (line, row) in zip(names, rows, strict=True):
         content.work.check()
         if name not in index and not may_grow:
             raise InputError(f"The graph has no vertex {quoted(name)}.", line=line)
-        graphs.set_weight(weights, index.setdefault(name, len(index)), numerals.one(row[at], line), line)
+        graphs.set_weight(weights, index.setdefault(name, len(index)), parser.parse(row[at], line), line)
     return weights
 
 

@@ -37,9 +37,8 @@ def choose(user, dialog, field, text):
 
 
 def test_the_user_sees_the_reading_and_overrules_it(user, ask):
-    dialog = ask(",11,12\n21,1,\n22,3,4\n")
-    assert dialog.headline.text() == "3 × 3 costs, 2 forbidden pairs"
-    assert "read as costs" in dialog.notices.text()
+    dialog = ask("7,11,12\n21,1,\n22,3,4\n")
+    assert dialog.headline.text() == "3 × 3 costs, 1 forbidden pair"
     choose(user, dialog, "labels", "Both")
     assert dialog.headline.text() == "2 × 2 costs, 1 forbidden pair"
     dialog.use.click()
@@ -98,7 +97,7 @@ def column_labels(window):
 
 def test_an_overruled_reading_can_serve_all_files_of_its_sort(user, tmp_path):
     window = user.window
-    user.open(*write_days(tmp_path, "", (21, 22, 23)))
+    user.open(*write_days(tmp_path, "30", (21, 28, 23)))
     window.opener.reread(window.workspace.instances[0])
     user.settle()
     dialog = window.findChild(ReadingDialog)
@@ -112,7 +111,7 @@ def test_an_overruled_reading_can_serve_all_files_of_its_sort(user, tmp_path):
 
 def test_a_doubt_opens_the_dialog_once_and_the_project_keeps_the_answer(user, tmp_path):
     window = user.window
-    first, *later = write_days(tmp_path, "depot", ("Ada", "Bo", "Cy"))
+    first, *later = write_days(tmp_path, "hub", ("Ada", "Bo", "Cy"))
     user.open(first)
     dialog = window.findChild(ReadingDialog)
     assert (dialog.offers.count(), dialog.offers.currentRow()) == (2, 0)

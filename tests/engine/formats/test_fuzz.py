@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.formats.numerals import Numerals
+from engine.formats.numerals import NumberParser
 from engine.formats.reading import Reading
 from engine.instances import Costs, Graph
 from tests.engine.formats.test_sequences import FORMS
@@ -110,12 +110,12 @@ def test_the_fast_way_through_a_row_agrees_with_the_careful_way(monkeypatch, mar
             return None
 
     rng = random.Random(0)
-    numerals = Numerals(Reading(decimal=mark), ";", list)
+    numerals = NumberParser(Reading(decimal=mark), ";", list)
     pieces = ["1", "25", "000", ".", ",", "e", "-", "+", " ", "inf", "e999", "n", "_", ";"]
     for _ in range(3000):
         cells = ["".join(rng.choices(pieces, k=rng.randint(0, 4))) for _ in range(rng.randint(1, 2))]
-        careful = outcome(lambda cells=cells: [numerals.one(cell, 1) for cell in cells])
-        assert outcome(lambda cells=cells: numerals.row(cells, 1)) == careful, cells
+        careful = outcome(lambda cells=cells: [numerals.parse(cell, 1) for cell in cells])
+        assert outcome(lambda cells=cells: numerals.parse_row(cells, 1)) == careful, cells
 
 
 def test_long_rows_of_short_decimals_are_rounded_as_float_does(files):

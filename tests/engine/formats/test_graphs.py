@@ -78,7 +78,7 @@ def test_graphs_without_edges_or_vertices(files):
         ("a b\nc\nd e\n", 2, "two vertices"),
         ("a b\nc d e\n", 2, "3 cells"),
         ("1.5,2\n3,4\n", 1, "not the name"),
-        ("5 3\n1 2\n2 3\n4 5\n", 1, "could be an edge"),
+        ("5 3\n1 2\n2 3\n4 5\n", 1, "“5, 3”"),
         ("3,1,4,1,5\n9,2,6,5,3\n", None, "neither a list of edges"),
         (">a\nACGT\n", None, "holds sequences, not a graph"),
     ],

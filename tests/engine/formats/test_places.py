@@ -58,7 +58,7 @@ def test_days_are_paired_by_date_and_a_lone_day_is_named(tmp_path):
     [
         ("van,lat,lon\nA,10,10\nB,91,10\n", 3, "latitude lies between -90 and 90"),
         (VANS + "D,,1\n", 5, "coordinate is missing"),
-        (VANS + "D,inf,1\n", 5, "coordinate lies between"),
+        (VANS + "D,inf,1\n", 5, "infinite"),
         ("van,x,y,capacity\nA,0,0,1\nB,1,1,1.5\nC,2,2,1\n", 3, "whole number"),
         ("van,x,y,capacity\nA,0,0,1\nB,1,1,1\nC,2,2,-1\n", 4, "whole number"),
     ],

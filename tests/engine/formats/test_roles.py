@@ -155,10 +155,10 @@ def test_one_answer_serves_the_files_like_it_and_leaves_clean_ones_alone(files):
         (("张三", "李四"), "gb18030", "GB18030"),
         (("たなか", "さくら"), "cp932", "Shift JIS"),
         (("横浜", "中村"), "cp932", "Shift JIS"),
-        (("陈静", "黄磊"), "gb18030", "GB18030"),
+        (("Łukasz", "Małgorzata"), "cp1250", "Windows-1250"),
         (("Олег", "Пётр"), "cp1251", "Windows-1251"),
-        (("Élodie", "“A”"), "cp1252", "Windows-1252"),
-        (("Köln", "Bonn"), "cp1252", "Windows-1252"),
+        (("Søren", "Åsa"), "cp1252", "Windows-1252"),
+        (("Gävle", "Århus"), "cp1252", "Windows-1252"),
         (("n€0", "néé1"), "utf-8", "UTF-8"),
     ],
 )

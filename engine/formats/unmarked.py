@@ -10,7 +10,7 @@ from engine.formats.content import Content
 from engine.formats.numerals import is_text, is_whole
 from engine.formats.reading import Ambiguous, Found, Offer, Reading, two_kinds
 from engine.formats.tables.choosing import EDGE_SUFFIXES, read_table
-from engine.formats.tables.outline import outline
+from engine.formats.tables.table import find_table
 
 _METIS_SUFFIXES = (".graph", ".metis")
 _COMMENTS = ("#", "%", "```")
@@ -30,7 +30,7 @@ def read_text(content: Content, reading: Reading) -> list[Found]:
             if reading.kind == "graph":
                 raise InputError("This is an OR-Library file, which holds costs, not a graph.")
             return or_library.read(content, reading)
-    return read_table(outline(text_cells(content, reading)), content, reading)
+    return read_table(find_table(text_cells(content, reading)), content.source, reading, content.work)
 
 
 def _as_metis(content: Content, reading: Reading, head: list[str]) -> list[Found] | None:

@@ -1,0 +1,142 @@
+"""Files that could be taken for something else are read as they are meant, or asked about."""
+
+import io
+from dataclasses import asdict
+from math import inf
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+from engine.formats.load import load
+from engine.formats.reading import Ambiguous, Reading, Source
+from tests.engine.formats.helpers import matrix_of, named_edges
+from tests.engine.formats.random_tables import trial
+
+
+def offered(files, content, kind="costs"):
+    """Return the question, and the instance that each of its offers gives."""
+    question = files.refusal(content, kind=kind)
+    assert isinstance(question, Ambiguous), question
+    return question, [files.data(content, **asdict(offer.reading)) for offer in question.offers]
+
+
+def test_random_tables_are_never_misread_and_clean_ones_seldom_ask():
+    results = [(case, text, outcome) for _, case, text, outcome in trial(280)]
+    assert [text for _, text, outcome in results if outcome == "misread"] == []
+    clean = [outcome for case, _, outcome in results if case.clean]
+    assert clean.count("right") >= 0.98 * len(clean) > 100
+    meant = [outcome for case, _, outcome in results if case.truth]
+    assert meant.count("right") + meant.count("asked") >= 0.99 * len(meant)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Pupil,Choice 3,Choice 1\nAda,Art,Judo\nBo,Judo,Art\n",
+        "Timestamp,Name,Third choice,First choice\n1/3/2025 9:04,Ada,Art,Judo\n1/3/2025 9:30,Bo,Judo,Art\n",
+        "Pupil,Art,Judo\nAda,3rd choice,1st choice\nBo,1st choice,3rd choice\n",
+    ],
+)
+def test_a_rank_is_the_number_that_the_file_gives(files, content):
+    costs = files.data(content)
+    assert (costs.row_labels, costs.column_labels) == (("Ada", "Bo"), ("Art", "Judo"))
+    assert matrix_of(costs) == [[3, 1], [1, 3]]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("mark", ".,")
+def test_a_mark_before_three_digits_is_asked_about(files, separator, mark):
+    _, (grouped, decimal) = offered(files, f'980{separator}"1{mark}250"\n')
+    assert (matrix_of(grouped), matrix_of(decimal)) == ([[980, 1250]], [[980, 1.25]])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "driver,job,cost,demand\nAda,P,1,2\nBo,P,3,2\n",
+        "driver,P,Q\nAda,1,2\nBo,3,4\nDemand,2,1\n",
+        "job,demand,Ada,Bo\nP,2,1,3\nQ,1,2,4\n",
+    ],
+)
+def test_demands_are_refused_by_name(files, content):
+    assert "“demand”" in files.refusal(content, kind="costs").cause.lower()
+
+
+def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
+    stops = Source(text="stop,x,y,demand\nP,3,4,2\nQ,4,1,1\n")
+    batch = load([Source(text="van,x,y,capacity\nA,0,0,2\nB,4,0,1\n")], Reading(to=stops))
+    assert not batch.parsed
+    assert "“demand”" in batch.failures[0][1].cause
+
+
+def test_a_limit_is_offered_as_a_capacity_or_left_out(files):
+    _, (limited, without, kept) = offered(files, "reviewer,max load,P1,P2\nAna,2,5,4\nBo,1,1,5\n")
+    assert limited.capacities.tolist() == [2, 1]
+    assert (matrix_of(without), kept.shape) == ([[5, 4], [1, 5]], (2, 3))
+
+
+def test_max_is_a_driver_if_the_total_counts_him(files):
+    rows = "driver,N,S\nAna,4,7\nBo,6,3\nMax,6,7\n"
+    assert [costs.shape[0] for costs in offered(files, rows)[1]] == [2, 3]
+    assert files.data(rows + "Total,16,17\n").row_labels == ("Ana", "Bo", "Max")
+    assert files.data(rows + "Total,10,10\n").row_labels == ("Ana", "Bo")
+
+
+def test_a_missing_end_leaves_an_isolated_vertex(files):
+    _, (dropped, kept) = offered(files, "source,target\nZA,BW\nAO,NA\n", "graph")
+    assert (dropped.labels, dropped.edge_count) == (("ZA", "BW", "AO"), 1)
+    assert frozenset(["AO", "NA"]) in named_edges(kept)
+
+
+@pytest.mark.parametrize("content", ["source,target\n", "id,node1,node2\n", "Person,Friend\n"])
+def test_a_header_alone_is_no_graph(files, content):
+    assert files.refusal(content, kind="graph").file
+
+
+@pytest.mark.parametrize("content", ["7,-inf\n-Inf,5\n", "a,x,7\na,y,-inf\nb,y,5\n"])
+def test_minus_infinity_forbids_a_pair_and_is_recorded(files, content):
+    costs = files.data(content)
+    assert (matrix_of(costs), costs.minus_infinity) == ([[7, inf], [inf, 5]], True)
+
+
+def test_repeated_entries_of_a_sparse_matrix_add_up(files):
+    matrix, stream = scipy.sparse.coo_array(([2, 2, 3, 1], ([0, 0, 0, 1], [0, 0, 0, 1]))), io.BytesIO()
+    scipy.sparse.save_npz(stream, matrix)
+    assert np.diag(files.data(stream.getvalue()).matrix()).tolist() == matrix.diagonal().tolist()
+
+
+def test_dimacs_coordinates_are_no_weights(files):
+    graph = files.data("p edge 2 1\nd 2 L2\nv 1 20\nv 2 50\nn 2 3\ne 1 2\n")
+    assert graph.weights.tolist() == [1, 3]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ">a\nMSDLKQWFRTGY\n>a:secstr\n  HHHHTT  EE\n>b\nMSDLKQWFRTGW\n",
+        "CLUSTAL\n\na MSDLKQWFRTGY\nDSSP --HHHHTT--EE\nb MSDLKQWFRTGW\n",
+        "3 12\na MSDLKQWFRTGY\nss_pred CCHHHHCCCCEE\nb MSDLKQWFRTGW\n",
+    ],
+)
+def test_a_row_that_is_named_as_structure_is_left_out(files, content):
+    parsed = files.parsed(content)
+    assert parsed.data.names == ("a", "b")
+    assert "structure" in " ".join(parsed.notices)
+
+
+def test_a_row_that_only_looks_like_structure_is_asked_about(files):
+    _, families = offered(files, ">a\nMSDLKQWFRTGY\n>x\nCCHHHHCCCCEE\n>b\nMSDLKQWFRTGW\n", "sequences")
+    assert [family.names for family in families] == [("a", "b"), ("a", "x", "b")]
+    assert files.data(">ss1\nMSDLKQWFRTGY\n>structure\nMSDLKQWFRTGW\n").names == ("ss1", "structure")
+
+
+@pytest.mark.parametrize("name", ["w{}", '"w {}"', "{}"])
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_long_list_is_the_same_in_every_block(files, name, separator):
+    costs = np.random.default_rng(0).integers(0, 999, (150, 150)) / 4
+    lines = [[name.format(i), name.format(j), str(cost)] for (i, j), cost in np.ndenumerate(costs)]
+    lines = [["driver", "job", "cost"], *lines[:15_000], [""], ["# a remark"], *lines[15_000:]]
+    text = "".join(separator.join(line) + "\n" for line in lines)
+    assert np.array_equal(files.data(text).values, costs)
+    assert files.refusal(text + f"a{separator}b\n").line == len(lines) + 1
