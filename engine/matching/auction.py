@@ -22,7 +22,7 @@ _EPSILON_RATIO = 6
 _FINAL_LEAD = 3
 """The last phase is one in which the mean lead of a bid is so many times ε."""
 _ENTRIES_PER_CALL = 1 << 25
-_SAMPLED_ROWS = 8
+_LEAST_RANGE = 1e-290
 _INT32_MAX = 2**31 - 1
 
 
@@ -60,11 +60,13 @@ def _rounded_costs(problem: Problem, work: Work) -> tuple[Numbers, float]:
     Forbidden pairs and a penalty far above all other costs are capped, to leave the levels to the others.
     """
     values, (low, high) = problem.original.values, problem.range[:2]
-    sample = values[:: len(values) // _SAMPLED_ROWS + 1]
-    usual = float(sample.max(where=sample < high, initial=low))
+    usual = float(problem.sample.max(where=problem.sample < high, initial=low))
     cap = low + 16 * (usual - low) if usual > low else high + (high - low or 1.0)
     cap = min(cap, high) if problem.range.complete and high > low else cap
-    scale, costs = _LEVELS / (cap - low), np.empty((len(values) + 1, values.shape[1]), np.int32)
+    scale, costs = (
+        _LEVELS / max(cap - low, _LEAST_RANGE),
+        np.empty((len(values) + 1, values.shape[1]), np.int32),
+    )
     costs[-1] = 0
     for block in row_blocks(values.shape, work):
         compiled(dense_kernels).to_integers(values[block], low, cap, scale, costs[block])

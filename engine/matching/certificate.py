@@ -50,11 +50,10 @@ def certify(
     scale, integral = max(np.abs(row_duals).max(), np.abs(column_duals).max()), problem.range.integral
     exact = integral and scale <= WHOLE_LIMIT / 2
     tolerance = 0.0 if exact else float(RELATIVE_TOLERANCE * scale)
-    if not integral:
-        row_duals, column_duals = round_off(row_duals, scale), round_off(column_duals, scale)
     with np.errstate(over="ignore"):
-        if not (problem.original.row_minima(column_duals, work) >= row_duals - tolerance).all():
-            return None
+        violation = max((row_duals - problem.original.row_minima(column_duals, work)).max(), 0.0)
+    if not violation <= tolerance:
+        return None
     if costs.rounded and 4 * scale >= costs.rounded:
         raise InputError(
             "The optimum depends on whole costs past 2⁵³, whose last digits a double cannot hold. Take a "
@@ -63,13 +62,14 @@ def certify(
     duals = Duals(*problem.flip(row_duals, column_duals))
     duals_prove = exact or not (integral or scale > _WIDEST_RATIO * problem.range.smallest)
     if not duals_prove:
-        near = near_tight_edges(costs, duals, 2 * height * tolerance, work)
-        pairs = _pairs_by_scaling(problem, *near, solve, work)
+        # The slacks of an optimum add up to 0, and none is below −error, so none is far above 0.
+        error = violation + 4 * np.spacing(scale)
+        pairs = _pairs_by_scaling(problem, duals, 2 * height * error, solve, work)
         paid = costs_at(costs, *pairs.T)
         duals_prove = not integral and tolerance < np.abs(paid).min(initial=np.inf, where=paid != 0)
     return Solution(
-        duals.row_duals,
-        duals.column_duals,
+        duals.row_duals if integral else round_off(duals.row_duals, scale),
+        duals.column_duals if integral else round_off(duals.column_duals, scale),
         costs.row_labels,
         costs.column_labels,
         cost=total(paid),
@@ -92,11 +92,21 @@ def _greatest_column_duals(problem: Problem, state: State) -> Floats:
 
 
 def _pairs_by_scaling(
-    problem: Problem, rows: Ints, columns: Ints, solve: Callable[[Costs], Solution], work: Work
+    problem: Problem, duals: Duals, limit: float, solve: Callable[[Costs], Solution], work: Work
 ) -> Ints:
-    """Return the optimal pairs among some of the instance's edges, in exact arithmetic."""
-    values = costs_at(problem.costs, rows, columns) * (-1 if problem.maximize else 1)
-    if not problem.transposed:
-        return exact_pairs(problem.graph.shape, rows, columns, values, solve, work)
-    pairs = exact_pairs(problem.graph.shape, columns, rows, values, solve, work)[:, ::-1]
-    return pairs[pairs[:, 0].argsort()]
+    """Return the optimal pairs in exact arithmetic, from the edges whose slack is within `limit`.
+
+    The largest cost is often a penalty on most pairs, very many of them tight. If all pairs are allowed, a
+    column of its own for each row stands for those, and the rows that take theirs are paired up afterwards.
+    """
+    (height, width), sign = problem.graph.shape, -1 if problem.maximize else 1
+    penalty = problem.range.high if problem.range.complete else np.inf
+    ends = near_tight_edges(problem.costs, duals, limit, work, skipped_cost=sign * penalty)
+    own = np.arange(height * problem.range.complete)
+    rows, columns = ends[::-1] if problem.transposed else ends
+    values = np.append(sign * costs_at(problem.costs, *ends), np.full(len(own), penalty))
+    shape = height, width + len(own)
+    pairs = exact_pairs(shape, np.append(rows, own), np.append(columns, width + own), values, solve, work)
+    left_out = pairs[:, 1] >= width
+    pairs[left_out, 1] = np.setdiff1d(np.arange(width), pairs[:, 1])[: np.count_nonzero(left_out)]
+    return pairs[pairs[:, 1].argsort(), ::-1] if problem.transposed else pairs

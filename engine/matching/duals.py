@@ -81,8 +81,13 @@ class Duals:
         return np.where(indices < 0, np.nan, values[indices])
 
 
-def near_tight_edges(costs: Costs, duals: Duals, limit: float, work: Work) -> tuple[Ints, Ints]:
-    """Return the rows and columns of the pairs whose slack under some feasible duals is within `limit`."""
+def near_tight_edges(
+    costs: Costs, duals: Duals, limit: float, work: Work, skipped_cost: float = np.inf
+) -> tuple[Ints, Ints]:
+    """Return the rows and columns of the pairs whose slack under some feasible duals is within `limit`.
+
+    Those that cost `skipped_cost` are left out of a dense matrix.
+    """
     if costs.starts is not None:
         rows, columns, values = edges(costs)
         near = np.abs(values - duals.column_duals[columns] - duals.row_duals[rows]) <= limit
@@ -93,7 +98,8 @@ def near_tight_edges(costs: Costs, duals: Duals, limit: float, work: Work) -> tu
         work.check()
         slacks = costs.values[top : top + size] - duals.column_duals
         slacks -= duals.row_duals[top : top + size, None]
-        found.append(top * width + np.flatnonzero(np.abs(slacks, out=slacks) <= limit))
+        near = (np.abs(slacks, out=slacks) <= limit) & (costs.values[top : top + size] != skipped_cost)
+        found.append(top * width + np.flatnonzero(near))
     return np.divmod(np.concatenate(found), width)
 
 

@@ -18,6 +18,7 @@ from engine.work import Work
 _NARROW_FROM_ENTRIES = 200 * 200
 # With every pair allowed and costs in [0, R], no dual or distance of a run leaves [−5R, 5R].
 _GROWTH = 5
+_SAMPLED_ROWS = 8
 
 
 class CostRange(NamedTuple):
@@ -54,6 +55,11 @@ class Problem:
     def dual_spread(self) -> float:
         """How far below the greatest dual of its side an optimal dual may need to be."""
         return (self.range.high - self.range.low) * (1 if self.range.complete else self.graph.shape[1])
+
+    @property
+    def sample(self) -> Floats:
+        """A few evenly spaced rows of a dense `original`."""
+        return self.original.values[:: self.graph.shape[0] // _SAMPLED_ROWS + 1]
 
     def flip(self, row_duals: Floats, column_duals: Floats) -> tuple[Floats, Floats]:
         """Convert duals from the instance's orientation and sign to the solver's, or back."""

@@ -20,7 +20,7 @@ from engine.matching.graphs import DenseGraph
 from engine.matching.hall import Infeasible, hall_violator, isolated_vertex
 from engine.matching.problem import Problem, normalise, too_large_error
 from engine.matching.solution import Solution
-from engine.matching.start import cold_start, warm_start
+from engine.matching.start import cold_start, warm_start, zero_start
 from engine.matching.state import State, Tree
 from engine.work import INLINE, Work
 
@@ -33,6 +33,7 @@ _EASY_SQUARE = 0.1
 _HARD = 0.2
 _CLEARLY_FEWER = 0.75
 _WIDEST_AUCTION = 1.3
+_GATED_SHARE = 0.25
 
 Method = Callable[[Problem, Duals | None, Work], tuple[State, int]]
 """Finds an optimal matching from a prediction or none, and counts its row scans."""
@@ -110,7 +111,12 @@ def fastest_method(problem: Problem, prediction: Duals | None, work: Work) -> tu
     height, width = problem.graph.shape
     if height < AUCTION_FROM_SIDE or not isinstance(problem.graph, DenseGraph):
         return hungarian_method(problem, prediction, work)
-    state, trial = cold_start(problem, work, avoid_penalties=True).state, _TRIAL_SCANS_PER_ROW * height
+    # Where a penalty fills much of the matrix, column reduction makes it tight and the searches long.
+    is_gated = np.mean(problem.sample == problem.range.high) > _GATED_SHARE
+    state, trial = (
+        (zero_start if is_gated else cold_start)(problem, work).state,
+        _TRIAL_SCANS_PER_ROW * height,
+    )
     scans = _augment(problem, state, work, trial)
     free, easy = len(state.free_rows()) / height, _EASY_SQUARE if height == width else _HARD
     # A scan of doubles takes twice as long as a bid, so the auction pays sooner on them.

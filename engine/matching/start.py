@@ -29,20 +29,14 @@ def zero_start(problem: Problem, work: Work) -> Start:
     return Start(_greedy_state(problem, np.zeros(graph.shape[1], graph.dtype), work), 0.0, "zero")
 
 
-def cold_start(problem: Problem, work: Work, avoid_penalties: bool = False) -> Start:
-    """Start each column's dual at its least cost in a square, and at 0 in a rectangle.
-
-    A column of nothing but the largest cost would be tight for every row, and draw every search to it. With
-    `avoid_penalties`, a square that has one starts at 0 too.
-    """
+def cold_start(problem: Problem, work: Work) -> Start:
+    """Start each column's dual at its least cost in a square, and at 0 in a rectangle."""
     graph = problem.graph
     if graph.shape[0] < graph.shape[1]:
         return zero_start(problem, work)
     minima = _fill_isolated(graph.column_minima(np.zeros(graph.shape[0], graph.dtype), work))
-    shift = problem.base + float(minima.max())
-    if avoid_penalties and shift == problem.range.high:
-        return zero_start(problem, work)
-    return Start(_greedy_state(problem, minima - minima.max(), work), shift, "reduced")
+    top = minima.max()
+    return Start(_greedy_state(problem, minima - top, work), problem.base + float(top), "reduced")
 
 
 def warm_start(problem: Problem, prediction: Duals, work: Work) -> Start:

@@ -11,7 +11,10 @@ from engine import matching
 from engine.errors import InputError
 from engine.formats.load import load
 from engine.formats.reading import Reading, Source
+from engine.matching import certificate
+from engine.matching.scaling import exact_pairs
 from engine.matching.steps import record
+from tests.engine.matching.helpers import optimum
 
 LARGEST = np.finfo(float).max
 
@@ -39,6 +42,17 @@ def test_penalties_that_cannot_be_avoided(penalties, unit):
         solution = matching.solve(given, maximize=sign < 0)
         assert abs(paid(costs, solution) - exact_optimum(costs, sign)) < unit / 1000
         assert unit < 1 or solution.cost == exact_optimum(costs, sign)
+
+
+def test_the_edges_of_a_gate_stay_out_of_the_exact_solve(monkeypatch):
+    near = np.random.default_rng(0).random((40, 40))
+    costs, sizes = np.where(near < 0.03, near, 1e12), []
+    monkeypatch.setattr(
+        certificate, "exact_pairs", lambda *given: sizes.append(len(given[1])) or exact_pairs(*given)
+    )
+    chosen = costs[tuple(matching.solve(costs).pairs.T)]
+    assert np.minimum(chosen, 10).sum() == pytest.approx(optimum(np.minimum(costs, 10)), abs=1e-12)
+    assert sizes[0] <= 40 + np.count_nonzero(near < 0.03)
 
 
 def test_rounded_duals_are_not_called_a_proof():
