@@ -64,8 +64,8 @@ def test_the_api_page_is_current():
 def test_a_docstring_explains_each_argument_and_its_example_holds(name):
     thing = getattr(ddad, name, ddad)
     for argument in inspect.signature(thing).parameters if name else ():
-        assert f"{argument}: " in thing.__doc__
-    example = doctest.DocTestParser().get_doctest(thing.__doc__, {"ddad": ddad}, name, None, None)
+        assert re.search(f"{argument}[:`]", thing.__doc__)
+    example = doctest.DocTestParser().get_doctest(thing.__doc__, {"ddad": ddad, name: thing}, name, None, None)
     assert not doctest.DocTestRunner().run(example).failed
 
 

@@ -80,7 +80,7 @@ def settings_of(study: AnyStudy) -> list[Setting]:
 
 def has_test_set(command: str) -> bool:
     """Return whether a command learns from some instances, and so can be tested on others."""
-    return command != "match" and any(study.scope == "all" for study in COMMANDS.get(command, ()))
+    return any(study.scope == "all" and study.holds_out for study in COMMANDS.get(command, ()))
 
 
 def option_groups(command: str) -> dict[str, list[Setting]]:

@@ -33,7 +33,7 @@ _check_engine()
 from ddad_gui.headless.questions import AmbiguousInputError
 from ddad_gui.library.algorithms import align, mwis
 from ddad_gui.library.matching import learn, match, ogd
-from ddad_gui.library.matching_results import LearnResult, MatchResult, OgdResult, OnlineResult
+from ddad_gui.library.matching_results import Assignment, LearnResult, MatchResult, OgdResult, OnlineResult
 from ddad_gui.library.own import explore, partition, tune
 from ddad_gui.library.partition_results import (
     AlignmentRegion,
@@ -50,13 +50,14 @@ from ddad_gui.library.results import Result
 from ddad_gui.library.theory import BoundsResult, bounds, playground
 from ddad_gui.library.tuning_results import TuningResult
 from engine.errors import AlgorithmError, InputError, NoSolutionError
+from engine.matching import linear_sum_assignment
 
 # docs/api.md follows this order.
 __all__ = [  # noqa: RUF022
-    "partition", "tune", "explore", "mwis", "align", "match", "learn", "ogd", "playground", "bounds",
-    "example", "plot",
+    "partition", "tune", "explore", "mwis", "align", "match", "linear_sum_assignment", "learn", "ogd",
+    "playground", "bounds", "example", "plot",
     "Result", "PartitionResult", "Piece", "Region", "TuningResult", "MwisResult", "MwisPiece", "MwisRegion",
-    "AlignResult", "AlignmentRegion", "MatchResult", "LearnResult", "OnlineResult", "OgdResult",
-    "BoundsResult",
+    "AlignResult", "AlignmentRegion", "MatchResult", "Assignment", "LearnResult", "OnlineResult",
+    "OgdResult", "BoundsResult",
     "InputError", "AmbiguousInputError", "AlgorithmError", "NoSolutionError",
 ]  # fmt: skip

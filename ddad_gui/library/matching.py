@@ -1,6 +1,6 @@
 """The functions for assignment problems: `match`, `learn` and `ogd`."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal, cast
@@ -15,6 +15,7 @@ from ddad_gui.library.matching_results import LearnResult, MatchResult, OgdResul
 from ddad_gui.studies.matching.settings import StoredDuals
 from ddad_gui.workspace.cache import Cache
 from engine.errors import InputError
+from engine.matching import Duals
 
 Start = (
     MatchResult | LearnResult | OgdResult | tuple[ArrayLike | None, ArrayLike | None] | str | PathLike[str]
@@ -44,6 +45,8 @@ def match(
     start: Start | None = None,
     margins: bool = False,
     largest: bool = False,
+    force: Iterable[tuple[str | int, str | int]] | None = None,
+    forbid: Iterable[tuple[str | int, str | int]] | None = None,
     to: Any = None,
     **options: Any,
 ) -> MatchResult:
@@ -51,12 +54,15 @@ def match(
 
     Args:
         costs: A matrix in which ``inf`` forbids a pair, a SciPy sparse matrix, a data frame or a path.
+            If it holds several instances, such as the days of a month, each is solved.
         maximize: Find the greatest total instead.
         start: Duals to start from: a result of ``match``, ``learn`` or ``ogd``, a pair of the rows' and the
             columns' duals, or the path of saved ones. The cost stays the same, though another of several
             equally cheap matchings may be chosen.
         margins: Also find what forcing each unmatched pair, or forbidding each matched one, would cost.
         largest: If no matching covers the smaller side, return the best of those with the most pairs.
+        force: Pairs of (row, column) that must be matched, by label, or by index if there are no labels.
+        forbid: Pairs that must not be matched.
         to: A table of places. Then ``costs`` is one too, and a pair costs its distance. Each is a path, a
             data frame, or an array with a row of x and y for each place.
         **options: The other flags of ``ddad match``.
@@ -72,6 +78,7 @@ def match(
         4.0
     """
     options |= {"maximize": maximize, "start": _as_start(start), "margins": margins, "largest": largest}
+    options |= {"force": force, "forbid": forbid}
     return cast(MatchResult, call(job_for(match, "match", options, "costs", costs, to=to), _OwnCache()))
 
 
@@ -79,8 +86,6 @@ def _as_start(start: Any) -> StoredDuals | str | PathLike[str] | None:
     """Return a warm start as the setting holds it. A path is left for the job to read."""
     if start is None or isinstance(start, str | PathLike):
         return start
-    from engine.matching import Duals
-
     if isinstance(start, MatchResult | LearnResult | OgdResult):
         start = start._duals()
     if isinstance(start, Duals):

@@ -1,60 +1,104 @@
 """The results of `match`, `learn`, `ogd` and `playground`."""
 
-from typing import TYPE_CHECKING, Any, cast
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 
 from ddad_gui.library.results import Result
+from ddad_gui.studies.matching.settings import MATCH_ALL
 from engine.arrays import Floats, Ints
+from engine.errors import InputError
 
 if TYPE_CHECKING:
+    from ddad_gui.studies.matching.match.result import MatchResult as Solved
     from engine.matching import Duals
 
-_ONE = "a single instance; see `instances`"
-_FULL = "a single instance with a matching that covers the smaller side"
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """The matching of one of several instances. Without a matching, ``cost`` is None and ``pairs`` empty."""
+
+    name: str
+    cost: float | None
+    pairs: Ints
 
 
-class MatchResult(Result, studies=["match"]):
-    """An optimal matching, and the duals that prove it. It can be the ``start`` of another match."""
+class MatchResult(Result, studies=["match", "match-all"]):
+    """An optimal matching, and the duals that prove it. It can be the ``start`` of another match.
+
+    A match of several instances, such as the days of a month, has only ``instances``.
+    """
 
     @property
     def cost(self) -> float:
         """The total over the matched pairs."""
-        return float(self._member("cost", _ONE))
+        answer = self._single().answer
+        assert answer
+        return float(answer.cost)
 
     @property
     def pairs(self) -> Ints:
         """A row of (row, column) for each matched pair, counted from 0."""
-        return np.array(self._member("pairs", _ONE), np.int64).reshape(-1, 2)
+        return _pairs_of(self._single())
 
     @property
     def row_duals(self) -> Floats:
         """The canonical dual of each row."""
-        return self._array("row_duals", _FULL)
+        return self._side_duals(0)
 
     @property
     def column_duals(self) -> Floats:
         """The canonical dual of each column."""
-        return self._array("column_duals", _FULL)
+        return self._side_duals(1)
 
     @property
     def row_labels(self) -> list[str] | None:
         """The names of the rows, if the input has any."""
-        return cast(list[str] | None, self._value("row_labels"))
+        return list(self._single().scenario.given.given_labels or ()) or None
 
     @property
     def column_labels(self) -> list[str] | None:
         """The names of the columns, if the input has any."""
-        return cast(list[str] | None, self._value("column_labels"))
+        return list(self._single().scenario.given.column_labels or ()) or None
 
     @property
     def margins(self) -> Floats:
         """With ``margins=True``, the loss from forcing or forbidding each pair, or ``inf`` if impossible."""
-        return self._array("margins", "margins=True")
+        return self._array("margins", "margins=True, and a single instance with optimal duals")
+
+    @property
+    def instances(self) -> list[Assignment]:
+        """The matching of each instance, in order. ``to_dict()`` has their duals and margins."""
+        several = self._answer.study is MATCH_ALL
+        solved = self._answer.result.results if several else [(*self._answer.request.instances, self._single())]
+        return [
+            Assignment(instance.name, float(each.answer.cost) if each.answer else None, _pairs_of(each))
+            for instance, each in solved
+        ]
+
+    def _single(self) -> "Solved":
+        """Return the study's result. Its JSON would solve again from a cold start, to compare the work."""
+        if self._answer.study is MATCH_ALL:
+            raise AttributeError("This is a match of several instances. See `instances`.")
+        return cast("Solved", self._answer.result)
+
+    def _side_duals(self, side: Literal[0, 1]) -> Floats:
+        from ddad_gui.studies.matching.match.report import table_duals
+
+        if (duals := table_duals(self._single(), side)) is None:
+            raise AttributeError("A partial matching has no optimal duals.")
+        return duals
 
     def _duals(self) -> "Duals":
-        self._member("row_duals", _FULL)
-        return cast("Duals", self._answer.result.solution)
+        if self._answer.study is MATCH_ALL or (solution := self._single().solution) is None:
+            raise InputError("Only a full matching of a single instance has duals to start from.")
+        return solution
+
+
+def _pairs_of(solved: "Solved") -> Ints:
+    """Return a copy of the matched pairs, counted as in the user's table."""
+    return np.array(solved.scenario.to_table(solved.pairs), np.int64)
 
 
 class LearnResult(Result, studies=["learn"]):

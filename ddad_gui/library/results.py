@@ -85,9 +85,10 @@ class Result:
     def __repr__(self) -> str:
         return encodable(f"<{type(self).__name__}: {shortened(str(self).splitlines()[0], 380)}>", sys.stdout)
 
-    def _repr_png_(self) -> bytes:
-        shown = self._workspace.page(self._answer.study).chart
-        return self.plot(shown if shown in self.figures else self.figures[0])._repr_png_()
+    def _repr_png_(self) -> bytes | None:
+        """Return the picture that Jupyter shows, or None if there are only tables."""
+        shown, figures = self._workspace.page(self._answer.study).chart, self.figures
+        return self.plot(shown if shown in figures else figures[0])._repr_png_() if figures else None
 
     @cached_property
     def _json(self) -> dict[str, Any]:

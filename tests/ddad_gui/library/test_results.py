@@ -52,6 +52,18 @@ def test_results_and_arrays_start_a_match(start):
     assert found.to_dict()["warm_scans"] is not None
 
 
+def test_a_month_is_solved_day_by_day():
+    days = DAYS.copy()
+    days[2, :2, 1:] = np.inf
+    month = ddad.match(days, forbid=[(0, 0)])
+    days[:, 0, 0] = np.inf
+    assert [each.cost is None for each in month.instances] == [day == 2 for day in range(6)]
+    for day in 0, 5:
+        assert month.instances[day].pairs[:, 1].tolist() == linear_sum_assignment(days[day])[1].tolist()
+    assert (month._repr_png_(), hasattr(month, "cost")) == (None, False)
+    assert [0, 0] in ddad.match(DAYS[0], force={0: 0}).pairs.tolist()
+
+
 def test_pieces_and_regions_agree_with_plain_runs():
     ranges = {"x": (0, 3), "y": (0, 3)}
     line = ddad.partition(first_job, jobs(2), ranges, length, fix={"y": 1})
