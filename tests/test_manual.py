@@ -65,7 +65,9 @@ def test_a_docstring_explains_each_argument_and_its_example_holds(name):
     thing = getattr(ddad, name, ddad)
     for argument in inspect.signature(thing).parameters if name else ():
         assert re.search(f"{argument}[:`]", thing.__doc__)
-    example = doctest.DocTestParser().get_doctest(thing.__doc__, {"ddad": ddad, name: thing}, name, None, None)
+    example = doctest.DocTestParser().get_doctest(
+        thing.__doc__, {"ddad": ddad, name: thing}, name, None, None
+    )
     assert not doctest.DocTestRunner().run(example).failed
 
 

@@ -43,7 +43,13 @@ def test_keywords_write_files_and_notices_are_kept(tmp_path):
     learned = ddad.learn(tmp_path, save=tmp_path / "duals.csv", project=str(tmp_path / "work.ddad"))
     assert any("day3.csv" in each for each in learned.notices)
     assert ddad.plot(tmp_path / "work.ddad").row_duals.tolist() == learned.row_duals.tolist()
-    ddad.match(np.eye(2), start=tmp_path / "duals.csv", plot=tmp_path / "a.svg", relabel={"Dual yᵤ": "Move"})
+    ddad.match(
+        np.eye(2),
+        start=tmp_path / "duals.csv",
+        plot=tmp_path / "a.svg",
+        figure="matrix",
+        relabel={"Row": "Move"},
+    )
     assert "Move" in (tmp_path / "a.svg").read_text()
 
 
