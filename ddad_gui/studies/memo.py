@@ -42,7 +42,7 @@ class Memo:
         """All that each key's computation has ever read."""
 
     def get(self, key: Hashable, compute: Callable[[], Value], state: Callable[[str], Hashable]) -> Value:
-        """Return the cached value, or compute it. `state` gives the present value of a view's field or ZOOM."""
+        """Return the cached value, or compute it. `state` gives the present value of a field or of ZOOM."""
 
         def cache_key(read: frozenset[str]) -> Hashable:
             return key, frozenset((name, state(name)) for name in read)

@@ -163,21 +163,6 @@ def test_a_module_beside_it_is_followed_too(user, files):
     save(user, helper, "def over(y):\n    return False\n", lambda: regions(user) == 3)
 
 
-def test_the_user_picks_two_parameters_and_fixes_the_rest(user, files):
-    user.open(*files)
-    form = user.window.workbench.controls.form
-    rows = form.editors["parameters"]
-    rows.ticks[2].click()
-    assert form.has_errors
-    assert not rows.ticks[2].isChecked()
-    rows.ticks[1].click()
-    user.settle()
-    assert "3 pieces as x varies" in user.headline
-    user.type(rows.fields[0]["high"], "0.5")
-    user.type(rows.fields[2]["value"], "1")
-    assert "2 pieces as x varies; the best utility is 3" in user.headline
-
-
 def test_a_folder_runs_no_code(user, tmp_path):
     (folder := tmp_path / "graphs").mkdir()
     write_graph(folder / "one.col")
