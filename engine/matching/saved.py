@@ -90,7 +90,7 @@ def _anchor(table: "NumberTable", line: int, cells: list[str], dimensions: int) 
     """Return the dual and the coordinates on an anchor's line."""
     numbers = [table.number(cell, line) for cell in cells[3:]]
     if len(numbers) <= dimensions or not np.isfinite(numbers).all():
-        raise InputError("A dual that goes by place needs its value and all its coordinates.", line=line)
+        raise InputError("A dual by position needs its value and all its coordinates.", line=line)
     return numbers
 
 

@@ -44,7 +44,7 @@ class SpatialDuals(Duals):
         places = costs.places
         if places is None or places.rule[:2] != (self.anchors.shape[1], self.globe):
             kind = "latitudes and longitudes" if self.globe else f"{self.anchors.shape[1]} coordinates"
-            raise InputError(f"These duals go by place, and need an instance whose places have {kind}")
+            raise InputError(f"These duals go by position, and need an instance whose places have {kind}")
         columns = duals_at(places, places.columns, self.anchors, self.row_duals, maximize)
         return Duals(np.full(costs.shape[0], np.nan), columns, costs.row_labels, costs.column_labels)
 
@@ -63,6 +63,6 @@ def learn_spatial_duals(
     anchors = np.random.default_rng(0).permutation(seen)[:_ANCHORS]
     summed = np.zeros(len(anchors))
     for done, (places, duals) in enumerate(past):
-        work.report(done / len(past), "Learning duals by place")
+        work.report(done / len(past), "Learning duals by position")
         summed += duals_at(places, anchors, places.columns, duals.centred().column_duals, maximize, work)
     return SpatialDuals(summed / len(past), np.empty(0), anchors=anchors, globe=past[0][0].globe)

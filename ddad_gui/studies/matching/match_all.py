@@ -11,7 +11,7 @@ from ddad_gui.figure.model import Cell, Table
 from ddad_gui.studies.blocks import Block, Button
 from ddad_gui.studies.matching.match import report, table
 from ddad_gui.studies.matching.match.result import MatchResult, all_changes, amount, solve_instance
-from ddad_gui.studies.matching.settings import MATCH, MatchSettings, NoView
+from ddad_gui.studies.matching.settings import MATCH, MatchAllSettings, MatchSettings, NoView
 from ddad_gui.studies.matching.solving import costs_of, headings, maximise_button
 from ddad_gui.studies.study import Behaviour, Listing, Request, Scene
 from ddad_gui.workspace.cache import Cache
@@ -28,7 +28,7 @@ class AllResults:
     notices: list[str]
 
 
-AllScene = Scene[MatchSettings, NoView, AllResults]
+AllScene = Scene[MatchAllSettings, NoView, AllResults]
 
 
 def solve_each(instances: Sequence[Instance], settings: MatchSettings, work: Work) -> AllResults:
@@ -54,8 +54,10 @@ def solve_each(instances: Sequence[Instance], settings: MatchSettings, work: Wor
     return AllResults(results, notices)
 
 
-def run(request: Request[MatchSettings], work: Work, cache: Cache) -> AllResults:
-    return solve_each(request.instances, request.settings, work)
+def run(request: Request[MatchAllSettings], work: Work, cache: Cache) -> AllResults:
+    shared = request.settings_of(MATCH)
+    settings = MatchSettings(**vars(request.settings), maximize=shared.maximize, largest=shared.largest)
+    return solve_each(request.instances, settings, work)
 
 
 def _status(result: MatchResult) -> str:
@@ -97,16 +99,17 @@ def assignment_table(solved: AllResults, with_margins: bool, work: Work) -> Tabl
 
 
 def _open(scene: AllScene, line: int) -> Edit:
-    """Return the edit that shows one instance alone, with the same settings."""
-    instance, settings = scene.result.results[line][0], scene.settings
-    shared = {"maximize": settings.maximize, "largest": settings.largest}
-    return lambda workspace: workspace.selecting(instance.id).with_settings(MATCH, **shared).showing(MATCH)
+    """Return the edit that shows the instance on a line of the totals."""
+    return lambda workspace: workspace.selecting(scene.result.results[line][0].id).showing(MATCH)
 
 
 def _inspect(scene: AllScene) -> list[Block]:
     help_text = "Give each line its runner-up, and the loss if it gets that."
     add = Button("Add the margins", help_text, scene.set_settings(margins=True))
-    return [*maximise_button(scene), *[add] * (scene.chart == "assignment" and not scene.settings.margins)]
+    return [
+        *maximise_button(scene, MATCH),
+        *[add] * (scene.chart == "assignment" and not scene.settings.margins),
+    ]
 
 
 def _summary(scene: AllScene) -> str:

@@ -71,8 +71,9 @@ _MAXIMIZE_HELP = "Find the greatest total instead of the least."
 
 
 @dataclass(frozen=True)
-class MatchSettings:
-    maximize: bool = setting(False, "Maximise", _MAXIMIZE_HELP)
+class MatchAllSettings:
+    """What a set has of its own. It borrows the other settings of `MatchSettings`."""
+
     start: StoredDuals | None = setting(
         None,
         "Warm start",
@@ -82,22 +83,6 @@ class MatchSettings:
         unset="cold",
         advanced=True,
         per_instance=True,
-    )
-    from_zero: bool = setting(
-        False,
-        "Start with one side at 0",
-        "The lecture's start: one side's duals are 0, and the other's as high as that allows. Otherwise each "
-        "column first takes its least cost, which leaves less to do.",
-        needs=fits_grid,
-        figures=("graph", "matrix", "map", "progress"),
-        when=lambda settings: settings.start is None,
-        per_instance=True,
-    )
-    largest: bool = setting(
-        False,
-        "Allow a partial matching",
-        "If no matching covers the smaller side, give the cheapest of those with the most pairs.",
-        advanced=True,
     )
     margins: bool = setting(
         False,
@@ -111,6 +96,26 @@ class MatchSettings:
     )
     forbid: tuple[tuple[str, str], ...] = setting(
         (), "Forbid", "Do not match this row to this column, both by label.", control=False, per_instance=True
+    )
+
+
+@dataclass(frozen=True)
+class MatchSettings(MatchAllSettings):
+    maximize: bool = setting(False, "Maximise", _MAXIMIZE_HELP)
+    from_zero: bool = setting(
+        False,
+        "Start with one side at 0",
+        "The lecture's start: one side's duals are 0, and the other's as high as that allows. Otherwise each "
+        "column first takes its least cost, which leaves less to do.",
+        needs=fits_grid,
+        when=lambda settings: settings.start is None,
+        per_instance=True,
+    )
+    largest: bool = setting(
+        False,
+        "Allow a partial matching",
+        "If no matching covers the smaller side, give the cheapest of those with the most pairs.",
+        advanced=True,
     )
 
 
@@ -181,11 +186,12 @@ MATCH = Study(
 
 MATCH_ALL = Study(
     "match-all",
-    MatchSettings,
+    MatchAllSettings,
     NoView,
     subject="Solve",
     title="Solve all",
     holds_out=False,
+    borrows=lambda _: (MATCH,),
     help="Solve every instance of a set, such as each day of a month.",
     panel="Matching",
     kind="costs",

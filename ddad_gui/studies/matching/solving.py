@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ddad_gui.studies.blocks import Block, Button
-from ddad_gui.studies.study import Request, Scene
+from ddad_gui.studies.study import AnyScene, AnyStudy, Request
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Instance, Split, leaks
 from engine.errors import InputError
@@ -32,13 +32,17 @@ def maximise_notice(costs: Costs, maximize: bool) -> list[str]:
     return [f"This is the least total of “{costs.headings[2]}”. For the greatest, maximise (--maximize)."]
 
 
-def maximise_button(scene: Scene[Any, Any, Any]) -> list[Block]:
-    """Return a button that maximises, wherever `maximise_notice` gives a notice."""
+def maximise_button(scene: AnyScene, study: AnyStudy) -> list[Block]:
+    """Return a button that makes a study maximise, wherever `maximise_notice` gives a notice."""
     costs = costs_of(scene.request.instances[0])
-    if not maximise_notice(costs, scene.settings.maximize):
+    if not maximise_notice(costs, scene.workspace.settings(study).maximize):
         return []
-    edit = scene.set_settings(maximize=True)
-    return [Button(f"Maximise {costs.headings[2]}", "Find the greatest total instead of the least.", edit)]
+    help_text = "Find the greatest total instead of the least."
+    return [
+        Button(
+            f"Maximise {costs.headings[2]}", help_text, lambda each: each.with_settings(study, maximize=True)
+        )
+    ]
 
 
 def _solved(instance: Instance, maximize: bool, hungarian: bool, work: Work, cache: Cache) -> Solution:

@@ -36,7 +36,11 @@ def _means(result: LearnResult) -> list[tuple[str, str]]:
 
 def _inspect(scene: LearnScene) -> list[Block]:
     result = scene.result
-    blocks = [*maximise_button(scene), Heading(f"Mean of {verdict.tried_on(result)}"), Facts(_means(result))]
+    blocks = [
+        *maximise_button(scene, scene.study),
+        Heading(f"Mean of {verdict.tried_on(result)}"),
+        Facts(_means(result)),
+    ]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
     return [*blocks, SAVE_LEARNED, *[Note(result.guarantee, Role.MUTED)] * bool(scene.settings.cost_bound)]
@@ -69,7 +73,7 @@ def _json(scene: LearnScene) -> dict[str, Any]:
 
 def _assignments(scene: LearnScene) -> Table:
     """Return the table of `match-all`. The window shows it there, and the command offers it here too."""
-    solved = solve_each(scene.request.instances, MatchSettings(scene.settings.maximize), scene.work)
+    solved = solve_each(scene.request.instances, MatchSettings(maximize=scene.settings.maximize), scene.work)
     return assignment_table(solved, False, scene.work)
 
 

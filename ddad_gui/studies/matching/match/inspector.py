@@ -23,7 +23,7 @@ _LONG_RUN = 40
 
 def inspect(scene: MatchScene) -> list[Block]:
     shown = current_step(scene) if scene.chart in ("graph", "matrix", "map") else None
-    blocks = [*maximise_button(scene), *_selected(scene, shown), *_what_if(scene)]
+    blocks = [*maximise_button(scene, scene.study), *_selected(scene, shown), *_what_if(scene)]
     if compared := comparison.comparison_at(scene, shown):
         moves = comparison.moves(scene.result, compared)
         notes = [

@@ -143,7 +143,8 @@ def _overlay(scene: MatchScene, base: Figure) -> Figure:
     if violator := shown.violator:
         rows = rectangles(-0.5, violator.rows - 0.5, width - 0.5, violator.rows + 0.5)
         columns = rectangles(violator.columns - 0.5, -0.5, violator.columns + 0.5, height - 0.5)
-        layers["violator"] = Polygons(rows if violator.side == "row" else columns, Role.BAD, opacity=0.2)
+        shapes = rows if violator.side == "row" else columns
+        layers = {"violator": Polygons(shapes, Role.BAD, opacity=0.25)} | layers
     if None not in (pair := selection(scene)):
         (y, x), half = order_of(scene).positions(np.array([pair]))[0], max(0.47, most / 90)
         corners = half * np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])

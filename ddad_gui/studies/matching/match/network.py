@@ -14,7 +14,7 @@ from ddad_gui.studies.matching.match.step import ShownStep, current_step, select
 from engine.arrays import Floats, Ints
 from engine.matching.costs import edges
 
-_MOST_LABELLED = 50
+_MOST_LABELLED = 32
 _LABEL_POSITIONS = np.array([0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.5])
 """Where along an edge its label may stand, the best first."""
 

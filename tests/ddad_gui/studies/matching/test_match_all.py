@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ddad_gui.cli import main
-from ddad_gui.studies.matching.settings import MATCH_ALL
+from ddad_gui.studies.matching.settings import MATCH, MATCH_ALL
 from tests.ddad_gui.studies.look import Look, holding
 
 DAYS = {
@@ -61,6 +61,7 @@ def test_a_pair_that_cannot_be_forced_is_refused(match, flags, cause):
 
 
 def test_choosing_a_line_opens_that_instance():
-    look = Look(holding(MATCH_ALL, [[1]], [[4, 2]]).with_settings(MATCH_ALL, maximize=True))
+    look = Look(holding(MATCH_ALL, [[1]], [[4, 2]]).with_settings(MATCH, maximize=True))
     look.visit_everything()
+    assert [day["cost"] for day in look.json["instances"]] == [1, 4]
     assert Look(look.pick(1)).json["cost"] == 4
