@@ -66,6 +66,10 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return known_defaults(self.scoring, self.tool)
 
     @property
+    def has_proven_structure(self) -> bool:
+        return True
+
+    @property
     def utility_name(self) -> str:
         return "accuracy Q"
 

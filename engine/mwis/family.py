@@ -81,6 +81,10 @@ class GreedyFamily(Family[Graph, IndependentSet]):
         return CLASSICAL_RULES
 
     @property
+    def has_proven_structure(self) -> bool:
+        return True
+
+    @property
     def utility_name(self) -> str:
         return _UTILITY_NAMES[self.measure]
 
