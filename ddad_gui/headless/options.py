@@ -40,6 +40,7 @@ _ROLE_HELP = f"A column's role, by its heading or its position from 1: {', '.joi
 _FILE_OPTIONS = (
     _option("instance", str, "One instance of a file of several, such as a day."),
     _option("encoding", str, "The text's encoding, such as cp1250."),
+    _reading_choice("totals", "Whether what looks like a total, a demand or secondary structure is data."),
 )
 _TABLE_OPTIONS = (
     _option("roles", Pairs, _ROLE_HELP, flag="--role"),
@@ -47,7 +48,6 @@ _TABLE_OPTIONS = (
     _reading_choice("labels", "Which sides of a matrix have labels. For a list, columns means a header."),
     _reading_choice("separator", "What separates a table's cells."),
     _reading_choice("decimal", "A table's decimal mark."),
-    _reading_choice("totals", "Whether a row or column with a name such as Total is kept."),
     _reading_choice("missing", "Whether a name such as NA is a real one."),
 )
 _COST_OPTIONS = (

@@ -70,10 +70,8 @@ class MatchResult(Result, studies=["match", "match-all"]):
     @property
     def instances(self) -> list[Assignment]:
         """The matching of each instance, in order. ``to_dict()`` has their duals and margins."""
-        several = self._answer.study is MATCH_ALL
-        solved = (
-            self._answer.result.results if several else [(*self._answer.request.instances, self._single())]
-        )
+        result, first = self._answer.result, self._answer.request.instances[0]
+        solved = result.results if self._answer.study is MATCH_ALL else [(first, result)]
         return [
             Assignment(instance.name, float(each.answer.cost) if each.answer else None, _pairs_of(each))
             for instance, each in solved

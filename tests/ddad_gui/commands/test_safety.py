@@ -138,12 +138,11 @@ def test_extreme_costs(ddad, tmp_path, scale, command):
 def test_awkward_text_gives_a_sound_file_and_one_notice(ddad):
     name = os.fsdecode(b"caf\xe9.csv")
     Path(name).write_text(",a\x01b,\U0010fffd\nx,1,2\ny\U0010fffd,3,1\n")
-    status, _, errors = ddad(
-        "match --plot a.svg --data a.csv --project a.ddad --figure matrix --relabel Row -log(x)", name
-    )
+    status, _, errors = ddad("match --plot a.svg --data a.csv --project a.ddad", name)
     assert (status, errors.count("\n"), "No installed font" in errors) == (0, 1, True)
-    assert "-log(x)" in Path("a.svg").read_text()
     ElementTree.parse("a.svg")
+    ddad("match costs.csv --figure matrix --plot a.svg --relabel Row -log(x)")
+    assert "-log(x)" in Path("a.svg").read_text()
     assert ddad("learn --plot b.pdf --all", name)[0] == 0
 
 

@@ -137,7 +137,10 @@ def scramble(value):
 @pytest.mark.parametrize(
     ("given", "call"),
     [
+        (DAYS[0], ddad.match),
         (DAYS[0].tolist(), ddad.match),
+        (Costs.dense(DAYS[0]), ddad.match),
+        (DAYS, ddad.match),
         (sparse.csr_array(DAYS[0]), ddad.match),
         ([DAYS[0, 0], DAYS[0, 1]], lambda start: ddad.match(DAYS[1], start=start)),
         ([DAYS[0, :, :2], DAYS[1, :, :2]], lambda places: ddad.match(places[0], to=places[1])),
@@ -149,7 +152,7 @@ def scramble(value):
 )
 def test_a_result_shares_nothing_with_its_caller(given, call):
     def contents(result):
-        return repr([result.to_dict(), str(result), result.table(), result.table(result.figures[0])])
+        return repr([result.to_dict(), str(result), result.table(), *map(result.table, result.figures[:1])])
 
     expected = contents(call(copy.deepcopy(given)))
     result = call(given := copy.deepcopy(given))
