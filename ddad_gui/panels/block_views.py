@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QSizePolicy, 
 from ddad_gui.figure.screen.drawings import glyphs
 from ddad_gui.figure.theme import Theme
 from ddad_gui.panels import editors
+from ddad_gui.panels.form import editor_type
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.widgets import (
     ShortLabel,
@@ -48,6 +49,7 @@ from ddad_gui.studies.blocks import (
     Input,
     Note,
     Output,
+    Range,
     Slider,
     SourceLine,
 )
@@ -246,6 +248,8 @@ def _as_setting(block: Input) -> tuple[Setting, Any]:
     match block:
         case Entry():
             return replace(base, infinite=True), float(block.value)
+        case Range():
+            return replace(base, type=tuple[float, float], ordered=True), (block.low, block.high)
         case Choice():
             return replace(base, type=int, choices=dict(enumerate(block.options))), block.index
         case Slider():
@@ -269,7 +273,7 @@ class InputView(BlockView):
         if self.editor is None or self.editor.setting != setting:
             if self.editor:
                 discard(self.editor)
-            self.editor = (editors.Choice if setting.choices else editors.TextField)(setting, self.submit)
+            self.editor = editor_type(setting)(setting, self.submit)
             self._row.addWidget(self.editor, 1)
         if isinstance(self.block, Entry) and isinstance(self.editor, editors.TextField):
             self.editor.field.live = False
@@ -304,5 +308,6 @@ VIEWS: dict[type, type[BlockView]] = {
     SourceLine: _SourceLine,
     Entry: InputView,
     Slider: InputView,
+    Range: InputView,
     Choice: InputView,
 }

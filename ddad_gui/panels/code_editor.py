@@ -50,9 +50,12 @@ class CodeEditor(QWidget):
             self.files.addItems([Path(file).name + " (unsaved)" * (file in unsaved) for file in texts])
             self._show_file(self.file if self.file in texts else next(iter(texts)))
 
-    def show_error(self, error: InputError | None) -> None:
-        """Show an error under the code and mark its line, or with None remove the last."""
-        self.error.say([str(error).partition("\n")[0]] if error else ())
+    def show_error(self, error: InputError | None, note: str) -> None:
+        """Show an error and a note under the code, and mark its line. None removes the last."""
+        messages = (str(error).partition("\n")[0].rstrip(".") + f".{note}",) if error else ()
+        if messages == self.error.messages:
+            return
+        self.error.say(messages)
         self._mark(Role.BAD, error.file if error else None, error.line if error else None)
 
     def show_line(self, line: SourceLine | None) -> None:

@@ -1,6 +1,7 @@
 """The form of the current study's settings and view, at the top of the right pane."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -9,6 +10,7 @@ from ddad_gui.panels.form import Binding, Form
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.widgets import column, discard
 from ddad_gui.studies.study import AnyStudy
+from ddad_gui.workspace.parameters import Parameters
 from ddad_gui.workspace.settings import Setting, declared
 from ddad_gui.workspace.state import Workspace
 from engine.instances import Data
@@ -37,7 +39,11 @@ class Controls(QWidget):
             bindings = [self._bind(study, each, of_view=False) for each in declared(study.settings)]
             for other in studies[1:]:
                 shared = (each for each in declared(other.settings) if not each.per_instance)
-                bindings += [self._bind(other, each, of_view=False) for each in shared]
+                # An algorithm's parameters are in its explorer's inspector, which a tuning does not have.
+                shown = (
+                    replace(each, advanced=False) if each.type == Parameters else each for each in shared
+                )
+                bindings += [self._bind(other, each, of_view=False) for each in shown]
             bindings += [self._bind(study, each, of_view=True) for each in declared(study.view)]
             discard(self.form)
             self.form = Form(bindings, self._host.browse, expanded=self.form.more.isChecked())

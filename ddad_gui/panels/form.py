@@ -43,7 +43,8 @@ class Binding:
     applies: Callable[[], bool]
 
 
-def _editor_type(setting: Setting) -> Callable[[Setting, Submit], Editor]:
+def editor_type(setting: Setting) -> Callable[[Setting, Submit], Editor]:
+    """Return the class of the control for a setting."""
     by_type: dict[Any, type[Editor]] = {bool: CheckBox, Names: CheckBoxes, Parameters: ParameterRows}
     return by_type.get(setting.type) or (
         Choice if setting.choices else NumberRow if setting.parts else TextField
@@ -124,7 +125,7 @@ class Form(QWidget):
             self._add_row(binding, OnOff)
             applies = binding.applies
             binding = replace(binding, applies=lambda: applies() and binding.get() is not None)
-        self._add_row(binding, _editor_type(binding.setting))
+        self._add_row(binding, editor_type(binding.setting))
 
     def _add_row(self, binding: Binding, kind: Callable[[Setting, Submit], Editor]) -> None:
         """Add the rows of one setting's control and of its error."""

@@ -85,14 +85,8 @@ class Stage(QFrame):
             self.notices,
             self._overlay,
         )
-        self.error.say(())
         for part in hidden:
             part.hide()
-
-    def show_error(self, text: str) -> None:
-        """Keep the last good figure in view, without its gestures, and say above it what went wrong."""
-        self.error.say([f"{text}\nThe figure below is the last that worked."])
-        self.fade()
 
     def show_frame(self, frame: Frame) -> None:
         old, self.frame = self.frame, frame
@@ -102,7 +96,6 @@ class Stage(QFrame):
             frame.scene.chart,
         )
         self._overlay.hide()
-        self.error.say(())
         titles = {
             each.name: (each.title, each.hint or f"Show “{each.title}”.")
             for each in answer.listed(frame.scene.chart)

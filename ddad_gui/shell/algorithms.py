@@ -1,6 +1,7 @@
 """A user's algorithm in the window: opening it, and running it again whenever its text changes."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import script_in
 from ddad_gui.workspace.files import check_targets
 from ddad_gui.workspace.state import Workspace
-from engine.errors import AlgorithmError
+from engine.errors import AlgorithmError, InputError
 from engine.tracing.modules import find_modules
 from engine.work import Work
 
@@ -42,15 +43,14 @@ def _with_texts(script: Script, texts: Mapping[str, str], work: Work) -> Script:
 class Algorithms(QObject):
     """Makes the workspace's script, which is the last that started, follow the texts in the editor."""
 
-    failed = Signal(Exception)
-    """The edited code could not be started."""
-    mended = Signal()
-    """The text that failed is gone."""
+    error_changed = Signal()
 
     def __init__(self, services: Services, editor: CodeEditor, files: SourceFiles, consent: Consent) -> None:
         super().__init__(services.window)
         self._services, self._session = services, services.session
         self._editor, self._files, self._consent = editor, files, consent
+        self.error: InputError | None = None
+        """Why the text in the editor did not start."""
         self._job: Job | None = None
         self._wanted: object = None
         """The document and the texts that are being started, or that failed."""
@@ -75,21 +75,19 @@ class Algorithms(QObject):
             self.open(path)
 
     def write_starter(self) -> None:
+        """Ask for a path, write a small algorithm there, and open it."""
         self._save_as("my_algorithm.py", (FOLDER / "algorithms" / "starter.py").read_text("utf-8"), self.open)
 
     def open(self, path: Path, then: Callable[[], None] | None = None) -> None:
         """Open an algorithm, and call `then` to read the instances that came with it."""
 
-        def read(work: Work) -> tuple[Script, AlgorithmError | None]:
+        def read(work: Work) -> Script:
             script = Script.read(path)
-            try:
-                return script.started(work), None
-            except AlgorithmError as error:
-                return script, error  # It is opened all the same, to be mended in the editor.
+            with suppress(AlgorithmError):
+                return script.started(work)
+            return script  # It is opened all the same, and `refresh` then shows its error in the editor.
 
-        def show(opened: tuple[Script, AlgorithmError | None]) -> None:
-            script, error = opened
-
+        def show(script: Script) -> None:
             def edit(workspace: Workspace) -> Workspace:
                 # Unsaved edits of the file outlast opening it again. Saved ones would hide what was read.
                 unsaved = {file: workspace.edited_files[file] for file in workspace.unsaved_code}
@@ -100,10 +98,8 @@ class Algorithms(QObject):
             script.trust()
             self._services.problems.say(())
             self._session.apply_to_work(edit)
-            self._read_instances = then if error else None
-            if error:
-                self.failed.emit(error)
-            elif then:
+            self._read_instances = None if script.functions else then
+            if then and script.functions:
                 then()
 
         self._services.jobs.start(read, show, f"Reading {path.name}")
@@ -115,9 +111,8 @@ class Algorithms(QObject):
         texts = {file: each.text for file, each in files.items()}
         if script:
             self._editor.show_files(texts, set(workspace.unsaved_code), read_only=not may_run)
-        wanted = (
-            (self._session.document, texts) if script and may_run and texts != script.program.texts else None
-        )
+        is_new = script and may_run and (texts != script.program.texts or not script.functions)
+        wanted = (self._session.document, texts) if is_new else None
         if wanted != self._wanted:
             cancel(self._job)
             self._wanted = wanted
@@ -125,7 +120,7 @@ class Algorithms(QObject):
                 self._pause.start(_TYPING_PAUSE_MS if self._editor.code.hasFocus() else 0)
             else:
                 self._pause.stop()
-                self.mended.emit()
+                self._set_error(None)
         self._files.poll()
 
     def _typed(self, file: str, text: str) -> None:
@@ -133,6 +128,7 @@ class Algorithms(QObject):
         self._session.apply(lambda workspace: workspace.with_file(file, text, saved), self._gesture)
 
     def _start_edited(self) -> None:
+        """Run the editor's texts on a worker, and make them the workspace's script if they start."""
         workspace, self._gesture = self._session.workspace, object()
         old = script_in(workspace)
         assert old
@@ -148,7 +144,21 @@ class Algorithms(QObject):
                 then()
 
         task = partial(_with_texts, old, {file: each.text for file, each in open_files(workspace).items()})
-        self._job = self._services.jobs.start(task, show, f"Running {old.name}", failed=self.failed.emit)
+        cancelled = partial(self._set_error, InputError("Cancelled before the edited code had run."))
+        self._job = self._services.jobs.start(
+            task, show, f"Running {old.name}", failed=self._fail, stopped=cancelled
+        )
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self._set_error(error)
+        else:
+            self._services.problems.report(error)
+
+    def _set_error(self, error: InputError | None) -> None:
+        if error is not self.error:
+            self.error = error
+            self.error_changed.emit()
 
     def _save(self, file: str) -> None:
         """Save a file of the editor. Ask for a path if it has no folder here, as an example has none."""

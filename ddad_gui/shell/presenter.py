@@ -36,8 +36,6 @@ class Presenter(QObject):
     asked = Signal()
     """A new result was requested."""
     shown = Signal()
-    code_failed = Signal(Exception)
-    """The user's algorithm raised an error. The last figure, if there is one, is still on the stage."""
 
     def __init__(
         self, session: Session, jobs: Jobs, stage: Stage, inspector: Inspector, stopped: Callable[[], None]
@@ -47,6 +45,8 @@ class Presenter(QObject):
         self._stopped = stopped
         self.cache, self.theme = Cache(), LIGHT
         self.answer: Answer | None = None
+        self.code_error: AlgorithmError | None = None
+        """What the user's algorithm raised in this run. The last figure then stays on the stage."""
         self._request: tuple[AnyStudy, Request[Any]] | None = None
         self._page: Page | None = None
         self._run: Job | None = None
@@ -133,6 +133,7 @@ class Presenter(QObject):
 
     def _start_run(self, asked: tuple[AnyStudy, Request[Any]] | None) -> None:
         self._cancel_jobs()
+        self.code_error = None
         self.asked.emit()
         frame, self._request = self._stage.frame, asked
         if asked is None or frame is None or frame.answer.study is not asked[0]:
@@ -196,10 +197,13 @@ class Presenter(QObject):
     def _run_failed(self, error: Exception) -> None:
         self._cancel_jobs()
         expected = isinstance(error, InputError)
-        if not (isinstance(error, AlgorithmError) and self._stage.frame):
+        self.code_error = error if isinstance(error, AlgorithmError) else None
+        if self.code_error and self._stage.frame:
+            self._stage.fade()
+            self._inspector.grey_out()
+            self.shown.emit()
+        else:
             self._clear(str(error) if expected else "This could not be computed.", is_error=True)
-        if isinstance(error, AlgorithmError):
-            self.code_failed.emit(error)
         if not expected:
             self._jobs.failed.emit(error)
         self._apply_deferred()

@@ -102,12 +102,10 @@ class MainWindow(QMainWindow):
         jobs.failed.connect(problems.report)
         session.changed.connect(self._refresh)
         self.presenter.asked.connect(lambda: self.stopped.say(()))
-        self.presenter.asked.connect(lambda: self.editor.show_error(None))
         self.presenter.shown.connect(self._refresh_actions)
         self.presenter.shown.connect(self.workbench.refresh_controls)
-        self.presenter.code_failed.connect(self._show_code_error)
-        self.algorithms.failed.connect(self._show_code_error)
-        self.algorithms.mended.connect(self._clear_code_error)
+        for signal in self.presenter.asked, self.presenter.shown, self.algorithms.error_changed:
+            signal.connect(self._show_code_error)
         self.workbench.inspector.line_changed.connect(self.editor.show_line)
         self.appearance.changed.connect(self._restyle)
         self.appearance.text_resized.connect(self.panes.fit)
@@ -280,25 +278,21 @@ class MainWindow(QMainWindow):
         self.algorithms.refresh()
         self.presenter.resume()
 
-    def _show_code_error(self, error: Exception) -> None:
-        """Show an error of the user's algorithm in the editor if that is open, or else over the figure."""
-        stage = self.workbench.stage
-        if not isinstance(error, InputError):
-            self.services.problems.report(error)
-        elif self.editor.isVisible():
-            self.editor.show_error(error)
-            stage.fade()
-            self.workbench.inspector.grey_out()
-        elif stage.frame:
-            stage.show_error(str(error))
-        elif not stage.isVisible():
-            self.services.problems.report(error)
-        self._refresh_actions()
-
-    def _clear_code_error(self) -> None:
-        """Draw again once a text that failed has been changed back to the one that last started."""
-        if self.editor.error.messages or self.workbench.stage.error.messages:
-            self.presenter.resume()
+    def _show_code_error(self) -> None:
+        """Show any error of the user's algorithm in the editor if that is open, or else over the figure."""
+        stage, not_started = self.workbench.stage, self.algorithms.error
+        error = not_started or self.presenter.code_error
+        note = " The figure is from the last version that ran." if stage.frame else ""
+        self.editor.show_error(error, note)
+        if (
+            error
+            and stage.frame
+            and not self.editor.isVisible()
+            and (shows_script(self.workspace) or not not_started)
+        ):
+            stage.error.say([f"{error}\n{note.strip()}"])
+        elif stage.error.messages:
+            stage.error.say(())
 
     def _hint(self) -> str:
         """Return what the status line says while nothing is running."""
@@ -328,6 +322,7 @@ class MainWindow(QMainWindow):
         self.code_button.setVisible(has_code)
         self.code_button.setChecked(with_code)
         self.panes.show_panes(self._figure_only, with_code)
+        self._show_code_error()
         self.example_bar.setVisible(usual and visit is not None)
         self.menuBar().setVisible(usual)
         self._refresh_actions()

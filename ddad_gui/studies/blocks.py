@@ -83,6 +83,17 @@ class Slider:
 
 
 @dataclass(frozen=True)
+class Range:
+    """Two number boxes, for the ends of a range."""
+
+    label: str
+    help: str
+    low: float
+    high: float
+    edit: Callable[[tuple[float, float]], Edit]
+
+
+@dataclass(frozen=True)
 class Choice:
     """A drop-down list."""
 
@@ -124,7 +135,7 @@ class Output:
     suffix: str
 
 
-Input = Entry | Slider | Choice
+Input = Entry | Slider | Range | Choice
 Block = Heading | Note | Facts | Formula | Code | SourceLine | Input | Button | Copy | Output
 
 

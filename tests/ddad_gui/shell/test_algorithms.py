@@ -77,6 +77,9 @@ def test_typing_redraws_is_undone_and_reaches_the_file_only_on_save(user, files)
     editor = user.window.editor
     retype(user, "y > 0.25", "(")
     assert (regions(user), list(editor.code.marks.values())) == (6, [Role.BAD])
+    user.window.presenter.resume()
+    user.settle()
+    assert "SyntaxError" in editor.error.messages[0]  # The old figure does not pass for the new code's.
     retype(user, "(, z >", "0, z >")
     assert (regions(user), editor.code.marks, files[0].read_text()) == (3, {}, STEPS)
     for _ in range(2):
