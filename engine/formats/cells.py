@@ -135,26 +135,6 @@ def text_cells(content: Content, reading: Reading) -> Cells:
     return Cells(blocks, separator, commented)
 
 
-def split_columns(text: str, separator: str, width: int) -> list[list[str]] | None:
-    """Split a block into columns at once. Return None unless each line is just `width` plain cells."""
-    if not text or separator == "|" or any(mark in text for mark in "#%`{("):
-        return None
-    if '"' in text:
-        parts = text.split('"')
-        inside = "".join(parts[1::2])
-        opening = text.count(separator + '"') + text.count('\n"') + text.startswith('"')
-        if 2 * opening != len(parts) - 1 or separator in inside or "\n" in inside or separator == " ":
-            return None
-        text = "".join(parts)
-    # Each line break becomes a cell of its own, so that a short or a long line shows.
-    marked = text.replace("\n", f"{separator}\0{separator}")
-    cells = marked.split() if separator == " " else marked.split(separator)[:-1]
-    height = text.count("\n")
-    if len(cells) != height * (width + 1) or cells[width :: width + 1].count("\0") != height:
-        return None
-    return [cells[index :: width + 1] for index in range(width)]
-
-
 def _detect_separator(head: list[str]) -> str:
     """Return the separator that most lines have. Commas come last, since they also mark decimals."""
     lines = [

@@ -88,9 +88,10 @@ class Content:
 
     def _measure(self, stored: BinaryIO, stream: BinaryIO) -> None:
         """Hold the size to its limits, and keep the first lines that are not plain ASCII."""
-        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
+        while block := stream.read(_BLOCK):
             self.work.check()
             if len(self._encoding_sample) < _BLOCK and not _is_plain(block):
+                block += stream.readline(_BLOCK)
                 self._encoding_sample += b"".join(
                     each for each in block.splitlines(True) if not _is_plain(each)
                 )
@@ -149,7 +150,8 @@ class Content:
         """Runs of whole lines, each ending in a newline, with the number of the first."""
         number, done = 1, 0
         with self.binary() as stream, io.TextIOWrapper(stream, self._encoding) as text:
-            while block := text.read(_BLOCK):
+            # The first blocks are short, since most callers want only the first lines.
+            while block := text.read(min(2 * done + 1024, 4 * _BLOCK)):
                 rest = text.readline(limits.LINE_CHARACTERS)
                 if len(rest) == limits.LINE_CHARACTERS:
                     limit = f"{limits.LINE_CHARACTERS:,} characters"

@@ -12,7 +12,7 @@ from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.reading import Found
-from engine.formats.sorting import sorting_order
+from engine.formats.sorting import sort_with_order
 from engine.instances import Costs
 from engine.words import count
 from engine.work import Work
@@ -81,12 +81,11 @@ def listed_costs(
         raise InputError("There is no data: the costs have no rows or no columns.")
     limits.at_most(max(shape), limits.VERTICES, "rows or columns")
     refuse_nan(values)
-    keys = rows.astype(np.int64) * shape[1] + columns
-    order = sorting_order(keys, work)
-    repeats = np.flatnonzero(np.diff(keys[order]) == 0)
-    earlier, later = np.sort([order[repeats], order[repeats + 1]], axis=0)
-    for clash in np.flatnonzero(values[earlier] != values[later])[:1]:
-        first, second = earlier[clash], later[clash]
+    bits = shape[1].bit_length()
+    keys, order = sort_with_order(np.left_shift(rows, bits, dtype=np.int64) | columns, work)
+    repeats = np.flatnonzero(keys[1:] == keys[:-1])
+    for clash in repeats[values[order[repeats]] != values[order[repeats + 1]]][:1]:
+        first, second = order[clash : clash + 2]
         pair = "This pair" if lines is not None else f"The pair ({rows[first] + 1}, {columns[first] + 1})"
         where = "" if lines is None else f" on line {lines[first]}"
         raise InputError(
@@ -94,16 +93,17 @@ def listed_costs(
             line=None if lines is None else int(lines[second]),
         )
     notices = [f"Counted {count(len(repeats), 'repeated pair')} once."] if len(repeats) else []
-    kept = np.delete(order, repeats + 1)
+    values = values[order]
     work.check()
-    if len(kept) == shape[0] * shape[1]:
-        return Costs.dense(
-            values[kept].reshape(shape), row_labels, column_labels
-        ).without_minus_infinity(), notices
-    # They are in order already, so `Costs.sparse` would sort them a second time.
-    kept = kept[values[kept] != np.inf]
-    starts = np.searchsorted(keys[kept], np.arange(shape[0] + 1) * shape[1]).astype(np.int64)
-    work.check()
-    return Costs(
-        shape, values[kept], starts, columns[kept].astype(np.int64), row_labels, column_labels
-    ).without_minus_infinity(), notices
+    if len(repeats):
+        keys, values = np.delete(keys, repeats), np.delete(values, repeats)
+    if len(keys) == shape[0] * shape[1]:
+        costs = Costs.dense(values.reshape(shape), row_labels, column_labels)
+    else:
+        # They are in order already, so `Costs.sparse` would sort them a second time.
+        if values.max(initial=0) == np.inf:
+            keys, values = keys[values != np.inf], values[values != np.inf]
+        starts = np.append(0, np.cumsum(np.bincount(keys >> bits, minlength=shape[0])))
+        keys &= (1 << bits) - 1
+        costs = Costs(shape, values, starts, keys, row_labels, column_labels)
+    return costs.without_minus_infinity(), notices

@@ -6,11 +6,13 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Ints
+from engine.formats.packed import Packed, factorise, unpack
 from engine.words import count, quoted
 
 _WHOLE_AS_REAL = re.compile(r"[0-9]{1,15}\.0|[0-9]\.[0-9]+[eE]\+(?:0[0-9]|1[0-4])")
@@ -22,9 +24,9 @@ def normalised_name(cell: str) -> str:
     return str(int(float(name))) if _WHOLE_AS_REAL.fullmatch(name) and float(name).is_integer() else name
 
 
-def encode(names: Sequence[str], codes: dict[str, int] | None = None) -> Ints:
-    """Return each name's code. `codes` must number a name that it lacks, and by default starts empty."""
-    codes = defaultdict(itertools.count().__next__) if codes is None else codes
+def _encode(names: Sequence[str]) -> Ints:
+    """Number the names in order of first appearance."""
+    codes: dict[str, int] = defaultdict(itertools.count().__next__)
     return np.fromiter(map(codes.__getitem__, names), np.int64, len(names))
 
 
@@ -36,17 +38,25 @@ class Names:
     distinct: list[str]
 
     @staticmethod
-    def of_cells(codes: Ints, cells: list[str]) -> "Names":
-        """Return the column of `cells[codes]`, in which cells such as `7`, ` 7` and `7.0` are one name."""
-        if (text := "".join(cells)).isascii() and text.replace("_", "").isalnum():
-            return Names(codes, cells)
-        names = list(map(normalised_name, cells))
-        return Names(encode(names)[codes], list(dict.fromkeys(names)))
+    def of_cells(cells: Packed, long_cells: dict[str, str]) -> "Names":
+        """Return the column in which `7`, ` 7` and `7.0` are one name. `long_cells` has any stand-ins."""
+        codes, distinct = factorise(cells)
+        names = list(unpack(distinct))
+        if not distinct.tobytes().translate(None, b"\0_-").isalnum():
+            originals = {stand_in: cell for cell, stand_in in long_cells.items()}
+            names = [normalised_name(originals.get(name, name)) for name in names]
+            codes, names = _encode(names)[codes], list(dict.fromkeys(names))
+        return Names(codes, names)
+
+    @cached_property
+    def _text(self) -> str:
+        """All names, each on a line of its own. Searching it is faster than hashing them."""
+        return "\n".join(["", *self.distinct, ""])
 
     def interleave(self, other: "Names") -> "Names":
         """Return a column of both columns' names in the first row, then in the second, and so on."""
         names = self.distinct + other.distinct
-        codes = encode(names)[np.column_stack([self.codes, other.codes + len(self.distinct)]).ravel()]
+        codes = _encode(names)[np.column_stack([self.codes, other.codes + len(self.distinct)]).ravel()]
         return Names(codes, list(dict.fromkeys(names))).select(np.arange(len(codes)))
 
     def select(self, rows: Ints | NDArray[np.bool_]) -> "Names":
@@ -57,8 +67,8 @@ class Names:
 
     def where(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """Return which rows have one of these names."""
-        wanted = set(names)
-        if wanted.isdisjoint(self.distinct):
+        wanted = {name for name in names if name[:1] in self._text and f"\n{name}\n" in self._text}
+        if not wanted:
             return np.zeros(len(self.codes), bool)
         return np.array([name in wanted for name in self.distinct], bool)[self.codes]
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
+from engine.formats.packed import Strings, joined, unpack
 from engine.formats.reading import Ambiguous, Offer, Reading
 from engine.words import quoted
 
 DecimalMark = Literal["point", "comma"]
-NumberCells = tuple[Sequence[int], Sequence[str]]
+NumberCells = tuple[Sequence[int], Strings]
 """The line of each of some cells, and those cells."""
 
 UNCALCULATED = "#UNCALCULATED!"
@@ -126,13 +127,13 @@ class NumberParser:
         examples: dict[str, tuple[int, str]] = {}
         has_whole = False
         for lines, cells in self._cells():
-            text = ";".join(cells) + ";"
+            text = joined(cells)
             if "." not in text and "," not in text:
-                has_whole = has_whole or any(map(is_number, cells))
+                has_whole = has_whole or any(map(is_number, unpack(cells)))
                 continue
             if _THREE_DECIMALS.fullmatch(text) and all(sign in examples for sign in ".," if sign in text):
                 continue
-            for line, cell in zip(lines, cells, strict=False):
+            for line, cell in zip(lines, unpack(cells), strict=False):
                 sign = "." if "." in cell else "," if "," in cell else ""
                 marks = _possible_marks(cell)
                 if len(marks) == 1:
@@ -185,26 +186,26 @@ class NumberParser:
         values = self.parse_plain(cells)
         return np.array([self.parse(cell, line) for cell in cells]) if values is None else values
 
-    def parse_plain(self, cells: Sequence[str]) -> Floats | None:
+    def parse_plain(self, cells: Strings) -> Floats | None:
         """Parse all cells at once if `float` gives what `parse` would. Return None otherwise."""
-        text = ";".join(cells) + ";"
+        text = joined(cells)
         if ("." in text or "," in text) and self._mark == "comma":
             if "." in text or ",;" in text or ", " in text or ",e" in text or ",E" in text:
                 return None
             text = text.replace(",", ".")
-            cells = text[:-1].split(";") if text.count(";") == len(cells) else cells
         spelt = text.encode()
         if len(cells) >= _LONG_ROW and (values := _short_decimals(spelt, len(cells))) is not None:
             return values
         if spelt.translate(None, b"0123456789.eE+-; Iinf"):
             return None
-        empty = cells.count("")
+        parts = text[:-1].split(";")
+        empty = parts.count("")
         try:
-            values = np.array([cell or "inf" for cell in cells] if empty else cells, np.float64)
+            values = np.array([part or "inf" for part in parts] if empty else parts, np.float64)
         except ValueError:
             return None
         overflowed = np.count_nonzero(np.isinf(values)) != empty + text.count("f")
-        return None if overflowed else values
+        return None if overflowed or len(parts) != len(cells) else values
 
 
 def _short_decimals(text: bytes, count: int) -> Floats | None:
@@ -212,7 +213,7 @@ def _short_decimals(text: bytes, count: int) -> Floats | None:
 
     The digits and the power of ten are both exact in floating point, so their quotient is correctly rounded.
     """
-    if text.translate(None, b"0123456789.-;") or text.count(b"-", 1) != text.count(b";-"):
+    if text.translate(None, b"0123456789.-;") or (b"-" in text and text.count(b"-", 1) != text.count(b";-")):
         return None
     codes = np.frombuffer(text, np.uint8)
     ends, points = np.flatnonzero(codes == ord(";")), np.flatnonzero(codes == ord("."))

@@ -1,40 +1,34 @@
 """Sorting in steps that are short enough to check for Cancel between them."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from engine.arrays import Ints
 from engine.work import Work
 
-_RUN = 1 << 17
+_LONGEST_STEP = 1 << 21
 
 
 def sort(keys: Ints, work: Work) -> Ints:
-    """Sort the keys in place, checking for Cancel."""
-    _halve(keys, lambda part: part.partition(len(part) // 2), np.ndarray.sort, work)
+    """Sort the keys in place and return them. A long array is first split at its median."""
+    work.check()
+    if len(keys) <= _LONGEST_STEP:
+        keys.sort()
+    else:
+        keys.partition(len(keys) // 2)
+        for half in np.split(keys, [len(keys) // 2]):
+            sort(half, work)
     return keys
 
 
-def sorting_order(keys: Ints, work: Work) -> Ints:
-    order = np.arange(len(keys))
-
-    def split(part: Ints) -> None:
-        part[:] = part[np.argpartition(keys[part], len(part) // 2)]
-
-    def finish(part: Ints) -> None:
-        part[:] = part[np.argsort(keys[part])]
-
-    if (keys[1:] < keys[:-1]).any():
-        _halve(order, split, finish, work)
-    return order
-
-
-def _halve(part: Ints, split: Callable[[Ints], None], finish: Callable[[Ints], None], work: Work) -> None:
-    work.check()
-    if len(part) <= _RUN:
-        finish(part)
-        return
-    split(part)
-    for half in np.split(part, [len(part) // 2]):
-        _halve(half, split, finish, work)
+def sort_with_order(keys: Ints, work: Work) -> tuple[Ints, Ints]:
+    """Return the keys sorted, and the index that each had. They must be 0 or more, and are overwritten."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # With its index in the low bits of each key, a plain sort does, which is several times faster.
+    keys <<= bits
+    keys |= np.arange(len(keys))
+    order = sort(keys, work) & ((1 << bits) - 1)
+    keys >>= bits
+    return keys, order

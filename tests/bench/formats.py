@@ -8,6 +8,8 @@ import gc
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -39,6 +41,12 @@ def real_costs(path, count):
 def listed_costs(path, count):
     pairs = edges(count)
     np.savetxt(path, np.column_stack([pairs, pairs.sum(1)]), "%d", ",", header="row,column,cost", comments="")
+
+
+def named_costs(path, count):
+    side = int(count**0.5)
+    costs = np.ndenumerate(RNG.random((side, side)) * 100)
+    path.write_text("driver,job,cost\n" + "".join(f"van {i},stop {j},{cost:.2f}\n" for (i, j), cost in costs))
 
 
 def matrix_market(path, count):
@@ -74,6 +82,10 @@ def table_peer(path):
     np.loadtxt(path, delimiter=",", skiprows=1)
 
 
+def named_peer(path):
+    np.loadtxt(path, "U12,U12,f8", delimiter=",", skiprows=1)
+
+
 def adjacency_peer(path):
     nx.parse_adjlist(filter(None, path.read_text().splitlines()))
 
@@ -82,7 +94,8 @@ CASES = [
     (whole_costs, 4_000_000, "costs", "numpy.loadtxt", table_peer),
     (real_costs, 4_000_000, "costs", "numpy.loadtxt", table_peer),
     (listed_costs, 400_000, "costs", "numpy.loadtxt", table_peer),
-    (matrix_market, 1_000_000, "costs", "scipy mmread", lambda path: scipy.io.mmread(path)),
+    (named_costs, 400_000, "costs", "numpy.loadtxt", named_peer),
+    (matrix_market, 1_000_000, "costs", "scipy mmread", scipy.io.mmread),
     (dimacs, 1_000_000, "graph", "networkx adjlist", nx.read_adjlist),
     (metis, 1_000_000, "graph", "networkx adjlist", adjacency_peer),
     (edge_list, 400_000, "graph", "networkx edgelist", nx.read_edgelist),
@@ -121,9 +134,9 @@ def main():
             smaller, _ = best_load(path, kind)
             write(path, count)
             seconds, pause = best_load(path, kind)
-            start = time.process_time()
-            peer(path)
-            ratio = seconds / (time.process_time() - start)
+            ratio = seconds / min(
+                timeit.repeat(partial(peer, path), timer=time.process_time, repeat=3, number=1)
+            )
             print(
                 f"{write.__name__:14} {path.stat().st_size / 1e6:6.1f} {seconds:8.2f}"
                 f" {seconds / smaller:9.1f}× {pause * 1000:10.0f}  {ratio:.2f}× {peer_name}"

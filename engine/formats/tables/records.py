@@ -1,7 +1,6 @@
 """Reading a table column by column, where each line is a record such as a pair, an edge or a place."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,16 +10,17 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.cells import Row, filled_length, split_columns
-from engine.formats.labels import Names, encode
+from engine.formats.cells import Row, filled_length
+from engine.formats.labels import Names
 from engine.formats.numerals import UNCALCULATED, NumberParser, is_text
+from engine.formats.packed import Strings, pack, split_columns, unpack
 from engine.formats.reading import Reading, keep_or_drop
 from engine.formats.tables import headings
 from engine.formats.tables.dates import instance_keys
 from engine.formats.tables.table import Table
 from engine.words import count, quoted
 
-Batch = tuple[Sequence[int], Sequence[Sequence[str]]]
+Batch = tuple[Sequence[int], Sequence[Strings]]
 """The lines of some rows, and for each wanted column its cells in those rows."""
 
 
@@ -68,9 +68,10 @@ def batches(
                     raise InputError(f"This row has {count(length(row), 'cell')}, not {most}.", line=line)
                 yield Row(line, [row[index] for index in indices])
 
+    shifted = [margin + index for index in indices]
     for rows, text, first in table.cells.blocks():
-        if first >= start and (columns := split_columns(text, separator, margin + most)):
-            yield range(first, first + len(columns[0])), [columns[margin + index] for index in indices]
+        if first >= start and (columns := split_columns(text, separator, margin + most, shifted)):
+            yield range(first, first + len(columns[0])), columns
         else:
             yield from in_batches(checked(rows))
 
@@ -83,44 +84,29 @@ def in_batches(rows: Iterator[Row]) -> Iterator[Batch]:
 
 def gather(source: Iterable[Batch], name_count: int, parser: NumberParser | None = None) -> Records:
     """Collect batches whose first `name_count` columns hold names. `parser` reads the others."""
-    seen: list[dict[str, int]] = [defaultdict(itertools.count().__next__) for _ in range(name_count)]
-    parts, total = [], 0
+    parts, long_cells, total = [], dict[str, str](), 0
     for lines, columns in source:
         total += len(lines)
         limits.at_most(total, limits.EDGES, "rows", lines[-1])
-        codes = [encode(cells, index) for cells, index in zip(columns, seen, strict=False)]
-        numbers = [
-            _parse(parser, lines, cells, columns[:name_count]) for cells in columns[name_count:] if parser
-        ]
-        parts.append(
-            [
-                np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines),
-                *codes,
-                *numbers,
-            ]
-        )
+        part = [np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)]
+        part += [pack(cells, long_cells) for cells in columns[:name_count]]
+        parts.append(part + [_parse(parser, lines, each, columns) for each in columns[name_count:] if parser])
     if not parts:
         raise InputError("There is no data: the table has only a header.")
     all_lines, *whole = map(np.concatenate, zip(*parts, strict=True))
-    names = [Names.of_cells(codes, list(index)) for codes, index in zip(whole, seen, strict=False)]
-    return Records(all_lines, names, whole[name_count:])
+    return Records(
+        all_lines, [Names.of_cells(each, long_cells) for each in whole[:name_count]], whole[name_count:]
+    )
 
 
-def _parse(
-    parser: NumberParser, lines: Sequence[int], cells: Sequence[str], names: Sequence[Sequence[str]]
-) -> Floats:
-    """Return the cells' numbers. Where the `names` say Total, a formula need not have been calculated."""
+def _parse(parser: NumberParser, lines: Sequence[int], cells: Strings, columns: Sequence[Strings]) -> Floats:
+    """Return the cells' numbers. In a row of the `columns` that says Total, a formula may be uncalculated."""
     if (values := parser.parse_plain(cells)) is not None:
         return values
-    rows = zip(lines, cells, *names, strict=True)
-    return np.array(
-        [
-            parser.parse(
-                "" if cell == UNCALCULATED and any(map(headings.SUMMARY.fullmatch, own)) else cell, line
-            )
-            for line, cell, *own in rows
-        ]
-    )
+    texts = list(unpack(cells))
+    for row in (row for row, text in enumerate(texts) if text == UNCALCULATED):
+        texts[row] *= not any(headings.SUMMARY.fullmatch(str(column[row])) for column in columns)
+    return np.array(list(map(parser.parse, texts, lines)))
 
 
 def without_totals(records: Records, sides: int, reading: Reading, notices: list[str]) -> Records:

@@ -60,6 +60,21 @@ def test_benchmark_formats(files, content, expected):
         ("p asn 2 1\nn 1\na 1 7 5\n", 3, "outside 1..2"),
         ("p asn 4 3\nn 1\na 1 2 5\n", 1, "cut short"),
         (BANNER + "coordinate real general\n2 2 1\n1 1 1,5\n", 3, "decimal point"),
+        *(
+            (BANNER + f"coordinate real general\n2 2 2\n2 2 1\n{entry}\n", 4, cause)
+            for entry, cause in [
+                ("1 1 1.250.000", "not a number"),
+                ("1 1 3-4", "not a number"),
+                ("1 1 3e", "not a number"),
+                ("1 1 -", "not a number"),
+                ("1 1 1e999", "too large"),
+                ("1 1 ", "3 numbers"),
+                ("1  1", "3 numbers"),
+                ("1 1 2 3", "3 numbers"),
+                ("1 1.5 2", "an index"),
+                ("0 1 2", "outside"),
+            ]
+        ),
         (BANNER + "coordinate real general\n2 2 1\n1 3 1\n", 3, "outside 1..2"),
         (BANNER + "coordinate real general\n2 2 1\n1 1 nan\n", 3, "not a number"),
         (BANNER + "coordinate real general\n2 2 2\n1 1 1\n", 2, "promises 2"),
