@@ -1,12 +1,16 @@
-"""Draws the gallery's thumbnails and the README's pictures:  python -m tests.pictures"""
+"""Draws the thumbnails and the README's pictures:  python -m tests.pictures [thumbnails hiring film]"""
 
 import contextlib
 import io
 import os
+import sys
 import tempfile
+import time
 
 import numpy as np
 from PIL import Image, ImageQt
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
 from ddad_gui.figure.page import PageSetup, wording
@@ -29,7 +33,7 @@ def thumbnails():
         wordless = tuple((text, "") for text in wording(figure))
         for theme in ("light", "dark"):
             setup = PageSetup(
-                width=10, height=6, dpi=132, font_size=6, dark=theme == "dark", relabel=wordless
+                width=10, height=6, dpi=132, font_size=6, dark=theme == "dark", legend=False, relabel=wordless
             )
             stream = io.BytesIO()
             save(figure, {}, setup, stream, "png")
@@ -37,7 +41,7 @@ def thumbnails():
             picture.save(FOLDER / "examples" / f"{example.name}-{theme}.png", optimize=True)
 
 
-def first_picture():
+def hiring():
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         follow("README.md")
         picture = Image.open("hiring.png").convert("RGB")
@@ -45,37 +49,82 @@ def first_picture():
         picture.quantize(256).save(FOLDER.parent / "docs" / "hiring.png", optimize=True)
 
 
-def film():
-    """The real window: some steps of a tour, and then a cursor that crosses a plane."""
-    window, frames, durations = start([]), [], []
-    window.resize(1180, 700)
+class Film:
+    """The real window, recorded a frame at a time."""
 
-    def take(milliseconds):
+    def __init__(self):
+        self.window, self.frames, self.durations = start([]), [], []
+        self.window.resize(1280, 720)
+
+    def settle(self):
+        window = self.window
         QTest.qWait(50)
-        while window.services.jobs.wanted or window.presenter.busy:
-            QTest.qWait(50)
-        frames.append(
-            ImageQt.fromqpixmap(window.grab()).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-        )
-        durations.append(milliseconds)
+        while window.services.jobs.wanted or window.presenter.busy or window.algorithms.busy:
+            QTest.qWait(5)
+            time.sleep(0.05)  # qWait holds the GIL, which the workers need.
 
-    window.guide.open_tour(LECTURES[0], 2)
-    for _ in range(9):
-        take(1300)
+    def take(self, milliseconds):
+        picture = ImageQt.fromqpixmap(self.window.grab()).convert("RGB")
+        self.frames.append(picture.quantize(method=Image.Quantize.MAXCOVERAGE))
+        self.durations.append(milliseconds)
+
+    def click(self, across, up):
+        """At shares of the first plot's width and height."""
+        figure = self.window.workbench.stage.figure
+        item = next(iter(figure.plots.values()))
+        area = item.area.translated(item.pos())
+        place = QPointF(area.left() + across * area.width(), area.bottom() - up * area.height())
+        QTest.mouseClick(figure.viewport(), Qt.MouseButton.LeftButton, pos=place.toPoint())
+        self.settle()
+
+    def click_a_boundary(self):
+        """Click along a line until the editor marks the comparison that flips there."""
+        for across in np.linspace(0.3, 0.9, 40):
+            self.click(across, 0.45)
+            if self.window.editor.code.marks:
+                return
+        raise AssertionError("No boundary named a line of code.")
+
+    def retype(self, old, new):
+        code = self.window.editor.code
+        code.setFocus()
+        code.moveCursor(QTextCursor.MoveOperation.Start)
+        assert code.find(old)
+        self.take(700)
+        for letter in new:
+            code.insertPlainText(letter)
+            self.take(200)
+        self.settle()
+
+    def save(self, target):
+        first, *rest = self.frames
+        first.save(target, save_all=True, append_images=rest, duration=self.durations, loop=0)
+
+
+def film():
+    """The code beside its map: a boundary is clicked, and the code is edited. Then some steps of a tour."""
+    film = Film()
+    window = film.window
+    window.open_example(next(each for each in EXAMPLES if each.name == "routing"))
+    film.settle()
+    film.click_a_boundary()
+    film.take(3500)
+    film.retype("abs(a - b)", "(a - b) ** 2")
+    film.take(2500)
+    window.guide.reset()
+    duals = LECTURES[0]
+    window.open_tour(duals, [stop.example.name for stop in duals.stops].index("hungarian-method"))
+    for _ in range(6):
+        film.settle()
+        film.take(1300)
         window.guide.move(1)
-    window.open_example(next(each for each in EXAMPLES if each.name == "mwis-plane"))
-    take(1500)
-    for place in np.linspace((0.1, 1.1), (3.4, 2.6), 12).round(2).tolist()[1:]:
-        window.apply(lambda workspace, place=place: workspace.with_view(STUDIES["mwis"], cursor=tuple(place)))
-        take(450)
-    target = FOLDER.parent / "docs" / "window.gif"
-    frames[0].save(target, save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    film.save(FOLDER.parent / "docs" / "window.gif")
     window.close()
 
 
 if __name__ == "__main__":
-    thumbnails()
-    first_picture()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
-        film()
+        for draw in thumbnails, hiring, film:
+            if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                draw()

@@ -168,7 +168,7 @@ class ExportDialog(Dialog):
             self.preview.show_image(image)
             drawn = width * image.height() / image.width()
             size = f"{width:g} × {height if drawn < 1.02 * height else round(drawn, 1):g} cm"
-            self._tell(f"{size}, with a {self.setup.points:g} pt font")
+            self._tell(f"{size}, font size {self.setup.points:g} pt")
 
         self.job = self._services.jobs.start(task, show, failed=self._fail)
 

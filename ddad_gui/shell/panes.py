@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from ddad_gui.panels.widgets import column
 from ddad_gui.panels.workbench import Workbench
 
-_SIDEBAR_LINES, _CODE_LINES, _FIGURE_LINES, _RIGHT_LINES = 15, 32, 36, 21
+_SIDEBAR_LINES, _CODE_LINES, _FIGURE_LINES, _RIGHT_LINES = 15, 48, 36, 21
 """The widths that the panes need, in heights of a line."""
 
 
@@ -83,7 +83,7 @@ class Panes(QWidget):
                 splitter.restoreState(state)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_left()
+        self._show_left() if self._editor.isHidden() else self.fit()
 
     def _show_left(self) -> None:
         """Show the sidebar unless the figure needs its room, and the left pane if anything is in it."""

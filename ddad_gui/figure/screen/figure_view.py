@@ -1,6 +1,7 @@
 """The widget that shows a figure's plots in their grid."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import pyqtgraph as pg
@@ -9,6 +10,7 @@ from PySide6.QtGui import QFontInfo, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from ddad_gui.figure.marks import BASE_TYPE_PIXELS
+from ddad_gui.figure.model import Plot
 from ddad_gui.figure.screen.drawings import colour
 from ddad_gui.figure.screen.plot_item import PlotItem
 from ddad_gui.figure.screen.prepared import Prepared
@@ -18,6 +20,8 @@ from ddad_gui.workspace.state import Box
 _ROOMY = (90, 55)
 """Beyond this width and height in font sizes, a figure's text and marks grow with it."""
 _MOST_GROWTH = 1.4
+_UPRIGHT = 1.15
+"""A view whose width is less than this times its height has no room for two plots side by side."""
 _CRAMPED = (42, 20)
 """Below this, large text shrinks back towards the normal size, so that it does not crowd out the plots."""
 
@@ -46,7 +50,6 @@ class FigureView(QGraphicsView):
         self.prepared: Prepared | None = None
         self.zoom: Mapping[str, Box] = {}
         self.plots: dict[str, PlotItem] = {}
-        self._label_size = 0
 
     def show_figure(self, prepared: Prepared | None, zoom: Mapping[str, Box]) -> None:
         """Show a figure, reusing the items of the plots that keep their keys."""
@@ -74,55 +77,68 @@ class FigureView(QGraphicsView):
         self.setSceneRect(whole)
         if self.prepared is None:
             return
-        normal_size = QFontInfo(self.font()).pixelSize()
-        roomy = int(min(whole.width() / _ROOMY[0], whole.height() / _ROOMY[1]))
-        size = min(max(normal_size, roomy), round(_MOST_GROWTH * normal_size))
-        fitting = int(min(whole.width() / _CRAMPED[0], whole.height() / _CRAMPED[1]))
-        size = min(size, max(fitting, BASE_TYPE_PIXELS))
-        heights, widths = self.prepared.figure.shares
-        tops = _edges(heights, whole.height(), self._row_margins(len(heights), size))
+        figure, size = self.prepared.figure, self._font_size()
+        heights, widths = figure.shares
+        plots = {plot.key: plot for plot in figure.plots}
+        if (
+            len(plots) == len(widths) == 2
+            and whole.width() < _UPRIGHT * whole.height()
+            and not figure.shared_y
+        ):
+            # Two plots side by side would be slivers, as beside the code editor, so they are stacked.
+            first, second = figure.plots
+            if first.home[2:] != second.home[2:]:
+                heights, widths = widths, [1]
+                plots = {key: replace(plot, row=plot.column, column=0, rows=1) for key, plot in plots.items()}
+        tops = _edges(heights, whole.height(), self._row_margins(plots, len(heights), size))
         margins = {
-            key: item.margins(
-                item.plot.in_view(zoom), tops[item.plot.row + item.plot.rows] - tops[item.plot.row], size
+            key: self.plots[key].margins(
+                self.plots[key].plot.in_view(zoom), tops[plot.row + plot.rows] - tops[plot.row], size
             )
-            for key, item in self.plots.items()
+            for key, plot in plots.items()
         }
         start, reserved = 0, [0.0] * len(widths)
-        if shared_y := self.prepared.figure.shared_y:
+        if figure.shared_y:
             # Small multiples are equally wide, though only the first column has numbers.
-            start = round(1.5 * size) if shared_y.label else 0
-            for key, item in self.plots.items():
-                reserved[item.plot.column] = sum(margins[key])
-            self._label_size = size
+            start = round(1.5 * size) if figure.shared_y.label else 0
+            for key, plot in plots.items():
+                reserved[plot.column] = sum(margins[key])
             self.viewport().update()
         lefts = [start + edge for edge in _edges(widths, whole.width() - start, reserved)]
-        cells = {}
-        for key, item in self.plots.items():
-            plot = item.plot
+        for key, plot in plots.items():
             corner = QPointF(lefts[plot.column + plot.columns], tops[plot.row + plot.rows])
-            cells[key] = QRectF(QPointF(lefts[plot.column], tops[plot.row]), corner)
-        for key, item in self.plots.items():
-            # Plots with axes that stand above each other line up.
-            stack = [
-                margins[other]
-                for other, cell in cells.items()
-                if other == key
+            # Plots with y axes that stand above each other line up.
+            aligned = [
+                margins[other.key]
+                for other in plots.values()
+                if other is plot
                 or (
-                    item.plot.y.shown
-                    and self.plots[other].plot.y.shown
-                    and (cell.x(), cell.width()) == (cells[key].x(), cells[key].width())
+                    plot.y.shown
+                    and other.y.shown
+                    and (other.column, other.columns) == (plot.column, plot.columns)
                 )
             ]
-            room = max(left for left, _ in stack), max(right for _, right in stack)
-            item.arrange(cells[key], item.plot.in_view(zoom), room, size)
+            room = max(left for left, _ in aligned), max(right for _, right in aligned)
+            cell = QRectF(QPointF(lefts[plot.column], tops[plot.row]), corner)
+            self.plots[key].arrange(cell, self.plots[key].plot.in_view(zoom), room, size)
 
-    def _row_margins(self, rows: int, size: float) -> list[float]:
+    def _font_size(self) -> int:
+        """Return the window's font size in pixels, or more in a roomy view and less in a cramped one."""
+        normal, width, height = (
+            QFontInfo(self.font()).pixelSize(),
+            self.viewport().width(),
+            self.viewport().height(),
+        )
+        roomy, fitting = (int(min(width / across, height / down)) for across, down in (_ROOMY, _CRAMPED))
+        return min(max(normal, roomy), round(_MOST_GROWTH * normal), max(fitting, BASE_TYPE_PIXELS))
+
+    def _row_margins(self, plots: Mapping[str, Plot], rows: int, size: float) -> list[float]:
         """Return the height that titles and x axes take from each row."""
         above, below = [0.0] * rows, [0.0] * rows
-        for item in self.plots.values():
-            first, last = item.plot.row, item.plot.row + item.plot.rows - 1
-            above[first] = max(above[first], item.vertical_margins[0])
-            below[last] = max(below[last], item.vertical_margins[1])
+        for key, plot in plots.items():
+            first, last = plot.row, plot.row + plot.rows - 1
+            above[first] = max(above[first], self.plots[key].vertical_margins[0])
+            below[last] = max(below[last], self.plots[key].vertical_margins[1])
         return [size * sum(pair) for pair in zip(above, below, strict=True)]
 
     def plot_at(self, place: QPointF) -> PlotItem | None:
@@ -137,12 +153,12 @@ class FigureView(QGraphicsView):
         super().drawBackground(painter, rect)
         if self.prepared and (shared_y := self.prepared.figure.shared_y):
             font, height = self.font(), self.viewport().height()
-            font.setPixelSize(self._label_size)
+            font.setPixelSize(self._font_size())
             painter.save()
             painter.setFont(font)
             painter.setPen(colour(self.prepared.theme, Role.INK))
             painter.rotate(-90)
-            place = QRectF(-height, 0, height, 1.6 * self._label_size)
+            place = QRectF(-height, 0, height, 1.6 * font.pixelSize())
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, shared_y.label)
             painter.restore()
 
