@@ -94,8 +94,8 @@ def score_candidates(
         run(sobol_points(domain, _SOBOL_POINTS))
     elif not parts:
         run(grid(domain, 0))
-    points, values = zip(*blocks, strict=True)
-    return CandidateTable(np.vstack(points), np.hstack(values), data.family.sign), surveys
+    candidates, values = zip(*blocks, strict=True)
+    return CandidateTable(np.vstack(candidates), np.hstack(values), data.family.sign), surveys
 
 
 def domain_defaults(family: Family[Any, Any], domain: Slice) -> dict[str, Point]:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import optuna
-from engine.partition.progressive import progress
 
 from engine.alignment.family import AlignmentFamily
 from engine.alignment.pairs import draw_pairs, looks_nucleotide
@@ -18,10 +17,10 @@ from engine.formats.load import load
 from engine.formats.reading import Source
 from engine.mwis import GreedyFamily
 from engine.mwis.generators import random_graph
-from engine.partition.sampling import partition_or_sample
-from engine.partition.survey import survey
+from engine.partition.advice import Advice
+from engine.partition.dataset import Dataset
+from engine.partition.slicing import partition_slice
 from engine.partition.tuning import tune
-from engine.work import INLINE
 
 TRIALS, SEEDS, MOST_FOR_OPTUNA = 200, 5, 200
 PIXELS = 640
@@ -39,15 +38,14 @@ def measure(family, files):
         return kept[key] if key in kept else kept.setdefault(key, compute())
 
     def draw():
-        found.curve(train) if len(family.axes) == 1 else found.image(train, (PIXELS, PIXELS))
+        tuning.survey.mean(tuning.train).rasterise((PIXELS,) * len(family.slice.axes))
 
-    train, seconds = list(range(len(files))), {}
+    data, seconds = Dataset.of(family, files), {}
     _, seconds["partitions"] = timed(
-        lambda: [partition_or_sample(family, each, cache=cache) for file in files for each in file]
+        lambda: [partition_slice(family, each, family.slice, cache=cache) for each in data.instances]
     )
-    found, seconds["utilities"] = timed(survey, family, files, cache=cache)
-    tuning, seconds["search and check"] = timed(tune, found, train)
-    _, seconds["verdict"] = timed(progress, found)
+    tuning, seconds["table and best piece"] = timed(tune, data, family.slice, cache=cache)
+    _, seconds["verdict"] = timed(lambda: Advice.of(tuning).tuned)
     _, seconds["picture"] = timed(draw)
     return tuning, seconds
 
@@ -55,25 +53,22 @@ def measure(family, files):
 def with_optuna(family, files, seed):
     """Its default sampler, on the same compiled algorithm."""
 
+    data = Dataset.as_given(family, files)
+
     def mean(trial):
-        point = [trial.suggest_float(axis.name, axis.low, axis.high) for axis in family.axes]
-        return np.mean(
-            [
-                np.mean([family.utility(each, family.run(each, point, INLINE)) for each in file])
-                for file in files
-            ]
-        )
+        point = [trial.suggest_float(axis.name, axis.low, axis.high) for axis in family.slice.axes]
+        return data.weights(data.scored) @ data.run(family.slice.points_at([point]))[:, 0]
 
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
     study.optimize(mean, TRIALS)
     return study.best_value
 
 
-def cases(data):
+def real_sets(data, pairs=10):
     def read(folder):
         return [each.data for each in load([Source(str(data / folder))]).parsed]
 
-    for name, pairs in ("balifam", 1), ("balifam", 10), ("rfam", 10):
+    for name in "balifam", "rfam":
         families = read(f"alignments/{name}")
         scoring = Scoring.affine(nucleotide=looks_nucleotide(families[0].rows))
         yield (
@@ -81,9 +76,13 @@ def cases(data):
             AlignmentFamily(scoring),
             [draw_pairs(each, pairs) for each in families],
         )
-    meshes = [[graph] for graph in read("graphs/mesh_ecat")]
-    yield "mesh_ecat, (α, β)", GreedyFamily(beta=(0, 4)), meshes
+    yield "mesh_ecat, (α, β)", GreedyFamily(beta=(0, 4)), [[graph] for graph in read("graphs/mesh_ecat")]
     yield "amazon, α", GreedyFamily(), [[graph] for graph in read("graphs/amazon")]
+
+
+def cases(data):
+    yield next(real_sets(data, pairs=1))
+    yield from real_sets(data)
     rng = np.random.default_rng(0)
     many = [[random_graph("geometric", 100, 5, "uniform", rng)] for _ in range(1000)]
     yield "1,000 random graphs, (α, β)", GreedyFamily(beta=(0, 4)), many
@@ -97,7 +96,7 @@ def main(data):
         whole, usual = sum(seconds.values()), next(iter(tuning.defaults.values())).train
         print(f"{name}: " + ", ".join(f"{stage} {value:.3f}" for stage, value in seconds.items()))
         print(f"  ratio {whole / seconds['partitions']:.2f}")
-        print(f"  from {usual:.5f} to {tuning.optimum.value:.5f} in {whole:.2f} s")
+        print(f"  from {usual:.5f} to {tuning.best.train:.5f} in {whole:.2f} s")
         if sum(map(len, files)) > MOST_FOR_OPTUNA:
             continue
         value, taken = np.median([timed(with_optuna, family, files, seed) for seed in range(SEEDS)], axis=0)
