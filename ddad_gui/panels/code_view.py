@@ -183,8 +183,11 @@ class CodeView(QPlainTextEdit):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        at_top = not self.verticalScrollBar().value()
         super().resizeEvent(event)
         self._place_gutter()
+        if at_top:  # Wrapping the lines again can scroll them.
+            self.verticalScrollBar().setValue(0)
 
     @property
     def _indent_unit(self) -> str:

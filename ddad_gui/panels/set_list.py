@@ -72,12 +72,14 @@ class SetList(QTreeWidget):
         self.setColumnWidth(1, has_marks * (self.fontMetrics().horizontalAdvance("train") + 16))
         for members in sets:
             first, parent = members[0], self.invisibleRootItem()
+            is_current = study is not None and first in workspace.of_kind(first.data.kind)
             # One file of aligned sequences holds many pairs, so it can be tuned on by itself.
-            if len(members) > 1 or (
-                study and (study.scope == "all" or getattr(first.data, "aligned", False))
-            ):
+            tunable = study and (
+                getattr(first.data, "aligned", False) or (is_current and study.scope == "all")
+            )
+            if len(members) > 1 or tunable:
                 parent = self._add_heading(members, study)
-                parent.setExpanded(study is not None and first in workspace.of_kind(first.data.kind))
+                parent.setExpanded(is_current)
             marked = any(each.marked for each in members)
             for each, name in zip(members, tags([each.name for each in members], 200), strict=True):
                 mark = ("test" if each.test else "train") if marked else ""

@@ -30,6 +30,7 @@ class Sidebar(QWidget):
         self.subjects.chosen.connect(
             lambda name: host.apply(lambda workspace: workspace.showing(STUDIES[name]))
         )
+        self._heading = label("Instances", "section")
         self._hint = label("Drop files or folders here, or paste a table or two sequences.", "MUTED")
         self._details = ShortLabel("MUTED", lines=3)
         self.reread = button(
@@ -54,7 +55,7 @@ class Sidebar(QWidget):
         self._tour_title = label(look="heading")
 
         self._pages = QStackedWidget()
-        parts = self.subjects, self._hint, self.sets, self._details, self.reread, self._split
+        parts = self.subjects, self._heading, self._hint, self.sets, self._details, self.reread, self._split
         self._pages.addWidget(holding(column(*parts)))
         self._pages.addWidget(holding(column(self._tour_title, self.stops)))
         layout = column(self._pages)
@@ -78,6 +79,7 @@ class Sidebar(QWidget):
         self._show_subjects(study)
         self.sets.refresh()
         self._hint.setVisible(not self.sets.topLevelItemCount() and (study is None or kind is not None))
+        self._heading.setVisible(study is None or kind is not None)
         alone = instance if study and study.scope == "one" else None
         self._details.say(". ".join(filter(None, [size_of(alone.data), alone.description])) if alone else "")
         self._details.setVisible(alone is not None)
@@ -91,6 +93,7 @@ class Sidebar(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() > _WIDE_LINES * self.fontMetrics().height()
         self.subjects.set_vertical(not wide)
+        self._heading.setMaximumHeight(0 if wide else self.height())
         self._details.lines = 1 if wide else 3
 
     def _show_subjects(self, study: AnyStudy | None) -> None:

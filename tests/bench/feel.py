@@ -225,6 +225,7 @@ def memory(window, folder):
         for _ in range(1000):
             monkey.act()
         gc.collect()
+        run_until(after(2.1))  # The window returns freed memory to the system every two seconds.
         sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() >> 20)
     print(f"resident memory after each 1,000 random actions, MB: {sizes}")
 

@@ -50,7 +50,7 @@ _MOST_RESAMPLED = 4_000_000
 
 
 def _font(size: float, bold: bool, mono: bool) -> FontProperties:
-    families = [MONO, *rcParams["font.family"]] if mono else rcParams["font.family"]
+    families = [MONO, "monospace", *rcParams["font.family"]] if mono else rcParams["font.family"]
     return FontProperties(family=families, weight="bold" if bold else "normal", size=size)
 
 

@@ -53,7 +53,8 @@ def _letters(figure: Figure) -> list[str]:
 def families(figure: Figure, serif: bool) -> list[str]:
     """Return the font families for a figure, in order of preference. Hold the matplotlib lock."""
     own = (SERIF, "DejaVu Serif", SANS) if serif else (SANS,)
-    return list(dict.fromkeys(filter(None, (*own, *map(_family_with, _letters(figure))))))
+    generic = "serif" if serif else "sans-serif"  # For a viewer of an SVG that has none of the others.
+    return list(dict.fromkeys(filter(None, (*own, *map(_family_with, _letters(figure)), generic))))
 
 
 def missing_letters(figure: Figure) -> set[str]:

@@ -8,6 +8,8 @@ from typing import Any, BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure as Sheet
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 from PIL import Image, ImageOps
 
 from ddad_gui.figure.model import Figure
@@ -57,6 +59,9 @@ def save(
     missing: set[str] = set()
     dpi, pixels = (setup.dpi, setup.pixels[0] * setup.pixels[1]) if suffix == "png" else (_VECTOR_DPI, 0)
     with sheet_of(figure, zoom, setup, missing, pixels) as sheet:
+        for text in sheet.findobj(Text) if suffix == "svg" else ():
+            if text.get_parse_math():
+                text.set_path_effects([Normal()])  # As outlines, since few viewers have the formulas' fonts.
         if pixels > STRIP_PIXELS:
             save_in_strips(sheet, dpi, stream)
         else:

@@ -221,7 +221,9 @@ def test_files_are_repeatable(worded, suffix):
 
 
 def test_users_text_stays_text_in_svg_and_is_not_read_as_mathematics(worded):
-    assert written(worded, "svg").decode().count("&lt;b&gt; $x^$ \\frac _a</text>") == 6
+    drawn = written(worded, "svg").decode()
+    assert drawn.count("&lt;b&gt; $x^$ \\frac _a</text>") == 6
+    assert ("sans-serif" in drawn, "'STIX" in drawn) == (True, False)
 
 
 @pytest.mark.filterwarnings("error:Glyph")

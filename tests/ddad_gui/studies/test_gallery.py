@@ -1,6 +1,7 @@
 """Every example is a test of its study, from the workspace to the saved project and the page."""
 
 import json
+import re
 from math import comb
 
 import pytest
@@ -92,6 +93,7 @@ def test_an_example_opens_to_a_finished_result(example, tmp_path):
     for look in map(first.at, first.drawn):
         assert look.shown.headline
         assert as_table(look.shown).columns
+        assert not re.search(r"\^[α-ω]", look.shown.headline + look.shown.caption)
         for poked in look.pokes():
             moved = Look(poked, look.scene.chart, first.answer)
             assert moved.shown.headline

@@ -39,6 +39,12 @@ def test_its_instances_are_whole(workspace):
     assert (family.names, family.rows) == (("a", "b", "c"), ("ACGT-A", "AC-TTA", "ACGTTA"))
 
 
+def test_its_instances_are_grouped_as_they_were_used(workspace):
+    """Format 1 ran a study on all the instances of a kind, with the marks of that kind."""
+    assert [len(members) for members in workspace.sets.values()] == [2, 2, 2]
+    assert workspace.marked == set(stored_workspace()["marked"])
+
+
 def within(stored, now):
     """Fields may have been added, at any depth."""
     if isinstance(stored, dict):
