@@ -54,7 +54,7 @@ def _listed(vertices: Ints, labels: tuple[str, ...] | None, side: str) -> str:
     """Return a phrase such as "3 vans (A, B, C)"."""
     names = ", ".join(labels[vertex] if labels else str(vertex) for vertex in vertices[:_NAMES_LISTED])
     if len(vertices) == 1:
-        return f"{side} “{names}”" if labels else f"{side} {names}"
+        return f"{side} {names}" if names.isdigit() else f"{side} “{names}”"
     return f"{len(vertices):,} {side}s ({names}{', …' if len(vertices) > _NAMES_LISTED else ''})"
 
 

@@ -23,6 +23,7 @@ class Comparison:
     entering: Ints
     leaving: Ints
     words: tuple[str, str]
+    moves: list[str]
     headline: str
     caption: str = ""
 
@@ -57,11 +58,11 @@ def _difference(change: float, pairs_lost: int) -> str:
     )
 
 
-def moves(result: MatchResult, comparison: Comparison) -> list[str]:
-    """Return "name: from → to" for each row that moves."""
+def _moves(result: MatchResult, entering: Ints, leaving: Ints) -> list[str]:
+    """Return "name: from → to" for each row that moves. The pairs are counted as in the user's table."""
     ends: dict[int, tuple[list[str], list[str]]] = {}
-    for end, pairs in (1, comparison.entering), (0, comparison.leaving):
-        for row, column in result.scenario.to_table(pairs).tolist():
+    for end, pairs in (1, entering), (0, leaving):
+        for row, column in pairs.tolist():
             ends.setdefault(row, ([], []))[end].append(result.table_name(COLUMNS, column))
     return [
         f"{result.table_name(ROWS, row)}: {' → '.join(', '.join(names) or 'none' for names in both)}"
@@ -69,23 +70,25 @@ def moves(result: MatchResult, comparison: Comparison) -> list[str]:
     ]
 
 
-def _who(result: MatchResult, entering: Ints, leaving: Ints) -> str:
-    rows = np.unique(result.scenario.table_rows[np.vstack([entering, leaving])[:, ROWS]])
-    return count(len(rows), result.costs.nouns[ROWS]) if len(rows) else "Nobody"
+def _who(result: MatchResult, moves: list[str]) -> str:
+    return count(len(moves), result.costs.nouns[ROWS]) if moves else "Nobody"
 
 
 def with_unchanged(result: MatchResult) -> Comparison | None:
     """Compare the optimum with the one from before the what-if changes."""
-    before, after, given = result.unchanged, result.solution, result.scenario.given
+    before, after, scenario = result.unchanged, result.solution, result.scenario
     if not (before and after):
         return None
-    earlier = np.column_stack([given.holders[before.pairs[:, ROWS]], before.pairs[:, COLUMNS]])
-    entering, leaving = result.scenario.difference(after.pairs, earlier)
+    earlier = np.column_stack([scenario.given.holders[before.pairs[:, ROWS]], before.pairs[:, COLUMNS]])
+    entering, leaving = scenario.difference(after.pairs, earlier)
+    # A row whose column was removed moves too, though that pair cannot be drawn.
+    orphans = np.isin(earlier[:, ROWS], scenario.table_rows) & ~np.isin(earlier[:, COLUMNS], scenario.columns)
+    moves = _moves(
+        result, scenario.to_table(entering), np.vstack([scenario.to_table(leaving), earlier[orphans]])
+    )
     change = _difference(total(np.array([after.cost, -before.cost], float)), len(earlier) - len(after.pairs))
     headline = f"{premise(result)}, the {optimum_noun(result)} is {amount(after.cost)}: {change}."
-    return Comparison(
-        entering, leaving, ("new", "was"), headline, f"{_who(result, entering, leaving)} moved."
-    )
+    return Comparison(entering, leaving, ("new", "was"), moves, headline, f"{_who(result, moves)} moved.")
 
 
 def changes_to(result: MatchResult, row: int, column: int) -> tuple[Change, ...]:
@@ -109,16 +112,17 @@ def _with_alternative(scene: MatchScene, row: int, column: int, is_matched: bool
     result, swap, words = scene.result, swap_of(scene, row, column), ("enters", "leaves")
     action = f"{'Forbidding' if is_matched else 'Forcing'} {result.pair_name(row, column)}"
     if swap is None:
-        return Comparison(NO_PAIRS, NO_PAIRS, words, f"{action} would leave no matching.")
+        return Comparison(NO_PAIRS, NO_PAIRS, words, [], f"{action} would leave no matching.")
     verb, measure = ("give", "value") if result.settings.maximize else ("cost", "cost")
     headline = f"{action} would {verb} {_difference(result.sign * swap.loss, swap.pairs_lost)}."
-    caption = f"{_who(result, swap.entering, swap.leaving)} would move."
+    moves = _moves(result, *map(result.scenario.to_table, (swap.entering, swap.leaving)))
+    caption = f"{_who(result, moves)} would move."
     if not swap.pairs_lost:
         room = result.sign * swap.loss * (1 if is_matched else -1)
         limit = amount(total(np.array([result.cost(row, column), room])), 6)
         direction = "less" if is_matched != result.settings.maximize else "more"
         caption += f" The matching stays optimal while this pair's {measure} is {limit} or {direction}."
-    return Comparison(swap.entering, swap.leaving, words, headline, caption)
+    return Comparison(swap.entering, swap.leaving, words, moves, headline, caption)
 
 
 def comparison_at(scene: MatchScene, shown: ShownStep | None = None) -> Comparison | None:

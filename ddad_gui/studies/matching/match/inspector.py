@@ -25,7 +25,7 @@ def inspect(scene: MatchScene) -> list[Block]:
     shown = current_step(scene) if scene.chart in ("graph", "matrix", "map") else None
     blocks = [*maximise_button(scene, scene.study), *_selected(scene, shown), *_what_if(scene)]
     if compared := comparison.comparison_at(scene, shown):
-        moves = comparison.moves(scene.result, compared)
+        moves = compared.moves
         notes = [
             *moves[:_MOVES_LISTED],
             *[f"and {len(moves) - _MOVES_LISTED:,} more"] * (len(moves) > _MOVES_LISTED),

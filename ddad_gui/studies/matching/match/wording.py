@@ -94,7 +94,10 @@ def _sentences(scene: MatchScene, shown: ShownStep) -> tuple[str, str]:
             many, few = result.costs.nouns[:: 1 if shown.violator.side == "row" else -1]
             sizes = count(len(shown.violator.vertices), many), count(len(shown.violator.neighbours), few)
             start = f"{premise(result)}, there is" if result.scenario.changes else "There is"
-            headline = f"{start} no matching: {sizes[1]} for {sizes[0]}."
+            shortage = (
+                f"{sizes[1]} for {sizes[0]}" if len(shown.violator.neighbours) else f"one {many} has no edge"
+            )
+            headline = f"{start} no matching: {shortage}."
             caption = f"Hall's condition fails: {shown.violator.describe(result.costs)}."
             return finding(result) if result.answer else headline, caption
     return _search(shown), standing

@@ -57,6 +57,10 @@ def test_a_row_can_be_taken_out():
     assert "5: 1 less, for 1 pair fewer" in look.shown.headline
 
 
+def test_a_row_whose_column_is_taken_out_counts_as_moved():
+    assert "Cy: R → none" in Look(selecting(None, 2).press("Take it out")).words
+
+
 def test_with_capacities_forbidding_a_pair_gives_what_the_edit_in_the_file_gives():
     costs = seated(Costs.dense([[4, 1, np.inf, 2], [np.inf, 2, 3, np.inf]]), [1, 2], [])
     selected = selecting(1, 1, costs)
