@@ -18,7 +18,9 @@ _GRACE_SECONDS = 0.13
 
 
 class Host(Protocol):
-    """Hashable, and equal for the same code."""
+    """Hosts are equal if they hold the same code."""
+
+    def __hash__(self) -> int: ...
 
     def ask(self, work: Work, method: str, *arguments: Any) -> Any:
         """Call a method of the algorithm's `Runner`."""
@@ -66,11 +68,13 @@ class _Worker:
         self._instance: object = None
 
     def ask(self, work: Work, method: str, arguments: tuple[Any, ...]) -> Any:
-        """Call a method of the Runner, whose first argument is the instance if it has any."""
+        """Call a method of the Runner, whose first argument is a `Request` if it has any."""
         program, seconds = self.host.program, self.host.timeout_seconds
         if arguments:
-            instance = None if arguments[0] is self._instance else arguments[0]
-            self._instance, arguments = arguments[0], (instance, *arguments[1:])
+            request, *rest = arguments
+            if request.data is self._instance:
+                arguments = request._replace(data=None), *rest
+            self._instance = request.data
         call = partial(worker.answer, program, seconds, method, arguments)
         try:
             # The child times itself and can name the line. This timeout is for code that never lets it.

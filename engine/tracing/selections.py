@@ -1,7 +1,7 @@
-"""`max`, `min` and `sorted` for a traced run, which note only what their answer needs.
+"""`max`, `min` and `sorted` for a traced run, which record only the comparisons that their answer needs.
 
-Python's own would also note who led midway, and so split the range many times more. These find the answer
-without noting, and then compare the winner with the rest, or each item with the next.
+Python's own would also record who led midway, and so split the range many times more. These find the answer
+at the probe, and then compare the winner with the rest, or each item with the next.
 
 A part that was cut away shares its execution with the run that cut it, up to the cut. So the keys of the
 selections before that are taken over from that run, and are not computed again.
@@ -10,6 +10,7 @@ selections before that are taken over from that run, and are not computed again.
 import builtins
 import math
 from collections.abc import Callable, Iterable
+from functools import lru_cache, partial, reduce
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -17,157 +18,195 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.tracing.bytecode import is_pure
-from engine.tracing.forms import FORMS, LARGEST_EXPONENT, Affine, Exponential
+from engine.tracing import forms
+from engine.tracing.purity import is_pure
+from engine.tracing.scalars import TRACED, bare, extreme_of_two, row_of
 from engine.tracing.trace import TRACE
 
-_MANY = 12
-"""From so many items on, arrays of coefficients are quicker than the objects."""
-_CLOSE = 1e-11
-_PLAIN = frozenset([int, float, str, bool, np.float64, np.int64])
-_UNCHANGING = _PLAIN | FORMS | {tuple}
-_NONE = object()
-
 Key = Callable[[Any], Any] | None
+Pairs = list[tuple[int, int]]
+
+_MANY = 12
+"""From so many items on, an array of their forms is quicker than the objects."""
+_REALS = frozenset([int, float, bool, np.float64, np.int64])
+_PLAIN = _REALS | {str}
+_SCALARS = _REALS | TRACED
+_IMMUTABLE = _PLAIN | TRACED | {tuple}
+_MISSING = object()
 
 
-class Selection:
-    """The keys of one call, and the positions that it gave."""
+class _Selection:
+    """The keys of one call, and the positions of the items that it returned."""
 
-    __slots__ = ("answer", "keys", "kinds", "lines")
+    __slots__ = ("answer", "forms", "keys")
 
-    def __init__(self, keys: list[Any], kinds: set[type], lines: Floats | None) -> None:
-        self.keys, self.kinds, self.lines = keys, kinds, lines
+    def __init__(self, keys: list[Any], forms: Floats | None) -> None:
+        self.keys, self.forms = keys, forms
         self.answer: list[int] = []
 
-    @staticmethod
-    def of(keys: list[Any], descending: bool) -> "Selection":
-        kinds = set(map(type, keys))
-        lines = _lines(keys, kinds) if len(keys) >= _MANY and not TRACE.explaining else None
-        return Selection(keys, kinds, -lines if descending and lines is not None else lines)
+    def decide(self, items: list[Any], descending: bool, first_only: bool) -> None:
+        """Find the answer, and shrink the cell to where it holds."""
+        for propose in self.by_forms, self.at_probe:
+            if (proposal := propose(descending, first_only)) and self._confirm(
+                proposal[1], items, descending
+            ):
+                self.answer = proposal[0]
+                return
+        # A tie was broken in another way than at the probe.
+        self.answer = self._by_python(descending, first_only)
 
-    def decide(self, items: list[Any], descending: bool, just_first: bool) -> None:
-        keys, cell = self.keys, TRACE.cell
-        noting = cell.noting and not self.kinds <= _PLAIN
-        if noting and self.lines is not None and self._by_arrays(self.lines, just_first):
-            return
-        was_noting, escape, cell.noting = cell.noting, TRACE.escape, False
+    def by_forms(self, descending: bool, first_only: bool) -> tuple[list[int], Pairs] | None:
+        """Return the answer at the probe, and the pairs in it whose order may change on the cell."""
+        if self.forms is None or not TRACE.recording:
+            return None
+        cell, sign = TRACE.cell, -1.0 if descending else 1.0
+        weights = [sign, sign * cell.x, sign * cell.y, 0.0, 0.0, 0.0]
+        for error in -2.0, 2.0:
+            for x, y in cell.part:
+                weights += sign, sign * x, sign * y, error, error * abs(x), error * abs(y)
+        # The rows are the keys at the probe, their lower bounds at each corner, and their upper bounds.
+        bounds, upper = np.array(weights).reshape(-1, 6).dot(self.forms), 1 + len(cell.part)
+        if first_only:
+            first = int(bounds[0].argmin())
+            overlapping = (bounds[1:upper] <= bounds[upper:, first : first + 1]).nonzero()[1]
+            return [first], [(first, other) for other in set(overlapping.tolist()) if other != first]
+        order = bounds[0].argsort(kind="stable")
+        bounds, answer = bounds.take(order, axis=1), order.tolist()
+        overlapping = (bounds[1:upper, 1:] <= bounds[upper:, :-1]).nonzero()[1]
+        return answer, [(answer[at], answer[at + 1]) for at in set(overlapping.tolist())]
+
+    def at_probe(self, descending: bool, first_only: bool) -> tuple[list[int], Pairs]:
+        """Return the answer at the probe, and all the pairs whose order it needs."""
+        recording, steps, TRACE.recording = TRACE.recording, TRACE.steps, False
         try:
-            if just_first:
-                self.answer = [
-                    (builtins.max if descending else builtins.min)(range(len(keys)), key=keys.__getitem__)
-                ]
-            else:
-                self.answer = builtins.sorted(range(len(keys)), key=keys.__getitem__, reverse=descending)
+            answer = self._by_python(descending, first_only)
         finally:
-            cell.noting = was_noting and TRACE.escape is escape
-        if not noting:
-            return
-        first = self.answer[0]
-        for one, other in (
-            ((first, other) for other in range(len(keys))) if just_first else pairwise(self.answer)
-        ):
-            if one != other:
+            TRACE.recording = recording and not TRACE.escape
+        if TRACE.steps == steps or not recording:
+            return answer, []
+        if first_only:
+            return answer, [(answer[0], other) for other in range(len(self.keys)) if other != answer[0]]
+        return answer, list(pairwise(answer))
+
+    def _by_python(self, descending: bool, first_only: bool) -> list[int]:
+        places, key = range(len(self.keys)), self.keys.__getitem__
+        if first_only:
+            return [(builtins.max if descending else builtins.min)(places, key=key)]
+        return builtins.sorted(places, key=key, reverse=descending)
+
+    def _confirm(self, pairs: Pairs, items: list[Any], descending: bool) -> bool:
+        """Return whether the first of each pair comes first, by recorded comparisons."""
+        keys = self.keys
+        try:
+            for one, other in pairs:
                 TRACE.rivals = items[one], items[other]
-                _ = keys[one] < keys[other]
-        TRACE.rivals = None
-
-    def _by_arrays(self, lines: Floats, just_first: bool) -> bool:
-        """Decide on arrays, unless two keys are so close at the probe that rounding might order them."""
-        cell = TRACE.cell
-        values = np.dot((1.0, cell.x, cell.y), lines)
-        if just_first:
-            first = int(values.argmin())
-            answer, size = [first], abs(values[first])
-            gaps, differences = values - values[first], lines - lines[:, first : first + 1]
-            gaps[first] = math.inf
-        else:
-            order = values.argsort(kind="stable")
-            values, lines = values[order], lines.take(order, axis=1)
-            answer, size = order.tolist(), max(-values[0], values[-1])
-            gaps, differences = values[1:] - values[:-1], lines[:, 1:] - lines[:, :-1]
-        if gaps[gaps.argmin()] <= (closest := _CLOSE * (1 + size)):
-            close = gaps <= closest
-            places = np.flatnonzero(close).tolist()
-            pairs = [(answer[0], at) if just_first else answer[at : at + 2] for at in places]
-            marked_apart = any(self.keys[one].mark != self.keys[other].mark for one, other in pairs)
-            if marked_apart or differences[:, close].any():
-                return False
-            gaps[close] = math.inf
-        cell.keep_positive(differences, gaps)
-        self.answer = answer
-        return True
+                low, high = (keys[other], keys[one]) if descending else (keys[one], keys[other])
+                # Equal keys keep their order.
+                if high < low if one < other else not low < high:
+                    return False
+            return True
+        finally:
+            TRACE.rivals = None
 
 
-def _lines(keys: list[Any], kinds: set[type]) -> Floats | None:
-    """Rows c, a and b of linear forms that are ordered as the keys are, if there are such."""
-    if kinds == {Affine}:
-        terms = [key.c for key in keys] + [key.a for key in keys] + [key.b for key in keys]
-        lines = np.fromiter(terms, float, len(terms)).reshape(3, -1)
-    elif kinds == {Exponential}:
-        terms = [key.k for key in keys] + [key.a for key in keys] + [key.b for key in keys]
-        lines = np.fromiter(terms, float, len(terms)).reshape(3, -1)
-        if terms[0] < 0:
-            lines = -lines
-        if not lines[0, lines[0].argmin()] > 0:
-            return None
-        lines[0] = np.log(lines[0]) * math.copysign(1, terms[0])
-        if np.dot((1.0, *TRACE.cell.reach), np.abs(lines)).max() > LARGEST_EXPONENT:
-            return None
-    else:
+@lru_cache(4096)
+def _constant_row(value: float, kind: int) -> bytes:
+    """Return the row of a constant among forms of a kind. One beyond them all is roughly placed."""
+    if math.isfinite(value) and (not kind or value * kind > 0):
+        return row_of(forms.constant(float(value), kind))
+    far = math.copysign(1e300, value or -kind) * (kind or 1)
+    return b"" if math.isnan(value) else row_of((kind, far, 0.0, 0.0, 0.0, 0.0, 0.0))
+
+
+def _forms_of(keys: list[Any]) -> Floats | None:
+    """Return a column for each key, with a form that orders as it does, if all have forms of one kind."""
+    if len(keys) < _MANY:
         return None
-    return lines if math.isfinite(sum(terms)) else None
+    TRACE.steps += len(keys) // 4
+    try:
+        rows = b"".join([key.row for key in keys])
+    except (AttributeError, TypeError):
+        leading = [key[0] if type(key) is tuple and key else key for key in keys]
+        types = set(map(type, leading))
+        if types <= _REALS or not types <= _SCALARS:
+            return None
+        kind = (bare(next(key for key in leading if type(key) in TRACED)).form or [0])[0]
+        rows = b"".join([key.row if type(key) in TRACED else _constant_row(key, kind) for key in leading])
+    if len(rows) != 56 * len(keys):
+        return None
+    columns = np.frombuffer(rows).reshape(-1, 7).T
+    return columns[:6] if columns[6].tobytes() == rows[48:56] * len(keys) else None
 
 
-def _select(items: list[Any], key: Key, descending: bool, just_first: bool) -> list[int]:
-    trace = TRACE
-    earlier: list[Selection | None] = trace.selections
-    numbered = key is not None and len(items) >= _MANY and not trace.in_key
-    place = trace.selections_made
-    known = earlier[place] if numbered and place < len(earlier) else None
+def select(items: list[Any], key: Key, descending: bool, first_only: bool) -> list[int]:
+    """Return the positions of the items in order, or only that of the first."""
+    trace, place = TRACE, TRACE.selection_count
+    earlier: list[_Selection | None] = trace.selections
+    reusable = key is not None and len(items) >= _MANY and not trace.in_key
+    known = earlier[place] if reusable and place < len(earlier) else None
     if known and len(known.keys) == len(items):
         if place + 1 < len(earlier):
-            trace.selections_made += 1
+            trace.selection_count += 1
             return known.answer
-        selection = earlier[place] = Selection(known.keys, known.kinds, known.lines)
+        selection = earlier[place] = _Selection(known.keys, known.forms)
     else:
         was_in_key, trace.in_key = trace.in_key, True
         try:
-            selection = Selection.of(items if key is None else list(map(key, items)), descending)
+            keys = items if key is None else list(map(key, items))
         finally:
             trace.in_key = was_in_key
-        if numbered and place == len(earlier):
-            earlier.append(selection if selection.kinds <= _UNCHANGING and is_pure(key) else None)
-    trace.set_aside()
-    trace.selections_made += numbered
-    selection.decide(items, descending, just_first)
-    trace.set_aside(in_order=False)
-    if numbered and trace.tie:
-        # A run that skipped it would not see the tie.
+        selection = _Selection(keys, _forms_of(keys))
+        if reusable and place == len(earlier):
+            earlier.append(selection if _IMMUTABLE.issuperset(map(type, keys)) and is_pure(key) else None)
+    trace.collect_unexplored()
+    trace.selection_count += reusable
+    selection.decide(items, descending, first_only)
+    trace.collect_unexplored(in_order=False)
+    if reusable and trace.ties:
+        # A run that skipped this selection would not see its ties.
         earlier[place:] = [None]
     return selection.answer
 
 
-def _extreme(builtin: Callable[..., Any], descending: bool) -> Callable[..., Any]:
-    def extreme(first: Any, second: Any = _NONE, /, *rest: Any, key: Key = None, default: Any = _NONE) -> Any:
-        if second is _NONE:
+def extreme_value(values: list[Any], largest: bool) -> Any:
+    """Return the largest or the smallest of some real numbers. Those that tie for it need no decision."""
+    selection = _Selection(values, _forms_of(values))
+    [first], pairs = selection.by_forms(largest, True) or selection.at_probe(largest, True)
+    TRACE.collect_unexplored()
+    rivals = [values[other] for _, other in pairs]
+    found = reduce(partial(extreme_of_two, largest=largest), rivals, values[first])
+    TRACE.collect_unexplored(in_order=False)
+    return found
+
+
+def _extreme(builtin: Callable[..., Any], largest: bool) -> Callable[..., Any]:
+    """Return the stand-in for `max` or `min`."""
+
+    def extreme(
+        first: Any, second: Any = _MISSING, /, *rest: Any, key: Key = None, default: Any = _MISSING
+    ) -> Any:
+        if second is _MISSING:
             items = list(first)
-        elif key is None and not rest:
-            return second if (second > first if descending else second < first) else first
-        else:
+        elif key is not None or rest:
             items = [first, second, *rest]
-        if len(items) < 3 or (key is None and set(map(type, items)) <= _PLAIN):
-            return builtin(items, key=key) if items or default is _NONE else default
-        return items[_select(items, key, descending, True)[0]]
+        elif (type(first) in TRACED or type(second) in TRACED) and {type(first), type(second)} <= _SCALARS:
+            return extreme_of_two(first, second, largest)
+        else:
+            return second if (second > first if largest else second < first) else first
+        if len(items) < 2 or (key is None and (types := set(map(type, items))) <= _PLAIN):
+            return builtin(items, key=key) if items or default is _MISSING else default
+        if key is None and types <= _SCALARS:
+            return extreme_value(items, largest)
+        return items[select(items, key, largest, True)[0]]
 
     return extreme
 
 
 def traced_sorted(given: Iterable[Any], /, *, key: Key = None, reverse: bool = False) -> list[Any]:
     items = list(given)
-    if len(items) < 3 or (key is None and set(map(type, items)) <= _PLAIN):
+    if len(items) < 3 or (key is None and _PLAIN.issuperset(map(type, items))):
         return builtins.sorted(items, key=key, reverse=reverse)
-    return list(itemgetter(*_select(items, key, reverse, False))(items))
+    return list(itemgetter(*select(items, key, bool(reverse), False))(items))
 
 
 traced_max, traced_min = _extreme(builtins.max, True), _extreme(builtins.min, False)

@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.child_process import reply
 from engine.errors import AlgorithmError
-from engine.tracing.algorithm import Algorithm, error_at
+from engine.tracing.algorithm import Algorithm, error_at, first_own_line
 from engine.tracing.modules import Program
 from engine.tracing.runner import Runner
 from engine.work import THREADS
@@ -23,11 +23,11 @@ class Fatal(Exception):
 
 
 def answer(program: Program, timeout_seconds: float, method: str, arguments: tuple[Any, ...]) -> Any:
-    """Call a method of the program's Runner. A first argument of None stands for the last instance."""
+    """Call a method of the program's Runner. A request without data is about the last instance."""
     global _last_instance
     if arguments:
-        _last_instance = arguments[0] or _last_instance
-        arguments = _last_instance, *arguments[1:]
+        _last_instance = arguments[0].data or _last_instance
+        arguments = arguments[0]._replace(data=_last_instance), *arguments[1:]
     watchdog = threading.Timer(timeout_seconds, _report_timeout, (program, timeout_seconds))
     watchdog.start()
     runner = None
@@ -66,4 +66,4 @@ def _report_timeout(program: Program, seconds: float) -> None:
     frames = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
     cause = f"One run was still going after {seconds:g} s. If it is no endless loop, raise the budget."
     places = [(frame.f_code.co_filename, number) for frame, number in frames]
-    reply(None, Fatal(error_at(cause, places, program.files)))
+    reply(None, Fatal(error_at(cause, first_own_line(places, program.files))))

@@ -8,12 +8,13 @@ import numpy as np
 
 from ddad_gui.resources import FOLDER
 from engine.instances import LiveData, OwnData
-from engine.partition.survey import survey
+from engine.partition.space import from_unit
 from engine.tracing.algorithm import Algorithm
 from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InPlace, InProcesses
 from engine.tracing.modules import Program
 from engine.work import INLINE, THREADS, Work
+from tests.engine.tracing.helpers import whole
 
 INSTANCES = 20
 
@@ -27,20 +28,24 @@ def seconds(function, *arguments):
     return min(times)
 
 
+def partitions(family, instances, work=INLINE):
+    return work.map(lambda each, inner: family.partition(each, whole(family), inner), instances)
+
+
 def measure(path):
     names, rng = runpy.run_path(str(path)), np.random.default_rng(0)
     instances = [names["generate"](rng) for _ in range(INSTANCES)]
-    family = TracedFamily.of(InPlace(Algorithm.of(names)))
-    points = [[rng.uniform(axis.low, axis.high) for axis in family.axes] for _ in range(20)]
+    family, live = TracedFamily.of(InPlace(Algorithm.of(names))), list(map(LiveData.of, instances))
+    axes = whole(family).axes
+    points = from_unit(rng.random((20, len(axes))), axes).tolist()
     plain = seconds(lambda: [names["run"](each, *at) for each in instances for at in points]) / len(points)
-    traced = seconds(lambda: [family.partition(LiveData.of(each)) for each in instances])
-    found = [family.partition(LiveData.of(each)) for each in instances]
+    traced, found = seconds(partitions, family, live), partitions(family, live)
     assert all(each.exact for each in found)
 
     apart = TracedFamily.of(InProcesses(Program(str(path), path.read_text("utf-8")), 60))
-    files = [[OwnData.seeded(0, at)] for at in range(INSTANCES)]
+    seeded = [OwnData.seeded(0, at) for at in range(INSTANCES)]
     with ThreadPoolExecutor(THREADS) as pool:
-        speed_up = seconds(survey, apart, files, INLINE) / seconds(survey, apart, files, Work(pool))
+        speed_up = seconds(partitions, apart, seeded) / seconds(partitions, apart, seeded, Work(pool))
     pieces, executions = np.mean([(len(each.outcomes), each.executions) for each in found], axis=0)
     work = f"{executions:.0f} executions in the time of {traced / plain:.0f} runs"
     return f"{pieces:.0f} pieces, {work}, {speed_up:.1f}× on all cores"

@@ -19,13 +19,14 @@ from engine.tracing.outcomes import Outcome
 from engine.work import Work
 
 
-def _family(settings: OwnSettings, work: Work) -> tuple[Script, TracedFamily]:
+def _family(settings: OwnSettings, request: Request[Any], work: Work) -> tuple[Script, TracedFamily]:
     if settings.script is None:
         raise InputError("Open an algorithm first.")
     host = settings.script.host(settings.budget)
-    return settings.script, TracedFamily(
-        host, host.ask(work, "declarations"), settings.space, settings.budget
-    )
+    fixed = frozenset(settings.space.names) - set(settings.free)
+    names = {each.data.digest: each.name for each in request.instances}
+    declared = host.ask(work, "declarations")
+    return settings.script, TracedFamily(host, declared, settings.space, settings.budget, fixed, names)
 
 
 def _setup(script: Script, family: TracedFamily, slice: Slice) -> str:
@@ -42,7 +43,7 @@ def _stale_code(script: Script) -> list[str]:
 
 def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningProblem:
     settings = request.settings_of(EXPLORE)
-    (script, family), domain = _family(settings, work), settings.slice(settings.free)
+    (script, family), domain = _family(settings, request, work), settings.slice(settings.free)
     files = [[each.data] for each in request.instances]
     setup = _setup(script, family, domain)
     return TuningProblem(family, domain, files, notices=_stale_code(script), setup=setup, preview=True)
@@ -52,7 +53,10 @@ def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnExplorati
     settings, [instance] = request.settings, request.instances
     if len(settings.axes) > 2:
         raise InputError("A map has one or two axes.")
-    (script, family), slice = _family(settings, work), settings.slice(settings.axes or settings.free[:2])
+    (script, family), slice = (
+        _family(settings, request, work),
+        settings.slice(settings.axes or settings.free[:2]),
+    )
     # The middle of the ranges is something to tune against, but no setting worth marking.
     named = defaults_on(family, slice) if family.declarations.defaults else {}
     usual = {name: attempt(family, instance.data, family.defaults[name], work) for name in named}

@@ -122,6 +122,8 @@ class LiveScript(Script):
         from engine.tracing.algorithm import Algorithm
         from engine.tracing.hosts import InPlace
 
+        if names.get("utility") and names.get("cost"):
+            raise InputError("Give utility or cost, not both.")
         place, run = InPlace(Algorithm.of(names)), names["run"]
         name = getattr(getattr(run, "func", run), "__name__", "run")
         title = "The algorithm" if name in ("run", "<lambda>") else name

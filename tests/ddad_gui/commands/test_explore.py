@@ -76,7 +76,7 @@ def test_a_sampled_result_names_the_line_and_the_remedy(ddad):
     write("int(x * y > 1)")
     answer = json.loads(ddad("explore mine.py costs.csv --json")[1])
     assert not answer["exact"]
-    assert "Line 4: “return int(x * y > 1)”. Fix one of the two" in answer["reason"]
+    assert all(part in answer["reason"] for part in ("Line 4 of mine.py", "int(x * y > 1)", "Fix y"))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_guarantee_needs_a_declared_range(ddad, more, expected):
 
 
 def test_a_declared_k_that_the_pieces_disprove_is_refused(ddad):
-    write("int(9.5 * x)", "generate = lambda rng: 0\nBOUNDARIES = 1")
+    write("int(9.5 * x)", "generate = lambda rng: rng.random()\nBOUNDARIES = 1")
     assert "too few" in ddad("explore mine.py --generate 2 --fix y 0 --json")[2]
 
 
@@ -102,9 +102,9 @@ def test_a_declared_k_that_the_pieces_disprove_is_refused(ddad):
     [
         ("", 2, "a PATH is required"),
         ("costs.csv --fix z 1", 2, "no parameter “z”"),
-        ("costs.csv --fix x 1 --fix y 1", 2, "must be free"),
-        ("costs.csv --range x 2 1", 2, "from a lower value"),
-        ("costs.csv --range x a b", 2, "numbers"),
+        ("costs.csv --fix x 1 --fix y 1", 2, "not be fixed"),
+        ("costs.csv --range x 2 1", 2, "the lower first"),
+        ("costs.csv --range x a b", 2, "number"),
         ("--generate 2", 1, "needs a function generate"),
         ("costs.csv graph.col", 1, "different kinds"),
         ("costs.csv --data mine.py", 1, "one of the inputs"),

@@ -13,7 +13,7 @@ from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InProcesses
 from engine.tracing.modules import Program
 from engine.work import INLINE, Cancelled, Progress, Work
-from tests.engine.tracing.programs import source, traced
+from tests.engine.tracing.helpers import source, traced, whole
 
 INSTANCE = OwnData.seeded(3)
 GENERATE = "def generate(rng):\n    return rng.uniform(1, 9, (40, 2)).tolist()\n"
@@ -21,7 +21,7 @@ GENERATE = "def generate(rng):\n    return rng.uniform(1, 9, (40, 2)).tolist()\n
 
 def explore(body, work=INLINE, timeout=20):
     family = TracedFamily.of(InProcesses(Program("mine.py", source(body) + GENERATE), timeout))
-    return family.partition(INSTANCE, work)
+    return family.partition(INSTANCE, whole(family), work)
 
 
 def test_several_processes_find_what_one_finds_in_place():
@@ -84,10 +84,11 @@ def test_what_is_written_to_the_streams_does_not_reach_the_pipe():
     [
         ("del PARAMETERS", "needs PARAMETERS"),
         ("del utility", "needs a function utility"),
+        ("UTILITY_RANGE = 1, 0", "UTILITY_RANGE must be two"),
         ("run = 3", "“run” must be a function"),
         ("PARAMETERS = {'x': (1, 0)}", "range of x"),
         ("DEFAULTS = {'x': 1}", "DEFAULTS must name"),
-        ("DEFAULTS = {'usual': {'z': 1}}", "unlike “z”"),
+        ("DEFAULTS = {'usual': {'z': 1}}", "no parameter “z”"),
         ("def utility(items, outcome): pass", "finite number, not None"),
     ],
 )

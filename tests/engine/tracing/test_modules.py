@@ -7,6 +7,7 @@ from engine.instances import OwnData
 from engine.tracing.family import TracedFamily
 from engine.tracing.hosts import InProcesses
 from engine.tracing.modules import Program, find_modules, is_library
+from tests.engine.tracing.helpers import whole
 
 FILES = {
     "engine.py": "from resources import LIMIT\ndef over(x): return x > LIMIT",
@@ -47,7 +48,7 @@ def test_a_program_runs_without_its_folder_whatever_its_modules_are_called(tmp_p
     }
     shutil.rmtree(folder)
     family = TracedFamily.of(InProcesses(Program(str(folder / "main.py"), MAIN, modules), 20))
-    found = family.partition(OwnData.seeded(0))
+    found = family.partition(OwnData.seeded(0), whole(family))
     assert found.exact
     assert [round(8 * piece.high, 9) for piece in found.pieces] == [1, 2, 3, 4, 5, 6, 8]
 

@@ -1,0 +1,149 @@
+"""Comparing traced numbers: the answer at the probe, and the cut that keeps it true on the whole cell.
+
+An operand is an `Expression` or a float.
+"""
+
+import math
+from bisect import bisect
+from typing import Any
+
+from engine.tracing import forms
+from engine.tracing.evaluation import probe_value
+from engine.tracing.operations import DIVIDE, REROUNDED, Expression
+from engine.tracing.trace import TRACE
+
+UNORDERED = 2
+"""The sign of a comparison with NaN."""
+LESS, EQUAL, GREATER = frozenset([-1]), frozenset([0]), frozenset([1])
+
+_ANY_SIGN = LESS | EQUAL | GREATER
+_BOTH_AXES = 3
+_MAX_TIES = 60
+_INVERSES = {"sqrt": lambda y: y * y if y > 0 else -1.0, "log": lambda y: math.exp(min(y, 700))}
+"""Increasing functions of a positive number."""
+
+
+def holds(one: Any, other: Any, signs: frozenset[int]) -> bool:
+    """Return whether one − other has one of the signs.
+
+    A tie is broken in one way, and the other way is left in `TRACE.untried_ties` for a later run.
+    """
+    sign = sign_of_difference(one, other)
+    if sign is not None:
+        return sign in signs
+    pair = getattr(one, "key", one), getattr(other, "key", other)
+    if pair[::-1] in TRACE.ties:
+        pair, signs = pair[::-1], frozenset(-each for each in signs)
+    possible = TRACE.ties.get(pair, _ANY_SIGN)
+    TRACE.first_tie = TRACE.first_tie or TRACE.line()
+    if possible <= signs or possible.isdisjoint(signs):
+        return possible <= signs
+    if len(TRACE.ties) > _MAX_TIES:
+        TRACE.abort("ties")
+    answer = 0 in signs
+    TRACE.ties[pair] = possible & signs if answer else possible - signs
+    TRACE.untried_ties.append({**TRACE.ties, pair: possible - TRACE.ties[pair]})
+    return answer
+
+
+def sign_of_difference(one: Any, other: Any) -> int | None:
+    """Return the sign of one − other at the probe, and shrink the cell to where it has that sign.
+
+    It is None for a tie, where rounding could give any sign.
+    """
+    trace = TRACE
+    trace.steps += 1
+    first = one if type(one) is float else one.form
+    second = other if type(other) is float else other.form
+    if one is other and first == first:
+        return 0
+    if not trace.recording or (first is one and second is other):
+        return _sign_of_floats(probe_value(one), probe_value(other))
+    if (first is one and one - one != 0) or (second is other and other - other != 0):
+        require_defined(other if first is one else one)
+        return _sign_of_floats(*(each if type(each) is float else 0.0 for each in (one, other)))
+    if first is not None and second is not None and (sign := _sign_by_forms(first, second)) != UNORDERED:
+        return sign
+    axes = getattr(one, "axes", 0) | getattr(other, "axes", 0)
+    if axes == _BOTH_AXES:
+        return _sign_in_plane(one, other)
+    axis, cell = axes >> 1, trace.cell
+    low, probe, high = cell.span(axis)
+    found = trace.axes[axis].signs(one, other, low, high)
+    place = bisect(found.breaks, probe)
+    for end in found.breaks[max(place - 1, 0) : place + 1]:
+        cell.limit(axis, end, found.slack)
+    return found.signs[place]  # type: ignore[no-any-return]
+
+
+def require_defined(number: Expression) -> None:
+    """End the run unless a number is finite on the cell, but for isolated points or lines."""
+    if number.form or not TRACE.recording:
+        return
+    if number.axes != _BOTH_AXES:
+        low, _, high = TRACE.cell.span(number.axes >> 1)
+        TRACE.axes[number.axes >> 1].require_defined(number, low, high)
+    elif number.operation is DIVIDE or number.operation.name in _INVERSES:
+        sign = sign_of_difference(number.operands[-1], 0.0)
+        if not (sign == 1 or (sign == -1 and number.operation is DIVIDE)):
+            TRACE.abort("undefined")
+    elif number.operation.guard:
+        TRACE.abort("curved")
+
+
+def _sign_of_floats(one: float, other: float) -> int:
+    return -1 if one < other else 1 if one > other else 0 if one == other else UNORDERED
+
+
+def _sign_by_forms(one: Any, other: Any) -> int | None:
+    """Return the sign of a difference of forms or floats, or UNORDERED if it has no straight boundary."""
+    if type(one) is float or type(other) is float:
+        if (pair := forms.alike(one, other)) is None:
+            return -other[0] if type(one) is float else int(one[0])
+        one, other = pair
+    kind, c, a, b, error_c, error_a, error_b = one
+    other_kind, other_c, other_a, other_b, other_error_c, other_error_a, other_error_b = other
+    if kind != other_kind:
+        return kind if kind and other_kind else UNORDERED
+    sign = TRACE.cell.sign(
+        c - other_c,
+        a - other_a,
+        b - other_b,
+        error_c + other_error_c + 2.3e-16 * abs(c - other_c),
+        error_a + other_error_a,
+        error_b + other_error_b,
+    )
+    return -sign if sign and kind < 0 else sign
+
+
+def _sign_in_plane(one: Any, other: Any) -> int | None:
+    """Compare roots or logarithms by their arguments, and quotients by multiplying out, or end the run."""
+    one, other = _without_rerounding(one), _without_rerounding(other)
+    names = {each.operation.name for each in (one, other) if type(each) is not float}
+    if one is other:
+        return None
+    if len(names) == 1 and (inverse := _INVERSES.get(*names)):
+        arguments = (inverse(each) if type(each) is float else each.operands[0] for each in (one, other))
+        return sign_of_difference(*arguments) or None
+    (top, bottom), (other_top, other_bottom) = (
+        each.operands
+        if type(each) is not float and each.operation is DIVIDE and not each.form
+        else (each, 1.0)
+        for each in (one, other)
+    )
+    factors = [getattr(each, "form", each) for each in (top, other_bottom, other_top, bottom)]
+    if None not in factors:
+        same = bottom is other_bottom
+        sides = factors[::2] if same else [forms.multiply(*factors[:2]), forms.multiply(*factors[2:])]
+        sides = [forms.rerounded(each) if type(each) is tuple else each for each in sides]
+        if None not in sides and (sign := _sign_by_forms(*sides)) != UNORDERED:
+            for divisor in [bottom] if same else [bottom, other_bottom]:
+                sign = sign and sign * (sign_of_difference(divisor, 0.0) or 0)
+            return sign or None
+    return TRACE.abort("curved")
+
+
+def _without_rerounding(operand: Any) -> Any:
+    while type(operand) is not float and operand.operation is REROUNDED and not operand.form:
+        operand = operand.operands[0]
+    return operand
