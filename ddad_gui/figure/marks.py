@@ -19,7 +19,7 @@ BASE_TYPE_PIXELS = 13
 
 Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
 Symbol = Literal["circle", "square", "diamond", "triangle", "star", "cross"]
-ColourMap = Literal["viridis", "viridis_r", "cividis", "magma", "RdBu", "Blues", "tab20", "mist", "terrain"]
+ColourMap = Literal["viridis", "viridis_r", "cividis", "RdBu", "Blues", "tab20", "mist", "terrain"]
 Anchor = tuple[float, float]
 """The point of a text's box that lies at its place: (0, 0) is bottom left and (1, 1) top right."""
 
@@ -35,7 +35,6 @@ DASHES: dict[Dash, tuple[float, ...]] = {
 _USED_PARTS = {
     "viridis": (0.06, 0.94),
     "viridis_r": (0.06, 0.94),
-    "magma": (0.12, 0.97),
     "RdBu": (0.13, 0.87),
     "Blues": (0.2, 0.9),
 }
