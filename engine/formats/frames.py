@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats.cells import Block, Cells, Row
 from engine.formats.numerals import number_text
@@ -66,6 +67,19 @@ def table_source(table: Any, name: str, header: list[Any] | None = None) -> Tabl
 def _is_default(axis: Any) -> bool:
     """Return whether a frame's index or columns are just 0, 1, 2, …, with no name."""
     return axis.names == [None] and axis.dtype.kind == "i" and np.array_equal(axis, np.arange(len(axis)))
+
+
+def numbers(cells: Cells, aside: list[int]) -> Floats | None:
+    """Return a frame's columns but those `aside` as a matrix with inf for NaN, if all are numbers."""
+    arrays = [each for index, each in enumerate(cells.arrays) if index not in aside]
+    # Larger integers go through text, where it is noticed that they are rounded.
+    if not arrays or not all(
+        each.dtype.kind == "f" or (each.dtype.kind in "iu" and each.max() < 2**53) for each in arrays
+    ):
+        return None
+    matrix = np.array(arrays, np.float64).T
+    matrix[np.isnan(matrix)] = np.inf
+    return matrix
 
 
 def cell_texts(column: NDArray[Any]) -> list[str]:

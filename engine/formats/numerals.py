@@ -37,7 +37,7 @@ _SPELLINGS = {
     )
     for mark, point, group, tail in [("point", ".", ",", r"\.[0-9]*+"), ("comma", ",", ".", ",[0-9]++")]
 }
-_THREE_DECIMALS = re.compile(r"(?:-?[1-9][0-9]{0,2}[.,][0-9]{3};)*+")
+_THREE_DECIMALS = re.compile(r"(?:(?:-?[1-9][0-9]{0,2}(?:[.,][0-9]{3})?)?;)*+")
 _NO_VALUE = re.compile(r"[-+]?nan|n/?a|null|none|[-–—?]+|#n/a|#[a-z/0]+[!?]|[-+]?[0-9.,]+ ?%", re.IGNORECASE)
 
 
@@ -125,26 +125,19 @@ class NumberParser:
         if self._reading.decimal != "auto":
             return self._reading.decimal
         examples: dict[str, tuple[int, str]] = {}
-        has_whole = False
         for lines, cells in self._cells():
             text = joined(cells)
-            if "." not in text and "," not in text:
-                has_whole = has_whole or any(map(is_number, unpack(cells)))
-                continue
-            if _THREE_DECIMALS.fullmatch(text) and all(sign in examples for sign in ".," if sign in text):
+            signs = {sign for sign in ".," if sign in text}
+            if not signs or (signs <= examples.keys() and _THREE_DECIMALS.fullmatch(text)):
                 continue
             for line, cell in zip(lines, unpack(cells), strict=False):
                 sign = "." if "." in cell else "," if "," in cell else ""
-                marks = _possible_marks(cell)
-                if len(marks) == 1:
+                if len(marks := _possible_marks(cell) if sign else []) == 1:
                     return marks[0]
-                if marks and sign:
+                if marks:
                     examples.setdefault(sign, (line, cell.strip()))
-                has_whole = has_whole or bool(marks and not sign)
         usual = "," if self._separator == ";" else "."
-        # Three decimals on every number, with the mark that goes with the separator, are a fixed format.
-        fixed_format = not has_whole and self._separator in (",", ";", " ")
-        if examples.keys() - ({usual} if fixed_format or self._trust_separator else set()):
+        if examples.keys() - ({usual} if self._trust_separator else set()):
             raise self._question(*min(examples.values()))
         return "comma" if usual == "," else "point"
 

@@ -115,8 +115,8 @@ class Column:
 
     @property
     def holds_ranks(self) -> bool:
-        """Whether its cells are phrases such as `2nd choice`, as in the grid of a survey form."""
-        return bool(self.values) and all(map(headings.rank_in, self.values))
+        """Whether it has phrases such as `2nd choice`, as in the grid of a survey form."""
+        return self.index > 0 and self.is_text and any(map(headings.rank_in, self.values))
 
     @property
     def has_times(self) -> bool:
@@ -175,4 +175,4 @@ def distinct_rows(*columns: Column) -> int:
 
 def is_key(*columns: Column) -> bool:
     """Return whether no two rows agree in all these columns."""
-    return distinct_rows(*columns) == len(columns[0].cells)
+    return all(distinct_rows(*columns) == len(each.cells) for each in columns[:1])

@@ -7,22 +7,11 @@ from engine.errors import InputError
 from engine.formats.numerals import is_number, is_text
 from engine.formats.reading import COORDINATES, ColumnRole, Layout, Reading
 from engine.formats.tables import headings
-from engine.formats.tables.columns import (
-    Column,
-    counts_up,
-    distinct_rows,
-    in_series,
-    is_key,
-    stand_apart,
-    steps,
-)
-from engine.formats.tables.dates import is_date
+from engine.formats.tables.columns import Column, distinct_rows, in_series, is_key, stand_apart, steps
 from engine.formats.tables.matrix_plans import matrix_plans
 from engine.formats.tables.plan import Plan, Possible, Roles, best_label, combine, extra_roles, stated_header
 from engine.formats.tables.table import Table
 from engine.words import quoted
-
-_COST: Possible = ("cost",)
 
 
 def cost_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
@@ -37,7 +26,8 @@ def cost_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
     labelled: Roles = {index: "label" if role == "row" else role for index, role in given.items()}
     if layout == "choices":
         return _choice_plans(table, reading, labelled, is_stated=True)
-    if grid := {each.index: _COST for each in columns if each.holds_ranks}:
+    grid: dict[int, Possible] = {each.index: ("cost",) for each in columns if each.holds_ranks}
+    if len(grid) > 1:
         return _row_plans(table, "matrix", True, grid, labelled)
     choices = [] if layout == "matrix" else _choice_plans(table, reading, labelled, is_stated=False)
     has_numbers = any(is_number(cell) for row in table.sample for cell in row) or not table.complete
@@ -79,7 +69,12 @@ def _choice_plans(table: Table, reading: Reading, given: Roles, is_stated: bool)
     if not is_proven and (len(choices) < 2 or not has_names or any(len({*w}) < len(w) for w in wishes)):
         return []
     recurs = any(one.heading in other.values for one, other in product(choices, choices))
-    core: dict[int, Possible] = {each.index: ("column",) for each in choices}
+    # A further column of words, or one that repeats a rank, could hold a choice or a remark.
+    ranks = [headings.rank_in(each.heading) or each for each in choices]
+    sure = [each for each, rank in zip(choices, ranks, strict=True) if ranks.count(rank) == 1]
+    core: dict[int, Possible] = {each.index: ("column", "ignore") for each in choices}
+    core |= {each.index: ("column", "ignore") for each in words if any(map(each.overlap, choices))}
+    core |= {each.index: ("column",) for each in sure}
     headers = stated_header(table, reading) or ((True,) if ranked else (False,) if recurs else (True, False))
     plans = [plan for headed in headers for plan in _row_plans(table, "choices", headed, core, given)]
     doubt = "The columns could hold each row's choices, the best one first."
@@ -120,7 +115,7 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
     # Once the user has given all three roles, only a constraint or a day needs an answer.
     possible = {each: extra_roles(each) for each in free if needed or each.is_constraint or each.is_period}
     possible |= {each: ("side", *possible[each]) for each in names}
-    possible |= {each: ("cost", *possible[each]) for each in costs} | sides
+    possible |= {each: ("cost", *possible[each] * (len(costs) > 1)) for each in costs} | sides
     plans = [plan for plan in combine("list", headed, possible, given) if len(plan.indices("cost")) == 1]
     plans = [_with_capacity_side(plan, columns, given) for plan in plans]
     plans.sort(key=lambda plan: not is_key(*_columns_of(plan, columns, "row", "column", "instance")))
@@ -128,8 +123,15 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
     if is_stated or sides or len(names) < 2 or bool(names[0].heading) != bool(names[1].heading):
         return plans * (is_stated or bool(sides)), True
     has_words, has_three = names[1].is_text, len(usable) == len(needed)
+    # In a list of people with their two names and an age, neither name repeats.
+    has_words &= not headed or has_measure or names[0].repeats or names[1].repeats
     is_proven = has_words + has_three + has_measure > 1
-    is_plausible = is_proven or has_measure or _look_like_sides(names, costs, periods)
+    is_plausible = (
+        is_proven
+        or has_measure
+        or (has_three and names[1].is_text)
+        or _look_like_sides(names, costs, periods)
+    )
     return plans * is_plausible, is_proven
 
 
@@ -137,11 +139,9 @@ def _list_has_header(table: Table) -> bool:
     """Return whether words stand above numbers. A first line whose names recur is a pair with a bad cost."""
     columns = table.columns(headed=True)
     names = [each for each in columns if each.is_text]
-    is_numbered = bool(names) and counts_up(list(filter(None, table.header)))
-    above_numbers = any(
-        (each.is_numeric or each.is_date) and not is_date(each.heading) and is_text(each.heading)
-        for each in columns
-    )
+    is_numbered = bool(names) and table.header[-3:] == ["0", "1", "2"]
+    numbers = [each for each in columns if each.is_numeric or each.is_date]
+    above_numbers = any(is_text(each.heading) and not each.heading[0].isdigit() for each in numbers)
     return is_numbered or (above_numbers and not any(each.heading in each.values for each in names))
 
 
@@ -183,10 +183,10 @@ def _look_like_sides(names: list[Column], costs: list[Column], periods: list[Col
 
 def _with_capacity_side(plan: Plan, columns: list[Column], given: Roles) -> Plan:
     """Return the plan with the side that the capacities belong to as its rows, since only rows have them."""
-    if not plan.indices("capacity") or {"row", "column"} & {*given.values()}:
+    found = _columns_of(plan, columns, "row", "column", "capacity")
+    if len(found) < 3 or {"row", "column"} & {*given.values()}:
         return plan
-    *sides, capacity = _columns_of(plan, columns, "row", "column", "capacity")
-    days = _columns_of(plan, columns, "instance")
+    (*sides, capacity), days = found, _columns_of(plan, columns, "instance")
 
     def claim(side: Column) -> tuple[bool, bool]:
         has_one_each = distinct_rows(side, *days) == distinct_rows(side, *days, capacity)

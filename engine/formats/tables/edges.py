@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.formats import graphs, limits
 from engine.formats.cells import Row, cell_at
 from engine.formats.labels import Names, similar_names_notice
+from engine.formats.numerals import is_text
 from engine.formats.reading import Ambiguous, Found, Offer, Reading, Source
 from engine.formats.tables import matrix
 from engine.formats.tables.graph_plans import edge_length, stated_vertex_count
@@ -48,6 +49,11 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
     records = without_totals(records, 1 + is_list, reading, notices)
     ends = records.names[:2]
     records.refuse(ends[0].where([""]) | (ends[1].where([""]) & is_list), "An edge needs two vertices.")
+    if plan.headed and is_list:
+        tail, head = ([cell_at(table.header, index)] for index in plan.indices("from", "to"))
+        records.refuse(
+            ends[0].where(filter(is_text, tail)) & ends[1].where(head), "This line repeats the header."
+        )
     for end in ends:
         for name in _FRACTION.findall("\n".join(end.distinct))[:1]:
             records.refuse(end.where([name]), f"{quoted(name)} is not the name or number of a vertex.")

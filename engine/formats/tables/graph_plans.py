@@ -52,7 +52,8 @@ def graph_plans(table: Table, reading: Reading, given: Roles, suffix: str) -> li
     pairs, plans = _end_columns(columns, given, headings.edge_ends(table.header)), []
     for ends in pairs[: 3 if layout == "auto" else 1]:
         free = [each for each in columns if each.index not in given]
-        weights = [each for each in free if each.index in ends and headings.MEASURE.search(each.heading)]
+        weights = [each for each in free if each.index in ends and each.is_numeric]
+        weights = [each for each in weights if headings.ATTRIBUTE.search(each.heading)]
         groups = [each.index for each in free if each.index not in ends and _names_graphs(each, min(ends))]
         uncertain = (*(end for end in ends if weights or pairs[1:]), *groups[:1])
         splits: list[Roles] = [{groups[0]: "instance"}, {groups[0]: "ignore"}] if groups else [{}]
@@ -132,19 +133,23 @@ def _has_header(table: Table, columns: list[Column], ends: tuple[int, int]) -> t
     recurs, are_words = not names.isdisjoint(below), all(map(is_text, names))
     if stated_vertex_count(table):
         return True, False
-    if any(
-        is_text(each.heading) and each.is_numeric for each in columns if are_words or each.index not in ends
+    numbers = [
+        each for each in columns if (each.is_whole and are_words if each.index in ends else each.is_numeric)
+    ]
+    is_named = bool(headings.edge_ends(table.header))
+    if (
+        any(is_text(each.heading) for each in numbers)
+        or (is_named and not recurs)
+        or not (table.header[0] or 0 in ends)
     ):
         return (True,)
-    if (headings.edge_ends(table.header) and not recurs) or (not table.header[0] and 0 not in ends):
-        return (True,)
+    if is_named or (headings.are_sides(table.header[0], table.header[-1]) and not recurs):
+        return True, False
     if not any(map(is_text, names)):
         # pandas heads its columns 0 and 1 if they have no names.
         is_numbered = table.header[0] == "0" and counts_up(table.header) and table.cells.separator == ","
         return (True, False) if is_numbered and below and not recurs else (False,)
     if not table.complete and not recurs:
         recurs = any(not names.isdisjoint(map(str.strip, cells)) for _, cells in table.rows(headed=True))
-    has_values = any(is_number(each.heading) for each in columns)
-    return (
-        (False,) if recurs or has_values or all(in_series(name, below) for name in names) else (True, False)
-    )
+    is_edge = recurs or any(is_number(each.heading) for each in columns)
+    return (False,) if is_edge or all(in_series(name, below) for name in names) else (True, False)

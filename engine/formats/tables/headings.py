@@ -23,9 +23,6 @@ _SUFFIX = r"[ _-]?(?:id|name|no\.?|nr\.?|number|code|#)"
 _COST = r"costs?|kosten|co[uû]ts?"
 _GAIN = r"profits?|revenues?|benefits?|rewards?|utility|gewinn|scores?|values?"
 _MEASURE = rf"{_COST}|{_GAIN}|weights?|dist(?:ances?)?|times?|durations?|prices?|preis|km|minutes"
-_MISSING = (
-    r"NA na N/A n/a n.a. #N/A <NA> NaN nan NULL null Null \N None none NONE nil unknown missing - – ? . -1"
-)
 _ORDINALS = "first|erst|premi", "second|zweit|deuxi", "third|dritt|troisi", "fourth|viert", "fifth|fünft"
 
 WORKER = _nouns(
@@ -50,7 +47,10 @@ _END = r"[#:]?(?:{})(?:[ _]?(?:node|vertex|id))*|(?:node|vertex|id|user|person|p
 _TAIL = _words(_END.format("source|src|from|tail|start", "1a"))
 _HEAD = _words(_END.format("target|dst|dest|destination|to|head|end", "2b"))
 COST, MEASURE, GAIN = _within(_COST), _within(_MEASURE), _within(_GAIN)
-CHOICE = _words(r"choice|choix|pref|wish|wunsch|wahl|v(?:œ|oe)u|\brank|priority|^[0-9]+(?:st|nd|rd|th)$")
+_CHOICE = r"choice|choix|pref(?:erence)?|wish|wunsch|wahl|v(?:œ|oe)u|\brank|priority"
+_RANK = _words(
+    rf"(?:{_CHOICE})(?:\W|_|no|nr)*([0-9]{{1,2}})(?![0-9])|(?<![0-9])([0-9]{{1,2}})\.? ?(?:{_CHOICE})"
+)
 _AXES: tuple[dict[ColumnRole, re.Pattern[str]], ...] = (
     {"lat": _within("lat|latitude"), "lon": _within("lon|lng|long|longitude")},
     {"x": _words("^(?:x|x[ _]?coord(inate)?|easting)$"), "y": _words("^(?:y|y[ _]?coord(inate)?|northing)$")},
@@ -66,18 +66,54 @@ DEMAND = _within(
     r"|min(?:imum)?\.?[ _](?:(?-i:[a-z]+)|.*s|staff|load)"
 )
 ATTRIBUTE = _within(
-    rf"{_MEASURE}|priority|rank|age|year|grade|level|rate|wage|salary|hours|budget|count|size|experience"
+    rf"{_MEASURE}|priority|rank|age|year|grade|level|rate|wage|salary|hours|budget|size|experience"
     "|seniority|rating|phone|zip|postcode|std|stdev"
 )
 """Numbers that describe a row. In a matrix, such a heading hardly names a column to be matched."""
 PIVOT_TITLE = _words("column labels|spaltenbeschriftungen")
 SUMMARY = _words(
     r"(?:(?:grand|row|column|col)[ _])?"
-    r"(?:(?:.+[ _]|sub-?)?totals?|tota(?:al|le)|sums?|summ[ae]|somme|gesamt(?:ergebnis|summe)?"
-    r"|σ|∑|итого|合[计計]|all|overall|average|avg\.?|mean|median|mittelwert|durchschnitt|moyenne|minimum|maximum)"
-    rf"(?:[ _](?:of )?(?:{_MEASURE}))?:?"
+    r"(?:(?:.+[ _]|sub-?)?totals?|(?:total|sum|average|avg)[ _(].*|tota(?:al|le)|sums?|summ[ae]|somme|count"
+    r"|gesamt(?:ergebnis|summe)?|σ|∑|итого|合[计計]|all|overall|average|avg\.?|mean|median|mittelwert"
+    rf"|durchschnitt|moyenne|minimum|maximum)(?:[ _](?:of )?(?:{_MEASURE}))?:?"
 )
-MISSING = frozenset(_MISSING.split())
+MISSING = frozenset(
+    [
+        r"NA",
+        r"na",
+        r"N/A",
+        r"n/a",
+        r"n.a.",
+        r"#N/A",
+        r"<NA>",
+        r"NaN",
+        r"nan",
+        r"NULL",
+        r"null",
+        r"Null",
+        r"\N",
+        r"None",
+        r"none",
+        r"NONE",
+        r"nil",
+        r"-",
+        r"–",
+        r"?",
+        r".",
+        r"-1",
+        r"(blank)",
+        r"#VALUE!",
+        r"#REF!",
+        r"unknown",
+        r"Unknown",
+        r"missing",
+        r"Missing",
+        r"TBD",
+        r"tbd",
+        r"No preference",
+        r"no preference",
+    ]
+)
 """What exports write for a missing name. Letter case matters, since Nan and Na are names."""
 
 
@@ -93,9 +129,7 @@ def are_sides(one: str, other: str) -> bool:
 
 def edge_ends(header: list[str]) -> tuple[int, int] | None:
     """Return the columns that a header such as `source, target` gives to the ends of an edge."""
-    tails, heads = (
-        [i for i, cell in enumerate(header[:20]) if end.fullmatch(cell)] for end in (_TAIL, _HEAD)
-    )
+    tails, heads = ([i for i, cell in enumerate(header) if end.fullmatch(cell)] for end in (_TAIL, _HEAD))
     return (min(*tails, *heads), max(*tails, *heads)) if len(tails) == len(heads) == 1 else None
 
 
@@ -120,15 +154,13 @@ def is_constraint(label: str) -> bool:
 
 def rank_in(text: str) -> int | None:
     """Return the rank in a phrase such as `Choice 3`, `2nd choice` or `Erstwunsch`, or None."""
-    if not CHOICE.search(text):
+    if not re.search(f"{_CHOICE}|^[0-9]+(?:st|nd|rd|th)$", text, re.IGNORECASE):
         return None
-    if ordinal := re.search("([0-9]{1,3})(?:st|nd|rd|th)", text):
-        return int(ordinal[1])
     for rank, word in enumerate(_ORDINALS, 1):
         if re.search(rf"(?<![^\W_])(?:{word})", text, re.IGNORECASE):
             return rank
-    numbers = re.findall("(?<![0-9])[0-9]{1,2}(?![0-9])", text)
-    return int(numbers[-1]) if numbers else None
+    found = re.search("([0-9]{1,3})(?:st|nd|rd|th)", text) or _RANK.search(text)
+    return int(found[found.lastindex or 1]) if found else None
 
 
 def noun(heading: str) -> str:

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,102 +11,79 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.capacities import capacity_in, seated
 from engine.formats.cells import Row, cell_at, filled_length
-from engine.formats.frames import cell_texts
+from engine.formats.frames import cell_texts, numbers
 from engine.formats.labels import normalised_name, unique_labels
-from engine.formats.numerals import UNCALCULATED, NumberParser
+from engine.formats.numerals import UNCALCULATED, NumberCells, NumberParser
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import gather, in_batches, split_instances
+from engine.formats.tables.records import Records, gather, in_batches, split_instances
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_summaries
 from engine.instances import Costs
 from engine.words import count
 from engine.work import Work
 
-Item = TypeVar("Item")
-
 _LABEL_WORDS = (("no labels", "column labels"), ("row labels", "labels on both sides"))
 
 
 def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
     """Return an instance for each value of the instance columns. `name` starts their description."""
-    label, capacity, groups = (
-        plan.indices("label")[:1],
-        plan.indices("capacity")[:1],
-        plan.indices("instance"),
-    )
-    named, aside = (
-        label + groups + capacity,
-        sorted(index for index, role in plan.roles.items() if role != "cost"),
-    )
+    label, groups, capacity = plan.indices("label"), plan.indices("instance"), plan.indices("capacity")
+    aside = sorted(index for index, role in plan.roles.items() if role != "cost")
     header = _without(table.header, aside) if plan.headed else None
-    cost_cells = _cost_cells(table, plan, aside)
-    parser = NumberParser(
-        reading,
-        table.cells.separator,
-        lambda: (([line] * len(cells), cost_cells(cells)) for line, cells in table.rows(plan.headed)),
-    )
-    arrays = (
-        _without(list(table.cells.arrays), aside)
-        if plan.headed == table.cells.has_header and not table.margin
-        else []
-    )
-    if arrays and all(
-        each.dtype.kind == "f" or (each.dtype.kind in "iu" and each.max() < 2**53) for each in arrays
-    ):
-        matrix = np.array(arrays, np.float64).T
-        matrix[np.isnan(matrix)] = np.inf
-        lines = range(1 + plan.headed, 1 + plan.headed + len(matrix))
-        records = gather([(lines, [cell_texts(table.cells.arrays[index]) for index in named])], len(named))
-    else:
-        names: list[Row] = []
-
-        def cost_rows() -> Iterator[Row]:
-            for line, cells in table.rows(plan.headed):
-                names.append(Row(line, [cell_at(cells, index) for index in named]))
-                yield Row(line, cost_cells(cells))
-
-        matrix = _parse_rows(cost_rows(), parser, header, len(aside), table.lines[0])
-        records = gather(in_batches(iter(names)), len(named))
-    rows = np.arange(len(matrix))
+    matrix, records, has_commas = _read_cells(table, plan, reading, aside)
+    is_total = np.zeros(len(matrix), bool)
     for column in records.names[len(label) :][: len(groups)]:
-        rows = rows[~column.where(filter(headings.SUMMARY.fullmatch, column.distinct))[rows]]
-    records = records[rows]
-    description = table.description(
-        name,
-        parser.has_decimal_commas,
-        _LABEL_WORDS[bool(label)][plan.headed],
-        "with capacities" * bool(capacity),
-    )
+        is_total |= column.where(filter(headings.SUMMARY.fullmatch, column.distinct))
+    if is_total.any():
+        matrix, records = matrix[~is_total], records[~is_total]
+    details = _LABEL_WORDS[bool(label)][plan.headed], "with capacities" * bool(capacity)
     corner = table.header[label[0]] if plan.headed and label else ""
     titles = ("", "", corner) if headings.MEASURE.search(corner) else (headings.noun(corner), "", "")
-    found = []
-    for part, members in split_instances(
-        records, records.names[len(label) :][: len(groups)], reading
-    ).items():
+    found, instances = [], split_instances(records, records.names[len(label) :][: len(groups)], reading)
+    for part, members in instances.items():
         work.check()
-        own, notices = records[members], list[str]()
-        values = matrix if len(members) == len(matrix) else matrix[rows[members]]
+        values, own, notices = matrix[members] if groups else matrix, records[members], list[str]()
         row_names = column_names = None
         if label:
             values, kept = without_summaries(values, own.names[0].tolist(), "row", reading, notices)
             own = own[kept]
             row_names = own.names[0].tolist()
         if header is not None:
-            transposed, kept = without_summaries(
-                values.T, header[: values.shape[1]], "column", reading, notices
-            )
-            values, column_names = transposed.T, [normalised_name(header[index]) for index in kept]
+            values, kept = without_summaries(values.T, header[: values.shape[1]], "column", reading, notices)
+            values, column_names = values.T, [normalised_name(header[index]) for index in kept]
         labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
         costs = replace(Costs.dense(values, *labels).without_minus_infinity(), headings=titles)
         if capacity:
             costs = seated(costs, [*map(capacity_in, own.names[-1].tolist(), own.lines.tolist())], notices)
-        found.append(Found(costs, description, tuple(notices), part))
+        found.append(Found(costs, table.description(name, has_commas, *details), tuple(notices), part))
     return found
 
 
-def _without(cells: list[Item], indices: list[int]) -> list[Item]:
+def _read_cells(table: Table, plan: Plan, reading: Reading, aside: list[int]) -> tuple[Floats, Records, bool]:
+    """Return the costs, the label, instance and capacity columns, and whether commas mark decimals."""
+    named, cells = plan.indices("label", "instance", "capacity"), table.cells
+    if plan.headed == cells.has_header and not table.margin and (matrix := numbers(cells, aside)) is not None:
+        lines = range(1 + plan.headed, 1 + plan.headed + len(matrix))
+        return matrix, gather([(lines, [cell_texts(cells.arrays[i]) for i in named])], len(named)), False
+    cost_cells, names = _cost_cells(table, plan, aside), list[Row]()
+
+    def rows() -> Iterator[Row]:
+        for line, row in table.rows(plan.headed):
+            names.append(Row(line, [cell_at(row, index) for index in named]))
+            yield Row(line, cost_cells(row))
+
+    def all_costs() -> Iterator[NumberCells]:
+        return (([line] * len(row), cost_cells(row)) for line, row in table.rows(plan.headed))
+
+    parser = NumberParser(reading, cells.separator, all_costs)
+    header = _without(table.header, aside) if plan.headed else None
+    matrix = _parse_rows(rows(), parser, header, len(aside), table.lines[0])
+    return matrix, gather(in_batches(iter(names)), len(named)), parser.has_decimal_commas
+
+
+def _without(cells: list[str], indices: list[int]) -> list[str]:
     """Return a copy of a row without the cells at these indices, which must be in rising order."""
     kept = cells[:]
     for index in reversed(indices):

@@ -1,5 +1,7 @@
 """The plans in which a table is a matrix: whether it has a header, and which columns hold no costs."""
 
+import re
+
 from engine.formats.numerals import is_number, is_text, is_whole
 from engine.formats.reading import Reading
 from engine.formats.tables import headings
@@ -33,7 +35,7 @@ def matrix_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
                 could_label = labels != _YES and each.can_name and not each.repeats
                 possible[each] = ("label", *extra_roles(each)) if could_label else extra_roles(each)
             elif each in costs and len(costs) > 1:
-                possible[each] = _number_roles(each, costs, is_stated=reading.layout == "matrix")
+                possible[each] = _number_roles(each, costs, side, is_stated=reading.layout == "matrix")
         plans += combine("matrix", headed, possible, given)
     return plans
 
@@ -121,18 +123,38 @@ def _look_like_ids(numbers: list[str], beside: list[str], costs: list[str]) -> b
     return rises or (2 * len(set(numbers)) > len(numbers) and stand_apart(numbers, costs))
 
 
-def _number_roles(column: Column, costs: list[Column], is_stated: bool) -> Possible:
+def _number_roles(column: Column, costs: list[Column], side: Column, is_stated: bool) -> Possible:
     """Return the possible roles of one of the columns `costs`. It is doubted if it is unlike the others."""
     others = [each for each in costs if each is not column]
     heading, names = column.heading, [each.heading for each in others]
-    if heading.lower() in ("min", "max", "") or in_series(heading, names):
+    if not heading or in_series(heading, names):
         return ("cost",)
     if headings.ID.fullmatch(heading) and "/" not in heading and not any(map(headings.ID.fullmatch, names)):
         return ("ignore",)
-    values = [cell for each in others for cell in each.cells[:30] if cell]
-    is_unlike = breaks_series(heading, names) or (len(others) > 1 and stand_apart(column.cells, values))
+    # Beside rows that are people, or in lower case, Max is no person.
+    is_bound = heading.lower() in ("min", "max") and (heading.islower() or headings.names_side(side.heading))
+    is_attribute = headings.ATTRIBUTE.search(heading) and not all(map(headings.ATTRIBUTE.search, names))
     is_noun = headings.ENTITY.fullmatch(heading) or headings.names_side(heading) or column.is_period
-    is_doubtful = (is_unlike and column in (costs[0], costs[-1])) or (is_noun and column is costs[0])
-    if column.is_constraint or (not is_stated and (is_doubtful or headings.ATTRIBUTE.search(heading))):
+    is_outer = column is costs[0] or column is costs[-1]
+    is_doubtful = (
+        is_attribute or (is_noun and column is costs[0]) or (is_outer and _is_unlike(column, others))
+    )
+    if column.is_constraint or is_bound or (is_doubtful and not is_stated):
         return (*extra_roles(column), "cost")
     return ("cost",)
+
+
+def _is_unlike(column: Column, others: list[Column]) -> bool:
+    """Return whether a column has the only heading of its form, or numbers such as hardly any other has."""
+    names, values = (
+        [each.heading for each in others],
+        [cell for each in others for cell in each.cells[:30] if cell],
+    )
+    is_phrase = [bool(re.search(r"[#?]|[ _][a-z]{2}", name)) for name in (column.heading, *names)]
+    if breaks_series(column.heading, names) or (is_phrase[0] and not any(is_phrase[1:])):
+        return True
+    # Capacities are small counts. This is the share of the costs that are as small.
+    largest = max(whole_numbers(column.cells), default=9)
+    share = (sum(len(cell) == 1 and cell <= str(largest) for cell in values) + 1) / (len(values) + 1)
+    are_counts = largest < 5 and share ** len(column.cells) < 1e-3
+    return len(others) > 1 and (are_counts or stand_apart(column.cells, values))

@@ -77,12 +77,12 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
 
 
 def _ranked_pairs(table: Table, plan: Plan) -> Iterator[Row]:
-    """Yield each choice as a line of a list. Its cost is the rank in its heading, or else its position."""
+    """Yield each choice as a line of a list. Its cost is the rank in its heading, or else the next one."""
     label, others, seen = plan.indices("label")[0], plan.indices("instance", "capacity"), set()
     choices = [index for index, role in enumerate(plan.arrangement(table).roles) if role == "column"]
     ranks = [headings.rank_in(table.header[index]) if plan.headed else None for index in choices]
-    if None in ranks or len(set(ranks)) < len(ranks):
-        ranks = list(range(1, len(choices) + 1))
+    for position, rank in enumerate(ranks):
+        ranks[position] = rank or max(filter(None, ranks), default=0) + 1
     for line, cells in table.rows(plan.headed):
         name, *rest = (normalised_name(cell_at(cells, index)) for index in (label, *others))
         wanted = [
@@ -92,7 +92,7 @@ def _ranked_pairs(table: Table, plan: Plan) -> Iterator[Row]:
         ]
         if (key := (name, *rest[: len(plan.indices("instance"))])) in seen:
             raise InputError(f"{quoted(name)} has two lines of choices.", line=line)
-        if all(cell in headings.MISSING for cell, _ in wanted):
+        if all(cell in headings.MISSING or (plan.headed and cell in table.header) for cell, _ in wanted):
             raise InputError(f"{quoted(name)} has no choice.", line=line)
         seen.add(key)
         yield from (Row(line, [name, cell, *rest, str(rank)]) for cell, rank in wanted)

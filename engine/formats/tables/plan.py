@@ -73,7 +73,8 @@ def extra_roles(column: Column) -> Possible:
         is_limit = column.is_whole and not headings.DEMAND.search(column.heading)
         return ("capacity", "ignore") if is_limit else ("ignore",)
     if column.is_period and column.repeats and not headings.REMARK.fullmatch(column.heading):
-        return ("instance", "ignore") if column.has_times else ("instance",)
+        is_proven = (column.index == 0 or headings.PERIOD.fullmatch(column.heading)) and not column.has_times
+        return ("instance",) if is_proven else ("instance", "ignore")
     splits: Possible = ("instance",) if column.can_name and (column.repeats or column.is_period) else ()
     limits: Possible = ("capacity",) if column.is_whole else ()
     return ("ignore",) if column.is_description else ("ignore", *splits, *limits)

@@ -1,5 +1,6 @@
 """Finding a table in a file, below any title and right of any empty columns, and sampling its rows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +17,7 @@ from engine.words import quoted
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 50_000
 _TITLE_ROWS = 20
-_EDGE_COLUMNS = 15
+_EDGE_COLUMNS = 25
 """Only so many columns at each side of a wide table are examined."""
 
 
@@ -77,16 +78,14 @@ class Table:
     def _plain_columns(self) -> list[Column]:
         first, *rest = self.sample
         rows = [first, *([row for row in rest if not any(map(headings.SUMMARY.fullmatch, row[:2]))] or rest)]
-        indices = (
-            index for index in range(self.width) if min(index + 1, self.width - index) <= _EDGE_COLUMNS
-        )
+        indices = sorted({*range(self.width)[:_EDGE_COLUMNS], *range(self.width)[-_EDGE_COLUMNS:]})
         return [Column(index, "", [cell_at(row, index) for row in rows]) for index in indices]
 
     def with_corner(self, reading: Reading) -> "Table":
         """Add an empty first heading where the header starts above the second column, as R writes it."""
         first, *rest = self.sample
         is_short = (
-            rest and first[0] and filled_length(first) == self.width - 1 == len(rest[0]) - 1 == len(first)
+            rest and first[0] and filled_length(first) == len(first) == self.width - 1 == len(rest[0]) - 1
         )
         if not is_short or reading.labels in ("none", "rows") or reading.layout == "adjacency":
             return self
@@ -94,6 +93,9 @@ class Table:
         if mostly_text(left):
             # Under `driver`, the rows are too long. Among names alone, a vertex may have few neighbours.
             has_labels = not headings.names_ids(first[0]) and not all(map(all_text, rest))
+            # They are also too long where a comma that groups thousands has split a number on each.
+            is_split = all(re.search(r",[0-9]{1,3},[0-9]{3}\b", ",".join(row)) for row in rest)
+            has_labels &= not (is_split and self.cells.separator == ",")
         else:
             has_labels = counts_up(left) or (all(map(str.isdigit, left)) and mostly_text(first))
         is_header = mostly_text(first) or (self.cells.separator == " " and counts_up(first))

@@ -8,6 +8,8 @@ from engine.formats.tables import headings
 from engine.formats.tables.columns import in_series
 from engine.words import count, quoted
 
+_STATISTICS = "sum", "mean", "median", "min", "max"
+
 
 def without_summaries(
     matrix: Floats, labels: list[str], side: str, reading: Reading, notices: list[str]
@@ -40,8 +42,10 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
     plain = np.delete(np.arange(len(labels)), named + limits + unsure)
     if not len(plain):
         return {}
-    if not (named or limits) and labels[-1] and _is_exactly("sum", matrix[-1], matrix[:-1]):
-        return {} if in_series(labels[-1], labels[:-1][:50]) else {len(labels) - 1: "sums up the others"}
+    if not (named or limits or len(labels) - 1 in unsure) and not in_series(labels[-1], labels[:-1][:50]):
+        names = ("sum", "min", "max", "mean") if len(np.unique(matrix[-1])) > 2 else ("sum",)
+        if any(_is_exactly(name, matrix[-1], matrix[:-1]) for name in names):
+            return {len(labels) - 1: "could be a summary"}
     if len(plain) == len(labels):
         return {}
     fitting = [index for index in unsure if _is_exactly(labels[index].lower(), matrix[index], matrix[plain])]
@@ -50,9 +54,8 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
         fitting = []
     others = np.delete(matrix, named + limits + fitting, axis=0)
     found = {index: "" if _is_statistic(matrix[index], others) else "could be a summary" for index in named}
-    found |= {
-        index: "could be a summary" if labels[index] and len(named + fitting) < 2 else "" for index in fitting
-    }
+    doubt = "could be a summary" if len(named + fitting) < 2 else ""
+    found |= {index: doubt if labels[index] else "" for index in fitting}
     return found | dict.fromkeys(limits, "holds capacities or demands, which only rows can have")
 
 
@@ -63,25 +66,32 @@ def _constraint_rows(labels: list[str]) -> list[int]:
     return [index for index in named if not in_series(labels[index], [labels[i] for i in ends if i != index])]
 
 
+def _statistic(name: str, rows: Floats) -> Floats:
+    """Return the "min", "max", "mean", "median" or else the sum of each column, without forbidden pairs."""
+    operation = getattr(np.ma, name if name in _STATISTICS else "sum")
+    return np.asarray(operation(np.ma.masked_invalid(rows), axis=0).filled(np.inf))
+
+
 def _is_statistic(row: Floats, others: Floats) -> bool:
-    """Return whether most of a row is the others' sum, mean, median or extreme, to the digits shown."""
-    known = np.ma.masked_invalid(others)
+    """Return whether most of a row is one statistic of the others, to the few digits that a total shows."""
     with np.errstate(invalid="ignore"):
-        statistics = (
-            operation(known, axis=0).filled(np.inf)
-            for operation in (np.ma.sum, np.ma.mean, np.ma.median, np.ma.min, np.ma.max)
-        )
-        return any(
-            2 * np.isclose(row, each, rtol=0.01, atol=0.51 * (row % 1 == 0)).sum() > len(row)
-            for each in statistics
-        )
+        close = [
+            np.isclose(row, _statistic(name, others), 0.01, 0.51 * (row % 1 == 0)) for name in _STATISTICS
+        ]
+    return any(2 * each.sum() > len(row) for each in close)
 
 
 def _is_exactly(name: str, row: Floats, others: Floats) -> bool:
-    """Return whether a row is the "min", the "max" or else the sum of two or more others, but for gaps."""
-    operation, neutral = {"min": (np.minimum, np.inf), "max": (np.maximum, -np.inf)}.get(name, (np.add, 0.0))
-    statistic = operation.reduce(others, axis=0, where=np.isfinite(others), initial=neutral)
-    return len(others) > 1 and bool(row.any() and np.allclose(row, statistic, rtol=1e-9, atol=0))
+    """Return whether a row is this statistic of two or more others. A mean may be rounded."""
+    # The first few cells settle nearly every case, so a large matrix is seldom gone through.
+    return (
+        len(others) > 1
+        and bool(row.any())
+        and all(
+            np.allclose(row[:end], _statistic(name, others[:, :end]), 1e-9, 0.051 * (name == "mean"))
+            for end in (8, None)
+        )
+    )
 
 
 def _listed(labels: list[str], side: str) -> str:

@@ -18,19 +18,11 @@ from engine.instances import Graph
 from engine.words import count, quoted
 from engine.work import Work
 
-_ENDINGS = (
-    ".weights",
-    ".weight",
-    ".w",
-    ".col.w",
-    ".weights.txt",
-    ".weights.csv",
-    "_weights.txt",
-    "_weights.csv",
-)
+_ENDINGS = ".weights .weight .w .col.w .weights.txt .weights.csv _weights.txt _weights.csv"
 
 
 def weight_file_beside(source: Source) -> str | None:
+    """Return the path of a file such as `net.weights` beside `net.txt`, if there is one."""
     if source.path is None:
         return None
     path = Path(source.path)
@@ -38,14 +30,14 @@ def weight_file_beside(source: Source) -> str | None:
     candidates = (
         path.with_name(stem + ending + packing)
         for stem in (name, Path(name).stem)
-        for ending in _ENDINGS
+        for ending in _ENDINGS.split()
         for packing in ("", ".gz", ".xz")
     )
     return next((str(each) for each in candidates if each != path and each.is_file()), None)
 
 
 def with_weight_file(found: Found, path: str, reading: Reading, work: Work, *, may_grow: bool) -> Found:
-    """The graph with the file's weights. If it `may_grow`, further names are isolated vertices."""
+    """Return the graph with the file's weights. If it `may_grow`, further names are isolated vertices."""
     graph = found.data
     assert isinstance(graph, Graph)
     names = graph.labels or tuple(str(number + 1) for number in range(graph.vertex_count))
@@ -71,7 +63,7 @@ def with_weight_file(found: Found, path: str, reading: Reading, work: Work, *, m
 
 
 def _read(content: Content, index: dict[str, int], reading: Reading, may_grow: bool) -> Floats:
-    """Adds any new vertices to `index`."""
+    """Return the weights in the order of `index`, which numbers the vertices and gains any new ones."""
     cells = text_cells(content, Reading())
     table = find_table(cells)
     headings = [cell.lower() for cell in table.sample[0]]
@@ -100,6 +92,7 @@ def _read(content: Content, index: dict[str, int], reading: Reading, may_grow: b
 
 
 def _names_by_position(index: dict[str, int], count: int) -> list[str]:
+    """Return the vertices that a file of so many bare weights is for: 0, 1, … or 1, 2, …"""
     fitting = [
         names for start in (0, 1) if index.keys() <= set(names := list(map(str, range(start, start + count))))
     ]
