@@ -1,4 +1,4 @@
-"""The kinds of instance. They are never changed: an edit makes a new one."""
+"""The kinds of instance: costs, graphs, sequences and a user's own data. They are immutable."""
 
 import hashlib
 import secrets
@@ -25,9 +25,11 @@ EARTH_RADIUS = 6371.0088
 
 @dataclass(frozen=True, eq=False)
 class _Content:
+    """A dataclass whose fields are compared through a hash of their content."""
+
     @cached_property
     def digest(self) -> str:
-        """Equal for equal content. Arrays make `==` useless on instances, so compare this."""
+        """A hash that is equal for equal content. Arrays make `==` useless on instances, so compare this."""
         hasher = hashlib.sha256(type(self).__name__.encode())
         for value in self._hashed():
             if isinstance(value, np.ndarray):
@@ -55,11 +57,11 @@ class Places(_Content):
 
     @property
     def rule(self) -> tuple[int, bool, bool, float]:
-        """Equal where costs follow from points in the same way."""
+        """What turns points into costs. Duals carry over only between places with the same rule."""
         return self.rows.shape[1], self.globe, self.squared, self.scale
 
     def costs(self, rows: Floats, columns: Floats) -> Floats:
-        """Between any points."""
+        """Return the cost between each of the points `rows` and each of the points `columns`."""
         from scipy.spatial.distance import cdist
 
         if self.globe:
@@ -76,6 +78,7 @@ class Places(_Content):
 
 
 def _on_sphere(points: Floats) -> Floats:
+    """Return longitudes and latitudes, in degrees, as points on the unit sphere."""
     east, north = np.radians(points).T
     return np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
@@ -102,8 +105,9 @@ class Costs(_Content):
     """What the user's file calls a row, a column and a cost, where it says."""
     places: Places | None = None
     capacities: Ints | None = None
-    """A user's row that may take several columns is the *holder* of so many equal rows, its *seats*."""
+    """For each row of the user's table, how many equal rows stand for it here. It is their *holder*."""
     holder_labels: tuple[str, ...] | None = None
+    """The labels of the user's rows, if there are capacities."""
     minus_infinity: bool = False
     """Whether forbidden pairs were given as -inf, which suits only maximising. `values` has inf there."""
     stated_capacities: Ints | None = None
@@ -118,30 +122,33 @@ class Costs(_Content):
 
     @property
     def given_height(self) -> int:
+        """The number of rows in the user's table, before capacities repeat them."""
         return self.shape[0] if self.capacities is None else len(self.capacities)
 
     @property
     def given_labels(self) -> tuple[str, ...] | None:
-        """Those of the rows in the user's table."""
+        """The labels of the rows in the user's table."""
         return self.row_labels if self.capacities is None else self.holder_labels
 
     @property
     def nouns(self) -> tuple[str, str]:
+        """What to call a row and a column, such as "driver" and "job"."""
         return self.headings[0] or "row", self.headings[1] or "column"
 
     @property
     def largest(self) -> float:
-        """The greatest magnitude of a cost that is no mere stand-in, or 0 if there is none."""
+        """The greatest magnitude of a cost up to `LARGEST_COST`, or 0 if there is none."""
         sizes = np.abs(self.values)
         return float(sizes.max(initial=0, where=sizes <= LARGEST_COST))
 
     @property
     def may_be_rounded(self) -> bool:
+        """Whether some cost is so large that a whole number could have been rounded to it."""
         low, high = self.values.min(initial=0), self.values.max(initial=0, where=self.values != np.inf)
         return bool(max(-low, high) >= WHOLE_LIMIT)
 
     def given_as(self, numbers: Iterable[int]) -> "Costs":
-        """With a note of any of these whole numbers that became one of its costs only by rounding."""
+        """Return the costs with `rounded` set if one of these integers became a cost only by rounding."""
         lost = [
             float(abs(each)) for each in numbers if WHOLE_LIMIT < abs(each) < 1e308 and float(each) != each
         ]
@@ -167,6 +174,7 @@ class Costs(_Content):
         row_labels: tuple[str, ...] | None = None,
         column_labels: tuple[str, ...] | None = None,
     ) -> "Costs":
+        """Build dense costs, in which inf is a forbidden pair."""
         values = np.ascontiguousarray(matrix, dtype=np.float64)
         height, width = values.shape
         return Costs((height, width), values, None, None, row_labels, column_labels)
@@ -180,7 +188,7 @@ class Costs(_Content):
         row_labels: tuple[str, ...] | None = None,
         column_labels: tuple[str, ...] | None = None,
     ) -> "Costs":
-        """From distinct edges in any order. An edge of cost inf is left out, and one of cost 0 is kept."""
+        """Build costs from distinct edges in any order. One of cost inf is left out, and one of 0 is kept."""
         cost = np.asarray(values, np.float64)
         allowed = cost != np.inf
         row, column = np.asarray(rows, np.int64)[allowed], np.asarray(columns, np.int64)[allowed]
@@ -191,10 +199,11 @@ class Costs(_Content):
 
     @cached_property
     def edge_count(self) -> int:
+        """The number of allowed pairs."""
         return int(np.count_nonzero(self.values != np.inf))
 
     def matrix(self) -> Floats:
-        """A dense copy."""
+        """Return a dense copy, with inf for each forbidden pair."""
         if self.starts is None:
             return np.array(self.values)
         matrix = np.full(self.shape, np.inf)
@@ -202,7 +211,7 @@ class Costs(_Content):
         return matrix
 
     def taking(self, rows: Ints, columns: Ints) -> "Costs":
-        """Some rows and columns, both in rising order. A row may be taken more than once."""
+        """Return the costs of some rows and columns, both in rising order. A row may come more than once."""
         shape = len(rows), len(columns)
         if self.starts is None or self.columns is None:
             taken = replace(self, shape=shape, values=self.values[np.ix_(rows, columns)])
@@ -214,19 +223,21 @@ class Costs(_Content):
             starts = np.append(0, np.cumsum(kept))[np.append(0, ends)]
             heads = np.searchsorted(columns, self.columns[edges[kept]])
             taken = replace(self, shape=shape, values=self.values[edges[kept]], starts=starts, columns=heads)
-        places, seated = self.places, self.capacities is not None
+        places, has_capacities = self.places, self.capacities is not None
         return replace(
             taken,
             row_labels=self.row_labels and tuple(self.row_labels[row] for row in rows),
             column_labels=self.column_labels and tuple(self.column_labels[column] for column in columns),
             places=places and replace(places, rows=places.rows[rows], columns=places.columns[columns]),
-            capacities=np.bincount(self.holders[rows], minlength=self.given_height) if seated else None,
+            capacities=np.bincount(self.holders[rows], minlength=self.given_height)
+            if has_capacities
+            else None,
         )
 
 
 @dataclass(frozen=True)
 class Change:
-    """One thing that is tried on some costs. `row` counts the rows of the user's table."""
+    """A what-if edit of some costs. `row` is an index into the rows of the user's table."""
 
     kind: Literal["cost", "force", "drop"]
     """A cost of inf forbids the pair. To drop a row or a column, leave the other None."""
@@ -258,7 +269,7 @@ class Graph(_Content):
         labels: tuple[str, ...] | None = None,
         positions: Floats | None = None,
     ) -> "Graph":
-        """From pairs of vertices in any order. Repeats count once, and self-loops are dropped."""
+        """Build a graph from pairs of vertices. Repeats count once, and self-loops are dropped."""
         weight = np.array(weights, np.float64)
         count = max(len(weight), 1)
         pairs = np.asarray(edges, np.int64).reshape(-1, 2)
@@ -283,7 +294,7 @@ class Graph(_Content):
 
     @property
     def edges(self) -> Ints:
-        """One row an edge, the lower vertex first."""
+        """Each edge as a row of two vertices, the lower first."""
         tails = np.repeat(np.arange(self.vertex_count), self.degrees)
         return np.column_stack([tails, self.neighbours])[tails < self.neighbours]
 
@@ -302,7 +313,7 @@ class Sequences(_Content):
 
 @dataclass(frozen=True, eq=False)
 class OwnData(_Content):
-    """What only a user's algorithm can make sense of: a file's bytes, or a seed for its `generate`."""
+    """An instance of a user's algorithm: a file's bytes, or a seed for its `generate`."""
 
     kind: ClassVar[Kind] = "own"
 
@@ -316,11 +327,12 @@ class OwnData(_Content):
 
     @staticmethod
     def seeded(*seed: int) -> "OwnData":
+        """Return the instance that the algorithm generates from this seed."""
         return OwnData(np.empty(0, np.uint8), seed=seed)
 
 
 class LiveData(OwnData):
-    """Any Python object. It may change in place, so it equals no other, and cannot be saved."""
+    """A Python object as an instance. Its digest is unique, and it cannot be saved."""
 
     value: Any
 

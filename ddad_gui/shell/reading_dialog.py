@@ -40,21 +40,24 @@ from engine.words import count
 from engine.work import Work
 
 if TYPE_CHECKING:
-    from engine.formats.glance import Glance
+    from engine.formats.preview import FilePreview
 
 _SHOWN_NOTICES = 6
 
 
 @dataclass(frozen=True)
 class _Attempt:
+    """The result of reading under the current options, and the file's text around any fault."""
+
     batch: Batch
-    glance: "Glance"
+    file: "FilePreview"
     faulty_line: int | None
 
 
 def _attempt(sources: Sequence[Source], reading: Reading, work: Work) -> _Attempt:
-    from engine.formats.glance import glance
+    """Read the sources and preview the first. This runs on a worker."""
     from engine.formats.load import load
+    from engine.formats.preview import preview_file
 
     batch = load(sources, reading, work)
     for parsed in batch.parsed:
@@ -62,7 +65,7 @@ def _attempt(sources: Sequence[Source], reading: Reading, work: Work) -> _Attemp
         getattr(parsed.data, "edge_count", None)
     lines = [error.line for _, error in batch.failures if error.file == sources[0].path]
     line = next(iter(lines), None)
-    return _Attempt(batch, glance(sources[0], reading, line or 1, work), line)
+    return _Attempt(batch, preview_file(sources[0], reading, line or 1, work), line)
 
 
 class _Excerpt(QPlainTextEdit):
@@ -75,6 +78,7 @@ class _Excerpt(QPlainTextEdit):
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 
     def show_lines(self, lines: Sequence[tuple[int, str]], faulty: int | None) -> None:
+        """Show the numbered lines, and scroll to the `faulty` one."""
         digits = len(str(lines[-1][0])) if lines else 0
         self.setPlainText(
             "\n".join(
@@ -96,11 +100,13 @@ class _Excerpt(QPlainTextEdit):
 
 
 def _visible(text: str) -> str:
-    """Tabs must show, since they may be the separator, and no character may break the line."""
+    """Return the text with tabs as arrows and other control characters as dots."""
     return "".join(letter if letter.isprintable() else "→" if letter == "\t" else "·" for letter in text)
 
 
 class ReadingDialog(Dialog):
+    """Shows a file beside what it gives, and emits `used` with the options that the user accepts."""
+
     used = Signal(Reading, Batch)
 
     def __init__(
@@ -194,6 +200,7 @@ class ReadingDialog(Dialog):
         self._read()
 
     def _dropdown(self, field: str) -> Dropdown:
+        """Return the control for one field of `Reading`."""
         title, help, options = CHOICES[field]
         box = described(Dropdown(), title, help)
         box.addItems(list(options.values()))
@@ -201,18 +208,20 @@ class ReadingDialog(Dialog):
         return box
 
     def _change(self, **fields: Any) -> None:
+        """Set some options, and read again."""
         # Roles belong to the layout and the kind that they were given in.
         dropped: dict[str, Any] = {"roles": ()} if fields.keys() & {"kind", "layout", "separator"} else {}
         self._reading = replace(self._reading, **dropped, **fields)
         self._read()
 
     def _take_offer(self, place: int) -> None:
+        """Read again with the options of the offer in this row."""
         if self._question and place >= 0:
             self._reading = self._question.offers[place].reading
             self._read()
 
     def _give_role(self, place: int, role: ColumnRole) -> None:
-        """The other columns keep their roles, unless those cannot stand beside the new one."""
+        """Give a column a role. The others keep theirs, unless those conflict with it."""
         roles: dict[int, ColumnRole] = {
             int(at) - 1: each for each, at in self._reading.roles if at.isdecimal()
         }
@@ -245,6 +254,7 @@ class ReadingDialog(Dialog):
         self._read()
 
     def _show_question(self) -> None:
+        """Show the question and its offers, or hide both if there is none."""
         question = self._question
         for widget in self.question, self.offers:
             widget.setVisible(question is not None)
@@ -259,18 +269,21 @@ class ReadingDialog(Dialog):
             self.offers.setFixedHeight(min(len(readings), 5) * self.offers.sizeHintForRow(0) + 6)
 
     def _toggle_weights(self) -> None:
+        """Stop using the weight file, or ask for one."""
         if self._reading.weights:
             self._change(weights=None)
         elif chosen := self._paths.to_open("Choose the vertex weights"):
             self._change(weights=str(chosen[0]))
 
     def _choose_partner(self) -> None:
+        """Ask for the second table of places."""
         if chosen := self._paths.to_open("Choose the places to match these to"):
             if isinstance(self._question, Unpartnered):
                 self._question, self._reading = None, replace(self._reading, layout="auto", roles=())
             self._change(to=Source(str(chosen[0])))
 
     def _read(self) -> None:
+        """Start reading under the current options, and cancel any earlier attempt."""
         to = self._reading.to
         self.partner.setText(f"Matched to {Path(to.path or 'text').name}…" if to else "Match to…")
         self.partner.setVisible(bool(to) or isinstance(self._question, Unpartnered))
@@ -283,10 +296,12 @@ class ReadingDialog(Dialog):
         self.job = self._jobs.start(task, self._show, "Reading", failed=self._fail, stopped=self.reject)
 
     def _fail(self, error: Exception) -> None:
+        """Close the dialog, and pass an unexpected error on to the window."""
         self.reject()
         self._jobs.failed.emit(error)
 
     def _show(self, attempt: _Attempt) -> None:
+        """Show an attempt's result. If it raised a question, take the first offer and read again."""
         self._batch = batch = attempt.batch
         doubt = next((error for _, error in batch.failures if isinstance(error, Ambiguous)), None)
         if doubt and doubt.offers:
@@ -296,17 +311,19 @@ class ReadingDialog(Dialog):
         self.partner.setVisible(self.partner.isVisibleTo(self) or isinstance(doubt, Unpartnered))
         self._arrangement = batch.parsed[0].arrangement if batch.parsed else None
         self._show_question()
-        self._offer_choices(attempt)
-        self.problem.setText("\n".join(self._worded(error) for _, error in batch.failures[:_SHOWN_NOTICES]))
+        self._show_options(attempt)
+        self.problem.setText(
+            "\n".join(self._error_text(error) for _, error in batch.failures[:_SHOWN_NOTICES])
+        )
         self.problem.setVisible(bool(batch.failures))
         self.use.setEnabled(bool(batch.parsed))
         for widget in (self.table, self._caption):
             widget.setVisible(bool(batch.parsed))
-        cells, faulty = attempt.glance.cells, attempt.faulty_line
+        cells, faulty = attempt.file.cells, attempt.faulty_line
         # A fault far down is shown at its line, and one near the top may be a wrong role.
         tabular = cells and (self._arrangement or not batch.parsed) and (faulty or 0) <= cells[-1][0]
         self._source.setCurrentWidget(self.roles if tabular else self.excerpt)
-        self._file.setVisible(bool(tabular or attempt.glance.lines))
+        self._file.setVisible(bool(tabular or attempt.file.lines))
         if tabular:
             self.roles.show_cells(
                 cells, self._arrangement, batch.parsed[0].data.kind if batch.parsed else self._reading.kind
@@ -318,35 +335,36 @@ class ReadingDialog(Dialog):
             self.parts.setCurrentIndex(place)
         self._show_part(place)
         self._layout.activate()
-        self.excerpt.show_lines(attempt.glance.lines, attempt.faulty_line)
+        self.excerpt.show_lines(attempt.file.lines, attempt.faulty_line)
 
-    def _offer_choices(self, attempt: _Attempt) -> None:
-        """Those that bear on the format, and any that is set, so that it can be taken back."""
-        glance, parsed = attempt.glance, attempt.batch.parsed
-        bearing = {
-            "kind": len(glance.kinds) > 1,
-            "encoding": glance.is_text,
+    def _show_options(self, attempt: _Attempt) -> None:
+        """Show the options that apply to the format, and any that is set, so that it can be reset."""
+        file, parsed = attempt.file, attempt.batch.parsed
+        relevant = {
+            "kind": len(file.kinds) > 1,
+            "encoding": file.is_text,
             "squared": self._reading.to,
             **dict.fromkeys(("kind", "layout", "labels", "totals") if self._reading.to else (), False),
-            "separator": glance.is_text and glance.cells,
+            "separator": file.is_text and file.cells,
         }
         for field, box in self.choices.items():
             options = list(CHOICES[field][2])
             with QSignalBlocker(box):
                 value = getattr(self._reading, field)
                 box.setCurrentIndex(options.index(value) if value in options else -1)
-            self._titled[box].setVisible(bool(bearing.get(field, glance.cells)) or box.currentIndex() != 0)
+            self._titled[box].setVisible(bool(relevant.get(field, file.cells)) or box.currentIndex() != 0)
         is_graph = any(each.data.kind == "graph" for each in parsed) or self._reading.kind == "graph"
         self._titled[self.weights].setVisible(is_graph or bool(self._reading.weights))
         self.parts.setVisible(len(parsed) > 1)
 
-    def _worded(self, error: InputError) -> str:
-        """Without the path, which the title gives, unless the fault is in another file."""
+    def _error_text(self, error: InputError) -> str:
+        """Return the error without the path, which the title gives, unless it is in another file."""
         if error.file and error.file != self._sources[0].path:
             return str(InputError(error.cause, file=Path(error.file).name, line=error.line))
         return f"Line {error.line}: {error.cause}" if error.line else error.cause
 
     def _show_part(self, place: int) -> None:
+        """Preview one of the file's instances."""
         if not self._batch.parsed:
             self.headline.setText("It cannot be read this way")
             self.description.clear()
@@ -364,5 +382,6 @@ class ReadingDialog(Dialog):
         self.notices.setText("\n\n".join(said))
 
     def _finish(self) -> None:
+        """Emit the accepted options with their instances, and close."""
         self.used.emit(self._reading, self._batch)
         self.accept()

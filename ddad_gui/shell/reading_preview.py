@@ -14,7 +14,7 @@ _RESIDUES = 24
 
 
 def preview(data: Data) -> Table:
-    """Its headline gives the size, and its caption says if there is more than it shows."""
+    """Return a table of the instance's start. Its caption says if there is more than it shows."""
     if isinstance(data, Costs):
         return _costs(data)
     assert isinstance(data, Graph | Sequences), "a user's own files are not read here"
@@ -22,15 +22,17 @@ def preview(data: Data) -> Table:
 
 
 def _plain(value: float) -> str:
-    """In full and without grouping, so that a misread decimal mark shows."""
+    """Return a number in full and without grouping, so that a misread decimal mark shows."""
     return "∞" if value == np.inf else f"{value:.12g}"
 
 
 def _first(shown: int, total: int, plural: str) -> str:
+    """Return a sentence such as "The first 100 of 500 rows.", or "" if all are shown."""
     return f"The first {shown} of {number(total)} {plural}. " if total > shown else ""
 
 
 def _costs(costs: Costs) -> Table:
+    """Return the first rows and columns of the matrix."""
     height, width = min(costs.shape[0], _ROWS), min(costs.shape[1], _COLUMNS)
     if costs.starts is None or costs.columns is None:
         corner = costs.values[:height, :width]
@@ -53,6 +55,8 @@ def _costs(costs: Costs) -> Table:
 
 
 def _graph(graph: Graph) -> Table:
+    """Return the first vertices, with their weights and neighbours."""
+
     def name(vertex: int) -> str:
         return graph.labels[vertex] if graph.labels else str(vertex + 1)
 
@@ -70,6 +74,7 @@ def _graph(graph: Graph) -> Table:
 
 
 def _sequences(family: Sequences) -> Table:
+    """Return the first sequences, with their lengths and first residues."""
     return Table(
         ["Name", "Residues", "Start"],
         [

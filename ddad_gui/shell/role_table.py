@@ -49,6 +49,7 @@ class RoleTable(QTableWidget):
     def show_cells(
         self, rows: Sequence[tuple[int, list[str]]], arrangement: Arrangement | None, kind: Kind | None
     ) -> None:
+        """Show the rows, each with its line, under a dropdown of roles for each column."""
         width, line = min(max(len(cells) for _, cells in rows), _MOST_COLUMNS), self.fontMetrics().height()
         self.clear()
         self.setRowCount(len(rows) + 1)
@@ -74,6 +75,7 @@ class RoleTable(QTableWidget):
             self.setColumnWidth(at, min(max(self.sizeHintForColumn(at), 6 * line), 12 * line))
 
     def _box(self, at: int, role: ColumnRole | None, kind: Kind | None) -> Dropdown:
+        """Return the dropdown of one column, with the roles that suit this kind of instance."""
         box = described(Dropdown(), f"Role of column {at + 1}", "What this column holds.")
         for each, title in _TITLES.items():
             if (
@@ -87,4 +89,5 @@ class RoleTable(QTableWidget):
         return box
 
     def _choose(self, at: int, box: Dropdown, _: int) -> None:
+        """Emit the role that the user picked."""
         self.changed.emit(at, box.currentData())

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.numerals import whole_number
 from engine.formats.reading import Found, Reading
-from engine.formats.sequences import found_sequences, residues, sequence_lines, undo_matches
+from engine.formats.sequences import build_sequences, expand_match_marks, residues, sequence_lines
 from engine.words import count, quoted
 
 Lines = Iterable[tuple[int, str]]
@@ -18,7 +18,7 @@ _STRICT_NAME = 10
 
 
 def _interleaved(format_name: str, lines: Lines, length: int | None = None) -> Found:
-    """From lines of a name and residues, in blocks that blank lines part and that all keep one order."""
+    """Build an alignment from lines of a name and residues, in blocks that all keep one order of rows."""
     entries: list[tuple[int, str, str]] = []
     for number, line in lines:
         if line.strip():
@@ -47,22 +47,23 @@ def _interleaved(format_name: str, lines: Lines, length: int | None = None) -> F
                 f"{quoted(names[at])} has {count(len(row), 'column')}, but the alignment has {expected:,}.",
                 line=rows[at::height][-1][0],
             )
-    return found_sequences(format_name, names[:height], joined, is_alignment=True)
+    return build_sequences(format_name, names[:height], joined, is_alignment=True)
 
 
 def _block_height(names: list[str], first_block: int) -> int:
-    """The rows in a block. Blank lines show it, unless an editor has removed them or added more."""
-    comes_round = next((at for at in range(1, len(names)) if names[at] == names[0]), len(names))
+    """Return the rows in a block. Blank lines show that, unless an editor has removed or added some."""
+    first_repeat = next((at for at in range(1, len(names)) if names[at] == names[0]), len(names))
 
     def repeats(height: int) -> bool:
         return len(names) % height == 0 and names[height:] == names[:-height]
 
     if first_block == len(names):
-        return comes_round if comes_round > 1 and repeats(comes_round) else first_block
-    return first_block if first_block > 1 else comes_round
+        return first_repeat if first_repeat > 1 and repeats(first_repeat) else first_block
+    return first_block if first_block > 1 else first_repeat
 
 
 def read_clustal(content: Content, reading: Reading) -> list[Found]:
+    """Read Clustal, without its first line and its lines of conservation marks."""
     lines = ((number, line) for number, line in sequence_lines(content) if not line.lstrip().startswith("#"))
     next(line for _, line in lines if line.strip())
     return [
@@ -71,6 +72,7 @@ def read_clustal(content: Content, reading: Reading) -> list[Found]:
 
 
 def read_stockholm(content: Content, reading: Reading) -> list[Found]:
+    """Read each alignment of a Stockholm file, without the annotation."""
     found: list[Found] = []
     lines: list[tuple[int, str]] = []
     for number, line in sequence_lines(content):
@@ -88,6 +90,7 @@ def read_stockholm(content: Content, reading: Reading) -> list[Found]:
 
 
 def read_msf(content: Content, reading: Reading) -> list[Found]:
+    """Read GCG's MSF, whose rows follow a header that ends in `//`."""
     lines = sequence_lines(content)
     length = None
     for number, line in lines:
@@ -110,7 +113,7 @@ def read_msf(content: Content, reading: Reading) -> list[Found]:
 
 
 def read_phylip(content: Content, reading: Reading) -> list[Found]:
-    """Names are ten characters or one word, and rows interleaved or sequential. The lengths tell which."""
+    """Read PHYLIP. The stated lengths show whether it is interleaved, and how its names end."""
     (header_line, header), *lines = (
         (n, line) for n, line in sequence_lines(content) if line.strip() and not line.startswith("#")
     )
@@ -140,18 +143,20 @@ def read_phylip(content: Content, reading: Reading) -> list[Found]:
     others = "".join(rows[1:])
     description = "PHYLIP"
     if "." in others and "." not in rows[0] and ("-" in "".join(rows) or 2 * others.count(".") > len(others)):
-        rows = undo_matches(rows, ".", None)
+        rows = expand_match_marks(rows, ".", None)
         description = "PHYLIP, with dots for the first row's residues"
-    return [found_sequences(description, names, [residues(row, None) for row in rows], is_alignment=True)]
+    return [build_sequences(description, names, [residues(row, None) for row in rows], is_alignment=True)]
 
 
-def _named(line: str, strict: bool) -> tuple[str, str]:
+def _split_name(line: str, strict: bool) -> tuple[str, str]:
+    """Split a line into its name and its residues. A `strict` name is the first ten characters."""
     name, *rest = (line[:_STRICT_NAME], line[_STRICT_NAME:]) if strict else line.split(maxsplit=1)
     return name.strip(), "".join("".join(rest).split())
 
 
 def _phylip_interleaved(lines: list[str], height: int, length: int, strict: bool) -> list[tuple[str, str]]:
-    starts = [_named(line, strict) for line in lines[:height]]
+    """Return the names and rows, if every `height` lines continue all the rows."""
+    starts = [_split_name(line, strict) for line in lines[:height]]
     return [
         (name, row + "".join("".join(lines[at + height :: height]).split()))
         for at, (name, row) in enumerate(starts)
@@ -159,10 +164,11 @@ def _phylip_interleaved(lines: list[str], height: int, length: int, strict: bool
 
 
 def _phylip_sequential(lines: list[str], height: int, length: int, strict: bool) -> list[tuple[str, str]]:
+    """Return the names and rows, if each row runs on until it has `length` residues."""
     rows = []
     rest = iter(lines)
     for line in rest:
-        name, start = _named(line, strict)
+        name, start = _split_name(line, strict)
         pieces, size = [start], len(start)
         while size < length and (more := next(rest, None)):
             pieces.append("".join(more.split()))
@@ -172,7 +178,7 @@ def _phylip_sequential(lines: list[str], height: int, length: int, strict: bool)
 
 
 def read_mega(content: Content, reading: Reading) -> list[Found]:
-    """A name follows #, and its residues run to the next. In an interleaved file the names come round."""
+    """Read MEGA, in which a name follows #. In an interleaved file the names recur."""
     text = re.sub(r'\[[^\[\]]*\]|"[^"]*"', " ", content.document())
     commands = " ".join(re.findall(r"![^;]*;", text))
     settings = {key.lower(): value for key, value in re.findall(r"(\w+)\s*=\s*([^\s;]+)", commands)}
@@ -192,5 +198,5 @@ def read_mega(content: Content, reading: Reading) -> list[Found]:
             raise InputError(
                 "The rows differ in length, so the dots for the first row's residues cannot be read."
             )
-        sequences = undo_matches(sequences, "!", None)
-    return [found_sequences("MEGA", list(rows), sequences, is_alignment=True)]
+        sequences = expand_match_marks(sequences, "!", None)
+    return [build_sequences("MEGA", list(rows), sequences, is_alignment=True)]

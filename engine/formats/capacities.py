@@ -1,4 +1,4 @@
-"""Rows that may take several columns."""
+"""Capacities, which let a row take several columns. Such a row is repeated once for each."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +14,7 @@ from engine.words import count, quoted
 
 
 def capacity_in(cell: str, line: int) -> int:
+    """Parse a cell as a capacity, which is a whole number from 0."""
     digits = cell.strip().removesuffix(".0").removesuffix(",0")
     if not (digits.isascii() and digits.isdigit()) or len(digits) > 15:
         found = f"not {quoted(cell.strip())}" if cell.strip() else "but this one is missing"
@@ -41,7 +42,7 @@ def listed_capacities(names: Names, cells: Names, lines: Ints) -> list[int]:
 
 
 def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs:
-    """With each row as often as its capacity, but no more often than it has allowed pairs."""
+    """Repeat each row as often as its capacity says, but no more often than it has allowed pairs."""
     height, width = costs.shape
     wanted = np.array(capacities, np.int64)
     degrees = np.isfinite(costs.values).sum(axis=1) if costs.starts is None else np.diff(costs.starts)

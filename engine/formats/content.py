@@ -42,7 +42,7 @@ _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
 
 @contextmanager
 def blaming(source: Source) -> Iterator[None]:
-    """Turn a failure to read into an InputError, and put the file's name on it."""
+    """Turn a failure to read into an InputError that names the source's file."""
     try:
         yield
     except InputError as error:
@@ -60,7 +60,7 @@ def blaming(source: Source) -> Iterator[None]:
 
 @contextmanager
 def library_errors(format_name: str) -> Iterator[None]:
-    """For a library's parser, which answers a malformed file with any exception at all."""
+    """Turn any exception from a library's parser into an InputError that names the format."""
     try:
         yield
     except (InputError, Cancelled):
@@ -71,7 +71,7 @@ def library_errors(format_name: str) -> Iterator[None]:
 
 
 class Content:
-    """Can be read any number of times. Reading checks for Cancel and reports how far it is."""
+    """A source that can be read any number of times. Reading checks for Cancel and reports progress."""
 
     def __init__(self, source: Source, work: Work, encoding: str | None = None) -> None:
         self.source, self._named_encoding = source, encoding
@@ -100,7 +100,7 @@ class Content:
 
     @contextmanager
     def _open(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-        """The bytes as they are stored, and as they are once unpacked."""
+        """Open the bytes as they are stored, and as they are once unpacked."""
         if self.source.path is None:
             pasted = io.BytesIO((self.source.text or "").encode())
             yield pasted, pasted
@@ -115,11 +115,13 @@ class Content:
 
     @contextmanager
     def binary(self) -> Iterator[BinaryIO]:
+        """Open the unpacked bytes."""
         with self._open() as (_, stream):
             yield stream
 
     @cached_property
     def _encoding(self) -> str:
+        """The codec that the user named, or else the one that chardet detects."""
         if self.source.path and self._named_encoding:
             try:
                 "".encode(self._named_encoding)
@@ -139,7 +141,7 @@ class Content:
 
     @property
     def encoding_name(self) -> str:
-        """Empty for plain ASCII, which all encodings share."""
+        """The encoding's usual name, or "" for plain ASCII."""
         return (
             _ENCODINGS.get(self._encoding, self._encoding)
             if self._encoding_sample and self.source.path
@@ -147,7 +149,7 @@ class Content:
         )
 
     def blocks(self) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines, each ending in a newline, with the number of the first."""
+        """Yield blocks of whole lines, each ending in a newline, with the number of its first line."""
         number, done = 1, 0
         with self.binary() as stream, io.TextIOWrapper(stream, self._encoding) as text:
             # The first blocks are short, since most callers want only the first lines.
@@ -167,16 +169,17 @@ class Content:
                 done += len(block)
 
     def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line with its number."""
         for first, block in self.blocks():
             yield from numbered_lines(first, block)
 
     def document(self) -> str:
-        """The whole text, for a library that takes no less."""
+        """Return the whole text, for a library that needs it at once."""
         limits.at_most(self.size, limits.DOCUMENT_BYTES, "bytes for this format")
         return "".join(block for _, block in self.blocks())
 
     def head(self, comments: tuple[str, ...] = ()) -> list[str]:
-        """The first lines that are neither blank nor comments."""
+        """Return the first lines that are neither blank nor start with one of the `comments`."""
         found: list[str] = []
         characters = 0
         for _, line in self.lines():
@@ -194,12 +197,13 @@ def _is_plain(text: bytes) -> bool:
 
 
 def text_of(path: str) -> str:
-    """The whole of a small file, unpacked and decoded as every other is."""
+    """Return the whole of a small file, unpacked and decoded as every other is."""
     with blaming(Source(path)):
         return Content(Source(path), INLINE).document()
 
 
 def numbered_lines(first: int, block: str) -> Iterator[tuple[int, str]]:
+    """Return a block's lines with their numbers, which start at `first`."""
     return enumerate(block[:-1].split("\n"), first)
 
 
@@ -209,6 +213,6 @@ def suffix_of(source: Source) -> str:
 
 
 def unpacked_name(path: str) -> str:
-    """The file's name as text, even where its bytes are not UTF-8, and without any .gz or .xz."""
+    """Return the file's name as text, even where its bytes are not UTF-8, without any .gz or .xz."""
     name = Path(os.fsencode(path).decode(errors="replace"))
     return name.stem if name.suffix.lower() in (".gz", ".xz") else name.name

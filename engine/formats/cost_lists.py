@@ -1,4 +1,4 @@
-"""Costs given pair by pair, and the rule on what a cost may be."""
+"""Building costs from a list of pairs, and checking their values."""
 
 import math
 import re
@@ -23,8 +23,8 @@ _LONG_NUMBERS = (
 )
 
 
-def noting_rounding(found: Found, texts: Callable[[], Iterable[str]]) -> Found:
-    """Look again at the text of costs that are large enough to have lost digits, which few are."""
+def with_rounding_noted(found: Found, texts: Callable[[], Iterable[str]]) -> Found:
+    """Record in the costs whether a whole number in the file's `texts` was too long for a double."""
     if not (isinstance(found.data, Costs) and found.data.may_be_rounded):
         return found
     spelt = {digits for text in texts() for pattern in _LONG_NUMBERS for digits in pattern.findall(text)}
@@ -39,7 +39,7 @@ def refuse_nan(values: Floats) -> None:
 
 
 class Pairs:
-    """Gathers pairs one at a time."""
+    """Collects the pairs of a list one at a time."""
 
     def __init__(self) -> None:
         self._places = array("q")
@@ -51,7 +51,7 @@ class Pairs:
         limits.at_most(len(self._costs), limits.EDGES, "pairs", line)
 
     def columns(self) -> tuple[Ints, Ints, Floats, Ints]:
-        """The rows, columns, costs and lines."""
+        """Return the rows, columns, costs and lines as arrays."""
         rows, columns, lines = np.frombuffer(self._places, np.int64).reshape(-1, 3).T
         return rows, columns, np.frombuffer(self._costs), lines
 
@@ -62,6 +62,7 @@ class Pairs:
         row_labels: tuple[str, ...] | None = None,
         column_labels: tuple[str, ...] | None = None,
     ) -> tuple[Costs, list[str]]:
+        """Return the instance and any notices."""
         rows, columns, values, lines = self.columns()
         return listed_costs(shape, rows, columns, values, work, lines, row_labels, column_labels)
 
@@ -76,7 +77,7 @@ def listed_costs(
     row_labels: tuple[str, ...] | None = None,
     column_labels: tuple[str, ...] | None = None,
 ) -> tuple[Costs, list[str]]:
-    """The instance and any notices. A pair may be listed again only at the same cost."""
+    """Return the instance and any notices. A pair may be listed again only at the same cost."""
     if not min(shape):
         raise InputError("There is no data: the costs have no rows or no columns.")
     limits.at_most(max(shape), limits.VERTICES, "rows or columns")

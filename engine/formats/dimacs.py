@@ -21,6 +21,7 @@ _IGNORED = ("d", "x")
 
 
 def _statements(first: int, block: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line and the lower-case words of each line in a block that is no comment."""
     for number, line in numbered_lines(first, block.lower()):
         if (tokens := line.split()) and not tokens[0].startswith(("c", "#", "%")):
             yield number, tokens
@@ -31,7 +32,7 @@ def _all_statements(content: Content) -> Iterator[tuple[int, list[str]]]:
 
 
 def _problem(content: Content) -> tuple[int, str, int, int]:
-    """The line, the problem's name, and the counts of vertices and edges."""
+    """Read the `p` line. Return its number, the problem's name, and the counts of vertices and edges."""
     line, tokens = next(_all_statements(content), (1, []))
     if len(tokens) not in (4, 5) or tokens[0] != "p":
         raise InputError("Expected “p”, a name, and the numbers of vertices and edges.", line=line)
@@ -45,7 +46,7 @@ def _problem(content: Content) -> tuple[int, str, int, int]:
 
 
 def _check_count(promised: int, listed: int, line: int) -> list[str]:
-    """Some files count each edge at both ends. Any other shortfall means that the file is cut short."""
+    """Refuse too few edges, and return a notice of too many. Some files count each edge twice."""
     if promised in (listed, 2 * listed) or listed == 2 * promised:
         return []
     mismatch = f"The “p” line promises {count(promised, 'edge')}, but the file lists {listed:,}."
@@ -59,12 +60,13 @@ def _unexpected(tokens: list[str], line: int) -> InputError:
 
 
 def read_graph(content: Content, reading: Reading) -> list[Found]:
+    """Read a DIMACS or PACE graph."""
     problem_line, problem, count, promised = _problem(content)
     if problem in ("cnf", "wcnf", "min", "max", "hs"):
         raise InputError(
             f"A DIMACS “{problem}” problem is neither a graph nor an assignment.", line=problem_line
         )
-    weights = graphs.no_weights(count)
+    weights = graphs.unset_weights(count)
     ends = array("q")
     notices: dict[str, None] = {}
     # With a “d” line, which gives the dimension, each “v” line holds a point and not a weight.
@@ -90,7 +92,7 @@ def read_graph(content: Content, reading: Reading) -> list[Found]:
                 raise _unexpected(tokens, line)
     name = "DIMACS graph" if problem not in ("tw", "td", "vc", "ds", "cep", "tww", "tdp") else "PACE graph"
     return [
-        graphs.found_graph(
+        graphs.build_graph(
             name,
             weights,
             ends,
@@ -101,6 +103,7 @@ def read_graph(content: Content, reading: Reading) -> list[Found]:
 
 
 def read_assignment(content: Content, reading: Reading) -> list[Found]:
+    """Read a DIMACS assignment problem. The nodes with an `n` line are the rows."""
     problem_line, _, count, promised = _problem(content)
     is_left = np.zeros(count, bool)
     arcs = Pairs()

@@ -14,6 +14,7 @@ _STRING_OR_EXPONENT = re.compile(r'"[^"]*"|(?<![\w.])([0-9]+)([eE][-+]?[0-9]+)')
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    """Read GML, after mending what NetworkX would refuse or misread."""
     # NetworkX refuses a repeated edge unless the graph says that it may have them.
     text = re.sub(r"^[ \t]*+multigraph[ \t]++[01][ \t]*+$", "", content.document(), flags=re.MULTILINE)
     text = re.sub(r"^([^#\"\n]*\bgraph\s*\[)", r"\1 multigraph 1 ", text, count=1, flags=re.MULTILINE)

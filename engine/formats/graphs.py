@@ -1,4 +1,4 @@
-"""What all readers of graphs share: the checks on vertices and weights, and the notices."""
+"""What all readers of graphs share: checking vertices and weights, and building the graph."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,7 +27,7 @@ WEIGHT_NOTICES = (_NO_WEIGHTS, _SOME_WEIGHTS)
 
 
 def vertex(token: str, vertex_count: int, line: int) -> int:
-    """The index of a vertex that the file numbers from 1."""
+    """Return the index of a vertex that the file numbers from 1."""
     number = whole_number(token, "a vertex number", line)
     if not 1 <= number <= vertex_count:
         raise InputError(f"Vertex {number} is outside 1..{vertex_count}.", line=line)
@@ -35,6 +35,7 @@ def vertex(token: str, vertex_count: int, line: int) -> int:
 
 
 def checked_weight(weight: float, line: int | None) -> float:
+    """Return the weight, unless it is negative or not finite."""
     if weight < 0:
         raise InputError(f"The weight {weight:g} is negative. Vertex weights must be 0 or more.", line=line)
     if not math.isfinite(weight):
@@ -42,20 +43,21 @@ def checked_weight(weight: float, line: int | None) -> float:
     return weight
 
 
-def no_weights(vertex_count: int, line: int | None = None) -> Floats:
-    """NaN stands for a weight that the file has not given."""
+def unset_weights(vertex_count: int, line: int | None = None) -> Floats:
+    """Return an array of NaN, which stands for a weight that the file has not given."""
     limits.at_most(vertex_count, limits.VERTICES, "vertices", line)
     return np.full(vertex_count, np.nan)
 
 
 def set_weight(weights: Floats, index: int, weight: float, line: int) -> None:
+    """Set a vertex's weight, and refuse a second one that differs."""
     if not math.isnan(weights[index]) and weights[index] != weight:
         raise InputError(f"This vertex has two weights: {weights[index]:g}, then {weight:g}.", line=line)
     weights[index] = checked_weight(weight, line)
 
 
 def filled_weights(weights: Floats) -> tuple[Floats, list[str]]:
-    """The weights with 1 for each that is missing, and the notice of it."""
+    """Return the weights with 1 for each that is missing, and a notice of that."""
     missing = int(np.isnan(weights).sum())
     if not missing:
         return weights, []
@@ -63,7 +65,7 @@ def filled_weights(weights: Floats) -> tuple[Floats, list[str]]:
     return np.nan_to_num(weights, nan=1.0), [_NO_WEIGHTS if missing == len(weights) else some]
 
 
-def found_graph(
+def build_graph(
     description: str,
     weights: Floats,
     edges: ArrayLike,
@@ -73,7 +75,7 @@ def found_graph(
     labels: tuple[str, ...] | None = None,
     positions: Floats | None = None,
 ) -> Found:
-    """The simple graph, with a notice for each thing that was mended."""
+    """Build the simple graph, with notices of repeated edges, self-loops and missing weights."""
     pairs = np.asarray(edges, np.int64).reshape(-1, 2)
     limits.at_most(len(pairs), limits.EDGES, "edges")
     filled, weight_notice = filled_weights(weights)
@@ -97,8 +99,8 @@ def found_graph(
     return Found(graph, description, (*said, *weight_notice))
 
 
-def drawing(places: Sequence[tuple[Any, Any] | None]) -> Floats | None:
-    """Where to draw the vertices, if each has a place and they do not all share one."""
+def positions_of(places: Sequence[tuple[Any, Any] | None]) -> Floats | None:
+    """Return where to draw the vertices, or None unless each has a point and some differ."""
     try:
         positions = np.array([[*map(float, place or ("", ""))] for place in places])
     except (TypeError, ValueError, OverflowError):
@@ -114,9 +116,9 @@ def attributed_graph(
     notices: list[str],
     work: Work,
 ) -> Found:
-    """From each vertex's attributes, by its id. Their names are in lower case."""
+    """Build a graph from each vertex's attributes by its id. Their names must be in lower case."""
     index = {node: place for place, node in enumerate(nodes)}
-    weights = no_weights(len(index))
+    weights = unset_weights(len(index))
     for place, (node, attributes) in enumerate(nodes.items()):
         work.check()
         if text := str(attributes.get("weight", "")).strip():
@@ -125,9 +127,9 @@ def attributed_graph(
             except InputError as error:
                 raise InputError(f"Vertex {quoted(str(node))}: {error.cause}") from error
     labels = tuple(str(attributes.get("label") or node) for node, attributes in nodes.items())
-    positions = drawing([(each.get("x"), each.get("y")) for each in nodes.values()])
+    positions = positions_of([(each.get("x"), each.get("y")) for each in nodes.values()])
     ends = [index[end] for edge in edges for end in edge]
-    return found_graph(format_name, weights, ends, work, notices, labels=labels, positions=positions)
+    return build_graph(format_name, weights, ends, work, notices, labels=labels, positions=positions)
 
 
 def from_networkx(network: Any, description: str, work: Work, use_labels: bool = False) -> Found:

@@ -20,16 +20,19 @@ INSTANCES = 100_000
 
 
 def at_most(count: int, limit: int, what: str, line: int | None = None) -> None:
+    """Refuse a count above its limit. `what` names the things counted."""
     if count > limit:
         raise InputError(f"Too many {what}: {count:,}, where the limit is {limit:,}.", line=line)
 
 
 def check_size(size: int) -> None:
+    """Refuse content of too many bytes."""
     if size > FILE_BYTES:
         raise InputError(f"The content is too large: the limit is {FILE_BYTES >> 30} GiB.")
 
 
 def check_expansion(expanded: int, stored: int) -> None:
+    """Refuse an archive that unpacks to too many bytes, or to too many times its stored size."""
     check_size(expanded)
     if expanded > max(FREE_EXPANSION_BYTES, EXPANSION * stored):
         raise InputError(

@@ -1,4 +1,4 @@
-"""The one way in: files, folders and pasted text become instances."""
+"""The entry point of the readers: files, folders and pasted text become instances."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ from engine.work import INLINE, Progress, Work
 
 Failures = list[tuple[Source, InputError]]
 
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
 
 
 def load(
@@ -41,7 +41,7 @@ def load(
     if reading.to:
         partners = expand([reading.to], failures, work)
         own = [each for each in files if each not in partners] or files
-        return Batch(tuple(_paired(own, partners, reading, work, known, failures)), tuple(failures))
+        return Batch(tuple(_pair_places(own, partners, reading, work, known, failures)), tuple(failures))
     parsed = _join_lone_sequences(_read_each(files, reading, work, known, failures), failures)
     lone = {source: error for source, error in failures if isinstance(error, Unpartnered)}
     if lone and not pair_places:
@@ -53,11 +53,13 @@ def load(
 
         if sides := two_sides(lone):
             failures = [each for each in failures if each[0] not in lone]
-            parsed += _paired(sides[0], sides[1], replace(reading, to=sides[1][0]), work, known, failures)
+            parsed += _pair_places(
+                sides[0], sides[1], replace(reading, to=sides[1][0]), work, known, failures
+            )
     return Batch(tuple(parsed), tuple(failures))
 
 
-def _paired(
+def _pair_places(
     rows: list[Source],
     columns: list[Source],
     reading: Reading,
@@ -65,7 +67,8 @@ def _paired(
     answers: Mapping[str, Reading],
     failures: Failures,
 ) -> list[Parsed]:
-    from engine.formats.pairing import joined
+    """Read two groups of files as places, and return the distances from the `rows` to the `columns`."""
+    from engine.formats.pairing import distance_matrices
 
     first = replace(reading, kind="costs", layout="places", instance=None)
     theirs: Failures = []
@@ -86,10 +89,13 @@ def _paired(
     try:
         with blaming(rows[0]):
             if reading.instance is not None:
-                named = [recognise.only(reading.instance, side) if side[0].part else side for side in sides]
+                named = [
+                    recognise.select_instance(reading.instance, side) if side[0].part else side
+                    for side in sides
+                ]
                 sides = named[0], named[1]
-            found = joined(*sides, work)
-            found = found if reading.instance is None else recognise.only(reading.instance, found)
+            found = distance_matrices(*sides, work)
+            found = found if reading.instance is None else recognise.select_instance(reading.instance, found)
     except InputError as error:
         failures.append((rows[0], error))
         return []
@@ -99,12 +105,13 @@ def _paired(
 def _read_each(
     files: list[Source], reading: Reading, work: Work, answers: Mapping[str, Reading], failures: Failures
 ) -> list[Parsed]:
+    """Read each file, and add those that fail to `failures`. A graph's weight file is no instance."""
     outcomes: dict[Source, list[Found] | InputError] = {}
     readings = dict.fromkeys(files, reading)
     for done, source in enumerate(files):
         try:
             with blaming(source):
-                share = _share(work, source, done, len(files))
+                share = _file_progress(work, source, done, len(files))
                 readings[source], outcomes[source] = _read(source, reading, share, answers)
         except InputError as error:
             outcomes[source] = error
@@ -126,6 +133,7 @@ def _read_each(
 def _read(
     source: Source, reading: Reading, work: Work, answers: Mapping[str, Reading]
 ) -> tuple[Reading, list[Found]]:
+    """Return a source's instances and the options used, which are an earlier answer's if it asks."""
     try:
         return reading, recognise.read(source, reading, work)
     except Ambiguous as question:
@@ -140,7 +148,7 @@ def _read(
 
 
 def expand(sources: Sequence[Source], failures: Failures, work: Work) -> list[Source]:
-    """The sources with each folder's files in its place. A folder that is refused joins `failures`."""
+    """Return the sources with each folder replaced by its files. A refused folder joins `failures`."""
     paths: set[str] = set()
     for source in sources:
         if source.path is None:
@@ -157,12 +165,15 @@ def expand(sources: Sequence[Source], failures: Failures, work: Work) -> list[So
 
 
 def _is_wanted(name: str) -> bool:
+    """Return whether a name in a folder could be an instance, unlike a hidden file or a project."""
     # `~$` starts the lock that Excel keeps beside an open workbook.
-    return not (name.startswith((".", "~$")) or name.lower() in _LITTER or name.endswith((".ddad", ".py")))
+    return not (
+        name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES or name.endswith((".ddad", ".py"))
+    )
 
 
 def _folder_files(folder: str, work: Work) -> list[str]:
-    """A folder that cannot be listed is among them, and is reported when it cannot be opened either."""
+    """Return the files in a folder and below. A folder that cannot be listed is among them, to fail later."""
     files: list[str] = []
     walk = os.walk(folder, onerror=lambda error: files.append(error.filename))
     for parent, folders, names in walk:
@@ -175,8 +186,8 @@ def _folder_files(folder: str, work: Work) -> list[str]:
     return files
 
 
-def _share(work: Work, source: Source, done: int, total: int) -> Work:
-    """Turns progress through one file into progress through them all."""
+def _file_progress(work: Work, source: Source, done: int, total: int) -> Work:
+    """Return a `Work` that turns progress through one file into progress through all `total`."""
     doing = f"Reading {_name(source)}"
     work.report(done / total, doing)
 
@@ -187,12 +198,14 @@ def _share(work: Work, source: Source, done: int, total: int) -> Work:
 
 
 def _name(source: Source) -> str:
+    """Return what a source is called on screen."""
     if isinstance(source, TableSource):
         return source.name
     return unpacked_name(source.path) if source.path else "Pasted text"
 
 
 def _named(source: Source, reading: Reading, found: list[Found]) -> Iterator[Parsed]:
+    """Give a source's instances their names, such as `month.csv [2025-03-02]`."""
     for one in found:
         name = _name(source) if len(found) == 1 and not reading.instance else f"{_name(source)} [{one.part}]"
         told = one.description, one.notices
@@ -200,7 +213,7 @@ def _named(source: Source, reading: Reading, found: list[Found]) -> Iterator[Par
 
 
 def _join_lone_sequences(parsed: list[Parsed], failures: Failures) -> list[Parsed]:
-    """Files of one sequence each make one family, in the place of the first."""
+    """Join the files of one sequence each into one family, which takes the position of the first."""
     lone = {one: one.data for one in parsed if isinstance(one.data, Sequences) and len(one.data.rows) == 1}
     if not lone:
         return parsed

@@ -9,13 +9,14 @@ from engine.errors import InputError
 from engine.formats import graphs
 from engine.formats.content import Content, library_errors
 from engine.formats.reading import Found, Reading
-from engine.formats.sequences import found_sequences, residues
+from engine.formats.sequences import build_sequences, residues
 from engine.words import quoted
 
 _BLOCK = 1 << 16
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    """Read each graph of a GraphML file, or each alignment of a BAliBASE file."""
     text, parser = content.document().lstrip(), XMLParser()
     if "<!ENTITY" in text:
         raise InputError("XML entities can expand without limit, so they are not read.")
@@ -26,9 +27,9 @@ def read(content: Content, reading: Reading) -> list[Found]:
         root = parser.close()
     name = root.tag.rpartition("}")[2]
     if name == "macsim" and reading.kind != "graph":
-        return [_balibase(alignment) for alignment in _some(root, "alignment")]
+        return [_balibase(alignment) for alignment in _children(root, "alignment")]
     if name == "graphml" and reading.kind != "sequences":
-        return [_graphml(root, graph, content) for graph in _some(root, "graph")]
+        return [_graphml(root, graph, content) for graph in _children(root, "graph")]
     known = {
         "macsim": "BAliBASE, which holds sequences",
         "graphml": "GraphML, which holds a graph",
@@ -37,7 +38,8 @@ def read(content: Content, reading: Reading) -> list[Found]:
     raise InputError(f"This is {known.get(name, 'XML, but not GraphML or BAliBASE')}.")
 
 
-def _some(root: Element, tag: str) -> list[Element]:
+def _children(root: Element, tag: str) -> list[Element]:
+    """Return the root's children with this tag, and refuse the file if there are none."""
     found = root.findall(f"{{*}}{tag}")
     if not found:
         raise InputError(f"There is no data: the file has no {tag}.")
@@ -45,6 +47,7 @@ def _some(root: Element, tag: str) -> list[Element]:
 
 
 def _graphml(root: Element, graph: Element, content: Content) -> Found:
+    """Build one graph. `root` declares the attributes and their defaults."""
     if graph.find(".//{*}graph") is not None:
         raise InputError("This GraphML nests a graph in a vertex. Ungroup it, and export it again.")
     if graph.find("{*}hyperedge") is not None:
@@ -58,6 +61,7 @@ def _graphml(root: Element, graph: Element, content: Content) -> Found:
     }
 
     def attributes(element: Element) -> dict[str, str]:
+        """Return a node's or an edge's attributes by their lower-case names."""
         content.work.check()
         given: dict[str, str] = {}
         for data in element.iterfind("{*}data"):
@@ -88,7 +92,7 @@ def _graphml(root: Element, graph: Element, content: Content) -> Found:
 
 
 def _balibase(alignment: Element) -> Found:
-    """Columns marked 1 are the core blocks. They are put in capitals, so that only they count in accuracy."""
+    """Build an alignment with its core blocks in capitals, so that only they count in accuracy."""
     sequences = alignment.findall("sequence")
     names = [each.findtext("seq-name", "").strip() for each in sequences]
     rows = [residues(each.findtext("seq-data", ""), None) for each in sequences]
@@ -103,5 +107,5 @@ def _balibase(alignment: Element) -> Found:
                 )
             cases = [str.upper if inside else str.lower for inside in core]
             rows = ["".join(case(letter) for case, letter in zip(cases, row, strict=True)) for row in rows]
-            return found_sequences("BAliBASE, with core blocks", names, rows, is_alignment=True)
-    return found_sequences("BAliBASE", names, rows, is_alignment=True)
+            return build_sequences("BAliBASE, with core blocks", names, rows, is_alignment=True)
+    return build_sequences("BAliBASE", names, rows, is_alignment=True)

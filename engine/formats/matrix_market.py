@@ -15,7 +15,7 @@ from engine.formats import graphs, limits
 from engine.formats.content import Content, library_errors, numbered_lines
 from engine.formats.cost_lists import listed_costs
 from engine.formats.numerals import real, whole_number
-from engine.formats.reading import Found, Reading, two_kinds
+from engine.formats.reading import Found, Reading, costs_or_graph
 from engine.formats.sorting import sort
 from engine.instances import Costs
 from engine.words import count
@@ -75,7 +75,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
             f"A {height:,} × {width:,} matrix is not square, so it cannot be {what}.", line=header.line
         )
     if height == width and reading.kind is None:
-        raise two_kinds("A square Matrix Market matrix", reading)
+        raise costs_or_graph("A square Matrix Market matrix", reading)
     matrix = None
     if 2 * header.entry_count < content.size:  # SciPy allocates as many entries as the header claims.
         with suppress(InputError):
@@ -188,6 +188,6 @@ def _as_graph(matrix: Any, description: str, valued: bool, work: Work) -> Found:
     upper, lower = sort(keys[rows <= columns], work), sort(keys[rows > columns], work)
     mirrored = np.searchsorted(upper, lower, "right") > np.searchsorted(upper, lower)
     edges = np.column_stack(np.divmod(np.concatenate([upper, lower[~mirrored]]), size))
-    return graphs.found_graph(
-        description, graphs.no_weights(size), edges, work, [graphs.EDGE_WEIGHTS_IGNORED] * valued
+    return graphs.build_graph(
+        description, graphs.unset_weights(size), edges, work, [graphs.EDGE_WEIGHTS_IGNORED] * valued
     )

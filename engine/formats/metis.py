@@ -21,12 +21,14 @@ HEADER = re.compile(r"\s*[0-9]+\s+[0-9]+(?:\s+0*[01]{1,3}(?:\s+[0-9]+)?)?\s*")
 
 
 def _lines(content: Content) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number and the words of each line that is no comment, blank lines included."""
     return (
         (number, line.split()) for number, line in content.lines() if not line.lstrip().startswith(("%", "#"))
     )
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    """Read a METIS graph, and check it against its header."""
     lines = _lines(content)
     header_line, header = next(((number, tokens) for number, tokens in lines if tokens), (1, []))
     if not HEADER.fullmatch(" ".join(header)):
@@ -37,7 +39,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
         whole_number(token, "a count", header_line) for token in [*header, "0", "0"][:4]
     )
     limits.at_most(promised, limits.EDGES, "edges", header_line)
-    weights = graphs.no_weights(vertex_count, header_line)
+    weights = graphs.unset_weights(vertex_count, header_line)
     has_size, has_weights, has_edge_weights = form // 100, form // 10 % 10, form % 10
     lead = has_size + has_weights * max(constraints, 1)
     heads, degrees, numbers = array("q"), array("q"), array("q")
@@ -79,17 +81,18 @@ def read(content: Content, reading: Reading) -> list[Found]:
             f"Took {count(vertex_count - len(degrees), 'missing line')} at the end as isolated vertices."
         )
     edges = arcs.compress(arcs[:, 0] <= arcs[:, 1], axis=0)
-    found_graph = graphs.found_graph(f"METIS graph, fmt {form}", weights, edges, content.work, notices)
-    assert isinstance(found_graph.data, Graph)
-    if promised not in (len(edges), len(arcs), len(arcs) // 2, found_graph.data.edge_count):
+    found = graphs.build_graph(f"METIS graph, fmt {form}", weights, edges, content.work, notices)
+    assert isinstance(found.data, Graph)
+    if promised not in (len(edges), len(arcs), len(arcs) // 2, found.data.edge_count):
         raise InputError(
             f"The header promises {count(promised, 'edge')}, but the file lists {len(edges):,}.",
             line=header_line,
         )
-    return [found_graph]
+    return [found]
 
 
 def _indices(tokens: list[str], vertex_count: int, line: int) -> list[int]:
+    """Return the indices of a line's neighbours, which the file numbers from 1."""
     joined = "".join(tokens)
     if joined.isascii() and joined.isdigit() and max(map(len, tokens)) < 10:
         indices = [int(token) - 1 for token in tokens]
@@ -99,7 +102,7 @@ def _indices(tokens: list[str], vertex_count: int, line: int) -> list[int]:
 
 
 def _check_symmetry(arcs: Ints, vertex_count: int, lines: "array[int]", work: Work) -> None:
-    """Each edge is listed at both ends. This is what exposes a lost or an added blank line."""
+    """Refuse an edge that is listed at only one end, which exposes a lost or an added blank line."""
     tails, heads = arcs.T
     work.check()
     forward, backward = sort(tails * vertex_count + heads, work), sort(heads * vertex_count + tails, work)

@@ -17,6 +17,7 @@ _WORD = re.compile(r'"[^"]*"|\S+')
 
 
 def read_pajek(content: Content, reading: Reading) -> list[Found]:
+    """Read one Pajek network: its vertices, then edges, lists of neighbours or a matrix."""
     section, labels, left, row = "", list[str](), 0, 0
     ends, places = array("q"), dict[int, tuple[float, float]]()
     notices: dict[str, None] = {}
@@ -54,17 +55,17 @@ def read_pajek(content: Content, reading: Reading) -> list[Found]:
                 ends.extend((vertex, graphs.vertex(word, len(labels), line)))
             if len(words) > 2 and not section.endswith("list"):
                 notices[graphs.EDGE_WEIGHTS_IGNORED] = None
-    drawing = graphs.drawing([places.get(vertex) for vertex in range(len(labels))])
-    weights = graphs.no_weights(len(labels))
+    drawing = graphs.positions_of([places.get(vertex) for vertex in range(len(labels))])
+    weights = graphs.unset_weights(len(labels))
     return [
-        graphs.found_graph(
+        graphs.build_graph(
             "Pajek", weights, ends, content.work, notices, labels=tuple(labels), positions=drawing
         )
     ]
 
 
 def read_sif(content: Content, reading: Reading) -> list[Found]:
-    """A vertex, a relation and one or more neighbours. If the file has any tab, names may hold spaces."""
+    """Read lines of a vertex, a relation and its neighbours. With tabs, names may hold spaces."""
     separator = "\t" if any("\t" in block for _, block in content.blocks()) else None
     index: dict[str, int] = {}
     ends = array("q")
@@ -74,11 +75,13 @@ def read_sif(content: Content, reading: Reading) -> list[Found]:
             raise InputError("A line of SIF has a vertex, a relation and its neighbours.", line=line)
         vertices = [index.setdefault(name, len(index)) for name in names[:1] + names[2:]]
         ends.extend(end for other in vertices[1:] for end in (vertices[0], other))
-    return [graphs.found_graph("SIF", graphs.no_weights(len(index)), ends, content.work, labels=tuple(index))]
+    return [
+        graphs.build_graph("SIF", graphs.unset_weights(len(index)), ends, content.work, labels=tuple(index))
+    ]
 
 
 def read_two_sided(content: Content, reading: Reading) -> list[Found]:
-    """Each side numbers its vertices from 1. A second comment may give the edges and the sides' sizes."""
+    """Read a bipartite KONECT graph. Each side counts from 1, and a comment may give their sizes."""
     sizes, pairs, valued = [0, 0], Pairs(), True
     for line, text in content.lines():
         words = text.split()
@@ -99,11 +102,11 @@ def read_two_sided(content: Content, reading: Reading) -> list[Found]:
             raise InputError("This KONECT graph has no values on its edges, so it holds no costs.")
         costs, notices = pairs.costs((height, width), content.work)
         return [Found(costs, "KONECT, two-sided", tuple(notices))]
-    weights, edges = graphs.no_weights(height + width), np.column_stack([rows, height + columns])
+    weights, edges = graphs.unset_weights(height + width), np.column_stack([rows, height + columns])
     labels = tuple(
         f"{side} {number + 1}"
         for side, size in (("left", height), ("right", width))
         for number in range(size)
     )
     said = [graphs.EDGE_WEIGHTS_IGNORED] * valued
-    return [graphs.found_graph("KONECT, two-sided", weights, edges, content.work, said, labels=labels)]
+    return [graphs.build_graph("KONECT, two-sided", weights, edges, content.work, said, labels=labels)]

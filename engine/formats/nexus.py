@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.formats.content import Content
 from engine.formats.numerals import whole_number
 from engine.formats.reading import Found, Reading
-from engine.formats.sequences import found_sequences, residues, sequence_lines, undo_matches
+from engine.formats.sequences import build_sequences, expand_match_marks, residues, sequence_lines
 from engine.words import count, quoted
 
 Command = list[tuple[int, str]]
@@ -23,7 +23,7 @@ _SEVERAL_STATES = re.compile(r"[({][A-Za-z, ]*+[)}]")
 
 
 def _commands(content: Content) -> Iterator[Command]:
-    """The text up to each semicolon, without its comments, which may nest."""
+    """Yield the text up to each semicolon, without its comments, which may nest."""
     command: Command = []
     depth, quoting = 0, False
     for number, line in sequence_lines(content):
@@ -44,6 +44,7 @@ def _commands(content: Content) -> Iterator[Command]:
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    """Read the matrix of each data or characters block."""
     found = []
     block = ""
     settings: dict[str, str] = {}
@@ -65,6 +66,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
 
 
 def _matrix(lines: Command, settings: dict[str, str], matrix_line: int) -> Found:
+    """Build an alignment from a matrix command, under its block's dimensions and format `settings`."""
     datatype = settings.get("datatype", "dna").lower()
     if datatype not in ("dna", "rna", "nucleotide", "protein"):
         raise InputError(f"The matrix holds {quoted(datatype)} characters, not residues.", line=matrix_line)
@@ -104,10 +106,11 @@ def _matrix(lines: Command, settings: dict[str, str], matrix_line: int) -> Found
         raise InputError(
             f"The dimensions promise {promise}, which the matrix does not hold.", line=matrix_line
         )
-    rows = undo_matches(["".join(row) for row in pieces], "!", matrix_line)
-    return found_sequences("NEXUS", names, rows, is_alignment=True)
+    rows = expand_match_marks(["".join(row) for row in pieces], "!", matrix_line)
+    return build_sequences("NEXUS", names, rows, is_alignment=True)
 
 
 def _split_name(text: str) -> tuple[str, str]:
+    """Split a line into its name, which may be quoted, and the rest."""
     name, rest = next(_NAMED_ROW.finditer(text)).groups()
     return name[1:-1].replace("''", "'") if name.startswith("'") else name, rest

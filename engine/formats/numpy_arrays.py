@@ -18,11 +18,13 @@ from engine.words import quoted
 
 
 def read_npy(content: Content, reading: Reading) -> list[Found]:
+    """Read a matrix or a stack of matrices."""
     with content.binary() as stream:
         return _matrices(_array(stream, content.size), "")
 
 
 def read_npz(content: Content, archive: ZipFile, reading: Reading) -> list[Found]:
+    """Read a SciPy sparse matrix, or else each array of two or three dimensions."""
     if reading.kind == "graph":
         raise InputError("This is NumPy, which holds costs, not a graph.")
     limits.at_most(len(archive.infolist()), limits.INSTANCES, "arrays")
@@ -43,7 +45,7 @@ def read_npz(content: Content, archive: ZipFile, reading: Reading) -> list[Found
 
 
 def _array(stream: IO[bytes], size: int) -> NDArray[Any]:
-    """The header is checked first, since NumPy allocates whatever it claims."""
+    """Read one array. Its header is checked first, since NumPy allocates whatever that claims."""
     with library_errors("NumPy data"):
         read_header = (
             npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
@@ -59,16 +61,19 @@ def _array(stream: IO[bytes], size: int) -> NDArray[Any]:
 
 
 def _check_type(values: NDArray[Any]) -> None:
+    """Refuse an array that does not hold real numbers."""
     if values.dtype.kind not in "iufb":
         raise InputError(f"Costs must be real numbers, but the array holds {values.dtype}.")
 
 
-def _given_as(costs: Costs, values: NDArray[Any]) -> Costs:
+def _note_rounding(costs: Costs, values: NDArray[Any]) -> Costs:
+    """Record in the costs whether an integer among the `values` was too large for a double."""
     whole = values.dtype.kind in "iu" and costs.may_be_rounded
     return costs.given_as(np.unique(values).tolist()) if whole else costs
 
 
 def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) -> list[Found]:
+    """Return an instance for a matrix, or for each matrix of a stack."""
     _check_type(values)
     if values.ndim not in (2, 3) or not values.size:
         raise InputError(f"An array of shape {values.shape} is neither a matrix nor a stack of matrices.")
@@ -78,14 +83,17 @@ def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) ->
     if costs.ndim == 2:
         return [
             Found(
-                _given_as(Costs.dense(costs).without_minus_infinity(), values), "NumPy matrix", notices, name
+                _note_rounding(Costs.dense(costs).without_minus_infinity(), values),
+                "NumPy matrix",
+                notices,
+                name,
             )
         ]
     limits.at_most(len(costs), limits.INSTANCES, "matrices")
     description = f"NumPy stack of {len(costs):,}, along the first axis"
     return [
         Found(
-            _given_as(Costs.dense(matrix).without_minus_infinity(), values[place - 1]),
+            _note_rounding(Costs.dense(matrix).without_minus_infinity(), values[place - 1]),
             description,
             notices,
             f"{name} {place}".strip(),
@@ -95,6 +103,7 @@ def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) ->
 
 
 def _sparse(content: Content, shape: NDArray[Any]) -> Found:
+    """Read a sparse matrix. Repeated entries add up, as they do in SciPy."""
     from scipy.sparse import load_npz
 
     with content.binary() as stream, library_errors("SciPy sparse data"):
@@ -109,4 +118,4 @@ def _sparse(content: Content, shape: NDArray[Any]) -> Found:
     costs, notices = listed_costs(
         (int(height), int(width)), matrix.row, matrix.col, matrix.data.astype(np.float64), content.work
     )
-    return Found(_given_as(costs, matrix.data), "SciPy sparse matrix", tuple(notices))
+    return Found(_note_rounding(costs, matrix.data), "SciPy sparse matrix", tuple(notices))

@@ -15,12 +15,14 @@ from engine.instances import Costs
 
 
 def _lines(content: Content) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number and the words of each line that is neither blank nor a comment."""
     for number, line in content.lines():
         if (tokens := line.split()) and not tokens[0].startswith(("#", "%")):
             yield number, tokens
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    """Read the size, then the dense costs or the list of pairs."""
     lines = _lines(content)
     line, (token, *_) = next(lines)
     size = whole_number(token, "the number of rows", line)
@@ -55,7 +57,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
 
 
 def _runs(lines: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
-    """Short lines joined, since they are converted much faster together. The number is of the last."""
+    """Join short lines, which are parsed faster together. Each run has the number of its last line."""
     run: list[str] = []
     for line, tokens in lines:
         run += tokens
@@ -67,6 +69,7 @@ def _runs(lines: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[st
 
 
 def _lists_pairs(content: Content, size: int) -> bool:
+    """Return whether every line is a row, a column and a cost. Three such lines of size 3 are dense."""
     lines = _lines(content)
     next(lines)
     count = 0

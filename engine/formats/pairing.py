@@ -18,23 +18,24 @@ _LISTED = 4
 
 
 def two_sides(lone: Mapping[Source, Unpartnered]) -> list[list[Source]]:
-    """The files of the rows and those of the columns, if these fall in two series. Otherwise nothing."""
+    """Return the files of the rows and those of the columns, or [] unless their names form two series."""
     series: dict[str | None, list[Source]] = {}
     for source in lone:
         path = source.path or ""
         series.setdefault(str(Path(path).parent / re.sub("[0-9]+", "", Path(path).name)), []).append(source)
     sides = [[source] for source in lone] if len(lone) == 2 else list(series.values())
 
-    def claim_to_rows(side: list[Source]) -> tuple[bool, bool, bool]:
+    def likely_rows(side: list[Source]) -> tuple[bool, bool, bool]:
+        """Rank a side by the signs that it is the rows: capacities, and a name such as `drivers`."""
         own = lone[side[0]]
         words = own.noun, Path(side[0].path or "").stem
         return own.has_capacities, any(map(WORKER.match, words)), not any(map(TASK.match, words))
 
-    return sorted(sides, key=claim_to_rows, reverse=True) if len(sides) == 2 else []
+    return sorted(sides, key=likely_rows, reverse=True) if len(sides) == 2 else []
 
 
-def joined(rows: Sequence[Parsed], columns: Sequence[Parsed], work: Work) -> list[Parsed]:
-    """A side that has only one undated table, such as fixed depots, serves every day of the other."""
+def distance_matrices(rows: Sequence[Parsed], columns: Sequence[Parsed], work: Work) -> list[Parsed]:
+    """Return the costs for each day. A lone undated table, such as depots, serves every day."""
     notices: list[str] = []
     if len(columns) == 1 and not columns[0].part:
         pairs = [(each, columns[0]) for each in rows]
@@ -69,6 +70,8 @@ def joined(rows: Sequence[Parsed], columns: Sequence[Parsed], work: Work) -> lis
 def _by_day(
     rows: Sequence[Parsed], columns: Sequence[Parsed], notices: list[str]
 ) -> list[tuple[Parsed, Parsed]]:
+    """Pair the tables of the same day, and add a notice of the days that only one side has."""
+
     def day(table: Parsed) -> str:
         return table.part or "-".join(re.findall("[0-9]+", Path(table.name).stem)) or table.name
 
@@ -86,12 +89,14 @@ def _by_day(
 
 
 def _side(table: Parsed) -> Costs:
+    """Return a table's places, which are stored as costs without columns."""
     if not (isinstance(table.data, Costs) and table.data.places):
         raise InputError("This is no table of places.", file=table.source.path)
     return table.data
 
 
 def _costs(row: Parsed, column: Parsed, notices: list[str]) -> Costs:
+    """Return the distances between two tables of places, with the first one's capacities."""
     own, other = _side(row), _side(column)
     assert own.places
     assert other.places

@@ -39,7 +39,7 @@ class PointTable:
 def read_point_table(
     path: str | Path, columns: Sequence[int] | None = None, work: Work = INLINE
 ) -> PointTable:
-    """`columns` count from 0. By default they are all but those of names, ids or classes."""
+    """Read the `columns`, counted from 0. By default they are all but those of names, ids or classes."""
     source = Source(str(path))
     with blaming(source):
         table = find_table(text_cells(Content(source, work), Reading()))
@@ -69,6 +69,7 @@ def read_point_table(
 
 
 def _coordinates(table: Table, taken: list[int], headed: bool) -> Floats:
+    """Parse the columns `taken`, and refuse a ragged row or a missing value."""
     width = table.width
 
     def picked() -> Iterator[tuple[int, list[str]]]:
@@ -98,13 +99,13 @@ def _coordinates(table: Table, taken: list[int], headed: bool) -> Floats:
 
 
 def _is_index(values: Floats) -> bool:
-    """Whether the first of three or more columns only numbers the rows."""
+    """Return whether the first of three or more columns only numbers the rows."""
     count, width = values.shape
     return width > 2 and count > 4 and values[0, 0] in (0, 1) and bool((np.diff(values[:, 0]) == 1).all())
 
 
 def _is_class(values: Floats) -> bool:
-    """Whether the last column has a few whole values, far fewer than any other column has."""
+    """Return whether the last column has a few whole values, far fewer than any other column has."""
     *others, last = (len(np.unique(column)) for column in values.T)
     whole = bool((values[:, -1] % 1 == 0).all())
     return len(others) > 1 and whole and last <= _FEW_CLASSES and min(others) > 2 * last

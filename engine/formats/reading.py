@@ -1,4 +1,4 @@
-"""What a caller asks of the readers, and what they hand back. Importing it loads no reader."""
+"""The readers' options, results and questions. Importing this loads no reader."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Reading:
-    """The user's word on how to read a source. "auto" and None leave it to the content."""
+    """The options for reading a source. "auto" and None leave a matter to its content."""
 
     kind: Kind | None = None
     layout: Literal["auto", Layout] = "auto"
@@ -40,7 +40,7 @@ class Reading:
     encoding: str | None = None
     dates: Literal["auto", "day-first", "month-first"] = "auto"
     totals: Literal["auto", "keep", "drop"] = "auto"
-    """Whether a row or column with a name such as Total is a real one."""
+    """Whether a row or column that looks like a total, a demand or secondary structure is a real one."""
     to: Source | None = None
     """The table of places to which the source's own are matched."""
     squared: bool = False
@@ -66,7 +66,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Arrangement:
-    """How a table was read."""
+    """The layout and the roles with which a table was read."""
 
     layout: Layout
     headed: bool
@@ -76,7 +76,7 @@ class Arrangement:
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
-    """One instance, and an account of how it was read."""
+    """One instance, with its source and how it was read."""
 
     name: str
     data: Data
@@ -94,13 +94,13 @@ class Parsed:
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """An instance as a reader hands it back, before it is tied to its source."""
+    """An instance as a format's reader returns it. `load` adds its name and its source."""
 
     data: Data
     description: str
     notices: tuple[str, ...] = ()
     part: str | None = None
-    """Tells it from the other instances in its file: a sheet's name, or a place in a stack."""
+    """Its name among the instances in its file: a day, a sheet's name or a position in a stack."""
     weight_file: str | None = None
     refused_parts: tuple[InputError, ...] = ()
     """Why other parts of its file, such as other sheets, could not be read."""
@@ -109,6 +109,8 @@ class Found:
 
 @dataclass(frozen=True)
 class Offer:
+    """One answer to a question: the options that select it, and in words what it `gives`."""
+
     reading: Reading
     gives: str
     first_part: str | None = None
@@ -132,7 +134,7 @@ class Unpartnered(Ambiguous):
     """A table looks like places, which make costs only together with a second such table."""
 
     noun = ""
-    """What it calls its rows."""
+    """The heading of its names, such as "driver"."""
     has_capacities = False
 
 
@@ -145,14 +147,15 @@ def keep_or_drop(option: str, cause: str, reading: Reading, line: int | None = N
     return Ambiguous(cause, [Offer(replace(reading, **field), gives) for field, gives in answers], line)
 
 
-def two_kinds(what: str, reading: Reading) -> Ambiguous:
+def costs_or_graph(what: str, reading: Reading) -> Ambiguous:
+    """Return the question whether `what` is to be read as costs or as a graph."""
     offers = Offer(replace(reading, kind="costs"), "costs"), Offer(replace(reading, kind="graph"), "a graph")
     return Ambiguous(f"{what} could be costs or a graph.", offers)
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """All that some sources held. A source that fails does not stop the others."""
+    """The instances in some sources, and the errors. A source that fails does not stop the others."""
 
     parsed: tuple[Parsed, ...] = ()
     failures: tuple[tuple[Source, InputError], ...] = ()

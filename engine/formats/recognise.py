@@ -1,4 +1,4 @@
-"""Which reader a file's content calls for. A reader's module is imported only when it is called."""
+"""Detecting a file's format from its content. A reader's module is imported only when it is needed."""
 
 import re
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.formats.content import Content
-from engine.formats.cost_lists import noting_rounding
+from engine.formats.cost_lists import with_rounding_noted
 from engine.formats.frames import TableSource
 from engine.formats.reading import Found, Parsed, Reading, Source
 from engine.formats.structure_rows import without_structure
@@ -39,7 +39,7 @@ _ZIPPED = Format(
     ("costs", "graph"),
     is_text=False,
 )
-TABLE = Format("a table", "unmarked.read_text", ("costs", "graph"))
+TABLE = Format("a table", "unmarked.read", ("costs", "graph"))
 _BARE = Format("bare letters", "sequences.read_bare", ("sequences",))
 _FASTA = Format("FASTA", "sequences.read_fasta", ("sequences",))
 _CLUSTAL = Format("Clustal", "alignments.read_clustal", ("sequences",))
@@ -62,7 +62,7 @@ _BY_FIRST_LINE = {
     r"ID {3}.*[0-9] AA\.$": Format("UniProt", "records.read_uniprot", ("sequences",)),
     r"ID {3}.*; +.*;": Format("EMBL", "records.read_embl", ("sequences",)),
 }
-_UNREAD_BY_FIRST_LINE = {
+_UNSUPPORTED_BY_FIRST_LINE = {
     r"dl([\s,]+(n[rcm]?\s*=|n\s+[0-9]|format\b)|$)": "UCINET's DL",
     r"(strict\s+)?(di)?graph(\s+\S+|\s+\".*\")?\s*\{|(strict\s+)?digraph\b": "Graphviz's DOT",
     r">>(graph|sparse|digraph)6<<": "graph6",
@@ -85,7 +85,7 @@ _BY_PROBLEM_LINE = {
     r"p\s+asn\s": Format("a DIMACS assignment", "dimacs.read_assignment", ("costs",)),
     r"p\s+(edges?|col|tw|[a-z]+\s+[0-9]+)\s+[0-9]": _DIMACS,
 }
-_UNREAD = {
+_UNSUPPORTED = {
     b"\x80": "This is a pickle, which could run code and is never opened. Save the array with numpy.save.",
     b"\xd0\xcf\x11\xe0": "This is an old or encrypted Excel file. Save it as .xlsx or CSV.",
     b"PAR1\x15": "This is Parquet, which is not read. Save it as CSV.",
@@ -98,19 +98,19 @@ _UNREAD = {
 def read(source: Source, reading: Reading, work: Work) -> list[Found]:
     """Return the instances in one file, pasted text or data frame."""
     if reading.kind == "own":
-        return [_as_it_stands(source)]
+        return [_read_raw(source)]
     if isinstance(source, TableSource):
         from engine.formats.tables.choosing import read_table
         from engine.formats.tables.table import find_table
 
         found = read_table(find_table(source.cells), source, reading, work)
-        found = [noting_rounding(one, source.cells.texts) for one in found]
+        found = [with_rounding_noted(one, source.cells.texts) for one in found]
     else:
         found = _read_content(Content(source, work, reading.encoding), reading)
     if len(found) > 1:
         found = [replace(one, part=one.part or str(number)) for number, one in enumerate(found, 1)]
     if reading.instance is not None:
-        found = only(reading.instance, found)
+        found = select_instance(reading.instance, found)
     if reading.weights is None:
         return found
     from engine.formats.tables.weight_files import with_weight_file
@@ -137,7 +137,7 @@ def _read_content(content: Content, reading: Reading) -> list[Found]:
         found = [_without_structure(one, reading) for one in found]
     if content.encoding_name:
         found = [replace(one, description=f"{one.description}, {content.encoding_name}") for one in found]
-    return [noting_rounding(one, lambda: (block for _, block in content.blocks())) for one in found]
+    return [with_rounding_noted(one, lambda: (block for _, block in content.blocks())) for one in found]
 
 
 def _without_structure(found: Found, reading: Reading) -> Found:
@@ -151,14 +151,15 @@ def _without_structure(found: Found, reading: Reading) -> Found:
     return replace(found, data=family, notices=(*found.notices, *notices))
 
 
-def _as_it_stands(source: Source) -> Found:
-    """For a user's algorithm, which reads the bytes itself."""
+def _read_raw(source: Source) -> Found:
+    """Return the bytes unparsed, for a user's algorithm that reads them itself."""
     path = Path(source.path or "pasted.json")
     content = path.read_bytes() if source.path else (source.text or "").encode()
     return Found(OwnData(np.frombuffer(content, np.uint8), path.name), "Read by the algorithm")
 
 
-def only(name: str, found: list[Part]) -> list[Part]:
+def select_instance(name: str, found: list[Part]) -> list[Part]:
+    """Return the instances with this name, or refuse it and list the names that there are."""
     chosen = [one for one in found if one.part == name]
     if not chosen:
         parts = [one.part for one in found if one.part]
@@ -172,11 +173,12 @@ def only(name: str, found: list[Part]) -> list[Part]:
 
 
 def format_of(content: Content, reading: Reading) -> Format:
+    """Return the format, from the first bytes or lines. Text with no signature is a table."""
     if content.magic.startswith(b"\x93NUMPY"):
         return _NUMPY
     if content.magic.startswith(b"PK\x03\x04"):
         return _ZIPPED
-    for magic, cause in _UNREAD.items():
+    for magic, cause in _UNSUPPORTED.items():
         if content.magic.startswith(magic) and (magic != b"\x80" or content.magic[1:2] in b"\2\3\4\5"):
             raise InputError(cause)
     head = [line[:2000].strip() for line in content.head()]
@@ -188,7 +190,7 @@ def format_of(content: Content, reading: Reading) -> Format:
     for pattern, form in _BY_FIRST_LINE.items():
         if re.match(pattern, head[0], re.IGNORECASE) or re.match(pattern, plain[0], re.IGNORECASE):
             return form
-    for pattern, name in _UNREAD_BY_FIRST_LINE.items():
+    for pattern, name in _UNSUPPORTED_BY_FIRST_LINE.items():
         if re.match(pattern, head[0], re.IGNORECASE) or re.match(pattern, plain[0], re.IGNORECASE):
             raise InputError(f"This is {name}, which is not read. Export it as CSV, GraphML or FASTA.")
     if content.suffix == ".sif":
@@ -230,7 +232,7 @@ def format_of(content: Content, reading: Reading) -> Format:
 
 
 def _is_phylip(lines: list[str], reading: Reading) -> bool:
-    """Two counts, then a name and letters. Unless sequences are asked for, no number may follow the name."""
+    """Return whether two counts precede a name and letters. A request for sequences relaxes the test."""
     if len(lines) < 2 or not re.fullmatch(r"[0-9]+\s+[0-9]+(\s+[A-Z]+)*", lines[0]):
         return False
     if reading.kind == "sequences":
@@ -239,9 +241,10 @@ def _is_phylip(lines: list[str], reading: Reading) -> bool:
 
 
 def _is_letters(line: str) -> bool:
+    """Return whether a line has only residues and gaps."""
     return bool(re.fullmatch(r"[A-Za-z*.-]+", line))
 
 
 def _is_numbered_letters(line: str) -> bool:
-    """As GenBank prints them, in groups of ten after a position."""
+    """Return whether a line is residues as GenBank prints them, in groups of ten after a position."""
     return bool(re.fullmatch(r"(?:[0-9]+\s+)?(?:[A-Za-z*.-]{10} )*[A-Za-z*.-]+(?:\s+[0-9]+)?", line))

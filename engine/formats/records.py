@@ -8,11 +8,12 @@ from typing import Any
 from engine.errors import InputError
 from engine.formats.content import Content, library_errors
 from engine.formats.reading import Found, Reading
-from engine.formats.sequences import found_sequences, residues
+from engine.formats.sequences import build_sequences, residues
 from engine.words import quoted
 
 
 def _read(content: Content, text: str, format_name: str, parser: str) -> list[Found]:
+    """Read all the records with the Biopython `parser`, as one unaligned family."""
     from Bio import BiopythonParserWarning, SeqIO
 
     names, rows, cut_short = (
@@ -34,7 +35,7 @@ def _read(content: Content, text: str, format_name: str, parser: str) -> list[Fo
                 )
             names.append(record.id if parser in ("pir", "fastq") else record.name)
             rows.append(residues(str(record.seq), None))
-    return [found_sequences(format_name, names, rows, is_alignment=False)]
+    return [build_sequences(format_name, names, rows, is_alignment=False)]
 
 
 def read_genbank(content: Content, reading: Reading) -> list[Found]:
@@ -54,6 +55,6 @@ def read_fastq(content: Content, reading: Reading) -> list[Found]:
 
 
 def read_pir(content: Content, reading: Reading) -> list[Found]:
-    """MODELLER adds lines of comment, and marks a break in a chain with a slash."""
+    """Read PIR, without the comments and the slashes for chain breaks that MODELLER adds."""
     text = re.sub(r"(?m)^[CR];.*\n", "", content.document())
     return _read(content, text.replace("/", ""), "PIR", "pir")

@@ -20,19 +20,20 @@ _WRAPPED_LINE = 50
 
 
 def residues(text: str, line: int | None) -> str:
-    """A line's letters and gaps, without the spaces and the position numbers that some files have."""
+    """Return a line's letters and gaps, without the spaces and position numbers that some files have."""
     if foreign := _FOREIGN.search(text):
         raise InputError(f"{quoted(foreign[0])} is neither a residue nor a gap.", line=line)
     return "".join(text.split()).translate(_CLEAN)
 
 
 def sequence_lines(content: Content) -> Iterator[tuple[int, str]]:
+    """Return the numbered lines, unless the file is too large to be held as sequences."""
     limits.at_most(content.size, limits.DOCUMENT_BYTES, "bytes for a file of sequences")
     return content.lines()
 
 
-def undo_matches(rows: list[str], mark: str, line: int | None) -> list[str]:
-    """Where `mark` stands for the first row's residue, put the residue."""
+def expand_match_marks(rows: list[str], mark: str, line: int | None) -> list[str]:
+    """Replace each `mark` by the first row's residue in that column."""
     if mark in rows[0]:
         raise InputError("The first row cannot use the mark that stands for its own residues.", line=line)
     first = np.frombuffer(rows[0].encode(), np.uint8)
@@ -41,17 +42,17 @@ def undo_matches(rows: list[str], mark: str, line: int | None) -> list[str]:
 
 
 def _cases_mark_columns(rows: Sequence[str]) -> bool:
-    """Whether both cases occur and each column keeps to one, as where capitals mark reliable columns."""
+    """Return whether both cases occur and each column keeps to one, as where capitals mark a core."""
     if rows[0].isupper() or rows[0].islower():
         return False
     lower = [np.frombuffer(row.encode(), np.uint8) >= ord("a") for row in rows]
     return all(np.array_equal(lower[0], other) for other in lower[1:])
 
 
-def found_sequences(
+def build_sequences(
     format_name: str, names: Sequence[str], rows: Sequence[str], *, is_alignment: bool
 ) -> Found:
-    """`is_alignment` says that the format holds nothing but alignments. Otherwise the rows must show it."""
+    """Build a family. It is aligned if the format `is_alignment`, or if the rows show that they are."""
     notices = []
     kept = [
         (name or f"sequence {place}", row)
@@ -85,6 +86,7 @@ def found_sequences(
 
 
 def read_fasta(content: Content, reading: Reading) -> list[Found]:
+    """Read FASTA, or A3M, whose rows differ in length by their insertions."""
     from Bio.SeqIO.FastaIO import SimpleFastaParser
 
     def checked_lines() -> Iterator[str]:
@@ -105,14 +107,14 @@ def read_fasta(content: Content, reading: Reading) -> list[Found]:
     )
     names = [next(iter(title.split(maxsplit=1)), "") for title in titles]
     if columns := _a3m_columns(rows, content.suffix in (".a3m", ".a2m") or bool(skipped)):
-        found = found_sequences("A3M", names, columns, is_alignment=True)
+        found = build_sequences("A3M", names, columns, is_alignment=True)
     else:
-        found = found_sequences("FASTA", names, rows, is_alignment=False)
+        found = build_sequences("FASTA", names, rows, is_alignment=False)
     return [replace(found, notices=(*skipped, *found.notices))]
 
 
 def _a3m_columns(rows: list[str], marked: bool) -> list[str] | None:
-    """A3M's rows with gaps against each other's lower-case insertions. None if they are not A3M."""
+    """Return A3M's rows with gaps against each other's lower-case insertions, or None if it is no A3M."""
     if len(set(map(len, rows))) < 2 or not (
         marked or (rows[0].isalpha() and rows[0].isupper() and any("-" in row for row in rows))
     ):
@@ -128,7 +130,7 @@ def _a3m_columns(rows: list[str], marked: bool) -> list[str] | None:
 
 
 def read_bare(content: Content, reading: Reading) -> list[Found]:
-    """Sequences without names: one a paragraph, else one a line, unless the lines are plainly one wrapped."""
+    """Read unnamed sequences: one a paragraph, or else one a line unless they are plainly wrapped."""
     paragraphs: list[list[str]] = [[]]
     for number, line in sequence_lines(content):
         if text := residues(line, number):
@@ -145,4 +147,4 @@ def read_bare(content: Content, reading: Reading) -> list[Found]:
             and len(last) < len(full[0])
         )
         rows = rows if wrapped else lines
-    return [found_sequences("Bare sequences", [""] * len(rows), rows, is_alignment=False)]
+    return [build_sequences("Bare sequences", [""] * len(rows), rows, is_alignment=False)]

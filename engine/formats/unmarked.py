@@ -1,4 +1,4 @@
-"""Text with no mark of its format: METIS, OR-Library, an edge list or a table of costs."""
+"""Text whose format has no signature: METIS, OR-Library or a table."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ from engine.formats import metis, or_library
 from engine.formats.cells import text_cells
 from engine.formats.content import Content
 from engine.formats.numerals import is_text, is_whole
-from engine.formats.reading import Ambiguous, Found, Offer, Reading, two_kinds
+from engine.formats.reading import Ambiguous, Found, Offer, Reading, costs_or_graph
 from engine.formats.tables.choosing import EDGE_SUFFIXES, read_table
 from engine.formats.tables.table import find_table
 
@@ -16,14 +16,11 @@ _METIS_SUFFIXES = (".graph", ".metis")
 _COMMENTS = ("#", "%", "```")
 
 
-def read_text(content: Content, reading: Reading) -> list[Found]:
+def read(content: Content, reading: Reading) -> list[Found]:
+    """Read the text as METIS or OR-Library if it fits and no table option is set, and else as a table."""
     head = content.head(_COMMENTS)
-    overruled = (reading.layout, reading.labels, reading.separator) != (
-        "auto",
-        "auto",
-        "auto",
-    ) or reading.roles
-    if head and not overruled and content.suffix not in EDGE_SUFFIXES:
+    has_options = bool(reading.roles) or {reading.layout, reading.labels, reading.separator} != {"auto"}
+    if head and not has_options and content.suffix not in EDGE_SUFFIXES:
         if graph := _as_metis(content, reading, head):
             return graph
         if _is_or_library(content, head):
@@ -34,7 +31,7 @@ def read_text(content: Content, reading: Reading) -> list[Found]:
 
 
 def _as_metis(content: Content, reading: Reading, head: list[str]) -> list[Found] | None:
-    """The graph, if this is METIS. Rows of one length are a table too, unless they are faultless METIS."""
+    """Return the graph if this is METIS. Rows of one length are a table, unless they are valid METIS."""
     named = content.suffix in _METIS_SUFFIXES
     numeric = not re.search(r"[^0-9\s.eE+-]", "".join(head[:3]))
     lengths = [len(line.split()) for line in head]
@@ -56,11 +53,12 @@ def _as_metis(content: Content, reading: Reading, head: list[str]) -> list[Found
     if reading.kind == "costs":
         raise InputError("This is METIS, which holds a graph, not costs.")
     if even and not named and reading.kind is None:
-        raise two_kinds("This table of numbers", reading)
+        raise costs_or_graph("This table of numbers", reading)
     return graph
 
 
 def _is_or_library(content: Content, head: list[str]) -> bool:
+    """Return whether a lone size is followed by lines of numbers between spaces."""
     size = head[0].strip()
     if (
         not is_whole(size)

@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.cells import Block, Cells, Row
 from engine.formats.content import Content, library_errors
-from engine.formats.cost_lists import noting_rounding
+from engine.formats.cost_lists import with_rounding_noted
 from engine.formats.numerals import UNCALCULATED, is_number, number_text
 from engine.formats.reading import Ambiguous, Found, Reading
 from engine.formats.tables.choosing import read_table
@@ -32,6 +32,7 @@ _WITHOUT_RESULT_OR_ZERO = re.compile(_FORMULA + rb"(?!<(?:\w+:)?v>(?!0<)[^<])(?=
 
 
 def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[Found]:
+    """Read each visible sheet. One without numbers is skipped as notes, and other faults are kept."""
     found: list[Found] = []
     refused: list[InputError] = []
     notes: list[str] = []
@@ -58,7 +59,7 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
             continue
         for one in tables:
             part = " ".join(filter(None, [name if len(sheets) > 1 or not one.part else "", one.part]))
-            found.append(replace(noting_rounding(one, cells.texts), part=part))
+            found.append(replace(with_rounding_noted(one, cells.texts), part=part))
     if not found:
         raise refused[0] if refused else InputError("There is no data: no sheet holds a table.")
     found[0] = replace(found[0], notices=(*notes, *found[0].notices), refused_parts=tuple(refused))
@@ -66,7 +67,7 @@ def read_workbook(content: Content, archive: ZipFile, reading: Reading) -> list[
 
 
 def visible_sheets(content: Content, archive: ZipFile) -> dict[str, Cells]:
-    """By name, without those that are empty."""
+    """Return the cells of each visible sheet that is not empty, by its name."""
     with content.binary() as stream, library_errors("xlsx"):
         book, links = (
             ElementTree.fromstring(archive.read(f"xl/{name}"))
@@ -90,7 +91,7 @@ def visible_sheets(content: Content, archive: ZipFile) -> dict[str, Cells]:
 
 
 def _check_sheet(archive: ZipFile, name: str, stale: bool, work: Work) -> dict[int, set[int]]:
-    """The columns of each row's uncalculated formulas, which calamine would read as empty or as 0.
+    """Return the columns of each row's uncalculated formulas, which calamine would read as empty or 0.
 
     It also holds the sheet to its limit, since calamine allocates all between the farthest cells.
     """
@@ -116,12 +117,14 @@ def _check_sheet(archive: ZipFile, name: str, stale: bool, work: Work) -> dict[i
 
 
 def _column_number(letters: bytes) -> int:
+    """Return the number of a column such as `AB`, counted from 1."""
     return sum(
         (letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:8].upper()))
     )
 
 
 def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) -> Cells:
+    """Return a sheet's cells as text, with a marker for each uncalculated formula."""
     merged = {start for start, _ in sheet.merged_cell_ranges}
     first_column = sheet.start[1] if sheet.start else 0
     margin = min([first_column, *map(min, uncalculated.values())])
@@ -150,7 +153,7 @@ def _cells(sheet: CalamineSheet, uncalculated: dict[int, set[int]], work: Work) 
 
 
 def _text(value: object) -> str:
-    """A cell as text that reads back as the same value, whatever the decimal mark of any text cells."""
+    """Return a cell as text that reads back as the same value, whatever mark any text cells use."""
     if isinstance(value, CellError):
         return value.value
     return number_text(value) if isinstance(value, float) else str(value).replace("\u00a0", " ")

@@ -9,6 +9,7 @@ from engine.formats.reading import Found, Reading
 
 
 def read(content: Content, reading: Reading) -> list[Found]:
+    """Read the archive as a workbook or as .npz, whichever its members show."""
     with content.binary() as stream, library_errors("zip"), ZipFile(stream) as archive:
         # A member never gives more than the size that it declares.
         limits.check_expansion(sum(member.file_size for member in archive.infolist()), content.size)

@@ -13,7 +13,7 @@ from engine.formats.reading import (
     Reading,
     Source,
     Unpartnered,
-    two_kinds,
+    costs_or_graph,
 )
 from engine.formats.tables import edges, headings, matrix, pairs, places
 from engine.formats.tables.cost_plans import cost_plans, place_plans
@@ -206,16 +206,16 @@ def _detect_kind(table: Table, source: Source, reading: Reading) -> Kind:
         return "graph"
     if ends := headings.edge_ends(header):
         if ends == (0, 1) and table.width == 3 and columns[2].is_numeric:
-            raise two_kinds("This list of pairs", reading)
+            raise costs_or_graph("This list of pairs", reading)
         return "graph"
     columns = columns[not header[0] and columns[0].is_index :]
     has_ranks = any(each.holds_ranks or headings.rank_in(each.heading) for each in columns)
     if len(columns) > 1 and all(each.holds_words for each in columns) and not has_ranks:
         if len(columns) > 2:
-            raise two_kinds("This table of names", reading)
+            raise costs_or_graph("This table of names", reading)
         return "graph"
     if table.width == 2 and all(header) and len(table.sample) > 3 and all(each.is_whole for each in columns):
         if weight_file_beside(source):
             return "graph"
-        raise two_kinds("Two columns of whole numbers", reading)
+        raise costs_or_graph("Two columns of whole numbers", reading)
     return "costs"

@@ -73,8 +73,8 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
             edges = np.unique(np.sort(edges, axis=1), axis=0)
         labels = _with_isolated(table, names) if plan.headed else tuple(names.distinct)
         said = [*dict.fromkeys(notices), *similar_names_notice(labels)]
-        graph = graphs.found_graph(
-            description, graphs.no_weights(len(labels)), edges, work, said, labels=labels
+        graph = graphs.build_graph(
+            description, graphs.unset_weights(len(labels)), edges, work, said, labels=labels
         )
         graph = with_weight_file(graph, weight_file, reading, work, may_grow=True) if weight_file else graph
         found.append(replace(graph, part=part))
@@ -128,8 +128,8 @@ def _from_matrix(found: Found, reading: Reading, work: Work) -> Found:
     ):
         offer = Offer(replace(reading, layout="matrix"), "an edge for each cell that is not 0")
         raise Ambiguous("This table is neither a list of edges nor a symmetric matrix of 0 and 1.", [offer])
-    edges, weights = np.argwhere(np.triu(is_edge | is_edge.T)), graphs.no_weights(len(is_edge))
+    edges, weights = np.argwhere(np.triu(is_edge | is_edge.T)), graphs.unset_weights(len(is_edge))
     return replace(
-        graphs.found_graph(found.description, weights, edges, work, found.notices, labels=labels),
+        graphs.build_graph(found.description, weights, edges, work, found.notices, labels=labels),
         part=found.part,
     )

@@ -18,22 +18,25 @@ _YES, _NO, _LIKELY, _PERHAPS = (True,), (False,), (True, False), (False, True)
 def matrix_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
     """Return the plausible plans in which the columns have the `given` roles."""
     side = _label_candidate(table.columns(headed=True), given)
-    headers, labels = _labelled_sides(table, side, given)
+    # Columns left of the labels, such as ids and days, describe the rows. Labels far right have none.
+    start = side.index if side.index < min(3, table.width - 1) else 0
+    headers, labels = _labelled_sides(table, side, start, given)
     if reading.labels != "auto" or table.cells.has_index or side.index in given:
         labels = (reading.labels not in ("none", "columns") and given.get(side.index, "label") == "label",)
     plans = []
     for headed in stated_header(table, reading) or headers:
         free = [each for each in table.columns(headed) if each.index not in given]
         words = [each for each in free if each.holds_words and (headed or each.index < 2)]
-        costs = [each for each in free if each.index > side.index and each not in words]
+        costs = [each for each in free if start <= each.index != side.index and each not in words]
         costs = [each for each in costs if headed and not headings.SUMMARY.fullmatch(each.heading)]
         possible: dict[Column, Possible] = {}
         for each in free:
             if each.index == side.index:
                 possible[each] = tuple("label" if has_labels else "cost" for has_labels in labels)
-            elif each in words or each.index < side.index:
-                could_label = labels != _YES and each.can_name and not each.repeats
-                possible[each] = ("label", *extra_roles(each)) if could_label else extra_roles(each)
+            elif each in words or each.index < start:
+                first: Possible = ("label",) if labels != _YES and each.can_name and not each.repeats else ()
+                last: Possible = () if each in words or each.is_description or each.is_period else ("cost",)
+                possible[each] = (*first, *extra_roles(each), *last)
             elif each in costs and len(costs) > 1:
                 possible[each] = _number_roles(each, costs, side, is_stated=reading.layout == "matrix")
         plans += combine("matrix", headed, possible, given)
@@ -44,6 +47,9 @@ def _label_candidate(columns: list[Column], given: Roles) -> Column:
     """Return the column that holds the row labels, if any does."""
     if labels := [each for each in columns if given.get(each.index) == "label"]:
         return labels[0]
+    words = [each for each in columns if each.holds_words and not each.is_period and each.index not in given]
+    if words and words[0].index > 1 and headings.names_ids(words[0].heading):
+        return words[0]
     free = [each for each in columns[:-1] if given.get(each.index, "cost") == "cost"]
     first, *rest = [each for each in free if not (each.is_period and each.repeats)] or columns
     if first.is_index and not first.heading and rest and rest[0].is_whole and not rest[0].repeats:
@@ -55,11 +61,11 @@ def _label_candidate(columns: list[Column], given: Roles) -> Column:
     return best_label([first, *rest[:1]]) or first
 
 
-def _labelled_sides(table: Table, side: Column, given: Roles) -> tuple[Answers, Answers]:
-    """Return whether the first row names the columns, and whether the column `side` names the rows."""
+def _labelled_sides(table: Table, side: Column, start: int, given: Roles) -> tuple[Answers, Answers]:
+    """Return whether the first row names the columns, and `side` the rows. Costs lie from `start` on."""
     skipped = {each.index for each in table.columns(headed=True) if each.holds_words}
     skipped |= {index for index, role in given.items() if role != "cost"}
-    indices = [index for index in range(side.index + 1, table.width) if index not in skipped]
+    indices = [index for index in range(start, table.width) if index not in skipped and index != side.index]
     corner, left = side.heading, side.cells
     top = [table.header[index] for index in indices if not headings.SUMMARY.fullmatch(table.header[index])]
     body = [[row[index] for index in indices[:200] if index < len(row)] for row in table.sample[1:]]

@@ -43,7 +43,9 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
     if not len(plain):
         return {}
     if not (named or limits or len(labels) - 1 in unsure) and not in_series(labels[-1], labels[:-1][:50]):
-        names = ("sum", "min", "max", "mean") if len(np.unique(matrix[-1])) > 2 else ("sum",)
+        # A row of few values, or a copy of another, is often a minimum or a maximum by chance.
+        is_telling = len(np.unique(matrix[-1])) > 2 and not (matrix[:-1, :50] == matrix[-1, :50]).all(1).any()
+        names = ("sum", "min", "max", "mean") if is_telling else ("sum",)
         if any(_is_exactly(name, matrix[-1], matrix[:-1]) for name in names):
             return {len(labels) - 1: "could be a summary"}
     if len(plain) == len(labels):

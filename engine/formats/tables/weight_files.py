@@ -82,7 +82,7 @@ def _read(content: Content, index: dict[str, int], reading: Reading, may_grow: b
     parser = NumberParser(
         reading, cells.separator, lambda: (([line], row[at : at + 1]) for line, row in rows)
     )
-    weights = graphs.no_weights(len(index.keys() | names))
+    weights = graphs.unset_weights(len(index.keys() | names))
     for name, (line, row) in zip(names, rows, strict=True):
         content.work.check()
         if name not in index and not may_grow:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.reading_preview import preview
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.workspace import project
+from engine.formats.load import load
 from engine.formats.reading import Reading, Source
 from engine.instances import Costs, Sequences
 
@@ -149,3 +152,12 @@ def test_the_preview_of_sparse_costs_is_their_corner():
 def test_the_preview_of_sequences_counts_residues_without_gaps():
     table = preview(Sequences(("a", "b"), ("AC-T", "ACGT"), aligned=True))
     assert (table.headline, table.rows[0]) == ("2 aligned sequences, 4 columns", ["a", "3", "AC-T"])
+
+
+def test_a_format_1_project_keeps_its_answers_and_they_read_as_they_did():
+    workspace = project.load(Path(__file__).with_name("answered-in-format-1.ddad"), STUDIES)
+    [instance], [answer] = workspace.instances, workspace.answers.values()
+    assert answer == instance.reading
+    assert (instance.data.capacities.tolist(), instance.data.values.sum()) == ([2, 1], 2 * 71 + 55)
+    [again] = load(instance.sources, answer).parsed
+    assert again.data.values.tolist() == instance.data.values.tolist()

@@ -50,6 +50,7 @@ SAVED_FORMS = {
     "statistics": PORTS + "Average,623.6,4\nMin,-3.25,4\nMax,1250.5,4\n",
     "a spacer": ",Gävle,,Brest\nZoë,1250.5,,4\nÅsa,-3.25,,\n",
     "an index before the names": ",driver,Gävle,Brest\n0,Zoë,1250.5,4\n1,Åsa,-3.25,\n",
+    "the names last": "Gävle,Brest,driver\n1250.5,4,Zoë\n-3.25,,Åsa\n",
     "ids after the names": "driver,id,Gävle,Brest\nZoë,71,1250.5,4\nÅsa,12,-3.25,\n",
     "totals": ",Gävle,Brest,Total\nZoë,1250.5,4,1254.5\nÅsa,-3.25,,-3.25\nTotal,1247.25,4,1251.25\n",
 }

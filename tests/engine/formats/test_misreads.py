@@ -70,6 +70,25 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
     assert "“demand”" in batch.failures[0][1].cause
 
 
+@pytest.mark.parametrize(
+    ("content", "kind", "named"),
+    [
+        ("driver,Leeds,York,Bath,Shifts per week\nAna,4,5,8,2\nBo,6,7,6,1\n", "costs", "Shifts per week"),
+        ("driver,Leeds,York,max\nAna,4,5,2\nBo,6,7,1\n", "costs", "max"),
+        ("driver,Leeds,York,Bath\nAna,4,5,9\nBo,6,7,8\nCheapest,4,5,8\n", "costs", "Cheapest"),
+        ("driver,job,cost,due\nAda,N,4,2025-01-03\nBo,N,2,2025-01-03\nBo,S,3,2025-01-04\n", "costs", "due"),
+        ("Pupil,Choice 1,Why choice 1,Choice 2\nAda,Art,fun,Judo\nBo,Judo,new,Art\n", "costs", "hoice 1"),
+        ("source,target\na,b\nb,c\nCount,2\n", "graph", "Count"),
+        ("id,node1,node2\n0,10,11\n1,11,12\n2,12,13\nRazem,33,36\n", "graph", "Razem"),
+        ("name,age\nann,3\nbo,4\n", "graph", "age"),
+    ],
+)
+def test_what_may_be_no_data_is_named_in_a_question(files, content, kind, named):
+    question, instances = offered(files, content, kind)
+    assert named in question.cause
+    assert instances
+
+
 def test_a_limit_is_offered_as_a_capacity_or_left_out(files):
     _, (limited, without, kept) = offered(files, "reviewer,max load,P1,P2\nAna,2,5,4\nBo,1,1,5\n")
     assert limited.capacities.tolist() == [2, 1]

@@ -1,4 +1,4 @@
-"""A look at a source as it stands, for a user who wants to overrule how it was read."""
+"""The start of a file as it stands, shown to a user who wants to change how it is read."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -20,7 +20,7 @@ _CHARACTERS = 300
 
 
 @dataclass(frozen=True)
-class Glance:
+class FilePreview:
     kinds: tuple[Kind, ...] = ()
     """What its format can hold."""
     is_text: bool = False
@@ -30,8 +30,10 @@ class Glance:
     """Some of its lines with their numbers, cut short. A binary file has none."""
 
 
-def glance(source: Source, reading: Reading = Reading(), around: int = 1, work: Work = INLINE) -> Glance:
-    """The lines are those near line `around`. Of a source that cannot be opened, nothing is known."""
+def preview_file(
+    source: Source, reading: Reading = Reading(), around: int = 1, work: Work = INLINE
+) -> FilePreview:
+    """Return the lines near line `around`, and the cells if it is a table. It is empty on any error."""
     start = max(around - 1 - _LINES_ABOVE, 0)
     try:
         with blaming(source):
@@ -42,12 +44,13 @@ def glance(source: Source, reading: Reading = Reading(), around: int = 1, work: 
                 (number, line[:_CHARACTERS] + "…" * (len(line) > _CHARACTERS)) for number, line in near
             )
             cells = text_cells(content, reading) if form is TABLE else _first_sheet(content)
-            return Glance(form.kinds, form.is_text, _top(cells, reading) if cells else (), lines)
+            return FilePreview(form.kinds, form.is_text, _first_rows(cells, reading) if cells else (), lines)
     except InputError:
-        return Glance(is_text=True)
+        return FilePreview(is_text=True)
 
 
 def _first_sheet(content: Content) -> Cells | None:
+    """Return the cells of a workbook's first visible sheet, or None for any other file."""
     if not content.magic.startswith(b"PK"):
         return None
     from engine.formats.workbook import visible_sheets
@@ -58,7 +61,8 @@ def _first_sheet(content: Content) -> Cells | None:
     return next(iter(sheets.values()), None)
 
 
-def _top(cells: Cells, reading: Reading) -> tuple[tuple[int, list[str]], ...]:
+def _first_rows(cells: Cells, reading: Reading) -> tuple[tuple[int, list[str]], ...]:
+    """Return the first rows of a table from its header on, each with its line."""
     table = find_table(cells).with_corner(reading)
     return tuple(
         (line, row[: table.width]) for line, row in zip(table.lines[:_LINES], table.sample, strict=False)
