@@ -1,5 +1,8 @@
-"""Guarantees as sentences."""
+"""Writing guarantees, and the reasons why there are none, as sentences."""
 
+import math
+
+from engine.bounds.growth import KnownStructure
 from engine.bounds.guarantee import Guarantee, Obstacle
 from engine.words import at_least, at_most, confidence, count
 
@@ -13,6 +16,22 @@ OBSTACLES: dict[Obstacle, str] = {
     "no range": "every dual seen is 0, which gives no range",
     "not in advance": "no cost bound was fixed in advance",
 }
+
+
+def gap_text(gap: float, limit: float) -> str:
+    """Write a bound on a gap, and say if it is no smaller than the range `limit`."""
+    return "no bound" if gap == math.inf else at_most(gap) + (" (vacuous)" if gap >= limit else "")
+
+
+def missing_structure(known: KnownStructure) -> str:
+    """Say why an algorithm has no worst-case bound, or return "" if it has one."""
+    reasons = {
+        "its boundaries are not known to be straight": known.boundary_dimension,
+        "its pieces are not known to be constant or linear": known.piece_dimension,
+        "it declares no BOUNDARIES": known.boundaries,
+    }
+    missing = [reason for reason, value in reasons.items() if value is None]
+    return f"The algorithm has no worst-case bound, since {missing[0]}." if missing else ""
 
 
 def guarantee_text(

@@ -1,127 +1,84 @@
-"""The learning curve: the gap between training and test, measured over seeded splits, and its bounds."""
+"""The learning curve: training and held-out means against the number of training files."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import product
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.bounds import gaps
-from engine.bounds.gaps import Spread
 from engine.errors import InputError
 from engine.matching.series import DualSeries
-from engine.partition.refinement import refine
-from engine.partition.survey import Survey
+from engine.partition.candidates import CandidateTable
 from engine.work import INLINE, Work
 
-FEWEST_FILES = 4
-_SIZES = 10
-_CELLS = 4000
-"""Of a plane, for the estimate of the measured bound."""
-_SPREADS = 5
-"""The splits of each size on which the vectors are counted. Their number varies little."""
+MIN_FILES = 4
+_SIZE_COUNT = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
-    """Its tables have a row for each size and a column for each split."""
+class LearningCurve:
+    """Its tables have a row for each size and a column for each random split.
+
+    For a table of candidates, the two means are adjusted for how easy their files are. That leaves their
+    expectation as it is, and removes noise that would hide the curve.
+    """
 
     sizes: Ints
     train: Floats
-    test: Floats
+    held_out: Floats
     """The mean on all the files that were not trained on."""
-    variances: Floats
-    """Of the test files' values."""
-    spreads: tuple[tuple[Spread, ...], ...] = ()
-    """Of the training files' utility vectors, on the first few splits. The ℓ1 loss has none."""
-    spreads_complete: bool = False
-    """Whether they cover every parameter. If not, the measured bound is an estimate."""
-
-    @property
-    def gaps(self) -> Floats:
-        return np.abs(self.train - self.test)
-
-    def bernstein(self, limit: float, delta: float) -> Floats:
-        """For a test set of each size, at the median variance."""
-        pairs = zip(np.median(self.variances, axis=1).tolist(), self.sizes.tolist(), strict=True)
-        return np.array([limit * gaps.bernstein(each / limit / limit, size, delta) for each, size in pairs])
-
-    def measured(self, limit: float, delta: float) -> Floats:
-        """The data-dependent uniform bound at each size: its median over the splits."""
-        bounds = [
-            [gaps.by_measuring(spread, size, delta, limit) for spread in spreads]
-            for spreads, size in zip(self.spreads, self.sizes.tolist(), strict=True)
-        ]
-        return np.asarray(limit * np.median(bounds, axis=1))
+    gaps: Floats
+    """The distance between the two means, unadjusted, which is what the bounds speak of."""
 
 
-def _splits(count: int, repeats: int, seed: int) -> tuple[Ints, list[Ints]]:
-    """The sizes, and an order of the files for each split. A size trains on the start of each order."""
-    if count < FEWEST_FILES:
-        raise InputError(f"A learning curve needs at least {FEWEST_FILES} files, and has {count} to work on.")
-    random = np.random.default_rng(seed)
-    sizes = np.unique(np.geomspace(1, count // 2, _SIZES).round().astype(np.int64))
-    return sizes, [random.permutation(count) for _ in range(repeats)]
+def of_table(table: CandidateTable, files: Sequence[int], splits: int, work: Work = INLINE) -> LearningCurve:
+    """Measure the curve of choosing the best candidate, on some of a table's files.
 
-
-def _measure(
-    values_after: Callable[[Ints, Work], Floats], sizes: Ints, orders: list[Ints], work: Work
-) -> Curve:
-    """`values_after` trains on some files, and gives every file's value at what it learned.
-
-    The splits that are done at every size are offered as a curve so far.
+    >>> table = CandidateTable(np.array([[0.0], [1.0]]), np.array([[0.0, 1.0]] * 4), sign=1)
+    >>> of_table(table, range(4), splits=3).held_out.mean(axis=1).tolist()
+    [1.0, 1.0]
     """
-
-    def split(case: tuple[Ints, int], inner: Work) -> tuple[float, float, float]:
-        train, test = np.split(case[0], [case[1]])
-        values = values_after(train, inner)
-        return float(values[train].mean()), float(values[test].mean()), float(values[test].var(ddof=1))
-
-    found = np.full((len(orders), len(sizes), 3), np.nan)
-
-    def so_far() -> Curve:
-        train, test, variances = found[~np.isnan(found).any(axis=(1, 2))].T
-        return Curve(sizes, train, test, variances)
-
-    for index, figures in work.as_finished(split, list(product(orders, sizes.tolist())), "Training"):
-        found[divmod(index, len(sizes))] = figures
-        if not np.isnan(found[0]).any():
-            work.partial(so_far)
-    return so_far()
-
-
-def of_tuning(survey: Survey[Any], repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
-    """Each split is tuned exactly, and its utilities are read from the pieces."""
-    files = np.array(survey.data.scored)
-    sizes, orders = _splits(len(files), repeats, seed)
-
-    def utilities_after(train: Ints, inner: Work) -> Floats:
-        centre = np.array([survey.optimum(files[train].tolist(), inner).centre])
-        return survey.data.by_file(survey.read(centre)[:, 0]).take(files)
-
-    measured = _measure(utilities_after, sizes, orders, work)
-    work.report(None, "Counting the utility vectors")
-    refinement = refine(survey, survey.data.scored, work, _CELLS)
-    vectors = refinement.distinct()[0]
-    spreads = work.map(
-        lambda size, inner: tuple(
-            inner.map(lambda order, _: Spread.of(vectors[:, order[:size]]), orders[:_SPREADS])
-        ),
-        sizes.tolist(),
-        "Counting the utility vectors",
+    values = table.values[list(files)]
+    difficulty = values.mean(axis=1) - values.mean()
+    return _measure(
+        lambda train: values[:, table.leaders(values[train].sum(axis=0))], difficulty, splits, work
     )
-    complete = refinement.complete and refinement.breaks is not None
-    return replace(measured, spreads=tuple(spreads), spreads_complete=complete)
 
 
-def of_duals(targets: DualSeries, repeats: int, seed: int = 0, work: Work = INLINE) -> Curve:
-    """The ℓ1 loss of the coordinate-wise median, which is 0 for a dual that no training instance has."""
-    sizes, orders = _splits(len(targets), repeats, seed)
+def of_duals(targets: DualSeries, splits: int, work: Work = INLINE) -> LearningCurve:
+    """Measure the curve of the median's ℓ1 loss. A dual that no training instance has is predicted as 0."""
 
-    def losses_after(train: Ints, _: Work) -> Floats:
+    def losses_after(train: Ints) -> Floats:
         medians = np.nan_to_num(targets.medians(np.isin(np.arange(len(targets)), train)))
         return targets.losses(medians[targets.places])
 
-    return _measure(losses_after, sizes, orders, work)
+    # An instance's loss is 0 when it is the only one trained on, so an adjustment would add noise.
+    return _measure(losses_after, np.zeros(len(targets)), splits, work)
+
+
+def _measure(
+    values_after: Callable[[Ints], Floats], difficulty: Floats, splits: int, work: Work
+) -> LearningCurve:
+    """Train on the start of each of some fixed random orders, holding out at least a fifth of the files.
+
+    `values_after` trains on the files that it is given, and returns every file's value at what it learned.
+    `difficulty` is how far each file's typical value lies from that of all files.
+    """
+    files = len(difficulty)
+    if files < MIN_FILES:
+        raise InputError(f"A learning curve needs at least {MIN_FILES} different files, and has {files}.")
+    sizes = np.unique(np.geomspace(1, files - max(files // 5, 2), _SIZE_COUNT).round().astype(np.int64))
+    random = np.random.default_rng(0)
+
+    def measure_split(order: Ints, inner: Work) -> list[tuple[float, float, float]]:
+        rows = []
+        for size in sizes.tolist():
+            inner.check()
+            train, held_out = np.split(order, [size])
+            values = values_after(train)
+            gap, adjusted = abs(values[train].mean() - values[held_out].mean()), values - difficulty
+            rows.append((adjusted[train].mean(), adjusted[held_out].mean(), gap))
+        return rows
+
+    orders = [random.permutation(files) for _ in range(splits)]
+    return LearningCurve(sizes, *np.array(work.map(measure_split, orders, "Measuring the learning curve")).T)

@@ -14,6 +14,8 @@ import numpy as np
 from engine.arrays import Floats
 from engine.bounds.growth import Structure, first_where
 
+DELTA = 0.05
+"""The risk at which guarantees are stated."""
 USEFUL_SHARE = 0.1
 """The error, as a share of the range, for which sample sizes are quoted."""
 
@@ -62,7 +64,7 @@ class Spread:
         return Spread(len(distinct), radius)
 
 
-def by_measuring(spread: Spread, instances: int, delta: float, limit: float = 1.0) -> float:
+def by_spread(spread: Spread, instances: int, delta: float, limit: float = 1.0) -> float:
     """Bound the gap at every parameter, if `spread` covers those on boundaries too. `limit` is H."""
     complexity = 2 * spread.radius / limit * math.sqrt(2 * math.log(spread.count)) / instances
     return complexity + 3 * hoeffding(instances, delta / 2)

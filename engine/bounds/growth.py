@@ -113,6 +113,12 @@ class Structure:
         """Return ln Φ(d_G, km), which bounds the cells that m instances' boundaries cut out."""
         return log_sauer(self.boundary_dimension, self.boundaries.times(Count.of(instances)))
 
+    def most_cells(self, instances: int) -> Count:
+        """Return Φ(d_G, km) itself, exactly if k is known exactly."""
+        if self.boundaries.exact is None:
+            return Count(self.log_cells(instances))
+        return Count.of(sauer(self.boundary_dimension, self.boundaries.exact * instances))
+
     def log_patterns(self, instances: int) -> float:
         """Return ln of the growth bound Φ(d_G, km)·Φ(d_F, m) on the sign patterns of m instances."""
         return self.log_cells(instances) + log_sauer(self.piece_dimension, Count.of(instances))
@@ -142,3 +148,21 @@ class Structure:
             return margin < -1e-9
         cells = sauer(self.boundary_dimension, self.boundaries.exact * instances)
         return cells * sauer(self.piece_dimension, instances) < 1 << instances
+
+
+@dataclass(frozen=True)
+class KnownStructure:
+    """The three numbers of a `Structure`, each of which is None if it is not known."""
+
+    piece_dimension: int | None
+    """0 for constant pieces, and the number of parameters for linear ones."""
+    boundary_dimension: int | None
+    """The number of parameters, if the boundaries are thresholds or hyperplanes."""
+    boundaries: int | None
+
+    @property
+    def complete(self) -> Structure | None:
+        """Return the structure if all of it is known. Without one, no worst-case bound may be claimed."""
+        if self.piece_dimension is None or self.boundary_dimension is None or self.boundaries is None:
+            return None
+        return Structure(self.piece_dimension, self.boundary_dimension, Count.of(self.boundaries))

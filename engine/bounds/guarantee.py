@@ -7,14 +7,9 @@ from statistics import fmean, variance
 from typing import Literal
 
 from engine.bounds import classes, gaps
-from engine.bounds.gaps import Spread, WorstCase
+from engine.bounds.gaps import DELTA, USEFUL_SHARE, Spread, WorstCase
 from engine.bounds.growth import Structure
 from engine.matching.series import DualSeries
-
-DELTA = 0.05
-USEFUL_SHARE = 0.1
-"""A gap of this share of the range is what "would do" means."""
-
 
 Obstacle = Literal[
     "no limit",
@@ -30,6 +25,8 @@ Obstacle = Literal[
 
 @dataclass(frozen=True)
 class Guarantee:
+    """An interval for a true mean that holds with probability 1 − δ, or the reason why there is none."""
+
     obstacle: Obstacle | None = None
     """Why nothing is guaranteed."""
     gap: float | None = None
@@ -74,17 +71,20 @@ class DualsBox:
 
     @property
     def limit(self) -> float:
+        """Return H = 2nB, the greatest ℓ1 distance between two points of the box."""
         return 2 * self.duals * self.radius
 
-    def qualified(self, guarantee: Guarantee) -> Guarantee:
-        """A radius read off the data guarantees nothing, but it does show what a guarantee would need."""
+    def checked(self, guarantee: Guarantee) -> Guarantee:
+        """Return the guarantee if the box allows one, and else only the obstacle and the instances needed."""
         if self.obstacle is None:
             return guarantee
         return Guarantee(self.obstacle, instances_needed=guarantee.instances_needed, limit=self.limit)
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _Bound:
+    """One of the bounds that a guarantee could rest on."""
+
     name: str
     held_out: bool
     gap: Callable[[float], float]
@@ -93,46 +93,47 @@ class _Candidate:
     """For a bound that reads the data, the least that any data could make it."""
 
 
-def _best(candidates: list[_Candidate], delta: float) -> tuple[_Candidate, float]:
-    """The smallest bound and its gap, such that the choice as a whole fails with probability ≤ δ.
+def _tightest(bounds: list[_Bound], delta: float) -> tuple[_Bound, float]:
+    """Return the smallest bound and its gap, such that the choice as a whole fails with probability ≤ δ.
 
     Bounds that read no data are compared for free. Each one that does takes an equal share of δ, so it
     enters only if it could win at that price, which the sample sizes alone decide.
     """
-    fixed = min((each for each in candidates if each.floor is None), key=lambda each: each.gap(delta))
-    rivals = [each for each in candidates if each.floor and each.floor(delta / 2) < fixed.gap(delta)]
+    fixed = min((each for each in bounds if each.floor is None), key=lambda each: each.gap(delta))
+    rivals = [each for each in bounds if each.floor and each.floor(delta / 2) < fixed.gap(delta)]
     share = delta / (1 + len(rivals))
     winner = min([fixed, *rivals], key=lambda each: each.gap(share))
     return winner, winner.gap(share)
 
 
-def _candidates(
+def _applicable_bounds(
     worst: WorstCase | None,
     limit: float,
     trained: int,
     test: Sequence[float],
     spread: Spread | None,
     delta: float,
-) -> list[_Candidate]:
-    found = [_Candidate(worst.name(trained, delta), False, partial(worst.gap, trained))] if worst else []
+) -> list[_Bound]:
+    """Return the uniform bounds on the `trained` instances, and those at one point on the `test` values."""
+    found = [_Bound(worst.name(trained, delta), False, partial(worst.gap, trained))] if worst else []
     if spread is not None:
         found.append(
-            _Candidate(
+            _Bound(
                 "data-dependent",
                 False,
-                lambda risk: gaps.by_measuring(spread, trained, risk, limit),
-                lambda risk: gaps.by_measuring(Spread(1, 0.0), trained, risk),
+                lambda risk: gaps.by_spread(spread, trained, risk, limit),
+                lambda risk: gaps.by_spread(Spread(1, 0.0), trained, risk),
             )
         )
     if test:
-        found.append(_Candidate("Hoeffding", True, lambda risk: gaps.hoeffding(len(test), risk)))
+        found.append(_Bound("Hoeffding", True, lambda risk: gaps.hoeffding(len(test), risk)))
     if len(test) > 1:
-        scatter = variance(value / limit for value in test)
+        sample_variance = variance(value / limit for value in test)
         found.append(
-            _Candidate(
+            _Bound(
                 "empirical Bernstein",
                 True,
-                lambda risk: gaps.bernstein(scatter, len(test), risk),
+                lambda risk: gaps.bernstein(sample_variance, len(test), risk),
                 lambda risk: gaps.bernstein(0.0, len(test), risk),
             )
         )
@@ -163,7 +164,7 @@ def for_mean(
     if not (structure or test):
         return Guarantee("no structure", delta=delta, limit=limit)
     worst = WorstCase(structure) if structure else None
-    winner, share = _best(_candidates(worst, limit, len(train), test, spread, delta), delta)
+    winner, share = _tightest(_applicable_bounds(worst, limit, len(train), test, spread, delta), delta)
     sample = test if winner.held_out else train
     gap, mean = share * limit, fmean(sample)
     low, high = max(mean - gap, 0.0), min(mean + gap, limit)
@@ -181,16 +182,4 @@ def for_duals(
     train: Sequence[float], test: Sequence[float], box: DualsBox, delta: float = DELTA
 ) -> Guarantee:
     """Bound the true mean ℓ1 error of a prediction in the box, from its error on each instance."""
-    return box.qualified(for_mean(classes.duals(box.duals), box.limit, train, test, None, delta))
-
-
-def for_averaged_iterate(rounds: int, box: DualsBox, delta: float = DELTA) -> Guarantee:
-    """Bound the averaged iterate's excess loss, for OGD on the box from the start 0 with the step B/√T."""
-    share, limit = gaps.online_to_batch(rounds, delta), box.limit
-    needed = gaps.instances_for(lambda count: gaps.online_to_batch(count, delta), USEFUL_SHARE)
-    interval = (0.0, min(share, 1.0) * limit)
-    return box.qualified(
-        Guarantee(
-            None, share * limit, "online-to-batch", interval, share >= 1, needed, delta, False, rounds, limit
-        )
-    )
+    return box.checked(for_mean(classes.duals(box.duals), box.limit, train, test, None, delta))

@@ -1,6 +1,8 @@
-"""Graphs that greedy MWIS shatters: its pseudo-dimension grows as log n."""
+"""Graphs of stars on which greedy MWIS steps at chosen α. They show that its pseudo-dimension is Ω(log n)."""
 
+import itertools
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,14 +18,18 @@ def switches(count: int) -> Floats:
     return np.linspace(*ALPHA_RANGE, 2**count + 1)[1:-1]
 
 
-def _stars(alphas: list[float]) -> Graph:
-    """Return disjoint stars whose greedy weight rises by 1 at the first α, falls at the second, and so on."""
+def graph_with_steps(steps: Iterable[tuple[float, float]]) -> Graph:
+    """Return disjoint stars whose greedy weight changes by each `jump` at each `alpha` of some pairs.
+
+    Greedy takes a star's centre below its α, and its leaves above. A rise needs 0 < α < 1.709, and a
+    fall α > 1.
+    """
     weights: list[float] = []
     edges: list[tuple[int, int]] = []
-    for turn, alpha in enumerate(alphas):
-        leaves = 2 + turn % 2
+    for alpha, jump in steps:
+        leaves = 2 if jump > 0 else next(n for n in itertools.count(2) if ((n + 1) / 2) ** alpha > n)
         ratio = ((leaves + 1) / 2) ** alpha
-        leaf_weight = 1 / abs(leaves - ratio)
+        leaf_weight = jump / (leaves - ratio)
         centre = len(weights)
         weights += [ratio * leaf_weight] + [leaf_weight] * leaves
         edges += [(centre, centre + leaf) for leaf in range(1, leaves + 1)]
@@ -35,7 +41,7 @@ def shattered_graphs(count: int) -> list[Graph]:
     flips: list[list[float]] = [[] for _ in range(count)]
     for step, alpha in enumerate(switches(count).tolist(), 1):
         flips[(step & -step).bit_length() - 1].append(alpha)
-    return [_stars(alphas) for alphas in flips]
+    return [graph_with_steps(zip(alphas, itertools.cycle((1, -1)))) for alphas in flips]
 
 
 def lower_bound(vertices: int) -> int:

@@ -64,4 +64,4 @@ def warm_scans(
     """
     entries = targets.entries(index)
     start = np.where(targets.previous[entries] >= 0, predicted[entries], np.nan)
-    return matching.solve(costs, start, maximize=maximize, work=work).scans
+    return matching.solve(costs, start, maximize=maximize, hungarian=True, work=work).scans

@@ -32,8 +32,8 @@ MOVES = 40
 @contextmanager
 def counted_solves():
     """A mock would keep every matrix that it was called with."""
-    calls, begin = [], solver.begin
-    with mock.patch.object(solver, "begin", lambda *given: calls.append(None) or begin(*given)):
+    calls, normalise = [], solver.normalise
+    with mock.patch.object(solver, "normalise", lambda *given: calls.append(None) or normalise(*given)):
         yield calls
 
 

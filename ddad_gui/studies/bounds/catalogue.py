@@ -17,7 +17,7 @@ _STAR_RANGE = (1.58, 1.715)
 
 
 @dataclass(frozen=True)
-class Stars:
+class StarSettings:
     graphs: int = setting(
         4,
         "Graphs",
@@ -27,7 +27,8 @@ class Stars:
     )
 
 
-def _stars(settings: Stars, work: Work = INLINE) -> list[Instance]:
+def _stars(settings: StarSettings, work: Work = INLINE) -> list[Instance]:
+    """Generate graphs of stars that greedy MWIS shatters."""
     description = "Made to be shattered: its weight steps up and down by 1 for α from {:g} to {:g}".format(
         *_STAR_RANGE
     )
@@ -36,11 +37,15 @@ def _stars(settings: Stars, work: Work = INLINE) -> list[Instance]:
 
 
 def _shattered_stars() -> Workspace:
-    workspace = Workspace().adding(_stars(Stars())).with_settings(MWIS, alpha=_STAR_RANGE, utility="weight")
-    return workspace.with_settings(PROOF, stacked=Stars().graphs).showing(PROOF)
+    """Stack the star graphs, over the range of α in which they step."""
+    workspace = (
+        Workspace().adding(_stars(StarSettings())).with_settings(MWIS, alpha=_STAR_RANGE, utility="weight")
+    )
+    return workspace.with_settings(PROOF, stacked=StarSettings().graphs).showing(PROOF)
 
 
 def _random_graphs(count: int, vertices: int) -> Workspace:
+    """Return a workspace of seeded random graphs."""
     from engine.mwis.generators import random_graph
 
     random, description = np.random.default_rng(0), "Simulated: Erdős–Rényi, mean degree 5, uniform weights"
@@ -50,29 +55,29 @@ def _random_graphs(count: int, vertices: int) -> Workspace:
     )
 
 
-def _calculating(chart: str, **inputs: Any) -> Workspace:
+def _calculator(chart: str, **inputs: Any) -> Workspace:
     return Workspace().with_settings(CALCULATOR, **inputs).showing(CALCULATOR, chart)
 
 
-def _calculator() -> Behaviour[Any, Any, Any]:
+def _load_calculator() -> Behaviour[Any, Any, Any]:
     from ddad_gui.studies.bounds.calculator.behaviour import BEHAVIOUR
 
     return BEHAVIOUR
 
 
-def _proof() -> Behaviour[Any, Any, Any]:
+def _load_proof() -> Behaviour[Any, Any, Any]:
     from ddad_gui.studies.bounds.proof.behaviour import BEHAVIOUR
 
     return BEHAVIOUR
 
 
-def _curve() -> Behaviour[Any, Any, Any]:
-    from ddad_gui.studies.bounds.curve.behaviour import BEHAVIOUR
+def _load_curve() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.bounds.curve import BEHAVIOUR
 
     return BEHAVIOUR
 
 
-STUDIES: dict[AnyStudy, Loader] = {CALCULATOR: _calculator, PROOF: _proof, CURVE: _curve}
+STUDIES: dict[AnyStudy, Loader] = {CALCULATOR: _load_calculator, PROOF: _load_proof, CURVE: _load_curve}
 GENERATORS: tuple[Generator[Any], ...] = (
     Generator(
         "Shattered stars",
@@ -80,7 +85,7 @@ GENERATORS: tuple[Generator[Any], ...] = (
             *_STAR_RANGE
         ),
         "graph",
-        Stars,
+        StarSettings,
         _stars,
     ),
 )
@@ -90,14 +95,14 @@ EXAMPLES: tuple[Example, ...] = (
         "Where 2ᵐ outruns the sign patterns",
         "Greedy MWIS on 100 vertices has 24 million boundaries, yet it can shatter no more than 29 graphs.",
         "Sample complexity",
-        lambda: _calculating("growth"),
+        lambda: _calculator("growth"),
     ),
     Example(
         "bounds-alignment",
         "A bound for alignment, step by step",
-        "Two strings of 300 letters have some 10²²⁸ alignments, but only its logarithm matters.",
+        "Two strings of 300 letters have some 10²²⁸ alignments, but only the logarithm matters.",
         "Sample complexity",
-        lambda: _calculating("working", algorithm="alignment", first_length=300, second_length=300),
+        lambda: _calculator("working", algorithm="alignment", first_length=300, second_length=300),
         stepwise=True,
     ),
     Example(
@@ -105,7 +110,7 @@ EXAMPLES: tuple[Example, ...] = (
         "Two ways to bound learned duals",
         "For ten duals, online-to-batch needs thousands of instances, and the pseudo-dimension millions.",
         "Sample complexity",
-        lambda: _calculating("gap", algorithm="duals", epsilon=1.0),
+        lambda: _calculator("gap", algorithm="duals", epsilon=1.0),
     ),
     Example(
         "proof-counting",
@@ -124,7 +129,7 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "curve-loose",
         "How loose the bounds are",
-        "On 200 random graphs, the gap between training and test is under a tenth of every bound.",
+        "On 200 random graphs, the gap between training and held-out graphs is under a tenth of every bound.",
         "Sample complexity",
         lambda: _random_graphs(200, 30).showing(CURVE),
     ),

@@ -2,22 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
-from ddad_gui.studies.alignment.settings import ALIGNMENT
+from ddad_gui.studies.blocks import Button
+from ddad_gui.studies.families import DUALS, FAMILIES, FAMILY_TITLES, follow_instances, kind_of
 from ddad_gui.studies.matching.settings import LEARN
-from ddad_gui.studies.mwis.settings import GREEDY_MWIS
-from ddad_gui.studies.own.settings import OWN, script_in
+from ddad_gui.studies.own.settings import OWN
 from ddad_gui.studies.study import Study
+from ddad_gui.workspace.migration import drop_fields
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Json, Workspace
-from engine.instances import Kind
 
 MOST_STACKED = 8
-DUALS = "duals"
-FAMILIES = {"mwis": GREEDY_MWIS, "alignment": ALIGNMENT, "own": OWN}
-"""Every parameterised algorithm, by the name that projects save."""
-_TITLES = {name: tunable.study.subject for name, tunable in FAMILIES.items()}
 
 _MOST_DIMENSIONS = 10**7
 _MOST_LETTERS = 10**9
@@ -30,21 +26,14 @@ def _only(*names: str) -> Callable[["CalculatorSettings"], bool]:
     return lambda settings: settings.algorithm in names
 
 
-def _delta() -> float:
-    return setting(
-        0.05,
-        "Risk δ",
-        "The chance that a bound may fail.",
-        minimum=1e-30,
-        maximum=1,
-        exclusive=True,
-        figures=_WITH_ERROR,
-    )
+def _stated(label: str, help: str, **options: Any) -> Any:
+    """Declare a number that is read from the user's algorithm unless the user states it."""
+    return setting(None, label, help, minimum=0, unset="from the code", flag="", when=_only("own"), **options)
 
 
 @dataclass(frozen=True)
 class CalculatorSettings:
-    algorithm: Literal["general", "mwis", "alignment", "duals"] = setting(
+    algorithm: Literal["general", "mwis", "alignment", "duals", "own"] = setting(
         "mwis",
         "Class",
         "The class of algorithms to bound.",
@@ -82,6 +71,19 @@ class CalculatorSettings:
         minimum=0,
         flag="--k",
         when=_only("general"),
+    )
+    own_piece_dimension: int | None = _stated(
+        "Piece dimension", "d_F. It is read for constant and for linear pieces.", maximum=_MOST_DIMENSIONS
+    )
+    own_boundary_dimension: int | None = _stated(
+        "Boundary dimension", "d_G. It is read for thresholds and straight lines.", maximum=_MOST_DIMENSIONS
+    )
+    own_boundaries: int | None = _stated("Boundaries k", "The most on one instance, instead of BOUNDARIES.")
+    own_limit: float | None = _stated(
+        "Range H",
+        "The width of the utility's range, instead of UTILITY_RANGE.",
+        maximum=_MOST_RANGE,
+        exclusive=True,
     )
     parameters: Literal[1, 2] = setting(
         1, "Parameters", "Whether β is tuned too.", choices={1: "α", 2: "α and β"}, when=_only("mwis")
@@ -168,7 +170,15 @@ class CalculatorSettings:
         exclusive=True,
         figures=_WITH_ERROR,
     )
-    delta: float = _delta()
+    delta: float = setting(
+        0.05,
+        "Risk δ",
+        "The chance that a bound may fail.",
+        minimum=1e-30,
+        maximum=1,
+        exclusive=True,
+        figures=_WITH_ERROR,
+    )
     instances: int | None = setting(
         None,
         "Instances m",
@@ -204,40 +214,44 @@ def _migrate_calculator(page: Json, workspace: Json) -> None:
         page["chart"] = "growth"
 
 
-CALCULATOR = Study(
+def _back_to_mwis(workspace: Workspace) -> Workspace:
+    return workspace.with_settings(CALCULATOR, algorithm="mwis")
+
+
+CALCULATOR: Study[CalculatorSettings, CalculatorView] = Study(
     "bounds",
     CalculatorSettings,
     CalculatorView,
     subject="Calculator",
     help="How many instances tuning needs in the worst case, and how the bound is worked out.",
     panel="Sample complexity",
+    scope="all",
+    holds_out=False,
+    borrows=lambda settings: OWN.borrows if settings.algorithm == "own" else (),
     command="bounds",
+    instead=(Button("Choose another class", "Your algorithm needs its file and instances.", _back_to_mwis),),
     migrate=_migrate_calculator,
 )
 
 
-def kind_of(family: str, workspace: Workspace) -> Kind:
-    return "costs" if family == DUALS else cast(Kind, FAMILIES[family].study.kind_in(workspace))
-
-
 def _borrowed(settings: "ProofSettings | CurveSettings") -> Sequence[Study[Any, Any]]:
+    """Return the studies whose settings describe the chosen family."""
     return (LEARN,) if settings.family == DUALS else FAMILIES[settings.family].borrows
-
-
-def _follow(study: Study[Any, Any], families: Sequence[str], workspace: Workspace) -> Workspace:
-    """A study whose own class has no instances turns to one that has."""
-    usable = (name for name in families if name != "own" or script_in(workspace))
-    loaded = [name for name in usable if workspace.of_kind(kind_of(name, workspace))]
-    if not loaded or workspace.settings(study).family in loaded:
-        return workspace
-    return workspace.with_settings(study, family=loaded[0])
 
 
 @dataclass(frozen=True)
 class ProofSettings:
-    family: str = setting("mwis", "Class", "The algorithm whose dual functions are stacked.", choices=_TITLES)
+    family: str = setting(
+        "mwis", "Algorithm", "The algorithm whose utilities are stacked.", choices=FAMILY_TITLES
+    )
     stacked: int = setting(
-        3, "Instances m", "How many instances to stack.", minimum=1, maximum=MOST_STACKED, slider="linear"
+        3,
+        "Instances m",
+        "How many instances to stack.",
+        minimum=1,
+        maximum=MOST_STACKED,
+        slider="linear",
+        figures=("counting",),
     )
     first: int = setting(
         1,
@@ -246,14 +260,7 @@ class ProofSettings:
         minimum=1,
         advanced=True,
         per_instance=True,
-    )
-    searched: int = setting(
-        40,
-        "Search among",
-        "How many of the instances to search for a shattered set.",
-        minimum=1,
-        maximum=500,
-        advanced=True,
+        figures=("counting",),
     )
     chosen: tuple[int, ...] = setting(
         (),
@@ -271,6 +278,13 @@ class ProofView:
     """Those that the user moved, each with its instance's place in the list."""
 
 
+def _migrate_proof(page: Json, workspace: Json) -> None:
+    """Drop the size of the search. The table of witnesses takes the place of their figure."""
+    drop_fields(page["settings"], "searched")
+    if page.get("chart") == "shattering":
+        page["chart"] = "witnesses"
+
+
 PROOF: Study[ProofSettings, ProofView] = Study(
     "proof",
     ProofSettings,
@@ -280,29 +294,26 @@ PROOF: Study[ProofSettings, ProofView] = Study(
     panel="Sample complexity",
     kind=lambda workspace: kind_of(workspace.settings(PROOF).family, workspace),
     scope="all",
+    holds_out=False,
     borrows=_borrowed,
-    follow=lambda workspace: _follow(PROOF, list(FAMILIES), workspace),
+    follow=lambda workspace: follow_instances(PROOF, list(FAMILIES), workspace),
+    migrate=_migrate_proof,
 )
 
 
 @dataclass(frozen=True)
 class CurveSettings:
     family: str = setting(
-        "mwis", "Class", "What is tuned or learned.", choices={**_TITLES, DUALS: "ℓ₁ loss on duals"}
+        "mwis", "Algorithm", "What is tuned or learned.", choices={**FAMILY_TITLES, DUALS: "ℓ₁ loss on duals"}
     )
     splits: int = setting(
-        30,
-        "Splits",
-        "How many seeded splits to measure at each size.",
-        minimum=2,
-        maximum=1000,
-        advanced=True,
+        30, "Splits", "How many random splits to average over.", minimum=2, maximum=1000, advanced=True
     )
 
 
 @dataclass(frozen=True)
 class CurveView:
-    delta: float = _delta()
+    """The learning curve has nothing to choose but its settings."""
 
 
 CURVE: Study[CurveSettings, CurveView] = Study(
@@ -310,10 +321,12 @@ CURVE: Study[CurveSettings, CurveView] = Study(
     CurveSettings,
     CurveView,
     subject="Learning curve",
-    help="The gap between training and test that your instances really show, under each bound.",
+    help="The gap between training and held-out instances that your data shows, under the bounds.",
     panel="Sample complexity",
     kind=lambda workspace: kind_of(workspace.settings(CURVE).family, workspace),
     scope="all",
+    holds_out=False,
     borrows=_borrowed,
-    follow=lambda workspace: _follow(CURVE, [*FAMILIES, DUALS], workspace),
+    follow=lambda workspace: follow_instances(CURVE, [*FAMILIES, DUALS], workspace),
+    migrate=lambda page, workspace: drop_fields(page["view"], "delta"),
 )

@@ -1,9 +1,10 @@
 """The studies and gallery examples of the Online learning panel."""
 
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any
 
-from ddad_gui.studies.online.settings import OGD, PLAYGROUND
+from ddad_gui.studies.mwis.settings import MWIS
+from ddad_gui.studies.online.settings import OGD, PLAYGROUND, WEIGHTS
 from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.state import Instance, Workspace
 
@@ -27,6 +28,20 @@ def _small_duals() -> Workspace:
     return Workspace().adding(instances, "uniform costs").showing(OGD, "timeline")
 
 
+def _alternating_graphs() -> Workspace:
+    """Load two graphs in turn, each 1 heavier on its own range of α, after one that gives a half lead."""
+    from engine.bounds.stars import graph_with_steps
+
+    first, left, right = (
+        graph_with_steps([(low, height), (high, -height)])
+        for low, high, height in [(0.8, 1.4, 0.5), (0.8, 1.4, 1), (1.62, 1.66, 1)]
+    )
+    rounds = enumerate([first, *islice(cycle([right, left]), 200)], 1)
+    instances = [Instance(f"round {t}", graph, "Made to mislead the leader") for t, graph in rounds]
+    workspace = Workspace().adding(instances, "alternating graphs")
+    return workspace.with_settings(MWIS, alpha=(0.0, 3.0), utility="weight").showing(WEIGHTS)
+
+
 def _load_ogd() -> Behaviour[Any, Any, Any]:
     from ddad_gui.studies.online.ogd.behaviour import BEHAVIOUR
 
@@ -39,7 +54,13 @@ def _load_playground() -> Behaviour[Any, Any, Any]:
     return BEHAVIOUR
 
 
-STUDIES: dict[AnyStudy, Loader] = {OGD: _load_ogd, PLAYGROUND: _load_playground}
+def _load_weights() -> Behaviour[Any, Any, Any]:
+    from ddad_gui.studies.online.weights import BEHAVIOUR
+
+    return BEHAVIOUR
+
+
+STUDIES: dict[AnyStudy, Loader] = {OGD: _load_ogd, PLAYGROUND: _load_playground, WEIGHTS: _load_weights}
 GENERATORS: tuple[Generator[Any], ...] = ()
 EXAMPLES = (
     Example(
@@ -92,5 +113,12 @@ EXAMPLES = (
         "When duals are small beside the costs, the theorem's step is far too long and predicting zero wins.",
         "Online learning",
         _small_duals,
+    ),
+    Example(
+        "exponential-weights",
+        "Tuning online, with a guarantee",
+        "Two graphs alternate. The best α so far is always wrong for the next, but a random draw keeps up.",
+        "Online learning",
+        _alternating_graphs,
     ),
 )

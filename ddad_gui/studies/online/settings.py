@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ddad_gui.studies.blocks import Button, Output
+from ddad_gui.studies.families import FAMILIES, FAMILY_TITLES, follow_instances, kind_of
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.migration import drop_fields
 from ddad_gui.workspace.settings import setting
@@ -173,7 +174,12 @@ class PlaygroundSettings:
 
 
 @dataclass(frozen=True)
-class PlaygroundView:
+class WeightsSettings:
+    family: str = setting("mwis", "Algorithm", "The algorithm to tune online.", choices=FAMILY_TITLES)
+
+
+@dataclass(frozen=True)
+class TimelineView:
     step: int = -1
 
 
@@ -209,9 +215,23 @@ OGD: Study[OgdSettings, OgdView] = Study(
 PLAYGROUND = Study(
     "playground",
     PlaygroundSettings,
-    PlaygroundView,
+    TimelineView,
     subject="OGD in the plane",
     help="Play online gradient descent in the plane, and follow the proof of its regret bound.",
     panel="Online learning",
     command="playground",
+)
+
+WEIGHTS: Study[WeightsSettings, TimelineView] = Study(
+    "weights",
+    WeightsSettings,
+    TimelineView,
+    subject="Exponential weights",
+    help="Tune an algorithm's parameters online, one instance a round, with a bound on the regret.",
+    panel="Online learning",
+    kind=lambda workspace: kind_of(workspace.settings(WEIGHTS).family, workspace),
+    scope="all",
+    holds_out=False,
+    borrows=lambda settings: FAMILIES[settings.family].borrows,
+    follow=lambda workspace: follow_instances(WEIGHTS, list(FAMILIES), workspace),
 )

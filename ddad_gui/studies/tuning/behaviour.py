@@ -7,6 +7,7 @@ from typing import Any
 from ddad_gui.studies.blocks import Block, Note
 from ddad_gui.studies.study import Behaviour, Chart, Exhibit, Listing, Request
 from ddad_gui.studies.tuning import evidence, figures, overview, report
+from ddad_gui.studies.tuning.learning_curve import LEARNING_CURVE
 from ddad_gui.studies.tuning.result import (
     Tuned,
     TunedScene,
@@ -16,6 +17,7 @@ from ddad_gui.studies.tuning.result import (
     with_own_setting,
 )
 from ddad_gui.studies.tuning.settings import Tunable, TuningProblem
+from ddad_gui.studies.tuning.weights import WEIGHTS
 from ddad_gui.workspace.cache import Cache
 from engine.work import Work
 
@@ -115,6 +117,8 @@ _CHARTS: list[Chart[Any, Any, Any]] = [
         hover=evidence.comparison_hover,
         when=lambda result: is_tuned(result) and result.advice.files,
     ),
+    LEARNING_CURVE,
+    replace(WEIGHTS, listed=lambda _: False),
     Chart("search", "Random search", figures.random_search, when=is_tuned, listed=lambda _: False),
 ]
 

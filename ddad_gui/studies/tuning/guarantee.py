@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from ddad_gui.studies.guarantees import guarantee_text
 from ddad_gui.studies.tuning.result import YOURS, Tuned, TunedScene
-from engine.bounds.counting import structure_of
-from engine.bounds.gaps import Spread
-from engine.bounds.guarantee import DELTA, USEFUL_SHARE, Guarantee, for_mean
+from engine.bounds.gaps import DELTA, USEFUL_SHARE, Spread
+from engine.bounds.guarantee import Guarantee, for_mean
+from engine.bounds.structure import known_structure
 from engine.partition.refinement import refine
 from engine.work import Work
 
@@ -23,12 +23,11 @@ def _guarantee(result: Tuned, work: Work) -> Guarantee:
     if not advice.tuned:
         unseen = (advice.baseline.by_file[list(result.data.scored)] - low).tolist()
         return for_mean(None, high - low, unseen[:1], unseen, delta=DELTA / 2)
-    structure = spread = None
-    if high > low and tuning.exact and tuning.survey and tuning.survey.slice == result.domain:
-        structure = structure_of(tuning.survey)
-        if len(result.axes) == 1 and len(tuning.train) >= _MIN_FILES_TO_MEASURE:
-            refinement = refine(tuning.survey, tuning.train, work)
-            spread = Spread.of(refinement.distinct()[0]) if refinement.complete else None
+    structure = known_structure(result.data, result.domain, tuning.survey).complete if high > low else None
+    spread = None
+    if structure and tuning.survey and len(result.axes) == 1 and len(tuning.train) >= _MIN_FILES_TO_MEASURE:
+        refinement = refine(tuning.survey, tuning.train, work)
+        spread = Spread.of(refinement.distinct()[0]) if refinement.complete else None
     train, test = ((tuning.best.by_file[list(files)] - low).tolist() for files in (tuning.train, tuning.test))
     return for_mean(structure, high - low, train, test, spread, DELTA / 2)
 

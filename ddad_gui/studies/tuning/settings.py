@@ -54,6 +54,7 @@ class TuningView:
     axes: Names = setting(
         (), "Axes", "Of three or more tuned parameters, the one or two to draw the mean over.", control=False
     )
+    step: int = -1
 
 
 def migrate_tuning(page: Json, _: Json) -> None:

@@ -57,8 +57,8 @@ def test_counting_needs_constant_pieces():
 def test_measured_bound():
     """Massart's lemma for 500 vectors within 0.5 of a centre, and McDiarmid three times at δ/2."""
     expected = 2 * 0.5 * math.sqrt(2 * math.log(500)) / 200 + 3 * hoeffding(200, DELTA / 2)
-    assert gaps.by_measuring(Spread(500, 0.5), 200, DELTA) == close(expected)
-    assert gaps.by_measuring(Spread(500, 5.0), 200, DELTA, limit=10) == close(expected)
+    assert gaps.by_spread(Spread(500, 0.5), 200, DELTA) == close(expected)
+    assert gaps.by_spread(Spread(500, 5.0), 200, DELTA, limit=10) == close(expected)
 
 
 def test_held_out_bounds():

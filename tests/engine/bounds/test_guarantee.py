@@ -7,7 +7,7 @@ from ddad_gui.studies.guarantees import guarantee_text
 from engine.bounds import classes, gaps
 from engine.bounds.gaps import Spread
 from engine.bounds.growth import Count
-from engine.bounds.guarantee import DualsBox, for_averaged_iterate, for_duals, for_mean
+from engine.bounds.guarantee import DualsBox, for_duals, for_mean
 from engine.matching import Duals, DualSeries
 from engine.words import at_least, at_most, confidence, count_at_most
 
@@ -69,7 +69,7 @@ def test_rival_bounds_split_delta():
     measured = for_tuning([0.9] * 200, [], spread=Spread(500, 0.5))
     assert (measured.bound, measured.gap) == (
         "data-dependent",
-        gaps.by_measuring(Spread(500, 0.5), 200, 0.025),
+        gaps.by_spread(Spread(500, 0.5), 200, 0.025),
     )
 
 
@@ -81,15 +81,13 @@ def test_the_bounds_on_duals_need_fixed_labels_and_a_bound_known_in_advance(labe
     box = DualsBox.of(
         DualSeries.of([Duals(np.array([3.0]), np.zeros(1), (label,)) for label in labels]), stated
     )
-    for result in for_duals([1.0] * 500, [1.0] * 500, box), for_averaged_iterate(500, box):
-        assert (result.obstacle, result.gap is None) == (obstacle, obstacle is not None)
+    result = for_duals([1.0] * 500, [1.0] * 500, box)
+    assert (result.obstacle, result.gap is None) == (obstacle, obstacle is not None)
 
 
 def test_a_stated_radius_sets_the_range():
     result = for_duals([1.0] * 5, [1.0] * 8, DualsBox(4, 10, None))
     assert result.gap == pytest.approx(80 * math.sqrt(math.log(40) / 16))
-    assert for_averaged_iterate(3476, DualsBox(10, 1, None)).gap == pytest.approx(1, abs=1e-4)
-    assert for_averaged_iterate(8, DualsBox(10, 1, None)).vacuous
 
 
 def test_numbers_round_to_the_safe_side():

@@ -7,77 +7,37 @@ import numpy as np
 import pytest
 
 from engine.bounds import classes, curve, stars
-from engine.bounds.counting import stack, structure_of
+from engine.bounds.counting import CellCounts
+from engine.bounds.growth import Count, Structure
 from engine.bounds.shattering import shatter
 from engine.errors import InputError
-from engine.mwis import GreedyFamily
-from engine.partition.family import Axis, Partition, Piece, Region
-from engine.partition.geometry import area, box, clip
+from engine.mwis import GreedyFamily, greedy
+from engine.partition.candidates import CandidateTable
+from engine.partition.dataset import Dataset
+from engine.partition.refinement import refine
 from engine.partition.survey import survey
 from engine.work import INLINE
+from tests.engine.bounds.helpers import LINES, HalfPlanes, Staircases
 from tests.engine.matching.helpers import series_of
+from tests.engine.partition.helpers import whole
 
 
-class Toy:
-    """The part of a Family in which the outcome is the utility."""
-
-    utility_name = "score"
-
-    def utility(self, instance, outcome):
-        return outcome
-
-    def partition_key(self, instance):
-        return instance
-
-
-class Staircases(Toy):
-    """An instance lists its utilities on equal steps of [0, 1]. A step holds its left end."""
-
-    axes = (Axis("x", 0, 1),)
-
-    def run(self, instance, point, work):
-        return instance[min(int(point[0] * len(instance)), len(instance) - 1)]
-
-    def boundary_count(self, instances):
-        return max(map(len, instances)) - 1
-
-    def partition(self, instance, work):
-        steps = len(instance)
-        pieces = (Piece(at / steps, (at + 1) / steps, value) for at, value in enumerate(instance))
-        return Partition(self.axes, tuple(pieces))
-
-
-@dataclass
+@dataclass(frozen=True)
 class Lying(Staircases):
     """Its partitions are wrong about one part of the range."""
 
     lie: tuple
 
-    def run(self, instance, point, work):
+    def run(self, instance, point, work=None):
         return 0.0 if self.lie[0] <= point[0] <= self.lie[1] else super().run(instance, point, work)
 
 
-class HalfPlanes(Toy):
-    axes = (Axis("x", -1, 1), Axis("y", -1, 1))
-
-    def run(self, instance, point, work):
-        return float(np.dot(instance[:2], point) >= instance[2])
-
-    def boundary_count(self, instances):
-        return 1
-
-    def partition(self, instance, work):
-        sides = [(clip(box(self.axes), sign * np.array(instance)), float(sign > 0)) for sign in (1, -1)]
-        return Partition(
-            self.axes, regions=tuple(Region((cell,), value) for cell, value in sides if area(cell))
-        )
+def surveyed(family, instances, slice=None):
+    return survey(Dataset.as_given(family, [[each] for each in instances]), slice or whole(family))
 
 
-LINES = [(1, 0, 0.1), (0, 1, 0.1), (1, 1, -0.2), (1, -1, 0.35)]
-
-
-def surveyed(family, instances):
-    return survey(family, [[each] for each in instances])
+def counted(family, instances):
+    return CellCounts(refine(surveyed(family, instances), range(len(instances))))
 
 
 def staircases(seed, count, steps=16):
@@ -89,7 +49,12 @@ def assert_shatters(family, instances, shattered):
     chosen = [instances[file] for file in shattered.files]
     seen = [
         "".join(
-            str(int(family.utility(each, family.run(each, point, INLINE)) > level))
+            str(
+                int(
+                    family.utility(each, family.run(each, (*point, 0.0)[: len(family.space.names)], INLINE))
+                    > level
+                )
+            )
             for each, level in zip(chosen, shattered.thresholds, strict=True)
         )
         for point in shattered.witnesses
@@ -100,23 +65,18 @@ def assert_shatters(family, instances, shattered):
 @pytest.mark.parametrize("seed", range(4))
 def test_counts_along_a_line(seed):
     instances, levels = staircases(seed, 2, 4) + staircases(seed, 2, 8), [0.45, 0.25, 0.65, 0.55]
-    stacked = stack(surveyed(Staircases(), instances), range(4))
-    table = np.array(
-        [[Staircases().run(each, (x,), None) for each in instances] for x in np.linspace(0, 1, 99)]
-    )
+    table = np.array([[Staircases().run(each, (x,)) for each in instances] for x in np.linspace(0, 1, 99)])
     for size in range(1, 5):
-        assert stacked.cell_counts[size - 1] == len(list(groupby(table[:, :size].tolist())))
-        assert stacked.pattern_counts(levels)[size - 1] == len({tuple(row[:size]) for row in table > levels})
+        counts = counted(Staircases(), instances[:size])
+        assert counts.cell_count == len(list(groupby(table[:, :size].tolist())))
+        assert counts.pattern_count(levels[:size]) == len({tuple(row[:size]) for row in table > levels})
 
 
-def test_lines_in_general_position_meet_sauers_bound():
-    stacked = stack(surveyed(HalfPlanes(), LINES), range(4))
-    assert stacked.cell_counts == stacked.pattern_counts(stacked.middle_thresholds) == [2, 4, 7, 11]
-    assert np.exp(stacked.structure.log_cells(4)) == pytest.approx(11)
-
-
-def test_a_file_of_several_instances_has_all_their_boundaries():
-    assert structure_of(survey(HalfPlanes(), [LINES[:3], LINES[3:]])).boundaries.exact == 3
+@pytest.mark.parametrize(("size", "cells"), [(1, 2), (2, 4), (3, 7), (4, 11)])
+def test_lines_in_general_position_meet_sauers_bound(size, cells):
+    counts = counted(HalfPlanes(), LINES[:size])
+    assert counts.cell_count == counts.pattern_count(counts.middle_thresholds) == cells
+    assert Structure(0, 2, Count.of(1)).most_cells(size).exact == cells
 
 
 def test_half_planes_shatter_two_and_no_more():
@@ -144,41 +104,50 @@ def test_the_stars_are_shattered(count):
     assert vertices <= 7 * 2 ** (count - 2)
     assert stars.lower_bound(vertices) == count == stars.lower_bound(vertices - 1) + 1
     assert count <= classes.mwis(vertices, 3).pseudo_dimension()
-    shattered = shatter(surveyed(family, graphs))
+    shattered = shatter(surveyed(family, graphs, family.slice))
     assert len(shattered.files) == count
     assert np.ptp(shattered.utilities, axis=0) == pytest.approx(1)
     assert_shatters(family, graphs, shattered)
 
 
-def test_the_curve_tunes_on_the_training_files_alone():
-    table = np.random.default_rng(0).random((12, 16))
-    found = curve.of_tuning(surveyed(Staircases(), [tuple(row) for row in table.tolist()]), repeats=3, seed=5)
-    random = np.random.default_rng(5)
+def test_a_graph_steps_where_it_is_told_to():
+    graph = stars.graph_with_steps([(0.3, 2), (1.2, -0.5), (1.7, 1), (2.5, -3)])
+    weights = [greedy(graph, alpha).weight for alpha in (0.29, 0.31, 1.19, 1.21, 1.69, 1.705, 2.49, 2.51)]
+    assert np.diff(weights) == pytest.approx([2, 0, -0.5, 0, 1, 0, -3])
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_curve_chooses_on_the_training_files_alone(sign):
+    values = np.random.default_rng(0).random((12, 16))
+    found = curve.of_table(CandidateTable(np.arange(16.0)[:, None], values, sign), range(12), splits=3)
+    random, difficulty = np.random.default_rng(0), values.mean(axis=1) - values.mean()
+    assert found.sizes[[0, -1]].tolist() == [1, 10]
     for split in range(3):
         order = random.permutation(12)
         for row, size in enumerate(found.sizes):
-            train, test = table[order[:size]], table[order[size:]]
-            best = train.mean(axis=0).argmax()
-            assert found.train[row, split] == pytest.approx(train[:, best].mean())
-            assert found.test[row, split] == pytest.approx(test[:, best].mean())
-            assert found.spreads[row][split].count == 16
-    assert found.spreads_complete
-    assert (found.gaps.max(axis=1) < found.measured(1, 0.05)).all()
+            train, test = order[:size], order[size:]
+            chosen = values[:, (sign * values[train].mean(axis=0)).argmax()]
+            assert found.gaps[row, split] == pytest.approx(abs(chosen[train].mean() - chosen[test].mean()))
+            assert found.held_out[row, split] == pytest.approx((chosen - difficulty)[test].mean())
 
 
-def test_a_plane_gives_only_an_estimate():
-    assert not curve.of_tuning(surveyed(HalfPlanes(), LINES), repeats=2).spreads_complete
+def test_adjusting_for_difficulty_leaves_the_curve_where_it_is():
+    random = np.random.default_rng(0)
+    values = random.random((30, 4)) + 50 * random.random((30, 1))
+    found = curve.of_table(CandidateTable(np.arange(4.0)[:, None], values, 1), range(30), splits=200)
+    assert found.train[0].mean() == pytest.approx(values.max(axis=1).mean(), abs=0.03)
+    assert found.train[0].std() < 0.2 < 5 < found.gaps[0].mean()
 
 
 def test_the_curve_of_duals_closes():
     targets = np.random.default_rng(0).normal(size=(200, 30))
     targets[::7, 0] = np.nan
-    found = curve.of_duals(series_of(targets), repeats=4)
-    assert (found.train[0] == 0).all()
-    assert found.test[0].mean() == pytest.approx(30 * 2 / np.sqrt(np.pi), rel=0.1)
-    assert found.test[-1].mean() == pytest.approx(30 * np.sqrt(2 / np.pi), rel=0.03)
+    found = curve.of_duals(series_of(targets), splits=8)
+    assert found.held_out[0].mean() == pytest.approx(30 * 2 / np.sqrt(np.pi), rel=0.1)
+    assert found.held_out[-1].mean() == pytest.approx(30 * np.sqrt(2 / np.pi), rel=0.03)
+    assert found.train[0].mean() == pytest.approx(0, abs=1e-9)
 
 
 def test_too_few_files_are_refused():
     with pytest.raises(InputError, match="at least 4"):
-        curve.of_duals(series_of(np.zeros((3, 2))), repeats=2)
+        curve.of_duals(series_of(np.zeros((3, 2))), splits=2)

@@ -6,7 +6,7 @@ import pytest
 from engine.bounds import classes, gaps
 from engine.bounds.gaps import Spread
 from engine.bounds.growth import Count, Structure
-from engine.bounds.guarantee import DualsBox, for_averaged_iterate, for_duals, for_mean
+from engine.bounds.guarantee import DualsBox, for_duals, for_mean
 
 TRIALS = 300
 CELLS = 32
@@ -26,7 +26,7 @@ def test_uniform_bounds(delta, instances):
     rng = np.random.default_rng(1)
     tables = [coin_duals(rng, instances) for _ in range(TRIALS)]
     worst = np.array([np.abs(table.mean(axis=1) - 0.5).max() for table in tables])
-    measured = [gaps.by_measuring(Spread.of(table), instances, delta) for table in tables]
+    measured = [gaps.by_spread(Spread.of(table), instances, delta) for table in tables]
     by_dimension = gaps.by_pseudo_dimension(STRUCTURE.pseudo_dimension(), instances, delta)
     for bound in (by_dimension, gaps.by_counting(STRUCTURE, instances, delta), measured):
         assert np.mean(worst > bound) <= delta
@@ -101,6 +101,6 @@ def test_online_to_batch(delta):
         target = np.where(rng.random(iterate.shape) < chance, 1.0, -1.0)
         iterate = np.clip(iterate - np.sign(iterate - target) / np.sqrt(rounds), -1, 1)
     excess = true_error(total / rounds, chance) - true_error(np.ones(3), chance)
-    result = for_averaged_iterate(rounds, DualsBox(3, 1, None), delta=delta)
-    assert not result.vacuous
-    assert np.mean(excess > result.gap) <= delta
+    share = gaps.online_to_batch(rounds, delta)
+    assert share < 1
+    assert np.mean(excess > share * DualsBox(3, 1, None).limit) <= delta

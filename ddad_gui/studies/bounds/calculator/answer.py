@@ -9,7 +9,7 @@ from ddad_gui.figure.marks import Dash, Line, Mark, Points, Rule, Text
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.calculator.calculation import Bound, Calculation, CalculatorScene
-from ddad_gui.studies.bounds.wording import gap_text
+from ddad_gui.studies.guarantees import gap_text
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.words import about, at_most, confidence, count, count_at_most
@@ -24,11 +24,6 @@ _CURVES: dict[str, tuple[str, Role, Dash]] = {
 def log_spaced(low: float, high: float, count: int) -> list[int]:
     """Return up to `count` distinct whole numbers that are about evenly spread on a log axis."""
     return sorted({round(value) for value in np.geomspace(float(low), float(high), count).tolist()})
-
-
-def range_layers(limit: float) -> dict[str, Mark]:
-    """Draw the range H, above which an error bound says nothing."""
-    return {"range": Rule("y", limit, Role.BAD, width=1, label=f"Vacuous above H = {about(limit, 6)}")}
 
 
 def headline(answer: Calculation) -> str:
@@ -87,7 +82,7 @@ def _error_plot(scene: CalculatorScene) -> Plot:
     first = max(min(*marked, answer.worst_case.instances(1, scene.settings.delta)) / 8, 1)
     last = 30.0 * max(marked)
     sizes = log_spaced(first, last, 90)
-    layers = range_layers(limit)
+    layers: dict[str, Mark] = {"range": Rule("y", limit, Role.BAD, width=1, label="Vacuous above H")}
     layers["target"] = Rule("y", epsilon, Role.MUTED, width=1, dash="dashed", label=f"ε = {about(epsilon)}")
     for name, bound in bounds.items():
         scene.work.check()

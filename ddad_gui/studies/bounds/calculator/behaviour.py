@@ -8,10 +8,10 @@ from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
 from ddad_gui.studies.bounds.calculator.answer import ANSWER, answer_sentence, conditions, headline
 from ddad_gui.studies.bounds.calculator.calculation import Calculation, CalculatorScene, stated_class
 from ddad_gui.studies.bounds.calculator.growth import GROWTH
+from ddad_gui.studies.bounds.calculator.loaded import use_instances
 from ddad_gui.studies.bounds.calculator.working import STEP_COUNT, WORKING, latex
-from ddad_gui.studies.bounds.loaded import filling
 from ddad_gui.studies.bounds.settings import CalculatorSettings
-from ddad_gui.studies.bounds.wording import gap_text
+from ddad_gui.studies.guarantees import gap_text
 from ddad_gui.studies.study import Behaviour, Request
 from ddad_gui.workspace.cache import Cache
 from engine.bounds import gaps
@@ -28,7 +28,12 @@ _DIMENSIONS_NOTE = (
 
 
 def _run(request: Request[CalculatorSettings], work: Work, cache: Cache) -> Calculation:
-    return Calculation(request.settings, stated_class(request.settings))
+    if request.settings.algorithm != "own":
+        return Calculation(request.settings, stated_class(request.settings))
+    # Tuning needs numba and SciPy, which the other classes can do without.
+    from ddad_gui.studies.bounds.calculator.own import own_class
+
+    return Calculation(request.settings, own_class(request, work, cache))
 
 
 def _duals_sentence(answer: Calculation) -> str:
@@ -44,7 +49,7 @@ def _duals_sentence(answer: Calculation) -> str:
 
 def _inspect(scene: CalculatorScene) -> Iterator[Block]:
     answer, settings = scene.result, scene.settings
-    if fill := filling(scene.workspace, settings.algorithm):
+    if fill := use_instances(scene.workspace, settings.algorithm):
         yield Button(
             "Use my instances", "Take the size and the number of the loaded training instances.", fill
         )
@@ -54,10 +59,15 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
             yield Note(_DIMENSIONS_NOTE)
         yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", latex(answer))
         return
-    yield Facts(
-        [("Boundaries k", count_at_most(answer.subject.structure.boundaries))]
-        * (settings.algorithm != "general")
-    )
+    structure = answer.subject.structure
+    if settings.algorithm != "general":
+        yield Facts(
+            [
+                ("Piece dimension", count_at_most(structure.piece_dimension)),
+                ("Boundary dimension", count_at_most(structure.boundary_dimension)),
+                ("Boundaries k", count_at_most(structure.boundaries)),
+            ]
+        )
     if scene.chart == "gap":
         if settings.instances:
             yield Button(

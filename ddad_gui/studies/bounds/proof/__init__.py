@@ -1,1 +1,1 @@
-"""The proof of the piecewise theorem, on the loaded instances."""
+"""The proof of the pseudo-dimension bound, carried out on the selected instances."""

@@ -1,28 +1,23 @@
-"""The proof of the piecewise theorem, carried out on the loaded instances."""
+"""The inspector, summary and JSON of the proof."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note
-from ddad_gui.studies.bounds.proof import counting, result, shattering
-from ddad_gui.studies.bounds.proof.result import Proof, ProofScene, thresholds
+from ddad_gui.studies.bounds.proof import counting, witnesses
+from ddad_gui.studies.bounds.proof.result import Proof, ProofScene, run, thresholds, with_search
 from ddad_gui.studies.bounds.settings import MOST_STACKED, PROOF
+from ddad_gui.studies.guarantees import missing_structure
 from ddad_gui.studies.study import Behaviour
 from ddad_gui.workspace.state import Workspace
-from engine.bounds.shattering import Shattered
+from engine.bounds.shattering import ShatteredSet
 from engine.words import count_at_most, shortened
 
-_CHARTS = (
-    counting.COUNTING,
-    counting.COUNTS,
-    shattering.SHATTERING,
-    replace(shattering.WITNESSES, listed=lambda _: False),
-)
 
-
-def _stacking(shattered: Shattered, workspace: Workspace) -> Workspace:
+def _stack_shattered(shattered: ShatteredSet, workspace: Workspace) -> Workspace:
+    """Show a shattered set in the figure, with the thresholds that shatter it."""
     files = shattered.files[:MOST_STACKED]
     stacked = workspace.with_settings(PROOF, chosen=files, stacked=len(files), first=1)
     levels = tuple(zip(files, shattered.thresholds, strict=False))
@@ -30,81 +25,59 @@ def _stacking(shattered: Shattered, workspace: Workspace) -> Workspace:
 
 
 def _counting_blocks(scene: ProofScene) -> Iterator[Block]:
-    proof, levels = scene.result, thresholds(scene)
-    yield Heading("Counting")
-    yield Facts(
-        [
-            ("Sign patterns", f"{proof.stack.pattern_counts(levels)[-1]} of {1 << len(levels)}"),
-            (
-                "Cells",
-                ("" if proof.stack.refinement.complete else "≥ ")
-                + count_at_most(proof.stack.cell_counts[-1]),
-            ),
-            ("Theory allows", counting.sauer_bound(proof, len(levels))),
-        ]
-    )
-
-
-def _shattering_blocks(proof: Proof) -> Iterator[Block]:
-    yield Heading("Pseudo-dimension")
-    if proof.search is None:
-        yield Note(shattering.headline(proof))
-        return
-    shattered, upper = proof.search.shattered, proof.search.upper_bound
-    yield Facts(
-        [
-            ("At least", f"{len(shattered.files)}, by search"),
-            ("At most", "needs BOUNDARIES" if upper is None else f"{count_at_most(upper)}, by counting"),
-        ]
-    )
-    if shattered.files:
-        yield Button(
-            "Stack the shattered set",
-            "Show its dual functions with the thresholds found.",
-            partial(_stacking, shattered),
-        )
-
-
-def _inspect(scene: ProofScene) -> list[Block]:
-    proof = scene.result
-    if scene.chart in ("shattering", "witnesses"):
-        listing = Button(
-            "List the witnesses",
-            "Show the parameter that gives each pattern.",
-            lambda workspace: workspace.showing(PROOF, "witnesses"),
-        )
-        return [*_shattering_blocks(proof), *[listing] * bool(shattering.WITNESSES.when(proof))]
-    entries = [
-        Entry(
-            shortened(proof.names[place], 14),
-            f"The threshold of {proof.names[place]}.",
+    """Yield a number box for each threshold, and the most cells that Sauer's lemma allows."""
+    proof, structure = scene.result, scene.result.structure.complete
+    yield Heading("Thresholds")
+    for lane, (index, level) in enumerate(zip(proof.stacked, thresholds(scene), strict=True)):
+        name = proof.listed[index].name
+        yield Entry(
+            shortened(name, 14),
+            f"The threshold of {name}.",
             level,
-            partial(counting.with_threshold, scene, lane),
+            partial(counting.set_threshold, scene, lane),
         )
-        for lane, (place, level) in enumerate(zip(proof.stacked, thresholds(scene), strict=True))
-    ]
-    return [*_counting_blocks(scene), *_shattering_blocks(proof), Heading("Thresholds"), *entries]
+    yield Heading("Cells")
+    if structure:
+        allowed = count_at_most(structure.most_cells(len(proof.stacked)))
+        yield Note(f"Each cell has one pattern. Sauer's lemma allows up to {allowed} cells at this size.")
+    else:
+        yield Note(missing_structure(proof.structure), Role.MUTED)
+
+
+def _inspect(scene: ProofScene) -> Iterator[Block]:
+    search = scene.result.search
+    if scene.chart == "counting":
+        yield from _counting_blocks(scene)
+    if search:
+        upper = (
+            []
+            if search.upper_bound is None
+            else [("At most", f"{count_at_most(search.upper_bound)}, by counting")]
+        )
+        yield Heading("Pseudo-dimension")
+        yield Facts([("At least", f"{len(search.shattered.files)}, by search"), *upper])
+        if search.shattered.files:
+            stack = partial(_stack_shattered, search.shattered)
+            yield Button("Stack the shattered set", "Show its utilities with the thresholds found.", stack)
 
 
 def _summary(scene: ProofScene) -> str:
     proof = scene.result
-    lines = [counting.headline(scene), counting.caption(proof)]
-    if proof.search:
-        lines += [shattering.headline(proof), shattering.caption(proof, proof.search)]
-    return "\n".join(lines)
+    lines = proof.problem.setup, counting.headline(scene), witnesses.headline(proof), witnesses.caption(proof)
+    return "\n".join(filter(None, lines))
 
 
 def _json(scene: ProofScene) -> dict[str, Any]:
     proof, levels, search = scene.result, thresholds(scene), scene.result.search
     return {
-        "instances": [proof.names[at] for at in proof.stacked],
+        "instances": [proof.listed[index].name for index in proof.stacked],
         "thresholds": levels,
-        "cells": proof.stack.cell_counts[-1],
-        "patterns": proof.stack.pattern_counts(levels)[-1],
-        "complete": proof.stack.refinement.complete,
+        "cells": proof.counts.cell_count,
+        "patterns": proof.counts.pattern_count(levels),
+        "complete": proof.counts.refinement.complete,
         "shattered": search
         and {
-            "instances": [proof.names[at] for at in search.shattered.files],
+            "instances": [proof.listed[index].name for index in search.shattered.files],
             "thresholds": search.shattered.thresholds,
             "witnesses": search.shattered.witnesses,
             "utilities": search.shattered.utilities,
@@ -115,11 +88,11 @@ def _json(scene: ProofScene) -> dict[str, Any]:
 
 
 BEHAVIOUR: Behaviour[Any, Any, Proof] = Behaviour(
-    result.run,
-    _CHARTS,
-    _inspect,
+    run,
+    (counting.COUNTING, witnesses.WITNESSES),
+    lambda scene: list(_inspect(scene)),
     _summary,
     _json,
     notices=lambda proof: proof.problem.notices,
-    refine=result.search,
+    refine=with_search,
 )

@@ -11,14 +11,15 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Heading, Note
 from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import warm_starting
-from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import wording
 from ddad_gui.studies.online.ogd.result import OgdScene, averaged_iterate, stated_cost_bound, training_learner
 from ddad_gui.studies.online.settings import SAVE_AVERAGED
+from ddad_gui.studies.regret import bound_line
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Workspace
 from engine.arrays import Floats
-from engine.bounds.guarantee import DELTA, DualsBox
+from engine.bounds.gaps import DELTA
+from engine.bounds.guarantee import DualsBox
 from engine.online.horizons import BatchCurve, batch_curve
 from engine.words import at_most, confidence, count, number
 
@@ -88,7 +89,7 @@ def _base(scene: OgdScene) -> Figure:
         **{rule: wording.BASELINES[rule].line(horizons, losses) for rule, losses in baselines.items()},
         "averaged": Line(horizons, curve.averaged, width=2.4, label="OGD's average"),
         "runs": Points(horizons, curve.averaged, size=6),
-        "bound": drawing.bound_line(horizons, bounds, bound_name),
+        "bound": bound_line(horizons, bounds, bound_name),
     }
     low = min(curve.floor, *(each.min() for each in baselines.values()))
     y = (

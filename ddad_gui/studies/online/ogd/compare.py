@@ -9,6 +9,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import wording
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
+from ddad_gui.studies.regret import dot
 from ddad_gui.studies.study import Chart, Drag
 from ddad_gui.workspace.state import Edit
 from engine.words import number
@@ -36,7 +37,7 @@ def _base(scene: OgdScene) -> Figure:
     for rule, (label, colour) in marked.items():
         # A box of radius 0 has the step 0, which a log axis cannot show.
         if rule in result.learners and (step := result.learners[rule].step(result.rounds)):
-            layers[rule] = drawing.dot((step, result.mean_loss(rule)), colour, size=12, label=label)
+            layers[rule] = dot((step, result.mean_loss(rule)), colour, size=12, label=label)
     shown = np.append(steps, result.step or steps[0])
     top = max(map(result.mean_loss, (*wording.BASELINES, box, result.rule)))
     x = PlotAxis("Step η", (shown.min(), shown.max()), log=True)

@@ -5,9 +5,9 @@ import numpy as np
 from ddad_gui.figure.direct_labels import label_directly
 from ddad_gui.figure.marks import Line, Mark, Points
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
-from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import wording
 from ddad_gui.studies.online.ogd.result import OgdScene
+from ddad_gui.studies.regret import bound_line, padded
 from ddad_gui.studies.study import Chart
 from engine.online.horizons import RegretCurve, regret_curve
 from engine.words import number
@@ -30,12 +30,12 @@ def _base(scene: OgdScene) -> Figure:
         )
     layers: dict[str, Mark] = {
         "zero": wording.BASELINES["zero"].line(curve.horizons, curve.zero),
-        "bound": drawing.bound_line(curve.horizons, curve.bounds, bound),
+        "bound": bound_line(curve.horizons, curve.bounds, bound),
         "ogd": Line(curve.horizons, curve.regrets, width=2.4, label="OGD"),
         "runs": Points(curve.horizons, curve.regrets, size=6),
     }
     x = PlotAxis("Horizon T", (0, 1.02 * scene.result.rounds), integer=True)
-    y = PlotAxis("Regret after T rounds", drawing.padded(np.min(curve.regrets, initial=0), curve.bounds[-1]))
+    y = PlotAxis("Regret after T rounds", padded(np.min(curve.regrets, initial=0), curve.bounds[-1]))
     caption = f"Each dot is a separate run. {wording.caption(scene, with_step=False)}"
     return Figure([label_directly(Plot("horizon", layers, x, y))], headline, caption=caption)
 

@@ -14,6 +14,7 @@ from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.ogd import wording
 from ddad_gui.studies.online.ogd.axes import drawn_duals, drawn_targets, dual_axes
 from ddad_gui.studies.online.ogd.result import OgdScene
+from ddad_gui.studies.regret import dot
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats
 from engine.bounds import classes
@@ -57,7 +58,7 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
             layers[f"boundary {axis}"] = Rule(axis, at, Role.SELECTED, dash="dashed", label=label)
     if len(layers) == 2:
         layers = drawing.contours(L1(targets), index, plot.home) | layers
-        layers["target"] = drawing.dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals y*")
+        layers["target"] = dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals y*")
     for signs in product((-1, 1), (-1, 1)):
         layers["piece {:+}{:+}".format(*signs)] = Text(
             *drawing.xy(centre + 0.55 * half * signs),

@@ -97,7 +97,9 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> SolvedSequ
         return f"round {index + 1}"
 
     solutions = work.map(
-        lambda index, inner: matching.solve(sequence.costs(index), maximize=maximize, work=inner),
+        lambda index, inner: matching.solve(
+            sequence.costs(index), maximize=maximize, hungarian=True, work=inner
+        ),
         range(rounds + _HELD_OUT_ROUNDS),
         "Solving",
     )

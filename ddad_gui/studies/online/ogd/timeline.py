@@ -1,5 +1,7 @@
 """The main figure: the path of OGD's predictions for two duals, beside the regret under its bound."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ddad_gui.figure.direct_labels import label_directly
@@ -11,6 +13,7 @@ from ddad_gui.studies.online.drawing import xy
 from ddad_gui.studies.online.ogd import wording
 from ddad_gui.studies.online.ogd.axes import drawn_duals, drawn_targets, dual_axes
 from ddad_gui.studies.online.ogd.result import OgdResult, OgdScene
+from ddad_gui.studies.regret import bound_line, dot, regret_plot, round_at, scrub, seek
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
@@ -32,10 +35,10 @@ def _regret_plot(result: OgdResult) -> Plot:
     layers: dict[str, Mark] = {
         rule: wording.BASELINES[rule].line(rounds, regrets[rule]) for rule in _DRAWN_BASELINES
     }
-    layers["bound"] = drawing.bound_line([0, result.rounds], [result.bound(0), top])
+    layers["bound"] = bound_line([0, result.rounds], [result.bound(0), top])
     layers["ogd"] = Line(rounds, regrets[result.rule], width=2.4, label="OGD")
     low = min(regrets[result.rule].min(), max(min(each.min() for each in regrets.values()), -top))
-    return label_directly(drawing.regret_plot(layers, result.rounds, low, 1.1 * top), width=220)
+    return label_directly(regret_plot(layers, result.rounds, low, 1.1 * top), width=220)
 
 
 def _base(scene: OgdScene) -> Figure:
@@ -72,17 +75,17 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
     if moves <= _MOST_ARROWS:
         layers["arrows"] = Arrows(*xy(approach[:-1]), *xy(approach[1:]), Role.PRIMARY, width=2.4)
     layers |= {
-        "start": drawing.dot(iterates[0], Role.PAPER, outline=Role.PRIMARY, symbol="square", label="Start"),
+        "start": dot(iterates[0], Role.PAPER, outline=Role.PRIMARY, symbol="square", label="Start"),
         "move": Arrows(*xy(iterates[index]), *xy(iterates[index + 1]), Role.SECONDARY, width=2.8),
-        "best": drawing.dot(best, Role.INK, symbol="star", size=15, label="Best in hindsight"),
-        "iterate": drawing.dot(iterates[index], Role.PRIMARY, size=12, label="Prediction"),
+        "best": dot(best, Role.INK, symbol="star", size=15, label="Best in hindsight"),
+        "iterate": dot(iterates[index], Role.PRIMARY, size=12, label="Prediction"),
     }
     if not np.isnan(target).any():
-        layers["target"] = drawing.dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals")
-    figure = base.replacing(label_directly(base.over("plane", layers).plot("plane")))
-    now = drawing.dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
+        layers["target"] = dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals")
     title = f"Round {index + 1:,}, with all rounds' optimal duals in grey"
-    return drawing.with_title(figure, "plane", title).over("regret", {"now": now})
+    plane = label_directly(replace(base.over("plane", layers).plot("plane"), title=title))
+    now = dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
+    return base.replacing(plane).over("regret", {"now": now})
 
 
 def _point_near(scene: OgdScene, pointer: Pointer) -> tuple[str, int] | None:
@@ -99,7 +102,7 @@ def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
     if pointer.plot == "plane":
         near = _point_near(scene, pointer)
         return near and f"{near[0]} of round {number(near[1] + 1)}"
-    index = drawing.round_at(pointer, result.rounds)
+    index = round_at(pointer, result.rounds)
     lines = [
         f"{wording.RULE_NAMES[rule]}: {number(result.regrets(rule)[index])}"
         for rule in (result.rule, *_DRAWN_BASELINES)
@@ -112,7 +115,7 @@ def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
 def _click(scene: OgdScene, pointer: Pointer) -> Edit | None:
     if pointer.plot == "plane" and (near := _point_near(scene, pointer)):
         return scene.set_step(near[1])
-    return drawing.seek(scene, pointer)
+    return seek(scene, pointer, scene.result.rounds)
 
 
 TIMELINE = Chart(
@@ -122,7 +125,7 @@ TIMELINE = Chart(
     overlay=_overlay,
     hover=_hover,
     click=_click,
-    grab=drawing.scrub,
+    grab=lambda scene, pointer: scrub(scene, pointer, scene.result.rounds),
     steps=lambda scene: scene.result.rounds,
     hint="Play the rounds, or drag along the regret. Click a point to go to its round.",
 )

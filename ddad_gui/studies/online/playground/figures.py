@@ -14,6 +14,7 @@ from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.playground import plane
 from ddad_gui.studies.online.playground.result import SWEPT_RATIOS, PlaygroundScene, round_on_show
 from ddad_gui.studies.online.settings import STEP_RATIOS
+from ddad_gui.studies.regret import bound_line, dot, padded, regret_plot
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
@@ -62,10 +63,10 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
     result, run = scene.result, scene.result.run
     ends, regrets = np.array([0.0, run.rounds]), np.append(0, result.regrets)
     layers: dict[str, Mark] = {
-        "bound": drawing.bound_line(ends, run.bound.after(run.step, ends)),
+        "bound": bound_line(ends, run.bound.after(run.step, ends)),
         "regret": Line(np.arange(len(regrets)), regrets, width=2.2, label="OGD"),
     }
-    regret = drawing.regret_plot(
+    regret = regret_plot(
         layers, run.rounds, regrets.min(), result.bound, "Regret: total loss minus that of x*"
     )
     plots = [plane.domain_plot(run), label_directly(regret, width=240)]
@@ -79,7 +80,7 @@ def _rounds_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
     figure = plane.with_path(
         base, run, index, plane.loss_layers(base, run, index), "This round's loss, as contours"
     )
-    now = drawing.dot((index + 1, scene.result.regrets[index]), Role.PRIMARY, size=10)
+    now = dot((index + 1, scene.result.regrets[index]), Role.PRIMARY, size=10)
     ending = "leaves K, so it is projected back" if plane.is_projected(run, index) else "stays inside K"
     return replace(
         figure.over("regret", {"now": now}), headline=f"Round {index + 1:,}: the step downhill {ending}."
@@ -150,11 +151,11 @@ def _step_size_figure(scene: PlaygroundScene) -> Figure:
         "distance term": Line(steps, slow, Role.SECONDARY, width=1.5, dash="dotted", label="D²/(2η)"),
         "step term": Line(steps, jumpy, Role.TERTIARY, width=1.5, dash="dash-dot", label="ηL²T/2"),
         "regrets": Line(steps, regrets, width=2.8, label="Regret"),
-        "bound": drawing.bound_line(steps, slow + jumpy, "Bound: their sum"),
-        "best": drawing.dot((best, least), Role.PAPER, outline=Role.INK, size=17, label="Best η"),
-        "chosen": drawing.dot((run.step, run.regret), Role.SELECTED, label="Your η" * (run.step != best)),
+        "bound": bound_line(steps, slow + jumpy, "Bound: their sum"),
+        "best": dot((best, least), Role.PAPER, outline=Role.INK, size=17, label="Best η"),
+        "chosen": dot((run.step, run.regret), Role.SELECTED, label="Your η" * (run.step != best)),
     }
-    heights = drawing.padded(min(0, regrets.min(), run.regret), max(3 * least, result.bound))
+    heights = padded(min(0, regrets.min(), run.regret), max(3 * least, result.bound))
     x = PlotAxis("Step η", (steps[0], steps[-1]), log=True)
     plot = Plot("steps", layers, x, PlotAxis(f"Regret after {count(run.rounds, 'round')}", heights))
     step = "the best step, D/(L√T)" if run.step == best else f"η = {rounded(run.step)}"

@@ -12,6 +12,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.online import drawing
 from ddad_gui.studies.online.drawing import xy
 from ddad_gui.studies.online.playground.result import PlaygroundScene
+from ddad_gui.studies.regret import dot, round_at, scrub, seek
 from ddad_gui.studies.study import Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
@@ -48,9 +49,7 @@ def loss_layers(figure: Figure, run: PlaneRun, index: int) -> dict[str, Mark]:
     """Draw a round's loss as contours, with its minimum if it has one."""
     layers = drawing.contours(run.losses, index, figure.plot("plane").home)
     if run.losses.kind != "linear":
-        layers["target"] = drawing.dot(
-            run.losses.data[index], Role.SELECTED, symbol="diamond", label="Least loss"
-        )
+        layers["target"] = dot(run.losses.data[index], Role.SELECTED, symbol="diamond", label="Least loss")
     return layers
 
 
@@ -78,8 +77,8 @@ def _move_layers(run: PlaneRun, index: int) -> dict[str, Mark]:
             *xy(stepped), *xy(following), Role.TERTIARY, width=2.4, label="Projection"
         )
     return layers | {
-        "next": drawing.dot(following, Role.PAPER, outline=Role.PRIMARY, size=8),
-        "iterate": drawing.dot(here, Role.PRIMARY, size=10, label="xₜ" if index else ""),
+        "next": dot(following, Role.PAPER, outline=Role.PRIMARY, size=8),
+        "iterate": dot(here, Role.PRIMARY, size=10, label="xₜ" if index else ""),
     }
 
 
@@ -93,8 +92,8 @@ def with_path(
         layers["iterates"] = Points(*xy(played), size=5, opacity=0.6)
     if index is not None:
         layers |= _move_layers(run, index)
-    layers["start"] = drawing.dot(run.points[0], Role.PAPER, outline=Role.INK, symbol="square", label="x₁")
-    layers["comparator"] = drawing.dot(run.comparator, Role.INK, symbol="star", size=17, label="x*")
+    layers["start"] = dot(run.points[0], Role.PAPER, outline=Role.INK, symbol="square", label="x₁")
+    layers["comparator"] = dot(run.comparator, Role.INK, symbol="star", size=17, label="x*")
     plot = replace(figure.over("plane", layers).plot("plane"), title=title)
     return figure.replacing(label_directly(plot, 340, 340))
 
@@ -116,7 +115,7 @@ def grab(scene: PlaygroundScene, pointer: Pointer) -> Drag | None:
     """Let the start and the comparator be dragged, and the timeline along the plot of regret."""
     name = _handle_at(scene.result.run, pointer) if pointer.plot == "plane" else None
     if name is None:
-        return drawing.scrub(scene, pointer)
+        return scrub(scene, pointer, scene.result.rounds)
 
     def drag(moved: Pointer) -> Edit:
         x, y = np.clip([moved.x, moved.y], -_MOST_EXTENT, _MOST_EXTENT).round(4).tolist()
@@ -128,14 +127,14 @@ def grab(scene: PlaygroundScene, pointer: Pointer) -> Drag | None:
 def click(scene: PlaygroundScene, pointer: Pointer) -> Edit | None:
     """Go to the round of the point that was clicked, in the plane or in the plot of regret."""
     index = _round_at(scene.result.run, pointer) if pointer.plot == "plane" else None
-    return drawing.seek(scene, pointer) if index is None else scene.set_step(index)
+    return seek(scene, pointer, scene.result.rounds) if index is None else scene.set_step(index)
 
 
 def hover(scene: PlaygroundScene, pointer: Pointer) -> str | None:
     """Describe what is under the pointer, in the plane or in the plot of regret."""
     run = scene.result.run
     if pointer.plot == "regret":
-        at = drawing.round_at(pointer, run.rounds)
+        at = round_at(pointer, run.rounds)
         regret, bound = scene.result.regrets[at], run.bound.after(run.step, at + 1.0)
         return f"Round {number(at + 1)}: regret {number(round(regret, 10), 3)}, bound {number(bound, 3)}"
     if pointer.plot != "plane":

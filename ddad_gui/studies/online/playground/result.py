@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ddad_gui.studies.online.settings import STEP_RATIOS, PlaygroundSettings, PlaygroundView
+from ddad_gui.studies.online.settings import STEP_RATIOS, PlaygroundSettings, TimelineView
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
 from engine.arrays import Floats
@@ -39,7 +39,7 @@ class PlaygroundResult:
         return self.run.bound.after(self.run.step, float(self.rounds))
 
 
-PlaygroundScene = Scene[PlaygroundSettings, PlaygroundView, PlaygroundResult]
+PlaygroundScene = Scene[PlaygroundSettings, TimelineView, PlaygroundResult]
 
 
 def _descend(settings: PlaygroundSettings, cache: Cache) -> plane.PlaneRun:

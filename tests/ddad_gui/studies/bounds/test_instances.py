@@ -1,30 +1,30 @@
 """The proof and the learning curve, on loaded instances."""
 
-from dataclasses import replace
+from pathlib import Path
 
+import ddad
 import numpy as np
 import pytest
 
 from ddad_gui.figure.model import Pointer
-from ddad_gui.studies import running
-from ddad_gui.studies.bounds.settings import CALCULATOR, CURVE, PROOF
-from ddad_gui.studies.catalogue import reset_stale_views
+from ddad_gui.studies.bounds.settings import CURVE, PROOF
+from ddad_gui.studies.catalogue import STUDIES, reset_stale_views
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.mwis.settings import MWIS
+from ddad_gui.workspace import project
 from ddad_gui.workspace.state import Instance, Workspace
 from engine import mwis
 from engine.alignment.evolution import evolve
-from engine.bounds import classes, search
+from engine.bounds import classes, shattering_search
 from engine.errors import InputError
 from engine.instances import Costs, Graph, Sequences
 from engine.mwis.generators import random_graph
-from engine.work import Progress, Work
 from tests.ddad_gui.studies.look import Look, example
 
 
 @pytest.fixture(autouse=True)
 def short_search(monkeypatch):
-    monkeypatch.setattr(search, "BUDGET", 10**7)
+    monkeypatch.setattr(shattering_search, "BUDGET", 10**7)
 
 
 def opened(name):
@@ -53,17 +53,10 @@ def test_the_calculators_examples_are_true():
     assert all(size in opened("bounds-duals").words for size in ("5,015,764", "3,476"))
 
 
-@pytest.mark.parametrize("study", [PROOF, CURVE])
-def test_captions_are_whole_sentences(study):
-    captions = [each.caption for each in Look(graphs().showing(study)).drawn.values() if each.caption]
-    assert captions[0].startswith("Greedy MWIS. ")
-    assert all(caption.endswith(".") for caption in captions)
-
-
 def test_a_vacuous_curve_says_how_many_would_do():
     look = Look(graphs().showing(CURVE))
-    needed = look.answer.result.worst.instances(0.1, 0.05)
-    assert look.drawn["gap"].headline.endswith(f"is vacuous, and needs {needed:,} graphs to reach 0.1.")
+    assert "vacuous" in look.words
+    assert f"{look.result.measured.worst_case.instances(0.1, 0.05):,} graphs" in look.words
 
 
 def test_the_stars_show_every_pattern():
@@ -75,7 +68,7 @@ def test_the_stars_show_every_pattern():
 
 def test_the_measured_gap_is_far_under_every_bound():
     curve = opened("curve-loose").json
-    assert set(curve["bounds"]) == {"worst_case", "data_dependent", "hoeffding", "bernstein"}
+    assert set(curve["bounds"]) == {"worst_case", "candidates"}
     assert all((10 * curve["gap"] < bound).all() for bound in curve["bounds"].values())
 
 
@@ -126,8 +119,7 @@ def test_the_studies_follow_what_is_loaded():
     families = loaded(evolve((0, index), "protein", 3, 25, 1.2, 0.1, 2.0) for index in range(4))
     assert Look(families.showing(PROOF)).json["instances"][0].startswith("file 0, ")
     curve = Look(families.with_settings(CURVE, splits=2).showing(CURVE))
-    assert "data_dependent" not in curve.json["bounds"]
-    assert "data-dependent (estimate)" in curve.drawn["gap"].legend
+    assert curve.json["bounds"].keys() == {"worst_case", "candidates"}
 
 
 @pytest.mark.parametrize("study", [PROOF, CURVE])
@@ -139,11 +131,12 @@ def test_sequences_without_a_reference_are_refused(study):
 def test_raw_weight_has_no_bounds():
     curve = Look(graphs().with_settings(MWIS, utility="weight").showing(CURVE))
     assert curve.json["bounds"] == {}
-    assert "no upper limit" in curve.drawn["gap"].caption
+    assert "no known range" in curve.words
+    assert len(curve.shown.plots) == 1
 
 
 def test_duals_are_guaranteed_only_by_a_cost_bound_that_holds():
-    assert "no guarantees" in Look(costs().showing(CURVE)).json["proviso"]
+    assert "no guarantee" in Look(costs().showing(CURVE)).json["proviso"]
     assert "exceeds" in Look(costs().with_settings(LEARN, cost_bound=1.0).showing(CURVE)).json["proviso"]
     stated = Look(costs().with_settings(LEARN, cost_bound=9.0).showing(CURVE)).json
     assert (stated["proviso"], stated["range"]) == (None, 2 * 6 * 9)
@@ -153,40 +146,30 @@ def test_identical_instances_have_no_gap():
     assert (Look(loaded([Costs.dense([[1, 2], [4, 3]])] * 4).showing(CURVE)).json["gap"] == 0).all()
 
 
-@pytest.mark.parametrize("workspace", [costs(), graphs().with_settings(MWIS, beta=(0.0, 1.0))])
-def test_the_calculator_opens_on_the_same_class(workspace):
-    curve = Look(workspace.with_settings(CURVE, splits=2).showing(CURVE))
-    calculator = Look(curve.press("Open in the calculator"))
-    assert calculator.answer.study is CALCULATOR
-    assert calculator.answer.result.worst_case == curve.answer.result.worst
-    assert calculator.json["range"] == curve.json["range"]
+def test_a_tuning_has_the_same_curve_from_python():
+    workspace = graphs()
+    figure = ddad.mwis([each.data for each in workspace.instances], repeats=30).plot("learning-curve")
+    drawn = [line.get_ydata() for axes in figure.axes for line in axes.get_lines()]
+    expected = Look(workspace.showing(CURVE)).json["test"]
+    assert any(len(each) == len(expected) and np.allclose(each, expected) for each in drawn)
 
 
-def test_a_curve_so_far_is_marked_unfinished():
-    offered, workspace = [], costs()
-    final = running.solve(
-        CURVE, workspace, Work(progress=replace(Progress(), partial=lambda build: offered.append(build())))
-    )
-    assert (
-        "1 seeded split of 8 instances (unfinished)" in offered[0].draw(offered[0].scene(workspace)).caption
-    )
-    assert "unfinished" not in final.draw(final.scene(workspace)).caption
+def test_the_curve_does_not_depend_on_the_order_of_the_files():
+    data = [each.data for each in graphs().instances]
+    forwards, backwards = (Look(loaded(each).showing(CURVE)).json for each in (data, data[::-1]))
+    assert forwards["test"] == pytest.approx(backwards["test"])
+
+
+@pytest.mark.parametrize(("study", "chart"), [("proof", "witnesses"), ("curve", "learning-curve")])
+def test_stored_projects_open_on_the_figures_that_remain(study, chart):
+    shown = Look(project.load(Path(__file__).with_name(f"{study}.ddad"), STUDIES))
+    assert (shown.answer.study.name, shown.scene.chart) == (study, chart)
+    assert shown.shown.headline
 
 
 def test_a_sampled_plane_is_labelled():
-    workspace = (
-        graphs(4).with_settings(MWIS, beta=(0.0, 2.0), budget=0).with_settings(PROOF, stacked=1, searched=1)
-    )
+    workspace = graphs(4).with_settings(MWIS, beta=(0.0, 2.0), budget=0).with_settings(PROOF, stacked=1)
     proof = Look(workspace.showing(PROOF))
     assert "at least" in proof.drawn["counting"].headline
     assert "(sampled)" in proof.drawn["counting"].headline
     assert not proof.json["shattered"]["largest"]
-
-
-@pytest.mark.parametrize("view", [(-0.6, 40), (3.2, 9.1), (4.6, 4.9)])
-def test_no_witness_is_named_so_near_an_edge_that_it_would_be_cut(view):
-    workspace = opened("proof-stars").workspace.with_zoom(PROOF, "shattering", {"patterns": (*view, -5, 0)})
-    names = Look(workspace).drawn["shattering"].plot("patterns").layers["α"]
-    half = names.fit[0] / 2
-    assert bool(names.texts) == (view[1] - view[0] > 1)
-    assert all(view[0] + half <= place <= view[1] - half for place in names.x)

@@ -47,8 +47,8 @@ def changing_labels(days=12):
 
 @pytest.fixture
 def solves(monkeypatch):
-    calls, begin = [], solver.begin
-    monkeypatch.setattr(solver, "begin", lambda *given: calls.append(None) or begin(*given))
+    calls, normalise = [], solver.normalise
+    monkeypatch.setattr(solver, "normalise", lambda *given: calls.append(None) or normalise(*given))
     return calls
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.bounds import search
+from engine.bounds import shattering_search as search
 
 
 def pattern_count(table, columns, thresholds):

@@ -11,14 +11,14 @@ BUDGET = 250_000_000
 """Table entries that a search may read. Counting these and not seconds makes it repeatable."""
 _ENTRIES_PER_VISIT = 8000
 """What a visit costs however small the table is."""
-_HEAT = 0.4
-"""The noise, in patterns, that lets the climb leave a dead end."""
+_TEMPERATURE = 0.4
+"""The noise, in patterns, that lets the local search leave a dead end."""
 _ROUNDING = 1e-9
 """Utilities this close, relative to their size, are one value summed in two orders."""
 
 
-def levels(values: Floats) -> tuple[Ints, Floats]:
-    """Each value's rank among the distinct values, and the midpoints between successive ones."""
+def value_ranks(values: Floats) -> tuple[Ints, Floats]:
+    """Return each value's rank among the distinct values, and the midpoints between successive ones."""
     distinct, position = np.unique(values, return_inverse=True)
     apart = np.diff(distinct) > _ROUNDING * np.abs(distinct).max()
     ranks = np.concatenate([[0], np.cumsum(apart)])[position]
@@ -27,6 +27,8 @@ def levels(values: Floats) -> tuple[Ints, Floats]:
 
 @dataclass(frozen=True)
 class ShatteredColumns:
+    """Columns of a table whose rows show every pattern of above and below these thresholds."""
+
     columns: tuple[int, ...]
     thresholds: tuple[float, ...]
     largest: bool
@@ -39,86 +41,87 @@ class _Search:
     """
 
     def __init__(self, table: Floats, work: Work) -> None:
-        ranks, midpoints = zip(*(levels(column) for column in table.T), strict=True)
+        ranks, midpoints = zip(*(value_ranks(column) for column in table.T), strict=True)
         counts = [len(each) + 1 for each in midpoints]
-        # Cut c parts the rows whose level is at most c from the rest; a column's last one parts nothing.
-        self.levels = np.unique(np.column_stack(ranks), axis=0) + np.cumsum([0, *counts[:-1]])
+        # Cut c separates the rows whose rank is at most c from the rest; a column's last separates none.
+        self.ranks = np.unique(np.column_stack(ranks), axis=0) + np.cumsum([0, *counts[:-1]])
         self.column_of = np.repeat(np.arange(len(counts)), counts)
         self.threshold_of = np.concatenate([np.append(each, np.inf) for each in midpoints])
-        self.ceiling = min(len(self.levels).bit_length() - 1, len(counts))
+        self.max_size = min(len(self.ranks).bit_length() - 1, len(counts))
         self.work = work
         self.best: tuple[int, ...] = ()
-        self.spent = self.allowance = 0
+        self.spent = self.budget = 0
         self.seen: set[frozenset[int]] = set()
 
     def run(self) -> ShatteredColumns:
+        """Enumerate briefly. If that does not end, search locally for a better set, and enumerate again."""
         complete = self._enumerate(BUDGET // 8)
         if not complete:
-            self._climb(BUDGET * 5 // 8)
+            self._local_search(BUDGET * 5 // 8)
             complete = self._enumerate(BUDGET)
         cuts = sorted(self.best)
         return ShatteredColumns(
             tuple(self.column_of[cuts].tolist()), tuple(self.threshold_of[cuts].tolist()), complete
         )
 
-    def _lesser_parts(self, groups: Ints, group_count: int) -> Ints:
-        """For each group and cut, the rows on the cut's emptier side."""
+    def _smaller_sides(self, groups: Ints, group_count: int) -> Ints:
+        """Count, for each group and cut, the group's rows on the emptier side of the cut."""
         cut_count = len(self.column_of)
-        keys = (groups[:, None] * cut_count + self.levels).ravel()
-        tally = np.bincount(keys, minlength=group_count * cut_count).reshape(group_count, cut_count)
+        keys = (groups[:, None] * cut_count + self.ranks).ravel()
+        counts = np.bincount(keys, minlength=group_count * cut_count).reshape(group_count, cut_count)
         sizes = np.bincount(groups, minlength=group_count)[:, None]
-        below = tally.cumsum(axis=1) - sizes * self.column_of
-        self.spent += keys.size + tally.size + _ENTRIES_PER_VISIT
+        below = counts.cumsum(axis=1) - sizes * self.column_of
+        self.spent += keys.size + counts.size + _ENTRIES_PER_VISIT
         self.work.report(min(self.spent / BUDGET, 1), f"Searching: {len(self.best)} shattered so far")
         parts: Ints = np.minimum(below, sizes - below)
         return parts
 
-    def _climb(self, allowance: int) -> None:
+    def _local_search(self, budget: int) -> None:
         """Keep one cut more than the best set has, and redraw one at a time in favour of more patterns."""
         random = np.random.default_rng(0)
         kept = list(self.best)
-        while self.spent < allowance and len(self.best) < self.ceiling:
-            groups = (self.levels[:, self.column_of[kept]] > kept) @ (1 << np.arange(len(kept)))
-            splits = np.count_nonzero(self._lesser_parts(groups, 1 << len(kept)), axis=0)
+        while self.spent < budget and len(self.best) < self.max_size:
+            groups = (self.ranks[:, self.column_of[kept]] > kept) @ (1 << np.arange(len(kept)))
+            splits = np.count_nonzero(self._smaller_sides(groups, 1 << len(kept)), axis=0)
             if splits.max() == 1 << len(kept):
                 kept.append(int(splits.argmax()))
                 self.best = tuple(kept)
             else:
-                kept.append(int((splits + _HEAT * random.gumbel(size=len(splits))).argmax()))
+                kept.append(int((splits + _TEMPERATURE * random.gumbel(size=len(splits))).argmax()))
                 del kept[random.integers(len(kept) - 1)]
 
-    def _enumerate(self, allowance: int) -> bool:
-        """Depth first, most even split first, with twice the branches on each pass. True if it ends."""
-        branches, complete, self.allowance = 1, False, allowance
-        while not complete and self.spent < allowance:
+    def _enumerate(self, budget: int) -> bool:
+        """Search depth first, with twice the branches on each pass, and return whether all was searched."""
+        branches, complete, self.budget = 1, False, budget
+        while not complete and self.spent < budget:
             self.seen.clear()
-            complete = self._extend((), np.zeros(len(self.levels), np.int64), branches)
+            complete = self._extend((), np.zeros(len(self.ranks), np.int64), branches)
             branches *= 2
         return complete
 
     def _extend(self, cuts: tuple[int, ...], groups: Ints, branches: int) -> bool:
-        """Returns whether every way on from `cuts` that could beat the best was tried."""
+        """Add cuts, the most even first. Return whether all that could beat the best set were tried."""
         self.best = max(self.best, cuts, key=len)
-        if len(self.best) == self.ceiling or frozenset(cuts) in self.seen:
+        if len(self.best) == self.max_size or frozenset(cuts) in self.seen:
             return True
         self.seen.add(frozenset(cuts))
-        smallest = self._lesser_parts(groups, 1 << len(cuts)).min(axis=0)
+        smallest = self._smaller_sides(groups, 1 << len(cuts)).min(axis=0)
         needed = len(self.best) + 1 - len(cuts)
         if len(np.unique(self.column_of[smallest >= 1 << (needed - 1)])) < needed:
             return True
         complete = True
         for tried, cut in enumerate(np.argsort(-smallest, kind="stable")):
-            if len(self.best) == self.ceiling:
+            if len(self.best) == self.max_size:
                 return True
             if smallest[cut] < 1 << (len(self.best) - len(cuts)):
                 break
-            if tried == branches or self.spent >= self.allowance:
+            if tried == branches or self.spent >= self.budget:
                 return False
-            above = self.levels[:, self.column_of[cut]] > cut
+            above = self.ranks[:, self.column_of[cut]] > cut
             complete &= self._extend((*cuts, int(cut)), 2 * groups + above, branches)
         return complete
 
 
 def largest_shattered(table: Floats, work: Work = INLINE) -> ShatteredColumns:
-    """In a table with a row for each parameter and a column for each instance."""
+    """Search a table with a row for each parameter and a column for each instance."""
     return _Search(table, work).run()

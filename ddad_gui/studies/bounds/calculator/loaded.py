@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ddad_gui.studies.bounds.settings import CALCULATOR, DUALS, kind_of
+from ddad_gui.studies.bounds.settings import CALCULATOR
+from ddad_gui.studies.families import DUALS, kind_of
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.mwis.settings import MWIS
 from ddad_gui.workspace.state import Edit, Workspace
@@ -54,7 +55,7 @@ def _of_costs(workspace: Workspace) -> dict[str, Any] | None:
     return {"duals": duals, "cost_bound": largest, "epsilon": USEFUL_SHARE * 2 * duals * largest}
 
 
-def filling(workspace: Workspace, algorithm: str) -> Edit | None:
+def use_instances(workspace: Workspace, algorithm: str) -> Edit | None:
     """Return the edit that gives the calculator the size of a class's loaded instances, if there are any."""
     readers = {"mwis": _of_graphs, "alignment": _of_sequences, DUALS: _of_costs}
     inputs = readers[algorithm](workspace) if algorithm in readers else None
@@ -64,4 +65,4 @@ def filling(workspace: Workspace, algorithm: str) -> Edit | None:
     files = workspace.of_kind(kind)
     held = len(workspace.split.held_out(kind, len(files))) if kind == "costs" else 0
     trained = len(files) - (sum(each.test for each in files) if kind in workspace.marked else held) or None
-    return lambda later: later.with_settings(CALCULATOR, algorithm=algorithm, instances=trained, **inputs)
+    return lambda later: later.with_settings(CALCULATOR, instances=trained, **inputs)

@@ -1,1 +1,0 @@
-"""The measured learning curve, under the bounds."""

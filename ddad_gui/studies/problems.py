@@ -1,0 +1,32 @@
+"""Posing the selected instances as a tuning problem, for studies that work on any algorithm."""
+
+from dataclasses import replace
+from typing import Any
+
+from ddad_gui.studies.alignment import tuning as alignment
+from ddad_gui.studies.families import FAMILIES
+from ddad_gui.studies.mwis import result as mwis
+from ddad_gui.studies.own import result as own
+from ddad_gui.studies.study import Request
+from ddad_gui.studies.tuning.result import Tuned, run
+from ddad_gui.studies.tuning.settings import TuningProblem
+from ddad_gui.workspace.cache import Cache
+from engine.work import Work
+
+_PROBLEMS = {"mwis": mwis.tuning_problem, "alignment": alignment.tuning_problem, "own": own.tuning_problem}
+
+
+def borrowed_problem(family: str, request: Request[Any], work: Work, cache: Cache) -> TuningProblem:
+    """Return the problem that the family's own tuning study would pose, with that study's settings."""
+    settings = request.settings_of(FAMILIES[family].study)
+    return _PROBLEMS[family](replace(request, settings=settings), work, cache)
+
+
+def tune_on_all(request: Request[Any], work: Work, cache: Cache) -> Tuned:
+    """Tune with no instance held out, for the sake of the table of candidates. Any search is cut short."""
+    family = request.settings.family
+    problem = borrowed_problem(family, request, work.wrapping(None), cache)
+    settings = replace(request.settings_of(FAMILIES[family].study), trials=1)
+    return run(
+        FAMILIES[family], problem, replace(request, settings=settings, holdout=0), work.wrapping(None), cache
+    )
