@@ -147,6 +147,10 @@ class Column:
         return self.is_date or bool(headings.PERIOD.fullmatch(self.heading))
 
     @property
+    def is_remark(self) -> bool:
+        return bool(headings.REMARK.fullmatch(self.heading))
+
+    @property
     def is_description(self) -> bool:
         """Whether it is safely left out: an index, or by its heading a remark, a name or a measure."""
         is_known = any(words.fullmatch(self.heading) for words in (headings.REMARK, headings.ID))

@@ -103,8 +103,8 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
     columns, needed = table.columns(headed), {"row", "column", "cost"} - {*given.values()}
     free = [each for each in columns if each.index not in given]
     periods = [each for each in columns if each.is_period or given.get(each.index) == "instance"]
-    usable = [each for each in free if each.values and not (each in periods or each.is_constraint)]
-    usable = [each for each in usable if not headings.REMARK.fullmatch(each.heading)]
+    usable = [each for each in free if each.values or headings.names_side(each.heading)]
+    usable = [each for each in usable if not (each in periods or each.is_constraint or each.is_remark)]
     usable = usable[bool(usable) and headed and usable[0].is_index and len(usable) > len(needed) :]
     # Of just three columns, even a day is one of the sides.
     usable = usable if len(usable) >= len(needed) or not (is_stated or len(free) == 3) else free
@@ -129,7 +129,7 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
     is_plausible = (
         is_proven
         or has_measure
-        or (has_three and names[1].is_text)
+        or (has_three and usable[1].is_text)
         or _look_like_sides(names, costs, periods)
     )
     return plans * is_plausible, is_proven

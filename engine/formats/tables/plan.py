@@ -72,7 +72,7 @@ def extra_roles(column: Column) -> Possible:
     if column.is_constraint:
         is_limit = column.is_whole and not headings.DEMAND.search(column.heading)
         return ("capacity", "ignore") if is_limit else ("ignore",)
-    if column.is_period and column.repeats and not headings.REMARK.fullmatch(column.heading):
+    if column.is_period and column.repeats and not column.is_remark:
         is_proven = (column.index == 0 or headings.PERIOD.fullmatch(column.heading)) and not column.has_times
         return ("instance",) if is_proven else ("instance", "ignore")
     splits: Possible = ("instance",) if column.can_name and (column.repeats or column.is_period) else ()
@@ -86,7 +86,7 @@ def best_label(columns: list[Column]) -> Column | None:
     def merit(column: Column) -> tuple[bool, bool, int]:
         return column.is_text, headings.names_ids(column.heading), len(column.values)
 
-    names = [each for each in columns if not each.is_period and not headings.REMARK.fullmatch(each.heading)]
+    names = [each for each in columns if not each.is_period and not each.is_remark]
     return max((each for each in names if each.holds_words or merit(each)[1]), key=merit, default=None)
 
 

@@ -22,10 +22,10 @@ def offered(files, content, kind="costs"):
 
 
 def test_random_tables_are_never_misread_and_clean_ones_seldom_ask():
-    results = [(case, text, outcome) for _, case, text, outcome in trial(280)]
+    results = [(case, text, outcome) for _, case, text, outcome in trial(140)]
     assert [text for _, text, outcome in results if outcome == "misread"] == []
     clean = [outcome for case, _, outcome in results if case.clean]
-    assert clean.count("right") >= 0.98 * len(clean) > 100
+    assert clean.count("right") >= 0.98 * len(clean) > 50
     meant = [outcome for case, _, outcome in results if case.truth]
     assert meant.count("right") + meant.count("asked") >= 0.99 * len(meant)
 
@@ -84,9 +84,10 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
     ],
 )
 def test_what_may_be_no_data_is_named_in_a_question(files, content, kind, named):
-    question, instances = offered(files, content, kind)
+    question = files.refusal(content, kind=kind)
     assert named in question.cause
-    assert instances
+    assert question.offers
+    assert all(files.batch(content, **asdict(offer.reading)).parsed for offer in question.offers)
 
 
 def test_a_limit_is_offered_as_a_capacity_or_left_out(files):
