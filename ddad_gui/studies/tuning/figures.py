@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Rule, Scale, Text, band
+from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Scale, band
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer.axes import plane_axes
@@ -136,8 +136,7 @@ def random_search(scene: TunedScene) -> Figure:
     layers: dict[str, Mark] = {
         "spread": Polygons(band(draws, low, high), Role.SECONDARY, opacity=0.2, label="8 searches in 10"),
         "random": Line(draws, median, Role.SECONDARY, label="random search, median"),
-        "best": Rule("y", best, Role.SELECTED, width=1.8),
-        "name": Text(1, best, [name], Role.SELECTED, anchor=(0, 0), offset=(2, 3)),
+        "best": Line(draws[[0, -1]], [best, best], Role.SELECTED, label=name),
     }
     plot = Plot(
         "search", layers, PlotAxis("random points tried", log=True), PlotAxis(f"best mean {result.measure}")

@@ -22,6 +22,8 @@ from engine.partition.line_function import LineFunction
 from engine.partition.space import Parameter
 
 _POINTS = 2000
+_BAR = 0.045
+"""The height of the bar under a curve, as a share of the plot's."""
 _MAX_COLUMNS = 7
 _PREFIX = "along "
 
@@ -60,7 +62,7 @@ def _value_axis(scene: TunedScene) -> PlotAxis:
     top, bottom = max(values.max(), best, usual), min(values.min(), usual)
     if best > usual:
         bottom = max(bottom, usual - 3 * (best - usual))
-    room = 0.08 * (top - bottom) or 0.5
+    room = 0.12 * (top - bottom) or 0.5
     low, high = sorted((sign * (bottom - room), sign * (top + room)))
     return PlotAxis(f"mean {result.measure}", (float(low), float(high)))
 
@@ -71,8 +73,8 @@ def _plot(scene: TunedScene, index: int, axis: Parameter, y: PlotAxis) -> Plot:
     bottom, top = y.range or (0, 1)
     layers: dict[str, Mark] = {}
     if kept := half_gain_range(scene, index):
-        shape = rectangles(kept[0], bottom, kept[1], top)
-        layers["half the gain"] = Polygons(shape, Role.SELECTED, opacity=0.13, label="keeps half the gain")
+        shape = rectangles(kept[0], bottom, kept[1], bottom + _BAR * (top - bottom))
+        layers["half the gain"] = Polygons(shape, Role.SELECTED, opacity=0.55, label="keeps half the gain")
     layers["default level"] = Rule("y", baseline.train, Role.MUTED, dash="dashed")
     layers |= function_layers("mean", mean, mean.breaks[-1])
     layers.pop("mean single points", None)
@@ -100,7 +102,7 @@ def figure(scene: AnyScene) -> Figure:
         row, column = divmod(index, columns)
         own = replace(y, label="", numbered=column == 0)
         plots[index] = replace(
-            plot, row=row, column=column, y=own, title="shown below" * (axis.name in opened)
+            plot, row=row, column=column, y=own, title="▾" * (axis.name in opened)
         )
     [large] = MeanPlots(scene, figures.shown_survey(scene)).plots(["train"])
     plots.append(replace(large, row=rows, columns=columns))

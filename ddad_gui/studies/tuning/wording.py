@@ -73,7 +73,7 @@ def headline(result: Tuned, in_full: bool = False) -> str:
     named = in_full or len(result.axes) <= _MAX_NAMED
     if comparison and advice.tuned:
         return (
-            f"Use {point if named else 'the best point found'}: {difference_text(result, comparison, usual)}."
+            f"Use {point if named else 'these values'}: {difference_text(result, comparison, usual)}."
         )
     keep = f"keep {point} ({usual})" if named else f"keep {usual}"
     if comparison is None or comparison.interval is None:
