@@ -1,8 +1,8 @@
 """Searching any number of parameters by plain runs, with SciPy's differential evolution."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -19,51 +19,55 @@ from engine.words import number
 from engine.work import Work
 
 TRIALS_PER_PARAMETER = 150
+_MIN_TRIALS_TO_REPORT = 20
 
 
-@dataclass(eq=False)
 class Search:
     """The mean utility on the training files at every point that was tried. A trial is one such point."""
 
-    data: Dataset[Any]
-    domain: Slice
-    train: Sequence[int]
-    work: Work
-    on_progress: Callable[[], None]
-    means: dict[Point, float] = field(default_factory=dict)
-    """In the order of trying."""
+    def __init__(self, data: Dataset[Any], domain: Slice, train: Sequence[int], work: Work) -> None:
+        """It offers a copy of `means` to `work` whenever that grows."""
+        self.data, self.domain, self.weights, self._outer = data, domain, data.weights(train), work
+        self.means: dict[Point, float] = {}
+        """In the order of trying."""
+        self.best: Point = ()
+        """Of several, the first. A default beyond a range does not count."""
 
-    def best_in_range(self) -> Point:
-        """Return the best point so far, and of several the first. A default beyond a range does not count."""
-        points = self._in_range()
-        return tuple(points[self._losses(points).argmin()].tolist())
+    def reporting_best(self, work: Work) -> Work:
+        """Return the work with the best point so far added to its reports."""
+
+        def report(share: float | None, doing: str) -> None:
+            if len(self.means) > _MIN_TRIALS_TO_REPORT and self.best:
+                values = ", ".join(axis.text(x, 3) for axis, x in zip(self.domain.axes, self.best, strict=True))
+                where = f" at {values}" if len(self.best) <= 2 else ""
+                doing = f"{doing}. Best so far: {number(self.means[self.best], 5)}{where}"
+            work.progress.report(share, doing)
+
+        return replace(work, progress=replace(work.progress, report=report))
 
     def record(self, points: Floats, utilities: Floats) -> None:
         """Note some points with their utilities, given as [instance, point]."""
-        means = self.data.weights(self.train) @ utilities
-        self.means.update(zip(map(tuple, points.tolist()), means.tolist(), strict=True))
-        self.on_progress()
+        rows, sign = list(map(tuple, points.tolist())), self.data.family.sign
+        self.means.update(zip(rows, (self.weights @ utilities).tolist(), strict=True))
+        in_range = compress(rows, (nearest(points, self.domain.axes) == points).all(axis=1))
+        self.best = max([*filter(None, [self.best]), *in_range], key=lambda row: sign * self.means[row], default=())
+        self._outer.partial(self.means.copy)
 
-    def run(self, points: Floats, doing: str | None = None) -> Floats:
-        """Try some points, and return their utilities as [instance, point]."""
-        utilities = self.data.run(self.domain.points_at(points), self.work, doing)
-        self.record(points, utilities)
-        return utilities
+    def run(self, points: Floats) -> None:
+        """Try some points."""
+        self.record(points, self.data.run(self.domain.points_at(points), self._outer))
 
-    def evolve(self, trials: int) -> Point:
-        """Evolve a population of the best points so far, and return the best point with few digits."""
+    def evolve(self, starts: Floats, trials: int) -> Point:
+        """Evolve the best of some points for about so many trials, and return the best point, shortened."""
         from scipy.optimize import differential_evolution
 
-        axes, limit = self.domain.axes, len(self.means) + trials
-        size = int(np.clip(3 * len(axes), 12, 40))
-        known = self._in_range()
-        population = known[np.argsort(self._losses(known), kind="stable")[:size]]
+        axes, size = self.domain.axes, int(np.clip(3 * len(self.domain.axes), 12, 24))
+        starts = np.unique(nearest(starts, axes), axis=0)
+        population = starts[np.argsort(self._losses(starts), kind="stable")[:size]]
+        limit, work = len(self.means) + trials, self.reporting_best(self._outer)
 
         def losses(shares: Floats) -> Floats:
-            best = f"{self.data.family.utility_name} {number(self.means[self.best_in_range()], 6)}"
-            self.work.report(
-                min(1 - (limit - len(self.means)) / trials, 1), f"Searching. Best so far: {best}"
-            )
+            work.report(min(1 - (limit - len(self.means)) / trials, 1), "Searching")
             return self._losses(trial_points(shares.T, axes))
 
         differential_evolution(
@@ -71,13 +75,14 @@ class Search:
             [(0, 1)] * len(axes),
             init=to_unit(population, axes),
             maxiter=max(trials // size, 1),
+            mutation=(0.3, 0.9),
             tol=0,
             polish=False,
             updating="deferred",
             vectorized=True,
             rng=0,
         )
-        return self._shortened(self.best_in_range())
+        return self._shortened(self.best)
 
     def _shortened(self, point: Point) -> Point:
         """Return the point with as few digits as leave it as good."""
@@ -88,10 +93,6 @@ class Search:
                 if self._losses(rounded)[0] <= loss + SAME_VALUE * abs(loss):
                     return tuple(rounded[0].tolist())
         return point
-
-    def _in_range(self) -> Floats:
-        points = np.array(list(self.means))
-        return np.asarray(points[(nearest(points, self.domain.axes) == points).all(axis=1)])
 
     def _losses(self, points: Floats) -> Floats:
         """Return what the optimiser minimises, running only the points that are new and allowed."""

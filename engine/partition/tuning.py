@@ -18,6 +18,7 @@ from engine.partition.candidates import (
     grid,
     is_exhaustible,
     score_candidates,
+    sobol_points,
 )
 from engine.partition.dataset import Dataset
 from engine.partition.family import Instance
@@ -31,6 +32,7 @@ from engine.partition.survey import Survey
 from engine.work import INLINE, Work
 
 _PREVIEW_SIDE = 10
+_FIRST_POPULATION = 32
 _POINTS_RUN = 8
 
 
@@ -110,19 +112,27 @@ def tune(
     (train, test), sign = data.split(test), data.family.sign
     if not train:
         raise InputError(f"There is nothing to tune on: no training file has a {data.family.utility_name}.")
-    quiet, shown = work.wrapping(None), list[Survey[Instance]]()
+    shown: Survey[Instance] | None = None
 
-    def progress(so_far: Survey[Instance] | None = None) -> TuningProgress:
-        shown[:] = [so_far] if so_far and so_far.slice == domain else shown
-        return TuningProgress(shown[0] if shown else None, dict(search.means))
+    def with_survey(so_far: Survey[Instance]) -> TuningProgress:
+        nonlocal shown
+        shown = so_far if so_far.slice == domain else None
+        return TuningProgress(shown, search.means.copy())
 
-    search = Search(data, domain, train, quiet, lambda: work.partial(progress))
+    search = Search(data, domain, train, work.wrapping(lambda means: TuningProgress(shown, means)))
     if preview and len(domain.axes) == 2 and not any(axis.discrete for axis in domain.axes):
-        search.run(grid(domain, _PREVIEW_SIDE), "Trying a coarse grid")
-    table, surveys = score_candidates(data, domain, work.wrapping(progress), cache, start, search.record)
+        work.report(None, "Trying a coarse grid")
+        search.run(grid(domain, _PREVIEW_SIDE))
+    # Two searches from different populations share the trials. The first needs no table, so it answers early.
+    trials, searches = trials or TRIALS_PER_PARAMETER * len(domain.axes), 1
+    if not (is_exhaustible(domain) or start):
+        searches = 2
+        search.evolve(sobol_points(domain, _FIRST_POPULATION), trials // searches)
+    scoring = search.reporting_best(work.wrapping(with_survey))
+    table, surveys = score_candidates(data, domain, scoring, cache, start, search.record)
 
-    try_point = partial(_try_point, data, domain, train, test, quiet)
-    best, optimum = try_point(search.best_in_range()), None
+    try_point = partial(_try_point, data, domain, train, test, work)
+    best, optimum = try_point(search.best), None
     exact = is_exhaustible(domain) and all(each.exact for each in surveys)
     best_survey = next((each for each in surveys if each.slice == domain), None)
     if optima := [(each, each.optimum(train, work)) for each in surveys if each.exact]:
@@ -134,7 +144,7 @@ def tune(
         best = best if sign * (best.train - inside.train) > optimum.tolerance else inside
     if not exact:
         search.record(np.array([best.point]), best.by_instance[:, None])
-        best = try_point(search.evolve(trials or TRIALS_PER_PARAMETER * len(domain.axes)))
+        best = try_point(search.evolve(np.vstack([table.points, best.point]), trials // searches))
 
     defaults = {name: try_point(point) for name, point in domain_defaults(data.family, domain).items()}
     for rival in (*defaults.values(), *_at_ends(best.point, domain, try_point)):
