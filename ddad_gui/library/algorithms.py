@@ -78,7 +78,13 @@ def align(
     """
     if isinstance(at, Mapping):
         affine = [options.get("x_axis", "open"), options.get("y_axis", "extend")]
-        at = _in_order(at, ["rho1", "rho2"] if model == "edit" else affine)
+        by_scores = matrix == "none" or not (matrix or options.keys().isdisjoint(["match", "mismatch"]))
+        settings = {"open": "gap_open", "extend": "gap_extend", "matrix": "matrix_weight"}
+        settings |= {name: name if by_scores else f"{name}_bonus" for name in ("match", "mismatch")}
+        others = {name for name in at if name in settings and name not in affine}
+        options |= {settings[name]: at[name] for name in others}
+        on_axes = {name: value for name, value in at.items() if name not in others}
+        at = _in_order(on_axes, ["rho1", "rho2"] if model == "edit" else affine)
     options |= {"model": model, "mode": mode, "matrix": matrix, "box": box, "at": at}
     given = sequences if other is None else [[sequences, other]]
     return cast(AlignResult | TuningResult, call(job_for(align, "align", options, "sequences", given, test)))

@@ -52,11 +52,11 @@ class TuningResult(Result, studies=["explore-tune", "mwis-tune", "align-tune"]):
 
     def _tuned(self) -> "Tuned":
         """Return the study's result, with the setting given by `compare` as the one to beat."""
-        from ddad_gui.studies.tuning.result import check_own_setting, with_own_setting
+        from ddad_gui.studies.tuning.result import own_setting, with_own_setting
 
         with self._session() as session:
             scene = self._scene(session)
-            check_own_setting(scene)
+            own_setting(scene)
             return cast("Tuned", with_own_setting(scene).result)
 
     def _params(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
@@ -64,6 +64,7 @@ class TuningResult(Result, studies=["explore-tune", "mwis-tune", "align-tune"]):
         domain, script = self._tuned().domain, script_in(self._workspace)
         if script and self._answer.study is TUNE:
             return [script.arguments(point) for point in domain.points_at(points).tolist()]
-        words = (name.removeprefix("gap ").split()[0] for name in domain.names)
+        # "gap open", "match score" and "space cost ρ₂" become open, match and rho2.
+        words = (name.split()[-1 if name.startswith("gap") or "cost" in name else 0] for name in domain.names)
         names = ["".join(map(in_ascii, word)) for word in words]
         return [dict(zip(names, point, strict=True)) for point in points]

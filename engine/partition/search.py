@@ -38,7 +38,9 @@ class Search:
 
         def report(share: float | None, doing: str) -> None:
             if len(self.means) > _MIN_TRIALS_TO_REPORT and self.best:
-                values = ", ".join(axis.text(x, 3) for axis, x in zip(self.domain.axes, self.best, strict=True))
+                values = ", ".join(
+                    axis.text(x, 3) for axis, x in zip(self.domain.axes, self.best, strict=True)
+                )
                 where = f" at {values}" if len(self.best) <= 2 else ""
                 doing = f"{doing}. Best so far: {number(self.means[self.best], 5)}{where}"
             work.progress.report(share, doing)
@@ -50,7 +52,9 @@ class Search:
         rows, sign = list(map(tuple, points.tolist())), self.data.family.sign
         self.means.update(zip(rows, (self.weights @ utilities).tolist(), strict=True))
         in_range = compress(rows, (nearest(points, self.domain.axes) == points).all(axis=1))
-        self.best = max([*filter(None, [self.best]), *in_range], key=lambda row: sign * self.means[row], default=())
+        self.best = max(
+            [*filter(None, [self.best]), *in_range], key=lambda row: sign * self.means[row], default=()
+        )
         self._outer.partial(self.means.copy)
 
     def run(self, points: Floats) -> None:

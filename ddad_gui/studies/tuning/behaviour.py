@@ -12,7 +12,7 @@ from ddad_gui.studies.tuning.result import (
     Tuned,
     TunedScene,
     TuningResult,
-    check_own_setting,
+    own_setting,
     run,
     with_own_setting,
 )
@@ -58,11 +58,11 @@ def behaviour(
         ]
 
     def summary(scene: TunedScene) -> str:
-        check_own_setting(scene)
+        own_setting(scene)
         return "\n".join([*report.summary_lines(scene, own.remark(scene)), *own.lines(scene)])
 
     def json(scene: TunedScene) -> dict[str, Any]:
-        check_own_setting(scene)
+        own_setting(scene)
         return {**report.json(scene), **own.keys(scene)}
 
     return Behaviour(

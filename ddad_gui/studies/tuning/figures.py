@@ -12,7 +12,7 @@ from ddad_gui.studies.explorer.wording import point_text, range_text
 from ddad_gui.studies.study import AnyScene
 from ddad_gui.studies.tuning import wording
 from ddad_gui.studies.tuning.means import MeanPlots, star
-from ddad_gui.studies.tuning.result import YOURS, InProgress, Tuned, TunedScene
+from ddad_gui.studies.tuning.result import YOURS, InProgress, Tuned, TunedScene, choosing_own_setting
 from ddad_gui.workspace.state import Edit
 from engine.errors import InputError
 from engine.partition.pieces import finite_end
@@ -122,7 +122,7 @@ def click(scene: AnyScene, pointer: Pointer) -> Edit | None:
     result = scene.result
     if not isinstance(result, Tuned) or len(result.axes) > 2 or scene.view.axes:
         return None
-    return scene.set_view(point=result.domain.clamp(pointer.rounded()[: len(result.axes)]))
+    return choosing_own_setting(scene, result.domain.clamp(pointer.rounded()[: len(result.axes)]))
 
 
 def random_search(scene: TunedScene) -> Figure:

@@ -101,9 +101,7 @@ def figure(scene: AnyScene) -> Figure:
     for index, (plot, axis) in enumerate(zip(plots, result.axes, strict=True)):
         row, column = divmod(index, columns)
         own = replace(y, label="", numbered=column == 0)
-        plots[index] = replace(
-            plot, row=row, column=column, y=own, title="▾" * (axis.name in opened)
-        )
+        plots[index] = replace(plot, row=row, column=column, y=own, title="▾" * (axis.name in opened))
     [large] = MeanPlots(scene, figures.shown_survey(scene)).plots(["train"])
     plots.append(replace(large, row=rows, columns=columns))
     return Figure(plots, wording.headline(result), caption=caption, heights=[1] * rows + [1.2 + rows])

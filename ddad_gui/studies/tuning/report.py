@@ -9,7 +9,7 @@ from ddad_gui.studies.blocks import Block, Button, Choice, Entry, Facts, Heading
 from ddad_gui.studies.explorer.wording import shown_name
 from ddad_gui.studies.tuning import figures, wording
 from ddad_gui.studies.tuning.guarantee import guarantee_line, guarantee_of
-from ddad_gui.studies.tuning.result import YOURS, Tuned, TunedScene
+from ddad_gui.studies.tuning.result import YOURS, Tuned, TunedScene, choosing_own_setting
 from ddad_gui.workspace.state import Edit, Split, Workspace
 from engine.partition.comparison import Comparison
 from engine.partition.exponential_weights import ExponentialWeights
@@ -83,7 +83,7 @@ def evidence_blocks(scene: TunedScene) -> list[Block]:
     def entry(index: int, axis: Parameter) -> Block:
         def move(value: float) -> Edit:
             typed = float(value) if axis.choices else axis.parse(value)
-            return scene.set_view(point=(*usual[:index], typed, *usual[index + 1 :]))
+            return choosing_own_setting(scene, (*usual[:index], typed, *usual[index + 1 :]))
 
         help = "The value that you use today, for tuning to beat."
         if axis.choices:
@@ -93,7 +93,7 @@ def evidence_blocks(scene: TunedScene) -> list[Block]:
     blocks: list[Block] = [Heading(f"Mean {result.measure}"), aligned(rows), Heading("Your present setting")]
     blocks += [entry(index, axis) for index, axis in enumerate(result.axes)]
     if YOURS in tuning.defaults:
-        blocks.append(Button("Clear", "Compare with the usual setting again.", scene.set_view(point=None)))
+        blocks.append(Button("Clear", "Compare with the usual setting again.", scene.set_view(point=())))
     return blocks
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ddad_gui.studies.explorer.wording import point_text
-from ddad_gui.studies.study import Request, Scene
+from ddad_gui.studies.study import AnyScene, Request, Scene
 from ddad_gui.studies.tuning.settings import Tunable, TuningProblem, TuningSettings, TuningView
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Split
+from ddad_gui.workspace.state import Edit, Split
 from engine.errors import InputError
 from engine.partition.advice import Advice
 from engine.partition.candidates import is_exhaustible
@@ -131,14 +131,28 @@ def copy_notices(request: Request[Any], data: Dataset[Any]) -> list[str]:
     return [f"Copies and near-copies count as one: {copies[0]}{more}."] if copies else []
 
 
-def with_own_setting(scene: Any) -> Any:
+def own_setting(scene: AnyScene) -> Point:
+    """Return the coordinates of the setting that the user typed, or () if there is none."""
+    texts, axes = scene.view.point, scene.result.axes
+    if texts and len(texts) != len(axes):
+        names = ", ".join(axis.name for axis in axes)
+        raise InputError(f"The setting to compare with must be {count(len(axes), 'value')}: {names}.")
+    return tuple(map(Parameter.parse, axes, texts))
+
+
+def choosing_own_setting(scene: AnyScene, point: Sequence[float]) -> Edit:
+    """Make a point the user's setting. It is kept as text, since a choice is no number."""
+    return scene.set_view(point=tuple(map(Parameter.text, scene.result.axes, point)))
+
+
+def with_own_setting(scene: AnyScene) -> AnyScene:
     """Return the scene with the user's setting as the baseline. It is a view: no search depends on it."""
-    result, point = scene.result, scene.view.point
-    if (
-        not isinstance(result, Tuned)
-        or len(point or ()) != len(result.axes)
-        or YOURS in result.tuning.defaults
-    ):
+    result = scene.result
+    try:
+        point = own_setting(scene)
+    except InputError:
+        return scene  # It was typed for other parameters. A report refuses it, but the window moves on.
+    if not point or not isinstance(result, Tuned) or YOURS in result.tuning.defaults:
         return scene
 
     def compared() -> Tuned:
@@ -146,15 +160,6 @@ def with_own_setting(scene: Any) -> Any:
         return replace(result, advice=replace(result.advice, tuning=tuning))
 
     return replace(scene, result=scene.memo((with_own_setting, point), compared))
-
-
-def check_own_setting(scene: TunedScene) -> None:
-    """Refuse a setting of the wrong length. A report must not pass over it, though the window does."""
-    names = scene.result.domain.names
-    if scene.view.point and len(scene.view.point) != len(names):
-        raise InputError(
-            f"The setting to compare with must be {count(len(names), 'number')}: {', '.join(names)}."
-        )
 
 
 def _notices(result: Tuned) -> Iterator[str]:

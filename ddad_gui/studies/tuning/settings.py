@@ -6,7 +6,7 @@ from typing import Any
 
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.migration import drop_fields
-from ddad_gui.workspace.settings import Names, Numbers, setting
+from ddad_gui.workspace.settings import Names, setting
 from ddad_gui.workspace.state import Edit, Json
 from engine.partition.family import Family
 from engine.partition.slices import Slice
@@ -37,10 +37,10 @@ class TuningSettings:
 
 @dataclass(frozen=True)
 class TuningView:
-    point: Numbers | None = setting(
-        None,
+    point: Names = setting(
+        (),
         "Your setting",
-        "Your present setting, for tuning to beat: a number for each tuned parameter.",
+        "Your present setting, for tuning to beat: a value for each tuned parameter.",
         control=False,
         kept=True,
         flag="--compare",
@@ -58,8 +58,9 @@ class TuningView:
 
 
 def migrate_tuning(page: Json, _: Json) -> None:
-    """Format 1 had a timeline of following the leader."""
+    """Format 1 had a timeline of following the leader, and a setting to compare with was numbers alone."""
     drop_fields(page["view"], "step")
+    page["view"]["point"] = list(map(repr, page["view"].get("point") or ()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,9 +72,7 @@ def headline(result: Tuned, in_full: bool = False) -> str:
     usual, point = result.phrase(advice.baseline_name), point_text(result.axes, advice.point)
     named = in_full or len(result.axes) <= _MAX_NAMED
     if comparison and advice.tuned:
-        return (
-            f"Use {point if named else 'these values'}: {difference_text(result, comparison, usual)}."
-        )
+        return f"Use {point if named else 'these values'}: {difference_text(result, comparison, usual)}."
     keep = f"keep {point} ({usual})" if named else f"keep {usual}"
     if comparison is None or comparison.interval is None:
         return f"Too few {result.tunable.file_noun[1]} to test a tuning: {keep}."

@@ -99,7 +99,7 @@ def test_the_advice_is_printed_as_it_would_be_typed(tool):
     opening, extending = look.json["best"]["point"]
     assert f"gap open = {opening:g}, gap extend = {extending:g}: " in look.summary
     assert f"open_gap_score = -{round(opening + extending * (not tool), 9):g}\n" in look.summary
-    typed = Look(workspace.with_view(TUNE, point=(opening, extending))).json["defaults"][0]
+    typed = Look(workspace.with_view(TUNE, point=(f"{opening:g}", f"{extending:g}"))).json["defaults"][0]
     assert (typed["point"], typed["train"]) == ([opening, extending], look.json["best"]["train"])
 
 

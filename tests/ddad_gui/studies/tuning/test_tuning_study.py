@@ -138,13 +138,13 @@ def test_a_gain_is_qualified_when_another_default_does_as_well():
 
 def test_the_user_s_setting_is_the_first_default_of_every_comparison():
     study, workspace = opened(Signs(LINE), [[step(0.3 + index / 100)] for index in range(10)])
-    outcome, own = running.solve(study, workspace), workspace.with_view(study, point=(2.5,))
+    outcome, own = running.solve(study, workspace), workspace.with_view(study, point=("2.5",))
     answer = outcome.behaviour.json(outcome.scene(own))
     assert [each["name"] for each in answer["defaults"]] == ["your setting", "usual"]
     assert (answer["online"]["gain"], answer["advice"]["point"]) == (0, [2.5])
     assert "x = 2.5" in drawn(outcome, own)["mean"].headline
     assert "x = 3" in drawn(outcome, workspace)["mean"].headline
-    assert own.afresh(study).view(study).point == (2.5,)
+    assert own.afresh(study).view(study).point == ("2.5",)
 
 
 @pytest.mark.parametrize(("count", "stated"), [(20, False), (1200, True)])
@@ -232,7 +232,7 @@ def test_hovering_clicking_and_zooming_on_a_map():
     chart, scene = outcome.exhibits[0], outcome.scene(workspace)
     pointer = Pointer("train", 1.23456, 0.5)
     assert "0.5000" in chart.hover(scene, pointer)
-    assert chart.click(scene, pointer)(workspace).view(study).point == (1.23, 0.5)
+    assert chart.click(scene, pointer)(workspace).view(study).point == ("1.23", "0.5")
 
     zoomed = workspace.with_zoom(study, "mean", {"train": (3, 9, -1, 1)})
     image = drawn(outcome, zoomed)["mean"].plot("train").layers["mean"]
