@@ -125,7 +125,8 @@ class SparseGraph:
     def augment(
         self, state: State, tree: Tree, roots: Ints, whole_tree: bool = False, max_scans: float = np.inf
     ) -> tuple[int, int]:
-        done, scans = self._kernels.augment(self._edges, state, self._frontier, tree, roots)
+        budget = int(min(max_scans, sparse_kernels.EDGES_PER_CALL))
+        done, scans = self._kernels.augment(self._edges, state, self._frontier, tree, roots, budget)
         return done, scans
 
     def greatest_increases(self, state: State) -> Floats:

@@ -25,7 +25,7 @@ from engine.matching.state import State, Tree
 from engine.work import INLINE, Work
 
 AUCTION_FROM_SIDE = 250
-"""With fewer rows or columns than this, the Hungarian method always runs alone."""
+"""With fewer rows or columns than this, no auction is used."""
 _TRIAL_SCANS_PER_ROW = 2
 # The share of rows that a trial leaves free tells how much work is left. Below the first share a square is
 # done sooner than a prediction is repaired and tried. Above the second, an auction is faster.
@@ -53,7 +53,7 @@ def solve(
     as `learn` returns or an earlier `Solution`, or one vector of the rows' duals and then the columns'. It
     need not be feasible. It never changes the cost, but may lead to another of several cheapest matchings.
 
-    On a large dense problem the solver uses an auction, or ignores `start`, where that is faster. With
+    The solver ignores `start`, or on a large dense problem uses an auction, where that is faster. With
     `hungarian` it does neither, so that `scans` measures the Hungarian method from that start.
 
     >>> solve([[4, 1], [2, 6]]).pairs.tolist()
@@ -109,10 +109,11 @@ def fastest_method(problem: Problem, prediction: Duals | None, work: Work) -> tu
     an auction gives the start.
     """
     height, width = problem.graph.shape
-    if height < AUCTION_FROM_SIDE or not isinstance(problem.graph, DenseGraph):
-        return hungarian_method(problem, prediction, work)
+    is_large = height >= AUCTION_FROM_SIDE and isinstance(problem.graph, DenseGraph)
+    if not (is_large or prediction):
+        return hungarian_method(problem, None, work)
     # Where a penalty fills much of the matrix, column reduction makes it tight and the searches long.
-    is_gated = np.mean(problem.sample == problem.range.high) > _GATED_SHARE
+    is_gated = is_large and np.mean(problem.sample == problem.range.high) > _GATED_SHARE
     state, trial = (
         (zero_start if is_gated else cold_start)(problem, work).state,
         _TRIAL_SCANS_PER_ROW * height,
@@ -126,7 +127,7 @@ def fastest_method(problem: Problem, prediction: Duals | None, work: Work) -> tu
         scans += _augment(problem, warm, work, trial)
         if len(warm.free_rows()) / height < _CLEARLY_FEWER * free:
             state, scans, hard = warm, scans + _augment(problem, warm, work, trial), _HARD
-    if len(state.free_rows()) / height > hard and width <= _WIDEST_AUCTION * height:
+    if is_large and width <= _WIDEST_AUCTION * height and len(state.free_rows()) / height > hard:
         from engine.matching.auction import auction_duals
 
         duals, bids = auction_duals(problem, work)

@@ -125,11 +125,13 @@ def search(edges: Edges, state: State, frontier: Frontier, tree: Tree, root: int
     return int(last), int(read)
 
 
-def augment(edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: Ints) -> tuple[int, int]:
-    """Match the first few free rows. Return how many, or −1 if one has no path, and the scans."""
+def augment(
+    edges: Edges, state: State, frontier: Frontier, tree: Tree, roots: Ints, budget: int
+) -> tuple[int, int]:
+    """Match free rows for up to about `budget` scans. Return how many, or −1 for no path, and the scans."""
     scans = spent = 0
     for done in range(len(roots)):
-        if spent >= EDGES_PER_CALL:
+        if spent >= EDGES_PER_CALL or scans >= budget:
             return done, scans
         last, read = search(edges, state, frontier, tree, roots[done])
         if last < 0:

@@ -81,4 +81,4 @@ def test_noise_adds_error_and_work():
     errors, scans = evaluation.scans_with_noise(solved(today), learned, seed=0).T
     assert errors[0] == np.abs(learned.vector - matching.solve(today).vector).sum()
     assert errors[-1] > 10 * errors[0]
-    assert scans[0] == matching.solve(today, learned).scans < scans[-1]
+    assert scans[0] == matching.solve(today, learned, hungarian=True).scans < scans[-1]

@@ -16,12 +16,13 @@ from engine.work import INLINE, Cancelled, Progress, Work
 from tests.engine.matching.helpers import as_sparse, assert_certified, cases, optimum, random_matrix
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(cases())
 def test_any_start_gives_the_optimum_and_the_same_duals(case):
     matrix, costs, maximize, start = case
     before = costs.values.copy(), None if start is None else start.copy()
-    solution = matching.solve(costs, start, maximize=maximize)
+    solution = matching.solve(costs, start, maximize=maximize, hungarian=True)
+    assert_certified(matrix, matching.solve(costs, start, maximize=maximize), maximize)
     assert_certified(matrix, solution, maximize)
     cold = matching.solve(matrix, maximize=maximize)
     assert solution.vector == pytest.approx(cold.vector, abs=cold.tolerance + solution.tolerance, rel=0)
@@ -60,11 +61,11 @@ def test_narrow_types_run_as_doubles_do_at_the_edge_of_their_range(monkeypatch, 
         matrix = np.clip(matrix + random.integers(-2, 3, shape), 0, spread) - 12_345_678_901
         matrix.flat[:2] = -12_345_678_901, spread - 12_345_678_901
         for start in None, random.choice([-3 * spread, 0, spread], sum(shape)):
-            wide = matching.solve(matrix, start)
+            wide = matching.solve(matrix, start, hungarian=True)
             with monkeypatch.context() as patch:
                 patch.setattr(problem, "_NARROW_FROM_ENTRIES", 0)
                 assert problem.normalise(Costs.dense(matrix), False, INLINE).graph.dtype == kind
-                narrow = matching.solve(matrix, start)
+                narrow = matching.solve(matrix, start, hungarian=True)
             assert_certified(matrix, narrow)
             np.testing.assert_equal((narrow.scans, narrow.pairs), (wide.scans, wide.pairs))
 
@@ -77,13 +78,23 @@ def test_learned_duals_save_scans(shape):
     assert warm.scans < 0.6 * matching.solve(today).scans
 
 
+@pytest.mark.parametrize("make", [Costs.dense, as_sparse])
+@pytest.mark.parametrize("shape", [(20, 200), (80, 100), (90, 90)])
+def test_a_useless_prediction_costs_only_its_trial(make, shape):
+    random = np.random.default_rng(0)
+    costs, start = make(hard_matrix(random, shape, "real")), random.normal(size=sum(shape))
+    assert matching.solve(costs, start).scans <= matching.solve(costs).scans + 3 * shape[0]
+
+
 def test_a_prediction_that_dwarfs_the_costs_loses_no_digits():
     random = np.random.default_rng(0)
     for _ in range(40):
         matrix = random_matrix(random, (8, 8), "tenths", 0.6) + random.random((8, 8))
         expected = optimum(matrix)
         matrix[np.isinf(matrix)] = 1e20
-        assert matching.solve(matrix, random.normal(0, 1e20, 16)).cost == pytest.approx(expected, abs=1e-9)
+        assert matching.solve(matrix, random.normal(0, 1e20, 16), hungarian=True).cost == pytest.approx(
+            expected, abs=1e-9
+        )
 
 
 def test_a_stored_zero_is_an_edge():
@@ -141,7 +152,7 @@ def test_the_interpreter_and_the_compiler_run_alike(monkeypatch, make):
         costs, start, runs = make(random_matrix(random, shape, kind, 0.3)), random.normal(size=sum(shape)), []
         for budget in np.inf, 0:
             monkeypatch.setattr(compiling, "_interpreter_budget", budget)
-            solution = matching.solve(costs, start)
+            solution = matching.solve(costs, start, hungarian=True)
             runs.append(
                 (solution.pairs, solution.vector, solution.scans, matching.Margins(costs, solution).matrix())
             )

@@ -20,7 +20,10 @@ def test_every_step_keeps_the_methods_invariants(case):
     matrix, costs, maximize, start = case
     if start is not None and np.nanmax(np.abs(start), initial=0) > 1e100:
         start = None  # Its duals are shown as they are, and so have no digits left for slacks.
-    run, solution = record(costs, start, maximize=maximize), matching.solve(costs, start, maximize=maximize)
+    run, solution = (
+        record(costs, start, maximize=maximize),
+        matching.solve(costs, start, maximize=maximize, hungarian=True),
+    )
     assert run.scans == run.solution.scans
     np.testing.assert_equal((run.solution.pairs, run.solution.scans), (solution.pairs, solution.scans))
 

@@ -34,7 +34,9 @@ def look(days):
 def test_the_trials_are_the_solvers_own_runs_on_the_last_instances(days, look):
     learned = matching.learn(days[:7])
     assert look.layer("scans", "cold").x.tolist() == [matching.solve(day).scans for day in days[7:]]
-    assert look.layer("scans", "warm").x.tolist() == [matching.solve(day, learned).scans for day in days[7:]]
+    assert look.layer("scans", "warm").x.tolist() == [
+        matching.solve(day, learned, hungarian=True).scans for day in days[7:]
+    ]
     for exhibit in look.answer.exhibits:
         assert Look(look.workspace, exhibit.name, look.answer).shown.headline.endswith(".")
     medians = look.at("duals").layer("row", "learned").x[::3]
