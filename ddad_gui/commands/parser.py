@@ -11,6 +11,7 @@ from ddad_gui.commands.flags import add_flag
 from ddad_gui.headless.options import COMMANDS, has_test_set, keyword_of, option_groups, options_of
 from ddad_gui.headless.text import encodable
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
+from ddad_gui.workspace.state import Workspace
 
 SUMMARIES = {name: studies[0].help for name, studies in COMMANDS.items()} | {
     "plot": "Redraw the figure that a saved project shows.",
@@ -53,9 +54,11 @@ def command_parser(command: str) -> ArgumentParser:
         )
     elif command == "example":
         add_input("name", metavar="NAME", help=f"One of: {', '.join(each.name for each in EXAMPLES)}.")
-    elif kind := COMMANDS[command][0].kind:
+    elif (study := COMMANDS[command][0]).kind_in(Workspace()):
         # Where the kind of instance depends on the settings, the study can also make its own.
-        add_input("paths", metavar="PATH", nargs="*" if callable(kind) else "+", help="Files or folders.")
+        add_input(
+            "paths", metavar="PATH", nargs="*" if callable(study.kind) else "+", help="Files or folders."
+        )
     if has_test_set(command):
         add_input("--test", metavar="PATH", nargs="+", default=(), help="The held-out files or folders.")
     groups["output"].add_argument("--json", action="store_true", help="Print JSON instead of the summary.")

@@ -139,7 +139,7 @@ def learn(
             from ddad_gui.studies.matching.learn.predictor import with_predictor
 
             answer = finished.answer
-            judged = with_predictor(answer.request, answer.result, predictor, session.work)
+            judged = with_predictor(answer.result, predictor, session.work)
             finished = replace(finished, answer=replace(answer, result=judged))
         return LearnResult(finished, session)
 

@@ -44,7 +44,7 @@ def _as_duals(returned: Any) -> Duals:
 
 
 def with_predictor(
-    request: object, result: LearnResult, predictor: Callable[[Sequence[Day], Day], Any], work: Work
+    result: LearnResult, predictor: Callable[[Sequence[Day], Day], Any], work: Work
 ) -> LearnResult:
     """Add the trials of a predictor. It sees the training instances alone, and its own time counts."""
 
