@@ -14,6 +14,7 @@ from ddad_gui.studies.catalogue import STUDIES, sibling
 from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy
 from ddad_gui.studies.tours import Tour
+from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, size_of
 
 _WIDE_LINES = 22
@@ -38,14 +39,7 @@ class Sidebar(QWidget):
             "See how this file was read, and change that.",
             lambda: reread(self._instance) if self._instance else None,
         )
-        self._split = form_of(
-            lambda: host.workspace.split,
-            self._set_split,
-            # Cost matrices are days, of which the last are held out, so no seed is needed.
-            offered=lambda each: (
-                each.name == "holdout" or bool(self._instance and self._instance.data.kind != "costs")
-            ),
-        )
+        self._split = form_of(lambda: host.workspace.split, self._set_split, offered=self._matters)
         self.stops = styled(described(QListWidget(), "Stops", ""), "stops")
         self.stops.setWordWrap(True)
         self.stops.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -84,10 +78,6 @@ class Sidebar(QWidget):
         self._details.say(". ".join(filter(None, [size_of(alone.data), alone.description])) if alone else "")
         self._details.setVisible(alone is not None)
         self.reread.setVisible(bool(alone and alone.sources and alone.data.kind != "own"))
-        request = study.request(workspace) if study else None
-        self._split.setVisible(
-            bool(request and len(request.instances) >= FEWEST_TO_SPLIT and request.holdout is not None)
-        )
         self._split.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -110,6 +100,18 @@ class Sidebar(QWidget):
             }
         self.subjects.offer(titles, study.name if study else "")
         self.subjects.setVisible(len(entries) > 1)
+
+    def _matters(self, setting: Setting) -> bool:
+        """Return whether the share held out, or the seed, changes the current study's result."""
+        study = STUDIES.get(self._host.workspace.study)
+        request = study.request(self._host.workspace) if study and study.scope == "all" else None
+        if not (study and request and request.instances):
+            return False
+        kind, splits = request.instances[0].data.kind, len(request.instances) >= FEWEST_TO_SPLIT
+        if setting.name == "holdout":
+            return splits and request.holdout is not None
+        # Pairs of sequences are drawn at random. Cost matrices are days, of which the last are held out.
+        return kind == "sequences" or (splits and study.holds_out and kind != "costs")
 
     def _set_split(self, split: Split, gesture: Hashable) -> None:
         self._host.apply(lambda workspace: workspace.with_split(split), gesture)

@@ -24,8 +24,8 @@ BLANKS: tuple[Blank, ...] = (matching.BLANK, mwis.BLANK, alignment.BLANK)
 EXAMPLES: tuple[Example, ...] = tuple(example for area in _AREAS for example in area.EXAMPLES)
 _FEATURED_NAMES = (
     *("knapsack", "routing", "mwis-plane", "globins"),
-    *("hungarian-method", "why-not-nearest", "learned-duals", "step-and-project"),
-    *("mwis-decoys", "alignment-table", "online-duals", "bounds-growth"),
+    *("hungarian-method", "why-not-nearest", "learned-duals", "online-duals"),
+    *("mwis-decoys", "alignment-table", "exponential-weights", "bounds-growth"),
 )
 FEATURED = tuple(each for name in _FEATURED_NAMES for each in EXAMPLES if each.name == name)
 """The examples on the first screen."""
