@@ -1,5 +1,6 @@
 """The module `ddad`."""
 
+import builtins
 import itertools
 import json
 import subprocess
@@ -115,7 +116,7 @@ def test_a_predictor_is_judged_beside_the_medians():
 
 def test_an_interrupt_stops_it_and_leaves_it_usable():
     def interrupted(limit, x):
-        if type(x) is not float:
+        if max is not builtins.max:  # It is replaced only while a run is traced.
             raise KeyboardInterrupt
         return 0
 

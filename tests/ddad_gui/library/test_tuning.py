@@ -2,10 +2,10 @@
 
 from itertools import product
 
+import ddad
 import numpy as np
 import pytest
 
-import ddad
 from engine.alignment.evolution import evolve
 
 BIDS = np.random.default_rng(0).random((12, 2)).tolist()
@@ -79,7 +79,7 @@ def test_copies_of_an_instance_count_once():
 
 
 def test_weights_that_were_tuned_together_feed_an_alignment():
-    families = [list(evolve(seed, sequences=2, length=30, gap_rate=0.2).rows) for seed in range(3)]
+    families = [list(evolve(seed, length=30, gap_rate=0.2).rows[:2]) for seed in range(3)]
     tuned = ddad.align(families, tune=["open", "extend", "matrix", "match"], trials=30)
     accuracies = [ddad.align([each], at=tuned.best_params).to_dict()["accuracy"] for each in families]
     assert tuned.best_value == pytest.approx(np.mean(accuracies))
