@@ -1,25 +1,72 @@
-"""The control for an algorithm's parameters: a range for each, or a value where it is fixed."""
+"""The control for an algorithm's parameters: the ranges of those to tune, and the values of the rest."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from ddad_gui.panels.editors import Editor, Field, Submit
-from ddad_gui.panels.widgets import described, discard, label, without_mnemonic
+from ddad_gui.panels.editors import Dropdown, Editor, Field, Submit
+from ddad_gui.panels.widgets import described, discard, without_mnemonic
 from ddad_gui.workspace.parameters import Parameters, ParameterSetting
 from ddad_gui.workspace.settings import Setting, parse_number
 from engine.instances import Data
+
+Change = Callable[[Callable[[ParameterSetting], ParameterSetting], Hashable], None]
+"""Submits a function that changes one parameter, with the gesture that it belongs to."""
+
+
+class _Row:
+    """One parameter's widgets: a check box, then the ends of its range or else its fixed value."""
+
+    def __init__(self, setting: ParameterSetting, help: str, change: Change) -> None:
+        name, self._change = setting.name, change
+        self.tuned = described(QCheckBox(without_mnemonic(name)), name, help)
+        self.tuned.clicked.connect(lambda tuned: change(lambda old: replace(old, fixed=not tuned), None))
+        self.low, self.high, self.value = (
+            described(Field(), f"{name}, {part}", f"{name} {part}…") for part in ("from", "to", "fixed at")
+        )
+        for field in self.low, self.high:
+            field.entered.connect(partial(self._set_range, field))
+        self.value.entered.connect(self._set_value)
+        self.choice = described(Dropdown(), f"{name}, fixed at", f"{name} fixed at…")
+        self.choice.addItems(list(map(str, setting.parameter.choices)))
+        self.choice.activated.connect(lambda at: change(lambda old: replace(old, value=float(at)), None))
+        self.widgets: tuple[QWidget, ...] = self.tuned, self.low, self.high, self.value, self.choice
+
+    def show(self, setting: ParameterSetting) -> None:
+        parameter = setting.parameter
+        self.tuned.setChecked(not setting.fixed)
+        for field, number in (
+            (self.low, parameter.low),
+            (self.high, parameter.high),
+            (self.value, setting.value),
+        ):
+            field.setVisible(not parameter.choices and setting.fixed == (field is self.value))
+            field.show_value(number)
+        self.choice.setVisible(bool(parameter.choices) and setting.fixed)
+        if parameter.choices:
+            self.choice.setCurrentIndex(int(setting.value))
+
+    def _set_range(self, typed: Field) -> None:
+        texts = self.low.text(), self.high.text()
+        self._change(
+            lambda old: old.with_range(*(parse_number(text, float) for text in texts)), typed.gesture
+        )
+
+    def _set_value(self) -> None:
+        text = self.value.text()
+        self._change(
+            lambda old: replace(old, value=old.parameter.parse(parse_number(text, float))), self.value.gesture
+        )
 
 
 class ParameterRows(Editor):
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__(setting, submit)
         self._value: Parameters = ()
-        self.ticks: list[QWidget] = []
-        self.fields: list[dict[str, Field]] = []
-        """For each parameter, the boxes "low", "high" and "value"."""
+        self.rows: list[_Row] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
@@ -28,57 +75,31 @@ class ParameterRows(Editor):
 
     def show_value(self, value: Any, data: Data | None) -> None:
         old, self._value = self._value, value
-        if [each.name for each in old] != [each.name for each in value]:
+        if [(each.name, each.parameter.choices) for each in old] != [
+            (each.name, each.parameter.choices) for each in value
+        ]:
             self._build()
-        for each, tick, fields in zip(self._value, self.ticks, self.fields, strict=True):
-            if isinstance(tick, QCheckBox):
-                tick.setChecked(not each.fixed)
-            for end in "low", "high":
-                fields[end].setVisible(not each.fixed and not each.parameter.choices)
-                fields[end].show_value(getattr(each.parameter, end))
-            fields["value"].setVisible(each.fixed)
-            if not fields["value"].hasFocus():
-                QLineEdit.setText(fields["value"], each.parameter.text(each.value))
+        for row, setting in zip(self.rows, self._value, strict=True):
+            row.show(setting)
 
     def _build(self) -> None:
-        for widget in (*self.ticks, *(field for fields in self.fields for field in fields.values())):
+        """Replace the rows with one for each parameter."""
+        for widget in (widget for row in self.rows for widget in row.widgets):
             discard(widget)
-        self.ticks, self.fields = [], []
-        for row, name in enumerate(each.name for each in self._value):
-            tick: QWidget = label(f"{name} range", wrap=False)
-            if len(self._value) > 1:
-                tick = box = described(QCheckBox(without_mnemonic(name)), name, self.setting.help)
-                box.clicked.connect(lambda free, row=row: self._tick(row, free))
-            self._grid.addWidget(tick, row, 0)
-            self.ticks.append(tick)
-            self.fields.append({})
-            for part, words, column, span in (
-                ("low", "from", 1, 1),
-                ("high", "to", 2, 1),
-                ("value", "fixed at", 1, 2),
-            ):
-                self.fields[-1][part] = field = described(Field(), f"{name}, {words}", f"{name} {words}…")
-                field.entered.connect(lambda row=row, field=field: self._type(row, field.gesture))
-                self._grid.addWidget(field, row, column, 1, span)
+        self.rows = [
+            _Row(each, self.setting.help, partial(self._change, at)) for at, each in enumerate(self._value)
+        ]
+        for at, row in enumerate(self.rows):
+            row.tuned.setEnabled(len(self.rows) > 1)
+            for widget, column, span in zip(row.widgets, (0, 1, 2, 1, 1), (1, 1, 1, 2, 2), strict=True):
+                self._grid.addWidget(widget, at, column, 1, span)
 
     def _change(
-        self, row: int, change: Callable[[ParameterSetting], ParameterSetting], gesture: Hashable
+        self, index: int, change: Callable[[ParameterSetting], ParameterSetting], gesture: Hashable
     ) -> None:
         self.submit(
-            lambda: tuple(change(each) if at == row else each for at, each in enumerate(self._value)), gesture
+            lambda: tuple(change(each) if at == index else each for at, each in enumerate(self._value)),
+            gesture,
         )
-
-    def _tick(self, row: int, free: bool) -> None:
-        self._change(row, lambda each: replace(each, fixed=not free), None)
-        self.show_value(self._value, None)
-
-    def _type(self, row: int, gesture: Hashable) -> None:
-        texts = {part: field.text().strip() for part, field in self.fields[row].items()}
-
-        def typed(each: ParameterSetting) -> ParameterSetting:
-            if each.fixed:
-                return replace(each, value=each.parameter.parse(texts["value"]))
-            ends = (parse_number(texts[end], float) for end in ("low", "high"))
-            return replace(each, parameter=each.parameter.with_range(*ends))
-
-        self._change(row, typed, gesture)
+        # A refused click must not leave the box unticked.
+        self.rows[index].tuned.setChecked(not self._value[index].fixed)

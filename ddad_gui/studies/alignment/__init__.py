@@ -1,0 +1,1 @@
+"""Sequence alignment: one pair's regions of two weights, and tuning on families."""

@@ -33,12 +33,12 @@ class Evolution:
     sequences: int = setting(4, "Sequences", "Descendants of each family's ancestor.", minimum=2, maximum=100)
     length: int = setting(120, "Length", "The ancestor's length.", minimum=2, maximum=20_000)
     divergence: float = setting(
-        1.2, "Divergence", "Substitutions that a site expects between two sequences.", minimum=0, maximum=10
+        1.2, "Divergence", "Expected substitutions per site between two sequences.", minimum=0, maximum=10
     )
     gap_rate: float = setting(
         0.05,
         "Gap rate",
-        "Insertions and deletions that a site expects between two sequences.",
+        "Expected insertions and deletions per site between two sequences.",
         minimum=0,
         maximum=0.3,
     )
@@ -46,7 +46,7 @@ class Evolution:
     seed: int = setting(0, "Seed", "The same seed makes the same families.", minimum=0)
 
 
-def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
+def _simulate_families(settings: Evolution, work: Work = INLINE) -> list[Instance]:
     from engine.alignment.evolution import evolve
 
     if (letters := settings.families * settings.sequences * settings.length) > _MAX_LETTERS:
@@ -70,13 +70,13 @@ def _evolved(settings: Evolution, work: Work = INLINE) -> list[Instance]:
     return made
 
 
-def _words(first: str, second: str, point: tuple[float, float]) -> Workspace:
+def _word_example(first: str, second: str, point: tuple[float, float]) -> Workspace:
     workspace = Workspace().adding([Instance("two words", pair_of(first, second), "A made-up example")])
     return workspace.with_settings(ALIGN, model="edit").with_view(ALIGN, cursor=point)
 
 
-def _edit_pair() -> Workspace:
-    return _words("GATTACAGTC", "CTGATCGTAA", (0.8, 0.55))
+def _ten_letter_example() -> Workspace:
+    return _word_example("GATTACAGTC", "CTGATCGTAA", (0.8, 0.55))
 
 
 def _globins() -> Workspace:
@@ -90,8 +90,8 @@ def _globins() -> Workspace:
     )
 
 
-def _families(evolution: Evolution) -> Workspace:
-    return Workspace().adding(_evolved(evolution)).with_settings(TUNE, pairs=3).showing(TUNE)
+def _tuning_example(evolution: Evolution) -> Workspace:
+    return Workspace().adding(_simulate_families(evolution)).with_settings(TUNE, pairs=3).showing(TUNE)
 
 
 def _explorer() -> Behaviour[Any, Any, Any]:
@@ -113,7 +113,7 @@ GENERATORS: tuple[Generator[Any], ...] = (
         "Simulated descendants of random ancestors, whose true alignments are known.",
         "sequences",
         Evolution,
-        _evolved,
+        _simulate_families,
     ),
 )
 EXAMPLES: tuple[Example, ...] = (
@@ -122,7 +122,11 @@ EXAMPLES: tuple[Example, ...] = (
         "Every alignment that gap penalties can give",
         "For two simulated proteins, the penalties fall into over a hundred exact regions.",
         "Parameter space",
-        lambda: Workspace().adding(_evolved(Evolution(1, length=160, divergence=1.8, seed=2))).showing(ALIGN),
+        lambda: (
+            Workspace()
+            .adding(_simulate_families(Evolution(1, length=160, divergence=1.8, seed=2)))
+            .showing(ALIGN)
+        ),
     ),
     Example(
         "globins",
@@ -134,9 +138,9 @@ EXAMPLES: tuple[Example, ...] = (
     Example(
         "alignment-table",
         "The table behind edit distance",
-        "Align BARN with BRAIN. A mismatch and a space each cost 1, and each cell takes the cheapest way in.",
+        "Align BARN with BRAIN, where a mismatch and a space each cost 1, one cell at a time.",
         "Parameter space",
-        lambda: _words("BARN", "BRAIN", (1.0, 1.0)).showing(ALIGN, "table"),
+        lambda: _word_example("BARN", "BRAIN", (1.0, 1.0)).showing(ALIGN, "table"),
         stepwise=True,
     ),
     Example(
@@ -144,28 +148,30 @@ EXAMPLES: tuple[Example, ...] = (
         "Millions of alignments, a handful of regions",
         "Two strings of ten letters have 8,097,453 alignments, but only those on the hull are ever optimal.",
         "Parameter space",
-        lambda: _edit_pair().showing(ALIGN, "census"),
+        lambda: _ten_letter_example().showing(ALIGN, "census"),
     ),
     Example(
         "alignment-boundaries",
         "Boundaries that are lines",
         "Two alignments cost the same along a line. Between such lines the best alignment stays the same.",
         "Parameter space",
-        lambda: _edit_pair().with_view(ALIGN, boundaries=True).showing(ALIGN),
+        lambda: _ten_letter_example().with_view(ALIGN, boundaries=True).showing(ALIGN),
     ),
     Example(
         "alignment-tuning",
         "Gap penalties tuned on protein families",
         "On simulated families with many short gaps, tuned penalties beat BLAST's on unseen families.",
         "Parameter space",
-        lambda: _families(Evolution(30, length=80, divergence=0.8, gap_rate=0.2, gap_length=1.5, seed=1)),
+        lambda: _tuning_example(
+            Evolution(30, length=80, divergence=0.8, gap_rate=0.2, gap_length=1.5, seed=1)
+        ),
     ),
     Example(
         "alignment-needle",
         "A ready command for EMBOSS needle",
         "Tuning on simulated RNA in needle's own mode ends in a command line that can be pasted.",
         "Parameter space",
-        lambda: _families(Evolution(16, "rna", length=90, divergence=0.6)).with_settings(
+        lambda: _tuning_example(Evolution(16, "rna", length=90, divergence=0.6)).with_settings(
             ALIGN, tool="needle"
         ),
     ),

@@ -1,20 +1,22 @@
 """An alignment column by column: coloured and wrapped, as a figure and as text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Text, rectangles, segments
-from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
+from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import trust, wording
-from ddad_gui.studies.alignment.space import PairExploration, PairScene
+from ddad_gui.studies.alignment.exploration import PairExploration, PairScene
 from ddad_gui.studies.blocks import Span
 from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.explorer.charts import SidePlot
+from ddad_gui.studies.study import Chart
 from engine.alignment import Alignment
 from engine.alignment.stability import DOUBTFUL, STABLE
 from engine.arrays import Bools, Floats, Ints
@@ -27,20 +29,23 @@ _LONGEST_NAME = 12
 _KINDS = {"match": Role.PRIMARY, "mismatch": Role.SECONDARY, "space": Role.MUTED}
 _SIGNS = "|. "
 _SHADES = {
-    2: (f"aligned on {STABLE:.0%} of the plane or more", Role.PRIMARY, 0.36),
-    1: ("on half or more", Role.MUTED, 0.16),
-    0: ("on under half", Role.SECONDARY, 0.42),
+    2: (f"stability {STABLE:.0%} or more", Role.PRIMARY, 0.36),
+    1: ("50% or more", Role.MUTED, 0.16),
+    0: ("under 50%", Role.SECONDARY, 0.42),
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
+    """An alignment's two rows, with what each column is."""
+
     rows: tuple[str, str]
     kinds: Ints
-    """Indices of `_KINDS`."""
-    parted: Bools
+    """0 for a match, 1 for a mismatch and 2 for a space."""
+    differs: Bools
     """Where it differs from the reference."""
     path: Ints
+    """How many letters of each sequence come before each column."""
 
     @staticmethod
     def of(result: PairExploration, alignment: Alignment) -> "Columns":
@@ -55,7 +60,7 @@ class Columns:
         return len(self.kinds)
 
     def lines(self, room: int, limit: int) -> Iterator[list[Span]]:
-        """Blocks of the two rows with signs between, and carets where they differ from the reference.
+        """Yield blocks of the two rows with signs between, and carets where they differ from the reference.
 
         They show the first `limit` columns, and no line has more than `room` letters.
         """
@@ -65,13 +70,13 @@ class Columns:
             part = slice(start, min(start + width, limit))
             colours = [
                 Role.BAD if bad else roles[kind]
-                for kind, bad in zip(self.kinds[part], self.parted[part], strict=True)
+                for kind, bad in zip(self.kinds[part], self.differs[part], strict=True)
             ]
             top, bottom = (
                 [(f"{self.path[start, side] + 1:>{margin - 1}} ", Role.MUTED), *_spans(row[part], colours)]
                 for side, row in enumerate(self.rows)
             )
-            carets = "".join("^" if bad else " " for bad in self.parted[part]).rstrip()
+            carets = "".join("^" if bad else " " for bad in self.differs[part]).rstrip()
             yield top
             yield [(" " * margin + "".join(_SIGNS[kind] for kind in self.kinds[part]), Role.MUTED)]
             yield bottom
@@ -82,28 +87,31 @@ class Columns:
 
 
 def _spans(letters: str, colours: list[Role]) -> list[Span]:
+    """Join letters of the same colour into spans."""
     runs = groupby(zip(letters, colours, strict=True), key=lambda item: item[1])
     return [("".join(letter for letter, _ in run), colour) for colour, run in runs]
 
 
 def columns_of(scene: PairScene) -> Columns:
+    """Return the columns of the alignment at the cursor."""
     alignment = cursor.outcome(scene)
     return scene.memo((Columns, alignment), lambda: Columns.of(scene.result, alignment))
 
 
-def pages(scene: PairScene) -> int:
-    """0 if it fits on one, which needs no timeline."""
+def _pages(scene: PairScene) -> int:
+    """Return the number of pages, or 0 if it fits on one and so needs no timeline."""
     amount = -(-len(columns_of(scene)) // (_WIDTH * _BLOCKS))
     return amount if amount > 1 else 0
 
 
 def _shown(scene: PairScene) -> Ints:
-    start = scene.step(pages(scene)) * _WIDTH * _BLOCKS
+    """Return the indices of the columns on the present page."""
+    start = scene.step(_pages(scene)) * _WIDTH * _BLOCKS
     return np.arange(start, min(start + _WIDTH * _BLOCKS, len(columns_of(scene))))
 
 
 def _stability_layers(shares: Floats, x: Ints, y: NDArray[Any]) -> dict[str, Mark]:
-    """A shade for each class, and above it a bar of the share itself."""
+    """Return a shade behind each column for its class of stability, and above it a bar of its share."""
     classes = np.where(np.isnan(shares), -1, np.digitize(shares, (DOUBTFUL, STABLE)))
     layers: dict[str, Mark] = {}
     for level, (name, role, opacity) in _SHADES.items():
@@ -115,52 +123,67 @@ def _stability_layers(shares: Floats, x: Ints, y: NDArray[Any]) -> dict[str, Mar
     return layers
 
 
-def figure(scene: PairScene) -> Figure:
-    result, columns, shown = scene.result, columns_of(scene), _shown(scene)
-    x, y = shown % _WIDTH, shown // _WIDTH % _BLOCKS * _BLOCK_HEIGHT
-    shaded = trust.is_known(scene)
-    layers = _stability_layers(trust.shares(scene)[shown], x, y) if shaded else {}
-    for kind, (name, role) in enumerate(() if shaded else _KINDS.items()):
+def _kind_layers(columns: Columns, shown: Ints, x: Ints, y: NDArray[Any]) -> dict[str, Mark]:
+    """Return a shade behind each column, for a match, a mismatch or a space."""
+    layers: dict[str, Mark] = {}
+    for kind, (name, role) in enumerate(_KINDS.items()):
         if (these := columns.kinds[shown] == kind).any():
             boxes = rectangles(x[these] - 0.47, y[these] - 0.5, x[these] + 0.47, y[these] + 1.5)
             layers[name] = Polygons(boxes, role, opacity=(0.42, 0.22, 0.12)[kind], label=name)
-    starts, tops = shown[::_WIDTH], y[::_WIDTH]
-    ticks: dict[float, str] = {}
-    for side, (row, name) in enumerate(zip(columns.rows, result.names(_LONGEST_NAME), strict=True)):
-        for bold in False, True:
-            these = (columns.kinds[shown] == 0) == bold
-            letters = [row[column] for column in shown[these]]
-            text = Text(x[these], y[these] + side, letters, mono=True, bold=bold, size=14, fit=(1, 1))
-            layers[f"row {side + 1}{', matches' * bold}"] = text
-        places = zip(tops.tolist(), columns.path[starts, side].tolist(), strict=True)
-        ticks |= {top + side: f"{name}  {before + 1:,}" for top, before in places}
-    if (parted := columns.parted[shown]).any():
+    return layers
+
+
+def _letter_layers(columns: Columns, shown: Ints, x: Ints, y: NDArray[Any]) -> dict[str, Mark]:
+    """Return the letters of the two rows, with the matches in bold."""
+    layers: dict[str, Mark] = {}
+    for (side, row), bold in product(enumerate(columns.rows), (False, True)):
+        these = (columns.kinds[shown] == 0) == bold
+        letters = [row[column] for column in shown[these]]
+        text = Text(x[these], y[these] + side, letters, mono=True, bold=bold, size=20, fit=(0.9, 1))
+        layers[f"row {side + 1}{', matches' * bold}"] = text
+    return layers
+
+
+def _figure(scene: PairScene) -> Figure:
+    result, columns, shown = scene.result, columns_of(scene), _shown(scene)
+    x, y = shown % _WIDTH, shown // _WIDTH % _BLOCKS * _BLOCK_HEIGHT
+    shaded = trust.is_known(scene) and not result.is_short
+    layers = (
+        _stability_layers(trust.shares(scene)[shown], x, y) if shaded else _kind_layers(columns, shown, x, y)
+    )
+    layers |= _letter_layers(columns, shown, x, y)
+    starts, tops = shown[::_WIDTH], y[::_WIDTH].tolist()
+    ticks = {
+        top + side: f"{name}  {before + 1:,}"
+        for side, name in enumerate(result.names(_LONGEST_NAME))
+        for top, before in zip(tops, columns.path[starts, side].tolist(), strict=True)
+    }
+    if (differs := columns.differs[shown]).any():
         layers["differences"] = Points(
-            x[parted],
-            y[parted] + 1.85,
+            x[differs],
+            y[differs] + 1.85,
             Role.BAD,
             size=7,
             symbol="triangle",
             label="differs from the reference",
         )
-    if trust.has_rivals(scene) and (tied := trust.changed(scene)[shown]).any():
+    if result.partition.finished and not result.slow and (tied := trust.tied_columns(scene)[shown]).any():
         under = segments(x[tied] - 0.47, y[tied] + 1.56, x[tied] + 0.47, y[tied] + 1.56)
-        layers["ties"] = Line(*under, Role.INK, width=2.5, label="an equally good alignment differs")
+        layers["ties"] = Line(*under, Role.INK, width=2.5, label="a tied alignment differs")
     width = min(max(len(columns), 24), _WIDTH)
-    height = _BLOCKS if pages(scene) else max(len(starts), 4)
-    spare = (height - len(starts)) * _BLOCK_HEIGHT / 2 * (not pages(scene))
+    height = _BLOCKS if _pages(scene) else max(len(starts), 4)
+    spare = (height - len(starts)) * _BLOCK_HEIGHT / 2 * (not _pages(scene))
     across = PlotAxis(range=(-1, width), shown=False)
     down = PlotAxis(range=(-1.1 - spare, height * _BLOCK_HEIGHT - 1.1 - spare), ticks=ticks, inverted=True)
-    part = f" Columns {shown[0] + 1:,} to {shown[-1] + 1:,} of {len(columns):,}." if pages(scene) else ""
-    empty = "" if len(columns) else " Nothing scores above 0, so the alignment is empty."
-    return Figure(
-        [Plot("alignment", layers, across, down, grid=False)],
-        wording.selection_text(scene),
-        caption=(f"{trust.sentence(scene)} Matches are bold." if shaded else result.setup) + part + empty,
-    )
+    caption = trust.sentence(scene) if shaded else result.caption
+    if not len(columns):
+        caption = wording.EMPTY
+    title = f"Columns {shown[0] + 1:,} to {shown[-1] + 1:,} of {len(columns):,}" if _pages(scene) else ""
+    plot = Plot("alignment", layers, across, down, title=title, grid=False)
+    return Figure([plot], wording.cursor_headline(scene), caption=caption)
 
 
-def hover(scene: PairScene, pointer: Pointer) -> str | None:
+def _hover(scene: PairScene, pointer: Pointer) -> str | None:
     columns, shown, pair = columns_of(scene), _shown(scene), scene.result.instance
     block, across = int((pointer.y + 0.5) // _BLOCK_HEIGHT), round(pointer.x)
     if not (0 <= across < _WIDTH and 0 <= block * _WIDTH + across < len(shown)):
@@ -174,10 +197,35 @@ def hover(scene: PairScene, pointer: Pointer) -> str | None:
     text = f"column {column + 1:,}: {' against '.join(letters)}"
     if scene.result.axes and trust.is_known(scene) and not np.isnan(share := trust.shares(scene)[column]):
         text += f"\naligned on {percent(share)} of the plane"
-    if columns.parted[column]:
+    if columns.differs[column]:
         row = places[0] - 1
         if columns.rows[0][column] == "-" or pair.partners[row] < 0:
             row = np.flatnonzero(pair.partners == places[1] - 1)[0]
         partner = pair.partners[row]
         text += f"\nthe reference pairs {pair.first[row]}{row + 1} with {pair.second[partner]}{partner + 1}"
     return text
+
+
+def _strip(scene: PairScene) -> Plot | None:
+    """Return an empty strip under the map of a short pair, wide enough for any of its alignments."""
+    pair = scene.result.instance
+    if not scene.result.is_short:
+        return None
+    half = max(len(pair.first) + len(pair.second), 24) / 2 + 0.5
+    x, y = replace(NO_AXIS, range=(-half, half)), replace(NO_AXIS, range=(-0.8, 1.8), inverted=True)
+    return Plot("alignment", {}, x, y, row=1, grid=False)
+
+
+def _fill_strip(scene: PairScene, figure: Figure) -> Figure:
+    """Write the cursor's alignment in the middle of the strip."""
+    if not scene.result.is_short:
+        return figure
+    columns = columns_of(scene)
+    shown = np.arange(len(columns))
+    places = shown, shown - len(columns) // 2, np.zeros(len(columns))
+    shades = {key: replace(mark, label="") for key, mark in _kind_layers(columns, *places).items()}
+    return figure.over("alignment", shades | _letter_layers(columns, *places))
+
+
+ALIGNMENT = Chart("alignment", "Alignment", _figure, hover=_hover, steps=_pages)
+SHORT_ALIGNMENT = SidePlot(_strip, _fill_strip)

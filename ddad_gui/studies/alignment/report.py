@@ -1,95 +1,113 @@
-"""One pair's result in the inspector, on the command line and as JSON."""
+"""One pair's inspector, summary and JSON."""
 
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import setup, table, trust, wording
+from ddad_gui.studies.alignment import dp_table, setup, trust, wording
 from ddad_gui.studies.alignment.columns import columns_of
+from ddad_gui.studies.alignment.exploration import PairExploration, PairScene
 from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_COLUMNS, SAVE_FASTA, SAVE_STOCKHOLM
-from ddad_gui.studies.alignment.space import PairExploration, PairScene, fraction_text, holds
-from ddad_gui.studies.alignment.trust import rivals
-from ddad_gui.studies.blocks import Block, Button, Code, Copy, Facts, Heading, Note
-from ddad_gui.studies.explorer import cursor
-from ddad_gui.studies.explorer.report import cursor_blocks, cursor_entries, piece_lines
+from ddad_gui.studies.blocks import Block, Button, Code, Copy, Facts, Heading, Note, Span
+from ddad_gui.studies.explorer import cursor, inspector
+from ddad_gui.studies.explorer.cursor import Crossing
+from ddad_gui.studies.explorer.tables import piece_lines
 from engine.alignment import Alignment, writing
 from engine.words import capital, number
 
 _INSPECTOR_COLUMNS = 90
 _TERMINAL_WIDTH, _TERMINAL_COLUMNS = 80, 700
+_CONTEXT_COLUMNS = 3
+_CARETS = "^ marks where it differs from the reference."
 
 
 def inspect(scene: PairScene) -> list[Block]:
-    space = scene.result
-    if scene.chart == "table" and not table.is_complete(scene):
-        return cursor_entries(scene)
-    blocks: list[Block] = [
-        *cursor_blocks(scene),
-        Facts([(capital(wording.score_name(space)), number(wording.score(scene), 8))]),
-        *_rival_blocks(scene),
-        *_alignment_blocks(scene),
-    ]
-    if scene.chart in ("alignment", "stability"):
+    result, blocks = scene.result, [*inspector.axis_controls(scene), *inspector.breakpoint_buttons(scene)]
+    if scene.chart == "table" and not dp_table.is_complete(scene):
+        return blocks
+    if scene.chart in ("regions", "slice", "path") and (crossing := cursor.crossing(scene)):
+        return blocks + _boundary_blocks(scene, crossing)
+    blocks += inspector.cursor_facts(
+        scene, (capital(wording.score_name(result)), number(wording.score(scene), 8))
+    )
+    if _counts_ties(scene):
+        blocks.append(Note(wording.ties_text(trust.ties(scene))))
+    else:
+        one_point = scene.set_settings(at=cursor.cursor(scene).coordinates)
+        blocks.append(
+            Button("Align at this point only", "Skip the regions, and count the ties here.", one_point)
+        )
+    if scene.chart == "alignment":
         copy = Copy("Copy alignment", "Copy it as FASTA.", writing.fasta(cursor.outcome(scene)))
         blocks += [copy, SAVE_FASTA, SAVE_CLUSTAL, SAVE_STOCKHOLM, SAVE_COLUMNS]
+    elif not (result.is_short and scene.chart == "regions"):
+        blocks += _alignment_blocks(scene)
     # Two short words are for teaching, and need no command until the alignment itself is on show.
-    if scene.chart == "alignment" or not table.fits(space):
-        blocks += setup.command_blocks(space.family, _for_tool(scene), [space.instance])
-    return blocks + (_region_blocks(scene) if scene.chart in ("regions", "list") else [])
+    if scene.chart == "alignment" or not result.is_short:
+        blocks += setup.command_blocks(result.family, _for_tool(scene), [result.instance])
+    return blocks
+
+
+def _counts_ties(scene: PairScene) -> bool:
+    """Return whether the optimal alignments are quick to count, or this one point was asked for."""
+    return bool(scene.settings.at) or (scene.result.partition.finished and not scene.result.slow)
 
 
 def _for_tool(scene: PairScene) -> tuple[float, ...]:
-    space, point = scene.result, cursor.cursor(scene).coordinates
+    """Return the cursor's weights, rounded where the target tool needs that and the alignment allows it."""
+    result, point = scene.result, cursor.cursor(scene).coordinates
     return scene.memo(
-        (_for_tool, point), lambda: space.family.point_for_tool(space.instance, point, scene.work)
+        (_for_tool, point), lambda: result.family.point_for_tool(result.instance, point, scene.work)
     )
 
 
-def _rival_blocks(scene: PairScene) -> list[Block]:
-    point = cursor.cursor(scene).coordinates
-    if not scene.result.partition.finished:
-        help_text = "Stop looking for regions, and find the optimal alignment here."
-        return [Button("Align at this point only", help_text, scene.set_settings(at=point))]
-    if not trust.has_rivals(scene):
-        help_text = "Count the alignments that are optimal here. It takes a while on a pair this long."
-        return [Button("Count co-optimals", help_text, scene.set_view(counted=point))]
-    return [Note(wording.rivals_text(rivals(scene)))]
-
-
-def _alignment_blocks(scene: PairScene) -> list[Block]:
-    columns = columns_of(scene)
-    if not len(columns):
-        return [Heading("Alignment"), Note("Nothing scores above 0, so the alignment is empty.")]
-    remarks = (
-        ["^ marks where it differs from the reference."] if columns.parted[:_INSPECTOR_COLUMNS].any() else []
-    )
-    if len(columns) > _INSPECTOR_COLUMNS:
-        remarks.append(f"The Alignment figure has all {len(columns):,} columns.")
+def _boundary_blocks(scene: PairScene, crossing: Crossing) -> list[Block]:
+    """Return where two alignments tie, how their features differ, and the columns in which they do."""
+    before, after = (list(zip(*each.rows, strict=True)) for each in (crossing.before, crossing.after))
+    start = tail = 0
+    if not scene.result.is_short:
+        start = max(_shared_length(before, after) - _CONTEXT_COLUMNS, 0)
+        tail = max(_shared_length(before[start:][::-1], after[start:][::-1]) - _CONTEXT_COLUMNS, 0)
+    lines: list[str | list[Span]] = []
+    for name, alignment in zip(crossing.sides, (crossing.before, crossing.after), strict=True):
+        lines.append([(f"{name}, from column {start + 1:,}:" if start else f"{name}:", Role.MUTED)])
+        for row in alignment.rows:
+            part = row[start : len(row) - tail]
+            lines.append(part if len(part) <= Code.LETTERS else f"{part[: Code.LETTERS - 1]}…")
     return [
-        Heading("Alignment"),
-        Code(list(columns.lines(Code.LETTERS, _INSPECTOR_COLUMNS))),
-        *([Note(" ".join(remarks), Role.MUTED)] if remarks else []),
+        inspector.boundary_heading(scene),
+        Note(wording.boundary_text(scene.result, crossing)),
+        Facts(inspector.change_facts(scene, crossing)),
+        Code(lines),
+        *inspector.tie_note(scene),
     ]
 
 
-def _region_blocks(scene: PairScene) -> list[Block]:
-    index = cursor.region(scene) if scene.result.axes else None
-    if index is None:
-        return []
-    region = scene.result.regions[index]
-    inside = holds(region, cursor.cursor(scene).coordinates)
+def _shared_length(first: list[Any], second: list[Any]) -> int:
+    """Return the length of the longest common prefix of two lists."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def _alignment_blocks(scene: PairScene) -> list[Block]:
+    """Return the first columns of the cursor's alignment."""
+    columns = columns_of(scene)
+    if not len(columns):
+        return [Note(wording.EMPTY)]
+    cut = len(columns) > _INSPECTOR_COLUMNS
     return [
-        Heading("Exact corners of the region"),
-        Code([f"({fraction_text(x)}, {fraction_text(y)})" for x, y in region.corners]),
-        *([] if inside else [Note("The point is on the region's edge.", Role.MUTED)]),
+        Heading(f"First {_INSPECTOR_COLUMNS} of {len(columns):,} columns" if cut else "Alignment"),
+        Code(list(columns.lines(Code.LETTERS, _INSPECTOR_COLUMNS))),
+        *([Note(_CARETS, Role.MUTED)] if columns.differs[:_INSPECTOR_COLUMNS].any() else []),
     ]
 
 
 def summary(scene: PairScene) -> str:
     result, columns = scene.result, columns_of(scene)
-    lines = [result.headline(scene)] if result.axes else []
-    lines += [result.setup, wording.selection_text(scene)]
-    if scene.settings.at or not result.slow:
-        lines.append(wording.rivals_text(rivals(scene)))
+    lines = [result.headline] if result.axes else []
+    lines += [result.caption, wording.cursor_headline(scene, None), wording.features_text(scene)]
+    if _counts_ties(scene):
+        lines.append(wording.ties_text(trust.ties(scene)))
     if trust.is_known(scene):
         lines.append(trust.sentence(scene))
     lines += piece_lines(scene)
@@ -98,8 +116,8 @@ def summary(scene: PairScene) -> str:
         for line in columns.lines(_TERMINAL_WIDTH, _TERMINAL_COLUMNS)
     ]
     lines += ["", *rows]
-    if columns.parted[:_TERMINAL_COLUMNS].any():
-        lines += ["", "^ marks where it differs from the reference."]
+    if columns.differs[:_TERMINAL_COLUMNS].any():
+        lines += ["", _CARETS]
     if len(columns) > _TERMINAL_COLUMNS:
         lines += [
             "",
@@ -125,7 +143,7 @@ def json(scene: PairScene) -> dict[str, Any]:
             for region in result.regions
         ]
         return {**common, "regions": regions}
-    tied = rivals(scene)
+    tied = trust.ties(scene)
     return {
         **common,
         "score": wording.score(scene),

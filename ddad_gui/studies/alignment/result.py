@@ -1,12 +1,12 @@
-"""Running the study of one pair."""
+"""Finding the regions of one pair of sequences."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
 from ddad_gui.studies.alignment import setup
+from ddad_gui.studies.alignment.exploration import PairExploration
 from ddad_gui.studies.alignment.settings import AlignSettings
-from ddad_gui.studies.alignment.space import PairExploration
 from ddad_gui.studies.study import Request
 from ddad_gui.workspace.cache import Cache
 from engine.alignment import Alignment, Pair, looks_nucleotide
@@ -22,6 +22,7 @@ _SLOW = (
 
 
 def _pair_notices(pair: Pair, scored: bool) -> Iterator[str]:
+    """Yield warnings of a pair that is probably not what the user meant to align."""
     if pair.first == pair.second:
         yield "These two sequences are identical."
     first, second = (looks_nucleotide([sequence]) for sequence in (pair.first, pair.second))
@@ -40,23 +41,20 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairExplor
         *family.scoring.notices([pair]),
     )
 
-    def whole(inner: Work) -> Partition[Alignment]:
+    def find_regions(inner: Work) -> Partition[Alignment]:
         return partition_slice(family, pair, family.slice, inner, cache.get)
 
-    text = setup.setup_text(family.scoring, family.scoring.free, request.instances)
-    space = PairExploration(
-        family, pair, family.slice, Partition(family.slice.fixing({0: 0, 1: 0})), {}, notices, text, whole
-    )
+    caption = setup.setup_text(family.scoring, family.scoring.free, request.instances)
+    one_point = Partition[Alignment](family.slice.fixing({0: 0, 1: 0}))
+    result = PairExploration(family, pair, family.slice, one_point, {}, notices, caption, find_regions)
     if settings.at:
-        family.scoring.weights(settings.at)  # refuses a negative cost
-        return space
+        family.scoring.weights(settings.at)  # This refuses a negative cost.
+        return result
 
-    def mapped(partition: Partition[Alignment]) -> PairExploration:
-        slow = space.slow and settings.affine and not partition.finished
-        return replace(space, partition=partition, notices=notices + (_SLOW,) * slow)
+    def with_regions(partition: Partition[Alignment]) -> PairExploration:
+        slow = result.slow and settings.affine and not partition.finished
+        return replace(result, partition=partition, notices=notices + (_SLOW,) * slow)
 
-    partition = whole(work.wrapping(mapped))
-    judged = family.defaults if pair.reference_pairs else {}
-    return replace(
-        mapped(partition), at_defaults={name: family.run(pair, at, work) for name, at in judged.items()}
-    )
+    found = with_regions(find_regions(work.wrapping(with_regions)))
+    defaults = {} if result.slow else family.defaults
+    return replace(found, at_defaults={name: family.run(pair, at, work) for name, at in defaults.items()})

@@ -1,4 +1,4 @@
-"""The two alignment studies as the window first sees them: their settings, views and names."""
+"""The settings and views of the two alignment studies: one pair, and tuning on families."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Study
 from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView, migrate_tuning
-from ddad_gui.workspace.migration import rename_fields
+from ddad_gui.workspace.migration import drop_fields, rename_fields
 from ddad_gui.workspace.settings import FromFile, Names, setting
 from ddad_gui.workspace.state import Edit, Json, Workspace
 from engine.instances import Data, Sequences
@@ -52,6 +52,7 @@ def _sequence_names(data: Data) -> dict[int, str]:
 
 
 def is_word_pair(data: Data) -> bool:
+    """Return whether an instance is two unaligned sequences that are short enough to type."""
     rows = data.rows if isinstance(data, Sequences) and not data.aligned else ()
     return len(rows) == 2 and max(map(len, rows)) <= LONGEST_WORD
 
@@ -153,27 +154,32 @@ class AlignSettings:
     gap_open: float = setting(
         11.0,
         "Gap open",
-        "The cost of opening a gap, when it is no axis.",
+        "The cost of opening a gap, when that is not an axis.",
         minimum=0,
         when=lambda s: s.sets("open"),
     )
     gap_extend: float = setting(
         1.0,
         "Gap extend",
-        "The cost of a space, when it is no axis.",
+        "The cost of a space, when that is not an axis.",
         minimum=0,
         when=lambda s: s.sets("extend"),
     )
     x_axis: WeightName = setting(
         "open",
-        "Across",
+        "x axis",
         "The weight on the x axis.",
         choices=_WEIGHTS,
         advanced=True,
         when=lambda s: s.affine,
     )
     y_axis: WeightName = setting(
-        "extend", "Up", "The weight on the y axis.", choices=_WEIGHTS, advanced=True, when=lambda s: s.affine
+        "extend",
+        "y axis",
+        "The weight on the y axis.",
+        choices=_WEIGHTS,
+        advanced=True,
+        when=lambda s: s.affine,
     )
     box: tuple[float, float, float, float] | None = setting(
         None,
@@ -195,7 +201,7 @@ class AlignSettings:
     matrix_weight: float = setting(
         1.0,
         "Matrix weight",
-        "What the matrix is multiplied by, when that is no axis.",
+        "What the matrix is multiplied by, when that is not an axis.",
         advanced=True,
         when=lambda s: s.sets("matrix") and s.uses_matrix,
     )
@@ -234,16 +240,16 @@ class AlignSettings:
 
     @property
     def open_includes_extend(self) -> bool:
-        """Every target tool counts a gap's first space into the cost of opening it."""
+        """Whether the cost of opening a gap includes its first space, as in every target tool."""
         return self.gap_cost == "k-1" if self.gap_cost else self.tool is not None
 
     def sets(self, weight: WeightName) -> bool:
-        """Whether a control sets this weight, rather than an axis."""
+        """Return whether a control sets this weight, rather than an axis."""
         return self.affine and weight not in (self.tune or self.free)
 
     @property
     def uses_matrix(self) -> bool:
-        """A matrix that was asked for is used. The usual one gives way to match and mismatch scores."""
+        """Whether a matrix scores the pairs: if one was chosen, or if no match or mismatch score was."""
         if self.matrix_file or self.matrix:
             return bool(self.matrix_file) or self.matrix != NO_MATRIX
         by_scores = (
@@ -257,28 +263,25 @@ class AlignView:
     editing: bool = setting(
         False, "Edit the words", "Type two words of your own.", needs=is_word_pair, flag="", per_instance=True
     )
-    colour: Literal["accuracy", "matches", "mismatches", "matrix", "gaps", "spaces"] | None = setting(
-        None,
-        "Colour by",
-        "What the regions' colours show. By default it is the accuracy, where there is a reference.",
-        figures=("regions", "slice", "path"),
-        advanced=True,
-    )
     boundaries: bool = setting(
         False,
         "Show boundaries",
         "Draw the line on which each two regions' alignments tie, also where it is hidden inside a region.",
-        figures=("regions", "slice", "path"),
+        figures=("regions", "slice"),
+        needs=is_word_pair,
+        per_instance=True,
     )
     slice: tuple[float, float, float, float] | None = setting(
         None, "Slice", "The slice's two ends: x and y of the first, then of the second.", control=False
     )
-    cursor: tuple[float, float] | None = None
-    """By default it is at the best-known setting."""
+    cursor: tuple[float, float] | None = setting(
+        None,
+        "Cursor",
+        "The weights whose alignment is shown. By default, the best-known setting.",
+        control=False,
+    )
     along: float | None = None
     """Puts the cursor on the slice instead."""
-    counted: tuple[float, float] | None = None
-    """The point at which the co-optimals of a long pair were asked for."""
     step: int = 0
     """The page of the alignment."""
     filled: int = -1
@@ -304,7 +307,7 @@ SAVE_STOCKHOLM = Output(
 SAVE_COLUMNS = Output("columns", "Save columns…", "Save its columns as CSV, with their stability.", ".csv")
 
 
-def _show(file_id: int, pair: Any, values: Mapping[str, float]) -> Edit:
+def _open_pair(file_id: int, pair: Any, values: Mapping[str, float]) -> Edit:
     """Open a pair with the cursor at these weights, setting those that are not its axes."""
     first, second = (place + 1 for place in pair.places)
 
@@ -328,6 +331,9 @@ def _show(file_id: int, pair: Any, values: Mapping[str, float]) -> Edit:
 def _migrate(page: Json, _: Json) -> None:
     """Format 1 always named a tool, Biopython by default, and stored every gap open as in open + k·extend."""
     rename_fields(page["view"], point="cursor", line="slice")
+    drop_fields(page["view"], "colour", "counted")
+    if page["chart"] == "stability":
+        page["chart"] = "alignment"
     if page["settings"].get("tool", "biopython") == "biopython":
         page["settings"]["tool"] = None
     else:
@@ -368,5 +374,5 @@ ALIGNMENT = Tunable(
     file_noun=("family", "families"),
     instance_noun=("pair", "pairs"),
     default_phrase="the {} setting".format,
-    show=_show,
+    show=_open_pair,
 )

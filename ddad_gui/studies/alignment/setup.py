@@ -1,4 +1,4 @@
-"""From the settings to the engine's scoring, and that scoring in words."""
+"""Building the engine's scoring from the settings, and writing it as a caption and as a tool's command."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,10 +13,11 @@ from engine.errors import InputError
 from engine.partition.space import Point
 from engine.words import number
 
-_MOST_COMMAND_LINES = 12
+_MAX_COMMAND_LINES = 12
 
 
 def family_for(settings: AlignSettings, nucleotide: bool) -> AlignmentFamily:
+    """Return the family that the settings describe, for DNA and RNA or for proteins."""
     tool = settings.tool or "biopython"
     if not settings.affine:
         if settings.tool == "water":
@@ -50,6 +51,7 @@ def family_for(settings: AlignSettings, nucleotide: bool) -> AlignmentFamily:
 
 
 def setting_notices(settings: AlignSettings, scoring: Scoring, nucleotide: bool) -> Iterator[str]:
+    """Yield warnings of scores that are ignored, and of a matrix for the other alphabet."""
     if scoring.matrix and (settings.match is not None or settings.mismatch is not None):
         yield f"{scoring.matrix.name} scores the pairs, so the match and mismatch scores are not used."
     if scoring.matrix and scoring.matrix.nucleotide != nucleotide:
@@ -82,23 +84,25 @@ def setup_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Instan
 
 
 def command_text(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> str:
+    """Return the target tool's command or code for the weights at a point."""
     longest = max(max(len(pair.first), len(pair.second)) for pair in pairs)
     return command(family.tool, family.scoring, point, longest)
 
 
 def command_lines(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> list[str]:
-    """The end of a summary."""
+    """Return the command under a heading, for the end of a summary."""
     return ["", f"For {TOOLS[family.tool]}:", command_text(family, point, pairs)]
 
 
 def command_blocks(family: AlignmentFamily, point: Point, pairs: Iterable[Pair]) -> list[Block]:
+    """Return the command, shortened to fit the inspector, with a button that copies all of it."""
     text, tool = command_text(family, point, pairs), TOOLS[family.tool]
     lines = text.splitlines()
     in_shell = family.tool in ("needle", "water")
-    if in_shell:  # a flag a line, to fit the inspector
+    if in_shell:  # One flag a line fits the inspector.
         lines[-1:] = lines[-1].replace(" -", " \\\n  -").splitlines()
-    if len(lines) > _MOST_COMMAND_LINES:  # it spells a matrix out
-        lines = [*lines[:3], "…", *lines[-_MOST_COMMAND_LINES + 4 :]]
+    if len(lines) > _MAX_COMMAND_LINES:  # It spells a matrix out.
+        lines = [*lines[:3], "…", *lines[-_MAX_COMMAND_LINES + 4 :]]
     return [
         Heading(f"For {tool}"),
         Code(lines),

@@ -1,4 +1,7 @@
-"""Which columns to trust: their stability, their co-optimal rivals, and their accuracy."""
+"""How far an alignment's columns can be trusted.
+
+The stability of two aligned residues is the share of the plane on which they stay aligned.
+"""
 
 from itertools import pairwise
 
@@ -7,52 +10,51 @@ import numpy as np
 from ddad_gui.figure.marks import Mark, Polygons, Text, rectangles
 from ddad_gui.figure.model import Cell, Figure, Plot, PlotAxis, Table
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment.space import PairScene
+from ddad_gui.studies.alignment.exploration import PairScene
 from ddad_gui.studies.explorer import cursor
 from engine.alignment import writing
-from engine.alignment.stability import DOUBTFUL, LEVELS, STABLE, Stability, accuracy_by_stability
+from engine.alignment.stability import DOUBTFUL, LEVELS, STABLE, Stability
 from engine.alignment.table import CoOptimals, co_optimals
 from engine.arrays import Bools, Floats, Ints
 from engine.words import count
 
 
 def stability(scene: PairScene) -> Stability:
-    space = scene.result
+    """Return the stability of every pair of residues, finding the regions if need be."""
+    result = scene.result
     return scene.memo(
         Stability,
-        lambda: Stability.of(space.partition if space.axes else space.whole(scene.work.wrapping(None))),
+        lambda: Stability.of(
+            result.partition if result.axes else result.find_regions(scene.work.wrapping(None))
+        ),
     )
 
 
 def is_known(scene: PairScene) -> bool:
-    """Without waiting for regions that nobody asked for."""
+    """Return whether the stability is at hand, or was asked for."""
     return bool(scene.result.axes and scene.result.partition.finished) or scene.settings.stability
 
 
 def shares(scene: PairScene) -> Floats:
+    """Return the stability of each column of the cursor's alignment, or NaN for a space."""
     return stability(scene).along(cursor.outcome(scene))
 
 
-def rivals(scene: PairScene) -> CoOptimals:
-    space, point = scene.result, cursor.cursor(scene).coordinates
+def ties(scene: PairScene) -> CoOptimals:
+    """Return the alignments that are optimal at the cursor, as counts."""
+    result, point = scene.result, cursor.cursor(scene).coordinates
     return scene.memo(
-        (CoOptimals, point), lambda: co_optimals(space.instance, space.scoring, point, scene.work)
+        (CoOptimals, point), lambda: co_optimals(result.instance, result.scoring, point, scene.work)
     )
 
 
-def has_rivals(scene: PairScene) -> bool:
-    """Whether they are quick to count, or were asked for."""
-    space = scene.result
-    return space.partition.finished and (
-        not space.slow or scene.view.counted == cursor.cursor(scene).coordinates
-    )
-
-
-def changed(scene: PairScene) -> Bools:
-    return rivals(scene).changed_columns(cursor.outcome(scene))
+def tied_columns(scene: PairScene) -> Bools:
+    """Return for each column whether another optimal alignment lacks it."""
+    return ties(scene).changed_columns(cursor.outcome(scene))
 
 
 def sentence(scene: PairScene) -> str:
+    """Write how many of the aligned pairs are stable, and how many doubtful."""
     paired = shares(scene)[~np.isnan(shares(scene))]
     return (
         f"Of {count(len(paired), 'aligned pair')}, {(paired >= STABLE).sum():,} hold on {STABLE:.0%} "
@@ -61,14 +63,21 @@ def sentence(scene: PairScene) -> str:
 
 
 def stockholm(scene: PairScene) -> str:
-    return writing.stockholm(cursor.outcome(scene), shares(scene), changed(scene))
+    return writing.stockholm(cursor.outcome(scene), shares(scene), tied_columns(scene))
 
 
 def columns_table(scene: PairScene) -> Table:
+    """Return a row for each column: its letters and their positions, its stability and its verdict."""
     alignment, (first, second) = cursor.outcome(scene), scene.result.instance.names
     verdicts = {1: "agrees", -1: "differs", 0: None}
     judged = bool(scene.result.instance.reference_pairs)
-    parts = *alignment.rows, alignment.path[1:].tolist(), shares(scene), changed(scene), alignment.verdicts
+    parts = (
+        *alignment.rows,
+        alignment.path[1:].tolist(),
+        shares(scene),
+        tied_columns(scene),
+        alignment.verdicts,
+    )
     rows: list[list[Cell]] = []
     for column, (top, bottom, (row, place), share, tied, verdict) in enumerate(zip(*parts, strict=True), 1):
         letters: list[Cell] = [*((None, None) if top == "-" else (top, row))]
@@ -88,6 +97,7 @@ def columns_table(scene: PairScene) -> Table:
 
 
 def accuracy_figure(total: Ints, right: Ints, caption: str) -> Figure:
+    """Return bars of how often pairs are right, given the counts at each level of stability."""
     seen = np.flatnonzero(total)
     accuracy = right[seen] / total[seen]
     names = [f"{low:.0%} to {high:.0%}" for low, high in pairwise(LEVELS)]
@@ -97,21 +107,16 @@ def accuracy_figure(total: Ints, right: Ints, caption: str) -> Figure:
         "counts": Text(seen, accuracy, texts, anchor=(0.5, 0), offset=(0, 3)),
     }
     x = PlotAxis(
-        "share of the plane on which the pair is aligned",
+        "stability: the share of the plane on which the pair is aligned",
         (-0.6, len(names) - 0.4),
         ticks=dict(enumerate(names)),
     )
     y = PlotAxis(
         "pairs that the reference has too", (0, 1.1), ticks={at / 4: f"{at / 4:.0%}" for at in range(5)}
     )
-    ends = (f"that hold on {STABLE:.0%} of the plane or more", -1), ("that hold on under half", 0)
-    findings = [f"{right[at] / total[at]:.0%} of the pairs {what}" for what, at in ends if total[at]]
+    ends = ("most stable", -1), ("least stable", 0)
+    findings = [f"{right[at] / total[at]:.0%} of the {which} pairs" for which, at in ends if total[at]]
     headline = (
         f"The reference has {', and '.join(findings)}." if findings else "No pair is very stable or unstable."
     )
     return Figure([Plot("stability", layers, x, y)], headline, caption=caption)
-
-
-def figure(scene: PairScene) -> Figure:
-    total, right = accuracy_by_stability([(cursor.outcome(scene), stability(scene))])
-    return accuracy_figure(total, right, "For the selected alignment. Stability itself needs no reference.")

@@ -1,1 +1,1 @@
-"""One instance of any Family: its line or plane, with the cursor, slices, boundaries and table of parts."""
+"""The figures, cursor and inspector for one instance of any Family, on a line or a plane of parameters."""

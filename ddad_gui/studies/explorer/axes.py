@@ -1,6 +1,6 @@
-"""A parameter as the axis of a plot, and as a control in the inspector."""
+"""A parameter as the axis of a plot."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import isinf
 
 import numpy as np
@@ -9,9 +9,7 @@ from numpy.typing import ArrayLike
 from ddad_gui.figure.marks import Mark, Points, Text, places
 from ddad_gui.figure.model import PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Choice, Entry, Slider
 from ddad_gui.studies.explorer.wording import shown_name
-from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
 from engine.partition.space import Parameter, Point
 
@@ -70,16 +68,3 @@ def named_points(
         "names": Text(x, y, list(map(shown_name, points)), size=11, backed=True, clear_of=avoid, on_top=True),
         "defaults": Points(x, y, colour, size=8, outline=outline, on_top=True),
     }
-
-
-def parameter_control(parameter: Parameter, value: float, help: str, move: Callable[[float], Edit]) -> Block:
-    """Return a list for a choice, a slider for a range, or a number box where the range has no end."""
-    name = parameter.name
-    if parameter.kind == "choice":
-        return Choice(name, help, list(map(str, parameter.choices)), int(value), lambda at: move(float(at)))
-    if isinf(parameter.high):
-        return Entry(name, help, value, lambda typed: move(parameter.parse(typed)))
-    low, high = min(parameter.low, value), max(parameter.high, value)
-    snap = parameter.nearest if parameter.discrete else float
-    log = parameter.kind == "log" and low > 0
-    return Slider(name, help, value, low, high, lambda x: move(float(snap(x))), log, parameter.discrete)

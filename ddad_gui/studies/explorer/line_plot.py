@@ -1,7 +1,7 @@
 """The plot of a piecewise function of one parameter."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,9 +22,9 @@ from engine.partition.space import Point
 
 _CURVE_POINTS = 600
 _POINTS_TO_AVOID = 100
-_DENSE = 80
+_DENSE_PIECES = 80
 _MAX_BREAKPOINT_DOTS = 400
-_SNAP_PIXELS = 4
+_SNAP_PIXELS = 5
 
 
 def graph_of(function: LineFunction, end: float, intervals: Ints | None = None) -> tuple[Floats, Floats]:
@@ -52,7 +52,7 @@ def function_layers(
     breaks, curve, at = function.breaks, function.curve, np.arange(len(function.breaks) - 1)
     starts, ends = curve.on_intervals(at, breaks[:-1]), curve.on_intervals(at, np.minimum(breaks[1:], end))
     # Where pieces are a pixel or two long, the jumps are the curve.
-    dense = len(at) > _DENSE
+    dense = len(at) > _DENSE_PIECES
     jumps = segments(breaks[1:-1], ends[:-1], breaks[1:-1], starts[1:])
     layers: dict[str, Mark] = {
         f"{key} steps": Line(*jumps, colour, width=1.3 if dense else 1, opacity=1 if dense else 0.55),
@@ -104,6 +104,7 @@ class LinePlot:
 
     @staticmethod
     def of(partition: Partition[Any], values: Sequence[float], sign: int = 1) -> "LinePlot":
+        """Build it from a value for each piece, which a piece with a curve ignores."""
         lows, highs = np.array([(piece.low, piece.high) for piece in partition.pieces]).reshape(-1, 2).T
         function = LineFunction.of(partition, values)
         return LinePlot(partition, function, sign, lows, highs, function.part_optima(sign))
@@ -114,6 +115,7 @@ class LinePlot:
 
     @property
     def shown(self) -> tuple[float, float]:
+        """The part of the axis that is drawn, which is finite."""
         return shown_range(self.line.axes[0], self.lows)
 
     def plot(
@@ -122,7 +124,7 @@ class LinePlot:
         """Return the plot, with the caller's own layers `under` the pieces."""
         layers = {**under, **function_layers("pieces", self.function, self.shown[1])}
         starts = self.lows[self.lows < self.highs][1:]
-        if self.breakpoints and 0 < len(starts) <= _MAX_BREAKPOINT_DOTS:
+        if self.partition.exact and self.breakpoints and 0 < len(starts) <= _MAX_BREAKPOINT_DOTS:
             # Without these, two pieces of equal value would look like one.
             layers["breakpoints"] = Points(starts, self.function.curve(starts), size=4)
         layers |= default_layers(defaults, self.function, self.shown)
@@ -134,43 +136,53 @@ class LinePlot:
         [part] = self.function.part_at([x]).tolist()
         return None if part < 0 else int(part)
 
+    def pieces_at(self, x: float) -> list[int]:
+        """Return the pieces that hold x or end at it, in order."""
+        return list(np.flatnonzero((self.lows <= x) & (x <= self.highs)).tolist())
+
     @cached_property
     def breakpoints(self) -> list[float]:
-        """Where exact pieces meet, on an axis that can take those values."""
+        """Where pieces meet, on an axis that can take those values."""
         meets = self.lows[1:][self.lows[1:] == self.highs[:-1]]
-        return sorted(set(meets.tolist())) if self.partition.exact and not self.line.axes[0].discrete else []
+        return [] if self.line.axes[0].discrete else sorted(set(meets.tolist()))
 
     @property
     def best(self) -> int:
         """The piece with the best value, and of several the longest."""
         return int(np.lexsort((self.highs - self.lows, self.sign * self.values))[-1])
 
-    def inside(self, index: int) -> float:
-        """Return a short number in a piece: near its best if it varies, and the piece itself if a point."""
+    def positions_inside(self, index: int) -> Iterator[float]:
+        """Yield numbers in a piece, the shortest first, and near its best if the value varies."""
         piece, [axis] = self.partition.pieces[index], self.line.axes
-        if piece.low == piece.high:
-            return piece.low
-        if axis.discrete:
-            return float(axis.nearest((piece.low + piece.high) / 2))
+        if piece.low == piece.high or axis.discrete:
+            yield float(axis.nearest((piece.low + piece.high) / 2))
+            return
+        piece = replace(piece, high=min(piece.high, self.shown[1]))
         alone = Partition(self.line.with_ranges((piece.low, piece.high)), (piece,))
         value = float(self.values[index])
         best = LineFunction.of(alone, [value]).optimum(self.sign, abs(value))
-        return next(short_decimals(best.centre, best.radii), best.centre)[0]
+        yield from (x for (x,) in short_decimals(best.centre, best.radii))
+        yield best.centre[0]
+
+    def inside(self, index: int) -> float:
+        """Return a short number in a piece."""
+        return next(self.positions_inside(index))
 
     def snap(self, pointer: Pointer) -> float | None:
         """Return a breakpoint close to the pointer, if there is one. Single points come first."""
+        if not self.breakpoints:
+            return None
         for breaks in self.lows[self.lows == self.highs], np.array(self.breakpoints):
             if (near := pointer.nearest(breaks, within=_SNAP_PIXELS)) is not None:
                 return float(breaks[near])
         return None
 
-    def cursor(self, x: float, value: float) -> dict[str, Mark]:
-        """Return layers for `Figure.over`: a cursor at x, with the value that the algorithm gives there."""
-        layers: dict[str, Mark] = {"cursor": Rule("x", x, Role.SELECTED, width=1.4)}
-        if (index := self.piece_at(x)) is not None:
-            intervals = np.flatnonzero(self.function.interval_parts == index)
-            layers["cursor piece"] = Line(
-                *graph_of(self.function, self.shown[1], intervals), Role.SELECTED, width=4
-            )
-        layers["cursor point"] = Points(x, value, Role.SELECTED, size=9, outline=Role.PAPER, on_top=True)
-        return layers
+    def cursor(self, x: float) -> dict[str, Mark]:
+        """Return layers for `Figure.over`: a rule at x, and of several pieces those there highlighted."""
+        pieces = self.pieces_at(x) if len(self.lows) > 1 else []
+        intervals = np.flatnonzero(np.isin(self.function.interval_parts, pieces))
+        graph = graph_of(self.function, self.shown[1], intervals)
+        return {
+            "cursor": Rule("x", x, Role.SELECTED, width=1.4),
+            "cursor piece": Line(*graph, Role.SELECTED, width=3.4),
+        }

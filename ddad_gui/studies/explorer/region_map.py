@@ -1,25 +1,29 @@
 """The map of a partition of two parameters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ddad_gui.figure.marks import Arrows, Line, Mark, Points, Polygons, Scale, segments, shaded
-from ddad_gui.figure.model import Plot
+from ddad_gui.figure.model import Plot, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.explorer.axes import named_points, plane_axes
 from ddad_gui.studies.explorer.wording import partition_status
 from engine.arrays import Floats, Ints
-from engine.partition.geometry import area, inner_point
+from engine.partition.geometry import area, distances, inner_point
 from engine.partition.pieces import Partition
 from engine.partition.plane_function import PlaneFunction
 from engine.partition.rounding import short_decimals
 from engine.partition.slices import Slice
 from engine.partition.space import Point, from_unit, to_unit
 
+_SNAP_PIXELS = 4
+_BESIDE = 1e-8
+"""The share of an axis by which a point is moved to find the regions beside it."""
 _NEAR_PEAK = 0.005
 """Where the utility slopes, the cursor starts within this share of a cell from its best corner."""
 
@@ -60,14 +64,15 @@ class RegionMap:
 
     partition: Partition[Any]
     function: PlaneFunction
-    """The utility."""
+    """The value that the colours show."""
     edges: Floats
     """The regions' outlines, as [segment, end, axis]."""
     edge_regions: Ints
 
     @staticmethod
-    def of(partition: Partition[Any], utilities: Sequence[float]) -> "RegionMap":
-        function = PlaneFunction.of(partition, utilities)
+    def of(partition: Partition[Any], values: Sequence[float]) -> "RegionMap":
+        """Build it from a value for each region, which a region with planes ignores."""
+        function = PlaneFunction.of(partition, values)
         # The first search builds its tables, which the window's thread should not wait for.
         function.part_at([axis.low for axis in partition.axes])
         return RegionMap(partition, function, *function.cells.outlines())
@@ -102,12 +107,50 @@ class RegionMap:
         [region] = self.function.part_at(point).tolist()
         return None if region < 0 else int(region)
 
+    def regions_at(self, point: Point) -> list[int]:
+        """Return the region that holds a point, or all those that meet at it."""
+        angles = np.arange(8) * np.pi / 4 + 0.1
+        around = self._regions_beside(point, np.column_stack([np.cos(angles), np.sin(angles)]))
+        return sorted(set(around) - {-1})
+
+    def crossing(self, point: Point) -> tuple[int, list[int]] | None:
+        """For a point on a boundary, return the axis that best crosses it and the two regions along that."""
+        if len(self.regions_at(point)) < 2:
+            return None
+        edges = self._inner_edges
+        start, end = edges[distances(to_unit(point, self.partition.axes), edges).argmin()]
+        for axis in np.argsort(np.abs(end - start)).tolist():
+            regions = self._regions_beside(point, np.outer((-1, 1), np.eye(2)[axis]))
+            if min(regions) >= 0 and regions[0] != regions[1] and not self.partition.axes[axis].discrete:
+                return axis, regions
+        return None
+
+    def snap(self, pointer: Pointer) -> Point | None:
+        """Return a point on a boundary close to the pointer, if there is one. One coordinate stays short."""
+        axes, edges = self.partition.axes, self._inner_edges
+        spans = [np.diff(own.forward(axis.extent))[0] for own, axis in zip(pointer.axes, axes, strict=True)]
+        pixels = np.abs(np.divide(spans, pointer.pixel))
+        gaps = distances(to_unit((pointer.x, pointer.y), axes) * pixels, edges * pixels)
+        if not len(gaps) or gaps.min() > _SNAP_PIXELS:
+            return None
+        start, end = edges[gaps.argmin()]
+        held = int(np.abs(end - start).argmax())
+        point = list(self.partition.slice.clamp(pointer.rounded()))
+        share = float((axes[held].to_unit(point[held]) - start[held]) / (end - start)[held])
+        on_edge = from_unit(start + (share if 0 < share < 1 else 0.5) * (end - start), axes).tolist()
+        for axis in (1 - held,) if 0 < share < 1 else (0, 1):
+            # Rounding must not take the point off a tie at a simple fraction.
+            simple = float(Fraction(on_edge[axis]).limit_denominator(100_000))
+            point[axis] = simple if np.isclose(simple, on_edge[axis], rtol=1e-13, atol=0) else on_edge[axis]
+        snapped = self.partition.slice.clamp(point)
+        return snapped if self.crossing(snapped) else None
+
     @cached_property
     def area_shares(self) -> Floats:
         return self.partition.shares()
 
-    def inside(self, index: int, sign: int = 1) -> Point:
-        """Return a point with few digits inside a region, and near its best if the utility varies."""
+    def points_inside(self, index: int, sign: int = 1) -> Iterator[Point]:
+        """Yield points inside a region, the shortest first, and near its best if the value varies."""
         region, plane, cell = self.partition.regions[index], self.partition.slice, self._largest_cell(index)
         if region.planes is not None:
             corners = [to_unit(each, plane.axes) for each in region.cells]
@@ -121,16 +164,26 @@ class RegionMap:
         radii = np.minimum(middle - cell.min(axis=0), cell.max(axis=0) - middle)
         for point in map(plane.clamp, short_decimals(middle, tuple(radii.tolist()))):
             if self.region_at(point) == index and not self.function.evaluate(point)[1].any():
-                return point
-        return plane.clamp(middle)
+                yield point
+        yield plane.clamp(middle)
 
-    def selection(self, region: int | None, point: Point) -> dict[str, Mark]:
-        """Return layers for `Figure.over`: a region's outline, and the cursor."""
-        dot = Points(point[0], point[1], Role.SELECTED, size=9, outline=Role.WHITE, on_top=True)
-        outline = (
-            {} if region is None else highlight("cursor region", self.edges[self.edge_regions == region])
+    def outline(self, regions: Sequence[int]) -> dict[str, Mark]:
+        """Return layers for `Figure.over` that highlight the cursor's regions."""
+        return highlight("cursor region", self.edges[np.isin(self.edge_regions, regions)])
+
+    @cached_property
+    def _inner_edges(self) -> Floats:
+        """The edges that do not lie on the frame of the map, in unit coordinates."""
+        edges = to_unit(self.edges, self.partition.axes)
+        on_frame = np.any((edges.max(axis=1) < _BESIDE) | (edges.min(axis=1) > 1 - _BESIDE), axis=1)
+        return np.asarray(edges[~on_frame])
+
+    def _regions_beside(self, point: Point, directions: Floats) -> list[int]:
+        """Return the region just beside a point in each direction, or −1 where there is none."""
+        axes = self.partition.axes
+        return list(
+            self.function.part_at(from_unit(to_unit(point, axes) + _BESIDE * directions, axes)).tolist()
         )
-        return {**outline, "cursor point": dot}
 
     def _largest_cell(self, region: int) -> Floats:
         return max(
@@ -138,6 +191,7 @@ class RegionMap:
         )
 
     def _fill(self, values: Floats, scale: Scale) -> Polygons:
+        """Return the coloured cells, cut into bands where the value slopes."""
         cells = self.function.cells
         if self.function.is_constant:
             shapes = [cell for region in self.partition.regions for cell in region.cells]

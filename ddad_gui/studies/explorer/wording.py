@@ -58,15 +58,25 @@ def partition_status(partition: Partition[Any]) -> str:
 
 
 def size_text(partition: Partition[Any]) -> str:
-    """Write a size such as "54 pieces", "at least 700 regions (sampled)" or "9 regions so far"."""
-    is_line = len(partition.axes) == 1
-    size = count(len(partition.outcomes), "piece" if is_line else "region")
-    caveat = status(partition.exact, partition.finished)
+    """Write a size such as "54 pieces" or "at least 700 regions (sampled)"."""
+    size = count(len(partition.outcomes), "piece" if len(partition.axes) == 1 else "region")
     if not partition.finished:
-        return f"{size} so far ({caveat})"
-    return f"at least {size} ({caveat})" if caveat else size
+        return f"{size} so far (unfinished)"
+    return size if partition.exact else f"at least {size} (sampled)"
 
 
 def measure_text(value: float) -> str:
     """Write a share to four digits, and a count or a weight in full."""
     return number(value, 4 if abs(value) < 1 else 7)
+
+
+def told_apart(first: float, second: float) -> tuple[str, str]:
+    """Write two numbers to four digits, or to as many as it takes to show that they differ."""
+    digits = next((each for each in range(4, 10) if number(first, each) != number(second, each)), 4)
+    return number(first, digits), number(second, digits)
+
+
+def change_text(before: float, after: float) -> str:
+    """Write a change such as "18 → 16", or "stays 18"."""
+    old, new = told_apart(before, after)
+    return f"stays {old}" if old == new else f"{old} → {new}"

@@ -19,7 +19,7 @@ _MAX_SIZE = 50_000_000
 _PAIR_VERTICES, _PAIR_EDGES = 23, 66
 """The size of one pair of stars in a graph with decoys."""
 _MODELS = {"erdos-renyi": "Erdős–Rényi", "geometric": "geometric", "preferential": "preferential attachment"}
-_LAWS = {
+_DISTRIBUTIONS = {
     "uniform": "uniform, 1 to 200",
     "exponential": "exponential",
     "lognormal": "log-normal",
@@ -44,7 +44,10 @@ class RandomGraphs:
         exclusive=True,
     )
     weights: Literal["uniform", "exponential", "lognormal", "pareto", "degree", "equal"] = setting(
-        "uniform", "Weights", "The law of the weights, which are rounded up to whole numbers.", choices=_LAWS
+        "uniform",
+        "Weights",
+        "The distribution of the weights, which are rounded up to whole numbers.",
+        choices=_DISTRIBUTIONS,
     )
     seed: int = setting(0, "Seed", "The same seed makes the same graphs.", minimum=0)
 
@@ -71,7 +74,7 @@ def _check_size(graphs: int, vertices: int, degree: float) -> None:
         )
 
 
-def _many(
+def _make_graphs(
     name: str,
     description: str,
     count: int,
@@ -79,6 +82,7 @@ def _many(
     make: Callable[[np.random.Generator], Graph],
     work: Work,
 ) -> list[Instance]:
+    """Return so many numbered graphs. Each has its own seed, so asking for more keeps the first ones."""
     made = []
     for index in range(count):
         work.report(index / count, "Making graphs")
@@ -87,14 +91,14 @@ def _many(
     return made
 
 
-def _random(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
+def _random_graphs(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
     from engine.mwis.generators import random_graph
 
     _check_size(settings.graphs, settings.vertices, settings.degree)
     model = _MODELS[settings.model]
-    return _many(
+    return _make_graphs(
         model.removesuffix(" attachment"),
-        f"{model}, mean degree {settings.degree:g}, weights {_LAWS[settings.weights]}",
+        f"{model}, mean degree {settings.degree:g}, weights {_DISTRIBUTIONS[settings.weights]}",
         settings.graphs,
         settings.seed,
         lambda rng: random_graph(settings.model, settings.vertices, settings.degree, settings.weights, rng),
@@ -102,38 +106,39 @@ def _random(settings: RandomGraphs, work: Work = INLINE) -> list[Instance]:
     )
 
 
-def _decoys(settings: Decoys, work: Work = INLINE) -> list[Instance]:
+def _decoy_graphs(settings: Decoys, work: Work = INLINE) -> list[Instance]:
     from engine.mwis.generators import decoys
 
     _check_size(settings.graphs, settings.pairs * _PAIR_VERTICES, 2 * _PAIR_EDGES / _PAIR_VERTICES)
     description = "stars whose centres are decoys unless α is near 0.5"
-    return _many(
+    return _make_graphs(
         "decoys", description, settings.graphs, settings.seed, lambda rng: decoys(settings.pairs, rng), work
     )
 
 
-def _small(name: str, weights: list[int], edges: list[tuple[int, int]]) -> Workspace:
+def _small_example(name: str, weights: list[int], edges: list[tuple[int, int]]) -> Workspace:
     graph = Graph.from_edges(weights, edges, tuple(ascii_uppercase[: len(weights)]))
     return Workspace().adding([Instance(name, graph, "A made-up example")]).showing(MWIS)
 
 
-def _one(settings: RandomGraphs) -> Workspace:
-    return Workspace().adding(_random(settings)).showing(MWIS)
+def _random_example(settings: RandomGraphs) -> Workspace:
+    return Workspace().adding(_random_graphs(settings)).showing(MWIS)
 
 
-def _six() -> Workspace:
+def _six_vertices() -> Workspace:
     edges = [(0, 1), (1, 5), (2, 4), (2, 5), (3, 4), (4, 5)]
-    return _small("six vertices", [4, 5, 5, 6, 8, 8], edges).with_settings(MWIS, alpha=(0.0, 2.0))
+    return _small_example("six vertices", [4, 5, 5, 6, 8, 8], edges).with_settings(MWIS, alpha=(0.0, 2.0))
 
 
-def _sketch(workspace: Workspace) -> Workspace:
+def _new_drawing(workspace: Workspace) -> Workspace:
+    """Add a small star, and open it for editing."""
     places = np.array([(0.5, 0.7), (0.25, 1.05), (0.75, 1.05), (0.5, 0.3)])
     star = Graph.from_edges([5, 2, 3, 2], [(0, 1), (0, 2), (0, 3)], tuple("ABCD"), places)
     added = workspace.adding([Instance(workspace.unused_name("drawn graph"), star, HANDMADE)]).afresh(MWIS)
     return added.with_settings(MWIS, complement=False).with_view(MWIS, editing=True).showing(MWIS, "")
 
 
-def _novel() -> Workspace:
+def _les_miserables() -> Workspace:
     import networkx as nx
 
     novel = nx.les_miserables_graph()
@@ -157,12 +162,18 @@ def _tuning() -> Behaviour[Any, Any, Any]:
 
 
 STUDIES: dict[AnyStudy, Loader] = {MWIS: _explorer, TUNE: _tuning}
-BLANK = Blank("Draw a graph", "Add vertices and edges, and see the pieces shift.", _sketch)
+BLANK = Blank("Draw a graph", "Add vertices and edges, and see the pieces shift.", _new_drawing)
 GENERATORS: tuple[Generator[Any], ...] = (
     Generator(
-        "Random graphs", "Three models of edges, and six laws of weights.", "graph", RandomGraphs, _random
+        "Random graphs",
+        "Three models of edges, and six distributions of weights.",
+        "graph",
+        RandomGraphs,
+        _random_graphs,
     ),
-    Generator("Graphs with decoys", "Graphs on which α matters a great deal.", "graph", Decoys, _decoys),
+    Generator(
+        "Graphs with decoys", "Graphs on which α matters a great deal.", "graph", Decoys, _decoy_graphs
+    ),
 )
 EXAMPLES: tuple[Example, ...] = (
     Example(
@@ -170,14 +181,14 @@ EXAMPLES: tuple[Example, ...] = (
         "Every set that a greedy rule can pick",
         "At most O(n⁴) pieces give a pseudo-dimension of O(log n). A random graph has far fewer.",
         "Parameter space",
-        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=7)),
+        lambda: _random_example(RandomGraphs(1, vertices=150, degree=7, seed=7)),
     ),
     Example(
         "mwis-picks",
         "The greedy rule, pick by pick",
         "Maximum-weight independent set (MWIS): find heavy vertices with no edge between them.",
         "Parameter space",
-        lambda: _six().with_view(MWIS, cursor=(1.0, 0.0)).showing(MWIS, "graph"),
+        lambda: _six_vertices().with_view(MWIS, cursor=(1.0, 0.0)).showing(MWIS, "graph"),
         stepwise=True,
     ),
     Example(
@@ -185,35 +196,39 @@ EXAMPLES: tuple[Example, ...] = (
         "Strangers in Les Misérables",
         "Choose busy characters of the novel of whom no two ever meet.",
         "Parameter space",
-        _novel,
+        _les_miserables,
     ),
     Example(
         "mwis-boundaries",
         "Boundaries cut α into pieces",
-        "A greedy rule changes its mind only where two scores tie. In between, its value is constant.",
+        "A greedy rule changes its picks only where two scores tie. In between, its value is constant.",
         "Parameter space",
-        lambda: _six().with_view(MWIS, boundaries=True),
+        lambda: _six_vertices().with_view(MWIS, boundaries=True),
     ),
     Example(
         "mwis-point",
         "A piece that is a single point",
         "The best set is found at exactly α = 1 and on neither side of it, so a grid can miss it.",
         "Parameter space",
-        lambda: _small("five vertices", [3, 2, 2, 4, 2], [(0, 1), (0, 3), (2, 3), (3, 4)]),
+        lambda: _small_example("five vertices", [3, 2, 2, 4, 2], [(0, 1), (0, 3), (2, 3), (3, 4)]),
     ),
     Example(
         "mwis-plane",
         "A second parameter",
         "In the exact (α, β) plane of a random graph, the best region beats all three classical rules.",
         "Parameter space",
-        lambda: _one(RandomGraphs(1, vertices=150, degree=7, seed=2)).with_settings(MWIS, beta=(0.0, 4.0)),
+        lambda: _random_example(RandomGraphs(1, vertices=150, degree=7, seed=2)).with_settings(
+            MWIS, beta=(0.0, 4.0)
+        ),
     ),
     Example(
         "mwis-decoys",
         "Where α matters a great deal",
         "On graphs with decoys, a tuned α finds sets over 1.5 times as heavy as the usual rule's.",
         "Parameter space",
-        lambda: Workspace().adding(_decoys(Decoys())).with_settings(MWIS, alpha=(0.0, 1.5)).showing(TUNE),
+        lambda: (
+            Workspace().adding(_decoy_graphs(Decoys())).with_settings(MWIS, alpha=(0.0, 1.5)).showing(TUNE)
+        ),
     ),
     Example(
         "mwis-tuning",
@@ -222,7 +237,7 @@ EXAMPLES: tuple[Example, ...] = (
         "Parameter space",
         lambda: (
             Workspace()
-            .adding(_random(RandomGraphs(40, vertices=80, degree=7)))
+            .adding(_random_graphs(RandomGraphs(40, vertices=80, degree=7)))
             .with_settings(MWIS, alpha=(0.0, 2.0), beta=(0.0, 2.0))
             .showing(TUNE)
         ),

@@ -11,23 +11,24 @@ from engine.arrays import Floats, Ints
 from engine.instances import Graph
 from engine.work import Work
 
-_MOST_TO_RELAX = 1_600
+_MAX_STRESS_VERTICES = 1_600
 _PIVOTS = 30
 _ROUNDS = 60
 
-_PLACES: WeakKeyDictionary[Graph, Floats] = WeakKeyDictionary()
+_LAYOUTS: WeakKeyDictionary[Graph, Floats] = WeakKeyDictionary()
 
 
-def places(graph: Graph, work: Work) -> Floats:
-    """Its own drawing if it has one. Otherwise its components side by side, kept while the graph lives."""
+def layout(graph: Graph, work: Work) -> Floats:
+    """Return each vertex's place: the graph's own positions, or a layout that is kept while it lives."""
     if graph.positions is not None:
         return graph.positions
-    if graph not in _PLACES:
-        _PLACES[graph] = _pack(graph, work)
-    return _PLACES[graph]
+    if graph not in _LAYOUTS:
+        _LAYOUTS[graph] = _pack(graph, work)
+    return _LAYOUTS[graph]
 
 
 def _pack(graph: Graph, work: Work) -> Floats:
+    """Lay out each connected component, and pack them in rows, the tallest first."""
     count = graph.vertex_count
     if not count:
         return np.empty((0, 2))
@@ -40,23 +41,23 @@ def _pack(graph: Graph, work: Work) -> Floats:
         if len(part) == 2:
             found[part[1]] = 0, 1
         elif len(part) > 2:
-            drawn = _component(adjacency[part][:, part], work)
+            drawn = _lay_out_component(adjacency[part][:, part], work)
             drawn -= drawn.min(axis=0)
             # Each gets room for its vertices, however short its paths are.
             found[part] = drawn * 1.3 * np.sqrt(len(part)) / drawn.max()
     boxes = [found[part].max(axis=0) + 1 for part in parts]
     width = max(1.2 * np.sqrt(sum(box.prod() for box in boxes)), *(box[0] for box in boxes))
-    x = y = shelf = 0.0
+    x = y = row_height = 0.0
     for index in sorted(range(len(parts)), key=lambda index: -boxes[index][1]):
         if x + boxes[index][0] > width:
-            x, y, shelf = 0.0, y - shelf, 0.0
+            x, y, row_height = 0.0, y - row_height, 0.0
         found[parts[index]] += x, y - boxes[index][1]
-        x, shelf = x + boxes[index][0], max(shelf, boxes[index][1])
+        x, row_height = x + boxes[index][0], max(row_height, boxes[index][1])
     return found
 
 
-def _component(adjacency: csr_array, work: Work) -> Floats:
-    """Classical scaling from a few pivots, then stress majorisation if the component is small enough."""
+def _lay_out_component(adjacency: csr_array, work: Work) -> Floats:
+    """Lay out a component by classical scaling from a few pivots, then stress majorisation if it is small."""
     count, rng = adjacency.shape[0], np.random.default_rng(0)
 
     def distances(sources: Ints) -> Floats:
@@ -72,7 +73,7 @@ def _component(adjacency: csr_array, work: Work) -> Floats:
     flat = squares @ np.linalg.eigh(squares.T @ squares)[1][:, :-3:-1]
     # Vertices with the same neighbours would otherwise lie on top of each other.
     drawn: Floats = flat / np.abs(flat).max() + rng.normal(0, 0.01, flat.shape)
-    if count > _MOST_TO_RELAX:
+    if count > _MAX_STRESS_VERTICES:
         return drawn
     wanted = distances(np.arange(count))
     drawn *= wanted.max() / 2

@@ -1,51 +1,49 @@
-"""The inspector, the summary and the JSON."""
+"""One graph's inspector, summary, JSON and saved set."""
 
+import math
+from itertools import accumulate
 from typing import Any
 
-from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note, aligned
-from ddad_gui.studies.explorer import cursor
-from ddad_gui.studies.explorer.report import breakpoint_buttons, cursor_blocks, piece_lines
-from ddad_gui.studies.explorer.wording import point_text, size_text
-from ddad_gui.studies.mwis import drawing, figures, wording
-from ddad_gui.studies.mwis.breakpoint import BREAKPOINT, nearest_breakpoint
-from ddad_gui.studies.mwis.settings import MWIS, SAVE
-from ddad_gui.studies.mwis.space import MwisScene, run_at_cursor, swaps_at, swaps_at_cursor, weight_text
-from ddad_gui.workspace.state import Workspace
-from engine.arrays import Ints
+from ddad_gui.figure.data import csv_text
+from ddad_gui.figure.model import Cell, Table
+from ddad_gui.studies.blocks import Block, Facts, Formula, Heading, Note, aligned
+from ddad_gui.studies.explorer import cursor, inspector
+from ddad_gui.studies.explorer.cursor import Crossing
+from ddad_gui.studies.explorer.tables import piece_lines
+from ddad_gui.studies.explorer.wording import point_text, shown_name
+from ddad_gui.studies.mwis import editing, figures, wording
+from ddad_gui.studies.mwis.exploration import MwisScene, run_at_cursor, swaps_at_cursor, weight_text
+from ddad_gui.studies.mwis.settings import SAVE
 from engine.bounds.growth import sauer
 from engine.mwis import IndependentSet
-from engine.mwis.explain import GreedyRun, Swap
+from engine.mwis.explain import GreedyRun
 from engine.partition.pieces import Partition
-from engine.words import count_at_most, number
+from engine.words import capital, count_at_most, number
 
 _LEADERS = 5
-_NAMES = 8
-_RULES = {"GWMIN": "Usual rule, α = 1", "GWMIN2": "β = 1 rule", "heaviest-first": "Heaviest first"}
+_NAMES_LISTED = 8
 
 
 def inspect(scene: MwisScene) -> list[Block]:
-    if drawing.is_drawing(scene):
-        return drawing.blocks(scene, figures.picture_of(scene))
-    if scene.chart == "breakpoint":
-        t = nearest_breakpoint(scene)
-        blocks = (
-            [] if t is None else [*breakpoint_buttons(scene, t), *_swap_blocks(scene, swaps_at(scene, t))]
-        )
-    elif scene.chart in ("pieces", "plane", "graph") and (step := figures.pick_on_show(scene)) is not None:
-        return _leader_blocks(scene, run_at_cursor(scene), step)
-    else:
-        blocks = [*cursor_blocks(scene), *_swap_blocks(scene, swaps := swaps_at_cursor(scene))]
-        if swaps and BREAKPOINT.when(scene.result):
-            blocks.append(Button("Show both sides", "Draw the sets just below and above it.", _both_sides))
-    return [*blocks, *_comparison_blocks(scene), SAVE]
-
-
-def _both_sides(workspace: Workspace) -> Workspace:
-    return workspace.showing(MWIS, BREAKPOINT.name)
+    result, controls = scene.result, inspector.axis_controls(scene)
+    if (step := figures.shown_pick(scene)) is not None:
+        return [*controls, *_leader_blocks(scene, run_at_cursor(scene), step)]
+    blocks = [*controls, *inspector.breakpoint_buttons(scene)]
+    if editing.is_editing(scene):
+        blocks += editing.blocks(scene, figures.graph_plot(scene))
+    if crossing := cursor.crossing(scene):
+        return [*blocks, *_boundary_blocks(scene, crossing), SAVE]
+    blocks += [*inspector.cursor_facts(scene), Heading("Other weights"), Facts(_comparisons(scene))]
+    if result.axes:
+        most = sauer(len(result.axes), result.family.boundary_count([result.instance], result.slice))
+        counts = [("Found", number(len(result.partition.outcomes))), ("Theory allows", count_at_most(most))]
+        blocks += [Heading("Regions" if result.is_plane else "Pieces"), Facts(counts)]
+    return [*blocks, SAVE]
 
 
 def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:
-    with_around = bool(run.point[1])
+    """Return the score's formula and a table of the highest scores at a step."""
+    with_beta = bool(run.point[1])
     rows = [["vertex", "w", "d", "W", "score"]] + [
         [
             scene.result.name(each.vertex)[:7],
@@ -56,8 +54,8 @@ def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:
         ]
         for each in run.leaders(step, _LEADERS)
     ]
-    rows = rows if with_around else [[*row[:3], row[4]] for row in rows]
-    formula = r"$w\,/\,((d+1)^{\alpha}\,W^{\beta})$" if with_around else r"$w\,/\,(d+1)^{\alpha}$"
+    rows = rows if with_beta else [[*row[:3], row[4]] for row in rows]
+    formula = r"$w\,/\,((d+1)^{\alpha}\,W^{\beta})$" if with_beta else r"$w\,/\,(d+1)^{\alpha}$"
     return [
         Heading(f"Top scores at pick {step + 1:,}"),
         Formula(f"score = {formula}"),
@@ -65,76 +63,82 @@ def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:
     ]
 
 
-def _tie_formula(scene: MwisScene, swap: Swap) -> list[Block]:
-    if scene.result.is_plane:
-        return []
-    weights = f"{swap.first.weight:.7g}/{swap.second.weight:.7g}"
-    sizes = f"{swap.first.degree + 1}/{swap.second.degree + 1}"
-    return [Formula(rf"$\alpha = \ln$({weights}) / $\ln$({sizes}) = {swap.before.point[0]:.6g}")]
+def _boundary_blocks(scene: MwisScene, crossing: Crossing) -> list[Block]:
+    """Return which two scores tie at the cursor, and how the set changes across it."""
+    blocks: list[Block] = [inspector.boundary_heading(scene)]
+    for swap in (swaps := swaps_at_cursor(scene)):
+        blocks.append(Note(wording.swap_text(scene, swap)))
+        if len(swaps) == 1 and not scene.result.is_plane:
+            weights = f"{swap.first.weight:.7g}/{swap.second.weight:.7g}"
+            sizes = f"{swap.first.degree + 1}/{swap.second.degree + 1}"
+            blocks.append(Formula(rf"$\alpha = \ln$({weights}) / $\ln$({sizes}) = {crossing.t:.6g}"))
+    facts = inspector.change_facts(scene, crossing)
+    before, after = ({*each.vertices.tolist()} for each in (crossing.before, crossing.after))
+    for title, vertices in ("Leaves", before - after), ("Joins", after - before):
+        names = ", ".join(map(scene.result.name, sorted(vertices)[:_NAMES_LISTED]))
+        more = f" and {len(vertices) - _NAMES_LISTED:,} more" if len(vertices) > _NAMES_LISTED else ""
+        facts += [(title, names + more)] if names else []
+    if (chosen := cursor.outcome(scene)) not in (crossing.before, crossing.after):
+        facts.append(("Weight at the tie", weight_text(chosen.weight)))
+    return [*blocks, Facts(facts)]
 
 
-def _swap_blocks(scene: MwisScene, swaps: list[Swap]) -> list[Block]:
-    def names(vertices: Ints) -> str:
-        more = f" and {len(vertices) - _NAMES:,} more" if len(vertices) > _NAMES else ""
-        return ", ".join(map(scene.result.name, vertices[:_NAMES])) + more
-
-    blocks: list[Block] = []
-    for swap in swaps:
-        title = "Breakpoint" if len(swaps) == 1 else "Into the single point" if swap.sides[0] else "Out of it"
-        text = wording.swap_text(scene, swap)
-        blocks += [
-            Heading(title),
-            Note(f"{text[0].upper()}{text[1:]}. {wording.change_text(swap)}"),
-            *_tie_formula(scene, swap),
-            Facts([("Leave", names(swap.lost)), ("Join", names(swap.gained))]),
-        ]
-    return blocks
-
-
-def _comparison_facts(scene: MwisScene) -> list[tuple[str, str]]:
+def _comparisons(scene: MwisScene) -> list[tuple[str, str]]:
+    """Return the weights of the classical rules and of the optimum, with their names."""
     result, optimum = scene.result, scene.result.optimum
     facts = [
-        (_RULES[name], weight_text(chosen.weight))
+        (shown_name(name) if name == "GWMIN2" else capital(shown_name(name)), weight_text(chosen.weight))
         for name, chosen in result.at_defaults.items()
         if result.is_plane or name != "GWMIN2"
     ]
     if optimum and optimum.proven:
         facts.append(("Optimum", weight_text(optimum.found.weight)))
     elif optimum:
-        least = max(
-            each.weight for each in (optimum.found, *result.partition.outcomes, *result.at_defaults.values())
-        )
+        known = optimum.found, *result.partition.outcomes, *result.at_defaults.values()
+        least = max(each.weight for each in known)
         facts.append(("Optimum, unproven", f"{weight_text(least)} to {number(optimum.bound, 5)}"))
     return facts
 
 
-def _comparison_blocks(scene: MwisScene) -> list[Block]:
-    result = scene.result
-    blocks: list[Block] = [Heading("Weights to compare with"), Facts(_comparison_facts(scene))]
-    if scene.settings.at:
-        return blocks
-    most = sauer(len(result.axes), result.family.boundary_count([result.instance], result.slice))
-    sizes = [("Found", size_text(result.partition)), ("Theory allows", count_at_most(most))]
-    return [*blocks, Heading("Regions" if result.is_plane else "Pieces"), Facts(sizes)]
-
-
 def summary(scene: MwisScene) -> str:
-    space = scene.result
-    compared = f"To compare with: {'; '.join(map(' '.join, _comparison_facts(scene)))}."
+    result = scene.result
+    compared = f"Other weights: {'; '.join(map(' '.join, _comparisons(scene)))}."
     if scene.settings.at:
-        return "\n".join([wording.run_headline(scene), space.caption(scene), compared])
-    best = f"The heaviest is found at {point_text(space.axes, cursor.best_coordinates(scene))}."
-    return "\n".join([space.headline(scene), space.caption(scene), compared, best, *piece_lines(scene)])
+        return "\n".join([wording.run_headline(scene), result.caption, compared])
+    best = f"The heaviest is found at {point_text(result.axes, result.best_coordinates)}."
+    return "\n".join([result.headline, result.caption, compared, best, *piece_lines(scene)])
 
 
-def _set(chosen: IndependentSet) -> dict[str, Any]:
+def picks_csv(scene: MwisScene) -> str:
+    """Return the set at the cursor in order of picking, with each vertex's terms at the time of its pick."""
+    result, run, picks = scene.result, run_at_cursor(scene), []
+    for step in range(len(run.order)):
+        scene.work.check()
+        picks.append(run.pick(step))
+
+    def plain(weight: float) -> float:
+        return int(weight) if weight.is_integer() and weight < 2**53 else weight
+
+    columns = ["Pick", "Vertex", "Weight", "Degree", "W", "Score", "Weight so far"]
+    with_stability = bool(scene.view.stability and result.axes)
+    rows: list[list[Cell]] = []
+    for pick, total in zip(picks, accumulate(each.weight for each in picks), strict=True):
+        score = math.exp(min(pick.log_score(*run.point), 709))
+        terms = plain(pick.weight), pick.degree, plain(pick.around), score
+        rows.append([len(rows) + 1, result.name(pick.vertex), *terms, plain(total)])
+        rows[-1] += [round(float(result.stability[pick.vertex]), 12)] if with_stability else []
+    return csv_text(Table(columns + ["Stability"] * with_stability, rows))
+
+
+def _set_json(chosen: IndependentSet) -> dict[str, Any]:
     return {"vertices": chosen.vertices, "weight": chosen.weight}
 
 
-def _pieces(partition: Partition[IndependentSet]) -> list[dict[str, Any]]:
+def _pieces_json(partition: Partition[IndependentSet]) -> list[dict[str, Any]]:
     key = {"α": "alpha", "β": "beta"}[partition.axes[0].name]
     return [
-        {key: [each.low, each.high], "closed": each.closed, **_set(each.outcome)} for each in partition.pieces
+        {key: [each.low, each.high], "closed": each.closed, **_set_json(each.outcome)}
+        for each in partition.pieces
     ]
 
 
@@ -143,21 +147,18 @@ def json(scene: MwisScene) -> dict[str, Any]:
     answer: dict[str, Any] = {"vertex_count": graph.vertex_count, "edge_count": graph.edge_count}
     if scene.settings.at:
         run = run_at_cursor(scene)
-        answer |= {**_set(run.chosen), "order": run.order}
+        answer |= {**_set_json(run.chosen), "order": run.order}
     elif result.is_plane:
-        regions = [{"polygons": each.cells, **_set(each.outcome)} for each in partition.regions]
+        regions = [{"polygons": each.cells, **_set_json(each.outcome)} for each in partition.regions]
         answer |= {"exact": partition.exact, "regions": regions}
         if scene.view.slice:
-            on = cursor.line_view(scene)
-            answer["slice"] = {
-                "ends": on.ends,
-                "pieces": _pieces(on.plot.partition),
-            }
+            view = cursor.line_view(scene)
+            answer["slice"] = {"ends": view.ends, "pieces": _pieces_json(view.plot.partition)}
     else:
-        answer |= {"exact": partition.exact, "pieces": _pieces(partition)}
+        answer |= {"exact": partition.exact, "pieces": _pieces_json(partition)}
     if scene.view.stability and result.axes:
         answer["stability"] = result.stability
     answer["rules"] = {name: chosen.weight for name, chosen in result.at_defaults.items()}
     if optimum := result.optimum:
-        answer["optimum"] = {**_set(optimum.found), "bound": optimum.bound, "proven": optimum.proven}
+        answer["optimum"] = {**_set_json(optimum.found), "bound": optimum.bound, "proven": optimum.proven}
     return answer | ({"labels": graph.labels} if graph.labels else {})

@@ -1,12 +1,13 @@
-"""Running the study of one graph, and posing the problem of several."""
+"""Partitioning one graph's parameters, and setting up the tuning on several."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
+from ddad_gui.studies.mwis.exploration import GraphExploration
 from ddad_gui.studies.mwis.settings import MWIS, MwisSettings
-from ddad_gui.studies.mwis.space import GraphExploration
+from ddad_gui.studies.mwis.wording import rule_text
 from ddad_gui.studies.study import Request
 from ddad_gui.studies.tuning.settings import TuningProblem
 from ddad_gui.workspace.cache import Cache
@@ -23,11 +24,12 @@ from engine.partition.slicing import partition_slice
 from engine.words import count
 from engine.work import Work
 
-_LARGE = 50_000
+_LARGE_GRAPH = 50_000
 """A graph with more vertices gets fewer samples, since each run takes long."""
 
 
 def _graph(instance: Instance, settings: MwisSettings, work: Work, cache: Cache) -> Graph:
+    """Return the instance's graph, or its complement if the settings ask for that."""
     graph = cast(Graph, instance.data)
     work.check()
     try:
@@ -41,7 +43,7 @@ def _graph(instance: Instance, settings: MwisSettings, work: Work, cache: Cache)
 
 
 def _optima(graphs: Sequence[Graph], seconds: float, work: Work, cache: Cache) -> dict[str, Optimum]:
-    """All that are missing are solved in one go. A crash is not kept, so that the next run tries again."""
+    """Return each graph's optimum by its digest. A crash is not cached, so the next run tries again."""
     known = {graph: cache.peek((Optimum, graph.digest, seconds)) for graph in graphs}
     missing = [graph for graph, found in known.items() if found is None]
     for graph, found in zip(missing, optima(missing, seconds, work), strict=True):
@@ -63,6 +65,7 @@ def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningPro
 def _problem(
     settings: MwisSettings, instances: Sequence[Instance], usual: Measure, work: Work, cache: Cache
 ) -> TuningProblem:
+    """Return the family and its graphs. The utility is `usual` unless the user chose another."""
     family = GreedyFamily(settings.alpha, settings.beta, settings.utility or usual, settings.budget * 10**6)
     graphs, notices = [_graph(each, settings, work, cache) for each in instances], []
     if family.measure == "optimum":
@@ -91,28 +94,29 @@ def run(request: Request[MwisSettings], work: Work, cache: Cache) -> GraphExplor
     settings = request.settings
     problem = _problem(settings, request.instances, "weight", work, cache)
     family, [[graph]] = cast(GreedyFamily, problem.family), problem.files
-    work.report(None, "Running the greedy rule (the first time, it is compiled)")
+    work.report(None, "Running the greedy rule")
     rules = {name: greedy(graph, *point, work) for name, point in CLASSICAL_RULES.items()}
-
+    caption = rule_text(bool(settings.at[1] if settings.at else settings.beta), settings.complement)
+    noun = "clique" if settings.complement else "set"
     slice = Slice.through(family.space, (0, 0), "αβ") if settings.at else family.slice
 
     def explored(partition: Partition[IndependentSet]) -> GraphExploration:
         notices = [*problem.notices, *filter(None, [partition.reason])]
-        name, optimum = request.instances[0].name, family.optima.get(graph.digest)
-        words = (f"The complement of {name}", "clique") if settings.complement else (name, "set")
-        return GraphExploration(family, graph, slice, partition, rules, notices, *words, optimum)
+        optimum = family.optima.get(graph.digest)
+        return GraphExploration(family, graph, slice, partition, rules, notices, caption, noun, optimum)
 
     if settings.at:
         return explored(Partition(Slice.through(family.space, settings.at, ())))
-    runs = RUN_BUDGET // (3 if graph.vertex_count <= _LARGE else 60)
-    space = explored(partition_slice(family, graph, slice, work.wrapping(explored), cache.get, runs))
+    runs = RUN_BUDGET // (3 if graph.vertex_count <= _LARGE_GRAPH else 60)
+    result = explored(partition_slice(family, graph, slice, work.wrapping(explored), cache.get, runs))
     # An optimum that came later would make the figure flicker while a graph is drawn.
-    return add_optimum(request, space, work, cache) if graph.vertex_count <= SMALL else space
+    return add_optimum(request, result, work, cache) if graph.vertex_count <= SMALL else result
 
 
 def add_optimum(
     request: Request[MwisSettings], result: GraphExploration, work: Work, cache: Cache
 ) -> GraphExploration:
+    """Return the result with the graph's optimum, unless the solver is off or the graph is too large."""
     seconds, graph = request.settings.solver_seconds, result.instance
     if result.optimum or not seconds or graph.edge_count > MOST_EDGES:
         return result

@@ -1,4 +1,4 @@
-"""The two MWIS studies as the window first sees them: their settings, views and names."""
+"""The settings and views of the two MWIS studies: one graph, and tuning on a set."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ from typing import Literal
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Study
 from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView, migrate_tuning
+from ddad_gui.workspace.migration import drop_fields, rename_fields
 from ddad_gui.workspace.settings import Numbers, setting
-from ddad_gui.workspace.state import Edit
+from ddad_gui.workspace.state import Edit, Json
 from engine.instances import Data, Graph
 
-MOST_DRAWN = 24
+MAX_EDITED_VERTICES = 24
 
 
-def can_be_redrawn(data: Data) -> bool:
-    return isinstance(data, Graph) and data.vertex_count <= MOST_DRAWN
+def is_editable(data: Data) -> bool:
+    return isinstance(data, Graph) and data.vertex_count <= MAX_EDITED_VERTICES
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class MwisSettings:
     beta: tuple[float, float] | None = setting(
         None,
         "β range",
-        "Explore the plane: also divide by the weight of a vertex and its neighbours, to the power β.",
+        "With β, the score is also divided by Wᵝ, where W is the weight of a vertex and its neighbours.",
         minimum=0,
         ordered=True,
         suggested=(0.0, 4.0),
@@ -80,30 +81,25 @@ class MwisView:
         "Edit the graph",
         "Add, move, join and delete vertices, and change their weights.",
         figures=("pieces", "plane"),
-        needs=can_be_redrawn,
+        needs=is_editable,
         flag="",
         per_instance=True,
     )
-    held: int | None = None
-    """The vertex that is selected while the graph is edited."""
+    selected_vertex: int | None = None
+    """It counts only while the graph is edited."""
     boundaries: bool = setting(
         False,
         "Show boundaries",
         "Draw a small graph's boundary functions, also those inside a piece.",
         figures=("pieces", "plane", "slice"),
-    )
-    hide_graph: bool = setting(
-        False,
-        "Hide graph",
-        "Give the pieces or the plane the whole figure.",
-        figures=("pieces", "plane"),
-        advanced=True,
+        needs=is_editable,
+        per_instance=True,
     )
     stability: bool = setting(
         False,
         "Shade by stability",
         "Colour each vertex by the share of the range on which it is chosen.",
-        figures=("pieces", "plane", "graph", "picks"),
+        figures=("pieces", "plane", "graph"),
         advanced=True,
     )
     cursor: Numbers | None = setting(
@@ -117,12 +113,20 @@ class MwisView:
     step: int = -1
 
 
-def _show(file: int, _: object, values: Mapping[str, float]) -> Edit:
+def _open_graph(file: int, _: object, values: Mapping[str, float]) -> Edit:
+    """Return the edit that opens a graph with the cursor at these values."""
     point = values["α"], values["β"]
     # Choosing another graph resets the view, so the cursor is set afterwards.
     return lambda workspace: (
         workspace.selecting(file).afresh(MWIS).with_view(MWIS, cursor=point).showing(MWIS, "")
     )
+
+
+def _migrate(page: Json, _: Json) -> None:
+    """Format 1 could hide the graph, and had figures of a breakpoint and of the picks."""
+    rename_fields(page["view"], held="selected_vertex")
+    drop_fields(page["view"], "hide_graph")
+    page["chart"] = {"breakpoint": "", "picks": "graph"}.get(page["chart"], page["chart"])
 
 
 SAVE = Output("save", "Save the set…", "The set at the cursor as CSV, in order of picking.", ".csv")
@@ -137,6 +141,7 @@ MWIS = Study(
     kind="graph",
     command="mwis",
     outputs=(SAVE,),
+    migrate=_migrate,
 )
 TUNE = Study(
     "mwis-tune",
@@ -159,5 +164,5 @@ GREEDY_MWIS = Tunable(
     instance_noun=("graph", "graphs"),
     default_phrase=RULES.__getitem__,
     comparatives=("heavier", "lighter"),
-    show=_show,
+    show=_open_graph,
 )

@@ -1,25 +1,27 @@
-"""The study of a user's algorithm on one instance, put together."""
+"""The study of a user's algorithm on one instance: its run, figures and reports."""
 
-from ddad_gui.studies.explorer.charts import SLICE, space_chart
-from ddad_gui.studies.explorer.report import parts_table
-from ddad_gui.studies.own import report
-from ddad_gui.studies.own.picture import BESIDE, try_drawing
+from ddad_gui.studies.explorer.charts import SLICE, partition_chart
+from ddad_gui.studies.explorer.tables import parts_table
+from ddad_gui.studies.own import inspector, report
+from ddad_gui.studies.own.drawing import DRAWING, check_drawing
 from ddad_gui.studies.own.result import run
 from ddad_gui.studies.own.settings import SAVE_CODE
 from ddad_gui.studies.study import Behaviour
 
+_DRAWING_WIDTH = 0.62
+
 BEHAVIOUR = Behaviour(
     run,
     (
-        space_chart("pieces", "Pieces", lambda space: not space.is_plane, BESIDE),
-        space_chart("plane", "Plane", lambda space: space.is_plane, BESIDE),
+        partition_chart("pieces", "Pieces", lambda result: not result.is_plane, DRAWING, _DRAWING_WIDTH),
+        partition_chart("plane", "Plane", lambda result: result.is_plane, DRAWING, _DRAWING_WIDTH),
         SLICE,
-        parts_table("table", "Table"),
+        parts_table("table", lambda outcome: outcome.text),
     ),
-    report.inspect,
+    inspector.inspect,
     report.summary,
     report.json,
-    notices=lambda space: space.notices,
-    refine=try_drawing,
+    notices=lambda result: result.notices,
+    refine=check_drawing,
     outputs={SAVE_CODE: lambda scene: scene.result.script.text},
 )

@@ -18,13 +18,13 @@ USUAL_COUNT = 20
 
 
 def generated(count: int, seed: int) -> list[Instance]:
-    """Only the seeds are kept, so the instances follow any change to `generate`."""
+    """Return instances that hold only their seeds, so that they follow any change to `generate`."""
     description = f"Simulated by generate(rng), seed {seed}"
     return [Instance(f"instance {at + 1}", OwnData.seeded(seed, at), description) for at in range(count)]
 
 
 def with_script(workspace: Workspace, script: Script) -> Workspace:
-    """A new version of the same file keeps the user's ranges and view, unless it declares other ranges."""
+    """Set the algorithm. A new version of the same file keeps the settings, unless its PARAMETERS differ."""
     old = workspace.settings(EXPLORE)
     if old.script and (old.script.path, old.script.parameters) == (script.path, script.parameters):
         return workspace.with_settings(EXPLORE, script=script)
@@ -53,7 +53,7 @@ def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> 
 def sources_for(
     script: Script, sources: Sequence[Source], reading: Reading, work: Work
 ) -> tuple[Sequence[Source], Reading]:
-    """Files go to the algorithm as they stand if it has a `load`, or if they are JSON."""
+    """Return the files to read and how. The algorithm gets them raw if it has a `load`, or they are JSON."""
     from engine.formats.load import expand
 
     if "load" in script.functions:
@@ -73,13 +73,11 @@ def choosing(workspace: Workspace, ranges: Mapping[str, Any], fixed: Mapping[str
     settings = workspace.settings(EXPLORE)
     parameters = list(settings.parameters)
     for name, ends in ranges.items():
-        own = parameters[settings.space.index(name)]
+        index = settings.space.index(name)
         if name in fixed:
             raise InputError(f"{name} is fixed, so it takes no range.")
-        ranged = own.parameter.with_range(*(Parameter(name, 0, 1).parse(end) for end in ends))
-        value = own.value if ranged.low <= own.value <= ranged.high else ranged.middle
-        parameters[settings.space.index(name)] = replace(own, parameter=ranged, value=value)
+        parameters[index] = parameters[index].with_range(*map(Parameter(name, 0, 1).parse, ends))
     for name, given in fixed.items():
-        own = parameters[settings.space.index(name)]
-        parameters[settings.space.index(name)] = replace(own, value=own.parameter.parse(given), fixed=True)
+        old = parameters[index := settings.space.index(name)]
+        parameters[index] = replace(old, value=old.parameter.parse(given), fixed=True)
     return workspace.with_settings(EXPLORE, parameters=tuple(parameters))

@@ -1,11 +1,12 @@
-"""Running the study of one instance, and posing the problem of several."""
+"""Partitioning a user's algorithm on one instance, and setting up its tuning on several."""
 
+from dataclasses import replace
 from typing import Any
 
 from ddad_gui.studies.explorer.wording import fixed_text
+from ddad_gui.studies.own.exploration import Failure, OwnExploration, try_run
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import EXPLORE, OwnSettings
-from ddad_gui.studies.own.space import Failure, OwnExploration, attempt
 from ddad_gui.studies.study import Request
 from ddad_gui.studies.tuning.settings import TuningProblem
 from ddad_gui.workspace.cache import Cache
@@ -37,6 +38,7 @@ def _setup(script: Script, family: TracedFamily, slice: Slice) -> str:
 
 
 def _stale_code(script: Script) -> list[str]:
+    """Return a notice if the files on disk no longer hold the code that the project has."""
     changed = ", ".join(script.changed_files())
     return [f"The project's copy of the code was run, which differs from {changed}."] if changed else []
 
@@ -52,24 +54,22 @@ def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningPro
 def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnExploration:
     settings, [instance] = request.settings, request.instances
     if len(settings.axes) > 2:
-        raise InputError("A map has one or two axes.")
-    (script, family), slice = (
-        _family(settings, request, work),
-        settings.slice(settings.axes or settings.free[:2]),
-    )
+        raise InputError(f"A map has one or two axes, not {len(settings.axes)}.")
+    script, family = _family(settings, request, work)
+    slice = settings.slice(settings.shown)
+    family = replace(family, fixed=family.fixed - set(slice.names))
     # The middle of the ranges is something to tune against, but no setting worth marking.
     named = defaults_on(family, slice) if family.declarations.defaults else {}
-    usual = {name: attempt(family, instance.data, family.defaults[name], work) for name in named}
+    usual = {name: try_run(family, instance.data, family.defaults[name], work) for name in named}
     failures = [
         f"“{name}” fails: {each.key}" for name, each in usual.items() if isinstance(each.key, Failure)
     ]
     usual = {name: each for name, each in usual.items() if not isinstance(each.key, Failure)}
-    setup, stale = _setup(script, family, slice), _stale_code(script)
+    fixed, stale = fixed_text(slice), _stale_code(script)
+    caption = f"{script.name} on {instance.name}{fixed and f', with {fixed}'}."
 
     def explored(partition: Partition[Outcome]) -> OwnExploration:
         notices = [*stale, *filter(None, [partition.reason]), *failures]
-        return OwnExploration(
-            family, instance.data, slice, partition, usual, notices, script, instance.name, setup
-        )
+        return OwnExploration(family, instance.data, slice, partition, usual, notices, caption, script)
 
     return explored(partition_slice(family, instance.data, slice, work.wrapping(explored), cache.get))

@@ -1,4 +1,4 @@
-"""The two studies of a user's algorithm, as the window first sees them."""
+"""The settings and views of the two studies of a user's algorithm: one instance, and tuning on a set."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from ddad_gui.studies.own.script import BUDGET_SECONDS, Script, migrate_script
 from ddad_gui.studies.study import Study
 from ddad_gui.studies.tuning.settings import Tunable, TuningSettings, TuningView, migrate_tuning
 from ddad_gui.workspace.parameters import Parameters
-from ddad_gui.workspace.settings import Names, Numbers, setting
+from ddad_gui.workspace.settings import Names, setting
 from ddad_gui.workspace.state import Edit, Json, Workspace
 from engine.partition.slices import Slice
 from engine.partition.space import ParameterSpace
@@ -19,7 +19,11 @@ from engine.partition.space import ParameterSpace
 class OwnSettings:
     script: Script | None = None
     parameters: Parameters = setting(
-        (), "Parameters", "Each parameter's range. Tuning moves those that are ticked.", flag=""
+        (),
+        "Parameters",
+        "Each parameter's range. Tuning moves those that are ticked.",
+        flag="",
+        advanced=True,
     )
     axes: Names = setting(
         (),
@@ -42,7 +46,7 @@ class OwnSettings:
     )
     budget: float = setting(
         BUDGET_SECONDS,
-        "Budget, s",
+        "Trace seconds",
         "The seconds for which one instance is traced at most, before it is sampled instead.",
         minimum=0,
         maximum=86_400,
@@ -59,6 +63,11 @@ class OwnSettings:
         """The names of the parameters that tuning moves."""
         return [each.name for each in self.parameters if not each.fixed]
 
+    @property
+    def shown(self) -> Sequence[str]:
+        """The names of the axes of a map."""
+        return self.axes or self.free[:2]
+
     def slice(self, names: Sequence[str]) -> Slice:
         """Return the slice on which these parameters vary, and the others have their values."""
         return Slice.through(self.space, [each.value for each in self.parameters], names)
@@ -71,34 +80,40 @@ class OwnSettings:
 @dataclass(frozen=True)
 class OwnView:
     boundaries: bool = setting(
-        False, "Show boundaries", "Draw where any comparison flips, also inside a piece, if those are few."
+        False,
+        "Show boundaries",
+        "Draw where any comparison flips, also inside a piece, if those are few.",
+        figures=("pieces", "plane", "slice"),
     )
-    cursor: Numbers | None = setting(
-        None, "Cursor", "The values of the axes whose outcome is shown.", control=False
+    cursor: Names | None = setting(
+        None, "Cursor", "The number or choice on each axis at which the outcome is shown.", control=False
     )
     slice: tuple[float, float, float, float] | None = setting(
         None, "Slice", "The parameters at each end of a line across the plane.", control=False
     )
     along: float | None = None
+    """Puts the cursor on the slice instead."""
 
 
-def _show(file: int, _: object, values: Mapping[str, float]) -> Edit:
-    """Open an instance with the cursor at these values."""
+def at_values(workspace: Workspace, values: Mapping[str, float]) -> Workspace:
+    """Move the slice, and the cursor on it, to these coordinates of all the parameters."""
+    settings = workspace.settings(EXPLORE)
+    cursor = tuple(axis.text(values[axis.name]) for axis in settings.slice(settings.shown).axes)
+    moved = workspace.afresh(EXPLORE).with_settings(EXPLORE, parameters=settings.with_values(values))
+    return moved.with_view(EXPLORE, cursor=cursor)
 
-    def edit(workspace: Workspace) -> Workspace:
-        settings = workspace.settings(EXPLORE)
-        cursor = tuple(values[name] for name in settings.axes or settings.free[:2])
-        chosen = workspace.selecting(file).afresh(EXPLORE)
-        moved = chosen.with_settings(EXPLORE, parameters=settings.with_values(values))
-        return moved.with_view(EXPLORE, cursor=cursor).showing(EXPLORE, "")
 
-    return edit
+def _open_instance(file: int, _: object, values: Mapping[str, float]) -> Edit:
+    """Return the edit that opens an instance with the cursor at these values."""
+    return lambda workspace: at_values(workspace.selecting(file), values).showing(EXPLORE, "")
 
 
 def _migrate(page: Json, _: Json) -> None:
     """Format 1 had only linear ranges, of which one or two were free and the rest fixed."""
     settings = page["settings"]
     migrate_script(settings.get("script"))
+    if cursor := page["view"].get("cursor"):
+        page["view"]["cursor"] = list(map(repr, cursor))
     for owner in filter(None, [settings, settings.get("script")]):
         owner["parameters"] = [
             {
@@ -138,7 +153,9 @@ TUNE = Study(
     borrows=lambda _: (EXPLORE,),
     migrate=migrate_tuning,
 )
-OWN = Tunable(TUNE, file_noun=("instance", "instances"), instance_noun=("instance", "instances"), show=_show)
+OWN = Tunable(
+    TUNE, file_noun=("instance", "instances"), instance_noun=("instance", "instances"), show=_open_instance
+)
 
 
 def script_in(workspace: Workspace) -> Script | None:

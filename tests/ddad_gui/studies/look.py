@@ -54,6 +54,11 @@ class Look:
         blocks = self.blocks(Facts | Note | Heading)
         return " ".join(str(each.rows) if isinstance(each, Facts) else each.text for each in blocks)
 
+    @property
+    def facts(self):
+        """The inspector's facts, by name."""
+        return {name: value for block in self.blocks(Facts) for name, value in block.rows}
+
     def at(self, chart):
         return Look(self.workspace, chart, self.answer)
 

@@ -7,6 +7,7 @@ import pytest
 from Bio.Align import PairwiseAligner
 
 from ddad_gui.studies.alignment import words
+from ddad_gui.studies.alignment.settings import ALIGN
 from ddad_gui.studies.catalogue import BLANKS, STUDIES
 from ddad_gui.studies.matching import grid
 from ddad_gui.studies.matching.settings import MATCH
@@ -67,13 +68,13 @@ def test_shift_dragging_a_weight_shifts_the_pieces():
 def test_a_graph_can_be_emptied_and_begun_again():
     workspace = BLANKS[1].begin(Workspace())
     for _ in range(4):
-        workspace = Look(workspace.with_view(MWIS, held=0)).press("Delete it")
+        workspace = Look(workspace.with_view(MWIS, selected_vertex=0)).press("Delete it")
     again = Look(Look(workspace).click("graph", 0.3, 0.3))
     assert (again.result.instance.labels, again.json["pieces"][0]["weight"]) == (("A",), 4)
 
 
 def test_each_step_of_the_table_fills_one_cell_with_the_distance_of_two_prefixes():
-    workspace, aligner = words.with_words("rain", "shine", Workspace()), PairwiseAligner()
+    workspace, aligner = words.with_words("rain", "shine", Workspace()).showing(ALIGN, "table"), PairwiseAligner()
     aligner.match_score, aligner.mismatch_score, aligner.gap_score = 0, -1, -1
     look = Look(workspace)
     for step, (row, column) in enumerate(np.ndindex(4, 5), 1):

@@ -77,4 +77,4 @@ def test_the_screen_counts_the_same(tool):
     for index, value in enumerate((9, 2)):
         look = look.after(look.blocks(Slider)[index].edit(value)(look.workspace))
     assert [slider.value for slider in look.blocks(Slider)][:2] == [9, 2]
-    assert f"'{biopython_score(tool, 9, 2):g}'" in look.words
+    assert float(look.at("alignment").facts["Score"]) == biopython_score(tool, 9, 2)

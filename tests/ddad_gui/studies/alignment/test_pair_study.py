@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -9,11 +10,13 @@ from Bio import AlignIO
 
 from ddad_gui.cli import main
 from ddad_gui.studies import running
-from ddad_gui.studies.alignment import space
+from ddad_gui.studies.alignment import exploration
 from ddad_gui.studies.alignment.settings import ALIGN, MATRICES, SAVE_COLUMNS, SAVE_STOCKHOLM
+from ddad_gui.studies.alignment.words import with_words
 from ddad_gui.studies.blocks import Code
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache
+from ddad_gui.workspace.state import Workspace
 from engine.alignment import Pair, Scoring
 from engine.alignment.evolution import evolve
 from engine.alignment.matrices import bundled_names
@@ -101,7 +104,7 @@ def test_every_matrix_of_biopython_is_on_offer():
     ],
 )
 def test_every_figure_bears_a_stale_view_and_any_pointer(workspace):
-    stale = {"cursor": (99.0, -4.0), "step": 50, "colour": "matrix", "boundaries": True}
+    stale = {"cursor": (99.0, -4.0), "step": 50, "boundaries": True}
     Look(workspace.with_view(ALIGN, **stale)).visit_everything()
 
 
@@ -113,25 +116,56 @@ def test_a_click_or_a_row_selects_its_region():
         index = found.map.region_at((x, y))
         for moved in plane.click("plane", x, y, pixels=1e7), table.pick(row):
             scene = plane.after(moved).scene
-            assert cursor.region(scene) == index
+            assert found.map.regions_at(cursor.cursor(scene).coordinates) == [index]
             assert (
                 found.family.run(found.instance, cursor.cursor(scene).point) == found.regions[index].outcome
             )
 
 
-def test_another_colour_does_not_align_along_the_slice_again(monkeypatch):
-    before = Look(workspace_of(), "slice")
-    assert before.shown.plot("pieces").y.label == "accuracy Q"
-    monkeypatch.setattr("engine.alignment.regions.line", lambda *_: pytest.fail("aligned again"))
-    assert (
-        before.after(before.workspace.with_view(ALIGN, colour="gaps")).shown.plot("pieces").y.label == "gaps"
-    )
+def test_two_typed_words_open_on_regions_that_carry_their_alignments():
+    look = Look(with_words("ACGTTGACCTAGGA", "TTGCAGTCAGAC", Workspace()))
+    layers = look.shown.plot("plane").layers
+    for index, region in enumerate(look.result.regions):
+        lines = [layers[f"outcome {index + 1}, line {line}"] for line in (1, 2)]
+        assert tuple(line.texts[0] for line in lines) == region.outcome.rows
+        assert {look.result.map.region_at((line.x, line.y)) for line in lines} == {index}
+    letters = sum(len(look.layer("alignment", key).texts) for key in ("row 1", "row 1, matches"))
+    assert letters == len(cursor.outcome(look.scene).rows[0])
+
+
+def test_the_cursor_starts_off_a_tie_and_shows_the_tie_s_own_value_on_it():
+    look = Look(with_words("ACGTTGACCTAGGA", "TTGCAGTCAGAC", Workspace()), "slice")
+    plot, dot = cursor.line_view(look.scene).plot, look.layer("pieces", "cursor point")
+    assert dot.x not in plot.breakpoints
+    assert dot.x < plot.shown[1]
+    assert dot.y == plot.values[plot.piece_at(dot.x)] == int(look.facts["Spaces"])
+    tie = look.after(look.click("pieces", 1, 5))
+    assert (tie.layer("pieces", "cursor point").y, tie.facts["Spaces"]) == (4, "8 → 2")
+    assert tie.layer("pieces", "cursor text").texts[0].endswith("4")
+    assert "ρ₁ = 1, space cost ρ₂ = 1" in look.summary
+
+
+def test_a_clicked_boundary_is_where_the_two_alignments_score_the_same():
+    look = Look(workspace_of())
+    middles = look.result.map.edges.mean(axis=1)
+    for x, y in middles[((middles > 0.2) & (middles < (29, 4.9))).all(axis=1)][::5]:
+        clicked = look.after(look.click("plane", x + 1e-5, y, pixels=1e6))
+        crossing, point = cursor.crossing(clicked.scene), cursor.cursor(clicked.scene).coordinates
+        assert crossing.before != crossing.after
+        best = biopython_score(look.result.instance, look.result.scoring, point)
+        for side in crossing.before, crossing.after:
+            assert look.result.scoring.score(side.features, point) == pytest.approx(best)
+        left, right = re.search(r"where (.*) = (.*?)\. ", clicked.words).groups()
+        sides = (
+            eval(text.replace("·", "*"), {"open": point[0], "extend": point[1]}) for text in (left, right)
+        )
+        assert next(sides) == pytest.approx(next(sides))
 
 
 def test_a_drawn_slice_shows_what_running_the_algorithm_gives():
     look = Look(workspace_of(), "slice")
     drawn = look.after(look.drag("plane", (12.004, 0.1), (-3, 2)))
-    assert "from (0, 2) to (12, 0.1)" in drawn.shown.headline
+    assert cursor.line_view(drawn.scene).ends == ((0, 2), (12, 0.1))
     bars = drawn.layer("pieces", "bars")
     assert len(bars.shapes) > 3
     for shape, accuracy in zip(bars.shapes, bars.values, strict=True):
@@ -184,17 +218,20 @@ def test_regions_so_far_are_marked_as_unfinished():
 
 
 def test_a_long_pair_counts_its_co_optimals_only_when_asked(monkeypatch):
-    monkeypatch.setattr(space, "_LONG_CELLS", 10)
+    monkeypatch.setattr(exploration, "_SLOW_CELLS", 10)
     look = Look(workspace_of())
     assert "tie for the best" not in look.words
-    assert "tie for the best" in look.after(look.press("Count co-optimals")).words
+    assert "tie for the best" in look.after(look.press("Align at this point only")).words
 
 
 def test_a_long_pair_says_that_it_is_slow_and_offers_one_point(monkeypatch):
-    monkeypatch.setattr(space, "_LONG_CELLS", 10)
+    monkeypatch.setattr(exploration, "_SLOW_CELLS", 10)
     first = so_far(workspace_of())[0]
     assert "take minutes" in first.answer.notices[0]
-    assert Look(first.press("Align at this point only")).shown.headline.startswith("At gap open = 11, gap")
+    assert (
+        Look(first.press("Align at this point only")).scene.settings.at
+        == cursor.cursor(first.scene).coordinates
+    )
 
 
 def test_one_point_leads_back_to_the_plane():
@@ -223,9 +260,13 @@ def test_counts_get_whole_ticks_and_no_bar_goes_below_zero():
 
 
 def test_a_sliver_with_very_many_gaps_does_not_take_the_colours():
-    regions = Look(workspace_of(evolve(0, "dna", length=400)).with_view(ALIGN, colour="gaps")).layer(
-        "plane", "regions"
-    )
+    regions = Look(
+        workspace_of(
+            Sequences(
+                ("a", "b"), tuple(row.replace("-", "") for row in evolve(0, "dna", length=400).rows[:2])
+            )
+        )
+    ).layer("plane", "regions")
     assert regions.scale.high < max(regions.values) / 2
     assert regions.scale.clipped
 
@@ -242,7 +283,9 @@ def test_stability_is_exported_for_each_column():
 
 def test_the_alignment_fits_the_inspector_wherever_it_starts():
     rows = ("P" * 1200 + "WCHM" * 20, "WCHM" * 20)
-    code = Look(workspace_of(Sequences(("a", "b"), rows), mode="local", at=(11.0, 1.0))).blocks(Code)[0]
+    code = Look(workspace_of(Sequences(("a", "b"), rows), mode="local", at=(11.0, 1.0)), "path").blocks(Code)[
+        0
+    ]
     lines = ["".join(text for text, _ in line) for line in code.lines]
     assert lines[0].startswith("1201 WCHM")
     assert max(map(len, lines)) <= Code.LETTERS

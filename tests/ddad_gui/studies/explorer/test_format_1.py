@@ -27,6 +27,7 @@ def test_a_released_project_gives_the_same_outcomes(name):
         script.trust()
     look, plain, expected = Look(workspace), PLAIN[workspace.study], RESULTS[name]
     assert look.shown.headline
+    assert workspace.page(look.scene.study).chart in ("", look.scene.chart)
     found = {
         "at the cursor": lambda: plain(cursor.outcome(look.scene)),
         "outcomes": lambda: sorted(map(plain, look.result.partition.outcomes)),

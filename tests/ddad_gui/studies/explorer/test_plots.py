@@ -6,7 +6,7 @@ import pytest
 from ddad_gui.figure.marks import Scale, rectangles
 from ddad_gui.figure.model import Figure, Plot, Pointer
 from ddad_gui.figure.placing import Viewport, placed_texts
-from ddad_gui.studies.explorer.boundaries import Boundaries
+from ddad_gui.studies.explorer.boundary_functions import BoundaryFunctions
 from ddad_gui.studies.explorer.line_plot import LinePlot
 from ddad_gui.studies.explorer.region_map import RegionMap, default_markers
 from ddad_gui.studies.explorer.wording import range_text, size_text
@@ -40,13 +40,13 @@ def test_a_step_plot_shows_single_points_and_an_endless_piece():
 def test_the_piece_under_the_cursor():
     assert [RAY.piece_at(x) for x in (0, 0.5, 1, 2, 3, 1e9, -1)] == [0, 0, 1, 2, 2, 3, None]
     assert [RAY.snap(Pointer("dual", x, 0)) for x in (1.02, 1.2, -3)] == [1, None, None]
-    assert RAY.cursor(1, 7)["cursor point"].y == 7
+    assert RAY.pieces_at(1) == [0, 1, 2]
 
 
 def test_a_map_selects_a_region_without_its_inner_edges():
     drawn = RegionMap.of(Partition(PLANE, regions=HALVES), [2, 9])
     assert [drawn.region_at(point) for point in ((0.5, 1.5), (3, 0.2), (5, 1))] == [0, 1, None]
-    outline = drawn.selection(0, (0, 0))["cursor region"]
+    outline = drawn.outline([0])["cursor region"]
     assert np.nansum(np.hypot(np.diff(outline.x), np.diff(outline.y))) == pytest.approx(6)
     assert sorted(mapped(drawn, [2, 9]).layers["regions"].values) == [2, 2, 9, 9]
 
@@ -72,8 +72,8 @@ def test_a_name_stays_by_its_dot_in_a_crowd():
 
 def test_the_cursor_passes_under_the_names():
     figure = Figure([RAY.plot("dual", "weight", {"usual": (1, 7)}, {})])
-    order = list(figure.over("dual", RAY.cursor(1.1, 6)).plot("dual").layers)
-    assert order.index("cursor") < order.index("names") < order.index("cursor point")
+    order = list(figure.over("dual", RAY.cursor(1.1)).plot("dual").layers)
+    assert order.index("cursor") < order.index("names")
 
 
 def test_a_sampled_picture_says_so_with_its_error():
@@ -85,8 +85,8 @@ def test_a_sampled_picture_says_so_with_its_error():
 
 
 def test_hovering_gives_the_boundary_bits():
-    plane = Boundaries(PLANE.axes, np.array([(1, 0, 1), (1, 1, 5), (0, 1, 1)]))
-    assert plane.hover((2, 1.5), 7).splitlines()[0] == "b = 101"
+    plane = BoundaryFunctions(PLANE.axes, np.array([(1, 0, 1), (1, 1, 5), (0, 1, 1)]))
+    assert plane.bits_text((2, 1.5)) == "b = 101"
 
 
 def test_a_narrow_range_gets_the_digits_it_needs():

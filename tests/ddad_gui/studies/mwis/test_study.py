@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -7,11 +8,12 @@ from scipy.spatial.distance import pdist
 
 from ddad_gui.cli import main
 from ddad_gui.studies import running
+from ddad_gui.studies.explorer import cursor
+from ddad_gui.studies.mwis import exploration
 from ddad_gui.studies.mwis import result as results
-from ddad_gui.studies.mwis import space
 from ddad_gui.studies.mwis.catalogue import GENERATORS, Decoys, RandomGraphs
-from ddad_gui.studies.mwis.layout import places
-from ddad_gui.studies.mwis.settings import MWIS, TUNE
+from ddad_gui.studies.mwis.layout import layout
+from ddad_gui.studies.mwis.settings import MWIS, SAVE, TUNE
 from ddad_gui.workspace.cache import Cache
 from engine import mwis
 from engine.errors import InputError
@@ -62,43 +64,67 @@ def test_dragging_the_cursor_redraws_the_set():
     look = Look(graphs(graph))
     for alpha in (0.0731, 0.6123, 3.7):
         moved = look.after(look.drag("pieces", (2, 0), (alpha, 0), pixels=1e6))
-        layers = moved.shown.plot("graph").layers
-        shown = [x for key in ("chosen", "special") if key in layers for x in layers[key].x]
-        assert sorted(shown) == sorted(-places(graph, INLINE)[plain_set(graph, alpha), 1])
-        assert moved.answer.steps(moved.scene) == len(shown) + 1
+        shown = moved.layer("graph", "chosen").x
+        assert sorted(shown) == sorted(-layout(graph, INLINE)[plain_set(graph, alpha), 1])
+        assert moved.answer.steps(moved.at("graph").scene) == len(shown) + 1
 
 
-@pytest.mark.parametrize("settings", [{}, PLANE])
-def test_without_the_graph_the_legend_names_the_cursor(settings):
-    look = Look(graphs(SINGLE_POINT, **settings).with_view(MWIS, hide_graph=True, cursor=(1.0, 0.0)))
-    assert (len(look.shown.plots), look.answer.steps(look.scene)) == (1, 0)
-    assert any(label.startswith("α = 1") and label.endswith("weight 7") for label in look.shown.legend)
-    assert look.answer.steps(look.at("graph").scene) == 4
-
-
-def test_a_breakpoint_explains_itself():
+def test_a_breakpoint_names_the_two_vertices_and_marks_the_change():
     look = Look(graphs(star(9, [3, 2, 2])))
-    moved = look.after(look.press("Next breakpoint"))
-    assert "Vertex 1 (weight 3, degree 1) overtakes vertex 0 (weight 9, degree 3)" in moved.words
-    assert "tie" in moved.shown.plot("graph").layers
-    assert "from 9 to 7" in look.at("breakpoint").shown.caption
+    for moved in look.press("Next breakpoint"), look.click("pieces", math.log2(3) + 0.02, 8):
+        on_it = look.after(moved)
+        assert cursor.cursor(on_it.scene).t == pytest.approx(math.log2(3))
+        assert re.search(r"1 \(weight 3, degree 1\).* 0 \(weight 9, degree 3\)", on_it.words)
+        assert on_it.facts == {"Vertices": "1 → 3", "Weight": "9 → 7", "Leaves": "0", "Joins": "1, 2, 3"}
+        sizes = [len(on_it.layer("graph", key).x) for key in ("tie", "leaving", "joining")]
+        assert sizes == [2, 1, 3]
 
 
-def test_a_breakpoint_that_rounding_blurs_is_said_to_be_so(monkeypatch):
-    monkeypatch.setattr(space, "swaps", lambda *_: [])
-    assert "within rounding" in Look(graphs(star(9, [3, 2, 2])), "breakpoint").shown.headline
+def test_a_click_on_a_boundary_of_the_plane_finds_two_scores_that_tie():
+    graph = tied_graph(2, 14, weights=range(1, 99))
+    look = Look(graphs(graph, **PLANE))
+    middles = look.result.map.edges.mean(axis=1)
+    middles = middles[((middles > 0.05) & (middles < 3.95)).all(axis=1)]
+    assert len(middles) > 10
+    for x, y in middles:
+        scene = look.after(look.click("plane", x + 1e-5, y, pixels=1e5)).scene
+        crossing, point = cursor.crossing(scene), cursor.cursor(scene).point
+        [swap] = exploration.swaps_at_cursor(scene)
+        assert swap.first.log_score(*point) == pytest.approx(swap.second.log_score(*point))
+        for side, outcome in (-1e-6, crossing.before), (1e-6, crossing.after):
+            assert outcome == mwis.greedy(graph, *crossing.line.point_at((crossing.t + side,)))
 
 
-def test_a_step_names_its_pick_with_its_current_degree():
-    look = Look(graphs(SINGLE_POINT).with_view(MWIS, cursor=(1.0, 0.0), step=1))
-    assert "vertex 2 (weight 2, degree 0) has the top score, 2." in look.shown.headline
-    assert [row[1] for row in look.at("picks").shown.rows] == [0, 2, 4]
+def test_the_cursor_starts_inside_a_region_and_a_tie_is_marked_where_it_is():
+    look = Look(graphs(SINGLE_POINT, **PLANE))
+    assert cursor.outcome(look.scene).weight == max(region["weight"] for region in look.json["regions"])
+    assert "cursor text" not in look.shown.plot("plane").layers
+    ties = [look.after(look.workspace.with_view(MWIS, cursor=at)) for at in ((1.0, 0.0), (0.0, 0.0))]
+    for tie in ties:
+        weight, point = cursor.outcome(tie.scene).weight, cursor.cursor(tie.scene).coordinates
+        around = [look.result.values[region] for region in look.result.map.regions_at(point)]
+        marked = tie.shown.plot("plane").layers.get("cursor text")
+        assert weight in around or f"{weight:g}" in marked.texts[0]
+    path = Look(
+        graphs(Graph.from_edges([2, 2, 2], [(0, 1), (0, 2)]), **PLANE).with_view(MWIS, cursor=(0.0, 0.0))
+    )
+    assert [region["weight"] for region in path.json["regions"]] == [4]
+    assert path.layer("plane", "cursor text").texts[0].endswith("weight 2")
+    assert "tie" in path.words
+
+
+def test_a_step_names_its_pick_and_the_saved_set_has_all_picks():
+    look = Look(graphs(SINGLE_POINT).with_view(MWIS, cursor=(1.0, 0.0), step=1), "graph")
+    assert re.findall(r"\d+", look.shown.headline) == ["2", "2"]
+    saved = look.answer.behaviour.outputs[SAVE](look.scene).splitlines()
+    assert [line.split(",")[1] for line in saved[1:]] == ["0", "2", "4"]
 
 
 def test_a_line_drawn_along_a_boundary_finds_what_the_map_lacks():
     look = Look(graphs(SINGLE_POINT, **PLANE), "slice")
     drawn = look.after(look.drag("plane", (0.5, -1), (1.5, -1)))
-    assert "(0.5, 0) to (1.5, 0) has 3 pieces; its best set weighs 7" in drawn.shown.headline
+    assert drawn.json["slice"]["ends"] == ((0.5, 0), (1.5, 0))
+    assert [piece["weight"] for piece in drawn.json["slice"]["pieces"]] == [6, 7, 6]
     assert drawn.json["slice"]["pieces"][1]["alpha"] == [1, 1]
 
 
@@ -107,7 +133,8 @@ def test_a_row_of_the_table_leads_to_its_set(settings):
     look = Look(graphs(tied_graph(5, 30), **settings), "table")
     weight_at = look.shown.columns.index("Weight")
     reached = [
-        space.run_at_cursor(look.after(look.pick(row)).scene).chosen for row in range(len(look.shown.rows))
+        exploration.run_at_cursor(look.after(look.pick(row)).scene).chosen
+        for row in range(len(look.shown.rows))
     ]
     assert [chosen.weight for chosen in reached] == [row[weight_at] for row in look.shown.rows]
     assert set(reached) == set(look.result.partition.outcomes)
@@ -121,7 +148,7 @@ def test_a_sampled_plane_says_so_everywhere():
     assert look.json["exact"] is False
 
 
-@pytest.mark.parametrize(("bound", "claim"), [(8.0, "and 87.5% of"), (10.5, "and at least 66.6% of")])
+@pytest.mark.parametrize(("bound", "claim"), [(8.0, "Optimum 8"), (10.5, "unproven 8 to 10.5")])
 def test_the_optimum_comes_after_the_result_and_is_marked_when_unproven(monkeypatch, bound, claim):
     asked = []
 
@@ -134,9 +161,10 @@ def test_the_optimum_comes_after_the_result_and_is_marked_when_unproven(monkeypa
     workspace, cache = graphs(SINGLE_POINT, solver_seconds=1), Cache()
     outcome = running.run(MWIS, MWIS.request(workspace), INLINE, cache)
     assert not asked
-    figure = Look(workspace, answer=running.refined(outcome, INLINE, cache)).shown
-    assert claim in figure.headline
-    assert ("unproven" in figure.plot("pieces").layers["optimum"].label) == (bound > 8)
+    look = Look(workspace, answer=running.refined(outcome, INLINE, cache))
+    assert claim in look.summary
+    assert "optimal" not in look.shown.headline
+    assert ("unproven" in look.layer("pieces", "optimum label").texts[0]) == (bound > 8)
 
     rated = running.solve(TUNE, workspace.with_settings(MWIS, utility="optimum"), cache=cache)
     assert len(asked) == 1
@@ -159,7 +187,7 @@ def test_a_refused_complement_names_its_graph():
 
 def test_the_layout_keeps_vertices_apart_and_neighbours_close():
     graph = tied_graph(0, 80, 2.0)
-    found = places(graph, INLINE)
+    found = layout(graph, INLINE)
     lengths = np.hypot(*(found[graph.edges[:, 0]] - found[graph.edges[:, 1]]).T)
     assert pdist(found).min() > 0.1 * lengths.mean()
     assert lengths.mean() < 0.25 * pdist(found).mean()
@@ -213,7 +241,7 @@ def test_the_examples_of_one_graph_make_their_points():
 def test_the_examples_of_tuning_make_their_points():
     advice = Look(example("mwis-decoys")).result.advice
     assert advice.utilities.mean() > 1.5 * advice.baseline.by_file[advice.files].mean()
-    assert "keep α = 1, β = 0" in Look(example("mwis-tuning")).shown.headline
+    assert not Look(example("mwis-tuning")).json["advice"]["tuned"]
 
 
 def test_a_vertex_s_stability_is_the_share_of_runs_that_choose_it():

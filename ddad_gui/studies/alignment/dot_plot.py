@@ -1,4 +1,4 @@
-"""The selected alignment as a path through the grid of the dynamic program, over all the regions' pairs."""
+"""The dot plot: every pair of residues that some region aligns, under the cursor's alignment."""
 
 from dataclasses import replace
 
@@ -8,38 +8,40 @@ from ddad_gui.figure.marks import Line, Mark, Points, Scale, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import trust, wording
-from ddad_gui.studies.alignment.space import PairExploration, PairScene
+from ddad_gui.studies.alignment.exploration import PairExploration, PairScene
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.charts import SidePlot
 from engine.alignment import Alignment
 from engine.arrays import Floats
 
-GRID = "grid"
-_MOST_DOTS = 60_000
+_KEY = "grid"
+_MAX_DOTS = 60_000
 
 
-def turns(alignment: Alignment) -> Floats:
-    """The (column, row) of each bend in the path, then a break."""
+def _corners(alignment: Alignment) -> Floats:
+    """Return the (column, row) of each bend in the alignment's path through the table."""
     moves = np.frombuffer(alignment.moves, np.uint8)
     bends = np.concatenate([[0], np.flatnonzero(moves[1:] != moves[:-1]) + 1, [len(moves)]])
-    return np.vstack([alignment.path[bends, ::-1], [np.nan, np.nan]])
+    return alignment.path[bends, ::-1].astype(np.float64)
 
 
 def _dots(scene: PairScene) -> dict[str, Mark]:
+    """Return a dot for each pair of residues that is aligned somewhere, coloured by its stability."""
     if not trust.is_known(scene):
         return {}
     stability, pair = trust.stability(scene), scene.result.instance
     # The most stable come last, and lie on top.
-    order = np.argsort(stability.shares)[:: 1 + len(stability.shares) // _MOST_DOTS]
+    order = np.argsort(stability.shares)[:: 1 + len(stability.shares) // _MAX_DOTS]
     rows, columns = np.divmod(stability.pairs[order], len(pair.second))
     size = float(np.clip(520 / max(len(pair.first), len(pair.second)), 3.5, 9))
-    scale = Scale(0, 1, "share of the plane on which the pair is aligned", "Blues")
+    scale = Scale(0, 1, "stability", "Blues")
     return {
         "pairs": Points(columns + 0.5, rows + 0.5, size=size, values=stability.shares[order], scale=scale)
     }
 
 
-def reference_layer(result: PairExploration, width: float, colour: Role = Role.TERTIARY) -> dict[str, Mark]:
+def _reference(result: PairExploration) -> dict[str, Mark]:
+    """Return a broad line along each run of pairs in the reference alignment."""
     rows = np.flatnonzero(result.instance.partners >= 0)
     if not len(rows):
         return {}
@@ -47,24 +49,24 @@ def reference_layer(result: PairExploration, width: float, colour: Role = Role.T
     breaks = np.flatnonzero((np.diff(rows) > 1) | (np.diff(columns) > 1))
     first, last = np.append(0, breaks + 1), np.append(breaks, -1)
     runs = segments(columns[first], rows[first], columns[last] + 1, rows[last] + 1)
-    return {"reference": Line(*runs, colour, width=width, opacity=0.55, label="reference pairs")}
+    return {"reference": Line(*runs, Role.SECONDARY, width=11, opacity=0.55, label="reference")}
 
 
-def _grid(scene: PairScene) -> Plot:
-    space, pair = scene.result, scene.result.instance
-    (first, second), room = space.names(), 0.02 * max(len(pair.first), len(pair.second))
+def _plot(scene: PairScene) -> Plot:
+    result, pair = scene.result, scene.result.instance
+    (first, second), room = result.names(), 0.02 * max(len(pair.first), len(pair.second))
     return Plot(
-        GRID,
-        {**reference_layer(space, 11, Role.SECONDARY), **_dots(scene)},
+        _KEY,
+        {**_reference(result), **_dots(scene)},
         PlotAxis(f"position in {second}", (-room, len(pair.second) + room), integer=True),
         PlotAxis(f"position in {first}", (-room, len(pair.first) + room), integer=True, inverted=True),
     )
 
 
 def _overlay(scene: PairScene, figure: Figure) -> Figure:
-    x, y = turns(cursor.outcome(scene)).T
-    figure = figure.over(GRID, {"path": Line(x, y, Role.SELECTED, width=1, label="selected alignment")})
-    return replace(figure, headline=wording.selection_text(scene))
+    x, y = _corners(cursor.outcome(scene)).T
+    figure = figure.over(_KEY, {"path": Line(x, y, Role.SELECTED, width=1, label="this alignment")})
+    return replace(figure, headline=wording.cursor_headline(scene))
 
 
-BESIDE = SidePlot(_grid, _overlay)
+DOT_PLOT = SidePlot(_plot, _overlay)

@@ -1,4 +1,4 @@
-"""The drawing of a graph, with a set on it or a run in progress."""
+"""The plot of a graph, with a set on it or a run in progress."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,24 +9,27 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark, Points, Scale, Symbol, Text, segments
 from ddad_gui.figure.model import Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.mwis.layout import places
+from ddad_gui.studies.mwis.layout import layout
 from engine.arrays import Bools, Floats, Ints
 from engine.instances import Graph
 from engine.mwis.explain import GreedyRun
 from engine.words import number, shortened
 from engine.work import Work
 
-_MOST_EDGES = 25_000
+_MAX_EDGES = 25_000
 
 
-def marked(count: int, vertices: Ints | Sequence[int]) -> Bools:
+def vertex_mask(count: int, vertices: Ints | Sequence[int]) -> Bools:
+    """Return for each of so many vertices whether it is one of those given."""
     mask = np.zeros(count, bool)
     mask[np.asarray(vertices, np.int64)] = True
     return mask
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class GraphPlot:
+    """A graph with a place and a size for each vertex."""
+
     graph: Graph
     places: Floats
     edges: Ints
@@ -36,25 +39,25 @@ class Picture:
     """Written on the vertices, if there is room."""
 
     @staticmethod
-    def of(graph: Graph, work: Work, room: float = 1, upright: bool = False) -> "Picture":
-        """`room` is the plot's side, in units of half a figure's width. A layout is wide unless `upright`."""
+    def of(graph: Graph, work: Work, alone: bool) -> "GraphPlot":
+        """Lay a graph out: large and wide if it is `alone` in its figure, and otherwise upright."""
+        room = 1.35 if alone else 1
         count, heaviest = graph.vertex_count, graph.weights.max(initial=0) or 1
         sizes = min(105 * room / np.sqrt(count or 1), 14) * (0.55 + 0.6 * np.sqrt(graph.weights / heaviest))
         weights = (
             [number(each, 2).replace(",", "") for each in graph.weights] if count <= 26 * room**2 else []
         )
         if weights and max(map(len, weights)) <= 4:
-            sizes = np.full(
-                count, max(29.0 if count <= 8 and room >= 1 else 23.0, 7 + 7 * max(map(len, weights)))
-            )
+            sizes = np.full(count, max(29.0 if count <= 8 else 23.0, 7 + 7 * max(map(len, weights))))
         else:
             weights = []
-        edges = graph.edges[:: 1 + graph.edge_count // _MOST_EDGES]
-        found = places(graph, work)
-        found = -found[:, ::-1] if upright and graph.positions is None else found
-        return Picture(graph, found, edges, np.maximum(sizes, 2), weights)
+        edges = graph.edges[:: 1 + graph.edge_count // _MAX_EDGES]
+        found = layout(graph, work)
+        found = -found[:, ::-1] if not alone and graph.positions is None else found
+        return GraphPlot(graph, found, edges, np.maximum(sizes, 2), weights)
 
-    def plot(self, key: str, **placement: Any) -> Plot:
+    def plot(self, key: str) -> Plot:
+        """Return the plot with the edges only. The other methods give the layers to put over it."""
         low, high = (
             (self.places.min(axis=0), self.places.max(axis=0)) if len(self.places) else np.zeros((2, 2))
         )
@@ -71,7 +74,7 @@ class Picture:
         }
         if len(self.edges) < self.graph.edge_count:
             layers["edges"] = replace(layers["edges"], label=f"{len(self.edges):,} of the edges")
-        return Plot(key, layers, x, y, grid=False, equal_aspect=self.graph.positions is not None, **placement)
+        return Plot(key, layers, x, y, grid=False, equal_aspect=self.graph.positions is not None)
 
     def _line(self, edges: Ints, colour: Role, **style: Any) -> Line:
         return Line(*segments(*self.places[edges].reshape(-1, 4).T), colour, **style)
@@ -79,6 +82,7 @@ class Picture:
     def _vertices(
         self, key: str, mask: Bools, colour: Role, scale: float = 1, **style: Any
     ) -> dict[str, Mark]:
+        """Return the vertices in a mask as points, with their weights on them if there is room."""
         if not mask.any():
             return {}
         x, y = self.places[mask].T
@@ -91,39 +95,38 @@ class Picture:
             layers[f"weights of {key}"] = Text(x, y, texts, ink, size=11, bold=colour != Role.GRID)
         return layers
 
-    def _hollow(self, key: str, mask: Bools, label: str) -> dict[str, Mark]:
-        """Tiny vertices are plain dots, since an outline would be all that shows."""
+    def _hollow(self, key: str, mask: Bools, label: str = "") -> dict[str, Mark]:
+        """Return vertices as outlines. Tiny ones are plain dots, since an outline would be all that shows."""
         if self.sizes.max(initial=0) < 6:
             return self._vertices(key, mask, Role.MUTED, 0.6, opacity=0.6, label=label)
         return self._vertices(key, mask, Role.PAPER, outline=Role.MUTED, label=label)
 
-    def names(
-        self, vertices: Ints, labels: Sequence[str] | None, mask: Bools | None = None
-    ) -> dict[str, Mark]:
-        """Beside all vertices, or those in the mask. `vertices` are their numbers in the user's graph."""
-        shown = slice(None) if mask is None else mask
-        x, y = self.places[shown].T
-        names = [labels[vertex] if labels else f"#{vertex}" for vertex in vertices[shown].tolist()]
-        short = [shortened(name, 24) for name in names]
+    def names(self, labels: Sequence[str] | None) -> dict[str, Mark]:
+        """Return a text above each vertex, by default its number, if the graph is small enough."""
+        if not self.weights:
+            return {}
+        x, y = self.places.T
+        texts = [shortened(name, 24) for name in labels or (f"#{vertex}" for vertex in range(len(x)))]
         lift = float(self.sizes.max(initial=0)) * 0.75 + 2
         style: dict[str, Any] = {"anchor": (0.5, 0), "offset": (0, lift), "declutter": True, "backed": True}
-        return {"names": Text(x, y, short, Role.MUTED, **style)}
+        return {"names": Text(x, y, texts, Role.MUTED, **style)}
 
-    def set_layers(
-        self, chosen: Bools, special: Bools, label: str, gone: Bools | None = None
-    ) -> dict[str, Mark]:
-        """The set, with its `special` vertices told apart, and perhaps those that were `gone` early."""
-        grown = 1.0 if self.sizes.max(initial=0) > 8 else 1.5
-        early = ~chosen & (False if gone is None else gone)
+    def set_layers(self, before: Bools, after: Bools) -> dict[str, Mark]:
+        """Return the vertices marked by whether they are in two sets, which may be the same one."""
+        grown = 1.0 if self.weights else 1.5
         return (
-            self._vertices("deleted", early, Role.GRID, label="deleted earlier")
-            | self._hollow("left out", ~chosen & ~early, "left out")
-            | self._vertices("chosen", chosen & ~special, Role.PRIMARY, label="in the set")
-            | self._vertices("special", chosen & special, Role.SECONDARY, grown, symbol="square", label=label)
+            self._hollow("left out", ~before & ~after)
+            | self._vertices("chosen", before & after, Role.PRIMARY, label="in the set")
+            | self._vertices(
+                "leaving", before & ~after, Role.SECONDARY, grown, symbol="square", label="leaves"
+            )
+            | self._vertices(
+                "joining", after & ~before, Role.TERTIARY, grown, symbol="diamond", label="joins"
+            )
         )
 
     def stability_layers(self, shares: Floats, chosen: Bools, label: str) -> dict[str, Mark]:
-        """Squares are in the set on show."""
+        """Return the vertices coloured by their shares. Those in the set are squares."""
         scale, layers = Scale(0, 1, label, "Blues"), dict[str, Mark]()
         kinds: list[tuple[str, Bools, Symbol]] = [
             ("left out", ~chosen, "circle"),
@@ -137,9 +140,9 @@ class Picture:
         return layers
 
     def step_layers(self, run: GreedyRun, step: int) -> dict[str, Mark]:
-        """The graph as the rule finds it at one step, with the pick that it makes."""
+        """Return the graph as the rule finds it at one step, with the pick that it makes."""
         count, deleted_at = self.graph.vertex_count, run.deleted_at
-        taken, pick = marked(count, run.order[:step]), marked(count, run.order[step : step + 1])
+        taken, pick = vertex_mask(count, run.order[:step]), vertex_mask(count, run.order[step : step + 1])
         left = self.edges[deleted_at[self.edges].min(axis=1, initial=count) >= step]
         own = left[pick[left].any(axis=1)]
         large = 1.0 if self.weights else max(1.0, 7 / float(self.sizes.max()))
@@ -149,7 +152,7 @@ class Picture:
                 "edges of the pick": self._line(own, Role.SELECTED, width=2),
             }
             | self._vertices("deleted", (deleted_at < step) & ~taken, Role.GRID, label="deleted")
-            | self._hollow("remaining", deleted_at > step, "remaining")
+            | self._hollow("remaining", deleted_at > step)
             | self._vertices("chosen", taken, Role.PRIMARY, label="in the set")
             | self._vertices(
                 "neighbours",
@@ -170,10 +173,12 @@ class Picture:
         )
 
     def rings(self, vertices: Sequence[int]) -> dict[str, Mark]:
-        """To go under the vertices that tie at a breakpoint."""
+        """Return rings to go under the vertices whose scores tie at a breakpoint."""
+        if not vertices:
+            return {}
         x, y = self.places[list(vertices)].T
         sizes = self.sizes[list(vertices)] * 1.15 + 8
-        return {"tie": Points(x, y, Role.SELECTED, size=sizes, opacity=0.45, label="tied")}
+        return {"tie": Points(x, y, Role.SELECTED, size=sizes, opacity=0.45, label="scores tie")}
 
     def vertex_at(self, pointer: Pointer) -> int | None:
         return pointer.nearest(

@@ -8,11 +8,10 @@ from ddad_gui.figure.marks import Arrows, Line, Mark, Polygons, Text, rectangles
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.alignment import wording
-from ddad_gui.studies.alignment.space import PairExploration, PairScene
+from ddad_gui.studies.alignment.exploration import PairScene
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
-from engine.alignment.census import is_short
 from engine.alignment.table import FilledTable, table
 from engine.arrays import Bools, Ints
 from engine.words import number
@@ -25,17 +24,14 @@ _CASES = (
 """In the table's order: each case's name, its step in rows and columns, and its colour."""
 
 
-def fits(space: PairExploration) -> bool:
-    return space.partition.finished and is_short(space.instance)
-
-
 def _table(scene: PairScene) -> FilledTable:
+    """Return the table for the weights at the cursor."""
     point = cursor.cursor(scene).coordinates
     return scene.memo((FilledTable, point), lambda: table(scene.result.instance, scene.result.scoring, point))
 
 
 def _steps(scene: PairScene) -> int:
-    """The empty prefixes, then each other cell, then the way back."""
+    """Return the timeline's length: the empty prefixes, then each other cell, then the traceback."""
     return len(scene.result.instance.first) * len(scene.result.instance.second) + 2
 
 
@@ -43,16 +39,21 @@ def is_complete(scene: PairScene) -> bool:
     return scene.step(_steps(scene)) == _steps(scene) - 1
 
 
-def _turns(filled: FilledTable) -> Ints:
-    """The step at which each cell is filled."""
+def _fill_steps(filled: FilledTable) -> Ints:
+    """Return the step at which each cell is filled."""
     height, width = np.subtract(filled.values.shape, 1)
     return np.pad(1 + np.arange(height * width).reshape(height, width), (1, 0))
 
 
-def _move(scene: PairScene, row: int, column: int) -> str:
-    space, values = scene.result, _table(scene).values
-    own, other, value = space.instance.first[row - 1], space.instance.second[column - 1], values[row, column]
-    if space.scoring.model != "edit":
+def _step_text(scene: PairScene, row: int, column: int) -> str:
+    """Write how one cell is filled."""
+    result, values = scene.result, _table(scene).values
+    own, other, value = (
+        result.instance.first[row - 1],
+        result.instance.second[column - 1],
+        values[row, column],
+    )
+    if result.scoring.model != "edit":
         return f"{own} against {other}: the best score that ends here is {number(value)}."
     if own == other:
         return f"{own} matches {other}, which is free: copy {number(value)} from the diagonal."
@@ -61,10 +62,8 @@ def _move(scene: PairScene, row: int, column: int) -> str:
         f"{number(values[row - up, column - left])} + {number(mismatch if up == left else gap)}"
         for _, (up, left), _ in _CASES
     )
-    return (
-        f"{own} differs from {other}: the least of {first} (diagonal), {second} (above) and {third} (left) "
-        f"is {number(value)}."
-    )
+    cases = f"{first} (diagonal), {second} (above) and {third} (left)"
+    return f"{own} ≠ {other}: the least of {cases} is {number(value)}."
 
 
 def _cells(rows: Ints, columns: Ints, colour: Role, opacity: float, label: str) -> Polygons:
@@ -73,6 +72,7 @@ def _cells(rows: Ints, columns: Ints, colour: Role, opacity: float, label: str) 
 
 
 def _contents(scene: PairScene, known: Bools) -> dict[str, Mark]:
+    """Return the grid, the letters, and the values and arrows of the cells that are known."""
     filled, pair = _table(scene), scene.result.instance
     height, width = filled.values.shape
     across, down = np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5
@@ -97,34 +97,38 @@ def _contents(scene: PairScene, known: Bools) -> dict[str, Mark]:
 
 
 def _figure(scene: PairScene) -> Figure:
-    space, turns, step = scene.result, _turns(_table(scene)), scene.step(_steps(scene))
-    rows, columns = np.nonzero(turns == step)
+    result, fill_steps, step = scene.result, _fill_steps(_table(scene)), scene.step(_steps(scene))
+    rows, columns = np.nonzero(fill_steps == step)
     sources: dict[str, Mark] = {}
     if is_complete(scene):
         rows, columns = cursor.outcome(scene).path.T
         shaded, headline = (
             _cells(rows, columns, Role.SELECTED, 0.2, "best alignment"),
-            wording.selection_text(scene),
+            wording.cursor_headline(scene),
         )
     else:
         shaded = _cells(rows, columns, Role.QUINARY, 0.35, "this step")
-        price = "costs one space" if space.scoring.model == "edit" else "is unpaired"
+        price = "costs one space" if result.scoring.model == "edit" else "is unpaired"
         start = f"Start with the empty prefix ∅: against it, every letter {price}."
-        headline = _move(scene, rows[0], columns[0]) if step else start
+        headline = _step_text(scene, rows[0], columns[0]) if step else start
         if step:
-            pair, row, column = space.instance, rows[0], columns[0]
-            free = space.scoring.model == "edit" and pair.first[row - 1] == pair.second[column - 1]
+            pair, row, column = result.instance, rows[0], columns[0]
+            free = result.scoring.model == "edit" and pair.first[row - 1] == pair.second[column - 1]
             ups, lefts = np.transpose([case[1] for case in _CASES[: 1 if free else None]])
-            sources["sources"] = _cells(row - ups, column - lefts, Role.MUTED, 0.15, "its ways in")
+            sources["sources"] = _cells(row - ups, column - lefts, Role.MUTED, 0.15, "cells that it reads")
     plot = Plot(
         "table",
-        {"path": shaded, **sources, **_contents(scene, turns <= step)},
-        PlotAxis(range=(-1.5, turns.shape[1] - 0.45), shown=False),
-        PlotAxis(range=(-1.5, turns.shape[0] - 0.45), shown=False, inverted=True),
+        {"path": shaded, **sources, **_contents(scene, fill_steps <= step)},
+        PlotAxis(range=(-1.5, fill_steps.shape[1] - 0.45), shown=False),
+        PlotAxis(range=(-1.5, fill_steps.shape[0] - 0.45), shown=False, inverted=True),
         grid=False,
     )
-    best = "least cost of aligning" if space.scoring.model == "edit" else "best score that ends at"
-    caption = f"{space.setup} A cell holds the {best} two prefixes, and its arrows show where that came from."
+    first, second = map(number, cursor.cursor(scene).coordinates)
+    caption = (
+        f"A cell is the least cost of aligning two prefixes. A mismatch costs {first}, and a space {second}."
+        if result.scoring.model == "edit"
+        else result.caption
+    )
     return Figure([plot], headline, caption=caption)
 
 
@@ -135,7 +139,7 @@ def _cell_under(scene: PairScene, pointer: Pointer) -> Sequence[int]:
 
 def _hover(scene: PairScene, pointer: Pointer) -> str | None:
     filled, pair, cell = _table(scene), scene.result.instance, _cell_under(scene, pointer)
-    if not cell or _turns(filled)[*cell] > scene.step(_steps(scene)):
+    if not cell or _fill_steps(filled)[*cell] > scene.step(_steps(scene)):
         return None
     cases = [case[0] for case, wins in zip(_CASES, filled.winners[*cell], strict=True) if wins]
     lines = [
@@ -147,16 +151,16 @@ def _hover(scene: PairScene, pointer: Pointer) -> str | None:
 
 def _click(scene: PairScene, pointer: Pointer) -> Edit | None:
     cell = _cell_under(scene, pointer)
-    return scene.set_step(int(_turns(_table(scene))[*cell])) if cell else None
+    return scene.set_step(int(_fill_steps(_table(scene))[*cell])) if cell else None
 
 
-TABLE = Chart(
+DP_TABLE = Chart(
     "table",
-    "Table",
+    "Dynamic program",
     _figure,
     hover=_hover,
     click=_click,
     steps=_steps,
     hint="Step through the cells, or click one to see how it is filled.",
-    when=fits,
+    when=lambda result: result.is_short and result.partition.finished,
 )
