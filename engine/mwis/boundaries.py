@@ -1,75 +1,92 @@
-"""A small graph's boundary functions: every comparison of two scores that any run might make."""
+"""A small graph's boundary functions: every comparison of two scores that any greedy run might make."""
 
-from collections.abc import Sequence
 from decimal import Context, Decimal, localcontext
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.instances import Graph
 from engine.mwis.graphs import whole_weights
-from engine.partition.space import Parameter
+from engine.mwis.rule import has_beta
+from engine.partition.slices import Slice
 
-MOST_BOUNDARIES = 2_000
-_MOST_SCORES = 500
+MAX_BOUNDARIES = 2_000
+_MAX_SCORES = 500
+_ZERO_TOLERANCE = Decimal("1e-30")
 
 
-def _scores(graph: Graph, with_around: bool) -> Floats | None:
-    """Rows (vertex, w, d + 1, W) for whichever of its neighbours a vertex has left, by rising vertex."""
+def boundaries(graph: Graph, slice: Slice) -> Floats | None:
+    """Return the distinct half-planes a·x + b·y ≥ c that cross a slice, or None if there are too many.
+
+    Each says that one vertex's score is at least that of a later vertex. So together they fix every pick,
+    ties included. On a line, b is 0.
+    """
+    scores = _possible_scores(graph, has_beta(slice))
+    if scores is None:
+        return None
+    earlier, later = np.nonzero(scores[:, :1] < scores[:, 0])
+    terms, basis = scores[:, 1:], _basis(slice)
+    differences = np.log(terms[later]) - np.log(terms[earlier])
+    half_planes = differences @ basis.astype(np.float64)
+    margin = 1e-9 * np.abs(differences).sum(axis=1)
+    least, greatest = _extremes(half_planes, slice)
+    near = differences[:, 1:].any(axis=1) & (least <= margin) & (greatest >= -margin)
+    pairs = np.unique(np.hstack([terms[earlier[near]], terms[later[near]]]), axis=0)
+    if len(pairs) > 5 * MAX_BOUNDARIES:
+        return None
+    half_planes = np.unique(_precise_half_planes(pairs, basis), axis=0)
+    least, greatest = _extremes(half_planes, slice)
+    # The end of a range can be a piece, but the edge of a box has no area.
+    half_planes = half_planes[(least < 0) & (greatest >= 0 if len(slice.axes) == 1 else greatest > 0)]
+    return half_planes if len(half_planes) <= MAX_BOUNDARIES else None
+
+
+def _possible_scores(graph: Graph, with_beta: bool) -> Floats | None:
+    """Return rows (vertex, w, d + 1, W) for every subset of neighbours that a vertex may have left.
+
+    Without β, W is 1 throughout. The result is None if there are too many rows.
+    """
     weights = whole_weights(graph.weights)
     rows: list[tuple[float, ...]] = []
     for vertex in np.flatnonzero(weights).tolist():
-        states = {(1, weights[vertex] if with_around else 1.0)}
+        states = {(1, weights[vertex] if with_beta else 1.0)}
         for other in graph.neighbours[graph.starts[vertex] : graph.starts[vertex + 1]]:
-            states |= {(size + 1, around + with_around * weights[other]) for size, around in states}
-            if len(states) > _MOST_SCORES:
+            states |= {(size + 1, total + with_beta * weights[other]) for size, total in states}
+            if len(states) > _MAX_SCORES:
                 break
         rows += [(vertex, weights[vertex], *state) for state in sorted(states)]
-        if len(rows) > _MOST_SCORES:
+        if len(rows) > _MAX_SCORES:
             return None
     return np.array(rows, np.float64).reshape(-1, 4)
 
 
-def boundaries(graph: Graph, axes: Sequence[Parameter]) -> Floats | None:
-    """The distinct functions [a·α + b·β ≥ c] that vary in the ranges, or None if there are too many.
-
-    Each says that one vertex's score is at least that of a later vertex. So their bits fix every pick,
-    ties included.
-    """
-    scores = _scores(graph, len(axes) == 2)
-    if scores is None:
-        return None
-    earlier, later = np.nonzero(scores[:, :1] < scores[:, 0])
-    logs = np.log(scores[:, [2, 3, 1]])
-    lines = logs[later] - logs[earlier]
-    slack = 1e-9 * np.abs(lines).sum(axis=1)
-    least, greatest = _reach(lines, axes)
-    near = lines[:, :2].any(axis=1) & (least <= slack) & (greatest >= -slack)
-    pairs = np.unique(np.hstack([scores[earlier[near], 1:], scores[later[near], 1:]]), axis=0)
-    if len(pairs) > 5 * MOST_BOUNDARIES:
-        return None
-    lines = np.unique(_rounded_once(pairs), axis=0)
-    least, greatest = _reach(lines, axes)
-    # The end of a range can be a piece, but the edge of a box has no area.
-    lines = lines[(least < 0) & (greatest >= 0 if len(axes) == 1 else greatest > 0)]
-    return lines if len(lines) <= MOST_BOUNDARIES else None
+def _basis(slice: Slice) -> NDArray[np.object_]:
+    """Return the matrix of fractions that turns differences in (ln w, ln (d + 1), ln W) into (a, b, c)."""
+    x_step, y_step = (*slice.directions, (0, 0))[:2]
+    return np.array([(0, 0, 1), *zip(x_step, y_step, (-each for each in slice.origin), strict=True)], object)
 
 
-def _reach(lines: Floats, axes: Sequence[Parameter]) -> Floats:
-    """The least and the greatest of a·α + b·β − c."""
-    ends = np.minimum([(axis.low, axis.high) for axis in axes], 1e300)
-    terms = np.sort(lines[:, : len(axes), None] * ends, axis=2)
-    reach: Floats = terms.sum(axis=1).T - lines[:, 2]
-    return reach
+def _extremes(half_planes: Floats, slice: Slice) -> Floats:
+    """Return two rows: the least and the greatest of a·x + b·y − c on the slice."""
+    ends = np.minimum([(axis.low, axis.high) for axis in slice.axes], 1e300)
+    terms = np.sort(half_planes[:, : len(ends), None] * ends, axis=2)
+    extremes: Floats = terms.sum(axis=1).T - half_planes[:, 2]
+    return extremes
 
 
-def _rounded_once(pairs: Floats) -> Floats:
-    """The tie lines of pairs of (w, d + 1, W), scaled so that lines that are equal have equal doubles."""
-    lines = []
+def _precise_half_planes(pairs: Floats, basis: NDArray[np.object_]) -> Floats:
+    """Return where the first of two triples (w, d + 1, W) wins, rounded once to keep equal lines equal."""
+    rows = []
     with localcontext(Context(prec=40)):
         log = cache(lambda value: Decimal(value).ln())
+        decimals = np.array([[Decimal(each.numerator) / each.denominator for each in row] for row in basis])
         for pair in pairs.tolist():
-            c, a, b = (log(later) - log(earlier) for earlier, later in zip(pair[:3], pair[3:], strict=True))
-            lines.append([float(term / max(abs(a), abs(b))) + 0.0 for term in (a, b, c)])
-    return np.array(lines, np.float64).reshape(-1, 3)
+            differences = [
+                log(later) - log(earlier) for earlier, later in zip(pair[:3], pair[3:], strict=True)
+            ]
+            a, b, c = (term if abs(term) > _ZERO_TOLERANCE else 0 for term in differences @ decimals)
+            if a or b:
+                rows.append([float(term / max(abs(a), abs(b))) for term in (a, b, c)])
+    return np.array(rows, np.float64).reshape(-1, 3)

@@ -1,4 +1,4 @@
-"""A run pick by pick, and why the set changes at a breakpoint."""
+"""A greedy run pick by pick, and the tie that changes the set at a breakpoint."""
 
 import math
 from dataclasses import dataclass
@@ -16,12 +16,13 @@ from engine.work import INLINE, Work
 
 @dataclass(frozen=True)
 class Standing:
-    """A vertex as the rule sees it at one step."""
+    """The terms of a vertex's score in the graph that remains at one step."""
 
     vertex: int
     weight: float
     degree: int
     around: float
+    """W: the weight of the vertex and its remaining neighbours."""
 
     def log_score(self, alpha: float, beta: float) -> float:
         if not self.weight:
@@ -31,6 +32,8 @@ class Standing:
 
 @dataclass(frozen=True, eq=False)
 class GreedyRun:
+    """One run of the rule. Step i picks the vertex `order[i]`."""
+
     graph: Graph
     point: Point
     order: Ints
@@ -40,7 +43,7 @@ class GreedyRun:
 
     @staticmethod
     def of(graph: Graph, line: Slice, t: float, side: int = 0, work: Work = INLINE) -> "GreedyRun":
-        """At t, or just before it (side −1), or just after it (side 1)."""
+        """Run the rule on a line: at t, or just before it (side −1), or just after it (side 1)."""
         order = pick_order(
             graph, line, math.nextafter(t, -math.inf) if side < 0 else t, after=side != 0, work=work
         )
@@ -51,6 +54,7 @@ class GreedyRun:
         return GreedyRun(graph, line.point_at((t,)), order, deleted_at, IndependentSet.of(graph, order))
 
     def standing(self, vertex: int, step: int) -> Standing:
+        """Return the terms of a vertex's score just before a step."""
         graph = self.graph
         others = graph.neighbours[graph.starts[vertex] : graph.starts[vertex + 1]]
         left = graph.weights[others[self.deleted_at[others] >= step]].tolist()
@@ -58,65 +62,69 @@ class GreedyRun:
         return Standing(int(vertex), weight, len(left), math.fsum([weight, *left]))
 
     def pick(self, step: int) -> Standing:
+        """Return the terms of the vertex that a step picks."""
         return self.standing(self.order[step], step)
 
     def leaders(self, step: int, count: int) -> list[Standing]:
-        """The pick of this step, then the runners-up."""
+        """Return the `count` best vertices at a step, the pick first."""
         others = np.flatnonzero(self.deleted_at >= step)
         others = others[others != self.order[step]]
         ranked = others[np.argsort(-self._log_scores(step)[others].round(11), kind="stable")[: count - 1]]
         return [self.pick(step), *(self.standing(vertex, step) for vertex in ranked)]
 
     def _log_scores(self, step: int) -> Floats:
+        """Return every vertex's log score just before a step."""
         graph, (alpha, beta) = self.graph, self.point
         count, left = graph.vertex_count, np.repeat(self.deleted_at >= step, graph.degrees)
         heads, weights = graph.neighbours[left], np.repeat(graph.weights, graph.degrees)[left]
-        around = np.where(graph.weights > 0, graph.weights + np.bincount(heads, weights, count), 1)
+        totals = np.where(graph.weights > 0, graph.weights + np.bincount(heads, weights, count), 1)
         with np.errstate(divide="ignore"):
             scores: Floats = np.log(graph.weights) - alpha * np.log1p(np.bincount(heads, minlength=count))
-        return scores - beta * np.log(around)
+        return scores - beta * np.log(totals)
 
 
 @dataclass(frozen=True, eq=False)
 class Swap:
-    """Two runs beside a breakpoint, and the two vertices whose tie there parts them."""
+    """Two runs beside a breakpoint, and the two vertices whose tie there makes them differ."""
 
     sides: tuple[int, int]
     """Where the runs lie: before the breakpoint (−1), on it (0) or after it (1)."""
     before: GreedyRun
     after: GreedyRun
     first: Standing
-    """Wins in the earlier run."""
+    """The vertex that wins in the earlier run."""
     second: Standing
 
     @property
     def lost(self) -> Ints:
+        """The vertices that only the earlier run picks."""
         return np.setdiff1d(self.before.order, self.after.order)
 
     @property
     def gained(self) -> Ints:
+        """The vertices that only the later run picks."""
         return np.setdiff1d(self.after.order, self.before.order)
 
 
 def swaps(graph: Graph, line: Slice, t: float, ends: tuple[float, float], work: Work = INLINE) -> list[Swap]:
-    """What changes at t, in a range with these ends: nothing, one swap, or two around a single point."""
+    """Return what changes at t, in a range with these ends: no swap, one, or two around a single point."""
     runs = {
         side: GreedyRun.of(graph, line, t, side, work) for side in range(-(t > ends[0]), 1 + (t < ends[1]))
     }
     if len(runs) == 3 and runs[0].chosen in (runs[-1].chosen, runs[1].chosen):
         del runs[0]
     return [
-        Swap((one, other), runs[one], runs[other], *_decisive(runs[one], runs[other]))
+        Swap((one, other), runs[one], runs[other], *_tied_vertices(runs[one], runs[other]))
         for one, other in pairwise(runs)
         if runs[one].chosen != runs[other].chosen
     ]
 
 
-def _decisive(before: GreedyRun, after: GreedyRun) -> tuple[Standing, Standing]:
-    """The first picks that the two sets do not share, if their own tie is the cause.
+def _tied_vertices(before: GreedyRun, after: GreedyRun) -> tuple[Standing, Standing]:
+    """Return the two vertices whose tie makes the runs give different sets.
 
-    If not, the cause is an earlier swap, of two vertices that may both be picked in the end: the one
-    after which the runs never again have the same picks behind them.
+    They are the first picks that the sets do not share, if those tie. Otherwise they are the picks that
+    follow the last step at which both runs have picked the same vertices.
     """
     first, second = (
         one.pick(int(np.isin(one.order, other.order).argmin()))
@@ -128,8 +136,10 @@ def _decisive(before: GreedyRun, after: GreedyRun) -> tuple[Standing, Standing]:
         and before.deleted_at[second.vertex] == before.deleted_at[first.vertex]
     ):
         return first, second
-    places = np.full(before.graph.vertex_count, before.graph.vertex_count)
-    places[after.order] = np.arange(len(after.order))
-    agreed = np.flatnonzero(np.maximum.accumulate(places[before.order]) == np.arange(len(before.order)))
+    step_in_after = np.full(before.graph.vertex_count, before.graph.vertex_count)
+    step_in_after[after.order] = np.arange(len(after.order))
+    agreed = np.flatnonzero(
+        np.maximum.accumulate(step_in_after[before.order]) == np.arange(len(before.order))
+    )
     step = int(agreed.max(initial=-1)) + 1
     return before.pick(step), after.pick(step)

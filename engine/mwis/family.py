@@ -16,8 +16,8 @@ from engine.instances import Graph
 from engine.mwis.boundaries import boundaries
 from engine.mwis.graphs import as_graph
 from engine.mwis.optimum import Optimum, optima
-from engine.mwis.plane import BUDGET, MOST_CELLS, plane
-from engine.mwis.rule import IndependentSet, greedy
+from engine.mwis.plane import BUDGET, MAX_CELLS, plane
+from engine.mwis.rule import IndependentSet, greedy, has_beta
 from engine.mwis.sweep import check_range, sweep
 from engine.partition.family import Family
 from engine.partition.pieces import Partition
@@ -34,16 +34,17 @@ CLASSICAL_RULES = {"GWMIN": (1.0, 0.0), "GWMIN2": (0.0, 1.0), "heaviest-first": 
 MOST_VERTICES = 20_000
 """Time grows faster than the square of the size, so a larger graph is sampled."""
 
-_FEW_VERTICES = 2_000
+_MAX_VERTICES_WITH_ISOLATED = 2_000
+"""A larger graph is partitioned without its isolated vertices."""
 _PREVIEW_RUNS = 600
 _UTILITY_NAMES = {"share": "share of total weight", "weight": "weight", "optimum": "ratio to the optimum"}
-_NARROWEST = 1e-7
-"""The least side of a box, as a share of its largest coordinate. Doubles cannot resolve a narrower one."""
+_MIN_SIDE = 1e-7
+"""The least side of a box, as a share of its largest coordinate."""
 
 
 @dataclass(frozen=True)
 class GreedyFamily(Family[Graph, IndependentSet]):
-    """The rule over a range of α with β = 0, or over a box of (α, β)."""
+    """The rule with the parameters α and β. Its own `slice` has β = 0 unless `beta` gives a range."""
 
     alpha: tuple[float, float] = (0.0, 4.0)
     beta: tuple[float, float] | None = None
@@ -58,10 +59,9 @@ class GreedyFamily(Family[Graph, IndependentSet]):
         for axis in axes:
             check_range(axis.name, axis.low, axis.high)
         if self.beta is not None:
-            largest = max(axis.high for axis in axes)
-            if largest == math.inf:
+            if any(axis.high == math.inf for axis in axes):
                 raise InputError("The plane needs finite ranges of α and β.")
-            if min(axis.high - axis.low for axis in axes) <= _NARROWEST * largest:
+            if _is_too_narrow(axes):
                 raise InputError("The plane needs wider ranges of α and β, or ones closer in size.")
 
     @cached_property
@@ -99,7 +99,7 @@ class GreedyFamily(Family[Graph, IndependentSet]):
         return self.measure == "weight" or bool(instance.weights.any())
 
     def utility(self, instance: Graph, outcome: IndependentSet) -> float:
-        """An unproven optimum counts as its upper bound, so a ratio is never overstated."""
+        """Return the chosen measure. An unproven optimum counts as its bound, so no ratio is overstated."""
         if self.measure == "weight" or not outcome.weight:
             return outcome.weight
         if self.measure == "share":
@@ -109,7 +109,7 @@ class GreedyFamily(Family[Graph, IndependentSet]):
         return min(outcome.weight / self.optima[instance.digest].bound, 1.0)
 
     def content_key(self, instance: Graph) -> str:
-        """Labels and positions do not count."""
+        """Return a hash of the weights and edges, without labels and positions."""
         parts = instance.weights, instance.starts.astype(np.int64), instance.neighbours.astype(np.int64)
         return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
 
@@ -119,43 +119,51 @@ class GreedyFamily(Family[Graph, IndependentSet]):
     def partition(
         self, instance: Graph, slice: Slice, work: Work = INLINE
     ) -> Partition[IndependentSet] | str:
-        if instance.vertex_count > _FEW_VERTICES and not instance.degrees.all():
+        if instance.vertex_count > _MAX_VERTICES_WITH_ISOLATED and not instance.degrees.all():
             return self._partition_without_isolated(instance, slice, work)
         if instance.vertex_count > MOST_VERTICES:
             return f"Sampled, since the graph has over {MOST_VERTICES:,} vertices with neighbours."
         if len(slice.axes) == 1:
             return sweep(instance, slice, work)
 
+        if _is_too_narrow(slice.axes):
+            return "Sampled, since these ranges are too narrow for an exact plane. Slices are still exact."
+
         def preview() -> Partition[IndependentSet]:
             return replace(sample(self, instance, slice, work.wrapping(None), _PREVIEW_RUNS), finished=False)
 
         return plane(instance, slice, self.budget, work, preview) or (
             f"Sampled, since the exact plane is over the budget of {self.budget // 10**6:,} million steps or "
-            f"{MOST_CELLS:,} cells. Narrow the ranges or raise the budget. Slices are still exact."
+            f"{MAX_CELLS:,} cells. Narrow the ranges or raise the budget. Slices are still exact."
         )
 
     def _partition_without_isolated(
         self, graph: Graph, slice: Slice, work: Work
     ) -> Partition[IndependentSet] | str:
-        """An isolated vertex is in every set and changes no score, so the search can leave it out."""
-        joined, isolated = np.flatnonzero(graph.degrees), np.flatnonzero(graph.degrees == 0)
-        core = Graph.from_edges(graph.weights[joined], np.searchsorted(joined, graph.edges))
+        """Partition the graph without its isolated vertices, and then add those to every set."""
+        connected, isolated = np.flatnonzero(graph.degrees), np.flatnonzero(graph.degrees == 0)
+        core = Graph.from_edges(graph.weights[connected], np.searchsorted(connected, graph.edges))
 
         def with_isolated(found: Partition[IndependentSet]) -> Partition[IndependentSet]:
             return found.map_outcomes(
-                lambda chosen: IndependentSet.of(graph, np.append(joined[chosen.vertices], isolated))
+                lambda chosen: IndependentSet.of(graph, np.append(connected[chosen.vertices], isolated))
             )
 
         found = self.partition(core, slice, work.wrapping(with_isolated))
         return found if isinstance(found, str) else with_isolated(found)
 
     def boundaries(self, instance: Graph, slice: Slice, work: Work = INLINE) -> Floats | None:
-        return boundaries(instance, slice.axes)
+        return boundaries(instance, slice)
 
     def boundary_count(self, instances: Sequence[Graph], slice: Slice) -> int:
         vertices = max(graph.vertex_count for graph in instances)
         degree = max(int(graph.degrees.max(initial=0)) for graph in instances)
-        return int(classes.mwis(vertices, degree, len(slice.axes)).boundaries)
+        return int(classes.mwis(vertices, degree, 2 if has_beta(slice) else 1).boundaries)
+
+
+def _is_too_narrow(axes: Sequence[Parameter]) -> bool:
+    """Return whether doubles cannot resolve a box with these axes."""
+    return min(axis.high - axis.low for axis in axes) <= _MIN_SIDE * max(axis.high for axis in axes)
 
 
 def partition(

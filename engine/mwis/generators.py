@@ -14,17 +14,17 @@ from engine.instances import Graph
 GraphModel = Literal["erdos-renyi", "geometric", "preferential"]
 Law = Literal["uniform", "exponential", "lognormal", "pareto", "degree", "equal"]
 
-MOST_EDGES = 500_000
+MAX_EDGES = 500_000
 
 
 def random_graph(
     model: GraphModel, vertices: int, degree: float, law: Law, rng: np.random.Generator
 ) -> Graph:
-    """A graph whose mean degree is about `degree`."""
+    """Return a graph whose mean degree is about `degree`, with weights from the distribution `law`."""
     if not 0 < degree < vertices:
         raise InputError("The mean degree must be above 0 and below the number of vertices.")
-    if vertices * degree / 2 > MOST_EDGES:
-        raise InputError(f"That graph would have too many edges. The limit is {MOST_EDGES:,}.")
+    if vertices * degree / 2 > MAX_EDGES:
+        raise InputError(f"That graph would have too many edges. The limit is {MAX_EDGES:,}.")
     positions, seed = None, int(rng.integers(1 << 32))
     if model == "geometric":
         positions = rng.random((vertices, 2))
@@ -39,6 +39,7 @@ def random_graph(
 
 
 def _weights(law: Law, degrees: Ints, rng: np.random.Generator) -> Floats:
+    """Draw a weight for each vertex."""
     count = len(degrees)
     match law:
         case "uniform":
@@ -56,21 +57,25 @@ def _weights(law: Law, degrees: Ints, rng: np.random.Generator) -> Floats:
 
 
 def decoys(pairs: int, rng: np.random.Generator) -> Graph:
-    """Stars in which the set loses most of its weight unless α is near a half.
+    """Return pairs of stars in which the greedy set loses most of its weight unless α is near a half.
 
     Each star has six leaves, which together are worth far more than its centre. In one star of a pair the
-    centre is the heaviest vertex, so that an α below about 0.4 falls for it. In the other, worthless
-    vertices raise the leaves' degrees above the centre's, so that an α above about 0.6 falls for it.
+    centre is the heaviest vertex, so that an α below about 0.4 picks it. In the other, light
+    vertices raise the leaves' degrees above the centre's, so that an α above about 0.6 picks it.
     """
     leaves, padding = 6, 9
     weights: list[float] = []
     edges: list[tuple[int, int]] = []
     for star in range(2 * pairs):
         padded, centre = star % 2 == 1, len(weights)
-        sizes = (leaves + 1) / (2 + padding * padded)
-        switch = rng.normal(0.6 if padded else 0.4, 0.05)
-        own = rng.integers(970, 1001, leaves)
-        weights += [round(own.max() * sizes**switch), *own, *[1] * (padding * padded)]
+        size_ratio = (leaves + 1) / (2 + padding * padded)
+        threshold = rng.normal(0.6 if padded else 0.4, 0.05)
+        leaf_weights = rng.integers(970, 1001, leaves)
+        weights += [
+            round(leaf_weights.max() * size_ratio**threshold),
+            *leaf_weights,
+            *[1] * (padding * padded),
+        ]
         others = [centre, *range(centre + leaves + 1, len(weights))]
         edges += [(centre + 1 + leaf, other) for leaf in range(leaves) for other in others]
     return Graph.from_edges(weights, edges)

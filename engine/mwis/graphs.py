@@ -1,19 +1,19 @@
 """Conversions of graphs and their weights."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.instances import Graph
+from engine.instances import WHOLE_LIMIT, Graph
 
-MOST_COMPLEMENT_VERTICES = 5_000
-_WHOLE_IN_A_DOUBLE = 2.0**53
+MAX_COMPLEMENT_VERTICES = 5_000
 
 
 def as_graph(graph: Any) -> Graph:
-    """Take a Graph, or a NetworkX graph, whose nodes are numbered in its own order and weigh 1 by default."""
+    """Return a Graph. A NetworkX graph's nodes are numbered in its own order, and weigh 1 by default."""
     if isinstance(graph, Graph):
         return graph
     number = {node: index for index, node in enumerate(graph)}
@@ -21,31 +21,34 @@ def as_graph(graph: Any) -> Graph:
         weights = np.array([weight for _, weight in graph.nodes(data="weight", default=1)], np.float64)
     except (TypeError, ValueError):
         raise InputError("A vertex has a weight that is not a number.") from None
-    edges = [number[node] for edge in graph.edges() for node in edge]
+    adjacent = dict(graph.adjacency())
+    rows = [adjacent[node] for node in number]
+    heads = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int64)
+    edges = np.column_stack([np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64)), heads])
     return Graph.from_edges(weights, edges, tuple(map(str, graph)))
 
 
 def complement(graph: Graph) -> Graph:
-    """Make the graph whose independent sets are this one's cliques.
+    """Return the graph whose independent sets are this one's cliques.
 
     >>> complement(Graph.from_edges([1, 1, 1], [(0, 1)])).edges.tolist()
     [[0, 2], [1, 2]]
     """
     count = graph.vertex_count
-    if count > MOST_COMPLEMENT_VERTICES:
+    if count > MAX_COMPLEMENT_VERTICES:
         raise InputError(
             f"The complement of a graph with {count:,} vertices is too large. "
-            f"The limit is {MOST_COMPLEMENT_VERTICES:,} vertices."
+            f"The limit is {MAX_COMPLEMENT_VERTICES:,} vertices."
         )
-    joined = ~np.eye(count, dtype=bool)
-    joined[np.repeat(np.arange(count), graph.degrees), graph.neighbours] = False
-    starts = np.concatenate([[0], np.cumsum(joined.sum(axis=1))])
-    neighbours = np.flatnonzero(joined) % max(count, 1)
+    adjacent = ~np.eye(count, dtype=bool)
+    adjacent[np.repeat(np.arange(count), graph.degrees), graph.neighbours] = False
+    starts = np.concatenate([[0], np.cumsum(adjacent.sum(axis=1))])
+    neighbours = np.flatnonzero(adjacent) % max(count, 1)
     return Graph(starts, neighbours, graph.weights, graph.labels, graph.positions)
 
 
 def whole_weights(weights: Floats) -> Floats:
-    """The weights times a power of ten that makes them whole, if one does; no score changes its rank.
+    """Return the weights times a power of ten that makes them whole, if one does. No score changes its rank.
 
     So decimals tie as written: 0.3 / 3 equals 0.1, which it does not in binary.
     """
@@ -57,7 +60,7 @@ def whole_weights(weights: Floats) -> Floats:
         raise InputError("The weights must be finite numbers, and their sum below 1e300.")
     for digits in range(23):
         scale = 10.0**digits
-        if total >= _WHOLE_IN_A_DOUBLE / scale:
+        if total >= WHOLE_LIMIT / scale:
             break
         scaled = np.rint(weights * scale)
         if np.array_equal(scaled / scale, weights):

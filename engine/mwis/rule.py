@@ -14,29 +14,31 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Ints
 from engine.errors import InputError
 from engine.instances import Graph
-from engine.mwis import line_kernels
 from engine.mwis.graphs import as_graph, whole_weights
+from engine.mwis.kernels import tournament
+from engine.mwis.kernels.adjacency import Adjacency
+from engine.mwis.kernels.double_double import DoubleDouble, precise_logs
+from engine.mwis.kernels.scores import AFTER, AT, Line, Logs
 from engine.partition.slices import Slice
 from engine.partition.space import Parameter, ParameterSpace
 from engine.work import INLINE, Work
 
 Yielded = TypeVar("Yielded")
-Arrays = tuple[Ints, Ints, Floats, line_kernels.Logs]
 
-LARGEST_PARAMETER = 1e9
+MAX_PARAMETER = 1e9
 
-_ARRAYS: WeakKeyDictionary[Graph, Arrays] = WeakKeyDictionary()
+_ARRAYS: WeakKeyDictionary[Graph, tuple[Adjacency, Logs]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class IndependentSet:
-    """What the rule returns. Equal sets of one graph compare and hash as equal."""
+    """A set of vertices with its weight. Equal sets of one graph compare and hash as equal."""
 
     bits: bytes
-    """One bit a vertex, the lowest first, since a partition holds thousands of sets."""
+    """One bit for each vertex, the lowest first, since a partition holds thousands of sets."""
     weight: float
 
     @staticmethod
@@ -57,11 +59,11 @@ class IndependentSet:
 
 
 @lru_cache(maxsize=64)
-def coefficients(line: Slice) -> line_kernels.LineCoefficients:
+def kernel_line(line: Slice) -> Line:
     """Return a line as the kernels take it."""
     exact = line.origin + line.directions[0]
-    parts = [line_kernels.DoubleDouble(float(part), float(part - Fraction(float(part)))) for part in exact]
-    return line_kernels.LineCoefficients(*parts)
+    parts = [DoubleDouble(float(part), float(part - Fraction(float(part)))) for part in exact]
+    return Line(*parts)
 
 
 @lru_cache(maxsize=64)
@@ -71,27 +73,36 @@ def alpha_line(low: float = 0, high: float = 4, beta: float = 0) -> Slice:
     return Slice.through(space, (0, beta), ["α"])
 
 
+def has_beta(slice: Slice) -> bool:
+    """Return whether β is anything but 0 somewhere on a slice."""
+    return any(beta for _, beta in (slice.origin, *slice.directions))
+
+
 def check_parameter(name: str, value: float) -> None:
-    if not 0 <= value <= LARGEST_PARAMETER:
-        raise InputError(f"{name} must lie between 0 and {LARGEST_PARAMETER:,.0f}, not at {value:g}.")
+    """Raise InputError unless the value is one that α or β may take."""
+    if not 0 <= value <= MAX_PARAMETER:
+        raise InputError(f"{name} must lie between 0 and {MAX_PARAMETER:,.0f}, not at {value:g}.")
 
 
-def kernel_arrays(graph: Graph) -> Arrays:
-    """Kept for as long as the graph lives, since sampling runs the rule on it many times."""
+def kernel_arrays(graph: Graph) -> tuple[Adjacency, Logs]:
+    """Return a graph as the kernels take it. That is cached, since sampling runs the rule many times."""
     if graph not in _ARRAYS:
         weights = np.require(whole_weights(graph.weights), np.float64, ["C", "W"])
         distinct, index = np.unique(weights, return_inverse=True)
-        log_weights = np.ascontiguousarray(line_kernels.precise_logs(distinct)[:, index])
-        log_degrees = line_kernels.precise_logs(np.arange(1.0, graph.degrees.max(initial=0) + 2))
+        log_weights = np.ascontiguousarray(precise_logs(distinct)[:, index])
+        log_sizes = precise_logs(np.arange(graph.degrees.max(initial=0) + 2.0))
         starts, neighbours = (
             np.require(part, np.int64, ["C", "W"]) for part in (graph.starts, graph.neighbours)
         )
-        _ARRAYS[graph] = starts, neighbours, weights, line_kernels.Logs(log_weights, log_degrees)
+        _ARRAYS[graph] = Adjacency(starts, neighbours, weights), Logs(log_weights, log_sizes)
     return _ARRAYS[graph]
 
 
-def run_to_end(start: Callable[[Bools], Iterator[Yielded]], work: Work) -> Generator[Yielded, None, None]:
-    """Pass on what a kernel yields, heeding Cancel. It is always run to its end, which frees its arrays."""
+def run_kernel(start: Callable[[Bools], Iterator[Yielded]], work: Work) -> Generator[Yielded, None, None]:
+    """Yield what the generator `start(stop)` yields, checking for Cancel in between.
+
+    If it is abandoned, its stop flag is set and it is run to its end, since only that frees its arrays.
+    """
     stop = np.zeros(1, bool)
     kernel = start(stop)
     try:
@@ -105,16 +116,17 @@ def run_to_end(start: Callable[[Bools], Iterator[Yielded]], work: Work) -> Gener
 
 
 def pick_order(graph: Graph, line: Slice, t: float, *, after: bool = False, work: Work = INLINE) -> Ints:
-    """The picks in order, at a position on a line or just after it."""
+    """Return the picks in order, at a position on a line or just after it."""
     order = np.empty(graph.vertex_count, np.int64)
-    position = (float(t), line_kernels.AFTER if after else line_kernels.AT)
-    *_, count = run_to_end(
-        lambda stop: line_kernels.run(*kernel_arrays(graph), coefficients(line), position, order, stop), work
+    position = (float(t), AFTER if after else AT)
+    *_, count = run_kernel(
+        lambda stop: tournament.run(*kernel_arrays(graph), kernel_line(line), position, order, stop), work
     )
     return order[:count]
 
 
 def run_on(graph: Graph, line: Slice, t: float, work: Work = INLINE) -> IndependentSet:
+    """Return the set that the rule gives at a position on a line."""
     return IndependentSet.of(graph, pick_order(graph, line, t, work=work))
 
 

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from engine import mwis
 from engine.errors import InputError
 from engine.mwis.generators import decoys, random_graph
+from engine.mwis.rule import alpha_line
+from engine.partition.slices import Slice
 from engine.work import Cancelled, Progress, Work
 from tests.engine.mwis.helpers import SINGLE_POINT, star, tied_graph, tied_graphs
 
@@ -60,20 +62,23 @@ def test_utilities():
     assert not mwis.GreedyFamily().has_utility(star(0, [0]))
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(tied_graphs(7))
 def test_the_boundary_bits_fix_the_set(graph):
     rng = np.random.default_rng(0)
-    for family in mwis.GreedyFamily(), mwis.GreedyFamily(beta=(0, 4)):
-        lines, sets = family.boundaries(graph, family.slice), {}
+    family = mwis.GreedyFamily(beta=(0, 4))
+    slices = [Slice.through(family.space, (0.5, 1), names) for names in ("α", "β", "αβ", "βα")]
+    for slice in alpha_line(), family.slice.line((0, 2), (2, 0)), *slices:
+        lines, sets = family.boundaries(graph, slice), {}
         if lines is None:
             continue
-        assert len(lines) <= family.boundary_count([graph], family.slice)
-        points = rng.uniform(0, 2, (40, len(family.slice.axes))).tolist()
-        ties = [[each.low] for each in family.partition(graph, family.slice).pieces]
-        for point in points + ties:
+        assert len(lines) <= family.boundary_count([graph], slice)
+        points = rng.uniform(0, 2, (40, len(slice.axes))).tolist()
+        if slice == alpha_line():
+            points += [[each.low] for each in family.partition(graph, slice).pieces]
+        for point in points:
             bits = tuple(lines[:, : len(point)] @ point >= lines[:, 2])
-            chosen = family.run(graph, family.slice.point_at(point))
+            chosen = family.run(graph, slice.point_at(point))
             assert sets.setdefault(bits, chosen) == chosen
 
 

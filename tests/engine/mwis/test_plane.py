@@ -10,6 +10,7 @@ from engine.mwis.generators import random_graph
 from engine.mwis.sweep import sweep
 from engine.partition.cells import Cells
 from engine.partition.geometry import area
+from engine.partition.slices import Slice
 from engine.partition.slicing import partition_slice
 from engine.work import Cancelled, Progress, Work
 from tests.engine.mwis.helpers import plain_set, star, tied_graph, tied_graphs
@@ -68,6 +69,15 @@ def test_the_plane_agrees_with_runs_and_with_exact_slices(model, law):
                 assert partition.regions[cells.groups[cell]].outcome == piece.outcome
 
 
+def test_the_axes_may_come_in_either_order():
+    graph, family = tied_graph(2, 24), mwis.GreedyFamily((0, 3), (0, 1))
+    partition = family.partition(graph, Slice.through(family.space, (0, 0), "βα"))
+    assert_tiles(partition)
+    assert len(partition.regions) > 2
+    for chosen, (beta, alpha) in inner_points(partition, np.random.default_rng(0), 0.3):
+        assert chosen.vertices.tolist() == plain_set(graph, alpha, beta)
+
+
 def test_cuts_that_change_only_the_order_are_undone():
     regions = mwis.partition(star(20, [7, 8, 9, 10, 11]), beta=(0, 4)).regions
     assert sorted((each.outcome.weight, len(each.cells)) for each in regions) == [(20, 1), (45, 1)]
@@ -89,7 +99,7 @@ def test_past_the_budget_the_plane_is_sampled_and_says_so():
 def test_a_full_stack_is_no_exact_result(monkeypatch):
     graph, family = tied_graph(0, 60), mwis.GreedyFamily(beta=(0, 4))
     for room in (3, 10, 25):
-        monkeypatch.setattr(planes, "MOST_CELLS", room)
+        monkeypatch.setattr(planes, "MAX_CELLS", room)
         assert isinstance(family.partition(graph, family.slice), str)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine import mwis
 from engine.errors import InputError
 from engine.instances import Graph
-from engine.mwis.line_kernels import precise_logs
+from engine.mwis.kernels.double_double import precise_logs
 from engine.mwis.rule import alpha_line, pick_order
 from tests.engine.mwis.helpers import plain_run, precise, star, tied_graphs
 

@@ -85,7 +85,7 @@ def test_a_large_graph_agrees_with_single_runs(large, line):
 def test_running_out_of_spans_changes_nothing(monkeypatch):
     graph = tied_graph(1, 150, weights=range(1, 30))
     expected = listed(mwis.partition(graph))
-    monkeypatch.setattr(sweeping, "_MOST_SPANS", 2)
+    monkeypatch.setattr(sweeping, "_MAX_SPANS", 2)
     assert listed(mwis.partition(graph)) == expected
 
 
