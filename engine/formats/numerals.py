@@ -38,7 +38,9 @@ _SPELLINGS = {
     for mark, point, group, tail in [("point", ".", ",", r"\.[0-9]*+"), ("comma", ",", ".", ",[0-9]++")]
 }
 _THREE_DECIMALS = re.compile(r"(?:(?:-?[1-9][0-9]{0,2}(?:[.,][0-9]{3})?)?;)*+")
-_NO_VALUE = re.compile(r"[-+]?nan|n/?a|null|none|[-–—?]+|#n/a|#[a-z/0]+[!?]|[-+]?[0-9.,]+ ?%", re.IGNORECASE)
+_NO_VALUE = re.compile(
+    r"(?-i:(?!Nan?$))[-+]?n/?an?|null|none|[-–—?]+|#n/a|#[a-z/0]+[!?]|[-+]?[0-9.,]+ ?%", re.IGNORECASE
+)
 
 
 def is_whole(token: str) -> bool:

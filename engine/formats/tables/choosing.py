@@ -76,15 +76,12 @@ class _Reader:
     def plans(self, reading: Reading) -> list[Plan]:
         """Return the plausible plans, the likeliest first."""
         table = self.table.with_corner(reading)
-        given = given_roles(
-            table, places.own_options(table, reading) if reading.layout == "places" else reading
-        )
+        own = places.own_options(table, reading) if reading.layout == "places" else reading
+        given = given_roles(table, own)
         if self.kind == "graph":
             return graph_plans(table, reading, given, suffix_of(self.source))
         if reading.labels not in ("none", "rows") and "capacity" not in given.values():
-            named = [
-                index for index, heading in enumerate(table.header) if headings.CAPACITY.fullmatch(heading)
-            ]
+            named = [i for i, heading in enumerate(table.header) if headings.CAPACITY.fullmatch(heading)]
             given |= {index: "capacity" for index in named[:1] if index not in given}
         if reading.layout == "places":
             return place_plans(table, given)
@@ -98,14 +95,10 @@ class _Reader:
         else:
             found = _COST_READERS[plan.layout](table, plan, reading, self.work, self.name)
         arrangement, notices = plan.arrangement(table), [*table.notices]
-        ignored = [
-            name for name, role in zip(table.header, arrangement.roles, strict=True) if role == "ignore"
-        ]
+        ignored = [table.header[i] for i, role in enumerate(arrangement.roles) if role == "ignore"]
         notices += [f"Ignored the column {quoted(name)}." for name in ignored[:10] if name and plan.headed]
-        if hidden := table.cells.commented_rows:
-            notices.append(
-                f"Skipped {count(len(hidden), 'row')} marked as a comment, from line {min(hidden)}."
-            )
+        if rows := table.cells.commented_rows:
+            notices.append(f"Skipped {count(len(rows), 'row')} marked as a comment, from line {min(rows)}.")
         return [replace(each, notices=(*notices, *each.notices), arrangement=arrangement) for each in found]
 
     def offers(self, plans: list[Plan], reading: Reading) -> tuple[list[Offer], InputError | None]:
@@ -140,12 +133,8 @@ class _Reader:
         try:
             found = self.read(plan, options)
         except Ambiguous as further:
-            answered = [
-                (answer, offer)
-                for answer in further.offers
-                for offer in self._offers_of(plan, answer.reading)
-            ]
-            return [replace(offer, gives=f"{offer.gives}; {answer.gives}") for answer, offer in answered]
+            both = [(one, new) for one in further.offers for new in self._offers_of(plan, one.reading)]
+            return [replace(offer, gives=f"{offer.gives}; {answer.gives}") for answer, offer in both]
         gives = _describe(self.table.with_corner(options), plan, found)
         return [Offer(options, gives, found[0].part if len(found) > 1 else None)]
 
@@ -178,9 +167,8 @@ def _describe(table: Table, plan: Plan, found: list[Found]) -> str:
         if index in plan.uncertain or role in ("label", "instance")
     ]
     several = f"{len(found):,} instances, the first " * (len(found) > 1)
-    return ", ".join(
-        [f"{several}{size} as {_LAYOUTS[plan.layout]}", *roles, *["no header"] * (not plan.headed)]
-    )
+    header_note = [] if plan.headed else ["no header"]
+    return ", ".join([f"{several}{size} as {_LAYOUTS[plan.layout]}", *roles, *header_note])
 
 
 def _is_one_side(table: Table, reading: Reading, plans: list[Plan]) -> bool:
@@ -191,9 +179,8 @@ def _is_one_side(table: Table, reading: Reading, plans: list[Plan]) -> bool:
     axes = headings.coordinates(header).values()
     is_matrix = not header[0] or len(table.sample) <= 3 or "z" in map(str.lower, header)
     has_costs = any(plan.layout == "list" for plan in plans[:1]) and any(map(headings.MEASURE.search, header))
-    return bool(roles & {*COORDINATES}) or (
-        ("lat" in axes or (bool(axes) and not is_matrix)) and not has_costs
-    )
+    is_named = "lat" in axes or (bool(axes) and not is_matrix)
+    return bool(roles & {*COORDINATES}) or (is_named and not has_costs)
 
 
 def _detect_kind(table: Table, source: Source, reading: Reading) -> Kind:

@@ -13,9 +13,7 @@ from engine.words import quoted
 
 _JUDGED_CELLS = 200
 """The first cells are enough to tell names from numbers."""
-_KNOWN_SERIES = re.compile(
-    r"north|south|east|west|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?", re.IGNORECASE
-)
+_KNOWN_SERIES = re.compile("(?i)north|south|east|west|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?")
 _UNLIKELY = 1e-3
 
 
@@ -53,9 +51,7 @@ def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
     longest = max((len(digits[0]) for cost in costs if (digits := re.search("[0-9]+", cost))), default=0)
     if not lengths or not longest or len(cells) < 2:
         return False
-    alike = sum(
-        len(cost) in lengths and is_whole(cost) for cost in (each.removesuffix(".0") for each in costs)
-    )
+    alike = sum(len(str(number)) in lengths for cost in costs for number in whole_numbers([cost]))
     share = (alike + 1) / (len(costs) + 2)
     return min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY)
 
@@ -122,7 +118,7 @@ class Column:
     def has_times(self) -> bool:
         return any(map(has_time, self.values))
 
-    @property
+    @cached_property
     def is_constraint(self) -> bool:
         """Whether it holds numbers under a heading such as `max load` or `demand`."""
         return self.is_numeric and headings.is_constraint(self.heading)
@@ -141,7 +137,7 @@ class Column:
         """Whether it is the running number that pandas, R or a database puts first."""
         return self.is_whole and not self.repeats and bool(headings.INDEX.fullmatch(self.heading))
 
-    @property
+    @cached_property
     def is_period(self) -> bool:
         """Whether it holds dates, or has a heading such as `week`."""
         return self.is_date or bool(headings.PERIOD.fullmatch(self.heading))
@@ -150,7 +146,7 @@ class Column:
     def is_remark(self) -> bool:
         return bool(headings.REMARK.fullmatch(self.heading))
 
-    @property
+    @cached_property
     def is_description(self) -> bool:
         """Whether it is safely left out: an index, or by its heading a remark, a name or a measure."""
         is_known = any(words.fullmatch(self.heading) for words in (headings.REMARK, headings.ID))

@@ -64,7 +64,7 @@ def _choice_plans(table: Table, reading: Reading, given: Roles, is_stated: bool)
     choices = ranked if len(ranked) > 1 else words or columns[1:] * is_stated
     rows = zip(*(each.cells for each in choices), strict=True)
     wishes = [[cell for cell in row if cell and cell not in headings.MISSING] for row in rows]
-    has_names = any(is_key(each) for each in columns[:2] if each not in choices)
+    has_names = any(each.values and is_key(each) for each in columns[:2] if each not in choices)
     is_proven = is_stated or (len(ranked) > 1 and ranked[0].is_text)
     if not is_proven and (len(choices) < 2 or not has_names or any(len({*w}) < len(w) for w in wishes)):
         return []
@@ -112,27 +112,25 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
     costs = _cost_candidates([each for each in usable if each not in sides]) if "cost" in needed else []
     names = [each for each in usable if each.can_name and not headings.MEASURE.search(each.heading)]
     names = [each for each in names[:4] if [each] != costs] if needed - {"cost"} and not sides else []
+    is_proven = is_stated or bool(sides)
+    if not is_proven:
+        if len(names) < 2 or bool(names[0].heading) != bool(names[1].heading):
+            return [], False
+        has_measure = "cost" not in needed or any(headings.MEASURE.search(each.heading) for each in costs)
+        has_three = len(usable) == len(needed)
+        # In a table of people with their two names and an age, neither name repeats.
+        has_words = names[1].is_text and (not headed or has_measure or names[0].repeats or names[1].repeats)
+        is_proven = has_words + has_three + has_measure > 1
+        is_plausible = has_measure or (has_three and usable[1].is_text)
+        if not (is_proven or is_plausible or _look_like_sides(names, costs, periods)):
+            return [], False
     # Once the user has given all three roles, only a constraint or a day needs an answer.
     possible = {each: extra_roles(each) for each in free if needed or each.is_constraint or each.is_period}
     possible |= {each: ("side", *possible[each]) for each in names}
     possible |= {each: ("cost", *possible[each] * (len(costs) > 1)) for each in costs} | sides
-    plans = [plan for plan in combine("list", headed, possible, given) if len(plan.indices("cost")) == 1]
-    plans = [_with_capacity_side(plan, columns, given) for plan in plans]
+    plans = [_with_capacity_side(plan, columns, given) for plan in combine("list", headed, possible, given)]
     plans.sort(key=lambda plan: not is_key(*_columns_of(plan, columns, "row", "column", "instance")))
-    has_measure = "cost" not in needed or any(headings.MEASURE.search(each.heading) for each in costs)
-    if is_stated or sides or len(names) < 2 or bool(names[0].heading) != bool(names[1].heading):
-        return plans * (is_stated or bool(sides)), True
-    has_words, has_three = names[1].is_text, len(usable) == len(needed)
-    # In a list of people with their two names and an age, neither name repeats.
-    has_words &= not headed or has_measure or names[0].repeats or names[1].repeats
-    is_proven = has_words + has_three + has_measure > 1
-    is_plausible = (
-        is_proven
-        or has_measure
-        or (has_three and usable[1].is_text)
-        or _look_like_sides(names, costs, periods)
-    )
-    return plans * is_plausible, is_proven
+    return plans, is_proven
 
 
 def _list_has_header(table: Table) -> bool:

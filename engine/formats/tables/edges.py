@@ -15,16 +15,9 @@ from engine.formats.reading import Ambiguous, Found, Offer, Reading, Source
 from engine.formats.tables import matrix
 from engine.formats.tables.graph_plans import edge_length, stated_vertex_count
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import (
-    Records,
-    batches,
-    find_missing,
-    gather,
-    in_batches,
-    split_instances,
-    without_totals,
-)
+from engine.formats.tables.records import Records, batches, find_missing, gather, in_batches
 from engine.formats.tables.table import Table
+from engine.formats.tables.totals import without_totals
 from engine.formats.tables.weight_files import weight_file_beside, with_weight_file
 from engine.instances import Costs
 from engine.words import quoted
@@ -36,46 +29,34 @@ _FRACTION = re.compile(r"^[-+]?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?$", re.MULTILIN
 def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source) -> list[Found]:
     """Return a graph for each value of the instance columns, with the weights of any weight file."""
     if plan.layout == "matrix":
-        return [
-            _from_matrix(each, reading, work)
-            for each in matrix.read(table, plan, reading, work, "Adjacency matrix")
-        ]
-    is_list, groups, notices = plan.layout == "list", plan.indices("instance"), list[str]()
-    records = (
-        _edge_records(table, plan, notices)
-        if is_list
-        else gather(in_batches(_neighbour_rows(table, plan)), 2 + len(groups))
-    )
+        matrices = matrix.read(table, plan, reading, work, "Adjacency matrix")
+        return [_from_matrix(each, reading, work) for each in matrices]
+    is_list, groups, notices = plan.layout == "list", len(plan.indices("instance")), list[str]()
+    if is_list:
+        records = _edge_records(table, plan, notices)
+    else:
+        records = gather(in_batches(_neighbour_rows(table, plan)), 2 + groups)
     records = without_totals(records, 1 + is_list, reading, notices)
     ends = records.names[:2]
     records.refuse(ends[0].where([""]) | (ends[1].where([""]) & is_list), "An edge needs two vertices.")
-    if plan.headed and is_list:
-        tail, head = ([cell_at(table.header, index)] for index in plan.indices("from", "to"))
-        records.refuse(
-            ends[0].where(filter(is_text, tail)) & ends[1].where(head), "This line repeats the header."
-        )
     for end in ends:
         for name in _FRACTION.findall("\n".join(end.distinct))[:1]:
             records.refuse(end.where([name]), f"{quoted(name)} is not the name or number of a vertex.")
-    is_vertex = np.column_stack(
-        [~find_missing(records, end, reading, notices) & ~end.where([""]) for end in ends]
+    is_absent = np.column_stack(
+        [find_missing(records, i, reading, notices) | ends[i].where([""]) for i in (0, 1)]
     )
-    vertices = Names.interleave(*ends)
-    description = table.description(
-        "Edge list" if is_list else "Adjacency list", False, "a header" if plan.headed else "no header"
-    )
+    layout, header = "Edge list" if is_list else "Adjacency list", "a header" if plan.headed else "no header"
+    description, vertices = table.description(layout, False, header), Names.interleave(*ends)
     weight_file, found = reading.weights or weight_file_beside(source), []
-    for part, rows in split_instances(records, records.names[2:][: len(groups)], reading).items():
-        present = is_vertex[rows]
+    for part, rows in records.instances(2, groups, reading).items():
+        present = ~is_absent[rows]
         names = vertices.select(np.column_stack([2 * rows, 2 * rows + 1])[present])
         edges = names.codes[np.repeat(present.all(axis=1), present.sum(axis=1))].reshape(-1, 2)
         if not is_list:  # It may have each edge at both ends, which is no repeat.
             edges = np.unique(np.sort(edges, axis=1), axis=0)
         labels = _with_isolated(table, names) if plan.headed else tuple(names.distinct)
-        said = [*dict.fromkeys(notices), *similar_names_notice(labels)]
-        graph = graphs.build_graph(
-            description, graphs.unset_weights(len(labels)), edges, work, said, labels=labels
-        )
+        weights, said = graphs.unset_weights(len(labels)), [*notices, *similar_names_notice(labels)]
+        graph = graphs.build_graph(description, weights, edges, work, said, labels=labels)
         graph = with_weight_file(graph, weight_file, reading, work, may_grow=True) if weight_file else graph
         found.append(replace(graph, part=part))
     return found
@@ -83,13 +64,17 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
 
 def _edge_records(table: Table, plan: Plan, notices: list[str]) -> Records:
     """Return the ends and the instance columns of an edge list, and its first column, which may say Total."""
-    indices = list(dict.fromkeys([*plan.indices("from", "to", "instance"), 0]))
-    last = table.sample[-1]
+    indices, last = plan.indices("from", "to", "instance"), table.sample[-1]
+    indices += [0] * (0 not in indices)
     if not plan.headed and (edge_length(last) > max(indices) + 1 or "weight" in "".join(last[2:])):
         notices.append(graphs.EDGE_WEIGHTS_IGNORED)
     # Among numbered vertices, # can only start a comment. Among names it may start a hashtag.
     comments = ("%",) if table.columns(plan.headed)[0].is_text else ("%", "#")
-    return gather(batches(table, plan.headed, indices, comments, edge_length), len(indices))
+    records = gather(batches(table, plan.headed, indices, comments, edge_length), len(indices))
+    tail, head = (cell_at(table.header, index) for index in indices[:2])
+    if plan.headed and is_text(tail):
+        records.refuse(records.names[0].where([tail]) & records.names[1].where([head]), "The header repeats.")
+    return records
 
 
 def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
@@ -99,9 +84,7 @@ def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
         if first < len(cells) and not cells[0].startswith("#"):
             vertex, *others = re.split(r":(?:\s+|$)", cells[first].strip(), maxsplit=1)
             others += [
-                cell
-                for index, cell in enumerate(cells)
-                if plan.roles.get(index, "to") == "to" and cell != ":"
+                cell for i, cell in enumerate(cells) if plan.roles.get(i, "to") == "to" and cell != ":"
             ]
             for other in [name for name in others if name.strip()] or [""]:
                 yield Row(line, [vertex, other, *(cell_at(cells, index) for index in groups)])
@@ -123,13 +106,10 @@ def _from_matrix(found: Found, reading: Reading, work: Work) -> Found:
     labels = costs.row_labels or costs.column_labels
     if costs.shape[0] != costs.shape[1] or (costs.column_labels or labels) != labels:
         raise InputError("This table is neither a list of edges nor a square adjacency matrix.")
-    if reading.layout == "auto" and not (
-        np.array_equal(is_edge, is_edge.T) and (costs.values[is_edge] == 1).all()
-    ):
+    is_plain = np.array_equal(is_edge, is_edge.T) and (costs.values[is_edge] == 1).all()
+    if reading.layout == "auto" and not is_plain:
         offer = Offer(replace(reading, layout="matrix"), "an edge for each cell that is not 0")
         raise Ambiguous("This table is neither a list of edges nor a symmetric matrix of 0 and 1.", [offer])
     edges, weights = np.argwhere(np.triu(is_edge | is_edge.T)), graphs.unset_weights(len(is_edge))
-    return replace(
-        graphs.build_graph(found.description, weights, edges, work, found.notices, labels=labels),
-        part=found.part,
-    )
+    graph = graphs.build_graph(found.description, weights, edges, work, found.notices, labels=labels)
+    return replace(graph, part=found.part)

@@ -4,10 +4,10 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from engine.formats.cells import filled_length, trimmed
-from engine.formats.numerals import is_number, is_text, is_whole
+from engine.formats.numerals import is_number, is_text
 from engine.formats.reading import Reading
 from engine.formats.tables import headings
-from engine.formats.tables.columns import Column, counts_up, in_series, steps
+from engine.formats.tables.columns import Column, counts_up, in_series, steps, whole_numbers
 from engine.formats.tables.matrix_plans import matrix_plans
 from engine.formats.tables.plan import Plan, Roles, stated_header
 from engine.formats.tables.table import Table
@@ -20,15 +20,12 @@ def edge_length(row: list[str]) -> int:
 
 def stated_vertex_count(table: Table) -> int | None:
     """Return the number of vertices, if the first line could be that and the number of edges that follow."""
-    first = trimmed(table.sample[0])
-    if len(first) != 2 or not all(is_whole(cell) and len(cell) < 10 for cell in first):
+    if len(first := whole_numbers(trimmed(table.header))) != 2:
         return None
-    (count, promised), listed = map(int, first), 0
+    (count, promised), listed = first, 0
     for listed, (_, cells) in enumerate(table.rows(headed=True), 1):
         ends = [cell.strip() for cell in cells[:2]]
-        if listed > promised or not all(
-            is_whole(end) and len(end) < 10 and int(end) <= count for end in ends
-        ):
+        if listed > promised or max(whole_numbers(ends), default=count + 1) > count:
             return None
     return count if listed == promised > 0 else None
 

@@ -17,7 +17,7 @@ from engine.formats.numerals import UNCALCULATED, NumberCells, NumberParser
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import Records, gather, in_batches, split_instances
+from engine.formats.tables.records import Records, gather, in_batches
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_summaries
 from engine.instances import Costs
@@ -41,8 +41,8 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
     details = _LABEL_WORDS[bool(label)][plan.headed], "with capacities" * bool(capacity)
     corner = table.header[label[0]] if plan.headed and label else ""
     titles = ("", "", corner) if headings.MEASURE.search(corner) else (headings.noun(corner), "", "")
-    found, instances = [], split_instances(records, records.names[len(label) :][: len(groups)], reading)
-    for part, members in instances.items():
+    found = []
+    for part, members in records.instances(len(label), len(groups), reading).items():
         work.check()
         values, own, notices = matrix[members] if groups else matrix, records[members], list[str]()
         row_names = column_names = None

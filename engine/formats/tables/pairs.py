@@ -8,20 +8,12 @@ from engine.formats.capacities import listed_capacities, seated
 from engine.formats.cells import Row, cell_at
 from engine.formats.cost_lists import listed_costs
 from engine.formats.labels import normalised_name, similar_names_notice
-from engine.formats.numerals import NumberParser
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import (
-    Batch,
-    batches,
-    find_missing,
-    gather,
-    in_batches,
-    split_instances,
-    without_totals,
-)
+from engine.formats.tables.records import Batch, batches, find_missing, gather, in_batches, number_parser
 from engine.formats.tables.table import Table
+from engine.formats.tables.totals import without_totals
 from engine.words import quoted
 from engine.work import Work
 
@@ -36,44 +28,37 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
         indices = plan.indices("row", "column", "instance", "capacity", "cost")
         return batches(table, plan.headed, indices) if is_list else in_batches(_ranked_pairs(table, plan))
 
-    parser = NumberParser(
-        reading, table.cells.separator, lambda: ((lines, each[-1]) for lines, each in source())
-    )
-    notices: list[str] = []
+    parser, notices = number_parser(table, reading, source, 1), list[str]()
     records = without_totals(gather(source(), 2 + len(groups + capacity), parser), 2, reading, notices)
     rows, columns = records.names[:2]
     records.refuse(rows.where([""]) | columns.where([""]), "The name of the row or of the column is missing.")
-    is_missing = find_missing(records, rows, reading, notices) | find_missing(
-        records, columns, reading, notices
-    )
+    is_missing = find_missing(records, 0, reading, notices) | find_missing(records, 1, reading, notices)
     records = records[~is_missing] if is_missing.any() else records
-    header = table.header if plan.headed else [""] * table.width
-    row_noun, column_noun = [headings.noun(header[i]) for i in plan.indices("label", "row", "column") * 2][:2]
-    titles = (row_noun, "choice", "rank")
-    if is_list:
-        titles = (
-            *((row_noun, column_noun) if row_noun != column_noun else ("", "")),
-            header[plan.indices("cost")[0]],
-        )
     shape = "a list of row, column and cost" if is_list else "choices in order, with the rank as the cost"
-    description = table.description(
-        name, parser.has_decimal_commas, shape, "with capacities" * bool(capacity)
-    )
+    description = table.description(name, parser.has_decimal_commas, shape, "with capacities" * len(capacity))
     found = []
-    for part, members in split_instances(records, records.names[2:][: len(groups)], reading).items():
+    for part, members in records.instances(2, len(groups), reading).items():
         own = records[members] if groups else records
         rows, columns = own.names[:2]
-        labels, size = (
-            (tuple(rows.distinct), tuple(columns.distinct)),
-            (len(rows.distinct), len(columns.distinct)),
-        )
+        labels = tuple(rows.distinct), tuple(columns.distinct)
+        size = len(labels[0]), len(labels[1])
         costs, said = listed_costs(size, rows.codes, columns.codes, own.numbers[0], work, own.lines, *labels)
         said += similar_names_notice(labels[0]) + similar_names_notice(labels[1])
-        costs = replace(costs, headings=titles)
+        costs = replace(costs, headings=_nouns(table, plan))
         if capacity:
             costs = seated(costs, listed_capacities(rows, own.names[-1], own.lines), said)
         found.append(Found(costs, description, (*notices, *said), part))
     return found
+
+
+def _nouns(table: Table, plan: Plan) -> tuple[str, str, str]:
+    """Return what the header calls a row, a column and a cost, or "" where it does not say."""
+    header = table.header if plan.headed else [""] * table.width
+    if plan.layout == "choices":
+        return headings.noun(header[plan.indices("label")[0]]), "choice", "rank"
+    row, column, cost = (cell_at(header, index) for index in plan.indices("row", "column", "cost"))
+    row, column = headings.noun(row), headings.noun(column)
+    return (row, column, cost) if row != column else ("", "", cost)
 
 
 def _ranked_pairs(table: Table, plan: Plan) -> Iterator[Row]:
@@ -85,11 +70,8 @@ def _ranked_pairs(table: Table, plan: Plan) -> Iterator[Row]:
         ranks[position] = rank or max(filter(None, ranks), default=0) + 1
     for line, cells in table.rows(plan.headed):
         name, *rest = (normalised_name(cell_at(cells, index)) for index in (label, *others))
-        wanted = [
-            (cell, rank)
-            for index, rank in zip(choices, ranks, strict=True)
-            if (cell := cell_at(cells, index).strip())
-        ]
+        wanted = [(cell_at(cells, index).strip(), rank) for index, rank in zip(choices, ranks, strict=True)]
+        wanted = [(cell, rank) for cell, rank in wanted if cell]
         if (key := (name, *rest[: len(plan.indices("instance"))])) in seen:
             raise InputError(f"{quoted(name)} has two lines of choices.", line=line)
         if all(cell in headings.MISSING or (plan.headed and cell in table.header) for cell, _ in wanted):

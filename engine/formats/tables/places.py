@@ -8,12 +8,12 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats.capacities import capacity_in
 from engine.formats.labels import unique_labels
-from engine.formats.numerals import NumberParser
 from engine.formats.reading import COORDINATES, ColumnRole, Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import batches, gather, split_instances, without_totals
+from engine.formats.tables.records import batches, gather, number_parser
 from engine.formats.tables.table import Table
+from engine.formats.tables.totals import without_totals
 from engine.instances import Costs, Places
 from engine.work import Work
 
@@ -27,13 +27,10 @@ def own_options(table: Table, reading: Reading) -> Reading:
     """
     roles = [each for each in reading.roles if table.find(each[1]) is not None]
     by_heading = [each for each in roles if not each[1].isdecimal()]
-    if reading.to is None and (
-        headings.coordinates(table.header) or any(role in COORDINATES for role, _ in by_heading)
-    ):
-        roles = by_heading
-    return replace(
-        reading, roles=tuple(("label" if role in ("row", "column") else role, at) for role, at in roles)
-    )
+    has_own = headings.coordinates(table.header) or any(role in COORDINATES for role, _ in by_heading)
+    roles = by_heading if reading.to is None and has_own else roles
+    roles = [("label" if role in ("row", "column") else role, column) for role, column in roles]
+    return replace(reading, roles=tuple(roles))
 
 
 def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
@@ -44,13 +41,7 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
         raise InputError("A table of places has one x and one y, or one lat and one lon.")
     label, groups, capacity = plan.indices("label"), plan.indices("instance"), plan.indices("capacity")
     source = partial(batches, table, plan.headed, label + groups + capacity + plan.indices(*axes))
-    # Degrees never reach the thousands.
-    parser = NumberParser(
-        reading,
-        table.cells.separator,
-        lambda: ((lines, each) for lines, columns in source() for each in columns[-2:]),
-        trust_separator=globe,
-    )
+    parser = number_parser(table, reading, source, 2, trust_separator=globe)  # Degrees have no thousands.
     records, notices = gather(source(), len(label + groups + capacity), parser), list[str]()
     records = without_totals(records, 1, reading, notices) if label + groups else records
     for role, values in zip(axes, records.numbers, strict=True):
@@ -58,23 +49,15 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
         records.refuse(np.isinf(values), f"{what} is missing or infinite.")
         records.refuse((values < low) | (values > high), f"{what} lies between {low:g} and {high:g}.")
     noun = headings.noun(table.header[label[0]]) if label and plan.headed else ""
-    description = table.description(
-        name, parser.has_decimal_commas, "places on the globe" if globe else "places"
-    )
-    found = []
-    for part, members in split_instances(
-        records, records.names[len(label) :][: len(groups)], reading
-    ).items():
+    shape, found = "places on the globe" if globe else "places", []
+    for part, members in records.instances(len(label), len(groups), reading).items():
         work.check()
         own, said = records[members], list(notices)
         labels = unique_labels(own.names[0].tolist() if label else None, "row", said)
-        side = replace(
-            Costs.dense(np.empty((len(members), 0)), labels),
-            headings=(noun, "", ""),
-            places=Places(np.column_stack(own.numbers), np.empty((0, 2)), globe),
-            capacities=np.array([*map(capacity_in, own.names[-1].tolist(), own.lines.tolist())])
-            if capacity
-            else None,
-        )
-        found.append(Found(side, description, tuple(said), part))
+        side = replace(Costs.dense(np.empty((len(members), 0)), labels), headings=(noun, "", ""))
+        side = replace(side, places=Places(np.column_stack(own.numbers), np.empty((0, 2)), globe))
+        if capacity:
+            lines = own.lines.tolist()
+            side = replace(side, capacities=np.array([*map(capacity_in, own.names[-1].tolist(), lines)]))
+        found.append(Found(side, table.description(name, parser.has_decimal_commas, shape), (*said,), part))
     return found

@@ -17,7 +17,7 @@ Roles = Mapping[int, ColumnRole]
 Possible = tuple[ColumnRole | Literal["side"], ...]
 """The roles that a column could have, the likeliest first. A "side" is a list's row or its column."""
 
-_MOST_VARIED = 6
+_MOST_VARIED = 5
 _DEFAULT_ROLES: dict[Layout, ColumnRole] = {"matrix": "cost", "choices": "column", "adjacency": "to"}
 
 
@@ -56,7 +56,9 @@ def combine(layout: Layout, headed: bool, possible: Mapping[Column, Possible], g
         picked = {column: free[column][rank] for column, rank in zip(free, pick, strict=True)}
         taken = [*given.values(), *picked.values()]
         unnamed = [role for role in sides if role not in taken]
-        if taken.count("side") != len(unnamed) or max(map(taken.count, ("label", "capacity", *sides))) > 1:
+        if taken.count("side") != len(unnamed) or (layout == "list" and taken.count("cost") != 1):
+            continue
+        if any(taken.count(role) > 1 for role in ("label", "capacity", *sides)):
             continue
         roles = {each.index: unnamed.pop(0) if role == "side" else role for each, role in picked.items()}
         unclear = [each for each, role in picked.items() if role == "ignore" and not each.is_description]

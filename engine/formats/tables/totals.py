@@ -3,12 +3,39 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.formats.labels import Names
+from engine.formats.numerals import is_text
 from engine.formats.reading import Reading, keep_or_drop
 from engine.formats.tables import headings
 from engine.formats.tables.columns import in_series
+from engine.formats.tables.records import Records
 from engine.words import count, quoted
 
 _STATISTICS = "sum", "mean", "median", "min", "max"
+
+
+def without_totals(records: Records, sides: int, reading: Reading, notices: list[str]) -> Records:
+    """Drop a list's empty rows and totals. A total is asked about if its first `sides` columns are filled."""
+    blank = np.array([each.where([""]) for each in records.names[:sides]])
+    named = np.array([each.where(_summary_names(each)) for each in records.names])
+    is_total = named.any(axis=0) & (reading.totals != "keep")
+    is_empty = blank.all(axis=0) & ~named.any(axis=0) & np.isinf(records.numbers).all(axis=0)
+    is_proven = blank.any(axis=0) | (named.sum(axis=0) > 1)
+    for row in np.flatnonzero(is_total & ~is_proven)[: reading.totals == "auto"]:
+        cause = f"The row {quoted(records.names[named[:, row].argmax()][row])} could be a summary."
+        raise keep_or_drop("totals", cause, reading, int(records.lines[row]))
+    for first in records.lines[is_total][:1]:
+        notices.append(f"Left out {count(int(is_total.sum()), 'row')} of totals, from line {first}.")
+    return records[np.flatnonzero(~is_total & ~is_empty)] if (is_total | is_empty).any() else records
+
+
+def _summary_names(column: Names) -> list[str]:
+    """Return the names that are like Total. In any language, so is a word that ends a column of numbers."""
+    *earlier, last = column.distinct
+    if not "".join(earlier).isdigit():
+        return list(filter(headings.SUMMARY.fullmatch, column.distinct))
+    is_footer = len(earlier) > 1 and is_text(last) and column.codes.argmax() == len(column.codes) - 1
+    return [last] if is_footer or headings.SUMMARY.fullmatch(last) else []
 
 
 def without_summaries(
@@ -50,7 +77,10 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
             return {len(labels) - 1: "could be a summary"}
     if len(plain) == len(labels):
         return {}
-    fitting = [index for index in unsure if _is_exactly(labels[index].lower(), matrix[index], matrix[plain])]
+    fitting = []
+    for index in unsure:
+        scopes = matrix[plain], np.delete(matrix, [*named, *limits, index], 0)  # Min may count a driver Max.
+        fitting += [index] * any(_is_exactly(labels[index].lower(), matrix[index], each) for each in scopes)
     # A total that counts a row named Max shows that it is a real one.
     if named and not any(_is_statistic(matrix[index], matrix[plain]) for index in named):
         fitting = []

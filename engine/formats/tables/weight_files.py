@@ -1,6 +1,7 @@
 """Vertex weights kept in a file of their own: lines of vertex and weight, or one weight a line."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import graphs
-from engine.formats.cells import text_cells, trimmed
+from engine.formats.cells import text_cells
 from engine.formats.content import Content, blaming, unpacked_name
-from engine.formats.labels import normalised_name
-from engine.formats.numerals import NumberParser, is_text
+from engine.formats.numerals import is_text
 from engine.formats.reading import Found, Reading, Source
+from engine.formats.tables.headings import MISSING
+from engine.formats.tables.records import batches, gather, number_parser
 from engine.formats.tables.table import find_table
+from engine.formats.tables.totals import without_totals
 from engine.instances import Graph
 from engine.words import count, quoted
 from engine.work import Work
@@ -41,16 +44,15 @@ def with_weight_file(found: Found, path: str, reading: Reading, work: Work, *, m
     graph = found.data
     assert isinstance(graph, Graph)
     names = graph.labels or tuple(str(number + 1) for number in range(graph.vertex_count))
-    index = {name: place for place, name in enumerate(names)}
+    index = {name: number for number, name in enumerate(names)}
     if len(index) < len(names):
         raise InputError("Some vertices share a name, so a weight file cannot tell them apart.")
-    with blaming(Source(path)):
-        weights = _read(Content(Source(path), work), index, reading, may_grow)
     notices = [notice for notice in found.notices if not notice.startswith(graphs.WEIGHT_NOTICES)]
+    with blaming(Source(path)):
+        weights = _read(Content(Source(path), work), index, reading, may_grow, notices)
     if added := len(index) - len(names):
-        notices.append(
-            f"Added {count(added, 'isolated vertex', 'isolated vertices')} that only the weight file has."
-        )
+        amount = count(added, "isolated vertex", "isolated vertices")
+        notices.append(f"Added {amount} that only the weight file has.")
         graph = replace(graph, starts=np.pad(graph.starts, (0, added), "edge"), labels=tuple(index))
     filled, weight_notice = graphs.filled_weights(weights)
     return replace(
@@ -62,43 +64,34 @@ def with_weight_file(found: Found, path: str, reading: Reading, work: Work, *, m
     )
 
 
-def _read(content: Content, index: dict[str, int], reading: Reading, may_grow: bool) -> Floats:
+def _read(
+    content: Content, index: dict[str, int], reading: Reading, may_grow: bool, notices: list[str]
+) -> Floats:
     """Return the weights in the order of `index`, which numbers the vertices and gains any new ones."""
-    cells = text_cells(content, Reading())
-    table = find_table(cells)
-    headings = [cell.lower() for cell in table.sample[0]]
-    named = [place for place, cell in enumerate(headings) if place and cell in ("weight", "weights", "w")]
-    at = named[0] if named else table.width - 1
+    table = find_table(text_cells(content, Reading()))
+    named = [i for i, cell in enumerate(table.header) if i and cell.lower() in ("weight", "weights", "w")]
     if table.width > 2 and not named:
         raise InputError("Expected a vertex and its weight, or only the weight.", line=table.lines[0])
-    width = table.width
-    rows = [(line, trimmed(row)) for line, row in table.rows(is_text(table.header[at]))]
-    for line, row in rows:
-        if not at < len(row) <= width or not row[0] or not row[at]:
-            raise InputError("Expected one vertex and one weight.", line=line)
-    names = [normalised_name(row[0]) for _, row in rows] if at else _names_by_position(index, len(rows))
-    if not any(name in index for name in names):
+    column = named[0] if named else table.width - 1
+    source = partial(batches, table, is_text(table.header[column]), sorted({0, column}))
+    records = gather(source(), bool(column), number_parser(table, reading, source, 1))
+    records = without_totals(records, 1, reading, notices) if column else records
+    names = records.names[0].tolist() if column else _names_by_position(index, len(records.lines))
+    if index.keys().isdisjoint(names):
         raise InputError("None of these vertices is in the graph.")
-    parser = NumberParser(
-        reading, cells.separator, lambda: (([line], row[at : at + 1]) for line, row in rows)
-    )
     weights = graphs.unset_weights(len(index.keys() | names))
-    for name, (line, row) in zip(names, rows, strict=True):
+    for name, weight, line in zip(names, records.numbers[0].tolist(), records.lines.tolist(), strict=True):
         content.work.check()
-        if name not in index and not may_grow:
+        if name not in index and (not may_grow or name in MISSING):
             raise InputError(f"The graph has no vertex {quoted(name)}.", line=line)
-        graphs.set_weight(weights, index.setdefault(name, len(index)), parser.parse(row[at], line), line)
+        graphs.set_weight(weights, index.setdefault(name, len(index)), weight, line)
     return weights
 
 
 def _names_by_position(index: dict[str, int], count: int) -> list[str]:
     """Return the vertices that a file of so many bare weights is for: 0, 1, … or 1, 2, …"""
-    fitting = [
-        names for start in (0, 1) if index.keys() <= set(names := list(map(str, range(start, start + count))))
-    ]
-    if len(fitting) != 1:
-        cause = (
-            "could count from 0 or from 1" if fitting else f"are not numbered 0..{count - 1} or 1..{count}"
-        )
-        raise InputError(f"The graph's vertices {cause}. Put each vertex before its weight.")
+    numberings = [list(map(str, range(start, start + count))) for start in (0, 1)]
+    if len(fitting := [names for names in numberings if index.keys() <= set(names)]) != 1:
+        fault = "could count from 0 or from 1" if fitting else f"are not 0..{count - 1} or 1..{count}"
+        raise InputError(f"The graph's vertices {fault}. Put each vertex before its weight.")
     return fitting[0]

@@ -126,6 +126,12 @@ def test_repeated_entries_of_a_sparse_matrix_add_up(files):
     assert np.diag(files.data(stream.getvalue()).matrix()).tolist() == matrix.diagonal().tolist()
 
 
+def test_the_total_of_a_weight_file_is_no_vertex(files):
+    files.write("vertex,weight\n1,4\n2,6\nTotal,10\n", "input.weights")
+    _, (graph, _) = offered(files, "1 2\n", "graph")
+    assert (graph.labels, graph.weights.tolist()) == (("1", "2"), [4, 6])
+
+
 def test_dimacs_coordinates_are_no_weights(files):
     graph = files.data("p edge 2 1\nd 2 L2\nv 1 20\nv 2 50\nn 2 3\ne 1 2\n")
     assert graph.weights.tolist() == [1, 3]
