@@ -19,7 +19,7 @@ _SIDES = np.array([(-1, 1), (1, 1), (-1, -1), (1, -1), (0, 1), (0, -1), (1, 0), 
 """The directions in which a label can stand from its point."""
 
 
-def label_directly(plot: Plot, width: float = 370, height: float = 270) -> Plot:
+def label_directly(plot: Plot, width: float = 350, height: float = 270) -> Plot:
     """Return the plot with the `label` of each line, rule, arrow and point written next to that mark.
 
     Each label goes where it covers least of the other marks and labels. The size, in pixels, should be the
@@ -34,7 +34,10 @@ def label_directly(plot: Plot, width: float = 370, height: float = 270) -> Plot:
     }
     pixels = {key: _sample(plot, mark, viewport) for key, mark in marks.items()}
     layers: dict[str, Mark] = dict(plot.layers)
-    boxes = np.empty((0, 2, 2))
+    # A labelled point must stay in sight, so it is kept as clear as the labels already placed.
+    dots = [(pixels[key], mark) for key, mark in marks.items() if isinstance(mark, Points) and mark.label]
+    corners = (at[:, None] + np.array([[-0.5], [0.5]]) * (np.max(mark.size) - 2) for at, mark in dots)
+    boxes = np.concatenate([np.empty((0, 2, 2)), *corners])
     for key in sorted(marks, key=lambda key: len(pixels[key])):
         mark = marks[key]
         layers[key] = replace(mark, label="") if mark.label else mark

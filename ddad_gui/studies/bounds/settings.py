@@ -41,6 +41,7 @@ class CalculatorSettings:
             "mwis": "Greedy MWIS",
             "alignment": "Sequence alignment",
             "duals": "ℓ₁ loss on duals",
+            "own": "Your algorithm",
             "general": "General piecewise",
         },
         flag="class",
@@ -225,6 +226,9 @@ CALCULATOR: Study[CalculatorSettings, CalculatorView] = Study(
     subject="Calculator",
     help="How many instances tuning needs in the worst case, and how the bound is worked out.",
     panel="Sample complexity",
+    kind=lambda workspace: (
+        kind_of("own", workspace) if workspace.settings(CALCULATOR).algorithm == "own" else None
+    ),
     scope="all",
     holds_out=False,
     borrows=lambda settings: OWN.borrows if settings.algorithm == "own" else (),

@@ -72,15 +72,16 @@ def of_tuning(result: Tuned, splits: int, work: Work) -> MeasuredCurve:
 def headline(measured: MeasuredCurve) -> str:
     curve = measured.curve
     train, held_out = (about(each[-1].mean(), 4) for each in (curve.train, curve.held_out))
-    trained = count(curve.sizes[-1], *measured.noun)
-    return f"Trained on {trained}, the mean is {train} on those and {held_out} on others."
+    return (
+        f"Trained on {count(curve.sizes[-1], *measured.noun)}, the mean is {train}, and {held_out} held out."
+    )
 
 
 def caption(measured: MeasuredCurve) -> str:
     splits = count(measured.curve.train.shape[1], "random split")
     files = count(measured.files, *measured.noun)
-    adjusted = ", adjusted for how easy each is" if measured.candidates else ""
-    return f"{splits} of {files}{adjusted}. The bands hold 90% of them."
+    adjusted = ", adjusted for difficulty" if measured.candidates else ""
+    return f"{splits} of {files}{adjusted}. Bands hold 90%."
 
 
 def _series_layers(name: str, sizes: Floats, table: Floats, colour: Role, symbol: Symbol) -> dict[str, Mark]:
@@ -117,7 +118,7 @@ def _gap_plot(measured: MeasuredCurve, x: PlotAxis) -> Plot:
         layers[name] = Line(sizes[finite], values[finite], Role.INK, width=1.6, dash=dash, label=label)
         top = values[finite].max(initial=top)
     y, title = PlotAxis("Gap", (floor, 1.6 * top), log=True), f"Their gap, under {confidence(DELTA)} bounds"
-    return label_directly(Plot("gap", layers, x, y, column=1, title=title, share_x="means"), width=300)
+    return label_directly(Plot("gap", layers, x, y, column=1, title=title, share_x="means"), width=260)
 
 
 def figure(measured: MeasuredCurve) -> Figure:
@@ -128,7 +129,7 @@ def figure(measured: MeasuredCurve) -> Figure:
     layers |= _series_layers("held out", sizes, curve.held_out, Role.SECONDARY, "square")
     title = "Training and held out" if measured.bounds else ""
     plots = [
-        label_directly(Plot("means", layers, x, PlotAxis(f"Mean {measured.measure}"), title=title), width=300)
+        label_directly(Plot("means", layers, x, PlotAxis(f"Mean {measured.measure}"), title=title), width=260)
     ]
     if measured.bounds:
         plots.append(_gap_plot(measured, x))

@@ -75,7 +75,7 @@ def _regret_plot(scene: WeightsScene) -> Plot:
     }
     plot = regret.regret_plot(layers, rounds, min(own.min(), leader.min()), 1.08 * max(bound, leader.max()))
     rows, columns = _plots(scene).shape
-    return label_directly(replace(plot, rows=rows, column=columns), width=240)
+    return label_directly(replace(plot, rows=rows, column=columns), width=190)
 
 
 def _base(scene: WeightsScene) -> Figure:

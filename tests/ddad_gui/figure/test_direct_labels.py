@@ -23,7 +23,7 @@ def test_labels_stand_on_their_own_marks_and_clear_of_each_other(log):
         assert text.y == pytest.approx(slope * text.x, rel=0.01)
         assert text.y <= 120
     assert plot.layers["rule label"].y == pytest.approx(50)
-    viewport = Viewport(*plot.x.forward((1, 100)), *plot.y.forward((1, 120)), 370, 270)
+    viewport = Viewport(*plot.x.forward((1, 100)), *plot.y.forward((1, 120)), 350, 270)
     texts = [mark for mark in plot.layers.values() if isinstance(mark, Text)]
     boxes = [placed_texts(plot, mark, viewport, lambda text: 0.55 * len(text))[1][0] for mark in texts]
     assert len(boxes) == 6

@@ -38,7 +38,7 @@ def _crossing_plot(scene: CalculatorScene) -> Plot:
         place, name = (float(crossing), bits[sizes.index(crossing)]), f"m = {count_at_most(crossing)}"
         layers[f"{key} crossing"] = Points(*place, colour, size=11, outline=Role.PAPER, label=name)
     x, y = PlotAxis("Instances m", integer=True), PlotAxis("log₂ of the number of patterns")
-    return label_directly(Plot("growth", layers, x, y, title="Shattering needs all 2ᵐ patterns"), width=300)
+    return label_directly(Plot("growth", layers, x, y, title="Shattering needs all 2ᵐ patterns"), width=270)
 
 
 def _size_axis(answer: Calculation) -> tuple[str, int, Callable[[int], Structure]]:
@@ -88,7 +88,7 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     steep = dimensions[-1] > 30 * dimensions[0] > 0 and "lower" not in layers
     axes = PlotAxis(name, log=True), PlotAxis("Pseudo-dimension", log=bool(steep))
     return label_directly(
-        Plot("dimension", layers, *axes, column=1, title="How it grows with the size"), width=300
+        Plot("dimension", layers, *axes, column=1, title="How it grows with the size"), width=270
     )
 
 

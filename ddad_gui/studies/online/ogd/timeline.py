@@ -38,7 +38,7 @@ def _regret_plot(result: OgdResult) -> Plot:
     layers["bound"] = bound_line([0, result.rounds], [result.bound(0), top])
     layers["ogd"] = Line(rounds, regrets[result.rule], width=2.4, label="OGD")
     low = min(regrets[result.rule].min(), max(min(each.min() for each in regrets.values()), -top))
-    return label_directly(regret_plot(layers, result.rounds, low, 1.1 * top), width=220)
+    return label_directly(regret_plot(layers, result.rounds, low, 1.1 * top), width=165)
 
 
 def _base(scene: OgdScene) -> Figure:

@@ -69,7 +69,7 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
     regret = regret_plot(
         layers, run.rounds, regrets.min(), result.bound, "Regret: total loss minus that of x*"
     )
-    plots = [plane.domain_plot(run), label_directly(regret, width=240)]
+    plots = [plane.domain_plot(run), label_directly(regret, width=220)]
     return Figure(plots, headline(scene), caption=caption(scene), widths=(1.45, 1))
 
 
