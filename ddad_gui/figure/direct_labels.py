@@ -94,7 +94,8 @@ def _best_place(
 ) -> tuple[Floats, Floats, Floats]:
     """Return the point of `own` to label, the side to stand on, and the label's lowest and highest corner."""
     size = np.array([len(label) * _LETTER_WIDTH, _LINE_HEIGHT])
-    points = np.repeat(own[:: len(own) // _PLACES_TRIED + 1], len(_SIDES), axis=0)
+    tried = own[:: len(own) // _PLACES_TRIED + 1]
+    points = np.repeat(tried, len(_SIDES), axis=0)
     sides = np.resize(_SIDES, points.shape)
     centres = points + sides * (gap + size / 2)
 
@@ -107,12 +108,14 @@ def _best_place(
     plot_size = np.array([viewport.width, viewport.height])
     overhang = np.maximum(np.abs(centres - plot_size / 2) - (plot_size - size) / 2, 0).sum(axis=1)
     to_others = distances(others)
+    crowding = np.abs(tried[:, None] - others).max(axis=2).min(axis=1, initial=np.inf).repeat(len(_SIDES))
     cost = (
         100 * (distances(taken.mean(axis=1), taken[:, 1] - taken[:, 0]) < 2).sum(axis=1)
         + 10 * np.minimum(overhang, 20)
         + 5 * ((to_others < 1).sum(axis=1) + (distances(own) < 1).sum(axis=1))
-        # A label close to another curve could be read as that curve's.
+        # A label close to another curve, or at a point that they share, could be read as that curve's.
         + 4 * np.clip(1 - to_others.min(axis=1, initial=np.inf) / 20, 0, 1)
+        + 6 * (crowding < 6)
         + np.abs(points[:, 0] / viewport.width - 0.9)
         + 0.2 * (sides[:, 1] < 1)
     )

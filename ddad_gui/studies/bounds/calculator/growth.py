@@ -24,14 +24,14 @@ _LARGEST_SIZE = 10**25
 def _crossing_plot(scene: CalculatorScene) -> Plot:
     """Draw the bound on the number of sign patterns against all 2ᵐ of them, in bits."""
     subject = scene.result.subject
-    curves = {"patterns": (subject.structure, "Most patterns possible", Role.PRIMARY)}
+    curves = {"patterns": (subject.structure, "Possible", Role.PRIMARY)}
     if scene.view.lecture and subject.lecture != subject.structure:
         curves["lecture"] = subject.lecture, "As in the lecture", Role.QUATERNARY
     crossings = {key: structure.pseudo_dimension() for key, (structure, _, _) in curves.items()}
     last = max(math.ceil(1.4 * max(crossings.values())), 5)
     sizes = sorted({*crossings.values(), *log_spaced(1, last, 40), *range(1, last, last // 80 + 1)})
     ends = [0.0, float(last)]
-    layers: dict[str, Mark] = {"all patterns": Line(ends, ends, Role.INK, width=1.5, label="All 2ᵐ patterns")}
+    layers: dict[str, Mark] = {"all patterns": Line(ends, ends, Role.INK, width=1.5, label="Needed: 2ᵐ")}
     for key, (structure, label, colour) in curves.items():
         bits, crossing = [structure.log_patterns(size) / LN2 for size in sizes], crossings[key]
         layers[key] = Line(np.array(sizes, float), bits, colour, width=2.2, label=label)

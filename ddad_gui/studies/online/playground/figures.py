@@ -74,17 +74,15 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
 
 
 def _rounds_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
-    run, index = scene.result.run, round_on_show(scene)
-    if index is None:
-        return plane.with_path(base, run, None, {}, "All rounds")
-    figure = plane.with_path(
-        base, run, index, plane.loss_layers(base, run, index), "This round's loss, as contours"
-    )
+    """Draw the round on show. The timeline's last step keeps the last round, under the overall headline."""
+    run, index = scene.result.run, scene.step(scene.result.rounds)
+    ground, title = plane.loss_layers(base, run, index), f"The loss of round {index + 1:,}, as contours"
     now = dot((index + 1, scene.result.regrets[index]), Role.PRIMARY, size=10)
+    figure = plane.with_path(base, run, index, ground, title).over("regret", {"now": now})
+    if round_on_show(scene) is None:
+        return figure
     ending = "leaves K, so it is projected back" if plane.is_projected(run, index) else "stays inside K"
-    return replace(
-        figure.over("regret", {"now": now}), headline=f"Round {index + 1:,}: the step downhill {ending}."
-    )
+    return replace(figure, headline=f"Round {index + 1:,}: the step downhill {ending}.")
 
 
 def _inequality_sides(scene: PlaygroundScene) -> Floats:
