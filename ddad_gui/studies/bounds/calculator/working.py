@@ -161,7 +161,8 @@ def _error_lines(answer: Calculation) -> Iterator[TypesetLine]:
     filled = rf"{_real(limit)}\cdot\left(\sqrt{{\frac{{{numbers}}}{{{size}}}}} + \sqrt{{{risk}}}\right)"
     ending = rf"\leq {_real(settings.epsilon)}$ from $m {_equals(answer.instances)}$"
     if settings.instances:
-        ending = rf"\leq {_to_latex(at_most(answer.error))}$" + ", which is vacuous" * (answer.error >= limit)
+        ending = rf"\leq {_to_latex(at_most(answer.error))}$"
+        ending += ", which is vacuous" if answer.error >= limit else ""
     yield _body(f"${formula} = {filled} {ending}")
 
 

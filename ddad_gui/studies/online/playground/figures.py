@@ -151,7 +151,7 @@ def _step_size_figure(scene: PlaygroundScene) -> Figure:
         "regrets": Line(steps, regrets, width=2.8, label="Regret"),
         "bound": bound_line(steps, slow + jumpy, "Bound: their sum"),
         "best": dot((best, least), Role.PAPER, outline=Role.INK, size=17, label="Best η"),
-        "chosen": dot((run.step, run.regret), Role.SELECTED, label="Your η" * (run.step != best)),
+        "chosen": dot((run.step, run.regret), Role.SELECTED, label="" if run.step == best else "Your η"),
     }
     heights = padded(min(0, regrets.min(), run.regret), max(3 * least, result.bound))
     x = PlotAxis("Step η", (steps[0], steps[-1]), log=True)

@@ -11,18 +11,19 @@ from tests.ddad_gui.studies.look import Look
 
 
 @cache
-def algorithm(parameters, sold, utility="float(sold)", declared="BOUNDARIES = 1\nUTILITY_RANGE = (0, 1)"):
+def algorithm(
+    parameters, sold, utility="float(sold)", declared="BOUNDARIES = 1\nUTILITY_RANGE = (0, 1)", instances=1
+):
     """An offer that a buyer with a random value takes or leaves."""
     names = ", ".join(eval(parameters))
     workspace = with_algorithm(
         f"PARAMETERS = {parameters}\n{declared}\n"
         f"def run(value, {names}): return bool({sold})\n"
         f"def utility(value, sold, {names}): return {utility}\n"
-        "def generate(rng): return rng.uniform(0.2, 0.8)\n"
+        "def generate(rng): return rng.uniform(0.2, 0.8)\n",
+        instances,
     )
-    return workspace.removing({each.id for each in workspace.instances[5:]}).with_settings(
-        CALCULATOR, algorithm="own"
-    )
+    return workspace.with_settings(CALCULATOR, algorithm="own")
 
 
 ONE, TWO, THREE = '{"x": (0, 1)}', '{"x": (0, 1), "y": (0, 1)}', '{"x": (0, 1), "y": (0, 1), "z": (0, 1)}'
@@ -60,7 +61,12 @@ def test_no_bound_is_claimed_until_the_user_states_what_is_unknown(code, cause, 
     with pytest.raises(InputError, match=cause):
         Look(workspace)
     Look(workspace.with_settings(CALCULATOR, **stated)).visit_everything()
-    assert "worst_case" not in Look(workspace.showing(CURVE)).json["bounds"]
+
+
+def test_curved_pieces_leave_the_learning_curve_only_the_bound_on_its_candidates():
+    curve = Look(algorithm(ONE, "x < value", "x * x * sold", instances=4).showing(CURVE))
+    assert curve.json["bounds"].keys() == {"candidates"}
+    assert "linear" in curve.words
 
 
 @pytest.mark.parametrize(
@@ -81,7 +87,7 @@ def test_the_proof_refuses_what_it_cannot_draw(code, cause):
     ],
 )
 def test_the_proof_draws_on_log_scales_and_whole_numbers(code):
-    proof = Look(algorithm(*code).showing(PROOF))
+    proof = Look(algorithm(*code, instances=3).showing(PROOF))
     proof.visit_everything()
     assert proof.json["patterns"] == 4
     assert len(proof.json["shattered"]["witnesses"]) == 2

@@ -114,9 +114,12 @@ def test_scans_are_the_solvers_from_each_rounds_prediction():
     shown = Look(loaded(days))
     scans = shown.json["scans"]
     assert scans.keys() == {"cold", "theorem", "scaled", "median", "last", "zero"}
-    assert scans["cold"].tolist() == [matching.solve(day).scans for day in days]
+    assert scans["cold"].tolist() == [matching.solve(day, hungarian=True).scans for day in days]
     for rule, starts in ("theorem", iterates(shown.result)[1:-1]), ("last", targets(shown.result)[:-1]):
-        warm = [matching.solve(day, start).scans for day, start in zip(days[1:], starts, strict=True)]
+        warm = [
+            matching.solve(day, start, hungarian=True).scans
+            for day, start in zip(days[1:], starts, strict=True)
+        ]
         assert scans[rule].tolist() == [scans["cold"][0], *warm]
 
 

@@ -68,7 +68,8 @@ def test_the_marginals_gather_where_the_cost_is_least():
             'PARAMETERS = {"a": (0, 1), "b": (1e-3, 10), "kind": ["x", "y"]}\n'
             "def run(target, a, b, kind): return abs(a - target) + (kind == 'x')\n"
             "def cost(target, outcome): return outcome\n"
-            "def generate(rng): return rng.uniform(0.3, 0.32)\n"
+            "def generate(rng): return rng.uniform(0.3, 0.32)\n",
+            8,
         ).showing(WEIGHTS)
     )
     tops = {
