@@ -50,8 +50,11 @@ def certify(
     scale, integral = max(np.abs(row_duals).max(), np.abs(column_duals).max()), problem.range.integral
     exact = integral and scale <= WHOLE_LIMIT / 2
     tolerance = 0.0 if exact else float(RELATIVE_TOLERANCE * scale)
+    # A copy in a narrow type has exactly the given costs less `base`, and is quicker to read.
+    checked = problem.original if problem.graph.dtype.kind == "f" else problem.graph
     with np.errstate(over="ignore"):
-        violation = max((row_duals - problem.original.row_minima(column_duals, work)).max(), 0.0)
+        minima = checked.row_minima(column_duals.astype(checked.dtype), work) + problem.base
+        violation = max((row_duals - minima).max(), 0.0)
     if not violation <= tolerance:
         return None
     if costs.rounded and 4 * scale >= costs.rounded:
