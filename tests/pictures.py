@@ -64,8 +64,9 @@ class Film:
             time.sleep(0.05)  # qWait holds the GIL, which the workers need.
 
     def take(self, milliseconds):
+        QTest.qWait(50)  # For the layout.
         picture = ImageQt.fromqpixmap(self.window.grab()).convert("RGB")
-        self.frames.append(picture.quantize(method=Image.Quantize.MAXCOVERAGE))
+        self.frames.append(picture.quantize(dither=Image.Dither.NONE))
         self.durations.append(milliseconds)
 
     def click(self, across, up):
@@ -85,10 +86,11 @@ class Film:
                 return
         raise AssertionError("No boundary named a line of code.")
 
-    def retype(self, old, new):
+    def retype(self, old, new, after):
         code = self.window.editor.code
         code.setFocus()
         code.moveCursor(QTextCursor.MoveOperation.Start)
+        assert code.find(after)
         assert code.find(old)
         self.take(700)
         for letter in new:
@@ -109,7 +111,7 @@ def film():
     film.settle()
     film.click_a_boundary()
     film.take(3500)
-    film.retype("abs(a - b)", "(a - b) ** 2")
+    film.retype("4", "6", after="MOST_STOPS = (0, 0), ")
     film.take(2500)
     window.guide.reset()
     duals = LECTURES[0]

@@ -103,6 +103,7 @@ class CodeView(QPlainTextEdit):
         styled(described(self, "Code", ""), "code")
         self.theme: Theme = LIGHT
         self.marks: Mapping[int, Role] = {}
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)  # Wrapping would hide the indentation.
         self.setAcceptDrops(False)
         self._highlighter, self._gutter = _Highlighter(self, self.document()), _Gutter(self)
         self.updateRequest.connect(lambda *_: self._gutter.update())
@@ -149,9 +150,10 @@ class CodeView(QPlainTextEdit):
 
     def scroll_to(self, number: int) -> None:
         """Bring a line into view, without moving the text cursor."""
-        bar, row = self.verticalScrollBar(), self.document().findBlockByNumber(number - 1).firstLineNumber()
-        if not bar.value() <= row < bar.value() + bar.pageStep() - 4:
-            bar.setValue(row - bar.pageStep() // 3)
+        bar, row = self.verticalScrollBar(), number - 1
+        if not bar.value() <= row < bar.value() + bar.pageStep() - 1:
+            bar.setValue(row - bar.pageStep() // 2)
+        self.horizontalScrollBar().setValue(0)
 
     def event(self, event: QEvent) -> bool:
         """Keep the keys that are also shortcuts of the window."""
@@ -183,11 +185,8 @@ class CodeView(QPlainTextEdit):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        at_top = not self.verticalScrollBar().value()
         super().resizeEvent(event)
         self._place_gutter()
-        if at_top:  # Wrapping the lines again can scroll them.
-            self.verticalScrollBar().setValue(0)
 
     @property
     def _indent_unit(self) -> str:

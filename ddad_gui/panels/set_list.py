@@ -29,6 +29,7 @@ class SetList(QTreeWidget):
         self._current_key: object = None
         self._instance_rows: dict[int, QTreeWidgetItem] = {}
         self._set_rows: dict[str, QTreeWidgetItem] = {}
+        self.setMinimumHeight(3 * self.fontMetrics().height())
         self.setHeaderHidden(True)
         self.setIndentation(12)
         self.setUniformRowHeights(True)

@@ -46,7 +46,7 @@ def _normal_font() -> QFont:
 
 class Appearance(QObject):
     changed = Signal()
-    text_resized = Signal()
+    text_resized = Signal(float)
 
     def __init__(self, parent: QObject, preferences: QSettings) -> None:
         super().__init__(parent)
@@ -81,7 +81,7 @@ class Appearance(QObject):
         if scale != self.shown_scale:
             self.shown_scale = scale
             self.apply()
-            self.text_resized.emit()
+            self.text_resized.emit(scale)
 
     def apply(self) -> None:
         """Set the application's font, palette and style sheet."""

@@ -28,6 +28,7 @@ class TrustDialog(Dialog):
         texts |= {f"{file}, as edited": text for file, text in edited.items() if text != texts.get(file)}
         self.code = CodeView()
         self.code.setReadOnly(True)
+        self.code.setLineWrapMode(CodeView.LineWrapMode.WidgetWidth)  # No code may hide beyond the edge.
         self.code.set_theme(theme)
         self.code.setPlainText("\n\n".join(f"# ===== {file} =====\n{text}" for file, text in texts.items()))
         names = ", ".join(dict.fromkeys(Path(file).name for file in [*script.program.texts, *edited]))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from ddad_gui.panels.widgets import column
 from ddad_gui.panels.workbench import Workbench
 
-_SIDEBAR_LINES, _CODE_LINES, _FIGURE_LINES, _RIGHT_LINES = 15, 48, 36, 21
+_SIDEBAR_LINES, _CODE_LINES, _FIGURE_LINES, _RIGHT_LINES = 15, 48, 34, 19
 """The widths that the panes need, in heights of a line."""
 
 
@@ -28,7 +28,7 @@ class Panes(QWidget):
             editor,
             workbench,
         )
-        self._figure_only = False
+        self._figure_only = self._large_text = False
         self._sidebar_wanted: bool | None = None
         """None leaves it to the room that there is."""
         self._left = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -59,14 +59,18 @@ class Panes(QWidget):
         self._sidebar_wanted = self._sidebar.isHidden()
         self._show_left()
 
+    def follow_text_size(self, scale: float) -> None:
+        self._large_text = scale > 1
+        self.fit()
+
     def fit(self) -> None:
         """Give the side panes the widths that the font needs, as far as the figure can spare them."""
         line, width, with_code = _line_height(), self.window().width(), not self._editor.isHidden()
         left = min(_CODE_LINES * line, width // 3) if with_code else _SIDEBAR_LINES * line
-        right = min((_RIGHT_LINES - 3 * with_code) * line, width * 3 // 10)
+        right = min((_RIGHT_LINES - 2 * with_code) * line, width * 3 // 10)
         self._show_left()
         # A splitter gives all the room that is left to the pane that stretches.
-        self._left.setSizes([10 * line, 1])
+        self._left.setSizes([9 * line, 1])
         self.splitter.setSizes([left, 1])
         self._workbench.splitter.setSizes([1, right])
 
@@ -86,8 +90,8 @@ class Panes(QWidget):
         self._show_left() if self._editor.isHidden() else self.fit()
 
     def _show_left(self) -> None:
-        """Show the sidebar unless the figure needs its room, and the left pane if anything is in it."""
+        """Show the sidebar unless large text needs its room, and the left pane if anything is in it."""
         has_room = (_SIDEBAR_LINES + _FIGURE_LINES + _RIGHT_LINES) * _line_height() <= self.window().width()
-        wanted = has_room if self._sidebar_wanted is None else self._sidebar_wanted
+        wanted = (has_room or not self._large_text) if self._sidebar_wanted is None else self._sidebar_wanted
         self._sidebar.setVisible(wanted)
         self._left.setVisible((wanted or not self._editor.isHidden()) and not self._figure_only)

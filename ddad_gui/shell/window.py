@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self._session, self._page_setup, self._closing = session, PageSetup(), False
         self._figure_only, self._code_wanted = False, {False: True, True: False}
         """By whether a stop of a tour is on show, which starts without the code."""
+        self._was_shown = False
         self.stopped, self.recovered = Banner("notice", closable=True), Banner("notice")
         self.about_code, self.about_files = Banner("notice", closable=True), Banner("notice")
         self.code_button = button("Code", "Show or hide the algorithm's code (F8).", self.toggle_code, "chip")
@@ -97,7 +99,7 @@ class MainWindow(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         # Only now, since a styled widget is styled again each time that it gets a new parent.
         self.appearance.apply()
-        self._restore_layout()
+        self._restore_size()
 
         jobs.failed.connect(problems.report)
         session.changed.connect(self._refresh)
@@ -108,7 +110,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_code_error)
         self.workbench.inspector.line_changed.connect(self.editor.show_line)
         self.appearance.changed.connect(self._restyle)
-        self.appearance.text_resized.connect(self.panes.fit)
+        self.appearance.text_resized.connect(self.panes.follow_text_size)
         self._restyle()
         session.changed.emit()
         self.setFocus()
@@ -218,6 +220,12 @@ class MainWindow(QMainWindow):
             QWidget.setTabOrder(one, following)
         return super().focusNextPrevChild(forwards)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Size the panes only now, since a splitter that is not laid out yet would squeeze them."""
+        if not self._was_shown:
+            self._was_shown = True
+            self.panes.restore_sizes(self.services.preferences)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         QTimer.singleShot(0, self, self._fit_text)
 
@@ -265,14 +273,13 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(8, 2, 8, 0)
         return holding(layout)
 
-    def _restore_layout(self) -> None:
-        """Size the window and its panes as they were last time, or else by the font."""
+    def _restore_size(self) -> None:
+        """Size the window as it was last time, or else by the font."""
         line, preferences = self.fontMetrics().height(), self.services.preferences
         screen = QGuiApplication.primaryScreen().availableSize()
         self.resize((screen * 0.94).boundedTo(QSize(90 * line, 54 * line)))
         if isinstance(geometry := preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self.panes.restore_sizes(preferences)
 
     def _run_agreed_code(self) -> None:
         self.algorithms.refresh()

@@ -201,9 +201,9 @@ _PIECEWISE = (
         "Section 1",
         "knapsack",
         "A dual function",
-        "A greedy rule fills a knapsack, and has one parameter, rho. Fix the instance and vary rho: the "
-        "utility is then a function of rho, the instance's dual function. It has nothing to do with an LP's "
-        "duals.",
+        "A greedy rule packs a knapsack in order of value ÷ size to the power rho. Fix the instance and "
+        "vary rho: the utility is then a function of rho, the instance's dual function. It has nothing to "
+        "do with an LP's duals.",
         _few_items,
     ),
     _stop(

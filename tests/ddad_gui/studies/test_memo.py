@@ -19,6 +19,6 @@ def test_a_value_is_computed_again_just_when_what_it_read_has_changed():
         scene.memo("inner", inner)  # so that `outer` reads the view only through a value that is kept
         return scene.memo("outer", outer)
 
-    assert [value(), value(step=3), value(hide_graph=True)] == [False] * 3
+    assert [value(), value(step=3), value(stability=True)] == [False] * 3
     assert len(computed) == 1
     assert [value(boundaries=True, step=3), value(boundaries=True, step=2), value()] == [3, 2, False]
