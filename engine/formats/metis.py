@@ -81,14 +81,14 @@ def read(content: Content, reading: Reading) -> list[Found]:
             f"Took {count(vertex_count - len(degrees), 'missing line')} at the end as isolated vertices."
         )
     edges = arcs.compress(arcs[:, 0] <= arcs[:, 1], axis=0)
-    found = graphs.build_graph(f"METIS graph, fmt {form}", weights, edges, content.work, notices)
-    assert isinstance(found.data, Graph)
-    if promised not in (len(edges), len(arcs), len(arcs) // 2, found.data.edge_count):
+    graph = graphs.build_graph(f"METIS graph, fmt {form}", weights, edges, content.work, notices)
+    assert isinstance(graph.data, Graph)
+    if promised not in (len(edges), len(arcs), len(arcs) // 2, graph.data.edge_count):
         raise InputError(
             f"The header promises {count(promised, 'edge')}, but the file lists {len(edges):,}.",
             line=header_line,
         )
-    return [found]
+    return [graph]
 
 
 def _indices(tokens: list[str], vertex_count: int, line: int) -> list[int]:

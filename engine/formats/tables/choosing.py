@@ -33,7 +33,7 @@ _LAYOUTS = {
     "list": "a list",
     "choices": "ranked choices",
     "adjacency": "an adjacency list",
-    "places": "places",
+    "places": "a table",
 }
 
 
@@ -153,22 +153,22 @@ def _question(table: Table, plans: list[Plan]) -> str:
 
 
 def _describe(table: Table, plan: Plan, found: list[Found]) -> str:
-    """Say what a plan gives, as in "a matrix of 3 × 4, label “Room”"."""
+    """Say what a plan gives, as in "a matrix of 3 × 4, “slots” as capacity"."""
     data = found[0].data
     if isinstance(data, Graph):
         size = f"{count(data.vertex_count, 'vertex', 'vertices')} and {count(data.edge_count, 'edge')}"
     else:
         assert isinstance(data, Costs)
-        size = f"{data.given_height:,}" + f" × {data.shape[1]:,}" * (plan.layout != "places")
+        size = f"{data.given_height:,} × {data.shape[1]:,}"
+        size = count(data.given_height, "place") if plan.layout == "places" else size
     header = table.header if plan.headed else [""] * table.width
-    roles = [
-        f"{role} {quoted(header[index]) if header[index] else f'in column {index + 1}'}"
-        for index, role in sorted(plan.roles.items())
-        if index in plan.uncertain or role in ("label", "instance")
-    ]
     several = f"{len(found):,} instances, the first " * (len(found) > 1)
-    header_note = [] if plan.headed else ["no header"]
-    return ", ".join([f"{several}{size} as {_LAYOUTS[plan.layout]}", *roles, *header_note])
+    parts = [f"{several}{_LAYOUTS[plan.layout]} of {size}", *["no header"] * (not plan.headed)]
+    for index, role in sorted(plan.roles.items()):
+        if index in plan.uncertain or role == "instance":
+            title = quoted(header[index]) if header[index] else f"column {index + 1}"
+            parts.append(f"without {title}" if role == "ignore" else f"{title} as {role}")
+    return ", ".join(parts)
 
 
 def _is_one_side(table: Table, reading: Reading, plans: list[Plan]) -> bool:
