@@ -6,7 +6,7 @@ fullest span goes first, so that none runs past a merger.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import int64
@@ -95,7 +95,8 @@ def _start(graph: Adjacency, terms: EndScores, spans: Spans, scratch: _Scratch, 
     clear_bits(spans.deleted[0])
     clear_bits(spans.differences[0])
     restore_all(graph, spans.sizes[0], scratch.changed, scratch.listed)
-    _record_changes(graph, terms, spans, int64(0), int64(1), scratch.changed[:count], int64(0))
+    zero: Any = int64(0)  # With a literal, the callee would be compiled twice.
+    _record_changes(graph, terms, spans, zero, zero + 1, scratch.changed[:count], zero)
 
 
 @helper

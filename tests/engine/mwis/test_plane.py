@@ -70,7 +70,7 @@ def test_the_plane_agrees_with_runs_and_with_exact_slices(model, law):
 
 
 def test_the_axes_may_come_in_either_order():
-    graph, family = tied_graph(2, 24), mwis.GreedyFamily((0, 3), (0, 1))
+    graph, family = tied_graph(0, 40, weights=range(1, 30)), mwis.GreedyFamily((0, 3), (0, 1))
     partition = family.partition(graph, Slice.through(family.space, (0, 0), "βα"))
     assert_tiles(partition)
     assert len(partition.regions) > 2
