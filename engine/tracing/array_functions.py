@@ -7,26 +7,22 @@ for any that it does not know, and the call is then an escape.
 import bisect
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from engine.tracing.arrays import TracedArray, boxes, elements, objects
-from engine.tracing.operations import DOT, ENTRY, determinant, solving
-from engine.tracing.scalars import Number, apply, rerounded, total
+from engine.tracing.arrays import TracedArray, as_doubles, boxes, elements, objects
+from engine.tracing.operations import DOT, ENTRY, matrix_function
+from engine.tracing.scalars import Number, Scalar, apply, as_numpy, rerounded, total
 from engine.tracing.selections import extreme_value, select, traced_sorted
 
 
 def _data(value: Any) -> Any:
     """Return anything like an array as an array of doubles with boxes."""
     array = TracedArray.of(value)
-    if type(array) is TracedArray:
-        return array._data
-    if array.dtype != np.float64 and array.dtype.kind not in "iub":
-        raise TypeError("Only doubles are traced.")
-    return array.astype(np.float64)
+    return as_doubles(array._data if type(array) is TracedArray else array)
 
 
 def _wrapped(value: Any) -> Any:
@@ -39,10 +35,15 @@ def _shaped(values: list[Any], shape: tuple[int, ...]) -> Any:
     return (TracedArray(array) if array.dtype == np.float64 else array)[()]
 
 
+def _as_element(value: Any) -> Any:
+    """Return a position, a Number or a float as it would come out of an array."""
+    return np.intp(value) if type(value) is int else as_numpy(value)
+
+
 def _rows(data: Any, length: int) -> list[list[Any]]:
     """Return the elements of an array in rows of a length."""
     flat = elements(data)
-    if any(type(each) is float and each != each for each in flat):
+    if any([each != each for each in flat if type(each) is float]):  # noqa: C419
         raise ValueError("NaN is not traced.")
     return [flat[start : start + length] for start in range(0, len(flat), length)]
 
@@ -54,6 +55,8 @@ def _reduction(reduce_row: Callable[[list[Any]], Any]) -> Callable[..., Any]:
         data = _data(a)
         if np.dtype(dtype) != np.float64:
             raise TypeError("Only doubles are traced.")
+        if axis is None and not keepdims:
+            return _as_element(reduce_row(*_rows(data, data.size)))
         axes = np.lib.array_utils.normalize_axis_tuple(range(data.ndim) if axis is None else axis, data.ndim)
         moved = data.transpose([*(each for each in range(data.ndim) if each not in axes), *axes])
         shape = tuple(
@@ -180,8 +183,8 @@ def _matrix_product(a: Any, b: Any) -> Any:
     left, right = _data(a), _data(b)
     if not (left.ndim and right.ndim):
         return _wrapped(a) * _wrapped(b)
-    if max(left.ndim, right.ndim) > 2 or np.isinf(left).any() or np.isinf(right).any():
-        raise ValueError("Only finite vectors and matrices are traced.")
+    if right.ndim > 2 or np.isinf(left).any() or np.isinf(right).any():
+        raise ValueError("Only products with a finite vector or matrix are traced.")
     rows, columns = _rows(left, left.shape[-1]), _rows(right.T, len(right))
     # BLAS may round two equal rows differently, by their places.
     layout = left.shape, left.strides, right.shape, right.strides
@@ -195,33 +198,51 @@ def _matrix_product(a: Any, b: Any) -> Any:
 
 def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
     x = _wrapped(x)
-    if ord not in (None, "fro") and not (isinstance(axis, int) or x.ndim == 1):
+    if not (ord is None or isinstance(ord, str)) and not (isinstance(axis, int) or x.ndim == 1):
         raise ValueError("Only the norms of vectors and Frobenius's are traced.")
-    if ord in (None, 2, "fro"):
+    if ord is None or (not isinstance(ord, Scalar) and ord in (2, "fro")):
         return np.sqrt(_sum(x * x, axis, keepdims=keepdims))
-    if math.isinf(ord):
+    if abs(ord) == math.inf:
         return (np.max if ord > 0 else np.min)(abs(x), axis, keepdims=keepdims)
     return _sum(abs(x) ** ord, axis, keepdims=keepdims) ** (1 / ord)
 
 
-def _square_matrix(a: Any) -> tuple[int, list[Any]]:
-    [height, width] = _data(a).shape
-    if height != width:
-        raise ValueError("The matrix is not square.")
-    return height, elements(_data(a))
+def _of_matrix(name: str, a: Any, shape: tuple[int, ...], right: Any = ()) -> Any:
+    """Return a `matrix_function` of a square matrix, and for "solve" of a right-hand side, in a shape."""
+    [size] = set(_data(a).shape)
+    if _data(a).ndim != 2:
+        raise ValueError("Only one matrix is traced.")
+    operands = *elements(_data(a)), *elements(_data(right))
+    if Number not in map(type, operands):
+        return getattr(np.linalg, name)(_data(a), *[_data(right)] * (name == "solve"))
+    found = apply(matrix_function(name, size), *operands)
+    return _shaped([apply(ENTRY, found, float(at)) for at in range(math.prod(shape))], shape)
 
 
-def _solve(a: Any, b: Any, *, assume_a: object = None) -> Any:
-    (size, matrix), right = _square_matrix(a), _data(b)
-    if len(right) != size or right.ndim > 2:
-        raise ValueError("Only one system is traced.")
-    solution = apply(solving(size), *matrix, *elements(right), variant=(assume_a, right.shape))
-    return _shaped([apply(ENTRY, solution, float(at)) for at in range(right.size)], right.shape)
+def _solve(a: Any, b: Any, *, assume_a: str = "gen") -> Any:
+    if len(a) != len(b) or np.ndim(b) > 2 or assume_a[:3] not in ("gen", "pos", "sym"):
+        raise ValueError("Only one full system is traced.")
+    return _of_matrix("solve", a, np.shape(b), b)
 
 
-def _determinant(a: Any) -> Any:
-    size, matrix = _square_matrix(a)
-    return _shaped([apply(determinant(size), *matrix)], ())
+def _pseudo_inverse(a: Any) -> Any:
+    """Invert a matrix of full rank. Any other leaves the solution unresolved."""
+    a = _wrapped(a)
+    if a.shape[0] < a.shape[1]:
+        return _pseudo_inverse(a.T).T
+    return _solve(a, np.eye(len(a))) if a.shape[0] == a.shape[1] else _solve(a.T @ a, a.T)
+
+
+def _least_squares(a: Any, b: Any, rcond: None = None) -> tuple[Any, ...]:
+    """Return the solution. Code that uses the residuals, the rank or the singular values then fails."""
+    if rcond is not None:
+        raise ValueError("No cut-off is traced.")
+    return _pseudo_inverse(a) @ _wrapped(b), None, None, None
+
+
+def _sign_and_log_of_determinant(a: Any) -> tuple[Any, Any]:
+    determinant = _of_matrix("det", a, ())
+    return np.sign(determinant), np.log(abs(determinant))
 
 
 def _log_sum_exp(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
@@ -233,11 +254,14 @@ def _softmax(x: Any, axis: Any = None) -> Any:
     return powers / _sum(powers, axis, keepdims=True)
 
 
-def _distances(one: Any, other: Any, metric: str = "euclidean") -> Any:
+def _distances(one: Any, other: Any, metric: str = "euclidean", *, p: Any = 2, w: Any = 1) -> Any:
+    """Return the weighted distances between two sets of points, as `cdist` defines them."""
+    power = {"euclidean": 2, "sqeuclidean": 2, "cityblock": 1, "minkowski": p}[metric]
     gaps = _wrapped(one)[:, None] - _wrapped(other)[None]
-    if metric == "sqeuclidean":
-        return _sum(gaps * gaps, -1)
-    return _norm(gaps, {"euclidean": 2, "cityblock": 1, "chebyshev": math.inf}[metric], -1)
+    sums = _sum(_wrapped(w) * (gaps * gaps if metric.endswith("euclidean") else abs(gaps) ** power), -1)
+    return (
+        sums if metric == "sqeuclidean" else np.sqrt(sums) if metric == "euclidean" else sums ** (1 / power)
+    )
 
 
 def _weighted_counts(x: Any, weights: Any, minlength: int = 0) -> Any:
@@ -289,7 +313,8 @@ EXACT_RULES: dict[str, Callable[..., Any]] = {
     "bincount": _weighted_counts,
     "choice": _choice,
     "solve": _solve,
-    "det": _determinant,
+    "det": lambda a: _of_matrix("det", a, ()),
+    "cholesky": lambda a: _of_matrix("cholesky", a, _data(a).shape),
 }
 """Rules whose results are the same object only where NumPy's are the same number."""
 
@@ -298,6 +323,11 @@ REORDERED_RULES: dict[str, Callable[..., Any]] = {
     "std": lambda *given, **options: np.sqrt(_variance(*given, **options)),
     "norm": _norm,
     "inv": lambda a: _solve(a, np.eye(len(a))),
+    "pinv": _pseudo_inverse,
+    "lstsq": _least_squares,
+    "slogdet": _sign_and_log_of_determinant,
+    "matrix_power": lambda a, n: reduce(_matrix_product, [a] * n),
+    "pdist": lambda x, *more, **options: _distances(x, x, *more, **options)[np.triu_indices(len(x), 1)],
     "interp": _interpolate,
     "linspace": lambda start, stop, num=50: start + (stop - start) * np.linspace(0, 1, num),
     "softmax": _softmax,

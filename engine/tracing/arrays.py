@@ -51,6 +51,18 @@ def is_boxed(data: NDArray[Any]) -> Bools:
     return data.view(np.int64) >> 48 == _TAG if data.dtype == np.float64 else np.zeros(data.shape, bool)
 
 
+def as_doubles(array: NDArray[Any]) -> Floats:
+    """Return an array of doubles, integers or booleans as doubles. No other precision is traced."""
+    if array.dtype != np.float64 and array.dtype.kind not in "iub":
+        raise TypeError("Only doubles are traced.")
+    return array.astype(np.float64, copy=False)
+
+
+def can_wrap(value: object) -> bool:
+    """Return whether a value is an array of doubles, or of integers, from which one may be computed."""
+    return type(value) is np.ndarray and (value.dtype == np.float64 or value.dtype.kind == "i")
+
+
 def elements(data: Any) -> list[Any]:
     """Return the Numbers and floats in an array with boxes, as a flat list."""
     flat = np.asarray(data, np.float64).ravel()
@@ -74,7 +86,7 @@ def at_probe(data: Any) -> Floats:
 
 
 class TracedArray(NDArrayOperatorsMixin):
-    """Stands for an array of doubles. Its operators and methods all go through `Scalar.call_numpy`."""
+    """Stands for an array. Its operators and methods all go through `Scalar.call_numpy`."""
 
     __slots__ = ("_data",)
 
@@ -83,7 +95,7 @@ class TracedArray(NDArrayOperatorsMixin):
     __array_ufunc__ = Scalar.__array_ufunc__
     __array_function__ = Scalar.__array_function__
 
-    def __init__(self, data: Floats) -> None:
+    def __init__(self, data: NDArray[Any]) -> None:
         object.__setattr__(self, "_data", data)
 
     @staticmethod
@@ -100,7 +112,7 @@ class TracedArray(NDArrayOperatorsMixin):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if dtype is not None and np.dtype(dtype) == object:
-            return objects(self._data)
+            return objects(self._data) if self.dtype == np.float64 else self._data.astype(object)
         return np.array(self.converted("float"), dtype, copy=copy)
 
     def __getitem__(self, index: Any) -> Any:
@@ -108,7 +120,9 @@ class TracedArray(NDArrayOperatorsMixin):
         return TracedArray(found) if type(found) is np.ndarray else unbox(found)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if type(value) not in TRACED and type(value) is not float:
+        if self._data.dtype != np.float64:
+            value = TracedArray.of(value).astype(self._data.dtype)
+        elif type(value) not in TRACED and type(value) is not float:
             value = TracedArray.of(value)
         self._data[index] = value._data if type(value) is TracedArray else box(value)
 
@@ -162,10 +176,11 @@ class TracedArray(NDArrayOperatorsMixin):
         setattr(self._data, name, value)
 
     def item(self, *index: Any) -> Any:
-        return bare(unbox(np.float64(self._data.item(*index))))
+        value = self._data.item(*index)
+        return value if value == value else bare(unbox(value))
 
     def tolist(self) -> Any:
-        return objects(self._data).tolist()
+        return (objects(self._data) if is_boxed(self._data).any() else self._data).tolist()
 
     def sort(self, *arguments: Any, **options: Any) -> None:
         self[...] = np.sort(self, *arguments, **options)

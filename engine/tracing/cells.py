@@ -41,6 +41,7 @@ class Domain:
         self.reach = tuple(max(map(abs, values)) for values in zip(*self.whole, strict=True))
         """The largest size of each coordinate."""
         self.extent = extent(self.whole)
+        self.least_tolerance = tolerance(axes[0], max(axes[0].low, 0))
 
     def coordinate(self, axis: int, value: float) -> float:
         return math.log(value) if self.logarithmic[axis] else float(value)
@@ -156,7 +157,9 @@ class Interval(Cell):
             return None
         root = -c / a
         slack = (error_c + error_a * abs(root)) / abs(a)
-        if slack <= tolerance(self.domain.axes[0], min(max(root, low), high)):
+        if slack <= self.domain.least_tolerance or slack <= tolerance(
+            self.domain.axes[0], min(max(root, low), high)
+        ):
             self.limit(0, root, slack)
         else:
             self.limit(0, root - 2 * slack, slack / 1000)

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.tracing import forms
 from engine.tracing.evaluation import probe_value
-from engine.tracing.operations import DIVIDE, REROUNDED, Expression
+from engine.tracing.operations import ADD, DIVIDE, REROUNDED, SUM, Expression
 from engine.tracing.trace import TRACE
 
 UNORDERED = 2
@@ -71,8 +71,8 @@ def sign_of_difference(one: Any, other: Any) -> int | None:
     low, probe, high = cell.span(axis)
     found = trace.axes[axis].signs(one, other, low, high)
     place = bisect(found.breaks, probe)
-    for end in found.breaks[max(place - 1, 0) : place + 1]:
-        cell.limit(axis, end, found.slack)
+    for at in range(max(place - 1, 0), min(place + 1, len(found.breaks))):
+        cell.limit(axis, found.breaks[at], found.slacks[at])
     return found.signs[place]  # type: ignore[no-any-return]
 
 
@@ -117,30 +117,55 @@ def _sign_by_forms(one: Any, other: Any) -> int | None:
 
 
 def _sign_in_plane(one: Any, other: Any) -> int | None:
-    """Compare roots or logarithms by their arguments, and quotients by multiplying out, or end the run."""
+    """Compare two numbers that depend on both axes by simpler ones that order alike, or end the run."""
     one, other = _without_rerounding(one), _without_rerounding(other)
     names = {each.operation.name for each in (one, other) if type(each) is not float}
     if one is other:
         return None
+    if type(other) is float and not other and _is_positive(one):
+        return 1
     if len(names) == 1 and (inverse := _INVERSES.get(*names)):
         arguments = (inverse(each) if type(each) is float else each.operands[0] for each in (one, other))
         return sign_of_difference(*arguments) or None
-    (top, bottom), (other_top, other_bottom) = (
-        each.operands
-        if type(each) is not float and each.operation is DIVIDE and not each.form
-        else (each, 1.0)
-        for each in (one, other)
-    )
+    if len(names) == 1 and float not in (type(one), type(other)):
+        first, second = one.operands, other.operands
+        if names == {"negative"}:
+            return sign_of_difference(second[0], first[0])
+        if names <= {"multiply", "divide"} and _are_same(first[1], second[1]):
+            return _product(sign_of_difference(first[0], second[0]), first[1])
+    (top, bottom), (other_top, other_bottom) = map(_as_quotient, (one, other))
     factors = [getattr(each, "form", each) for each in (top, other_bottom, other_top, bottom)]
     if None not in factors:
-        same = bottom is other_bottom
-        sides = factors[::2] if same else [forms.multiply(*factors[:2]), forms.multiply(*factors[2:])]
-        sides = [forms.rerounded(each) if type(each) is tuple else each for each in sides]
-        if None not in sides and (sign := _sign_by_forms(*sides)) != UNORDERED:
-            for divisor in [bottom] if same else [bottom, other_bottom]:
-                sign = sign and sign * (sign_of_difference(divisor, 0.0) or 0)
-            return sign or None
+        sides = forms.multiply(*factors[:2]), forms.multiply(*factors[2:])
+        if sides[0] and sides[1] and (sign := _sign_by_forms(*sides)) != UNORDERED:
+            return _product(sign, bottom, other_bottom)
     return TRACE.abort("curved")
+
+
+def _are_same(one: Any, other: Any) -> bool:
+    return one is other or (type(one) is float is type(other) and one == other and 1e-9 < abs(one) < 1e9)
+
+
+def _is_positive(operand: Any) -> bool:
+    """Return whether an operand is a sum of exponentials and positive constants, as in a softmax."""
+    if type(operand) is float:
+        return operand > 0
+    if operand.form:
+        return bool(operand.form[0] > 0)
+    return operand.operation in (ADD, SUM) and all(map(_is_positive, operand.operands))
+
+
+def _product(sign: int | None, *factors: Any) -> int | None:
+    """Return a sign times the signs of some factors. Anything but a strict order becomes a tie."""
+    for factor in factors:
+        sign = sign and sign * (sign_of_difference(factor, 0.0) or 0)
+    return sign or None
+
+
+def _as_quotient(operand: Any) -> tuple[Any, ...]:
+    """Return a numerator and a denominator."""
+    divides = type(operand) is not float and operand.operation is DIVIDE and not operand.form
+    return operand.operands if divides else (operand, 1.0)
 
 
 def _without_rerounding(operand: Any) -> Any:

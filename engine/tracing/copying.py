@@ -7,9 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
-from engine.tracing.arrays import TracedArray
+from engine.tracing.arrays import TracedArray, can_wrap
 from engine.tracing.modules import is_library
 
 
@@ -77,10 +75,10 @@ class _SharingUnpickler(pickle.Unpickler):
 
 
 def with_wrapped_arrays(value: Any, seen: set[int]) -> Any:
-    """Return a copy of an instance, changed so that its arrays of doubles can take traced numbers."""
+    """Return a copy of an instance, changed so that its arrays can take traced numbers."""
     kind = type(value)
-    if kind is np.ndarray:
-        return TracedArray(value) if value.dtype == np.float64 else value
+    if can_wrap(value):
+        return TracedArray(value)
     if isinstance(value, tuple):
         members = [with_wrapped_arrays(each, seen) for each in value]
         return getattr(value, "_make", tuple)(members)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.tracing.arrays import boxes, elements, is_boxed
+from engine.tracing.arrays import as_doubles, boxes, elements, is_boxed
 from engine.tracing.operations import ARRAY_POWER, DIVIDE, SMOOTH_FUNCTIONS, smooth_function
 from engine.tracing.scalars import Number, apply, combine_quietly, extreme_of_two, rerounded
 
@@ -80,12 +80,9 @@ def has_rule(ufunc: np.ufunc) -> bool:
 
 def apply_ufunc(ufunc: np.ufunc, *operands: Any, **options: Any) -> NDArray[Any]:
     """Return a ufunc's result with boxes. The ufunc itself broadcasts, and computes the plain elements."""
-    arrays = list(map(np.asarray, operands))
-    if any(each.dtype != np.float64 and each.dtype.kind not in "iub" for each in arrays):
-        raise TypeError("Only doubles are traced.")
     with np.errstate(all="ignore"):
         # The operands are copied first, since `out` may be one of them.
-        arrays = [each.astype(np.float64) for each in arrays]
+        arrays = [as_doubles(np.array(each)) for each in operands]
         result = np.asarray(ufunc(*arrays, **options))
         if result.dtype not in (np.float64, bool):
             raise TypeError("Only doubles are traced.")

@@ -126,8 +126,8 @@ class Signs:
     breaks: list[float]
     signs: list[int | None]
     """One more than the breaks. None is a tie."""
-    slack: float
-    """How far rounding could move a break."""
+    slacks: list[float]
+    """How far rounding could move each break."""
 
 
 class AxisFunctions:
@@ -148,7 +148,7 @@ class AxisFunctions:
         known = self._defined.get(root.key)
         if not (known and known[0] <= low and high <= known[1]):
             found = self._cover(root, 0.0, low, high, lambda _, values: np.isfinite(values).all() or None)
-            self._defined[root.key] = found[0][0].low, found[-1][0].high
+            self._defined[root.key] = _covered(found, low, high)
 
     def signs(self, one: Any, other: Any, low: float, high: float) -> Signs:
         """Return the signs of one − other from `low` to `high`, or further."""
@@ -157,7 +157,7 @@ class AxisFunctions:
         if known and known.low <= low and high <= known.high:
             return known
         found = self._cover(one, other, low, high, self._signs_on)
-        start, end = found[0][0].low, found[-1][0].high
+        start, end = _covered(found, low, high)
         segments = _without_repeats([segment for _, own in found if own for segment in own[0]])
         # A narrow tie is the rounding error around a boundary, or at a pole.
         ends = [*(begin for begin, _ in segments[1:]), end]
@@ -167,9 +167,9 @@ class AxisFunctions:
             if sign or stop - begin > tolerance(self._axis, stop)
         ]
         segments = _without_repeats(wide) or [(start, None)]
-        slack = max((own[1] for _, own in found if own), default=0.0)
+        slacks = {begin: own[1] for _, own in found if own for begin, _ in own[0]}
         breaks, signs = [begin for begin, _ in segments[1:]], [sign for _, sign in segments]
-        self._signs[key] = Signs(start, end, breaks, signs, slack)
+        self._signs[key] = Signs(start, end, breaks, signs, [slacks[each] for each in breaks])
         return self._signs[key]
 
     def _signs_on(self, interval: _Interval, values: Floats) -> tuple[list[Segment], float] | None:
@@ -243,6 +243,12 @@ class AxisFunctions:
                 if len(found) > _MAX_INTERVALS:
                     TRACE.abort("unresolved")
         return found
+
+
+def _covered(found: list[tuple[_Interval, Any]], low: float, high: float) -> tuple[float, float]:
+    """Return the range in which the result of `_cover` holds, which may reach beyond `low` and `high`."""
+    (first, at_first), (last, at_last) = found[0], found[-1]
+    return low if at_first is None else first.low, high if at_last is None else last.high
 
 
 def _is_uniform(values: Floats, error: float) -> bool:

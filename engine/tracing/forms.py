@@ -19,9 +19,9 @@ Rule = Callable[..., Form | None]
 _EPSILON = 2.3e-16
 """One rounding in the plain run, and one of the coefficient."""
 _UNDERFLOW = 1e-307
-_MAX_EXPONENT = 680.0
-"""A little further, doubles overflow or lose their digits on the way to 0."""
-_MAX_VALUE = math.exp(_MAX_EXPONENT)
+_MAX_EXPONENT = 330.0
+"""So that the quotient of two exponentials neither overflows nor loses its digits on the way to 0."""
+_MAX_VALUE = 1e290
 
 
 def coordinate(axis: int, logarithmic: bool) -> Form:

@@ -8,7 +8,18 @@ from typing import Any
 import numpy as np
 
 from engine.tracing.array_functions import EXACT_RULES, REORDERED_RULES
-from engine.tracing.arrays import TracedArray, at_probe, box, boxes, elements, is_boxed, objects, unbox
+from engine.tracing.arrays import (
+    TracedArray,
+    at_probe,
+    box,
+    boxes,
+    can_wrap,
+    elements,
+    is_boxed,
+    objects,
+    unbox,
+)
+from engine.tracing.call_cache import remembered
 from engine.tracing.elementwise import apply_ufunc, has_rule
 from engine.tracing.scalars import TRACED, Scalar, rerounded
 from engine.tracing.trace import TRACE
@@ -46,6 +57,8 @@ _IN_ANY_ORDER = frozenset(
     ]
 )
 """These work on arrays of objects, by steps that may be in another order."""
+_BY_BLAS = frozenset(["inv", "pinv", "lstsq", "matrix_power"])
+"""These may round two equal entries differently, by their places."""
 _LIBRARIES = "numpy", "numpy.linalg", "scipy.special", "scipy.linalg", "scipy.spatial.distance"
 _NO_NUMBERS = frozenset([int, float, bool, str, type(None), slice, np.float64, np.int64])
 GENERATORS = np.random.Generator, np.random.RandomState
@@ -75,9 +88,6 @@ class _Arguments:
             members = list(map(self._unwrap, value))
             return kind(members) if self.traced or self.wrapped else value
         if kind is np.ndarray:
-            if value.dtype == object and not TRACED.isdisjoint(map(type, value.flat)):
-                self.traced = True
-                return boxes(list(value.flat)).astype(np.float64).reshape(value.shape)
             self.plain_arrays.append(value)
         return value
 
@@ -99,10 +109,10 @@ class _Arguments:
     def wrap(self, result: Any) -> Any:
         """Return a result as the user's code should get it."""
         kind = type(result)
-        if kind is np.ndarray and result.dtype == np.float64:
+        if can_wrap(result):
             # No box may get into the memory of an array that has no wrapper.
             shared = any(np.may_share_memory(result, each) for each in self.plain_arrays)
-            wanted = self.traced or self.wrapped or TRACE.wrap_arrays
+            wanted = TRACE.wrap_arrays or ((self.traced or self.wrapped) and result.dtype == np.float64)
             return TracedArray(result) if wanted and not shared else result
         if kind is tuple or kind is list:
             return kind(map(self.wrap, result))
@@ -117,8 +127,12 @@ def call_numpy(function: Callable[..., Any], /, *positional: Any, **named: Any) 
     if not arguments.traced:
         return arguments.wrap(arguments.call(function))
     name = _rule_name(function)
+    compute = partial(_by_rule, function, name, arguments, positional, named)
+    shares_memory = name in _MOVING or name in _WRITING or name == "astype" or "out" in named
     try:
-        return _by_rule(function, name, arguments, positional, named)
+        if shares_memory or isinstance(getattr(function, "__self__", None), GENERATORS):
+            return compute()
+        return remembered([function, *arguments.positional, *arguments.named.items()], compute)
     except Exception:
         # If the fault is the user's, the function itself will raise it.
         TRACE.note_conversion("function", f"{getattr(function, '__name__', 'a function')}()")
@@ -131,10 +145,9 @@ def _by_rule(
     """Return the traced result of a call, or raise an error if no rule covers it."""
     targets = named.get("out", positional[0] if name in _WRITING else None)
     [target] = targets if type(targets) is tuple else [targets]
-    if target is not None and type(target) is not TracedArray:
-        if isinstance(function, np.ufunc) and named.keys() == {"out"}:
-            target[...] = call_numpy(function, *positional)
-            return target
+    if any(each.dtype == object for each in arguments.plain_arrays):
+        return arguments.call(function, objects)
+    if target is not None and (type(target) is not TracedArray or target.dtype != np.float64):
         raise TypeError("The target cannot hold traced numbers.")
     if name and isinstance(function, np.ufunc) and has_rule(function) and len(positional) == function.nin:
         result = arguments.wrap(arguments.call(partial(apply_ufunc, function)))
@@ -150,13 +163,13 @@ def _by_rule(
         return _move(function, name, arguments)
     if name in _IN_ORDER or name in _IN_ANY_ORDER:
         found = arguments.call(function, objects)
-        result = call_numpy(np.asarray, found, np.float64)
+        result = call_numpy(np.array, found.tolist() if type(found) is np.ndarray else found, np.float64)
         return result[()] if name in _IN_ORDER else _rerounded(result, name, by_place=True)
     if isinstance(owner := getattr(function, "__self__", None), GENERATORS):
         positional = owner, *positional
     if name in EXACT_RULES:
         return EXACT_RULES[name](*positional, **named)
-    return _rerounded(REORDERED_RULES[name](*positional, **named), name, by_place=name == "inv")
+    return _rerounded(REORDERED_RULES[name](*positional, **named), name, by_place=name in _BY_BLAS)
 
 
 def _move(function: Callable[..., Any], name: str, arguments: _Arguments) -> Any:
@@ -168,14 +181,13 @@ def _move(function: Callable[..., Any], name: str, arguments: _Arguments) -> Any
     members = result if isinstance(result, tuple | list) else [result]
     if any(each.dtype != np.float64 for each in members) and name not in ("zeros_like", "ones_like"):
         raise TypeError("Only doubles are traced.")
-    # Unused memory may hold old boxes.
-    if name == "empty_like":
-        result.fill(0)
     return arguments.wrap(result)
 
 
 def _rerounded(result: Any, name: str, by_place: bool) -> Any:
     """Return a result whose numbers equal the given ones only on paper, as the library takes other steps."""
+    if type(result) is tuple:
+        return tuple(_rerounded(each, name, by_place) for each in result)
     if type(result) is not TracedArray:
         return rerounded(result, name)
     values = enumerate(elements(result._data))
@@ -193,6 +205,8 @@ def _rule_name(function: Any) -> str:
         return name if name in ("choice", "normal") else ""
     if owner is np.r_ or owner is np.c_:
         return "concatenate"
+    if function is getattr(sys.modules.get("scipy.linalg"), "cholesky", None):
+        return ""  # Unlike NumPy's, it gives the upper factor.
     holders = np.ndarray, *map(sys.modules.get, _LIBRARIES)
     return name if any(vars(holder).get(name) is function for holder in holders if holder) else ""
 

@@ -97,7 +97,11 @@ def _solve(size: int, rows: Floats) -> Any:
 
 
 def _determinant(size: int, rows: Floats) -> Any:
-    return np.linalg.det(_matrices(size, rows)).reshape(rows.shape[1:])
+    return np.linalg.det(_matrices(size, rows)).reshape(1, *rows.shape[1:])
+
+
+def _cholesky(size: int, rows: Floats) -> Any:
+    return np.linalg.cholesky(_matrices(size, rows)).reshape(-1, size * size).T.reshape(rows.shape)
 
 
 def _dot(rows: Floats) -> Any:
@@ -122,18 +126,15 @@ LARGER = Operation("larger", np.maximum, forms.either, linear=True)
 SMALLER = Operation("smaller", np.minimum, forms.either, linear=True)
 """These two take operands that are equal on paper, so they have no kink."""
 ENTRY = Operation("entry", lambda rows, index: rows[int(index)])
-"""One of the numbers that an operation such as `solving` returns."""
+"""One of the numbers that a `matrix_function` returns."""
 
 
 @cache
-def solving(size: int) -> Operation:
-    """Return the operation that solves linear systems of a size. Its entries are checked one by one."""
-    return Operation("solve", partial(_solve, size), None, partial(_regular_guard, size), True, True)
-
-
-@cache
-def determinant(size: int) -> Operation:
-    return Operation("det", partial(_determinant, size), None, partial(_regular_guard, size), stacked=True)
+def matrix_function(name: str, size: int) -> Operation:
+    """Return "solve", "det" or "cholesky" for matrices of a size. Each ENTRY of it is checked on its own."""
+    function = {"solve": _solve, "det": _determinant, "cholesky": _cholesky}[name]
+    guard = partial(_regular_guard, size)
+    return Operation(name, partial(function, size), guard=guard, linear=True, stacked=True)
 
 
 _GUARDS: dict[str, Callable[..., bool]] = {

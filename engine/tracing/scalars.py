@@ -102,7 +102,7 @@ class Scalar:
         return -int(math.floor(-self))  # noqa: RUF046
 
     def __int__(self: Any) -> int:
-        return math.ceil(self) if self < 0 else math.floor(self)
+        return int(math.ceil(self) if self < 0 else math.floor(self))
 
     __trunc__ = __int__
 
@@ -184,6 +184,7 @@ class NumpyNumber(Scalar):
     __slots__ = ("number", "row")
 
     __class__ = property(lambda _: np.float64)
+    dtype, shape, ndim, size = np.dtype(np.float64), (), 0, 1
 
     def __init__(self, number: Number) -> None:
         self.number, self.row = number, number.row

@@ -185,6 +185,8 @@ def _extreme(builtin: Callable[..., Any], largest: bool) -> Callable[..., Any]:
     def extreme(
         first: Any, second: Any = _MISSING, /, *rest: Any, key: Key = None, default: Any = _MISSING
     ) -> Any:
+        if type(first) is float is type(second) and key is None and not rest:
+            return second if (second > first if largest else second < first) else first
         if second is _MISSING:
             items = list(first)
         elif key is not None or rest:

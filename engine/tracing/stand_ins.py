@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
@@ -157,10 +158,11 @@ def _on_sequences(original: Callable[..., Any], traced: Callable[..., Any]) -> C
     """As `_on_numbers`, for a function of sequences of numbers."""
 
     def function(*given: Any) -> Any:
-        lists = list(map(list, given))
-        if all(TRACED.isdisjoint(map(type, each)) for each in lists):
-            return original(*lists)
-        return traced(*(list(map(bare, each)) for each in lists))
+        sequences = [*map(tuple, given)]
+        for member in chain(*sequences):
+            if type(member) in TRACED:
+                return traced(*(list(map(bare, each)) for each in sequences))
+        return original(*sequences)
 
     return function
 
