@@ -57,6 +57,8 @@ def sign_of_difference(one: Any, other: Any) -> int | None:
     second = other if type(other) is float else other.form
     if one is other and first == first:
         return 0
+    if type(first) is tuple is type(second) and first[0] == second[0] and trace.recording:
+        return _sign_by_forms(first, second)
     if not trace.recording or (first is one and second is other):
         return _sign_of_floats(probe_value(one), probe_value(other))
     if (first is one and one - one != 0) or (second is other and other - other != 0):

@@ -4,7 +4,9 @@ import copy
 import io
 import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from engine.tracing.arrays import TracedArray, can_wrap
@@ -12,7 +14,7 @@ from engine.tracing.modules import is_library
 
 
 class Copier:
-    """Copies an object by unpickling, which is the quickest way, or else by `deepcopy`.
+    """Copies an object in the quickest way that suits it: as a list of rows, by unpickling or by `deepcopy`.
 
     A set's copy may iterate in another order than the set, and so lead to another outcome than in the user's
     own script. Such sets are shared between the copies, until a run changes one.
@@ -23,6 +25,7 @@ class Copier:
         self._shared: list[tuple[Any, list[Any]]] = []
         """Each such set, with its members."""
         self._pickled: bytes | None = None
+        self._copy_row = _row_copier(instance)
         with suppress(pickle.PickleError, AttributeError, TypeError, RecursionError):
             stream = io.BytesIO()
             _SharingPickler(stream, self._shared).dump(instance)
@@ -30,13 +33,17 @@ class Copier:
             self._pickled = stream.getvalue()
 
     def copy(self) -> Any:
+        if self._copy_row:
+            return list(map(self._copy_row, self._instance))
         if self._pickled is None:
             return copy.deepcopy(self._instance, {id(each): each for each, _ in self._shared})
         return self._unpickle(self._pickled)
 
     def restore(self) -> None:
         """Undo a run's changes to the shared sets. The user's own runs would then need copies too."""
-        if changed := [(each, members) for each, members in self._shared if list(each) != members]:
+        if self._shared and (
+            changed := [(each, members) for each, members in self._shared if list(each) != members]
+        ):
             for each, members in changed:
                 each.clear()
                 each.update(members)
@@ -46,6 +53,14 @@ class Copier:
         if not self._shared:
             return pickle.loads(pickled)
         return _SharingUnpickler(io.BytesIO(pickled), self._shared).load()
+
+
+def _row_copier(rows: Any) -> Callable[[Any], Any] | None:
+    """Return the function that copies each row, if a value is a list of distinct flat lists, or of tuples."""
+    if type(rows) is not list or (kinds := set(map(type, rows))) not in ({list}, {tuple}):
+        return None
+    flat = set(map(type, chain.from_iterable(rows))) <= {int, float, str, bool}
+    return (list.copy if list in kinds else tuple) if flat and len(set(map(id, rows))) == len(rows) else None
 
 
 class _SharingPickler(pickle.Pickler):

@@ -237,8 +237,8 @@ class Tracer:
     def _value_on_cell(self, utility: Any) -> Value:
         if type(utility) is float:
             return utility
-        kind, c, a, b, _, error_a, error_b = utility.form or (None, *[0.0] * 6)
-        if kind == 0 and abs(a) <= error_a and abs(b) <= error_b:
+        kind, c, a, b, *_ = utility.form or (None, 0.0, 0.0, 0.0)
+        if kind == 0 and np.dot((abs(a), abs(b)), self._domain.reach) <= SAME_UTILITY * abs(c):
             return float(c)
         if self._domain.is_plane:
             return (c, a, b) if kind == 0 else TRACE.abort("curved value")

@@ -18,6 +18,7 @@ VARIES = ...
 """Stands for a number that varies with the parameters, in the key of a traced outcome."""
 
 _SIMPLE = frozenset([int, str, bool, type(None)])
+_CONTAINERS = {list: tuple, tuple: tuple, set: frozenset, frozenset: frozenset}
 _DIGITS = 6
 
 
@@ -65,6 +66,8 @@ def frozen(value: Any, enclosing: tuple[int, ...] = ()) -> Hashable:
         return value  # type: ignore[no-any-return]
     if kind in TRACED:
         return VARIES
+    if kind in _CONTAINERS and _SIMPLE.issuperset(map(type, value)):
+        return _CONTAINERS[kind](value)  # type: ignore[no-any-return]
     if kind is TracedArray or isinstance(value, np.ndarray | np.generic):
         return frozen(value.tolist(), enclosing)
     if isinstance(value, Enum | str | bytes | complex):
@@ -77,7 +80,7 @@ def frozen(value: Any, enclosing: tuple[int, ...] = ()) -> Hashable:
     if isinstance(value, Mapping):
         return FrozenDict.of((frozen(key, inside), frozen(member, inside)) for key, member in value.items())
     if isinstance(value, Sequence | Set):
-        members = value if _SIMPLE.issuperset(map(type, value)) else (frozen(each, inside) for each in value)
+        members = (frozen(each, inside) for each in value)
         return frozenset(members) if isinstance(value, Set) else tuple(members)
     return frozen(_contents(value), inside)
 

@@ -66,14 +66,17 @@ class _Selection:
                 weights += sign, sign * x, sign * y, error, error * abs(x), error * abs(y)
         # The rows are the keys at the probe, their lower bounds at each corner, and their upper bounds.
         bounds, upper = np.array(weights).reshape(-1, 6).dot(self.forms), 1 + len(cell.part)
+        count = len(self.keys)
         if first_only:
             first = int(bounds[0].argmin())
-            overlapping = (bounds[1:upper] <= bounds[upper:, first : first + 1]).nonzero()[1]
-            return [first], [(first, other) for other in set(overlapping.tolist()) if other != first]
+            overlapping = (bounds[1:upper] <= bounds[upper:, first : first + 1]).nonzero()[1].tolist()
+            return [first], [(first, other) for other in set(overlapping) if other != first]
         order = bounds[0].argsort(kind="stable")
-        bounds, answer = bounds.take(order, axis=1), order.tolist()
-        overlapping = (bounds[1:upper, 1:] <= bounds[upper:, :-1]).nonzero()[1]
-        return answer, [(answer[at], answer[at + 1]) for at in set(overlapping.tolist())]
+        bounds, answer = bounds.take(order, axis=1).ravel(), order.tolist()
+        overlapping = (bounds[count + 1 : upper * count] <= bounds[upper * count : -1]).nonzero()[0].tolist()
+        return answer, [
+            (answer[at], answer[at + 1]) for at in {at % count for at in overlapping} - {count - 1}
+        ]
 
     def at_probe(self, descending: bool, first_only: bool) -> tuple[list[int], Pairs]:
         """Return the answer at the probe, and all the pairs whose order it needs."""
@@ -135,7 +138,7 @@ def _forms_of(keys: list[Any]) -> Floats | None:
     if len(rows) != 56 * len(keys):
         return None
     columns = np.frombuffer(rows).reshape(-1, 7).T
-    return columns[:6] if columns[6].tobytes() == rows[48:56] * len(keys) else None
+    return columns[:6].copy() if columns[6].tobytes() == rows[48:56] * len(keys) else None
 
 
 def select(items: list[Any], key: Key, descending: bool, first_only: bool) -> list[int]:
@@ -185,20 +188,22 @@ def _extreme(builtin: Callable[..., Any], largest: bool) -> Callable[..., Any]:
     def extreme(
         first: Any, second: Any = _MISSING, /, *rest: Any, key: Key = None, default: Any = _MISSING
     ) -> Any:
-        if type(first) is float is type(second) and key is None and not rest:
-            return second if (second > first if largest else second < first) else first
         if second is _MISSING:
             items = list(first)
         elif key is not None or rest:
             items = [first, second, *rest]
-        elif (type(first) in TRACED or type(second) in TRACED) and {type(first), type(second)} <= _SCALARS:
-            return extreme_of_two(first, second, largest)
-        else:
+        elif type(first) in _PLAIN and type(second) in _PLAIN:
             return second if (second > first if largest else second < first) else first
+        else:
+            items = [first, second]
         if len(items) < 2 or (key is None and (types := set(map(type, items))) <= _PLAIN):
             return builtin(items, key=key) if items or default is _MISSING else default
         if key is None and types <= _SCALARS:
-            return extreme_value(items, largest)
+            return (
+                extreme_value(items, largest)
+                if len(items) > 2
+                else extreme_of_two(items[0], items[1], largest)
+            )
         return items[select(items, key, largest, True)[0]]
 
     return extreme
