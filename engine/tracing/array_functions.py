@@ -234,10 +234,10 @@ def _pseudo_inverse(a: Any) -> Any:
 
 
 def _least_squares(a: Any, b: Any, rcond: None = None) -> tuple[Any, ...]:
-    """Return the solution. Code that uses the residuals, the rank or the singular values then fails."""
+    """Return the solution and the rank. Code that uses the residuals or the singular values then fails."""
     if rcond is not None:
         raise ValueError("No cut-off is traced.")
-    return _pseudo_inverse(a) @ _wrapped(b), None, None, None
+    return _pseudo_inverse(a) @ _wrapped(b), None, min(np.shape(a)), None
 
 
 def _sign_and_log_of_determinant(a: Any) -> tuple[Any, Any]:
@@ -303,6 +303,7 @@ EXACT_RULES: dict[str, Callable[..., Any]] = {
     "quantile": _quantile,
     "percentile": lambda a, q, axis=None: _quantile(a, q / 100, axis),
     "clip": _clip,
+    "nan_to_num": lambda x, **options: np.where(np.isfinite(x), x, np.nan_to_num(_data(x), **options))[()],
     **dict.fromkeys(
         ["round", "around"], lambda a, decimals=0: np.rint(_wrapped(a) * 10.0**decimals) / 10.0**decimals
     ),

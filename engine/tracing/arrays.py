@@ -184,3 +184,6 @@ class TracedArray(NDArrayOperatorsMixin):
 
     def sort(self, *arguments: Any, **options: Any) -> None:
         self[...] = np.sort(self, *arguments, **options)
+
+    def partition(self, *arguments: Any, **options: Any) -> None:
+        self[...] = np.partition(self, *arguments, **options)

@@ -186,14 +186,16 @@ class AxisFunctions:
 
     def curve(self, root: Expression, low: float, high: float) -> list[CurveSegment]:
         """Return an expression from `low` to `high` as Chebyshev series, to about eight digits or more."""
+        negligible = max(1e-8 * abs(probe_value(root)), 1e-13)
 
         def accurate_series(interval: _Interval, values: Floats) -> Floats | None:
             series, sizes = chebyshev.series_of(values), np.sort(np.abs(values[:COUNT]))
             error = chebyshev.total_error(values, series)
-            only_rounding = 1e-9 * sizes[-1] < error < 1e-13
-            if not (error <= 1e-8 * sizes[COUNT // 8] or only_rounding):
-                return None
             width = interval.high - interval.low
+            accurate = error <= 1e-8 * sizes[COUNT // 8] or width <= tolerance(self._axis, interval.low)
+            # Near 0, a value that has lost its digits to cancellation gains none by halving.
+            if not (accurate or (error <= negligible and _is_uniform(values, error))) or not isfinite(error):
+                return None
             start, end = (2 * (x - interval.low) / width - 1 for x in (low, high))
             return chebyshev.restricted(series, max(start, -1), min(end, 1), error)
 

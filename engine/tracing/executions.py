@@ -132,7 +132,7 @@ class Tracer:
     def _tracing(self, timeout: float) -> Iterator[None]:
         TRACE.files, self._timeout, debugger = self._code.files, timeout, sys.gettrace()
         try:
-            with standing_in(self._code.namespaces):
+            with standing_in(self._code):
                 if self._code.catching:
                     sys.settrace(self._watch)
                 yield

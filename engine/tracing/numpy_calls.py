@@ -93,18 +93,11 @@ class _Arguments:
 
     def call(self, function: Callable[..., Any], change: Callable[[Any], Any] | None = None) -> Any:
         """Call a function, after changing each argument that holds boxes."""
-
-        def changed(value: Any) -> Any:
-            if type(value) in (list, tuple):
-                return type(value)(map(changed, value))
-            has_boxes = isinstance(value, float | np.ndarray) and is_boxed(np.asarray(value)).any()
-            return change(value) if change and has_boxes else value
-
         if change is None:
             return function(*self.positional, **self.named)
-        return function(
-            *map(changed, self.positional), **{name: changed(each) for name, each in self.named.items()}
-        )
+        positional = (change(each) if _has_boxes(each) else each for each in self.positional)
+        named = {name: change(each) if _has_boxes(each) else each for name, each in self.named.items()}
+        return function(*positional, **named)
 
     def wrap(self, result: Any) -> Any:
         """Return a result as the user's code should get it."""
@@ -117,6 +110,19 @@ class _Arguments:
         if kind is tuple or kind is list:
             return kind(map(self.wrap, result))
         return unbox(result) if kind is np.float64 else result
+
+
+def _has_boxes(value: Any) -> bool:
+    if type(value) in (list, tuple):
+        return any(map(_has_boxes, value))
+    return isinstance(value, float | np.ndarray) and bool(is_boxed(np.asarray(value)).any())
+
+
+def _at_probe(value: Any) -> Any:
+    """Return an argument with each box replaced by its number's value at the probe."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_at_probe, value))
+    return at_probe(value)[()] if _has_boxes(value) else value
 
 
 def call_numpy(function: Callable[..., Any], /, *positional: Any, **named: Any) -> Any:
@@ -136,7 +142,7 @@ def call_numpy(function: Callable[..., Any], /, *positional: Any, **named: Any) 
     except Exception:
         # If the fault is the user's, the function itself will raise it.
         TRACE.note_conversion("function", f"{getattr(function, '__name__', 'a function')}()")
-        return arguments.call(function, lambda value: at_probe(value)[()])
+        return arguments.call(function, _at_probe)
 
 
 def _by_rule(
@@ -155,7 +161,7 @@ def _by_rule(
     if "out" in named and target is not None:
         target[...] = call_numpy(function, *positional, **{key: named[key] for key in named.keys() - {"out"}})
         return target
-    if name in _TRUTH and is_boxed(np.asarray(arguments.positional[0])).any():
+    if name in _TRUTH and _has_boxes(arguments.positional[0]):
         return call_numpy(function, TracedArray.of(positional[0]) != 0, *positional[1:], **named)
     if name in _SHAPES or name in _WRITING:
         return arguments.call(function)

@@ -18,7 +18,7 @@ VARIES = ...
 """Stands for a number that varies with the parameters, in the key of a traced outcome."""
 
 _SIMPLE = frozenset([int, str, bool, type(None)])
-_CONTAINERS = {list: tuple, tuple: tuple, set: frozenset, frozenset: frozenset}
+_CONTAINERS: dict[type, type] = {list: tuple, tuple: tuple, set: frozenset, frozenset: frozenset}
 _DIGITS = 6
 
 

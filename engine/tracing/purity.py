@@ -2,7 +2,6 @@
 
 import dis
 import math
-from collections import defaultdict
 from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -89,4 +88,6 @@ def _is_safe_to_use(value: Any, depth: int) -> bool:
         library = getattr(value, "__module__", None) or ""
         stand_in = type(value) is FunctionType and library.startswith("engine.tracing.")
         return library == "math" or stand_in or is_pure(value, depth)
-    return not (isinstance(value, defaultdict) or hasattr(type(value), "__next__"))
+    # A class of the user's could count its look-ups, and a defaultdict grows by them.
+    library = type(value).__module__.partition(".")[0]
+    return library in ("builtins", "numpy", "networkx", "engine") and not hasattr(type(value), "__next__")

@@ -202,7 +202,12 @@ class NumpyNumber(Scalar):
         if name.startswith("_"):
             raise AttributeError(name)
         found = getattr(Scalar.call_numpy(np.asarray, self), name)
-        return (lambda *more, **options: found(*more, **options)[()]) if callable(found) else found
+
+        def method(*given: Any, **options: Any) -> Any:
+            result = found(*given, **options)
+            return result[()] if isinstance(result, np.ndarray) else result
+
+        return method if callable(found) else found
 
 
 TRACED = frozenset([Number, NumpyNumber])

@@ -25,6 +25,7 @@ from engine.tracing.numpy_calls import GENERATORS, call_numpy
 from engine.tracing.scalars import TRACED, Number, bare, extreme_of_two, rerounded, total
 from engine.tracing.selections import traced_max, traced_min, traced_sorted
 from engine.tracing.trace import TRACE
+from engine.tracing.user_code import UserCode
 
 Namespace = dict[str, Any]
 Change = tuple[Namespace, str, Any]
@@ -90,7 +91,7 @@ def _type(value: Any, /, *rest: Any) -> Any:
     if rest:
         return type(value, *rest)
     kind = value.__class__ if type(value) in (*TRACED, TracedArray, _Proxy) else type(value)
-    return _FLOAT if kind is float else kind
+    return _FLOAT if kind is float and sys._getframe(2).f_globals.get("float") is _FLOAT else kind
 
 
 _FLOAT = _TypeStandIn("float", (float,), {"original": float, "function": _float, "dtype": np.dtype(float)})
@@ -117,7 +118,7 @@ def _note_logging() -> None:
 
 
 def _print(*given: Any, file: Any = None, **options: Any) -> None:
-    if file is None or file in (sys.stdout, sys.stderr):
+    if isinstance(sys.stdout if file is None else file, DiscardedOutput):
         _note_logging()
     else:
         print(*given, file=file, **options)
@@ -249,8 +250,9 @@ def _library_changes(module_count: int) -> list[Change]:
 
 
 @contextmanager
-def standing_in(namespaces: list[Namespace]) -> Iterator[None]:
+def standing_in(code: UserCode) -> Iterator[None]:
     """Put the stand-ins into the user's modules, and take them out again."""
+    namespaces = code.namespaces
     own = set(map(id, namespaces))
 
     def import_module(name: str, globals: Any = None, *more: Any, **options: Any) -> Any:
@@ -267,6 +269,7 @@ def standing_in(namespaces: list[Namespace]) -> Iterator[None]:
     changes += [
         (space, name, new) for space in namespaces for name, new in _BUILTINS.items() if name not in space
     ]
+    changes = [change for change in changes if not (code.reads_class and change[2] is _FLOAT)]
     before = [space.get(name, _ABSENT) for space, name, _ in changes]
     methods = {name: getattr(logging.Logger, name) for name in _LOGGING_METHODS}
     streams = sys.stdout, sys.stderr

@@ -22,6 +22,8 @@ class UserCode:
     files: list[str]
     catching: frozenset[CodeType]
     """The code of those functions that can catch an exception."""
+    reads_class: bool
+    """Whether any of it reads `__class__`, which is the real float and never its stand-in."""
 
     @staticmethod
     def reachable_from(roots: list[Any], others: list[Any]) -> "UserCode":
@@ -52,6 +54,7 @@ class UserCode:
             list({id(each.__globals__): each.__globals__ for each in functions}.values()),
             list(dict.fromkeys(code.co_filename for code in codes)),
             frozenset(code for code in codes if _HANDLER in code.co_code[::2]),
+            any("__class__" in code.co_names for code in codes),
         )
 
 

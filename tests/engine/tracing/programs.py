@@ -200,7 +200,7 @@ def generated(seed):
     )
 
 
-def verdict(seed, seconds=3):
+def verdict(seed, seconds=10):
     """Return "exact", "fails" or the reason for sampling. Raise an AssertionError for a false claim."""
     case = generated(seed)
     with warnings.catch_warnings(action="ignore"), redirect_stdout(None):

@@ -42,6 +42,9 @@ def test_no_random_program_is_falsely_exact():
         "import numpy; from math import erf; return erf(numpy.sum([x, x])) > erf(0.6)",
         "from scipy.special import expit, softmax; return softmax([x, 0.3])[0] > expit(0)",
         "return type(x) is float and type(np.float64(1) * x) is np.float64 and x > 0.3",
+        "return np.nan_to_num(np.cumsum([0, x, math.inf]))[1].clip(0, 1) > 0.3",
+        "return x.__class__ is type(x) is float and x > 0.3",
+        "a = np.array([x, 0.3, 2]); a.partition(0); return a[0] == 0.3",
         "return (np.float64(1) * x > 0.3) + (np.float64(1) * x > 0.6)",
         "a = np.zeros((2, 2)); row = a[1]; row[0] = x; return a.sum() > 0.3",
         "a = np.random.default_rng(0).random(2); b = a; a *= 0; a += x; return b[0] > 0.3",
@@ -133,6 +136,10 @@ def test_a_narrow_piece_is_found(body, span, point):
         "return exp(-750 * x) * 1e300 > 1e-100",
         "return np.argmax(np.array([0, 1, 2.0]) ** (x - 0.4) / np.array([1, 1, 1.3]))",
         "return np.argsort(np.array([0, 1, 0, 1, 2, 1] * 4) * (x - 0.5))",
+        "return np.argmin(np.linalg.lstsq(np.vstack([np.eye(2), [x, 2 * x]]), [1, 0.9, 1])[0])",
+        "return np.linalg.cholesky([[1 + x, x], [x, 2]])[1, 0] > np.linalg.slogdet([[2, x], [1, 1]])[1]",
+        "return (np.ones((2, 2, 2)).cumsum(0) @ [x, -x * x] > 0.2).sum()",
+        "whole = np.arange(3); parts = whole / 3; whole[0] = 5 * x; parts[0] = x; return whole, parts > 0.5",
         "return np.argmin(1 / (x - np.array([0.2, 0.5, 0.7])))",
     ],
 )
@@ -145,12 +152,20 @@ def test_infinities_steps_and_equal_scores_are_exact(body):
     [
         "return x * x > 0.3, math.sin(9 * y) > 0.2",
         "return (1 + x) / (2 + y) > 0.6",
+        "p = np.exp(np.array([x, y, 0.4])); return (p / p.sum()).argmax()",
         "return 1 / (1 + x) > 1.2 / (1 + y)",
         "return np.sqrt(x * np.array([1, 3.0]) + y * np.array([4, 1.0])).argmin()",
     ],
 )
 def test_a_plane_with_straight_boundaries_is_exact(body):
     check(source(body, PLANE), [], traced(source(body, PLANE)))
+
+
+def test_a_root_that_one_branch_guards_is_still_checked_in_another():
+    body = """if 0.5 < x < 0.9: return math.sqrt(x - 0.5) > 0.2
+    try: return 0.4999 < x < 0.5 and math.sqrt(x - 0.5) > 9
+    except ValueError: return 2"""
+    assert "undefined" in traced(source(body))
 
 
 def test_a_product_is_straight_on_log_axes_and_curved_on_others():
@@ -169,6 +184,8 @@ def test_the_value_may_vary_on_a_piece():
         False,
         True,
     ]
+    for body in "return math.sqrt(1 - x)", "return x**0.3 * (x - 0.5) ** 2", "return 1 / (1.001 - x)":
+        check(text := source(body, utility="outcome"), [], traced(text))
     text = source("return min(x + 2 * y, 1)", PLANE, "3 * outcome")
     check(text, [], found := traced(text))
     assert [each.planes.tolist() for each in found.regions if each.planes is not None] == [[[0, 3, 6]]]

@@ -9,7 +9,7 @@ PARAMETERS = {"sigma": (0.7, 3)}
 
 def run(instance, sigma):
     points, labels = instance
-    weights = np.exp(-squareform(pdist(points)) ** 2 / (2 * sigma**2))
+    weights = np.exp(-(squareform(pdist(points)) ** 2) / (2 * sigma**2))
     np.fill_diagonal(weights, 0)
     laplacian = np.diag(weights.sum(1)) - weights
     return (solve(laplacian[4:, 4:], weights[4:, :4] @ labels[:4]) > 0.5).astype(int)

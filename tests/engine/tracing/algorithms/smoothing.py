@@ -14,7 +14,9 @@ def run(demands, alpha):
 
 
 def cost(demands, orders):
-    return sum(max(order - demand, 3 * (demand - order)) for order, demand in zip(orders, demands[1:], strict=True))
+    return sum(
+        max(order - demand, 3 * (demand - order)) for order, demand in zip(orders, demands[1:], strict=True)
+    )
 
 
 def generate(rng):
