@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -17,11 +16,11 @@ from engine.partition.slices import Slice
 from engine.tracing.cells import PRECISION, Domain, Part, middle, tolerance
 from engine.tracing.executions import SAME_UTILITY, Execution
 from engine.tracing.merging import merged
-from engine.tracing.outcomes import VARIES, Outcome, matches
+from engine.tracing.outcomes import Outcome, matches
 
 Sample = tuple[Corner, Outcome]
 Label = tuple[Hashable, Hashable]
-"""What the executions in one piece or region share: the outcome's key, and the utility or VARIES."""
+"""What the executions in one piece or region share: the outcome's key, and the utility or its formula."""
 
 _MAX_BOUNDARIES = 400
 
@@ -75,7 +74,7 @@ class Assembly:
         if execution.value is None:
             return None, execution.part
         if type(execution.value) is not float:
-            return execution.key, VARIES
+            return execution.key, (execution.formula,)
         exact = key, value = execution.key, execution.value
         if exact not in self._labels:
             seen = self._utilities[key]
@@ -197,18 +196,13 @@ class Assembly:
     def _region(self, group: list[Execution]) -> Region[Outcome]:
         domain, outcome = self._domain, self._outcome_of(group)
         assert outcome
-        planes: list[Any] = [each.value if isinstance(each.value, tuple) else () for each in group]
-        by_plane = merged(zip((each.part for each in group), planes, strict=True), domain.extent)
-        cells = tuple(np.array(list(map(domain.values, cell))) for own in by_plane.values() for cell in own)
-        if () in by_plane:
+        polygons = merged([each.part for each in group], domain.extent)
+        cells = tuple(np.array(list(map(domain.values, polygon))) for polygon in polygons)
+        if not isinstance(group[0].value, tuple):
             return Region(cells, outcome)
-        (left, bottom), (width, height) = domain.whole[0], domain.extent
-        rows = [
-            (c + a * left + b * bottom, a * width, b * height)
-            for (c, a, b), own in by_plane.items()
-            for _ in own
-        ]
-        return Region(cells, outcome, planes=np.array(rows))
+        (c, a, b), (left, bottom), (width, height) = group[0].value, domain.whole[0], domain.extent
+        plane = c + a * left + b * bottom, a * width, b * height
+        return Region(cells, outcome, planes=np.tile(plane, (len(cells), 1)))
 
     def _boundaries(self) -> Floats | None:
         """Return the inner edges of the executions' cells, unless they are many or curved."""

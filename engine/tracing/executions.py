@@ -44,6 +44,8 @@ class Execution(NamedTuple):
     key: Hashable
     value: Value | None
     """None for a sliver that could not be traced."""
+    formula: Hashable = None
+    """If the value varies, this is equal for executions in which it is the same function."""
 
 
 @dataclass
@@ -120,9 +122,7 @@ class Tracer:
             while waiting and len(cells) < _MAX_FLIP_RUNS:
                 found = self._run_wrapping_if_needed(waiting.pop(), None, [])
                 waiting += [part for part, _ in TRACE.unexplored]
-                identity = (
-                    found if isinstance(found, Escape) else (found[0], getattr(found[1], "key", found[1]))
-                )
+                identity = found if isinstance(found, Escape) else (found[0], self._formula(found[1]))
                 cells.append((TRACE.cell.part[0][0], identity))
         cells.sort(key=lambda cell: cell[0])
         changes = [start for (_, before), (start, after) in pairwise(cells) if before != after]
@@ -170,7 +170,9 @@ class Tracer:
             line = TRACE.first_tie
             found = found if self._ignores_ties(cell.part, *found[:2]) else Escape("ties", line)
         if not isinstance(found, Escape):
-            batch.executions.append(Execution(cell.part, self._keys.setdefault(found[0], found[0]), found[2]))
+            key, utility, value = found
+            formula = None if type(value) is float else self._formula(utility)
+            batch.executions.append(Execution(cell.part, self._keys.setdefault(key, key), value, formula))
         elif found.cause in _ROUNDING_CAUSES and self._domain.is_sliver(cell.part):
             batch.executions.append(Execution(cell.part, None, None))
         else:
@@ -234,7 +236,15 @@ class Tracer:
             trace.collect_unexplored()
         return next(iter(trace.conversions.values()), None) or trace.escape or error or (key, utility, value)
 
+    def _formula(self, utility: Any) -> Hashable:
+        """Return a key for a utility as a function: its coefficients if it is affine, or else its steps."""
+        if type(utility) is float or not utility.form or utility.form[0]:
+            return getattr(utility, "seed", utility)
+        terms = zip(utility.form[1:4], utility.form[4:], strict=True)
+        return tuple(f"{term:.11e}" if abs(term) > error else "" for term, error in terms)
+
     def _value_on_cell(self, utility: Any) -> Value:
+        """Return the utility all over the cell of the run that has just ended."""
         if type(utility) is float:
             return utility
         kind, c, a, b, *_ = utility.form or (None, 0.0, 0.0, 0.0)

@@ -1,29 +1,19 @@
-"""Merging convex polygons with equal labels where their union is convex, so that regions have few cells."""
+"""Merging convex polygons where their union is convex, so that regions have few cells."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
 from itertools import pairwise
-from typing import TypeVar
 
 from engine.partition.geometry import Corner
 from engine.tracing.cells import Part, extent, size
-
-Label = TypeVar("Label", bound=Hashable)
 
 _GRID = 1e11
 """Corners that round alike on a grid of so many steps across the plane are the same."""
 
 
-def merged(cells: Iterable[tuple[Part, Label]], plane_size: Corner) -> dict[Label, list[Part]]:
-    """Return the polygons of each label, given the width and the height of the whole plane."""
-    groups: defaultdict[Label, list[Part]] = defaultdict(list)
-    for polygon, label in cells:
-        groups[label].append(polygon)
-    return {label: _merge(group, plane_size) for label, group in groups.items()}
+def merged(polygons: list[Part], plane_size: Corner) -> list[Part]:
+    """Return the polygons' hull if they fill it, or else merge them in pairs that share a whole side.
 
-
-def _merge(polygons: list[Part], plane_size: Corner) -> list[Part]:
-    """Return the polygons' hull if they fill it, or else merge them in pairs that share a whole side."""
+    `plane_size` is the width and the height of the whole plane.
+    """
     if hull := _filled_hull(polygons, plane_size):
         return [hull]
     kept: dict[Part, None] = {}

@@ -191,6 +191,13 @@ def test_the_value_may_vary_on_a_piece():
     assert [each.planes.tolist() for each in found.regions if each.planes is not None] == [[[0, 3, 6]]]
 
 
+def test_a_jump_or_a_kink_in_the_value_ends_a_piece():
+    text = source("x > 0.1; return abs(x - 0.3) * x + (x > 0.8)", utility="outcome")
+    assert ends(traced(text)) == [0.3, 0.8, 1]
+    text = source("return (x + 0.1 + y if y > 0.5 else x + y + 0.1) + (x > 0.8)", PLANE, "outcome")
+    assert len(traced(text).regions) == 2
+
+
 def test_a_cost_may_name_parameters():
     text = source("return x > 0.5", PLANE) + "del utility\ndef cost(items, outcome, y): return outcome + y\n"
     check(text, [], traced(text))
