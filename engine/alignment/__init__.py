@@ -4,7 +4,7 @@ from engine.alignment.family import AlignmentFamily
 from engine.alignment.pairs import Pair, draw_pairs, looks_nucleotide, ungapped
 from engine.alignment.regions import ExactPiece, ExactRegion
 from engine.alignment.scoring import Features, Scoring
-from engine.alignment.tracing import Alignment
+from engine.alignment.traceback import Alignment
 from engine.partition.pieces import Partition
 from engine.work import INLINE, Work
 

@@ -6,16 +6,17 @@ from engine.alignment.pairs import Pair
 from engine.alignment.scoring import EncodedPair, Scoring
 from engine.arrays import Ints
 
-SHORT = 16
+_MAX_SHORT_LENGTH = 16
 """The longest strings whose table can be read on a screen. The counts fit in 64 bits up to 25."""
 
 
 def is_short(pair: Pair) -> bool:
-    return max(len(pair.first), len(pair.second)) <= SHORT
+    """Return whether a pair is short enough to show its table and count its alignments."""
+    return max(len(pair.first), len(pair.second)) <= _MAX_SHORT_LENGTH
 
 
 def census(pair: Pair, scoring: Scoring) -> Ints:
-    """Entry [k, s] is the number of alignments with k mismatches and s spaces that are charged for.
+    """Return the number of alignments with k mismatches and s charged spaces, as entry [k, s].
 
     The local alignments are the empty one, and those of two substrings that start and end with a pair.
     """

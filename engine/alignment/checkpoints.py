@@ -1,4 +1,4 @@
-"""Going backwards through a table that is too large to keep, by filling its rows again."""
+"""Checkpointing: going backwards through a table that is too large to keep, by filling its rows again."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -20,7 +20,7 @@ def blocks_backwards(
 ) -> Iterator[tuple[NDArray[Any], int, int]]:
     """Yield (frontier, top, bottom) for blocks of at most `height` rows, from the last block to the first.
 
-    `frontier` is all that is needed to go on from row `top`, and `advance(frontier, top, bottom)` moves
+    `frontier` is the state needed to continue from row `top`, and `advance(frontier, top, bottom)` moves
     it down in place. Where the copies would take too much memory, fewer are kept and the parts recurse.
     """
     if bottom - top <= height:

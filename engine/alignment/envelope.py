@@ -1,104 +1,141 @@
-"""The cells in which each of a set of planes is highest, in exact whole numbers.
+"""The upper envelope of some planes: the cell in which each is highest, in exact whole numbers.
 
-A plane (a, b, c) has the height a·x + b·y + c. A corner is a row of six: the point (X/W, Y/W) as (X, Y, W)
-with W > 0, then the line along which the outline leaves it, anticlockwise, as a plane that is ≥ 0 inside.
-Every corner is the crossing of two such lines, so its numbers do not grow as a cell is cut again and again.
+A plane (a, b, c) has the height a·x + b·y + c. A polygon has a row (X, Y, W, A, B, C) for each corner: the
+point (X/W, Y/W) with W > 0, then the edge that leaves it anticlockwise, as the half-plane A·x + B·y ≥ C.
+Every corner is the crossing of two edges, so its numbers do not grow as a cell is cut again and again.
 """
 
 import math
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.compiling import kernel, kernel_with
+from engine.arrays import Bools, Ints
+from engine.compiling import helper, kernel
+
+HalfPlane = tuple[int, int, int]
+
+X, Y, W, _A, _B, _C, _COLUMNS = range(7)
+_MULTIPLIER = 6364136223846793005
 
 
-def box_outline(x_low: int, x_high: int, y_low: int, y_high: int) -> Ints:
+def box_polygon(x_low: int, x_high: int, y_low: int, y_high: int) -> Ints:
     return np.array(
         [
-            (x_low, y_low, 1, 0, 1, -y_low),
-            (x_high, y_low, 1, -1, 0, x_high),
-            (x_high, y_high, 1, 0, -1, y_high),
-            (x_low, y_high, 1, 1, 0, -x_low),
+            (x_low, y_low, 1, 0, 1, y_low),
+            (x_high, y_low, 1, -1, 0, -x_high),
+            (x_high, y_high, 1, 0, -1, -y_high),
+            (x_low, y_high, 1, 1, 0, x_low),
         ],
         np.int64,
     )
 
 
-def clip_outline(outline: Ints, line: Ints) -> Ints:
-    """Return the part of an outline on which the plane `line` is at least 0."""
-    if (outline[:, :3] @ line).min() >= 0:
-        return outline
-    kept = np.empty((len(outline) + 1, 6), np.int64)
-    a, b, c = line.tolist()
-    return kept[: _cut(outline, len(outline), (a, b, c), kept)]
-
-
 @kernel
-def add_planes(planes: Ints, starts: Ints, corners: Ints, box: Ints) -> tuple[Ints, Ints]:
-    """The cells of all the planes, given those of the first `len(starts) - 1` among themselves.
+def add_planes(
+    planes: Ints, starts: Ints, corners: Ints, box: Ints, limit: HalfPlane
+) -> tuple[Ints, Ints, Ints]:
+    """Return the envelope of all the planes, given that of the first `len(starts) - 1`.
 
-    Plane i has the corners `starts[i]:starts[i + 1]`, and none if its cell has no area.
+    It covers the part of the polygon `box` that is in the half-plane `limit`. The result is the indices of
+    the planes whose cells have an area, and new `starts` and `corners`: cell i is the polygon
+    `corners[starts[i]:starts[i + 1]]`.
     """
     known, count = len(starts) - 1, len(planes)
-    new_starts = np.zeros(count + 1, np.int64)
-    new_corners = np.empty((6 * count + 8, 6), np.int64)  # a planar map averages under six corners a cell
-    cell, spare = np.empty((count + 6, 6), np.int64), np.empty((count + 6, 6), np.int64)
+    kept, new_starts, cells = np.empty(count, np.int64), np.empty(count + 1, np.int64), 0
+    new_corners = np.empty((6 * count + 8, _COLUMNS), np.int64)  # A planar map averages under six a cell.
+    cell, scratch = np.empty((count + 6, _COLUMNS), np.int64), np.empty((count + 6, _COLUMNS), np.int64)
+    new_starts[0] = 0
     for own in range(count):
-        source, start, size = (
-            (corners, starts[own], starts[own + 1] - starts[own]) if own < known else (box, 0, len(box))
-        )
-        _copy(source, start, cell, 0, size)
-        for rival in range(known if own < known else 0, count):
-            if size == 0:
-                break
-            line = (
-                planes[own, 0] - planes[rival, 0],
-                planes[own, 1] - planes[rival, 1],
-                planes[own, 2] - planes[rival, 2],
-            )
-            lowest = 0
-            for corner in range(size):
-                lowest = min(lowest, _side(cell, corner, line))
-            if lowest < 0:
-                size = _cut(cell, size, line, spare)
-                _copy(spare, 0, cell, 0, size)
+        polygon = corners[starts[own] : starts[own + 1]] if own < known else box
+        _copy(polygon, cell)
+        size = len(polygon) if own < known else _clip(cell, len(polygon), limit, scratch)
+        size = _clip_to_highest(cell, size, planes[own], planes[known if own < known else 0 :], scratch)
+        if size:
+            _copy(cell[:size], new_corners[new_starts[cells] :])
+            kept[cells], new_starts[cells + 1] = own, new_starts[cells] + size
+            cells += 1
+    return kept[:cells], new_starts[: cells + 1], new_corners[: new_starts[cells]]
+
+
+@helper
+def _clip_to_highest(cell: Ints, size: int, plane: Ints, rivals: Ints, scratch: Ints) -> int:
+    """Cut a polygon in place to where no rival is above a plane, and return its number of corners."""
+    a, b, c = plane[0], plane[1], plane[2]
+    for rival in range(len(rivals)):
+        half_plane, lowest = (a - rivals[rival, 0], b - rivals[rival, 1], rivals[rival, 2] - c), 0
         for corner in range(size):
-            common = math.gcd(math.gcd(cell[corner, 2], cell[corner, 1]), cell[corner, 0])
-            for coordinate in range(3):
-                cell[corner, coordinate] //= common
-        _copy(cell, 0, new_corners, new_starts[own], size)
-        new_starts[own + 1] = new_starts[own] + size
-    return new_starts, new_corners[: new_starts[count]]
+            lowest = min(lowest, _side(cell, corner, half_plane))
+        if lowest < 0:
+            size = _clip(cell, size, half_plane, scratch)
+            if not size:
+                break
+    return size
 
 
-@kernel_with(inline="always")
-def _side(cell: Ints, corner: int, line: tuple[int, int, int]) -> int:
-    side: int = cell[corner, 0] * line[0] + cell[corner, 1] * line[1] + cell[corner, 2] * line[2]
-    return side
+@helper
+def _side(cell: Ints, corner: int, half_plane: HalfPlane) -> int:
+    """Return a number that is positive if a corner is inside a half-plane, and 0 if it is on its edge."""
+    a, b, c = half_plane
+    return int(a * cell[corner, X] + b * cell[corner, Y] - c * cell[corner, W])
 
 
-@kernel
-def _copy(source: Ints, start: int, target: Ints, place: int, size: int) -> None:
-    for corner in range(size):
-        for entry in range(6):
-            target[place + corner, entry] = source[start + corner, entry]
+@helper
+def _copy(source: Ints, target: Ints) -> None:
+    for corner in range(len(source)):
+        for column in range(_COLUMNS):
+            target[corner, column] = source[corner, column]
 
 
-@kernel
-def _cut(cell: Ints, size: int, line: tuple[int, int, int], kept: Ints) -> int:
-    """Write the part of the cell on the line's inner side to `kept`, and return its number of corners."""
+@helper
+def _crossing(one: HalfPlane, other: HalfPlane) -> tuple[int, int, int]:
+    """Return the point (X, Y, W) where the edges of two half-planes cross, in lowest terms."""
+    (a, b, c), (d, e, f) = one, other
+    x, y, w = c * e - b * f, a * f - c * d, a * e - b * d
+    divisor = math.gcd(math.gcd(w, y), x) * (1 if w > 0 else -1)
+    return x // divisor, y // divisor, w // divisor
+
+
+@helper
+def _clip(cell: Ints, size: int, half_plane: HalfPlane, scratch: Ints) -> int:
+    """Cut a polygon to a half-plane in place, and return its number of corners, or 0 if it has no area."""
     count = 0
     for corner in range(size):
-        here, there = _side(cell, corner, line), _side(cell, (corner + 1) % size, line)
+        here, there = _side(cell, corner, half_plane), _side(cell, (corner + 1) % size, half_plane)
         if here > 0 or (here == 0 and there >= 0):
-            _copy(cell, corner, kept, count, 1)
+            _copy(cell[corner : corner + 1], scratch[count:])
             count += 1
         if there < 0 <= here or here < 0 < there:
-            a, b, c = cell[corner, 3], cell[corner, 4], cell[corner, 5]
-            x, y, w = b * line[2] - c * line[1], c * line[0] - a * line[2], a * line[1] - b * line[0]
-            sign = 1 if w > 0 else -1
-            kept[count, 0], kept[count, 1], kept[count, 2] = sign * x, sign * y, sign * w
-            kept[count, 3], kept[count, 4], kept[count, 5] = line if there < 0 else (a, b, c)
+            edge = cell[corner, _A], cell[corner, _B], cell[corner, _C]
+            scratch[count, X], scratch[count, Y], scratch[count, W] = _crossing(edge, half_plane)
+            scratch[count, _A], scratch[count, _B], scratch[count, _C] = half_plane if there < 0 else edge
             count += 1
+    _copy(scratch[:count], cell)
     return count if count >= 3 else 0
+
+
+@kernel
+def unseen_rows(seen: Ints, rows: Ints) -> Ints:
+    """Return the indices of the rows whose first three numbers are in neither `seen` nor an earlier row."""
+    buckets = 16
+    while buckets < 2 * (len(seen) + len(rows)):
+        buckets *= 2
+    keys, used = np.empty((buckets, 3), np.int64), np.zeros(buckets, np.bool_)
+    found, count = np.empty(len(rows), np.int64), 0
+    for index in range(len(seen)):
+        _insert(keys, used, seen[index, 0], seen[index, 1], seen[index, 2])
+    for index in range(len(rows)):
+        found[count] = index
+        count += _insert(keys, used, rows[index, 0], rows[index, 1], rows[index, 2])
+    return found[:count]
+
+
+@helper
+def _insert(keys: Ints, used: Bools, a: int, b: int, c: int) -> bool:
+    """Add three numbers to a hash set with linear probing, and return whether they are new."""
+    bucket = (((a * _MULTIPLIER + b) * _MULTIPLIER + c) * _MULTIPLIER >> 32) & (len(used) - 1)
+    while used[bucket]:
+        if keys[bucket, 0] == a and keys[bucket, 1] == b and keys[bucket, 2] == c:
+            return False
+        bucket = (bucket + 1) & (len(used) - 1)
+    keys[bucket, 0], keys[bucket, 1], keys[bucket, 2], used[bucket] = a, b, c, True
+    return True

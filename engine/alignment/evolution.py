@@ -23,7 +23,7 @@ def evolve(
     gap_rate: float = 0.05,
     gap_length: float = 3.0,
 ) -> Sequences:
-    """`count` descendants of one random ancestor, each evolving on its own, as their true alignment.
+    """Return the true alignment of `count` independent descendants of one random ancestor.
 
     Between any two of them, a site expects `divergence` substitutions and `gap_rate` insertions or
     deletions, whose lengths are geometric with the mean `gap_length`.
@@ -52,16 +52,17 @@ def evolve(
 
 
 def _substitutions(alphabet: Alphabet) -> Floats:
-    """Row a gives the chance that a substitution turns letter a into each other letter."""
+    """Return the probability that a substitution turns letter a into letter b, as entry [a, b]."""
     if alphabet == "protein":
-        odds = 2 ** (load_matrix("BLOSUM62").among(_LETTERS[alphabet]) / 2)  # its scores are half-bits
+        odds = 2 ** (load_matrix("BLOSUM62").among(_LETTERS[alphabet]) / 2)  # Its scores are half-bits.
     else:
-        odds = 1 + 3 * np.kron(np.eye(2), np.ones((2, 2)))  # two transitions for each transversion
+        odds = 1 + 3 * np.kron(np.eye(2), np.ones((2, 2)))  # Two transitions for each transversion.
     np.fill_diagonal(odds, 0)
     return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float64)
 
 
 def _mutated(ancestor: Ints, thresholds: Floats, rate: float, random: np.random.Generator) -> Ints:
+    """Return a copy with Poisson substitutions. `thresholds` are their cumulative probabilities by letter."""
     sequence = ancestor.copy()
     hits = random.poisson(rate, len(sequence))
     for hit in range(hits.max()):

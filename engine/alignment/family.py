@@ -12,7 +12,6 @@ from engine.alignment import regions
 from engine.alignment.lanes import CORRECT
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import (
-    SCORE_LIMIT,
     EncodedPair,
     Features,
     Mode,
@@ -22,19 +21,21 @@ from engine.alignment.scoring import (
 )
 from engine.alignment.table import co_optimals
 from engine.alignment.tools import EMBOSS, MODES, Tool, known_defaults
-from engine.alignment.tracing import Alignment, Traces, trace
+from engine.alignment.traceback import Alignment, Tracebacks, align
 from engine.arrays import Floats
 from engine.bounds import classes
+from engine.instances import WHOLE_LIMIT
 from engine.partition.family import Family
 from engine.partition.pieces import Partition
 from engine.partition.slices import Slice
 from engine.partition.space import ParameterSpace, Point
 from engine.work import INLINE, Work
 
-_MOST_RIVALS = 40
+_MAX_BOUNDARY_REGIONS = 40
 """Above this many regions, a boundary for each two of them is too many to draw."""
-_MOST_RETRIED_CELLS = 2000 * 2000
-_MOST_BOUNDARY_CELLS = 200 * 200
+_MAX_ROUNDING_CELLS = 2000 * 2000
+"""On a larger table, checking that a rounded point has the same optima takes too long."""
+_MAX_BOUNDARY_CELLS = 200 * 200
 
 
 @dataclass(frozen=True)
@@ -78,25 +79,29 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return 0, 1
 
     def run(self, instance: Pair, point: Point, work: Work = INLINE) -> Alignment:
-        return self._traces(instance, np.array([point], np.float64), work).alignment(0)
+        return self.run_many(instance, np.array([point], np.float64), work)[0]
+
+    def run_many(self, instance: Pair, points: Floats, work: Work = INLINE) -> list[Alignment]:
+        return self._align(instance, points, work).alignments(np.arange(len(points)))
 
     def utilities(self, instance: Pair, points: Floats, work: Work = INLINE) -> Sequence[float]:
-        accuracies: list[float] = (
-            self._traces(instance, points, work).walkers[:, CORRECT] / instance.reference_pairs
-        ).tolist()
-        return accuracies
+        correct = self._align(instance, points, work).paths[:, CORRECT]
+        return list((correct / max(instance.reference_pairs, 1)).tolist())
 
-    def _traces(self, instance: Pair, points: Floats, work: Work) -> Traces:
+    def _align(self, instance: Pair, points: Floats, work: Work) -> Tracebacks:
         """Align at many points at once, which shares the vector lanes."""
         problem = EncodedPair.of(instance, self.scoring)
-        fractions, whole = _weights_at(self.scoring, points.tobytes())
-        if (np.abs(whole) @ problem.reach).max(initial=0) > min(SCORE_LIMIT, 2**53):
-            whole = np.array([problem.integer_weights(row)[0] for row in fractions])
-        return trace(problem, whole.astype(np.int64), work)
+        fractions, whole = _weights_at(self.scoring, np.asarray(points, np.float64).tobytes())
+        weights = np.empty(whole.shape, np.int64)
+        fits = np.abs(whole) @ problem.feature_bounds <= WHOLE_LIMIT
+        weights[fits] = whole[fits]
+        for row in np.flatnonzero(~fits):
+            weights[row], _ = problem.integer_weights(fractions[row])
+        return align(problem, weights, work)
 
     def point_for_tool(self, instance: Pair, point: Point, work: Work = INLINE) -> Point:
         """For EMBOSS, return multiples of 1/2ᵏ near a point of the plane, with the same optima."""
-        if self.tool not in EMBOSS or len(instance.first) * len(instance.second) > _MOST_RETRIED_CELLS:
+        if self.tool not in EMBOSS or len(instance.first) * len(instance.second) > _MAX_ROUNDING_CELLS:
             return point
 
         def optima(at: Point) -> object:
@@ -109,7 +114,7 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return point if point in near else next((each for each in near if optima(each) == wanted), point)
 
     def in_other_modes(self) -> dict[Mode, "AlignmentFamily"]:
-        """The same weights in each other mode that the tool has."""
+        """Return the family with the same weights in each other mode that the tool has."""
         modes = MODES[self.tool] if self.scoring.model == "affine" else ()
         others = (mode for mode in modes if mode != self.scoring.mode)
         return {mode: replace(self, scoring=replace(self.scoring, mode=mode)) for mode in others}
@@ -127,7 +132,7 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return int(classes.alignment(shorter, longer, len(slice.axes)).boundaries)
 
     def content_key(self, instance: Pair) -> str:
-        """Names do not count."""
+        """Return a hash of the sequences and their reference, without their names."""
         return hashlib.sha256(
             repr((instance.first, instance.second, instance.reference)).encode()
         ).hexdigest()
@@ -140,11 +145,11 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return find(EncodedPair.of(instance, self.scoring), self.scoring, slice, work)
 
     def boundaries(self, instance: Pair, slice: Slice, work: Work = INLINE) -> Floats | None:
-        """For each two alignments that have a region, the line along which they score the same."""
-        if len(instance.first) * len(instance.second) > _MOST_BOUNDARY_CELLS or slice != self.slice:
+        """Return, for each two alignments that have a region, the line along which they score the same."""
+        if len(instance.first) * len(instance.second) > _MAX_BOUNDARY_CELLS or slice != self.slice:
             return None
         rivals = [each.features for each in self.partition(instance, slice, work.wrapping(None)).outcomes]
-        if len(rivals) > _MOST_RIVALS:
+        if len(rivals) > _MAX_BOUNDARY_REGIONS:
             return None
         box = [(x, y) for x in self.scoring.box[:2] for y in self.scoring.box[2:]]
         planes = [self._plane(features) for features in rivals]
@@ -158,6 +163,7 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return np.array(sorted(lines), np.float64).reshape(-1, 3)
 
     def _plane(self, features: Features) -> tuple[Number, Number, Number]:
+        """Return (a, b, c) such that an alignment scores a·x + b·y + c on the plane of the free weights."""
         along_x, along_y, level = (self.scoring.score(features, at) for at in ((1, 0), (0, 1), (0, 0)))
         return along_x - level, along_y - level, level
 

@@ -1,7 +1,7 @@
 """Substitution matrices, held as whole numbers so that every score is exact."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from io import StringIO
@@ -15,7 +15,7 @@ from engine.alignment.pairs import NUCLEOTIDE_CODES
 from engine.arrays import Ints
 from engine.errors import InputError
 
-_MOST_DECIMALS = 6
+_MAX_DECIMALS = 6
 _LAYOUT = "Expected a line of letters, then each in that order with a score against every letter."
 
 
@@ -25,7 +25,7 @@ class Matrix:
 
     name: str
     letters: str
-    entries: tuple[tuple[int, ...], ...]
+    entries: tuple[tuple[int, ...], ...] = field(hash=False)
     denominator: int
     path: str | None = None
     """The file that it came from, unless it is one of Biopython's."""
@@ -41,13 +41,13 @@ class Matrix:
         return letter if letter in self.letters else None
 
     def position(self, letter: str) -> int:
-        """The letter's row, or -1. T and U stand in for each other among nucleotides."""
+        """Return the letter's row, or −1. T and U stand in for each other among nucleotides."""
         if self.nucleotide and letter in "TU" and letter not in self.letters:
             letter = "U" if letter == "T" else "T"
         return self.letters.find(letter)
 
     def among(self, letters: str) -> Ints:
-        """The entries for these letters. One that is lacking counts as the wildcard, or else scores 0."""
+        """Return the entries for these letters. A missing one counts as the wildcard, or else scores 0."""
         stand_in = self.position(self.wildcard) if self.wildcard else -1
         rows = [row if (row := self.position(letter)) >= 0 else stand_in for letter in letters]
         padded = np.zeros((len(self.letters) + 1,) * 2, np.int64)
@@ -56,14 +56,14 @@ class Matrix:
 
 
 def load_matrix(name: str) -> Matrix:
-    """One of Biopython's matrices, by its name in either letter case."""
+    """Return one of Biopython's matrices, by its name in either letter case."""
     if name.upper() not in bundled_names():
         raise InputError(f"There is no matrix called “{name}”. Choose from {', '.join(bundled_names())}.")
     return _bundled(name.upper())
 
 
 def parse_matrix(text: str, path: str) -> Matrix:
-    """The text of a file in NCBI's layout: a line of letters, then each letter with its row of scores."""
+    """Parse a file in NCBI's layout: a line of letters, then each letter with its row of scores."""
     lines = [line for line in text.upper().splitlines() if line.strip() and not line.lstrip().startswith("#")]
     if len(lines) < 2:
         raise InputError(f"This is not a substitution matrix. {_LAYOUT}", file=path)
@@ -85,7 +85,8 @@ def parse_matrix(text: str, path: str) -> Matrix:
 
 @cache
 def bundled_names() -> tuple[str, ...]:
-    return tuple(name for name in substitution_matrices.load() if name != "SCHNEIDER")  # it scores codons
+    """Return the names of Biopython's matrices, except SCHNEIDER, which scores codons."""
+    return tuple(name for name in substitution_matrices.load() if name != "SCHNEIDER")
 
 
 @cache
@@ -94,12 +95,13 @@ def _bundled(name: str) -> Matrix:
 
 
 def _from_table(table: substitution_matrices.Array, name: str, path: str | None) -> Matrix:
+    """Convert one of Biopython's arrays, scaling its decimals to whole numbers."""
     letters, scores = "".join(table.alphabet), np.array(table)
     if not (np.abs(scores) < 1e6).all():
         raise InputError("A matrix's scores must be numbers between −1,000,000 and 1,000,000.", file=path)
     exact = [[Fraction(repr(score)) for score in row] for row in scores.tolist()]
     denominator = math.lcm(*(score.denominator for row in exact for score in row))
-    if denominator > 10**_MOST_DECIMALS:
-        raise InputError(f"A matrix's scores may have at most {_MOST_DECIMALS} decimal places.", file=path)
+    if denominator > 10**_MAX_DECIMALS:
+        raise InputError(f"A matrix's scores may have at most {_MAX_DECIMALS} decimal places.", file=path)
     entries = tuple(tuple(int(score * denominator) for score in row) for row in exact)
     return Matrix(name, letters, entries, denominator, path)

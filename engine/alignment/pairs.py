@@ -3,7 +3,6 @@
 import hashlib
 import random
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,7 @@ from engine.errors import InputError
 from engine.instances import Sequences
 
 NUCLEOTIDE_CODES = "ACGTUNRYSWKMBDHVX"
-_MOST_DRAWS = 2000
+_MAX_DRAWS = 2000
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Pair:
     reference: tuple[str, str] | None = None
     """The true alignment, as two gapped rows. Only columns with two upper-case letters count."""
     places: tuple[int, int] = (0, 1)
-    """Where the two stand in their family."""
+    """The indices of the two in their family."""
 
     def __post_init__(self) -> None:
         if foreign := re.search("[^A-Z*]", self.first + self.second):
@@ -36,6 +35,7 @@ class Pair:
 
     @staticmethod
     def of(family: Sequences, first: int = 0, second: int = 1) -> "Pair":
+        """Return two sequences of a family, with their rows as the reference if the family is aligned."""
         if len(family.rows) < 2:
             raise InputError("An alignment needs two sequences, and there is only one.")
         for index in (first, second):
@@ -50,11 +50,12 @@ class Pair:
 
     @cached_property
     def digest(self) -> str:
+        """A hash of all its fields."""
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
     @cached_property
     def partners(self) -> Ints:
-        """For each letter of the first sequence, its counted partner in the second, or -1."""
+        """For each letter of the first sequence, the letter that the reference pairs it with, or −1."""
         partners = np.full(len(self.first), -1, np.int64)
         if self.reference:
             rows = np.array([np.frombuffer(row.encode(), np.uint8) for row in self.reference])
@@ -65,23 +66,24 @@ class Pair:
 
     @cached_property
     def reference_pairs(self) -> int:
-        """How many pairs of letters accuracy is a share of."""
+        """The number of letter pairs in the reference, which is the denominator of accuracy."""
         return int(np.count_nonzero(self.partners >= 0))
 
 
 def ungapped(row: str) -> str:
+    """Return a row's letters in upper case."""
     return row.replace("-", "").upper()
 
 
 def looks_nucleotide(rows: Iterable[str]) -> bool:
-    """Whether these are DNA or RNA: nearly all plain bases, or mostly so and the rest ambiguity codes."""
-    counts = Counter(ungapped("".join(rows)))
-    needed = 0.7 if set(counts) <= set(NUCLEOTIDE_CODES) else 0.9
-    return sum(counts[base] for base in "ACGTUN") >= needed * counts.total()
+    """Return whether these are DNA or RNA: nearly all bases, or mostly so and the rest ambiguity codes."""
+    letters = ungapped("".join(rows))
+    needed = 0.9 if letters.strip(NUCLEOTIDE_CODES) else 0.7
+    return sum(map(letters.count, "ACGTUN")) >= needed * len(letters)
 
 
 def draw_pairs(family: Sequences, count: int, seed: int = 0) -> tuple[Pair, ...]:
-    """Up to `count` pairs whose sequences differ and whose accuracy is defined, each drawn uniformly.
+    """Draw uniformly up to `count` pairs whose sequences differ and whose accuracy is defined.
 
     The draw depends only on the family and the seed, and a larger count only adds to it.
     """
@@ -100,8 +102,9 @@ def draw_pairs(family: Sequences, count: int, seed: int = 0) -> tuple[Pair, ...]
 
 
 def _shuffled_pairs(size: int, generator: random.Random) -> Iterator[tuple[int, int]]:
+    """Yield distinct pairs of indices below `size`, in random order."""
     seen: set[tuple[int, int]] = set()
-    while len(seen) < min(size * (size - 1) // 2, _MOST_DRAWS):
+    while len(seen) < min(size * (size - 1) // 2, _MAX_DRAWS):
         first, second = sorted(generator.sample(range(size), 2))
         if (first, second) not in seen:
             seen.add((first, second))

@@ -1,40 +1,24 @@
-"""The exact regions of the parameter plane, and the exact pieces along a line across it.
-
-An alignment's score is a plane over the two free weights, and the optimal score is the highest of them.
-Take the cells of the planes known so far and align at every new corner. Once no corner yields a new plane,
-each known alignment is optimal at all corners of its cell, and so, by convexity, throughout it.
-"""
+"""The exact regions of a plane of two weights, and the exact pieces along a line."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
-from operator import itemgetter
 
 import numpy as np
 
-from engine.alignment.checkpoints import CELLS_PER_CALL
-from engine.alignment.envelope import add_planes, box_outline, clip_outline
-from engine.alignment.lanes import LANES
-from engine.alignment.scoring import SCORE_LIMIT, EncodedPair, Features, Scoring, common_denominator, exact
-from engine.alignment.tracing import Alignment, Traces, trace
+from engine.alignment.corner_search import CornerSearch
+from engine.alignment.scoring import EncodedPair, Scoring, common_denominator, exact
+from engine.alignment.traceback import Alignment
 from engine.arrays import Ints
-from engine.errors import InputError
 from engine.partition.pieces import Partition, Piece, Region
 from engine.partition.slices import Slice
 from engine.partition.space import Parameter
-from engine.work import THREADS, Work
+from engine.work import Work
 
 ExactPoint = tuple[Fraction, Fraction]
-Corner = tuple[int, int, int]
-
-_GAPS = Features._fields.index("gaps")
-_MOST_PER_ROUND = 512
-_MOST_LONG_TASKS = 4
-"""Each holds over 100 MB of a long pair's table."""
-_FIRST_SHARES = (0, 2, 6, 24)
-"""In 24ths of each axis. Regions crowd where costs are low, and the first batch has lanes to spare."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,130 +49,39 @@ class ExactPiece(Piece[Alignment]):
     ends: tuple[Fraction, Fraction | None] = field(kw_only=True)
 
 
-class _Envelope:
-    """The highest of the planes found so far. At the corner (X, Y, W) the weights are `corner @ basis`."""
-
-    def __init__(self, problem: EncodedPair, basis: Sequence[Sequence[int]], box: Sequence[int]) -> None:
-        self.problem = problem
-        length = len(problem.first) + len(problem.second) + 2
-        extent = (max(map(abs, box[:2])), max(map(abs, box[2:])), 1)
-        self.largest_score = sum(
-            abs(weight) * far * max(reach, length)
-            for row, far in zip(basis, extent, strict=True)
-            for weight, reach in zip(row, problem.reach, strict=True)
-        )
-        self._require_room(_FIRST_SHARES[-1])
-        self.basis = np.array(basis, np.int64)
-        # Opening a gap is never a reward.
-        self.box = clip_outline(box_outline(*box), -self.basis[:, _GAPS])
-        if not len(self.box):
-            raise InputError("The gap open must be at least the gap extend, which leaves no range here.")
-        self.alignments: list[Alignment] = []
-        self.planes = np.empty((0, 3), np.int64)
-        self.starts, self.corners = np.zeros(1, np.int64), self.box[:0]
-        self.seen: set[tuple[int, ...]] = set()
-
-    def _require_room(self, denominator: int) -> None:
-        if denominator * self.largest_score > SCORE_LIMIT:
-            raise InputError(
-                "These weights have too many digits for exact arithmetic on sequences this long. "
-                "Round the weights, the ranges or the matrix."
-            )
-
-    def add(self, found: list[Traces]) -> None:
-        fresh: dict[tuple[int, ...], Alignment] = {}
-        for traces in found:
-            for index, plane in enumerate(zip(*(self.basis @ traces.features.T).tolist(), strict=True)):
-                if plane not in self.seen:
-                    self.seen.add(plane)
-                    fresh[plane] = traces.alignment(index)
-        if not fresh:
-            return
-        planes = np.concatenate([self.planes, list(fresh)])
-        x_spread, y_spread, _ = np.ptp(planes, axis=0).tolist()
-        self._require_room(2 * max(x_spread, 1) * max(y_spread, 1))
-        starts, self.corners = add_planes(planes, self.starts, self.corners, self.box)
-        alive = np.flatnonzero(np.diff(starts))
-        alignments = self.alignments + list(fresh.values())
-        self.alignments = [alignments[index] for index in alive.tolist()]
-        self.planes, self.starts = planes[alive], np.append(starts[alive], starts[-1])
-
-    def _guesses(self, corners: list[Corner]) -> list[Corner]:
-        """Points for the spare lanes, on the edges that meet at these corners: more regions may be there."""
-        following = np.arange(1, len(self.corners) + 1)
-        following[self.starts[1:] - 1] = self.starts[:-1]
-        ends = self.corners[:, :3]
-        open_ended = (ends[:, np.newaxis] == corners).all(axis=2).any(axis=1)
-        return _lowest_terms((ends + ends[following])[open_ended | open_ended[following]])
-
-    def complete(self, pending: list[Corner], work: Work, offer: Callable[[], object]) -> None:
-        """Align at these corners, and at all that follow from them."""
-        per_task = LANES * max(1, 2 * CELLS_PER_CALL // self.problem.cells)
-        long = self.problem.cells > CELLS_PER_CALL
-        per_round = LANES * min(THREADS, _MOST_LONG_TASKS) if long else _MOST_PER_ROUND
-        on_a_line = not self.basis[1].any()
-        asked: set[Corner] = set()
-        share = 0.0
-        while pending:
-            work.report(
-                share, f"Regions so far: {len(self.alignments):,}; corners to check: {len(pending):,}"
-            )
-            # A part-filled batch costs as much as a full one, and the next round may fill it.
-            corners = pending[: min(per_round, len(pending) // LANES * LANES or LANES)]
-            if long and self.alignments:
-                corners += [guess for guess in self._guesses(corners) if guess not in asked][
-                    : -len(corners) % LANES
-                ]
-            asked.update(corners)
-            weights = np.array(corners) @ self.basis
-            tasks = [weights[start : start + per_task] for start in range(0, len(weights), per_task)]
-            self.add(work.map(lambda task, inner: trace(self.problem, task, inner), tasks))
-            work.partial(offer)
-            points = self.corners[self.corners[:, 1] == 0] if on_a_line else self.corners
-            pending = sorted(set(zip(*points.T[:3].tolist(), strict=True)) - asked, key=itemgetter(2, 1, 0))
-            # A guess. Checked corners keep bringing new ones, so the plain share runs far ahead.
-            share = max(share, (len(asked) / (len(asked) + len(pending))) ** 4)
-
-
 def plane(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> Partition[Alignment]:
     """Return every region of a plane as an `ExactRegion`, with the alignment of the tie rule."""
-    scoring = scoring.on(slice)
-    x_low, x_high, y_low, y_high = scoring.box
-    origin = scoring.unchecked_weights((0, 0))
-    slopes = [_difference(scoring.unchecked_weights(unit), origin) for unit in ((1, 0), (0, 1))]
-    scale = common_denominator(
-        [*origin, *scoring.unchecked_weights((x_low, y_low)), *scoring.unchecked_weights((x_high, y_high))]
-    )
-    # Each axis is stretched until one step along it adds 1 to a whole weight, which keeps the planes small.
-    units = [max(map(abs, slope)) for slope in slopes]
-    scale = math.lcm(scale, common_denominator(units))
-    x_scale, y_scale = (int(scale * unit) for unit in units)
-    basis = [[int(weight / unit) for weight in slope] for slope, unit in zip(slopes, units, strict=True)]
-    left, right = int(x_low * x_scale), int(x_high * x_scale)
-    low, high = int(y_low * y_scale), int(y_high * y_scale)
-    envelope = _Envelope(
-        problem, [*basis, [int(scale * weight) for weight in origin]], (left, right, low, high)
-    )
+    basis, box, scales = _whole_plane(scoring, slice)
+    search = CornerSearch(problem, basis, box)
 
     def build(finished: bool = False) -> Partition[Alignment]:
-        whole = envelope.corners[:, :3].copy()
-        points = whole[:, :2] / (whole[:, 2:] * [float(x_scale), float(y_scale)])
-        spans = zip(envelope.alignments, pairwise(envelope.starts.tolist()), strict=True)
+        whole = search.corners[:, :3].copy()
+        points = whole[:, :2] / (whole[:, 2:] * np.array(scales, np.float64))
+        spans = zip(search.alignments, pairwise(search.starts.tolist()), strict=True)
         regions = tuple(
-            ExactRegion((points[start:end],), alignment, whole[start:end], (x_scale, y_scale))
+            ExactRegion((points[start:end],), alignment, whole[start:end], scales)
             for alignment, (start, end) in spans
         )
         return Partition(slice, regions=regions, finished=finished)
 
-    parts = _FIRST_SHARES[-1]
-    first = [
-        (left * parts + (right - left) * across, low * parts + (high - low) * up, parts)
-        for across in _FIRST_SHARES
-        for up in _FIRST_SHARES
-    ]
-    allowed = np.array(first) @ envelope.basis[:, _GAPS] <= 0
-    envelope.complete(_lowest_terms(np.array(first)[allowed]), work, build)
+    search.search_box(work, build)
     return build(finished=True)
+
+
+@lru_cache(maxsize=16)
+def _whole_plane(scoring: Scoring, slice: Slice) -> tuple[list[list[int]], list[int], tuple[int, int]]:
+    """Return a plane in whole numbers: the basis and the box for `CornerSearch`, and each axis's scale."""
+    scoring = scoring.on(slice)
+    origin = scoring.unchecked_weights((0, 0))
+    slopes = [_difference(scoring.unchecked_weights(unit), origin) for unit in ((1, 0), (0, 1))]
+    # Each axis is stretched until one step along it adds 1 to a whole weight, which keeps the planes small.
+    units = [max(map(abs, slope)) for slope in slopes]
+    at_corners = [*scoring.unchecked_weights(scoring.box[::2]), *scoring.unchecked_weights(scoring.box[1::2])]
+    scale = common_denominator([*origin, *at_corners, *units])
+    x_scale, y_scale = (int(scale * unit) for unit in units)
+    basis = [[int(weight / unit) for weight in slope] for slope, unit in zip(slopes, units, strict=True)]
+    box = [int(end * own) for end, own in zip(scoring.box, (x_scale, x_scale, y_scale, y_scale), strict=True)]
+    return [*basis, [int(scale * weight) for weight in origin]], box, (x_scale, y_scale)
 
 
 def line(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> Partition[Alignment]:
@@ -199,31 +92,31 @@ def line(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> Pa
     slope = _difference(end, origin)
     scale = common_denominator([*origin, *slope])
     basis = [[int(scale * weight) for weight in row] for row in (slope, [Fraction(0)] * len(slope), origin)]
-    envelope = _Envelope(problem, basis, (0, 1, 0, 1))
+    search = CornerSearch(problem, basis, (0, 1, 0, 1))
 
     def build(finished: bool = False) -> Partition[Alignment]:
-        places = [low + length * Fraction(x, w) for x, _, w in envelope.corners[:, :3].tolist()]
-        spans = [places[first:last] for first, last in pairwise(envelope.starts.tolist())]
-        pieces = _in_order([(min(span), max(span)) for span in spans], envelope.alignments)
+        places = [low + length * Fraction(x, w) for x, _, w in search.corners[:, :3].tolist()]
+        spans = [places[first:last] for first, last in pairwise(search.starts.tolist())]
+        pieces = _sorted_pieces([(min(span), max(span)) for span in spans], search.alignments)
         return Partition(slice, pieces, finished=finished)
 
-    envelope.complete([(0, 0, 1), *((1, 0, parts) for parts in range(1, LANES))], work, build)
+    search.search_line(work, build)
     return build(finished=True)
 
 
-def ratios(fan: Partition[Alignment]) -> Partition[Alignment]:
-    """The edit model's plane as `ExactPiece`s in ρ₂/ρ₁, which is all that its alignments depend on."""
+def ratios(plane: Partition[Alignment]) -> Partition[Alignment]:
+    """Return the edit model's plane as `ExactPiece`s in ρ₂/ρ₁, which alone decides its alignments."""
     spans: list[tuple[Fraction, Fraction | None]] = []
-    for region in fan.regions:
+    for region in plane.regions:
         assert isinstance(region, ExactRegion)
         finite = [y / x for x, y in region.corners if x]
         spans.append((min(finite), None if any(y and not x for x, y in region.corners) else max(finite)))
-    pieces = _in_order(spans, [region.outcome for region in fan.regions])
+    pieces = _sorted_pieces(spans, [region.outcome for region in plane.regions])
     axis = Parameter("ρ₂/ρ₁", pieces[0].low, pieces[-1].high)
-    return Partition(replace(fan.slice.fixing({0: 1}), axes=(axis,)), pieces, finished=fan.finished)
+    return Partition(replace(plane.slice.fixing({0: 1}), axes=(axis,)), pieces, finished=plane.finished)
 
 
-def _in_order(
+def _sorted_pieces(
     spans: Sequence[tuple[Fraction, Fraction | None]], alignments: Sequence[Alignment]
 ) -> tuple[ExactPiece, ...]:
     pieces = (
@@ -231,11 +124,6 @@ def _in_order(
         for (low, high), alignment in zip(spans, alignments, strict=True)
     )
     return tuple(sorted(pieces, key=lambda piece: piece.ends[0]))
-
-
-def _lowest_terms(points: Ints) -> list[Corner]:
-    reduced = points // np.gcd.reduce(points, axis=1, keepdims=True)
-    return list(dict.fromkeys(zip(*reduced.T.tolist(), strict=True)))
 
 
 def _difference(left: Sequence[Fraction], right: Sequence[Fraction]) -> list[Fraction]:

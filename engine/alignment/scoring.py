@@ -1,9 +1,11 @@
-"""What an alignment is worth: five features, their weights, and which two weights are the axes."""
+"""How an alignment is scored: five features, their weights, and which two weights are the axes."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property, lru_cache
+from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,9 +23,12 @@ Number = float | Fraction
 
 SCORE_LIMIT = 2**61
 """No whole-number score in a kernel may pass this."""
-MOST_CELLS = 10**10
+MAX_CELLS = 10**10
 """The product of a pair's lengths. Past it, even one alignment would take many minutes."""
-_LARGEST_WEIGHT = 1e6
+OPEN_BELOW_EXTEND = "The gap open includes the first space, so it must be at least the gap extend"
+
+_MAX_WEIGHT = 1e6
+_LETTERS = "*" + ascii_uppercase
 
 
 class Features(NamedTuple):
@@ -38,8 +43,11 @@ class Features(NamedTuple):
 
 
 class Weight(NamedTuple):
+    """A parameter of a model."""
+
     label: str
     feature: int
+    """The index in `Features` of the count that it multiplies."""
     sign: int
     """1 for a reward, and -1 for a cost, which is never negative."""
 
@@ -132,6 +140,7 @@ class Scoring:
         return ParameterSpace(parameters, at_least)
 
     def label(self, name: str) -> str:
+        """Return the parameter's name for a short name, such as "gap open" for "open"."""
         return WEIGHTS[self.model][name].label
 
     def point(self, **changes: float) -> Point:
@@ -157,7 +166,7 @@ class Scoring:
         values = self.values(point)
         self._check_costs(values)
         if self.open_includes_extend and values["open"] < values["extend"]:
-            raise InputError("The gap open includes the first space, so it must be at least the gap extend.")
+            raise InputError(f"{OPEN_BELOW_EXTEND}.")
         return self.unchecked_weights(point)
 
     def unchecked_weights(self, point: Sequence[Number]) -> list[Fraction]:
@@ -177,13 +186,13 @@ class Scoring:
                 )
 
     def score(self, features: Features, point: Sequence[Number]) -> Fraction:
-        """The score, or in the edit model the cost."""
+        """Return the score at a point of the plane, or in the edit model the cost."""
         terms = zip(self.unchecked_weights(point), features, strict=True)
         total = sum((weight * count for weight, count in terms), Fraction(0))
         return -total if self.model == "edit" else total
 
     def notices(self, pairs: Iterable[Pair]) -> tuple[str, ...]:
-        """What to tell the user about letters that the matrix lacks."""
+        """Return what to tell the user about letters that the matrix lacks."""
         if self.matrix is None:
             return ()
         letters = {letter for pair in pairs for letter in set(pair.first + pair.second)}
@@ -205,37 +214,44 @@ class EncodedPair:
 
     @staticmethod
     def of(pair: Pair, scoring: Scoring) -> "EncodedPair":
-        if len(pair.first) * len(pair.second) > MOST_CELLS:
+        if len(pair.first) * len(pair.second) > MAX_CELLS:
             raise InputError(
                 f"Sequences of {len(pair.first):,} and {len(pair.second):,} letters are too long to align "
-                f"exactly: the product of their lengths may be at most {MOST_CELLS:,}."
+                f"exactly: the product of their lengths may be at most {MAX_CELLS:,}."
             )
         text = pair.first + pair.second
         text = text.replace("U", "T") if scoring.nucleotide else text
-        symbols, codes = np.unique(np.frombuffer(text.encode(), np.uint8), return_inverse=True)
-        letters = "".join(map(chr, symbols))
-        table = scoring.matrix.among(letters) if scoring.matrix else np.zeros((len(letters),) * 2, np.int64)
-        first, second = np.split(codes.astype(np.int64), [len(pair.first)])
-        return EncodedPair(pair, scoring.mode, first, second, table)
+        letters = "".join(letter for letter in _LETTERS if letter in text)
+        numbering = bytes.maketrans(letters.encode(), bytes(range(len(letters))))
+        codes = np.frombuffer(text.encode().translate(numbering), np.uint8).astype(np.int64)
+        table = _entries(scoring.matrix, letters)
+        return EncodedPair(pair, scoring.mode, codes[: len(pair.first)], codes[len(pair.first) :], table)
 
     @property
     def cells(self) -> int:
+        """The size of the dynamic program's table."""
         return (len(self.first) + 1) * (len(self.second) + 1)
 
-    @property
-    def reach(self) -> list[int]:
-        """How often each weight can add to a value in the table: the bound that sets the integer width."""
+    @cached_property
+    def feature_bounds(self) -> list[int]:
+        """How often each weight can add to a value in the table. It sets the width of the integers."""
         pairs = min(len(self.first), len(self.second)) + 1
         entry = int(np.abs(self.table).max(initial=1))
         return [pairs, pairs, pairs * entry, 4, len(self.first) + len(self.second) + 2]
 
     def integer_weights(self, weights: Sequence[Fraction]) -> tuple[Ints, int]:
-        """The weights as whole numbers, and their scale. Any too long for 64 bits lose their last digits."""
-        size = sum(abs(weight) * reach for weight, reach in zip(weights, self.reach, strict=True))
+        """Return the weights as whole numbers, and their scale. Any too long for 64 bits are rounded."""
+        size = sum(abs(weight) * bound for weight, bound in zip(weights, self.feature_bounds, strict=True))
         scale = common_denominator(weights)
         if scale * size > SCORE_LIMIT:
             scale = 10 ** math.floor(math.log10(SCORE_LIMIT / size))
         return np.array([round(weight * scale) for weight in weights], np.int64), scale
+
+
+@lru_cache(maxsize=256)
+def _entries(matrix: Matrix | None, letters: str) -> Ints:
+    """Return a matrix's entries for some letters, or zeros. Most pairs have the same letters."""
+    return matrix.among(letters) if matrix else np.zeros((len(letters),) * 2, np.int64)
 
 
 def common_denominator(numbers: Iterable[Fraction]) -> int:
@@ -243,8 +259,8 @@ def common_denominator(numbers: Iterable[Fraction]) -> int:
 
 
 def exact(number: Number) -> Fraction:
-    """The fraction that a float is meant as: 0.1 is 1/10, and 1/3 is a third."""
-    if not -_LARGEST_WEIGHT <= number <= _LARGEST_WEIGHT:
+    """Return the fraction that a float stands for: 0.1 is 1/10, and 1/3 is a third."""
+    if not -_MAX_WEIGHT <= number <= _MAX_WEIGHT:
         raise InputError(f"A weight must be a number between −1,000,000 and 1,000,000, not {number}.")
     if not isinstance(number, float):
         return Fraction(number)
@@ -253,8 +269,8 @@ def exact(number: Number) -> Fraction:
 
 
 def _default_range(name: str, nucleotide: bool) -> tuple[int, int]:
-    stretch = 2 if nucleotide else 1
-    ranges = {"open": (0, 30 * stretch), "extend": (0, 5 * stretch), "matrix": (0, 3)}
+    factor = 2 if nucleotide else 1
+    ranges = {"open": (0, 30 * factor), "extend": (0, 5 * factor), "matrix": (0, 3)}
     return {**ranges, "match": (0, 10), "mismatch": (-10, 0)}[name]
 
 

@@ -1,4 +1,4 @@
-"""Which columns to trust: on how much of the plane each two residues are aligned."""
+"""Stability: the share of the parameter plane on which two residues are aligned with each other."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.alignment.lanes import PAIR
-from engine.alignment.tracing import Alignment
+from engine.alignment.traceback import Alignment
 from engine.arrays import Floats, Ints
 from engine.partition.pieces import Partition
 
@@ -16,27 +16,29 @@ LEVELS = (0, DOUBTFUL, 0.7, STABLE, 1)
 
 
 def _paired(alignment: Alignment) -> tuple[Ints, Ints]:
-    """The columns that pair two residues, and a number for each such pair."""
+    """Return the columns that pair two residues i and j, and i · n + j for each, with n as in `Stability`."""
     columns = np.flatnonzero(np.frombuffer(alignment.moves, np.uint8) == PAIR)
     return columns, alignment.path[columns] @ (len(alignment.pair.second), 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Stability:
+    """The share of the plane for each pair of residues that is aligned somewhere on it."""
+
     pairs: Ints
     """In rising order, i · n + j for each pair (i, j) that some region has. The second has n letters."""
     shares: Floats
 
     @staticmethod
     def of(partition: Partition[Alignment]) -> "Stability":
-        """Each region counts with the alignment that the tie rule picks in it."""
+        """Sum the regions' shares of the area. Each counts with the alignment that the tie rule picks."""
         each = [_paired(alignment)[1] for alignment in partition.outcomes]
         pairs, places = np.unique(np.concatenate(each), return_inverse=True)
         weights = np.repeat(partition.shares(), list(map(len, each)))
         return Stability(pairs, np.minimum(np.bincount(places, weights), 1))
 
     def along(self, alignment: Alignment) -> Floats:
-        """For each column, and NaN at a gap."""
+        """Return the stability of each column of an alignment, and NaN at a gap."""
         columns, pairs = _paired(alignment)
         places = np.searchsorted(self.pairs, pairs)
         known = np.append(self.pairs, -1)[places] == pairs
@@ -46,7 +48,7 @@ class Stability:
 
 
 def accuracy_by_stability(judged: Iterable[tuple[Alignment, Stability]]) -> tuple[Ints, Ints]:
-    """For each class of `LEVELS`, the aligned pairs that a reference judges, and how many it has too."""
+    """Count, between each two `LEVELS`, the aligned pairs that a reference covers, and the correct ones."""
     total, right = np.zeros((2, len(LEVELS) - 1), np.int64)
     for alignment, stability in judged:
         shares, verdicts = stability.along(alignment), alignment.verdicts

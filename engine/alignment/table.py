@@ -13,7 +13,7 @@ from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
 from engine.alignment.lanes import INSERT
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import EncodedPair, Number, Scoring
-from engine.alignment.tracing import Alignment
+from engine.alignment.traceback import Alignment
 from engine.arrays import Bools, Floats, Ints
 from engine.compiling import kernel
 from engine.work import INLINE, Work
@@ -22,10 +22,13 @@ PAIRED, DELETED, INSERTED = range(3)
 _UNREACHED = -(2**62)
 _LIMB_BITS = 48
 _FEWEST, _MOST, _LIMBS = range(3)
-"""A tally of paths: the fewest and most correct pairs on any (-1 if there is no path), then their number."""
+"""A tally of paths: the fewest and the most correct pairs on any (−1 if there is no path), and then their
+number, as a big integer with the least significant limb first."""
 _PARTNERS, _IS_DELETED, _IS_PAIRED, _SPAN = range(4)
-"""How many partners each letter of the first sequence has on optimal paths, and whether any deletes it;
-whether any pairs each letter of the second; and the latest start and the earliest end, as row and column."""
+"""The rows of a `usage` array, which sums up all optimal paths: how many partners each letter of the first
+sequence has, and whether any path deletes it; whether any pairs each letter of the second; and the span."""
+_LAST_START_ROW, _LAST_START_COLUMN, _FIRST_END_ROW, _FIRST_END_COLUMN = range(4)
+"""The entries of the span, which bound the part that every local alignment covers."""
 _ADDITIONS_PER_CALL = 1 << 23
 
 
@@ -46,24 +49,24 @@ class CoOptimals:
     count: int
     accuracy: tuple[float, float] | None
     """The lowest and the highest Q among them."""
-    fates: Ints = field(compare=False, repr=False)
-    """What they do with each letter, in the rows that `_PARTNERS` and its fellows name."""
+    usage: Ints = field(compare=False, repr=False)
+    """What they do with each letter, in the rows from `_PARTNERS` to `_SPAN`."""
 
     def changed_columns(self, alignment: Alignment) -> Bools:
-        """For each column of one of them, whether another lacks it."""
+        """Return, for each column of one of them, whether another lacks it."""
         moves, (rows, columns) = np.frombuffer(alignment.moves, np.uint8), alignment.path[:-1].T
-        partners, deleted, paired, span = self.fates
+        partners, deleted, paired, span = self.usage
         # Only a local alignment can leave letters out.
-        row_left_out = (rows < span[0]) | (rows >= span[2])
-        column_left_out = (columns < span[1]) | (columns >= span[3])
+        row_left_out = (rows < span[_LAST_START_ROW]) | (rows >= span[_FIRST_END_ROW])
+        column_left_out = (columns < span[_LAST_START_COLUMN]) | (columns >= span[_FIRST_END_COLUMN])
         row_changes = (partners[rows] + deleted[rows] > 1) | row_left_out
         return np.asarray(np.where(moves == INSERT, (paired[columns] > 0) | column_left_out, row_changes))
 
 
 def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> FilledTable:
-    """Meant for short strings: it keeps every cell."""
+    """Return the whole table at a point. It keeps every cell, so it is meant for short strings."""
     problem = EncodedPair.of(pair, scoring)
-    task, scale = _task(problem, scoring, point)
+    task, scale = _kernel_arguments(problem, scoring, point)
     states = np.empty((len(pair.first) + 1, len(pair.second) + 1, 3), np.int64)
     _fill(*task, states, 0, len(pair.first), len(pair.second))
     best = states.max(axis=2)
@@ -76,17 +79,17 @@ def table(pair: Pair, scoring: Scoring, point: Sequence[Number]) -> FilledTable:
 
 
 def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Work = INLINE) -> CoOptimals:
-    """Walk back from the optimal ends along the steps that lose nothing, tallying the paths."""
+    """Count the optimal alignments, by walking back from the optimal ends along steps that lose nothing."""
     problem = EncodedPair.of(pair, scoring)
-    task, _ = _task(problem, scoring, point)
+    task, _ = _kernel_arguments(problem, scoring, point)
     rows, width = len(pair.first), len(pair.second)
     height = max(1, min(rows, CELLS_PER_CALL // 4 // (width + 1)))
     states = np.empty((height + 1, width + 1, 3), np.int64)
     # Two rows take turns, and the extra column of the first holds the total.
     tallies = np.zeros((2, width + 2, 3, _LIMBS + 2), np.int64)
     tallies[..., _MOST] = -1
-    fates = np.zeros((_SPAN + 1, max(rows, width, 3) + 1), np.int64)
-    fates[_SPAN, 2:4] = rows, width
+    usage = np.zeros((_SPAN + 1, max(rows, width, 3) + 1), np.int64)
+    usage[_SPAN, [_FIRST_END_ROW, _FIRST_END_COLUMN]] = rows, width
     best = 0
 
     def advance(frontier: Ints, top: int, bottom: int) -> None:
@@ -104,23 +107,24 @@ def co_optimals(pair: Pair, scoring: Scoring, point: Sequence[Number], work: Wor
         row = bottom
         while row > top or row == 0:
             work.report(1 - row / max(rows, 1), "Counting co-optimal alignments")
-            row, full = _tally(*task, pair.partners, best, states, top, row, width, tallies, fates)
-            if full:
+            row, needs_limbs = _tally(*task, pair.partners, best, states, top, row, width, tallies, usage)
+            if needs_limbs:
                 tallies = np.pad(tallies, [(0, 0)] * 3 + [(0, 1 + tallies.shape[3] // 4)])
         if scoring.mode != "local" and top:
             width = int(np.flatnonzero(tallies[top % 2, :-1, :, _MOST].max(axis=1) >= 0)[-1])
 
     fewest, most, *limbs = tallies[0, -1, 0].tolist()
     count = sum(limb << (_LIMB_BITS * place) for place, limb in enumerate(limbs))
-    if not count:  # nothing local scores above 0, which leaves the empty alignment
+    if not count:  # Nothing local scores above 0, which leaves the empty alignment.
         count, fewest, most = 1, 0, 0
     total = pair.reference_pairs
-    return CoOptimals(count, (fewest / total, most / total) if total else None, fates)
+    return CoOptimals(count, (fewest / total, most / total) if total else None, usage)
 
 
-def _task(
+def _kernel_arguments(
     problem: EncodedPair, scoring: Scoring, point: Sequence[Number]
 ) -> tuple[tuple[Ints, Ints, Ints, int, int, bool, bool], int]:
+    """Return the first arguments of both kernels, and the factor that made the weights whole."""
     weights, scale = problem.integer_weights(scoring.weights(point))
     match, mismatch, matrix, gap, space = weights.tolist()
     scores = matrix * problem.table + np.where(np.eye(len(problem.table)), match, mismatch)
@@ -183,15 +187,15 @@ def _tally(
     row: int,
     width: int,
     tallies: Ints,
-    fates: Ints,
+    usage: Ints,
 ) -> tuple[int, bool]:
-    """Hand each state's paths back to the states before it, from `row` up towards `top`.
+    """Add each state's tally to those of its optimal predecessors, from `row` up towards `top`.
 
     Returns the next row to do, and whether the counts need more limbs first. A local path passes no
-    state at 0 or below, nor one at the best score: part of it would be worth nothing.
+    state at 0 or below, nor one at the best score: part of it would score 0.
     """
-    additions, full = 0, False
-    while (row > top or row == 0) and additions < _ADDITIONS_PER_CALL and not full:
+    additions, needs_limbs, span = 0, False, usage[_SPAN]
+    while (row > top or row == 0) and additions < _ADDITIONS_PER_CALL and not needs_limbs:
         for column in range(width, -1, -1):
             for state in range(3):
                 value = states[row - top, column, state]
@@ -213,32 +217,34 @@ def _tally(
                 ):
                     step, opening = space, gap
                 if state == PAIRED and row > 0:
-                    fates[_PARTNERS, from_row] += 1
-                    fates[_IS_PAIRED, from_column] = 1
+                    usage[_PARTNERS, from_row] += 1
+                    usage[_IS_PAIRED, from_column] = 1
                 elif state == DELETED and not ends:
-                    fates[_IS_DELETED, from_row] = 1
+                    usage[_IS_DELETED, from_row] = 1
                 if local and starts:
-                    fates[_SPAN, 0] = max(fates[_SPAN, 0], from_row)
-                    fates[_SPAN, 1] = max(fates[_SPAN, 1], from_column)
+                    span[_LAST_START_ROW] = max(span[_LAST_START_ROW], from_row)
+                    span[_LAST_START_COLUMN] = max(span[_LAST_START_COLUMN], from_column)
                 if ends and state == PAIRED:
-                    fates[_SPAN, 2] = min(fates[_SPAN, 2], row)
-                    fates[_SPAN, 3] = min(fates[_SPAN, 3], column)
+                    span[_FIRST_END_ROW] = min(span[_FIRST_END_ROW], row)
+                    span[_FIRST_END_COLUMN] = min(span[_FIRST_END_COLUMN], column)
                 if starts:
-                    full |= _add(paths, tallies[0, -1, 0], correct)
+                    needs_limbs |= _add_tally(paths, tallies[0, -1, 0], correct)
                 elif state == PAIRED or not ends:
                     for earlier in range(3):
                         before = states[from_row - top, from_column, earlier]
                         if before + step + opening * (earlier != state) == value:
-                            full |= _add(paths, tallies[from_row % 2, from_column, earlier], correct)
+                            needs_limbs |= _add_tally(
+                                paths, tallies[from_row % 2, from_column, earlier], correct
+                            )
                 additions += 4 * len(paths)
                 paths[:] = 0
                 paths[_MOST] = -1
         row -= 1
-    return row, full
+    return row, needs_limbs
 
 
 @kernel
-def _add(paths: Ints, total: Ints, correct: int) -> bool:
+def _add_tally(paths: Ints, total: Ints, correct: int) -> bool:
     """Add one tally to another. The last limb takes all that is carried: return whether it is in use."""
     fewest = paths[_FEWEST] + correct
     total[_FEWEST] = fewest if total[_MOST] < 0 else min(total[_FEWEST], fewest)

@@ -5,7 +5,16 @@ from fractions import Fraction
 import pytest
 
 from engine import alignment
-from engine.alignment import AlignmentFamily, Pair, Scoring, checkpoints, regions, table, tracing
+from engine.alignment import (
+    AlignmentFamily,
+    Pair,
+    Scoring,
+    bands,
+    checkpoints,
+    corner_search,
+    table,
+    traceback,
+)
 from engine.alignment.evolution import evolve
 from engine.errors import InputError
 from engine.work import Cancelled, Progress, Work
@@ -37,11 +46,33 @@ def test_checkpoints_and_threads_change_nothing(mode, monkeypatch):
         return found, [table.co_optimals(PAIR, family.scoring, at, work) for at in ((0, 0), (0, 1), (9, 1))]
 
     whole = answers(Work())
-    for module in (tracing, table, regions):
+    for module in (traceback, table, corner_search, bands):
         monkeypatch.setattr(module, "CELLS_PER_CALL", 300)
+    monkeypatch.setattr(corner_search, "_MIN_BANDED_CELLS", 0)
     monkeypatch.setattr(checkpoints, "_CHECKPOINT_BYTES", 0)
     with ThreadPoolExecutor(2) as executor:
         assert answers(Work(executor)) == whole
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("seed", range(12))
+def test_bands_change_nothing(mode, seed, monkeypatch):
+    pair = Pair.of(
+        evolve(seed, "dna" if seed % 2 else "protein", length=50, divergence=0.3 * seed, gap_rate=0.1)
+    )
+    # Cutting off different ends makes paths run along the edges of the table.
+    pair = Pair(pair.first[seed % 3 * 9 :], pair.second[: len(pair.second) - seed % 4 * 6])
+    free = [("open", "extend"), ("match", "open"), ("extend", "mismatch")][seed % 3]
+    scoring = Scoring.affine(nucleotide=seed % 2, mode=mode, free=free, open_includes_extend=seed > 5)
+
+    def regions():
+        return [(region.outcome, region.corners) for region in plane_of(scoring, pair).regions]
+
+    whole = regions()
+    monkeypatch.setattr(corner_search, "_MIN_BANDED_CELLS", 0)
+    monkeypatch.setattr(corner_search, "_MIN_BANDED_PLANES", 0)
+    monkeypatch.setattr(bands, "_MIN_STRIP_HEIGHT", [1, 2, 7, 100][seed // 3])
+    assert regions() == whole
 
 
 @pytest.mark.parametrize("point", [(11.000001, 0.999999), (math.pi, math.e / 3), (Fraction(31, 7), 1 / 3)])
