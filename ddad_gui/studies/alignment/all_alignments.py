@@ -13,7 +13,7 @@ from ddad_gui.studies.study import Chart
 from ddad_gui.workspace.state import Edit
 from engine.alignment.census import census
 from engine.arrays import Ints
-from engine.words import count
+from engine.words import count, number
 
 _KEY = "alignments"
 
@@ -39,7 +39,7 @@ def _figure(scene: PairScene) -> Figure:
         hull = optimal[np.lexsort(optimal.T[::-1])]
         layers["hull"] = Line(hull[:, 0], hull[:, 1], Role.MUTED, width=1.4, label="lower convex hull")
     layers["optimal"] = Points(
-        optimal[:, 0], optimal[:, 1], Role.PAPER, size=19, outline=Role.INK, label="optimal for some costs"
+        optimal[:, 0], optimal[:, 1], Role.PAPER, size=19, outline=Role.INK, label="has a region"
     )
     layers["all"] = Points(x, y, size=10, values=sizes, scale=scale, outline=Role.MUTED)
     charged = "spaces that are charged for" if result.scoring.mode == "ends-free" else "spaces"
@@ -48,8 +48,8 @@ def _figure(scene: PairScene) -> Figure:
         for label, values in (("mismatches", x), (charged, y))
     )
     headline = (
-        f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}, "
-        f"and every region has one of the {len(optimal):,} ringed."
+        f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}. "
+        f"Only {number(len(optimal))} of them {'has' if len(optimal) == 1 else 'have'} a region."
     )
     caption = f"{result.instance.first} against {result.instance.second}. {result.caption}"
     return Figure([Plot(_KEY, layers, across, up)], headline, caption=caption)

@@ -175,9 +175,7 @@ def _figure(scene: PairScene) -> Figure:
     spare = (height - len(starts)) * _BLOCK_HEIGHT / 2 * (not _pages(scene))
     across = PlotAxis(range=(-1, width), shown=False)
     down = PlotAxis(range=(-1.1 - spare, height * _BLOCK_HEIGHT - 1.1 - spare), ticks=ticks, inverted=True)
-    caption = trust.sentence(scene) if shaded else result.caption
-    if not len(columns):
-        caption = wording.EMPTY
+    caption = result.caption if len(columns) else wording.EMPTY
     title = f"Columns {shown[0] + 1:,} to {shown[-1] + 1:,} of {len(columns):,}" if _pages(scene) else ""
     plot = Plot("alignment", layers, across, down, title=title, grid=False)
     return Figure([plot], wording.cursor_headline(scene), caption=caption)

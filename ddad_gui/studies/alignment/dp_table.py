@@ -66,7 +66,7 @@ def _step_text(scene: PairScene, row: int, column: int) -> str:
     return f"{own} ≠ {other}: the least of {cases} is {number(value)}."
 
 
-def _cells(rows: Ints, columns: Ints, colour: Role, opacity: float, label: str) -> Polygons:
+def _cells(rows: Ints, columns: Ints, colour: Role, opacity: float, label: str = "") -> Polygons:
     shapes = rectangles(columns - 0.5, rows - 0.5, columns + 0.5, rows + 0.5)
     return Polygons(shapes, colour, opacity=opacity, label=label)
 
@@ -107,7 +107,7 @@ def _figure(scene: PairScene) -> Figure:
             wording.cursor_headline(scene),
         )
     else:
-        shaded = _cells(rows, columns, Role.QUINARY, 0.35, "this step")
+        shaded = _cells(rows, columns, Role.QUINARY, 0.35)
         price = "costs one space" if result.scoring.model == "edit" else "is unpaired"
         start = f"Start with the empty prefix ∅: against it, every letter {price}."
         headline = _step_text(scene, rows[0], columns[0]) if step else start
@@ -115,7 +115,7 @@ def _figure(scene: PairScene) -> Figure:
             pair, row, column = result.instance, rows[0], columns[0]
             free = result.scoring.model == "edit" and pair.first[row - 1] == pair.second[column - 1]
             ups, lefts = np.transpose([case[1] for case in _CASES[: 1 if free else None]])
-            sources["sources"] = _cells(row - ups, column - lefts, Role.MUTED, 0.15, "cells that it reads")
+            sources["sources"] = _cells(row - ups, column - lefts, Role.MUTED, 0.15)
     plot = Plot(
         "table",
         {"path": shaded, **sources, **_contents(scene, fill_steps <= step)},

@@ -244,8 +244,8 @@ class AlignSettings:
         return self.gap_cost == "k-1" if self.gap_cost else self.tool is not None
 
     def sets(self, weight: WeightName) -> bool:
-        """Return whether a control sets this weight, rather than an axis."""
-        return self.affine and weight not in (self.tune or self.free)
+        """Return whether a control sets this weight, since it is not an axis or is not tuned."""
+        return self.affine and (weight not in self.free or bool(self.tune and weight not in self.tune))
 
     @property
     def uses_matrix(self) -> bool:

@@ -70,9 +70,10 @@ def setup_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Instan
     if scoring.model == "edit":
         return f"{source}Edit model: the cost is ρ₁·mismatches + ρ₂·spaces."
     neutral = {"match": 0, "mismatch": 0, "matrix": 1} if scoring.matrix else {}
+    kind = "bonus" if scoring.matrix else "score"  # As the controls and flags call them.
     parts = [scoring.matrix.name] if scoring.matrix else []
     parts += [
-        f"{scoring.label(name)} {number(float(value), 6)}"
+        f"{scoring.label(name).replace('score', kind)} {number(float(value), 6)}"
         for name, value in scoring.settled
         if name not in free and value != neutral.get(name)
     ]

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -28,6 +28,30 @@ def parameter_control(parameter: Parameter, value: float, help: str, move: Calla
     snap = parameter.nearest if parameter.discrete else float
     log = parameter.kind == "log" and low > 0
     return Slider(name, help, value, low, high, lambda x: move(float(snap(x))), log, parameter.discrete)
+
+
+def axis_choices(
+    names: Sequence[str], axes: Sequence[str], measure: str, show: Callable[[tuple[str, ...]], Edit]
+) -> list[Block]:
+    """Return the lists that choose a line or a plane out of some parameters. `show` gets the new axes."""
+    if len(names) == 1:
+        return []
+    across, *up = axes
+    others = [name for name in names if name != across]
+
+    def choose_across(index: int) -> Edit:
+        # Choosing the parameter of the other axis swaps the two.
+        return show((names[index], *(across if name == names[index] else name for name in up)))
+
+    def choose_up(index: int) -> Edit:
+        return show((across, others[index - 1]) if index else (across,))
+
+    options = [f"{measure}: a line", *(f"{name}: a plane" for name in others)]
+    chosen = others.index(up[0]) + 1 if up else 0
+    return [
+        Choice("x axis", "The parameter that runs across.", names, names.index(across), choose_across),
+        Choice("y axis", "A second parameter makes a plane.", options, chosen, choose_up),
+    ]
 
 
 def axis_controls(scene: ExplorerScene) -> list[Block]:

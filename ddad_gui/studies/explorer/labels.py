@@ -1,6 +1,7 @@
 """Writing each piece's or region's outcome on it, where there is room."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -63,22 +64,23 @@ def region_labels(result: Exploration[Any, Any], scale: Scale, box: Box, width: 
         if region.planes is None:
             named, bare = (result.value_label(result.values[index], named) for named in (True, False))
             options = [outcome and [*outcome, named], outcome, [bare]]
-        for lines in filter(None, options):
-            pixels = np.array([max(map(len, lines)) * _LETTER_WIDTH, len(lines) * _LINE_HEIGHT]) + 4
-            if (place := _roomiest_place(regions == index, np.ceil(pixels / _CELL).astype(int))) is None:
+        # With room to spare, a label keeps its size on a smaller map too.
+        for lines, spare in product(filter(None, options), (1.5, 1)):
+            longest = max(map(len, lines))
+            size = (spare * np.array([longest * _LETTER_WIDTH, len(lines) * _LINE_HEIGHT]) + 4) / _CELL
+            if (place := _roomiest_place(regions == index, np.ceil(size).astype(int))) is None:
                 continue
             across, up = (low + (place + 0.5) * cell).tolist()
-            line_height = _LINE_HEIGHT / _CELL * cell[1]
-            centre = x.backward(across), y.backward(up)
+            centre, (room_x, room_y) = (x.backward(across), y.backward(up)), (size * cell).tolist()
             light = scale.rgba(result.function([centre]))[0, :3] @ (0.3, 0.59, 0.11) > 120
             for row, text in enumerate(lines):
                 layers[f"outcome {index + 1}, line {row + 1}"] = Text(
-                    centre[0],
-                    y.backward(up + ((len(lines) - 1) / 2 - row) * 0.9 * line_height),
+                    *centre,
                     [text],
                     Role.BLACK if light else Role.WHITE,
+                    offset=(0, ((len(lines) - 1) / 2 - row) * 0.9 * _LINE_HEIGHT),
                     size=_FONT_SIZE,
-                    fit=(pixels[0] / _CELL * cell[0] * len(text) / max(map(len, lines)), line_height),
+                    fit=(room_x * len(text) / longest, room_y / len(lines)),
                     mono=True,
                 )
             break

@@ -43,7 +43,7 @@ class OwnExploration(Exploration[Data, Outcome]):
     def finding(self, partition: Partition[Outcome]) -> str:
         values = self.values if partition is self.partition else self.line_plot(partition).values
         best = float(values.min() if self.family.minimize else values.max())
-        start = f"{size_text(partition)}; the {'least' if self.family.minimize else 'best'} {self.measure} is"
+        start = f"{size_text(partition)}. {'Least' if self.family.minimize else 'Best'} {self.measure}:"
         name, usual = next(iter(self.at_defaults.items()), ("", None))
         if usual is None or math.isclose(usual.utility, best):
             return f"{start} {number(best)}{name and f', as at “{name}”'}"

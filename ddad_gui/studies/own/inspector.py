@@ -5,7 +5,7 @@ from functools import partial
 from textwrap import wrap
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Choice, Code, Facts, Heading, Note, Range, SourceLine, Span
+from ddad_gui.studies.blocks import Block, Code, Facts, Heading, Note, Range, SourceLine, Span
 from ddad_gui.studies.explorer import cursor, inspector
 from ddad_gui.studies.own.boundary import Boundary, boundary_at_cursor, flip_at
 from ddad_gui.studies.own.difference import difference_rows
@@ -20,7 +20,11 @@ _OUTCOME_LETTERS, _SIDE_LETTERS, _ITEM_LETTERS = 6000, 400, 30
 
 def inspect(scene: OwnScene) -> list[Block]:
     """The boundary comes before the other parameters, so that it is in view however many those are."""
-    axes = [*_axis_choices(scene), *_axis_controls(scene), *inspector.breakpoint_buttons(scene)]
+    slice = scene.result.slice
+    axes = inspector.axis_choices(
+        slice.space.names, slice.names, scene.result.measure, partial(_show_axes, scene)
+    )
+    axes += [*_axis_controls(scene), *inspector.breakpoint_buttons(scene)]
     if boundary := boundary_at_cursor(scene):
         return [*axes, *_boundary_blocks(scene, boundary), *_other_controls(scene)]
     outcome = cursor.outcome(scene)
@@ -52,28 +56,6 @@ def _boundary_blocks(scene: OwnScene, boundary: Boundary) -> list[Block]:
     blocks += [Facts(rows), Code(lines)]
     # A sampled boundary is only near the true one, so the cursor's own run says nothing more.
     return blocks + (inspector.tie_note(scene) if scene.result.partition.exact else [])
-
-
-def _axis_choices(scene: OwnScene) -> list[Block]:
-    """Return the lists that choose a line or a plane, and its parameters."""
-    names, (across, *up) = scene.result.slice.space.names, scene.result.slice.names
-    if len(names) == 1:
-        return []
-    others = [name for name in names if name != across]
-
-    def choose_across(index: int) -> Edit:
-        # Choosing the parameter of the other axis swaps the two.
-        return _show_axes(scene, [names[index], *(across if name == names[index] else name for name in up)])
-
-    def choose_up(index: int) -> Edit:
-        return _show_axes(scene, [across, others[index - 1]] if index else [across])
-
-    options = [f"{scene.result.measure}: a line", *(f"{name}: a plane" for name in others)]
-    chosen = others.index(up[0]) + 1 if up else 0
-    return [
-        Choice("x axis", "The parameter that runs across.", names, names.index(across), choose_across),
-        Choice("y axis", "A second parameter makes a plane of regions.", options, chosen, choose_up),
-    ]
 
 
 def _axis_controls(scene: OwnScene) -> list[Block]:

@@ -28,9 +28,14 @@ def with_script(workspace: Workspace, script: Script) -> Workspace:
     old = workspace.settings(EXPLORE)
     if old.script and (old.script.path, old.script.parameters) == (script.path, script.parameters):
         return workspace.with_settings(EXPLORE, script=script)
-    return workspace.afresh(EXPLORE).with_settings(
-        EXPLORE, script=script, parameters=script.parameters, axes=()
+    return _with_first_axes(
+        workspace.afresh(EXPLORE).with_settings(EXPLORE, script=script, parameters=script.parameters)
     )
+
+
+def _with_first_axes(workspace: Workspace) -> Workspace:
+    """Make the first two free parameters the axes, which then stay when the user fixes one for tuning."""
+    return workspace.with_settings(EXPLORE, axes=tuple(workspace.settings(EXPLORE).free[:2]))
 
 
 def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> Workspace:
@@ -80,4 +85,5 @@ def choosing(workspace: Workspace, ranges: Mapping[str, Any], fixed: Mapping[str
     for name, given in fixed.items():
         old = parameters[index := settings.space.index(name)]
         parameters[index] = replace(old, value=old.parameter.parse(given), fixed=True)
-    return workspace.with_settings(EXPLORE, parameters=tuple(parameters))
+    changed = workspace.with_settings(EXPLORE, parameters=tuple(parameters))
+    return _with_first_axes(changed) if fixed else changed

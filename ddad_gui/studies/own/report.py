@@ -6,7 +6,7 @@ import numpy as np
 
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.tables import piece_lines
-from ddad_gui.studies.explorer.wording import measure_text, partition_status, point_text
+from ddad_gui.studies.explorer.wording import fixed_text, measure_text, partition_status, point_text
 from ddad_gui.studies.own.exploration import OwnScene
 from engine.partition.geometry import UNIT_SQUARE
 from engine.partition.pieces import Partition, Region
@@ -24,7 +24,12 @@ def summary(scene: OwnScene) -> str:
     best = (
         f"The partition is {status}. The best is found at {point_text(result.axes, result.best_coordinates)}."
     )
-    lines = [result.headline, result.caption, best]
+    fixed = fixed_text(result.slice)
+    lines = [
+        result.headline,
+        f"{result.script.name} on {scene.request.instances[0].name}{fixed and f', with {fixed}'}.",
+        best,
+    ]
     if scene.view.cursor:
         outcome, where = cursor.outcome(scene), point_text(result.axes, cursor.cursor(scene).coordinates)
         value, text = measure_text(outcome.utility), shortened(outcome.text, _OUTCOME_LETTERS)

@@ -1,5 +1,6 @@
 """Partitioning a user's algorithm on one instance, and setting up its tuning on several."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -19,8 +20,11 @@ from engine.tracing.family import TracedFamily
 from engine.tracing.outcomes import Outcome
 from engine.work import Work
 
+_MAX_EQUAL_NAMED = 5
+
 
 def _family(settings: OwnSettings, request: Request[Any], work: Work) -> tuple[Script, TracedFamily]:
+    """Return the algorithm's code, and its family with the ranges that the user chose."""
     if settings.script is None:
         raise InputError("Open an algorithm first.")
     host = settings.script.host(settings.budget)
@@ -35,6 +39,18 @@ def _setup(script: Script, family: TracedFamily, slice: Slice) -> str:
     summary = family.declarations.summary or (script.name if script.text else "")
     fixed = fixed_text(slice)
     return f"{summary}, with {fixed}" if summary and fixed else summary or (fixed and f"With {fixed}")
+
+
+def _caption(subject: str, slice: Slice) -> str:
+    """Return the subject with the values of the other parameters. Many that are equal are only counted."""
+    texts = {parameter.name: parameter.text(value) for parameter, value in slice.fixed.items()}
+    if not texts:
+        return f"{subject}."
+    [(common, times)] = Counter(texts.values()).most_common(1)
+    if times <= _MAX_EQUAL_NAMED:
+        return f"{subject}, with {fixed_text(slice)}."
+    named = "".join(f"{name} = {text}, " for name, text in texts.items() if text != common)
+    return f"{subject}, with {named}{'and ' * bool(named)}the other {times} parameters at {common}."
 
 
 def _stale_code(script: Script) -> list[str]:
@@ -53,10 +69,10 @@ def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningPro
 
 def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnExploration:
     settings, [instance] = request.settings, request.instances
-    if len(settings.axes) > 2:
+    if len(settings.axes) not in (1, 2):
         raise InputError(f"A map has one or two axes, not {len(settings.axes)}.")
     script, family = _family(settings, request, work)
-    slice = settings.slice(settings.shown)
+    slice = settings.slice(settings.axes)
     family = replace(family, fixed=family.fixed - set(slice.names))
     # The middle of the ranges is something to tune against, but no setting worth marking.
     named = defaults_on(family, slice) if family.declarations.defaults else {}
@@ -65,8 +81,7 @@ def run(request: Request[OwnSettings], work: Work, cache: Cache) -> OwnExplorati
         f"“{name}” fails: {each.key}" for name, each in usual.items() if isinstance(each.key, Failure)
     ]
     usual = {name: each for name, each in usual.items() if not isinstance(each.key, Failure)}
-    fixed, stale = fixed_text(slice), _stale_code(script)
-    caption = f"{script.name} on {instance.name}{fixed and f', with {fixed}'}."
+    caption, stale = _caption(f"{script.name} on {instance.name}", slice), _stale_code(script)
 
     def explored(partition: Partition[Outcome]) -> OwnExploration:
         notices = [*stale, *filter(None, [partition.reason]), *failures]

@@ -63,11 +63,6 @@ class OwnSettings:
         """The names of the parameters that tuning moves."""
         return [each.name for each in self.parameters if not each.fixed]
 
-    @property
-    def shown(self) -> Sequence[str]:
-        """The names of the axes of a map."""
-        return self.axes or self.free[:2]
-
     def slice(self, names: Sequence[str]) -> Slice:
         """Return the slice on which these parameters vary, and the others have their values."""
         return Slice.through(self.space, [each.value for each in self.parameters], names)
@@ -98,7 +93,7 @@ class OwnView:
 def at_values(workspace: Workspace, values: Mapping[str, float]) -> Workspace:
     """Move the slice, and the cursor on it, to these coordinates of all the parameters."""
     settings = workspace.settings(EXPLORE)
-    cursor = tuple(axis.text(values[axis.name]) for axis in settings.slice(settings.shown).axes)
+    cursor = tuple(axis.text(values[axis.name]) for axis in settings.slice(settings.axes).axes)
     moved = workspace.afresh(EXPLORE).with_settings(EXPLORE, parameters=settings.with_values(values))
     return moved.with_view(EXPLORE, cursor=cursor)
 
@@ -114,6 +109,7 @@ def _migrate(page: Json, _: Json) -> None:
     migrate_script(settings.get("script"))
     if cursor := page["view"].get("cursor"):
         page["view"]["cursor"] = list(map(repr, cursor))
+    settings["axes"] = [each["name"] for each in settings.get("parameters", ()) if each["free"]]
     for owner in filter(None, [settings, settings.get("script")]):
         owner["parameters"] = [
             {

@@ -117,6 +117,15 @@ def test_another_parameter_moves_the_slice_and_is_named_with_its_value():
     assert (look.result.value_at({"x": 1, "y": 0.2}), moved.result.value_at({"x": 1, "y": 0.2})) == (2, 1)
 
 
+def test_many_equal_parameters_are_counted_on_a_figure_and_named_in_the_summary():
+    ranges = {f"w{at}": (-1, 1) for at in range(19)} | {"k": range(1, 4)}
+    look = look_at(lambda _, k, **weights: [0] * k * (sum(weights.values()) > 0), ranges)
+    assert all(text in look.shown.caption for text in ("k = 2", "17", "0"))
+    assert len(look.shown.caption) < 100
+    assert all(f"w{at} = 0" in look.summary for at in range(2, 19))
+    assert len(look.blocks(Slider)) == 20
+
+
 def test_any_one_or_two_are_the_axes_and_the_slice_goes_through_the_cursor():
     look = changed(
         changed(look_at(thresholds, {"x": (0, 2), "y": (0, 2), "z": (-1, 1)}), "x", 0.5), "y", 0.75
