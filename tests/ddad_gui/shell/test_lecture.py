@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from ddad_gui.cli import main
 from ddad_gui.studies import precompile
+from ddad_gui.studies.alignment.settings import ALIGN
 from ddad_gui.studies.catalogue import EXAMPLES, FEATURED
 from ddad_gui.studies.mwis.settings import MWIS
 from ddad_gui.studies.tours import LECTURES
@@ -149,11 +150,10 @@ def test_two_pasted_words_open_in_the_edit_model(lecturer):
     user = lecturer
     QGuiApplication.clipboard().setText("kitten\nsitting")
     user.menu("Paste a table or sequences")
-    assert "3" in numbers_in(user.headline)
+    assert (data(user).rows, user.session.workspace.settings(ALIGN).model) == (("KITTEN", "SITTING"), "edit")
     user.press(*"sit", Key.Key_Return)
-    assert "4" in numbers_in(user.headline)
-    user.press(Key.Key_Home, Key.Key_Right)
-    assert user.stage.timeline.place[0] == 1
+    assert data(user).rows == ("SIT", "SITTING")
+    assert "SIT " in user.headline
 
 
 def test_a_graph_is_drawn_with_the_mouse(lecturer):
@@ -178,7 +178,7 @@ def test_a_graph_is_drawn_with_the_mouse(lecturer):
     assert data(user).edge_count == 4
 
 
-@pytest.mark.parametrize("name", ["globins", "online-duals", "bounds-growth"])
+@pytest.mark.parametrize("name", ["alignment-boundaries", "bounds-growth"])
 def test_large_text_leaves_room_for_the_plot_and_cuts_no_control(user, name):
     try:
         for _ in range(5):

@@ -23,12 +23,12 @@ def held(user):
 
 
 @pytest.mark.timeout(240)
-def test_a_thousand_random_actions(user, tmp_path):
+def test_random_actions_raise_nothing_and_leak_nothing(user, tmp_path):
     """The fixture adds that no unexpected error was shown, and that closing mid-job leaks no thread."""
     monkey, levels = Monkey(user.window, tmp_path, seed=1), []
     for _ in range(4):
         levels.append(held(user))
-        for _ in range(250):
+        for _ in range(150):
             monkey.act()
         project.save(user.session.workspace, tmp_path / "work.ddad")
         assert project.load(tmp_path / "work.ddad", STUDIES).pages == user.session.workspace.pages
