@@ -1,8 +1,8 @@
 """The five best candidates are picked, by test score + weight · interview score."""
 
-# Save this file, and DDAD draws it again. It needs only PARAMETERS, run and utility.
+# Edit this file, and DDAD draws it again. It needs only PARAMETERS, run and utility.
 
-# Each parameter's range. The first two are the axes.
+# Each parameter's range. The first two are the axes of the map.
 PARAMETERS = {"weight": (0, 3)}
 
 # What tuning has to beat.
@@ -10,7 +10,7 @@ DEFAULTS = {"equal weights": {"weight": 1}}
 
 
 def run(candidates, weight):
-    """Your algorithm. Return its decisions, and no number that is computed from a parameter."""
+    """Your algorithm. Return what it decides."""
 
     def score(index):
         test, interview, _ = candidates[index]

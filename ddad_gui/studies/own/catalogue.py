@@ -33,13 +33,14 @@ def _tuning() -> Behaviour[Any, Any, Any]:
     return behaviour(OWN, tuning_problem)
 
 
-def _showing(file: str) -> Workspace:
+def _showing(file: str, study: AnyStudy) -> Workspace:
+    """Return a workspace that shows one of the gallery's algorithms in a study, on generated instances."""
     script = Script(file, (FOLDER / "algorithms" / file).read_text("utf-8")).started(INLINE)
-    return opening_script(Workspace(), script, files_follow=False)
+    return opening_script(Workspace(), script, files_follow=False).showing(study)
 
 
-def _example(name: str, title: str, point: str) -> Example:
-    build = partial(_showing, f"{name.replace('-', '_')}.py")
+def _example(name: str, title: str, point: str, study: AnyStudy = EXPLORE) -> Example:
+    build = partial(_showing, f"{name.replace('-', '_')}.py", study)
     return Example(name, title, point, "Parameter space", build, is_script=True)
 
 
@@ -79,5 +80,21 @@ EXAMPLES: tuple[Example, ...] = (
         "routing",
         "Delivery routes, in two parameters",
         "The savings method of Clarke and Wright has a region for each set of routes.",
+    ),
+    _example(
+        "reserve-price",
+        "An auction's reserve price",
+        "Revenue need not be constant on a piece: it rises with the reserve until the item goes unsold.",
+    ),
+    _example(
+        "tariff",
+        "A two-part tariff",
+        "Each region is one pattern of purchases, and revenue slopes across it.",
+    ),
+    _example(
+        "courier",
+        "A courier's rule with five weights",
+        "Tuning moves all five weights at once, and shows which of them matter.",
+        TUNE,
     ),
 )
