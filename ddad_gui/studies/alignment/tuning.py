@@ -65,6 +65,10 @@ def tuning_problem(request: Request[AlignTuningSettings], work: Work, cache: Cac
         raise InputError(
             "The matrix weight cannot be tuned, since match and mismatch scores replace the matrix."
         )
+    if family.scoring.matrix and {"match", "mismatch"} & {*tuned}:
+        notices.append(
+            "Tuned match and mismatch scores are added to the matrix's, as the match and mismatch bonus."
+        )
     used = [index for index, pairs in enumerate(files) if pairs]
     families = [cast(Sequences, request.instances[index].data) for index in used]
     return TuningProblem(

@@ -6,6 +6,7 @@ from typing import Any
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Choice, Entry, Facts, Heading, Note, aligned
+from ddad_gui.studies.explorer.inspector import axis_choices
 from ddad_gui.studies.explorer.wording import shown_name
 from ddad_gui.studies.tuning import figures, wording
 from ddad_gui.studies.tuning.guarantee import guarantee_line, guarantee_of
@@ -29,25 +30,8 @@ def axis_blocks(scene: TunedScene) -> list[Block]:
     names = scene.result.domain.names
     if len(names) < 3 or scene.chart != "mean":
         return []
-    across, *up = figures.shown_axes(scene) or names[:2]
-    others = [name for name in names if name != across]
-
-    def choose_across(index: int) -> Edit:
-        return scene.set_view(axes=(names[index], *(across if name == names[index] else name for name in up)))
-
-    def choose_up(index: int) -> Edit:
-        return scene.set_view(axes=(across, others[index - 1]) if index else (across,))
-
-    return [
-        Choice("Across", "The parameter on the x axis.", names, names.index(across), choose_across),
-        Choice(
-            "Up",
-            "The one on the y axis.",
-            ["none: a line", *others],
-            others.index(up[0]) + 1 if up else 0,
-            choose_up,
-        ),
-    ]
+    shown = figures.shown_axes(scene) or names[:2]
+    return axis_choices(names, shown, "mean", lambda axes: scene.set_view(axes=axes))
 
 
 def advice_blocks(scene: TunedScene) -> list[Block]:
