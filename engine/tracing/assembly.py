@@ -60,6 +60,8 @@ class Assembly:
         self._scale = float(np.median([abs(outcome.utility) for _, outcome in samples] or [0]))
         self._check(self._located(samples))
         self._settle_slivers()
+        if not self._domain.is_plane:
+            self._add_single_points()
         unconfirmed = [group for group in self._groups() if not self._outcome_of(group)]
         largest = [max(group, key=lambda each: self._domain.share(each.part)) for group in unconfirmed]
         points = [middle(each.part) for each in largest]
@@ -67,7 +69,6 @@ class Assembly:
         if self._domain.is_plane:
             regions = tuple(map(self._region, self._groups()))
             return TracedPartition(self._slice, (), regions, count, boundaries)
-        self._add_single_points()
         return TracedPartition(self._slice, tuple(map(self._piece, self._groups())), (), count, boundaries)
 
     def _label(self, execution: Execution) -> Label:

@@ -82,8 +82,8 @@ def test_a_sampled_result_names_the_line_and_the_remedy(ddad):
 @pytest.mark.parametrize(
     ("more", "expected"),
     [
-        ("", "No guarantee: no limits"),
-        ("UTILITY_RANGE = (-1, 1)", "is at least 0."),
+        ("", '"gap": null'),
+        ("UTILITY_RANGE = (-1, 1)", '"obstacle": null'),
         ("UTILITY_RANGE = (-1, 0.5)", "outside UTILITY_RANGE"),
     ],
 )
@@ -93,8 +93,8 @@ def test_a_guarantee_needs_a_declared_range(ddad, more, expected):
 
 
 def test_a_declared_k_that_the_pieces_disprove_is_refused(ddad):
-    write("int(9.5 * x)", "generate = lambda rng: rng.random()\nBOUNDARIES = 1")
-    assert "too few" in ddad("explore mine.py --generate 2 --fix y 0 --json")[2]
+    write("int(9.5 * x)", "generate = lambda rng: rng.random()\nBOUNDARIES, UTILITY_RANGE = 1, (0, 9)")
+    assert "too few" in ddad("explore mine.py --generate 12 --fix y 0 --json")[2]
 
 
 @pytest.mark.parametrize(

@@ -278,6 +278,11 @@ def test_a_single_point_is_a_piece():
     ]
 
 
+def test_a_single_point_may_divide_a_piece():
+    found = traced(source("return x == 0.999", {"x": (0, 0.99901)}))
+    assert [each.key for each in found.outcomes] == [False, True, False]
+
+
 def test_a_hopeless_trace_is_given_up_by_counts():
     body = "return sorted(range(200), key=lambda i: math.sin(i) * x + math.cos(i * i) * y + i / 300)[0]"
     assert "too many" in traced(source(body, PLANE), [], seconds=1000)
