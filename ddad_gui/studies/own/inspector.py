@@ -13,6 +13,7 @@ from ddad_gui.studies.own.exploration import Failure, OwnScene
 from ddad_gui.studies.own.opening import choosing
 from ddad_gui.studies.own.settings import EXPLORE, at_values
 from ddad_gui.workspace.state import Edit, Workspace
+from engine.tracing.outcomes import VARIES, text_of
 from engine.words import shortened
 
 _OUTCOME_LETTERS, _SIDE_LETTERS, _ITEM_LETTERS = 6000, 400, 30
@@ -39,13 +40,13 @@ def _boundary_blocks(scene: OwnScene, boundary: Boundary) -> list[Block]:
     crossing, flip = boundary.crossing, flip_at(scene, boundary)
     blocks: list[Block] = [inspector.boundary_heading(scene)]
     if flip and flip.line:
-        items = [shortened(item, _ITEM_LETTERS) for item in flip.rivals]
-        what = (
-            f"{' and '.join(items)} change places in this line:"
-            if items
-            else "A comparison flips in this line:"
-        )
-        blocks += [Note(what), SourceLine(flip.line.file, flip.line.number, flip.line.text)]
+        # Rivals that are only traced numbers have no name worth showing.
+        items = [shortened(item, _ITEM_LETTERS) for item in flip.rivals if item != text_of(VARIES)]
+        what = f"{items[0]} and {items[1]} change places" if len(items) == 2 else "A comparison flips"
+        blocks += [
+            Note(f"{what} in this line:"),
+            SourceLine(flip.line.file, flip.line.number, flip.line.text),
+        ]
     else:
         blocks.append(Note("The code cannot be traced here, so no line can be named.", Role.MUTED))
     outcomes = crossing.before, crossing.after
