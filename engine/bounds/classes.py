@@ -7,13 +7,12 @@ import numpy as np
 from engine.bounds.growth import EXACT_BITS, LN2, Count, Structure, first_where, log_binomial
 from engine.errors import InputError
 
-_LARGEST_EXPONENT = 10**30
+_MOST_VERTICES_IN_A_PLANE = 10**10
+"""Beyond this, the logarithm of k would no longer give its leading digits."""
 
 
 def _power(base: int, exponent: int) -> Count:
     """Return base to the power of exponent, by its logarithm if it is too long to write out."""
-    if exponent > _LARGEST_EXPONENT:
-        raise InputError(f"k would be over {base} to the power of 10³⁰, which is too large to work with.")
     log = exponent * math.log(base)
     return Count.of(base**exponent) if log < EXACT_BITS * LN2 else Count(log)
 
@@ -30,6 +29,8 @@ def mwis(vertices: int, degree: int | None = None, parameters: int = 1) -> Struc
     A boundary compares two vertices: by their current degrees in α, and with β by which of their
     neighbours remain.
     """
+    if parameters > 1 and vertices > _MOST_VERTICES_IN_A_PLANE:
+        raise InputError("With two parameters, the number of vertices must be at most 10¹⁰.")
     degree = largest_degree(vertices, degree)
     states = Count.of(math.comb(degree + 1, 2)) if parameters == 1 else _power(4, degree)
     return Structure(0, parameters, Count.of(vertices).pairs().times(states))

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from ddad_gui.studies.blocks import Button
 from ddad_gui.studies.families import DUALS, FAMILIES, FAMILY_TITLES, follow_instances, kind_of
 from ddad_gui.studies.matching.settings import LEARN
-from ddad_gui.studies.own.settings import OWN
+from ddad_gui.studies.own.settings import OWN, script_in
 from ddad_gui.studies.study import Study
 from ddad_gui.workspace.migration import drop_fields
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Json, Workspace
+from engine.instances import Kind
 
 MOST_STACKED = 8
 
@@ -215,6 +216,12 @@ def _migrate_calculator(page: Json, workspace: Json) -> None:
         page["chart"] = "growth"
 
 
+def _calculator_kind(workspace: Workspace) -> Kind | None:
+    """Return the kind of instance that the calculator reads, which it does only for an open algorithm."""
+    own = workspace.settings(CALCULATOR).algorithm == "own" and script_in(workspace)
+    return kind_of("own", workspace) if own else None
+
+
 def _back_to_mwis(workspace: Workspace) -> Workspace:
     return workspace.with_settings(CALCULATOR, algorithm="mwis")
 
@@ -226,14 +233,16 @@ CALCULATOR: Study[CalculatorSettings, CalculatorView] = Study(
     subject="Calculator",
     help="How many instances tuning needs in the worst case, and how the bound is worked out.",
     panel="Sample complexity",
-    kind=lambda workspace: (
-        kind_of("own", workspace) if workspace.settings(CALCULATOR).algorithm == "own" else None
-    ),
+    kind=_calculator_kind,
     scope="all",
     holds_out=False,
     borrows=lambda settings: OWN.borrows if settings.algorithm == "own" else (),
     command="bounds",
-    instead=(Button("Choose another class", "Your algorithm needs its file and instances.", _back_to_mwis),),
+    instead=(
+        Button(
+            "Choose another class", "Your algorithm has no instances to read its pieces from.", _back_to_mwis
+        ),
+    ),
     migrate=_migrate_calculator,
 )
 

@@ -18,7 +18,7 @@ from ddad_gui.studies.tuning.distribution import DistributionPlots, distribution
 from ddad_gui.studies.tuning.result import Tuned
 from engine.arrays import Floats
 from engine.partition.exponential_weights import ExponentialWeights
-from engine.words import count, number, shortened
+from engine.words import count, number
 
 WeightsScene = Scene[Any, Any, Tuned]
 
@@ -58,10 +58,10 @@ def headline(scene: WeightsScene) -> str:
 
 def caption(scene: WeightsScene) -> str:
     """Give the number of rounds and of candidates, and the learning rate."""
-    learner, setup = learner_of(scene), shortened(scene.result.problem.setup.removesuffix("."), 48)
+    learner, setup = learner_of(scene), scene.result.problem.setup.removesuffix(".")
     rounds, candidates = learner.values.shape
     sizes = f"{count(rounds, 'round')}, {count(candidates, 'candidate point')}, η = {number(learner.eta, 3)}."
-    return f"{setup}. {sizes}" if setup else sizes
+    return f"{sizes} {setup}." if setup else sizes
 
 
 def _regret_plot(scene: WeightsScene) -> Plot:

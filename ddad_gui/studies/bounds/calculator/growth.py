@@ -17,6 +17,7 @@ from engine.bounds import stars
 from engine.bounds.growth import LN2, Count, Structure
 from engine.words import count_at_most
 
+_LARGEST_ADDED_SIZE = 10**10
 _LARGEST_SIZE = 10**25
 """Beyond this size, the plot against the size does not mark the present one."""
 
@@ -72,7 +73,9 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     """Draw the bound on the pseudo-dimension against the size of the instances."""
     settings, (name, size_now, structure_at) = scene.settings, _size_axis(scene.result)
     marked = min(max(size_now, 1), _LARGEST_SIZE)
-    sizes = sorted({marked, *log_spaced(min(3, marked), max(10 * marked, 1000), 28)})
+    sizes = sorted(
+        {marked, *log_spaced(min(3, marked), max(min(10 * marked, _LARGEST_ADDED_SIZE), marked, 1000), 28)}
+    )
     x = np.array(sizes, float)
     dimensions = np.array(scene.work.map(lambda size, _: structure_at(size).pseudo_dimension(), sizes), float)
     layers: dict[str, Mark] = {"upper": Line(x, dimensions, width=2.2, label="Upper bound")}
@@ -85,7 +88,7 @@ def _size_plot(scene: CalculatorScene) -> Plot:
             *place, size=11, outline=Role.PAPER, label=count_at_most(scene.result.dimension)
         )
     # Where the bound grows as a power of the size, only a log axis shows its whole course.
-    steep = dimensions[-1] > 30 * dimensions[0] > 0 and "lower" not in layers
+    steep = dimensions[-1] > 4 * dimensions[len(sizes) // 2] and dimensions[0] > 0
     axes = PlotAxis(name, log=True), PlotAxis("Pseudo-dimension", log=bool(steep))
     return label_directly(
         Plot("dimension", layers, *axes, column=1, title="How it grows with the size"), width=270

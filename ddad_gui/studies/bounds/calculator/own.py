@@ -23,6 +23,10 @@ _WHAT_TO_STATE = {
 
 def own_class(request: Request[CalculatorSettings], work: Work, cache: Cache) -> AlgorithmClass:
     """Read d_F, d_G, k and the range from the algorithm on its instances. What the user stated wins."""
+    if not request.instances:
+        raise InputError(
+            "This class is the algorithm that is open in the window, and none is. Open one first."
+        )
     settings, problem = request.settings, borrowed_problem("own", request, work, cache)
     data, domain = Dataset.as_given(problem.family, problem.files), problem.domain
 

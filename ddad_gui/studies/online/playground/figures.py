@@ -62,9 +62,10 @@ def caption(scene: PlaygroundScene) -> str:
 def _rounds_base(scene: PlaygroundScene) -> Figure:
     result, run = scene.result, scene.result.run
     ends, regrets = np.array([0.0, run.rounds]), np.append(0, result.regrets)
+    curve = drawing.thinned(np.column_stack([np.arange(len(regrets)), regrets]))
     layers: dict[str, Mark] = {
         "bound": bound_line(ends, run.bound.after(run.step, ends)),
-        "regret": Line(np.arange(len(regrets)), regrets, width=2.2, label="OGD"),
+        "regret": Line(*drawing.xy(curve), width=2.2, label="OGD"),
     }
     regret = regret_plot(
         layers, run.rounds, regrets.min(), result.bound, "Regret: total loss minus that of x*"

@@ -72,6 +72,14 @@ def test_a_gap_too_small_to_count_is_refused(capsys):
     assert "ε / H" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [("own", "open"), ("mwis --n 2^50 --parameters 2", "vertices")]
+)
+def test_a_class_that_cannot_be_bounded_is_refused_by_name(arguments, cause, capsys):
+    assert main(["bounds", *arguments.split()]) == 1
+    assert cause in capsys.readouterr().err
+
+
 def test_it_needs_no_compiler_and_no_scipy():
     code = (
         "import sys; from ddad_gui.cli import main; main(['bounds', 'duals']);"
