@@ -65,6 +65,7 @@ def _run(request: Request[CurveSettings], work: Work, cache: Cache) -> CurveResu
 
 
 def _inspect(scene: CurveScene) -> Iterator[Block]:
+    """Yield the gap and its bounds at the largest size, and the instances that a useful bound needs."""
     measured, curve = scene.result.measured, scene.result.measured.curve
     bounds = [
         (_BOUND_NAMES[name], gap_text(each[-1], measured.limit or 0))

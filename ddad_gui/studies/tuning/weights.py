@@ -24,6 +24,7 @@ WeightsScene = Scene[Any, Any, Tuned]
 
 
 def learner_of(scene: WeightsScene) -> ExponentialWeights:
+    """Return exponential weights on the scene's table of candidates."""
     return scene.memo(ExponentialWeights, lambda: ExponentialWeights(scene.result.tuning.table))
 
 
@@ -46,6 +47,7 @@ def regrets(scene: WeightsScene) -> tuple[Floats, Floats]:
 
 
 def _plots(scene: WeightsScene) -> DistributionPlots:
+    """Return the object that draws the utility and the distribution. It is built once for a result."""
     result = scene.result
     return scene.memo(_plots, lambda: distribution_plots(learner_of(scene), result.domain, result.measure))
 
@@ -85,6 +87,7 @@ def _base(scene: WeightsScene) -> Figure:
 
 
 def _overlay(scene: WeightsScene, base: Figure) -> Figure:
+    """Add the plots of the round on show, and say what a draw and the leader get in it."""
     index, learner = _round_on_show(scene), learner_of(scene)
     figure = replace(base, plots=[*_plots(scene).at(index), *base.plots])
     if index is None:

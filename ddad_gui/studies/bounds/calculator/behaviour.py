@@ -48,6 +48,7 @@ def _duals_sentence(answer: Calculation) -> str:
 
 
 def _inspect(scene: CalculatorScene) -> Iterator[Block]:
+    """Yield the inspector's blocks for the figure on show."""
     answer, settings = scene.result, scene.settings
     if fill := use_instances(scene.workspace, settings.algorithm):
         yield Button(
@@ -79,6 +80,7 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
 
 
 def _summary(scene: CalculatorScene) -> str:
+    """Write the answer and its conditions, with the lecture's figures on request."""
     answer, given = scene.result, scene.settings.instances
     lines = [headline(answer), answer_sentence(answer), conditions(answer)]
     if scene.settings.algorithm == "duals":
@@ -94,6 +96,7 @@ def _summary(scene: CalculatorScene) -> str:
 
 
 def _structure_json(structure: Structure) -> dict[str, Any]:
+    """Return d_F, d_G, k and both bounds on the pseudo-dimension. A very large k has only its logarithm."""
     exact = structure.boundaries.exact
     return {
         "piece_dimension": structure.piece_dimension,

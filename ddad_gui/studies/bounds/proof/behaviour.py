@@ -45,6 +45,7 @@ def _counting_blocks(scene: ProofScene) -> Iterator[Block]:
 
 
 def _inspect(scene: ProofScene) -> Iterator[Block]:
+    """Yield the thresholds and cells, and the bounds on the pseudo-dimension once the search has ended."""
     search = scene.result.search
     if scene.chart == "counting":
         yield from _counting_blocks(scene)

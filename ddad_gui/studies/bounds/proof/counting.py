@@ -26,6 +26,7 @@ def _drawing(scene: ProofScene) -> LineDrawing | PlaneDrawing:
 
 
 def headline(scene: ProofScene) -> str:
+    """Give the numbers of cells and of sign patterns, and say if the cells were not all counted."""
     proof, size = scene.result, len(scene.result.stacked)
     found, cells = proof.counts.pattern_count(thresholds(scene)), count(proof.counts.cell_count, "cell")
     if not proof.counts.refinement.complete:

@@ -34,6 +34,7 @@ def caption(proof: Proof) -> str:
 
 
 def _table(scene: ProofScene) -> Table:
+    """List the thresholds, and for each pattern its parameters and the utilities there."""
     proof, rows = scene.result, list[list[Cell]]()
     columns = ["Pattern", *(axis.name for axis in proof.axes)]
     if proof.search and (shattered := proof.search.shattered).files:

@@ -1,1 +1,1 @@
-"""OGD on the canonical duals of a sequence of cost matrices."""
+"""Online gradient descent (OGD) on the canonical duals of a sequence of cost matrices."""

@@ -77,6 +77,7 @@ def headline(curve: BatchCurve) -> str:
 
 
 def _base(scene: OgdScene) -> Figure:
+    """Draw the held-out losses against the number of training rounds, under the bound."""
     curve, label = held_out_curve(scene), "Mean held-out ℓ₁ loss"
     if curve is None:
         plot = Plot("held-out", {}, PlotAxis("Training rounds T", (1, 100), log=True), PlotAxis(label))

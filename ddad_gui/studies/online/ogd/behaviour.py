@@ -49,6 +49,7 @@ def _bound_blocks(scene: OgdScene) -> Iterator[Block]:
 
 
 def _inspect(scene: OgdScene) -> list[Block]:
+    """Return the inspector's blocks for the figure on show."""
     if scene.chart == "batch":
         return list(batch.inspect(scene))
     if scene.chart == "pieces":
@@ -64,6 +65,7 @@ def _inspect(scene: OgdScene) -> list[Block]:
 
 
 def _summary(scene: OgdScene) -> str:
+    """Write the regret, every rule's mean loss, and the result of online-to-batch."""
     result = scene.result
     lines = [*dict.fromkeys([wording.regret_sentence(result), wording.headline(result)])]
     lines += [wording.caption(scene), "Mean ℓ₁ loss a round:"]
@@ -87,6 +89,7 @@ def _vectors_json(scene: OgdScene) -> dict[str, Any]:
 
 
 def _json(scene: OgdScene) -> dict[str, Any]:
+    """Return the run with every rule's losses and row scans. Counting those solves each round again."""
     result, sequence, curve = scene.result, scene.result.sequence, batch.held_out_curve(scene)
     counted = [rule for rule in result.losses if rule != "own" or scene.settings.own_scans]
     return {

@@ -26,6 +26,7 @@ def _headline(result: OgdResult) -> str:
 
 
 def _base(scene: OgdScene) -> Figure:
+    """Draw the mean loss against the step, with a level line for each simple rule."""
     result, box = scene.result, scene.settings.box
     steps, totals = result.sweep(scene.work)
     layers: dict[str, Mark] = {

@@ -19,6 +19,7 @@ def _curve(scene: OgdScene) -> RegretCurve:
 
 
 def _base(scene: OgdScene) -> Figure:
+    """Draw each horizon's regret under its bound, beside that of predicting zero."""
     curve, learner, letter = _curve(scene), scene.result.learner, wording.radius_letter(scene)
     if learner.fixed_step is None:
         bound = "Bound" if learner.start else f"Bound {letter}n√T"

@@ -98,6 +98,7 @@ def _point_near(scene: OgdScene, pointer: Pointer) -> tuple[str, int] | None:
 
 
 def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
+    """Name the point under the pointer, or give the regrets at that round."""
     result = scene.result
     if pointer.plot == "plane":
         near = _point_near(scene, pointer)

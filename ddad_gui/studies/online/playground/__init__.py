@@ -1,1 +1,1 @@
-"""The general regret theorem, in the plane."""
+"""Online gradient descent in the plane, with the proof of its regret bound."""

@@ -60,6 +60,7 @@ def caption(scene: PlaygroundScene) -> str:
 
 
 def _rounds_base(scene: PlaygroundScene) -> Figure:
+    """Draw the domain, beside the regret under its bound."""
     result, run = scene.result, scene.result.run
     ends, regrets = np.array([0.0, run.rounds]), np.append(0, result.regrets)
     curve = drawing.thinned(np.column_stack([np.arange(len(regrets)), regrets]))
@@ -118,6 +119,7 @@ def _bar_plot(values: list[float], texts: tuple[str, ...], span: ArrayLike) -> P
 
 
 def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
+    """Draw one round's inequality as bars, or at the timeline's last step their sums."""
     run, index, sides = scene.result.run, round_on_show(scene), _inequality_sides(scene)
     if index is None:
         sums = [*sides.sum(axis=1).round(10).tolist(), scene.result.bound]
