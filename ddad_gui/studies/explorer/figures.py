@@ -143,7 +143,11 @@ def with_cursor(scene: ExplorerScene, figure: Figure) -> Figure:
 
         figure = figure.over(plot.key, scene.memo((with_cursor, scene.chart, len(figure.plots)), labels))
     if result.is_plane:
-        regions = [] if cursor.is_off_the_map(scene) else result.map.regions_at(at.coordinates)
+        regions = (
+            []
+            if cursor.is_off_the_map(scene) or not result.partition.finished
+            else result.map.regions_at(at.coordinates)
+        )
         layers = result.map.outline(regions) | _marker(scene, at.coordinates, Role.WHITE)
         figure = figure.over(PLANE, layers)
     if at.t is not None and (scene.chart == "slice" or not result.is_plane):

@@ -94,10 +94,12 @@ class RegionMap:
         # The more edges, the fainter, or they would hide the colours.
         length = np.hypot(*np.diff(to_unit(self.edges, partition.axes), axis=1)[:, 0].T).sum()
         opacity = float(np.clip(3 / np.sqrt(length + 1), 0.16, 0.55))
+        # The edges of a first coarse picture are those of its grid, and no boundaries.
+        edges = self.edges if partition.exact or partition.finished else self.edges[:0]
         layers: dict[str, Mark] = {
             "regions": self._fill(values, scale),
             **under,
-            "outlines": edge_line(self.edges, Role.BLACK, width=1, opacity=opacity),
+            "outlines": edge_line(edges, Role.BLACK, width=1, opacity=opacity),
             **default_markers(partition.slice, defaults, [tuple(self._largest_cell(best).mean(axis=0))]),
         }
         return Plot(key, layers, *plane_axes(partition.axes), title=partition_status(partition), grid=False)
