@@ -63,6 +63,7 @@ def sentence(scene: PairScene) -> str:
 
 
 def stockholm(scene: PairScene) -> str:
+    """Return the cursor's alignment as Stockholm, annotated with its stability and its ties."""
     return writing.stockholm(cursor.outcome(scene), shares(scene), tied_columns(scene))
 
 

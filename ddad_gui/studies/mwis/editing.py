@@ -59,12 +59,8 @@ def drawing_area(drawn: GraphPlot, key: str) -> Plot:
 
 def _selected(scene: MwisScene) -> int | None:
     """Return the selected vertex, if the graph is being edited and still has it."""
-    selected = scene.view.selected_vertex
-    return (
-        selected
-        if is_editing(scene) and selected is not None and 0 <= selected < scene.result.instance.vertex_count
-        else None
-    )
+    selected = scene.view.selected_vertex if is_editing(scene) else None
+    return selected if selected is not None and 0 <= selected < scene.result.instance.vertex_count else None
 
 
 def selection_layers(scene: MwisScene, drawn: GraphPlot) -> dict[str, Mark]:
@@ -96,6 +92,7 @@ def _edit(drawn: GraphPlot, change: Callable[[Graph, Floats], Graph], selected: 
 
 
 def _add_vertex(place: Floats, graph: Graph, places: Floats) -> Graph:
+    """Return the graph with one more vertex, which has the median weight and the first unused letter."""
     if graph.vertex_count >= MAX_EDITED_VERTICES:
         raise InputError(
             f"A drawn graph has at most {MAX_EDITED_VERTICES} vertices. Open a larger one from a file."
@@ -130,6 +127,7 @@ def _delete_vertex(vertex: int, graph: Graph, places: Floats) -> Graph:
 
 
 def _place(pointer: Pointer) -> Floats:
+    """Return the nearest point of the drawing area."""
     return np.clip(pointer.rounded(), 0, _AREA)
 
 
@@ -160,11 +158,8 @@ def grab(drawn: GraphPlot, pointer: Pointer) -> Drag | None:
 
 
 def delete_selected(scene: MwisScene, drawn: GraphPlot) -> Edit | None:
-    return (
-        None
-        if (selected := _selected(scene)) is None
-        else _edit(drawn, partial(_delete_vertex, selected), None)
-    )
+    selected = _selected(scene)
+    return None if selected is None else _edit(drawn, partial(_delete_vertex, selected), None)
 
 
 def blocks(scene: MwisScene, drawn: GraphPlot) -> list[Block]:
