@@ -46,8 +46,8 @@ class OwnSettings:
     )
     budget: float = setting(
         BUDGET_SECONDS,
-        "Trace seconds",
-        "The seconds for which one instance is traced at most, before it is sampled instead.",
+        "Trace budget",
+        "About how many seconds of work one instance may take to trace. Past them it is sampled.",
         minimum=0,
         maximum=86_400,
         exclusive=True,

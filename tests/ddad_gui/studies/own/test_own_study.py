@@ -156,7 +156,7 @@ def test_each_kind_of_parameter_has_its_axis_and_its_control():
 
 def test_a_curved_cost_is_drawn_as_it_is_and_the_cursor_starts_at_its_least():
     look = look_at(
-        lambda _, x: (x > 0.8, (x - 0.3) ** 2), {"x": (0, 1)}, cost=lambda _, outcome: sum(outcome) + 2
+        lambda _, x: (x - 0.3) ** 2 + (x > 0.8), {"x": (0, 1)}, cost=lambda _, outcome: outcome + 2
     )
     curve = look.layer("pieces", "pieces")
     inside = curve.x < 0.79
