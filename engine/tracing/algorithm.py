@@ -63,6 +63,8 @@ class Declarations:
 
 @dataclass(frozen=True, eq=False)
 class Algorithm:
+    """A user's functions, with what they declare."""
+
     declarations: Declarations
     choices: Mapping[str, Sequence[Any]]
     """For each parameter that is a choice, the user's own objects."""
@@ -153,6 +155,7 @@ def _parameters_named(utility: Callable[..., Any], space: ParameterSpace) -> tup
 
 
 def _checked_limits(limits: Any) -> tuple[float, float] | None:
+    """Return UTILITY_RANGE as two floats, or None if it is not declared."""
     match limits:
         case None:
             return None

@@ -77,6 +77,7 @@ def _along(change_row: Callable[[list[Any]], list[Any]], a: Any, axis: int | Non
 
 
 def _sum(a: Any, axis: Any = None, **options: Any) -> Any:
+    """Add along an axis. Two sums are one object only if NumPy adds them in the same order."""
     data = _data(a)
 
     # The order in which NumPy adds depends on the layout, and on where the zeros are.
@@ -98,6 +99,8 @@ def _variance(a: Any, axis: Any = None, *, ddof: int = 0, keepdims: bool = False
 
 
 def _quantile(a: Any, q: float, axis: Any = None) -> Any:
+    """Return one quantile, interpolated linearly as NumPy does by default."""
+
     def interpolate(row: list[Any]) -> Any:
         ordered, (share, place) = traced_sorted(row), math.modf(float(q) * (len(row) - 1))
         below = ordered[int(place)]
@@ -126,6 +129,8 @@ def _by_ranks(function: Callable[..., Any], axis_place: int) -> Callable[..., An
 
 
 def _partition(a: Any, kth: Any, axis: int = -1) -> Any:
+    """Partition each row as NumPy would partition its ranks."""
+
     def partitioned(row: list[Any]) -> list[Any]:
         by_rank = dict(zip(ranks := _ranks(row), row, strict=True))
         return [by_rank[rank] for rank in np.partition(ranks, kth).tolist()]
@@ -139,6 +144,7 @@ def _searchsorted(a: Any, v: Any, side: str = "left") -> Any:
 
 
 def _interpolate(x: Any, xp: Any, fp: Any) -> Any:
+    """Interpolate linearly between knots, and hold the end values beyond them."""
     knots, heights = _wrapped(xp), _wrapped(fp)
     x = np.clip(_wrapped(x), knots[0], knots[-1])
     right = np.clip(np.searchsorted(knots, x), 1, len(knots) - 1)
@@ -160,6 +166,7 @@ def _is_close(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
 
 
 def _as_type(a: Any, dtype: Any, copy: bool = True) -> Any:
+    """Convert an array. Integers and booleans are found by comparisons."""
     kind = np.dtype(dtype)
     if kind == np.float64:
         return a.copy() if copy else a
@@ -169,6 +176,7 @@ def _as_type(a: Any, dtype: Any, copy: bool = True) -> Any:
 
 
 def _scalar_product(one: list[Any], other: list[Any], variant: Any) -> Any:
+    """Return the scalar product of two lists, in an order of steps that `variant` stands for."""
     pairs: list[Any] = [
         (x, y)
         for x, y in zip(one, other, strict=True)
@@ -180,6 +188,7 @@ def _scalar_product(one: list[Any], other: list[Any], variant: Any) -> Any:
 
 
 def _matrix_product(a: Any, b: Any) -> Any:
+    """Multiply as `matmul` and `dot` do, where the right operand is a vector or a matrix."""
     left, right = _data(a), _data(b)
     if not (left.ndim and right.ndim):
         return _wrapped(a) * _wrapped(b)
@@ -197,6 +206,7 @@ def _matrix_product(a: Any, b: Any) -> Any:
 
 
 def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
+    """Return a norm of vectors, or the Frobenius norm of a matrix."""
     x = _wrapped(x)
     if not (ord is None or isinstance(ord, str)) and not (isinstance(axis, int) or x.ndim == 1):
         raise ValueError("Only the norms of vectors and Frobenius's are traced.")
@@ -265,6 +275,7 @@ def _distances(one: Any, other: Any, metric: str = "euclidean", *, p: Any = 2, w
 
 
 def _weighted_counts(x: Any, weights: Any, minlength: int = 0) -> Any:
+    """Add each weight to the bin that x names, as `bincount` does."""
     sums = [0.0] * len(np.bincount(x, minlength=minlength))
     for place, weight in zip(x, elements(_data(weights)), strict=True):
         sums[place] += weight

@@ -37,6 +37,8 @@ class TracedPartition(Partition[Outcome]):
 
 
 class Assembly:
+    """Groups executions into pieces or regions, and holds them against plain runs."""
+
     def __init__(
         self,
         slice: Slice,
@@ -72,6 +74,7 @@ class Assembly:
         return TracedPartition(self._slice, tuple(map(self._piece, self._groups())), (), count, boundaries)
 
     def _label(self, execution: Execution) -> Label:
+        """Return an execution's label. Constant utilities that differ only by rounding share one."""
         if execution.value is None:
             return None, execution.part
         if type(execution.value) is not float:
@@ -133,6 +136,7 @@ class Assembly:
         return math.isclose(value, outcome.utility, rel_tol=1e-7, abs_tol=1e-9 * self._scale + 1e-13)
 
     def _check(self, runs: Iterator[tuple[Execution, Corner, Outcome]]) -> None:
+        """Note each plain run as its execution's outcome, or raise a Disagreement."""
         for execution, point, outcome in runs:
             if not self._agrees(execution, point, outcome):
                 raise Disagreement
@@ -189,12 +193,14 @@ class Assembly:
         self._executions = sorted([*executions, *singles], key=lambda each: each.part)
 
     def _piece(self, group: list[Execution]) -> Piece[Outcome]:
+        """Return the piece that some consecutive executions make."""
         outcome = self._outcome_of(group)
         assert outcome
         curve = None if type(group[0].value) is float else _curve(group)
         return Piece(group[0].part[0][0], group[-1].part[1][0], outcome, curve=curve)
 
     def _region(self, group: list[Execution]) -> Region[Outcome]:
+        """Return the region that some executions make, with its cells merged."""
         domain, outcome = self._domain, self._outcome_of(group)
         assert outcome
         polygons = merged([each.part for each in group], domain.extent)

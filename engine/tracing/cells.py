@@ -110,6 +110,8 @@ def middle(part: Part) -> Corner:
 
 
 class Cell(ABC):
+    """A convex part that shrinks around its probe (x, y) as a run makes comparisons."""
+
     def __init__(self, domain: Domain, part: Part, probe: Corner) -> None:
         self.domain, self.part, self._before_cuts = domain, part, part
         self.x, self.y = probe
@@ -141,6 +143,8 @@ class Cell(ABC):
 
 
 class Interval(Cell):
+    """A cell of a line. `on_cut` hears where each cut is made."""
+
     on_cut: Callable[[float], None] | None = None
 
     def sign(
@@ -186,6 +190,8 @@ class Interval(Cell):
 
 
 class Polygon(Cell):
+    """A cell of a plane."""
+
     def __init__(self, domain: Domain, part: Part, probe: Corner) -> None:
         super().__init__(domain, part, probe)
         self._cuts: list[tuple[tuple[float, float, float], float]] = []
@@ -241,6 +247,7 @@ class Polygon(Cell):
         return sum(a * x + b * y - c <= 4 * slack for x, y in self.part) < 2
 
     def _cut(self, half_plane: tuple[float, float, float], slack: float) -> None:
+        """Keep only what lies in a half-plane, unless that leaves all or nothing."""
         inside, outside = split(self.part, half_plane, slack)
         if inside and outside:
             self.part = inside

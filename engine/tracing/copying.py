@@ -81,6 +81,8 @@ class _SharingPickler(pickle.Pickler):
 
 
 class _SharingUnpickler(pickle.Unpickler):
+    """Puts back the sets that a `_SharingPickler` left out."""
+
     def __init__(self, stream: io.BytesIO, shared: list[tuple[Any, list[Any]]]) -> None:
         super().__init__(stream)
         self._shared = shared

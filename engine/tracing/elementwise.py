@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from engine.tracing.arrays import as_doubles, boxes, elements, is_boxed
 from engine.tracing.operations import ARRAY_POWER, DIVIDE, SMOOTH_FUNCTIONS, smooth_function
-from engine.tracing.scalars import Number, apply, combine_quietly, extreme_of_two, rerounded
+from engine.tracing.operators import combine_quietly
+from engine.tracing.scalars import Number, apply, extreme_of_two, rerounded
 
 
 def smooth(name: str, library: str, *operands: Any) -> Any:

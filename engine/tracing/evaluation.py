@@ -93,6 +93,7 @@ class _Interval:
         return self.known[root.key]
 
     def _evaluate(self, step: Expression) -> Any:
+        """Return one step's values from those of its operands, as `values` describes them."""
         operation, known = step.operation, self.known
         operands = [each if type(each) is float else known[each.key] for each in step.operands]
         kinds = list(map(type, operands))

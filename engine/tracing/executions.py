@@ -40,6 +40,8 @@ _ROUNDING_CAUSES = "ties", "library", "undefined", "unresolved"
 
 
 class Execution(NamedTuple):
+    """A cell on which every run takes the same steps, with the outcome's key and the utility there."""
+
     part: Part
     key: Hashable
     value: Value | None
@@ -130,6 +132,7 @@ class Tracer:
 
     @contextmanager
     def _tracing(self, timeout: float) -> Iterator[None]:
+        """Put the stand-ins in place, and watch for errors that the user's code may catch."""
         TRACE.files, self._timeout, debugger = self._code.files, timeout, sys.gettrace()
         try:
             with standing_in(self._code):
@@ -239,7 +242,7 @@ class Tracer:
     def _formula(self, utility: Any) -> Hashable:
         """Return a key for a utility as a function: its coefficients if it is affine, or else its steps."""
         if type(utility) is float or not utility.form or utility.form[0]:
-            return getattr(utility, "seed", utility)
+            return utility if type(utility) is float else int(utility.seed)
         terms = zip(utility.form[1:4], utility.form[4:], strict=True)
         return tuple(f"{term:.11e}" if abs(term) > error else "" for term, error in terms)
 

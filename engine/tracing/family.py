@@ -191,6 +191,7 @@ class TracedFamily(Family[Data, Outcome]):
         return answers
 
     def _ask(self, instance: Data, work: Work, method: str, *arguments: Any) -> Any:
+        """Call a method of the algorithm's Runner about an instance."""
         # A traced run is given up before the host would take it for an endless loop.
         request = Request(
             instance, self.names.get(instance.digest, ""), self.fixed, max(self.seconds, 10) / 3

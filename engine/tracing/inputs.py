@@ -13,6 +13,7 @@ from engine.tracing.algorithm import Algorithm
 
 
 def user_object(data: Data, algorithm: Algorithm) -> Any:
+    """Return an instance as a NetworkX graph, an array, a list of strings or the user's own object."""
     if isinstance(data, Graph):
         import networkx as nx
 
@@ -27,6 +28,7 @@ def user_object(data: Data, algorithm: Algorithm) -> Any:
 
 
 def _own_object(data: OwnData, algorithm: Algorithm) -> Any:
+    """Return a live object as it is, or else generate it, load it or parse it as JSON."""
     if isinstance(data, LiveData):
         return data.value
     if data.seed:

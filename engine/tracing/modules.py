@@ -30,6 +30,8 @@ _PREFIX = "ddad_own_"
 
 @dataclass(frozen=True)
 class Module:
+    """One of the user's modules, as text."""
+
     name: str
     """As it is imported, such as rules.scores."""
     path: str
@@ -38,6 +40,8 @@ class Module:
 
 @dataclass(frozen=True)
 class Program:
+    """The main file of an algorithm, with the modules that it imports."""
+
     path: str
     text: str
     modules: tuple[Module, ...] = ()
@@ -57,6 +61,7 @@ class Program:
 
 
 def read_source(path: Path) -> str:
+    """Return a Python file's text, in the encoding that it declares."""
     try:
         with tokenize.open(path) as stream:
             return stream.read()
@@ -187,6 +192,7 @@ class _Importer:
         return __import__(name if level else self._unique(name), globals, locals, fromlist, level)
 
     def find_spec(self, name: str, *_: object) -> machinery.ModuleSpec | None:
+        """Return how to import a module of the program, or a folder that holds one, or else None."""
         held = self._modules.get(name)
         if held is None and not any(each.startswith(f"{name}.") for each in self._modules):
             return None

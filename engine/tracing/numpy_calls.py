@@ -74,6 +74,7 @@ class _Arguments:
         self.named = {name: self._unwrap(each) for name, each in named.items()}
 
     def _unwrap(self, value: Any) -> Any:
+        """Return an argument with boxes and no wrappers, and note what it held."""
         kind = type(value)
         if kind is TracedArray:
             self.wrapped = True

@@ -40,6 +40,8 @@ class FrozenDict:
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of one plain run."""
+
     key: Hashable
     """The value, made of tuples, frozensets and FrozenDicts."""
     utility: float = field(compare=False)
@@ -156,6 +158,7 @@ def _order(key: Any) -> tuple[int, Any]:
 
 
 def _thawed(key: Any) -> Any:
+    """Return a key as lists and dicts."""
     if isinstance(key, tuple | frozenset):
         return list(map(_thawed, key if isinstance(key, tuple) else sorted(key, key=_order)))
     if isinstance(key, FrozenDict):

@@ -56,6 +56,8 @@ class Request(NamedTuple):
 
 
 class Runner:
+    """Makes every call to one algorithm's functions. Hosts call its public methods by name."""
+
     def __init__(self, algorithm: Algorithm) -> None:
         self._algorithm = algorithm
         self._request: Request
@@ -194,6 +196,7 @@ class Runner:
         return _last_tracer[key]
 
     def _user_code(self) -> UserCode:
+        """Find the user's code afresh, since a run may have imported more of it."""
         algorithm = self._algorithm
         choices = [each for own in algorithm.choices.values() for each in own if callable(each)]
         others = algorithm.generate, algorithm.load, algorithm.draw, algorithm.boundaries
@@ -212,6 +215,7 @@ class Runner:
 
     @contextmanager
     def _naming_errors(self, point: Sequence[float] = ()) -> Iterator[None]:
+        """Turn any exception of the user's code into an AlgorithmError."""
         try:
             yield
         except (Exception, SystemExit) as error:

@@ -34,6 +34,8 @@ class Escaped(Exception):
 
 
 class Search:
+    """Hands the unexplored parts of a slice to the algorithm's host until none is left."""
+
     def __init__(self, ask: Callable[..., Any], slice: Slice, seconds: float, work: Work) -> None:
         """`ask` takes a Work, the name of a Runner's method, and the arguments that follow the request."""
         self._ask, self._slice, self._seconds, self._work = ask, slice, seconds, work

@@ -92,6 +92,7 @@ class _Selection:
         return answer, list(pairwise(answer))
 
     def _by_python(self, descending: bool, first_only: bool) -> list[int]:
+        """Return the answer of Python's own function."""
         places, key = range(len(self.keys)), self.keys.__getitem__
         if first_only:
             return [(builtins.max if descending else builtins.min)(places, key=key)]

@@ -82,12 +82,14 @@ class _TypeStandIn(type):
 
 
 def _float(value: Any = 0.0, /) -> Any:
+    """Return a number as a Python float, which stays traced if it was."""
     if type(value) is TracedArray and not value.ndim:
         return value.item()
     return bare(value)
 
 
 def _type(value: Any, /, *rest: Any) -> Any:
+    """Return a value's type as a plain run would see it."""
     if rest:
         return type(value, *rest)
     kind = value.__class__ if type(value) in (*TRACED, TracedArray, _Proxy) else type(value)
@@ -118,6 +120,7 @@ def _note_logging() -> None:
 
 
 def _print(*given: Any, file: Any = None, **options: Any) -> None:
+    """Drop what would go to the standard streams, and print anything else."""
     if isinstance(sys.stdout if file is None else file, DiscardedOutput):
         _note_logging()
     else:

@@ -107,6 +107,7 @@ class Trace:
             self.unexplored.append((part, self.selection_count))
 
     def _user_frame(self) -> FrameType | None:
+        """Return the innermost frame that runs the user's code."""
         frame: FrameType | None = sys._getframe(1)
         while frame and frame.f_code.co_filename not in self.files:
             frame = frame.f_back

@@ -17,6 +17,8 @@ _MAX_MEMBERS = 64
 
 @dataclass(frozen=True)
 class UserCode:
+    """What the tracer needs to know of the user's functions."""
+
     namespaces: list[dict[str, Any]]
     """The globals of its functions."""
     files: list[str]
