@@ -1,5 +1,7 @@
 """Pairwise sequence alignment, and exactly how it depends on two of its weights."""
 
+from functools import lru_cache
+
 from engine.alignment.family import AlignmentFamily
 from engine.alignment.pairs import Pair, draw_pairs, looks_nucleotide, ungapped
 from engine.alignment.regions import ExactPiece, ExactRegion
@@ -21,6 +23,9 @@ __all__ = [
     "partition",
 ]
 
+_family = lru_cache(maxsize=16)(AlignmentFamily)
+"""A family keeps its slice, which takes longer to build than a short pair takes to partition."""
+
 
 def partition(
     first: str, second: str, scoring: Scoring | None = None, work: Work = INLINE
@@ -33,5 +38,5 @@ def partition(
     2
     """
     scoring = scoring or Scoring.affine(nucleotide=looks_nucleotide((first, second)))
-    family = AlignmentFamily(scoring)
+    family = _family(scoring)
     return family.partition(Pair(ungapped(first), ungapped(second)), family.slice, work)

@@ -13,19 +13,19 @@ import numpy as np
 
 from engine.alignment import lanes
 from engine.alignment.checkpoints import CELLS_PER_CALL
-from engine.alignment.lanes import BEST, GAPS, LENGTH, Scores
+from engine.alignment.envelope import W, X, Y
+from engine.alignment.lanes import BEST, GAPS, PATH_COLUMNS, Scores
 from engine.alignment.scoring import EncodedPair
 from engine.alignment.vectors import LANES
 from engine.arrays import Ints
 from engine.compiling import kernel
 from engine.work import Work
 
-GRID_SIDE = 4
-
+_GRID_SIDE = 4
 _RECTANGLES = np.array(
     [
-        np.add(GRID_SIDE * across + up, [0, 1, GRID_SIDE, GRID_SIDE + 1])
-        for across, up in np.ndindex(GRID_SIDE - 1, GRID_SIDE - 1)
+        np.add(_GRID_SIDE * across + up, [0, 1, _GRID_SIDE, _GRID_SIDE + 1])
+        for across, up in np.ndindex(_GRID_SIDE - 1, _GRID_SIDE - 1)
     ]
 )
 """The four grid points at the corners of each rectangle."""
@@ -40,13 +40,6 @@ class Bands:
     columns: Ints
     """As [band, strip, first or last]."""
     strip_height: int
-
-    def unions(self, groups: Ints) -> Ints:
-        """Return, for each row of indices, the narrowest band that contains those bands."""
-        chosen = self.columns[groups]
-        unions: Ints = chosen.max(axis=1)
-        unions[..., 0] = chosen[..., 0].min(axis=1)
-        return unions
 
 
 def find_bands(problem: EncodedPair, grid_weights: Ints, known_scores: Ints, work: Work) -> Bands:
@@ -69,6 +62,20 @@ def find_bands(problem: EncodedPair, grid_weights: Ints, known_scores: Ints, wor
     return Bands(bands, height)
 
 
+@kernel
+def find_rectangles(points: Ints, grid: Ints) -> Ints:
+    """Return the rectangle of a grid that contains each point. A row (X, Y, W) is the point (X/W, Y/W)."""
+    rectangles = np.empty(len(points), np.int64)
+    for index in range(len(points)):
+        x, y, w, across, up = points[index, X], points[index, Y], points[index, W], 0, 0
+        for line in range(1, _GRID_SIDE - 1):
+            diagonal = line * (_GRID_SIDE + 1)
+            across += x * grid[diagonal, W] > w * grid[diagonal, X]
+            up += y * grid[diagonal, W] > w * grid[diagonal, Y]
+        rectangles[index] = across * (_GRID_SIDE - 1) + up
+    return rectangles
+
+
 def _saved_rows(problem: EncodedPair, direction: int, weights: Ints, saved: list[int], work: Work) -> Scores:
     """Return the best scores in some rows of the table, for the sequences read in a direction, 1 or −1.
 
@@ -81,7 +88,7 @@ def _saved_rows(problem: EncodedPair, direction: int, weights: Ints, saved: list
     frontier = lanes.empty_frontier(len(second), largest)
     scores = np.empty((len(saved), *frontier[0].shape), frontier.dtype)
     whole, rows_per_call = np.array([(0, len(second))]), max(1, CELLS_PER_CALL // len(second))
-    choices, paths = np.empty((1, len(second), 4), np.uint16), np.zeros((LANES, LENGTH + 1), np.int64)
+    choices, paths = np.empty((1, len(second), 4), np.uint16), np.zeros((LANES, PATH_COLUMNS), np.int64)
     for index, (top, bottom) in enumerate(pairwise([0, *saved])):
         for row in range(top, bottom, rows_per_call):
             work.check()

@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.alignment.bands import Bands, find_bands
+from engine.alignment.bands import Bands, find_bands, find_rectangles
 from engine.alignment.checkpoints import CELLS_PER_CALL
-from engine.alignment.envelope import W, X, Y, add_planes, box_polygon, unseen_rows
-from engine.alignment.lanes import GAPS
+from engine.alignment.envelope import W, X, Y, add_planes, box_polygon, largest_denominator, unseen_rows
+from engine.alignment.lanes import CORRECT, GAPS
 from engine.alignment.scoring import OPEN_BELOW_EXTEND, SCORE_LIMIT, EncodedPair
 from engine.alignment.traceback import Alignment, Tracebacks, align
 from engine.alignment.vectors import LANES
@@ -48,25 +48,34 @@ class CornerSearch:
         self._basis = np.array(basis, np.int64)
         self._gap_is_a_cost = -basis[X][GAPS], -basis[Y][GAPS], basis[W][GAPS]
         """The half-plane that is searched."""
-        self._grid_lines = [
+        x_lines, y_lines = (
             [low * _GRID_PARTS + (high - low) * share for share in _GRID_SHARES]
             for low, high in (box[:2], box[2:])
-        ]
+        )
+        self._grid = np.array([(x, y, _GRID_PARTS) for x in x_lines for y in y_lines])
         self._bands: Bands | None = None
-        self._planes = self._seen_planes = self._tried = np.empty((0, 3), np.int64)
-        self.alignments: list[Alignment] = []
+        self._seen_planes = self._tried = np.empty((0, 3), np.int64)
+        self._found: list[Tracebacks] = []
+        """One alignment for each of the seen planes."""
+        self._owners = np.empty(0, np.int64)
+        """For each cell, the index of its plane among those seen."""
         self.starts, self.corners = np.zeros(1, np.int64), self._box[:0]
+
+    def alignments(self) -> list[Alignment]:
+        """Return each cell's alignment."""
+        paths, moves = (np.concatenate(parts)[self._owners] for parts in zip(*self._found, strict=True))
+        return Tracebacks(paths, moves).alignments(self.problem)
 
     def search_box(self, work: Work, partial_result: Callable[[], object]) -> None:
         """Complete the envelope on the box. `partial_result` is offered after each round."""
-        grid = np.array([(x, y, _GRID_PARTS) for x in self._grid_lines[0] for y in self._grid_lines[1]])
+        grid = self._grid
         weights = grid @ self._basis
         if weights[:, GAPS].min() == 0 < weights[:, GAPS].max() or weights[:, GAPS].min() > 0:
             raise InputError(f"{OPEN_BELOW_EXTEND}, which leaves no range here.")
         self._align_at(_lowest_terms(grid[weights[:, GAPS] <= 0]), work)
-        if self.problem.cells >= _MIN_BANDED_CELLS and len(self._planes) >= _MIN_BANDED_PLANES:
+        if self.problem.cells >= _MIN_BANDED_CELLS and len(self._owners) >= _MIN_BANDED_PLANES:
             work.partial(partial_result)
-            self._bands = find_bands(self.problem, weights, self._planes @ grid.T, work)
+            self._bands = find_bands(self.problem, weights, self._seen_planes @ grid.T, work)
         self._try_corners(work, partial_result, on_line=False)
 
     def search_line(self, work: Work, partial_result: Callable[[], object]) -> None:
@@ -81,14 +90,12 @@ class CornerSearch:
         while True:
             work.partial(partial_result)
             corners = self.corners[self.corners[:, Y] == 0] if on_line else self.corners
-            pending = corners[unseen_rows(self._tried, corners), : W + 1]
+            pending = corners.take(unseen_rows(self._tried, corners), axis=0)[:, : W + 1]
             if not len(pending):
                 return
             # Tried corners keep bringing new ones, so the plain share would run far ahead.
             share = max(share, (len(self._tried) / (len(self._tried) + len(pending))) ** 4)
-            work.report(
-                share, f"Regions so far: {len(self.alignments):,}; corners to check: {len(pending):,}"
-            )
+            work.report(share, f"Regions so far: {len(self._owners):,}; corners to check: {len(pending):,}")
             # A part-filled batch costs as much as a full one, and the next round may fill it.
             points = pending[np.lexsort(pending.T)[: min(per_round, len(pending) // LANES * LANES or LANES)]]
             if is_long:
@@ -109,34 +116,27 @@ class CornerSearch:
         self._tried = np.concatenate([self._tried, points])
         per_task = LANES * max(1, 2 * CELLS_PER_CALL // self.problem.cells)
         tasks = [points[start : start + per_task] for start in range(0, len(points), per_task)]
-        known, alignments = len(self._seen_planes), self.alignments
-        for found in work.map(self._align, tasks):
-            planes = found.features @ self._basis.T
+        known = len(self._seen_planes)
+        for paths, moves in work.map(self._align, tasks) if len(tasks) > 1 else [self._align(points, work)]:
+            planes = paths[:, :CORRECT] @ self._basis.T
             new = unseen_rows(self._seen_planes, planes)
             self._seen_planes = np.concatenate([self._seen_planes, planes[new]])
-            alignments = alignments + found.alignments(new)
+            self._found.append(Tracebacks(paths[new], moves[new]))
         if len(self._seen_planes) > known:
-            planes = np.concatenate([self._planes, self._seen_planes[known:]])
-            x_spread, y_spread, _ = (planes.max(axis=0) - planes.min(axis=0)).tolist()
-            self._check_overflow(2 * max(x_spread, 1) * max(y_spread, 1))
+            candidates = np.concatenate([self._owners, np.arange(known, len(self._seen_planes))])
+            planes = self._seen_planes.take(candidates, axis=0)
+            self._check_overflow(largest_denominator(planes))
             kept, self.starts, self.corners = add_planes(
                 planes, self.starts, self.corners, self._box, self._gap_is_a_cost
             )
-            self._planes, self.alignments = planes[kept], [alignments[index] for index in kept.tolist()]
+            self._owners = candidates[kept]
 
     def _align(self, points: Ints, work: Work) -> Tracebacks:
         """Align at some points, each within the band of its rectangle of the grid, if there are bands."""
-        if self._bands is None:
-            return align(self.problem, points @ self._basis, work)
-        across, up = (
-            (points[:, axis, None] * _GRID_PARTS > points[:, W, None] * lines[1:-1]).sum(axis=1)
-            for axis, lines in enumerate(self._grid_lines)
-        )
-        return align(
-            self.problem, points @ self._basis, work, self._bands, across * (len(_GRID_SHARES) - 1) + up
-        )
+        rectangles = find_rectangles(points, self._grid) if self._bands else None
+        return align(self.problem, points @ self._basis, work, self._bands, rectangles)
 
-    def _check_overflow(self, denominator: int) -> None:
+    def _check_overflow(self, denominator: float) -> None:
         """Raise InputError if a score at a point with this W might not fit in 64 bits."""
         if denominator * self._largest_score > SCORE_LIMIT:
             raise InputError(

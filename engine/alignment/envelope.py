@@ -31,6 +31,18 @@ def box_polygon(x_low: int, x_high: int, y_low: int, y_high: int) -> Ints:
 
 
 @kernel
+def largest_denominator(planes: Ints) -> float:
+    """Return a bound on the W of any corner in the envelope of these planes."""
+    bound = 2.0
+    for axis in range(2):
+        low = high = planes[0, axis]
+        for index in range(len(planes)):
+            low, high = min(low, planes[index, axis]), max(high, planes[index, axis])
+        bound *= max(high - low, 1)
+    return bound
+
+
+@kernel
 def add_planes(
     planes: Ints, starts: Ints, corners: Ints, box: Ints, limit: HalfPlane
 ) -> tuple[Ints, Ints, Ints]:
@@ -49,7 +61,11 @@ def add_planes(
         polygon = corners[starts[own] : starts[own + 1]] if own < known else box
         _copy(polygon, cell)
         size = len(polygon) if own < known else _clip(cell, len(polygon), limit, scratch)
-        size = _clip_to_highest(cell, size, planes[own], planes[known if own < known else 0 :], scratch)
+        size, was_cut = _clip_to_highest(
+            cell, size, planes[own], planes[known if own < known else 0 :], scratch
+        )
+        if was_cut or own >= known:
+            _to_lowest_terms(cell[:size])
         if size:
             _copy(cell[:size], new_corners[new_starts[cells] :])
             kept[cells], new_starts[cells + 1] = own, new_starts[cells] + size
@@ -58,18 +74,18 @@ def add_planes(
 
 
 @helper
-def _clip_to_highest(cell: Ints, size: int, plane: Ints, rivals: Ints, scratch: Ints) -> int:
-    """Cut a polygon in place to where no rival is above a plane, and return its number of corners."""
-    a, b, c = plane[0], plane[1], plane[2]
+def _clip_to_highest(cell: Ints, size: int, plane: Ints, rivals: Ints, scratch: Ints) -> tuple[int, bool]:
+    """Cut a polygon in place to where no rival is above a plane. Return its size, and whether it was cut."""
+    a, b, c, was_cut = plane[0], plane[1], plane[2], False
     for rival in range(len(rivals)):
         half_plane, lowest = (a - rivals[rival, 0], b - rivals[rival, 1], rivals[rival, 2] - c), 0
         for corner in range(size):
             lowest = min(lowest, _side(cell, corner, half_plane))
         if lowest < 0:
-            size = _clip(cell, size, half_plane, scratch)
+            size, was_cut = _clip(cell, size, half_plane, scratch), True
             if not size:
                 break
-    return size
+    return size, was_cut
 
 
 @helper
@@ -88,11 +104,19 @@ def _copy(source: Ints, target: Ints) -> None:
 
 @helper
 def _crossing(one: HalfPlane, other: HalfPlane) -> tuple[int, int, int]:
-    """Return the point (X, Y, W) where the edges of two half-planes cross, in lowest terms."""
+    """Return the point (X, Y, W) where the edges of two half-planes cross, with W > 0."""
     (a, b, c), (d, e, f) = one, other
     x, y, w = c * e - b * f, a * f - c * d, a * e - b * d
-    divisor = math.gcd(math.gcd(w, y), x) * (1 if w > 0 else -1)
-    return x // divisor, y // divisor, w // divisor
+    return (x, y, w) if w > 0 else (-x, -y, -w)
+
+
+@helper
+def _to_lowest_terms(cell: Ints) -> None:
+    for corner in range(len(cell)):
+        divisor = math.gcd(math.gcd(cell[corner, W], cell[corner, Y]), cell[corner, X])
+        if divisor > 1:
+            for coordinate in range(W + 1):
+                cell[corner, coordinate] //= divisor
 
 
 @helper
@@ -100,7 +124,8 @@ def _clip(cell: Ints, size: int, half_plane: HalfPlane, scratch: Ints) -> int:
     """Cut a polygon to a half-plane in place, and return its number of corners, or 0 if it has no area."""
     count = 0
     for corner in range(size):
-        here, there = _side(cell, corner, half_plane), _side(cell, (corner + 1) % size, half_plane)
+        following = corner + 1 if corner + 1 < size else 0
+        here, there = _side(cell, corner, half_plane), _side(cell, following, half_plane)
         if here > 0 or (here == 0 and there >= 0):
             _copy(cell[corner : corner + 1], scratch[count:])
             count += 1

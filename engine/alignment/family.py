@@ -82,15 +82,15 @@ class AlignmentFamily(Family[Pair, Alignment]):
         return self.run_many(instance, np.array([point], np.float64), work)[0]
 
     def run_many(self, instance: Pair, points: Floats, work: Work = INLINE) -> list[Alignment]:
-        return self._align(instance, points, work).alignments(np.arange(len(points)))
+        problem = EncodedPair.of(instance, self.scoring)
+        return self._align(problem, points, work).alignments(problem)
 
     def utilities(self, instance: Pair, points: Floats, work: Work = INLINE) -> Sequence[float]:
-        correct = self._align(instance, points, work).paths[:, CORRECT]
+        correct = self._align(EncodedPair.of(instance, self.scoring), points, work).paths[:, CORRECT]
         return list((correct / max(instance.reference_pairs, 1)).tolist())
 
-    def _align(self, instance: Pair, points: Floats, work: Work) -> Tracebacks:
+    def _align(self, problem: EncodedPair, points: Floats, work: Work) -> Tracebacks:
         """Align at many points at once, which shares the vector lanes."""
-        problem = EncodedPair.of(instance, self.scoring)
         fractions, whole = _weights_at(self.scoring, np.asarray(points, np.float64).tobytes())
         weights = np.empty(whole.shape, np.int64)
         fits = np.abs(whole) @ problem.feature_bounds <= WHOLE_LIMIT

@@ -22,9 +22,11 @@ MODES = {"global": 0, "ends-free": 1, "local": 2}
 GLOBAL, ENDS_FREE, LOCAL = MODES.values()
 PAIR, DELETE, INSERT = b"MDI"
 
-MATCHES, MISMATCHES, MATRIX, GAPS, SPACES, CORRECT, ROW, COLUMN, BEST, REMAINING, LENGTH = range(11)
+MATCHES, MISMATCHES, MATRIX, GAPS, SPACES, CORRECT, ROW, COLUMN, LENGTH = range(9)
 """The columns of `paths`, which has a row for each lane's traceback: the five features and the correct pairs
-so far, its cell, its whole score, the part of that which is still to trace, and its number of moves."""
+so far, the cell that it has reached, and its number of moves."""
+BEST, REMAINING, END_ROW, END_COLUMN, PATH_COLUMNS = range(9, 14)
+"""Unless the mode is global, also its score, the part still to trace, and the cell where its score ends."""
 
 _ZERO, _UNREACHABLE, _BEST_END, _CONSTANTS = range(SPACES + 1, SPACES + 5)
 """The rows of `fill`'s vectors that follow the five weights. Then come the scores of letter pairs."""
@@ -122,6 +124,7 @@ def fill(
                             vectors[_BEST_END, lane] = best[column, lane]
                             paths[lane, BEST] = paths[lane, REMAINING] = best[column, lane]
                             paths[lane, ROW], paths[lane, COLUMN] = row, column
+                            paths[lane, END_ROW], paths[lane, END_COLUMN] = row, column
 
 
 @kernel
@@ -137,14 +140,15 @@ def trace_back(
     paths: Ints,
     moves: NDArray[np.uint8],
 ) -> None:
-    """Follow each lane's choices back to row `top`, counting features and writing moves, last first.
+    """Follow each lane's choices back to row `top`, counting features and writing moves from the right.
 
     `partners` has, for each letter of the first sequence, the letter that the reference pairs it with.
     """
     for lane in range(LANES):
-        matches, mismatches, entries, gaps, spaces, correct, row, column, _, remaining, length = paths[lane]
+        matches, mismatches, entries, gaps, spaces, correct, row, column, length = paths[lane, :BEST]
+        remaining = paths[lane, REMAINING]
         match_weight, mismatch_weight, entry_weight, gap_weight, space_weight = weights[lane]
-        later, bit = moves[lane, length - 1] if length else PAIR, 1 << lane
+        later, bit = moves[lane, -length] if length else PAIR, 1 << lane
         while (row > top or (row == 0 and column > 0)) and not (
             mode == LOCAL and later == PAIR and remaining == 0
         ):
@@ -170,8 +174,10 @@ def trace_back(
             elif inside or mode == GLOBAL:
                 gaps, spaces = gaps + (move != later), spaces + 1
                 remaining -= space_weight + gap_weight * (move != later)
-            moves[lane, length] = later = move
             length += 1
-        for place, count in enumerate((matches, mismatches, entries, gaps, spaces, correct, row, column)):
+            moves[lane, -length] = later = move
+        for place, count in enumerate(
+            (matches, mismatches, entries, gaps, spaces, correct, row, column, length)
+        ):
             paths[lane, place] = count
-        paths[lane, REMAINING], paths[lane, LENGTH] = remaining, length
+        paths[lane, REMAINING] = remaining

@@ -57,7 +57,7 @@ def plane(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> P
     def build(finished: bool = False) -> Partition[Alignment]:
         whole = search.corners[:, :3].copy()
         points = whole[:, :2] / (whole[:, 2:] * np.array(scales, np.float64))
-        spans = zip(search.alignments, pairwise(search.starts.tolist()), strict=True)
+        spans = zip(search.alignments(), pairwise(search.starts.tolist()), strict=True)
         regions = tuple(
             ExactRegion((points[start:end],), alignment, whole[start:end], scales)
             for alignment, (start, end) in spans
@@ -97,7 +97,7 @@ def line(problem: EncodedPair, scoring: Scoring, slice: Slice, work: Work) -> Pa
     def build(finished: bool = False) -> Partition[Alignment]:
         places = [low + length * Fraction(x, w) for x, _, w in search.corners[:, :3].tolist()]
         spans = [places[first:last] for first, last in pairwise(search.starts.tolist())]
-        pieces = _sorted_pieces([(min(span), max(span)) for span in spans], search.alignments)
+        pieces = _sorted_pieces([(min(span), max(span)) for span in spans], search.alignments())
         return Partition(slice, pieces, finished=finished)
 
     search.search_line(work, build)

@@ -127,10 +127,12 @@ class Scoring:
     @property
     def space(self) -> ParameterSpace:
         """All its weights. The free ones range over the box, and the others over their default ranges."""
-        names, ranges = (
-            list(dict(self.settled)),
-            dict(zip(self.free, (self.box[:2], self.box[2:]), strict=True)),
+        names = list(dict(self.settled))
+        # Beside a matrix, the match and mismatch scores are corrections of either sign.
+        ranges: dict[str, Sequence[Number]] = (
+            dict.fromkeys(("match", "mismatch"), (-5, 5)) if self.matrix else {}
         )
+        ranges |= zip(self.free, (self.box[:2], self.box[2:]), strict=True)
         ends = [ranges.get(name) or _default_range(name, self.nucleotide) for name in names]
         parameters = tuple(
             Parameter(self.label(name), float(low), float(high))
@@ -233,11 +235,11 @@ class EncodedPair:
         return (len(self.first) + 1) * (len(self.second) + 1)
 
     @cached_property
-    def feature_bounds(self) -> list[int]:
+    def feature_bounds(self) -> tuple[int, ...]:
         """How often each weight can add to a value in the table. It sets the width of the integers."""
         pairs = min(len(self.first), len(self.second)) + 1
         entry = int(np.abs(self.table).max(initial=1))
-        return [pairs, pairs, pairs * entry, 4, len(self.first) + len(self.second) + 2]
+        return pairs, pairs, pairs * entry, 4, len(self.first) + len(self.second) + 2
 
     def integer_weights(self, weights: Sequence[Fraction]) -> tuple[Ints, int]:
         """Return the weights as whole numbers, and their scale. Any too long for 64 bits are rounded."""

@@ -6,6 +6,8 @@ This orders all alignments, whatever the weights. So a winner at a corner also w
 """
 
 from dataclasses import dataclass, field
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +15,19 @@ from numpy.typing import NDArray
 from engine.alignment import lanes
 from engine.alignment.bands import Bands
 from engine.alignment.checkpoints import CELLS_PER_CALL, blocks_backwards
-from engine.alignment.lanes import COLUMN, CORRECT, DELETE, INSERT, LENGTH, PAIR, ROW, Scores
+from engine.alignment.lanes import (
+    COLUMN,
+    CORRECT,
+    DELETE,
+    END_COLUMN,
+    END_ROW,
+    INSERT,
+    LENGTH,
+    PAIR,
+    PATH_COLUMNS,
+    ROW,
+    Scores,
+)
 from engine.alignment.pairs import Pair
 from engine.alignment.scoring import EncodedPair, Features
 from engine.alignment.vectors import LANES
@@ -76,91 +90,117 @@ def _write_rows(moves: bytes, first: bytes, second: bytes, row: int, column: int
         column += move != DELETE
 
 
-@dataclass(frozen=True, eq=False)
-class Tracebacks:
-    """The optimal alignments at several points. Most repeat a known one, so they are built on request."""
+class Tracebacks(NamedTuple):
+    """Optimal alignments as arrays with a row for each. Most repeat a known one, and never become objects."""
 
-    problem: EncodedPair
     paths: Ints
-    """A row for each point, with the columns that `lanes` names."""
+    """With the columns that `lanes` names."""
     moves: NDArray[np.uint8]
-    """Each path's moves, last first."""
-    ends: Ints
-    """The cell at which each one's scored part ends."""
+    """Each row ends with the path's moves."""
 
-    @property
-    def features(self) -> Ints:
-        return self.paths[:, :CORRECT]
-
-    def alignments(self, indices: Ints) -> list[Alignment]:
-        """Return the alignments at some of the points."""
-        pair, backwards, width = self.problem.pair, self.moves[indices, ::-1].tobytes(), self.moves.shape[1]
-        found = []
-        for count, (path, (row, column)) in enumerate(
-            zip(self.paths[indices].tolist(), self.ends[indices].tolist(), strict=True), 1
-        ):
-            moves = backwards[count * width - path[LENGTH] : count * width]
-            if self.problem.mode == "ends-free":
-                moves += b"D" * (len(pair.first) - row) + b"I" * (len(pair.second) - column)
-            found.append(
-                Alignment(
-                    pair, (path[ROW], path[COLUMN]), moves, Features._make(path[:CORRECT]), path[CORRECT]
-                )
-            )
-        return found
+    def alignments(self, problem: EncodedPair) -> list[Alignment]:
+        """Return them as objects. It works a column at a time, since a plane has thousands."""
+        pair, columns = problem.pair, self.paths.T.tolist()
+        text, width = self.moves.tobytes(), self.moves.shape[1]
+        moves = [text[row * width - length : row * width] for row, length in enumerate(columns[LENGTH], 1)]
+        if problem.mode == "ends-free":
+            moves = [
+                scored + b"D" * (len(pair.first) - row) + b"I" * (len(pair.second) - column)
+                for scored, row, column in zip(moves, columns[END_ROW], columns[END_COLUMN], strict=True)
+            ]
+        starts = (
+            zip(columns[ROW], columns[COLUMN], strict=True) if problem.mode == "local" else repeat((0, 0))
+        )
+        features = map(Features, *columns[:CORRECT])
+        return list(map(Alignment, repeat(pair), starts, moves, features, columns[CORRECT]))
 
 
 def align(
     problem: EncodedPair, weights: Ints, work: Work, bands: Bands | None = None, own_bands: Ints | None = None
 ) -> Tracebacks:
-    """Align at each row of whole weights. It is quickest with the small rows together.
+    """Align at each row of whole weights.
 
     With `bands`, `own_bands` gives for each row the index of a band that contains all its optimal paths.
     """
-    rows, columns, count = len(problem.first), len(problem.second), len(weights)
+    rows, columns = len(problem.first), len(problem.second)
     if bands is None or own_bands is None:
-        bands, own_bands = Bands(np.array([[(0, columns)]]), max(rows, 1)), np.zeros(count, np.int64)
-    # Points with the same band share a batch, and the last point is repeated in any spare lanes.
-    order = np.argsort(own_bands, kind="stable")
-    padded = order[np.minimum(np.arange(count + -count % LANES), count - 1)]
-    weights, batch_bands = weights[padded], bands.unions(own_bands[padded].reshape(-1, LANES))
-    paths = np.zeros((len(padded), LENGTH + 1), np.int64)
-    paths[:, ROW] = rows if problem.mode == "global" else 0
-    paths[:, COLUMN] = 0 if problem.mode == "local" else columns
-    moves, ends = np.empty((len(padded), rows + columns), np.uint8), np.empty((len(padded), 2), np.int64)
+        bands, own_bands = Bands(np.array([[(0, columns)]]), max(rows, 1)), np.zeros(len(weights), np.int64)
+    end = rows if problem.mode == "global" else 0, 0 if problem.mode == "local" else columns
+    places, batch_weights, batch_bands, paths, largest_score = _make_batches(
+        weights, own_bands, bands.columns, end, problem.feature_bounds
+    )
+    moves = np.empty((len(paths), LANES, rows + columns), np.uint8)
     choices = np.empty((max(1, min(rows, CELLS_PER_CALL // (columns + 1))), columns, 4), np.uint16)
-    largest_scores = (np.abs(weights) @ problem.feature_bounds).reshape(-1, LANES).max(axis=1).tolist()
-    for index, (largest, band) in enumerate(zip(largest_scores, batch_bands, strict=True)):
-        batch = slice(index * LANES, (index + 1) * LANES)
-        results = Tracebacks(problem, paths[batch], moves[batch], ends[batch])
-        frontier = lanes.empty_frontier(columns, largest)
-        _align_batch(weights[batch], frontier, band, bands.strip_height, choices, results, work)
-    back = np.argsort(order)
-    return Tracebacks(problem, paths[back], moves[back], ends[back])
+    frontier = lanes.empty_frontier(columns, largest_score)
+    for batch in range(len(paths)):
+        band = batch_bands[batch], bands.strip_height
+        _align_batch(
+            problem, batch_weights[batch], frontier, *band, choices, paths[batch], moves[batch], work
+        )
+    return Tracebacks(paths[places], moves[places])
+
+
+@kernel
+def _make_batches(
+    weights: Ints, own_bands: Ints, bands: Ints, end: tuple[int, int], feature_bounds: tuple[int, ...]
+) -> tuple[tuple[Ints, Ints], Ints, Ints, Ints, int]:
+    """Give each row of weights a lane of a batch, keeping rows with the same band together.
+
+    Returns each row's batch and lane; then, by batch, the weights, the union of the bands, and paths that
+    start from the cell `end`; and a bound on the scores. Spare lanes repeat the last row.
+    """
+    count, batches = len(weights), (len(weights) + LANES - 1) // LANES
+    batch_of, lane_of, order = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.int64)
+    place = 0
+    for band in range(len(bands)):
+        for row in range(count):
+            if own_bands[row] == band:
+                order[place], batch_of[row], lane_of[row] = row, place // LANES, place % LANES
+                place += 1
+    batch_weights = np.empty((batches, LANES, weights.shape[1]), np.int64)
+    unions, paths = (
+        np.empty((batches, bands.shape[1], 2), np.int64),
+        np.empty((batches, LANES, PATH_COLUMNS), np.int64),
+    )
+    largest_score = 0
+    for place in range(batches * LANES):
+        batch, lane, row, score = place // LANES, place % LANES, order[min(place, count - 1)], 0
+        for feature in range(weights.shape[1]):
+            batch_weights[batch, lane, feature] = weights[row, feature]
+            score += abs(weights[row, feature]) * feature_bounds[feature]
+        largest_score = max(largest_score, score)
+        for strip in range(bands.shape[1]):
+            low, high = bands[own_bands[row], strip, 0], bands[own_bands[row], strip, 1]
+            unions[batch, strip, 0] = min(low, unions[batch, strip, 0]) if lane else low
+            unions[batch, strip, 1] = max(high, unions[batch, strip, 1]) if lane else high
+        for column in range(PATH_COLUMNS):
+            paths[batch, lane, column] = 0
+        paths[batch, lane, ROW], paths[batch, lane, COLUMN] = end
+        paths[batch, lane, END_ROW], paths[batch, lane, END_COLUMN] = end
+    return (batch_of, lane_of), batch_weights, unions, paths, largest_score
 
 
 def _align_batch(
+    problem: EncodedPair,
     weights: Ints,
     frontier: Scores,
     band: Ints,
     strip_height: int,
     choices: lanes.Choices,
-    results: Tracebacks,
+    paths: Ints,
+    moves: NDArray[np.uint8],
     work: Work,
 ) -> None:
-    """Fill in the results for one point in each lane, a block of `len(choices)` rows at a time."""
-    problem, paths, rows = results.problem, results.paths, len(results.problem.first)
+    """Fill in the paths and moves of one point in each lane, a block of `len(choices)` rows at a time."""
     task = (problem.first, problem.second, problem.table, lanes.MODES[problem.mode], weights)
 
     def advance(frontier: Scores, top: int, bottom: int, kept: lanes.Choices = choices[:1]) -> None:
         work.check()
         lanes.fill(*task, frontier, top, bottom, band, strip_height, kept, paths)
 
-    for saved, top, bottom in blocks_backwards(frontier, 0, rows, len(choices), advance):
+    for saved, top, bottom in blocks_backwards(frontier, 0, len(problem.first), len(choices), advance):
         advance(saved, top, bottom, choices)
-        if bottom == rows:
-            results.ends[:] = paths[:, ROW : COLUMN + 1]
-        lanes.trace_back(*task, problem.pair.partners, top, choices, paths, results.moves)
+        lanes.trace_back(*task, problem.pair.partners, top, choices, paths, moves)
         if top:
             # No path goes further right in the rows above.
             band = np.minimum(band, paths[:, COLUMN].max())

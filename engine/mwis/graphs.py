@@ -17,8 +17,9 @@ def as_graph(graph: Any) -> Graph:
     if isinstance(graph, Graph):
         return graph
     number = {node: index for index, node in enumerate(graph)}
+    default = graph.graph.get("node_default", {}).get("weight", 1)  # GraphML can state one.
     try:
-        weights = np.array([weight for _, weight in graph.nodes(data="weight", default=1)], np.float64)
+        weights = np.array([data.get("weight", default) for _, data in graph.nodes(data=True)], np.float64)
     except (TypeError, ValueError):
         raise InputError("A vertex has a weight that is not a number.") from None
     adjacent = dict(graph.adjacency())

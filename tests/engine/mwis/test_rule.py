@@ -41,6 +41,8 @@ def test_a_networkx_graph_is_numbered_in_its_own_order():
     graph.nodes["a"]["weight"] = 5
     assert mwis.greedy(graph).vertices.tolist() == [1]
     assert mwis.greedy(graph, 4).weight == 2
+    graph.graph["node_default"] = {"weight": 7}
+    assert mwis.greedy(graph).weight == 14
 
 
 @pytest.mark.parametrize(("weight", "cause"), [(-1, "negative"), (np.nan, "finite"), ("heavy", "number")])
