@@ -121,7 +121,8 @@ class TracedFamily(Family[Data, Outcome]):
     def partition(self, instance: Data, slice: Slice, work: Work = INLINE) -> TracedPartition | str:
         """Sample a first picture, trace the slice, and hold the trace against plain runs."""
         domain, log = Domain(slice.axes), list[tuple[list[float], Outcome]]()
-        Sampler(replace(self, run_log=log), instance, slice, work).start()
+        sampler = Sampler(replace(self, run_log=log), instance, slice, work.wrapping(None))
+        sampler.start()
 
         def run(points: Sequence[Corner]) -> list[Outcome]:
             rows = [slice.point_at(domain.values(point)) for point in points]
@@ -138,7 +139,8 @@ class TracedFamily(Family[Data, Outcome]):
                 instance, work, "draws_random_numbers", slice.point_at(domain.values(middle(domain.whole)))
             ):
                 return Escape("random").reason
-            executions = Search(partial(self._ask, instance), slice, self.seconds, work).executions()
+            search = Search(partial(self._ask, instance), slice, self.seconds, work)
+            executions = search.executions(partial(sampler.partition, finished=False))
             work.report(None, "Checking by plain runs")
             samples = [
                 (domain.point(slice.coordinates(point)), outcome)

@@ -5,6 +5,7 @@ Giving up goes by counts, so a busy machine comes to the same result. Seconds ar
 
 import math
 from collections.abc import Callable
+from functools import cache
 from time import monotonic
 from typing import Any
 
@@ -41,8 +42,12 @@ class Search:
         self._ask, self._slice, self._seconds, self._work = ask, slice, seconds, work
         self._domain = Domain(slice.axes)
 
-    def executions(self) -> list[Execution]:
-        """Return executions whose cells tile the slice, or raise Escaped."""
+    def executions(self, picture: Callable[[], object]) -> list[Execution]:
+        """Return executions whose cells tile the slice, or raise Escaped.
+
+        Meanwhile `picture` is offered as the result so far, until the offer is taken.
+        """
+        offer = cache(picture)
         found: list[Execution] = []
         waiting, covered, limit = [self._domain.whole], 0.0, math.inf
         deadline, shares = monotonic() + self._seconds, THREADS if self._work.executor else 1
@@ -53,6 +58,8 @@ class Search:
         while waiting:
             if monotonic() > deadline:
                 raise Escaped(Escape("time"))
+            if not offer.cache_info().currsize:
+                self._work.partial(offer)
             batches = self._work.map(trace, [waiting[at::shares] for at in range(min(shares, len(waiting)))])
             waiting = [part for batch in batches for part in batch.unexplored]
             for batch in map(_unless_escaped, batches):

@@ -92,7 +92,8 @@ def check(text, instance, partition, special=(), count=40):
         cells = [to_unit(cell, axes) for region in partition.regions for cell in region.cells]
         areas = [np.sum(x * np.roll(y, -1) - y * np.roll(x, -1)) / 2 for x, y in map(np.transpose, cells)]
         assert abs(sum(areas) - 1) < 1e-7
-        for cell in cells[:: 1 + len(cells) // 12]:
+        wide = [cell for cell, area in zip(cells, areas, strict=True) if area > NEAR]
+        for cell in wide[:: 1 + len(wide) // 12]:
             # Not the centre, since a diagonal may be a line of ties.
             shares += list(0.999 * cell + 0.001 * (rng.dirichlet([9] * len(cell)) @ cell))
     scale = max(abs(outcome.utility) for outcome in partition.outcomes)

@@ -34,7 +34,7 @@ def test_several_processes_find_what_one_finds_in_place():
     assert shared.exact
     assert shared.outcomes == alone.outcomes
     assert [piece.high for piece in shared.pieces] == pytest.approx([piece.high for piece in alone.pieces])
-    assert partials
+    assert len(partials) == 1
     assert not any(each.finished for each in partials)
 
 
