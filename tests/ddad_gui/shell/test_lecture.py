@@ -150,9 +150,9 @@ def test_two_pasted_words_open_in_the_edit_model(lecturer):
     user = lecturer
     QGuiApplication.clipboard().setText("kitten\nsitting")
     user.menu("Paste a table or sequences")
-    assert (data(user).rows, user.session.workspace.settings(ALIGN).model) == (("KITTEN", "SITTING"), "edit")
+    assert (data(user).rows, user.session.workspace.settings(ALIGN).model) == (("kitten", "sitting"), "edit")
     user.press(*"sit", Key.Key_Return)
-    assert data(user).rows == ("SIT", "SITTING")
+    assert data(user).rows == ("sit", "sitting")
     assert "SIT " in user.headline
 
 
