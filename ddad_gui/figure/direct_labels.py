@@ -23,7 +23,8 @@ def label_directly(plot: Plot, width: float = 350, height: float = 270) -> Plot:
     """Return the plot with the `label` of each line, rule, arrow and point written next to that mark.
 
     Each label goes where it covers least of the other marks and labels. The size, in pixels, should be the
-    smallest at which the plot is drawn: on a larger one the labels only have more room.
+    smallest at which the plot is drawn: on a larger one the labels only have more room. A label
+    that finds no room at all is left out.
     """
     left, right, bottom, top = (*plot.x.forward(plot.home[:2]), *plot.y.forward(plot.home[2:]))
     viewport = Viewport(left, right, bottom, top, width, height)
@@ -37,7 +38,8 @@ def label_directly(plot: Plot, width: float = 350, height: float = 270) -> Plot:
     # A labelled point must stay in sight, so it is kept as clear as the labels already placed.
     dots = [(pixels[key], mark) for key, mark in marks.items() if isinstance(mark, Points) and mark.label]
     corners = (at[:, None] + np.array([[-0.5], [0.5]]) * (np.max(mark.size) - 2) for at, mark in dots)
-    boxes = np.concatenate([np.empty((0, 2, 2)), *corners])
+    label_boxes = np.empty((0, 2, 2))
+    dot_boxes = np.concatenate([label_boxes, *corners])
     for key in sorted(marks, key=lambda key: len(pixels[key])):
         mark = marks[key]
         layers[key] = replace(mark, label="") if mark.label else mark
@@ -49,8 +51,11 @@ def label_directly(plot: Plot, width: float = 350, height: float = 270) -> Plot:
         own = (
             np.array_split(pixels[key], 3)[len(pixels[key]) > 2] if isinstance(mark, Arrows) else pixels[key]
         )
-        point, side, box = _best_place(mark.label, own, gap, others, boxes, viewport)
-        boxes = np.concatenate([boxes, [box]])
+        taken = np.concatenate([dot_boxes, label_boxes])
+        point, side, box = _best_place(mark.label, own, gap, others, taken, viewport)
+        if ((box[0] < label_boxes[:, 1]) & (label_boxes[:, 0] < box[1])).all(axis=1).any():
+            continue  # Two labels on top of each other could not be read.
+        label_boxes = np.concatenate([label_boxes, [box]])
         x, y = viewport.points(point).tolist()
         layers[f"{key} label"] = Text(
             plot.x.backward(x),

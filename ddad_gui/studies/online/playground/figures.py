@@ -78,7 +78,8 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
 def _rounds_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
     """Draw the round on show. The timeline's last step keeps the last round, under the overall headline."""
     run, index = scene.result.run, scene.step(scene.result.rounds)
-    ground, title = plane.loss_layers(base, run, index), f"The loss of round {index + 1:,}, as contours"
+    ground = plane.loss_layers(base, run, index)
+    title = f"Contours of loss {index + 1:,}" + (", which is least at ◆" if "target" in ground else "")
     now = dot((index + 1, scene.result.regrets[index]), Role.PRIMARY, size=10)
     figure = plane.with_path(base, run, index, ground, title).over("regret", {"now": now})
     if round_on_show(scene) is None:
