@@ -8,8 +8,8 @@ from ddad_gui.studies.families import FAMILIES
 from ddad_gui.studies.mwis import result as mwis
 from ddad_gui.studies.own import result as own
 from ddad_gui.studies.study import Request
-from ddad_gui.studies.tuning.result import Tuned, run
 from ddad_gui.studies.tuning.settings import TuningProblem
+from ddad_gui.studies.tuning.tabulated import Tabulated, tabulate
 from ddad_gui.workspace.cache import Cache
 from engine.work import Work
 
@@ -22,11 +22,7 @@ def borrowed_problem(family: str, request: Request[Any], work: Work, cache: Cach
     return _PROBLEMS[family](replace(request, settings=settings), work, cache)
 
 
-def tune_on_all(request: Request[Any], work: Work, cache: Cache) -> Tuned:
-    """Tune with no instance held out, for the sake of the table of candidates. Any search is cut short."""
-    family = request.settings.family
-    problem = borrowed_problem(family, request, work.wrapping(None), cache)
-    settings = replace(request.settings_of(FAMILIES[family].study), trials=1)
-    return run(
-        FAMILIES[family], problem, replace(request, settings=settings, holdout=0), work.wrapping(None), cache
-    )
+def borrowed_table(request: Request[Any], work: Work, cache: Cache) -> Tabulated:
+    """Return the table of candidates of the algorithm that the request's setting `family` names."""
+    family, quiet = request.settings.family, work.wrapping(None)
+    return tabulate(FAMILIES[family], borrowed_problem(family, request, quiet, cache), quiet, cache)

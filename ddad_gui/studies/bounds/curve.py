@@ -11,7 +11,7 @@ from ddad_gui.studies.families import DUALS
 from ddad_gui.studies.guarantees import OBSTACLES, gap_text
 from ddad_gui.studies.matching.settings import LEARN
 from ddad_gui.studies.matching.solving import solve_all
-from ddad_gui.studies.problems import tune_on_all
+from ddad_gui.studies.problems import borrowed_table
 from ddad_gui.studies.study import Behaviour, Chart, Request, Scene
 from ddad_gui.studies.tuning import learning_curve
 from ddad_gui.studies.tuning.learning_curve import MeasuredCurve
@@ -59,9 +59,9 @@ def _of_duals(request: Request[CurveSettings], work: Work, cache: Cache) -> Curv
 def _run(request: Request[CurveSettings], work: Work, cache: Cache) -> CurveResult:
     if request.settings.family == DUALS:
         return _of_duals(request, work, cache)
-    tuned = tune_on_all(request, work, cache)
-    measured = learning_curve.of_tuning(tuned, request.settings.splits, work)
-    return CurveResult(measured, (*tuned.problem.notices, *copy_notices(request, tuned.data)))
+    tabulated = borrowed_table(request, work, cache)
+    measured = learning_curve.of_tuning(tabulated, request.settings.splits, work)
+    return CurveResult(measured, (*tabulated.problem.notices, *copy_notices(request, tabulated.data)))
 
 
 def _inspect(scene: CurveScene) -> Iterator[Block]:

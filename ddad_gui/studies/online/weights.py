@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ddad_gui.studies.problems import tune_on_all
+from ddad_gui.studies.problems import borrowed_table
 from ddad_gui.studies.study import Behaviour
 from ddad_gui.studies.tuning import weights
 
 BEHAVIOUR: Behaviour[Any, Any, Any] = Behaviour(
-    tune_on_all,
+    borrowed_table,
     (weights.WEIGHTS,),
     lambda scene: list(weights.inspect(scene)),
     lambda scene: f"{weights.headline(scene)}\n{weights.caption(scene)}",

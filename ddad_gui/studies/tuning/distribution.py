@@ -82,9 +82,10 @@ class _AlongLine(DistributionPlots):
             "uniform": Rule("y", 1, Role.MUTED, width=1, dash="dotted"),
         }
         y, titles = PlotAxis(_RELATIVE, (0, 1.08 * self.top)), self._titles(index)
-        x = replace(self.axis, label="")
         return [
-            Plot("utility", utility, x, PlotAxis("", (middle - reach, middle + reach)), title=titles[0]),
+            Plot(
+                "utility", utility, self.axis, PlotAxis("", (middle - reach, middle + reach)), title=titles[0]
+            ),
             Plot("distribution", distribution, self.axis, y, title=titles[1], row=1, share_x="utility"),
         ]
 
@@ -122,11 +123,7 @@ class _OverPlane(DistributionPlots):
             zip(maps.items(), self._titles(index), strict=True)
         ):
             image = Image(np.where(self.allowed, shown[self.candidates], np.nan), box, scale)
-            plots.append(
-                Plot(
-                    key, {key: image}, x if row else replace(x, label=""), y, title=title, row=row, grid=False
-                )
-            )
+            plots.append(Plot(key, {key: image}, x, y, title=title, row=row, grid=False))
         return plots
 
 
@@ -163,9 +160,7 @@ class _Marginals(DistributionPlots):
                 "marginal": Polygons(rectangles(edges[:-1], 0, edges[1:], heights), opacity=0.7),
                 "uniform": Rule("y", 1, Role.MUTED, width=1, dash="dotted"),
             }
-            y = PlotAxis(
-                _RELATIVE if (row, column) == (1, 0) else "", (0, 1.08 * max(top, 2)), numbered=not column
-            )
+            y = PlotAxis(_RELATIVE if (row, column) == (1, 0) else "", (0, 1.08 * max(top, 2)))
             key = f"marginal of {parameter.name}"
             plots.append(Plot(key, layers, parameter_axis(parameter), y, row=row, column=column, grid=False))
         title = "After all rounds" if index is None else f"Before round {index + 1:,}"

@@ -12,6 +12,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.studies.guarantees import missing_structure
 from ddad_gui.studies.study import Chart, Scene
 from ddad_gui.studies.tuning.result import Tuned
+from ddad_gui.studies.tuning.tabulated import Tabulated
 from engine.arrays import Floats
 from engine.bounds import gaps
 from engine.bounds.curve import MIN_FILES, LearningCurve, of_table
@@ -52,19 +53,19 @@ class MeasuredCurve:
         return {name: self.limit * np.array(each) for name, each in shares.items()} if self.limit else {}
 
 
-def of_tuning(result: Tuned, splits: int, work: Work) -> MeasuredCurve:
+def of_tuning(result: Tabulated, splits: int, work: Work) -> MeasuredCurve:
     """Measure a tuning's curve on all its files, held out or not, from its table of candidates."""
-    tuning, files, limits = result.tuning, result.data.scored, result.problem.family.utility_range
-    known = known_structure(result.data, result.domain, tuning.survey)
+    files, limits = result.data.scored, result.problem.family.utility_range
+    known = known_structure(result.data, result.domain, result.survey)
     caveat = missing_structure(known) if limits else f"No bound: the {result.measure} has no known range."
     return MeasuredCurve(
-        of_table(tuning.table, files, splits, work),
+        of_table(result.table, files, splits, work),
         len(files),
         result.tunable.file_noun,
         result.measure,
         limits[1] - limits[0] if limits else None,
         WorstCase(known.complete) if known.complete else None,
-        len(tuning.table.points),
+        len(result.table.points),
         caveat,
     )
 
@@ -148,7 +149,7 @@ def hover(measured: MeasuredCurve, pointer: Pointer) -> str:
 
 def _of_scene(scene: Scene[Any, Any, Tuned]) -> MeasuredCurve:
     splits = scene.settings.repeats or DEFAULT_SPLITS
-    return scene.memo(MeasuredCurve, lambda: of_tuning(scene.result, splits, scene.work))
+    return scene.memo(MeasuredCurve, lambda: of_tuning(Tabulated.of(scene.result), splits, scene.work))
 
 
 LEARNING_CURVE: Chart[Any, Any, Any] = Chart(

@@ -16,16 +16,17 @@ from ddad_gui.studies.explorer.wording import point_text
 from ddad_gui.studies.study import Chart, Scene
 from ddad_gui.studies.tuning.distribution import DistributionPlots, distribution_plots
 from ddad_gui.studies.tuning.result import Tuned
+from ddad_gui.studies.tuning.tabulated import Tabulated
 from engine.arrays import Floats
 from engine.partition.exponential_weights import ExponentialWeights
 from engine.words import count, number
 
-WeightsScene = Scene[Any, Any, Tuned]
+WeightsScene = Scene[Any, Any, Tuned | Tabulated]
 
 
 def learner_of(scene: WeightsScene) -> ExponentialWeights:
     """Return exponential weights on the scene's table of candidates."""
-    return scene.memo(ExponentialWeights, lambda: ExponentialWeights(scene.result.tuning.table))
+    return scene.memo(ExponentialWeights, lambda: ExponentialWeights(Tabulated.of(scene.result).table))
 
 
 def _rounds(scene: WeightsScene) -> int:
@@ -151,5 +152,5 @@ WEIGHTS: Chart[Any, Any, Any] = Chart(
     grab=lambda scene, pointer: regret.scrub(scene, pointer, _rounds(scene)),
     steps=lambda scene: _rounds(scene) + 1,
     hint="Play the rounds, or drag along the regret.",
-    when=lambda result: isinstance(result, Tuned),
+    when=lambda result: isinstance(result, Tuned | Tabulated),
 )

@@ -37,7 +37,7 @@ def test_the_leaders_regret_grows_linearly_on_the_example_and_the_weights_does_n
 def test_a_round_shows_its_utility_and_the_distribution_from_the_rounds_before():
     shown = at_round(Look(graphs().with_settings(MWIS, utility="weight")), 2)
     utility, distribution = shown.layer("utility", "utility"), shown.layer("distribution", "distribution")
-    points = np.unique(shown.result.tuning.table.points)
+    points = np.unique(shown.result.table.points)
     data = [each.data for each in shown.workspace.instances]
     assert utility.y[::2][::40] == pytest.approx([greedy(data[2], x).weight for x in points[::40]])
     totals = np.array([sum(greedy(graph, x).weight for graph in data[:2]) for x in points[::40]])
