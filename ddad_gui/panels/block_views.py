@@ -239,7 +239,7 @@ class _SourceLine(BlockView):
 
     def fill(self, inspection: Inspection) -> None:
         self.place.setText(f"{Path(self.block.file).name}, line {self.block.number}")
-        self.code.setText(self.block.text.strip())
+        self.code.setText(_breakable(self.block.text.strip()))
 
 
 def _as_setting(block: Input) -> tuple[Setting, Any]:

@@ -27,6 +27,8 @@ from engine.work import Work
 
 _FADE_MS = 220
 """How long the old picture may stand unfaded, and how long a drag waits for its last change to show."""
+_FIRST_PICTURE_MS = 2000
+"""How long a drag waits instead if its last change needs a new run, so that a coarse picture can come."""
 _ZOOM_PAUSE_MS = 150
 
 
@@ -57,6 +59,7 @@ class Presenter(QObject):
         self._deferred: tuple[Edit, Hashable] | None = None
         self._fade_timer = self._timer(_FADE_MS, self._show_waiting)
         self._grey_out_timer = self._timer(2 * _FADE_MS, inspector.grey_out)
+        self._picture_timer = self._timer(_FIRST_PICTURE_MS, self._apply_deferred)
         self._zoom_timer = self._timer(_ZOOM_PAUSE_MS, self._start_drawing)
         session.changed.connect(self._update)
 
@@ -70,7 +73,7 @@ class Presenter(QObject):
             self._apply_deferred()
         if (
             gesture is not None
-            and self._fade_timer.isActive()
+            and (self._fade_timer.isActive() or self._picture_timer.isActive())
             and self._session.document.history.gesture == gesture
         ):
             edit(self._session.workspace)  # only to refuse now what would be refused later
@@ -109,7 +112,8 @@ class Presenter(QObject):
             self._stage.fade()
         else:
             self._stage.show_message("Working…")
-        self._apply_deferred()
+        if not self._picture_timer.isActive():
+            self._apply_deferred()
 
     def _update(self) -> None:
         """Start whatever the changed workspace needs: a new run, or only a new drawing."""
@@ -151,6 +155,8 @@ class Presenter(QObject):
 
         self._fade_timer.start()
         self._grey_out_timer.start()
+        if self._session.document.history.gesture is not None:
+            self._picture_timer.start()
         self._run = self._jobs.start(
             run, self._finished, "Computing", failed=self._run_failed, partial=self._show, stopped=self._stop
         )
@@ -158,7 +164,7 @@ class Presenter(QObject):
     def _cancel_jobs(self) -> None:
         cancel(self._run, self._draw, self._inspect)
         self._run = self._draw = self._inspect = self.answer = self._inspected = None
-        for timer in (self._fade_timer, self._grey_out_timer, self._zoom_timer):
+        for timer in (self._fade_timer, self._picture_timer, self._grey_out_timer, self._zoom_timer):
             timer.stop()
 
     def _clear(self, message: str, is_error: bool = False) -> None:
@@ -188,7 +194,7 @@ class Presenter(QObject):
 
     def _stop(self) -> None:
         """Handle the user's Cancel."""
-        self._run = None
+        self._run = self._deferred = None
         if self.answer is None:
             self._cancel_jobs()
             self._clear("Cancelled before there was a result.")
@@ -224,6 +230,7 @@ class Presenter(QObject):
     def _drawn(self, frame: Frame) -> None:
         self._draw = None
         self._fade_timer.stop()
+        self._picture_timer.stop()
         self._stage.show_frame(frame)
         self.shown.emit()
         self._start_inspecting(frame)
@@ -235,6 +242,7 @@ class Presenter(QObject):
         """Show the error as an empty figure, so that the other figures stay within reach."""
         self._draw = None
         self._fade_timer.stop()
+        self._picture_timer.stop()
         expected = isinstance(error, InputError)
         if answer := self.answer:
             empty = Figure([], str(error) if expected else "This figure could not be drawn.")

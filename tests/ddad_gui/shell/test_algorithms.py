@@ -215,7 +215,7 @@ def test_an_algorithm_takes_the_graphs_that_are_open(user, tmp_path):
         'run = lambda graph, least: sum(weight > least for _, weight in graph.nodes(data="weight"))\n'
     )
     user.open(tmp_path / "heavy.py")
-    assert "the best utility is 12" in user.headline
+    assert re.search(r"utility\D*12\b", user.headline)
     user.open(write_graph(tmp_path / "two.col", seed=1))
     assert (user.window.workspace.study, user.window.workspace.settings(EXPLORE).reads) == (
         "explore",

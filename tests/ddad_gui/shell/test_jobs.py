@@ -111,6 +111,21 @@ def test_a_result_that_is_overtaken_never_shows(user, script, qtbot):
     assert user.headline == "3"
 
 
+def test_a_drag_lets_a_slow_run_reach_its_first_picture_and_then_takes_the_latest_value(
+    user, script, qtbot, monkeypatch
+):
+    monkeypatch.setattr(jobs, "_FIRST_PARTIAL_SECONDS", 100)
+    script.held[2], drag = threading.Event(), object()
+    for value in 2, 3, 4:
+        user.window.apply(
+            lambda workspace, value=value: workspace.with_settings(STUDIES["toy"], value=value), drag
+        )
+        qtbot.wait(130)
+    script.held[2].set()
+    user.settle()
+    assert (script.runs, user.headline) == ([1, 2, 4], "4")
+
+
 def test_cancel_keeps_the_result_so_far_and_resume_finishes(user, script, qtbot):
     script.held[2] = threading.Event()
     ask(user, 2)
