@@ -123,6 +123,6 @@ def _root(series: Floats, derivative: Floats, rising: int) -> float:
 
 
 def restricted(series: Floats, low: float, high: float, error: float) -> Floats:
-    """Return the series on a part of [−1, 1], with 0 for the coefficients that are within the error."""
+    """Return the series on a part of [−1, 1], with 0 for the coefficients far below the error."""
     part = series_of(np.cos(np.outer(np.arccos(points_between(low, high)), _DEGREES)) @ series)
-    return np.where(np.abs(part) > error / 4, part, 0.0)
+    return np.where(np.abs(part) > error / 50, part, 0.0)

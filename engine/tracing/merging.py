@@ -32,17 +32,20 @@ def merged(polygons: list[Part], plane_size: Corner) -> list[Part]:
         else:
             kept[polygon] = None
             by_side.update(((*start, *end), polygon) for start, end in sides)
-    return list(kept)
+    return [_filled_hull([polygon], plane_size) or polygon for polygon in kept]
 
 
 def _filled_hull(polygons: list[Part], plane_size: Corner) -> Part:
     """Return the convex hull of some polygons that do not overlap if they fill it, and else ()."""
-    if len(polygons) == 1:
-        return polygons[0]
     if len(hull := _hull([corner for polygon in polygons for corner in polygon], plane_size)) < 3:
         return ()
     (width, height), spare = extent(hull), size(hull) - sum(map(size, polygons))
-    return hull if spare <= 1e-13 * (width * plane_size[1] + height * plane_size[0]) else ()
+    # One polygon's hull differs from it only where rounding made a corner turn inwards.
+    return (
+        hull
+        if len(polygons) == 1 or spare <= 1e-13 * (width * plane_size[1] + height * plane_size[0])
+        else ()
+    )
 
 
 def _hull(corners: list[Corner], plane_size: Corner) -> Part:
