@@ -51,7 +51,9 @@ class IndependentSet:
     def from_bits(graph: Graph, bits: bytes) -> "IndependentSet":
         count = graph.vertex_count
         members = np.unpackbits(np.frombuffer(bits, np.uint8), count=count, bitorder="little").view(bool)
-        return IndependentSet(bits[: (count + 7) // 8], math.fsum(graph.weights[members].tolist()))
+        return IndependentSet(
+            bits[: (count + 7) // 8], math.fsum(graph.weights.take(members.nonzero()[0]).tolist())
+        )
 
     @property
     def vertices(self) -> Ints:
@@ -91,9 +93,7 @@ def kernel_arrays(graph: Graph) -> tuple[Adjacency, Logs]:
         distinct, index = np.unique(weights, return_inverse=True)
         log_weights = np.ascontiguousarray(precise_logs(distinct)[:, index])
         log_sizes = precise_logs(np.arange(graph.degrees.max(initial=0) + 2.0))
-        starts, neighbours = (
-            np.require(part, np.int64, ["C", "W"]) for part in (graph.starts, graph.neighbours)
-        )
+        starts, neighbours = (part.astype(np.uint32) for part in (graph.starts, graph.neighbours))
         _ARRAYS[graph] = Adjacency(starts, neighbours, weights), Logs(log_weights, log_sizes)
     return _ARRAYS[graph]
 

@@ -27,7 +27,7 @@ from engine.work import INLINE, Work
 Interval = tuple[Position, Position]
 """From the first position up to the second, which is excluded."""
 
-_VERTICES_PER_INTERVAL = 80
+_VERTICES_PER_INTERVAL = 180
 _MAX_SPANS = 96
 
 

@@ -21,8 +21,9 @@ NONE = -1
 class Adjacency(NamedTuple):
     """Vertex v has the neighbours `neighbours[starts[v]:starts[v + 1]]`."""
 
-    starts: Ints
-    neighbours: Ints
+    starts: NDArray[np.uint32]
+    neighbours: NDArray[np.uint32]
+    """Unsigned indices spare the loops a test for negative ones."""
     weights: Floats
 
 

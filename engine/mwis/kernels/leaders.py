@@ -1,7 +1,7 @@
 """Finding the sweep kernel's next pick in a span, and the position at which another vertex overtakes it.
 
-Vertices are grouped into blocks of BLOCK. A span keeps an upper bound on each block's log scores at the two
-ends of the whole sweep. Log scores are linear in t, so the line between the bounds is a bound too.
+Vertices are grouped into blocks of BLOCK. A span keeps an upper bound on each block's log scores at its
+START and its END. Log scores are linear in t, so a vertex that is behind at both is behind throughout.
 """
 
 import math
@@ -14,112 +14,98 @@ from engine.compiling import helper
 from engine.mwis.kernels.adjacency import Adjacency, Sizes, neighbourhood_weight
 from engine.mwis.kernels.double_double import LOG_OF_ZERO
 from engine.mwis.kernels.scores import AFTER, AT, Candidate, Line, Logs, Position, beats, crossing, uses_beta
+from engine.mwis.kernels.spans import END, START
 
 BLOCK = 32
-LOW_END, HIGH_END = 0, 1
 EMPTY_BOUND = 3 * LOG_OF_ZERO
 """The bound of a block without vertices. It is below the score of a weight of 0."""
+_PENALTIES = np.array([-np.inf, 0.0])
+"""What is added to the score of a deleted vertex, and to that of any other."""
 
 
-class EndScores(NamedTuple):
-    """The terms of the log scores at the LOW_END and the HIGH_END of the sweep."""
+class SpanScores(NamedTuple):
+    """All that the log scores at the START and the END of one span depend on."""
 
     log_weights: Floats
-    size_terms: Floats
-    """α·ln size as [size, end]. It is inf for a deleted vertex, which saves the loops a branch."""
-    betas: tuple[float, float]
-    margin: float
-    """Log scores that are closer than this are compared exactly."""
+    log_sizes: Floats
+    sizes: Sizes
+    log_neighbourhood_weights: Floats
+    """It is empty on a line with β = 0."""
+    start: tuple[float, float]
+    """α and β."""
+    end: tuple[float, float]
 
 
 @helper
-def _scores_at_ends(terms: EndScores, sizes: Sizes, log_totals: Floats, vertex: int) -> tuple[float, float]:
-    """Return a vertex's two log scores. `log_totals` has each ln W, or is empty where β = 0."""
-    low = terms.log_weights[vertex] - terms.size_terms[sizes[vertex], LOW_END]
-    high = terms.log_weights[vertex] - terms.size_terms[sizes[vertex], HIGH_END]
-    if len(log_totals):
-        low -= terms.betas[LOW_END] * log_totals[vertex]
-        high -= terms.betas[HIGH_END] * log_totals[vertex]
-    return low, high
+def _scores(span: SpanScores, vertex: int) -> tuple[float, float]:
+    """Return a vertex's log scores at the start and the end. A deleted one gets −inf, without a branch."""
+    log_weight = span.log_weights[vertex] + _PENALTIES[min(span.sizes[vertex], 1)]
+    log_size = span.log_sizes[span.sizes[vertex]]
+    at_start, at_end = log_weight - span.start[0] * log_size, log_weight - span.end[0] * log_size
+    if len(span.log_neighbourhood_weights):
+        at_start -= span.start[1] * span.log_neighbourhood_weights[vertex]
+        at_end -= span.end[1] * span.log_neighbourhood_weights[vertex]
+    return at_start, at_end
 
 
 @helper
-def raise_bounds(
-    graph: Adjacency, terms: EndScores, sizes: Sizes, log_totals: Floats, bounds: Floats, changed: Ints
-) -> int:
+def raise_bounds(graph: Adjacency, span: SpanScores, bounds: Floats, changed: Ints) -> int:
     """Update ln W and the bounds for vertices that lost neighbours, and return the work done."""
     work = 0
     for vertex in changed:
-        if len(log_totals):
-            scored = graph.weights[vertex] > 0
-            log_totals[vertex] = math.log(neighbourhood_weight(graph, sizes, vertex)) if scored else 0.0
+        if len(span.log_neighbourhood_weights):
+            total = neighbourhood_weight(graph, span.sizes, vertex) if graph.weights[vertex] > 0 else 1.0
+            span.log_neighbourhood_weights[vertex] = math.log(total)
             work += 5 * (graph.starts[vertex + 1] - graph.starts[vertex])
-        (low, high), block = _scores_at_ends(terms, sizes, log_totals, vertex), vertex // BLOCK
-        bounds[LOW_END, block] = max(bounds[LOW_END, block], low)
-        bounds[HIGH_END, block] = max(bounds[HIGH_END, block], high)
+        (at_start, at_end), block = _scores(span, vertex), vertex // BLOCK
+        bounds[START, block] = max(bounds[START, block], at_start)
+        bounds[END, block] = max(bounds[END, block], at_end)
     return work
 
 
 @helper
-def tighten_bounds(terms: EndScores, sizes: Sizes, log_totals: Floats, bounds: Floats, block: int) -> None:
+def tighten_bounds(span: SpanScores, bounds: Floats, block: int) -> None:
     """Lower a block's bounds to its highest scores."""
-    top_low = top_high = EMPTY_BOUND
-    for vertex in range(block * BLOCK, min((block + 1) * BLOCK, len(sizes))):
-        low, high = _scores_at_ends(terms, sizes, log_totals, vertex)
-        top_low, top_high = max(top_low, low), max(top_high, high)
-    bounds[LOW_END, block], bounds[HIGH_END, block] = top_low, top_high
+    top_at_start = top_at_end = EMPTY_BOUND
+    for vertex in range(block * BLOCK, min((block + 1) * BLOCK, len(span.sizes))):
+        at_start, at_end = _scores(span, vertex)
+        top_at_start, top_at_end = max(top_at_start, at_start), max(top_at_end, at_end)
+    bounds[START, block], bounds[END, block] = top_at_start, top_at_end
 
 
 @helper
-def _highest_block(bounds: Floats, share: float) -> int:
-    """Return the block with the highest bound at a share of the way along the sweep."""
-    best, highest = 0, -np.inf
-    for block in range(bounds.shape[1]):
-        bound = bounds[LOW_END, block] + share * (bounds[HIGH_END, block] - bounds[LOW_END, block])
-        best, highest = block if bound > highest else best, max(highest, bound)
-    return best
+def list_candidates(span: SpanScores, bounds: Floats, margin: float, candidates: Ints, scores: Floats) -> int:
+    """List the vertices that come within `margin` of the lead somewhere in a span, and return their number.
 
-
-@helper
-def list_candidates(
-    terms: EndScores,
-    sizes: Sizes,
-    log_totals: Floats,
-    bounds: Floats,
-    shares: tuple[float, float],
-    candidates: Ints,
-    scores: Floats,
-) -> int:
-    """List the vertices that may lead somewhere in a span, and return their number.
-
-    The span starts and ends at `shares` of the way along the sweep. `scores` receives the candidates' log
-    scores at those two places. A block that has to be searched gets tight bounds.
+    `scores` receives their log scores at its two ends. A block that has to be searched gets tight bounds.
     """
-    (start, end), first_block = shares, _highest_block(bounds, shares[0])
+    first_block, highest = 0, -np.inf
+    for block in range(bounds.shape[1]):
+        first_block, highest = (
+            block if bounds[START, block] > highest else first_block,
+            max(highest, bounds[START, block]),
+        )
     # These are the scores of the best vertex so far, less the margin.
     count, needed_at_start, needed_at_end = 0, 2 * LOG_OF_ZERO, 2 * LOG_OF_ZERO
     for turn in range(-1, bounds.shape[1]):
         block = first_block if turn < 0 else turn
-        base, rise = bounds[LOW_END, block], bounds[HIGH_END, block] - bounds[LOW_END, block]
-        if ((base + start * rise < needed_at_start) & (base + end * rise < needed_at_end)) | (
-            turn == first_block
-        ):
+        is_behind = (bounds[START, block] < needed_at_start) & (bounds[END, block] < needed_at_end)
+        if is_behind | (turn == first_block):
             continue
-        top_low = top_high = EMPTY_BOUND
-        for vertex in range(block * BLOCK, min((block + 1) * BLOCK, len(sizes))):
-            low, high = _scores_at_ends(terms, sizes, log_totals, vertex)
-            top_low, top_high = max(top_low, low), max(top_high, high)
-            at_start, at_end = low + start * (high - low), low + end * (high - low)
+        top_at_start = top_at_end = EMPTY_BOUND
+        for vertex in range(block * BLOCK, min((block + 1) * BLOCK, len(span.sizes))):
+            at_start, at_end = _scores(span, vertex)
+            top_at_start, top_at_end = max(top_at_start, at_start), max(top_at_end, at_end)
             if (at_start >= needed_at_start) | (at_end >= needed_at_end):
-                if at_start - terms.margin > needed_at_start:
-                    needed_at_start, needed_at_end = at_start - terms.margin, at_end - terms.margin
-                candidates[count], scores[count, 0], scores[count, 1] = vertex, at_start, at_end
+                if at_start - margin > needed_at_start:
+                    needed_at_start, needed_at_end = at_start - margin, at_end - margin
+                candidates[count], scores[count, START], scores[count, END] = vertex, at_start, at_end
                 count += 1
-        bounds[LOW_END, block], bounds[HIGH_END, block] = top_low, top_high
+        bounds[START, block], bounds[END, block] = top_at_start, top_at_end
     kept = 0
     for index in range(count):
-        at_start, at_end = scores[index, 0], scores[index, 1]
-        candidates[kept], scores[kept, 0], scores[kept, 1] = candidates[index], at_start, at_end
+        at_start, at_end = scores[index, START], scores[index, END]
+        candidates[kept], scores[kept, START], scores[kept, END] = candidates[index], at_start, at_end
         kept += (at_start >= needed_at_start) | (at_end >= needed_at_end)
     return kept
 
@@ -148,13 +134,14 @@ def find_leader(
     """
     best, leader = 0, _candidate(graph, line, sizes, candidates[0])
     for index in range(1, len(candidates)):
-        lead = scores[index, 0] - scores[best, 0]
+        lead = scores[index, START] - scores[best, START]
         if lead >= -margin:
             rival = _candidate(graph, line, sizes, candidates[index])
             if lead > margin or beats(logs, line, rival, leader, start):
                 best, leader = index, rival
     for index in range(len(candidates)):
-        if index != best:
+        lead = max(scores[index, START] - scores[best, START], scores[index, END] - scores[best, END])
+        if index != best and lead >= -margin:
             position, rising = crossing(logs, line, _candidate(graph, line, sizes, candidates[index]), leader)
             if rising and start < position < end:
                 end = position

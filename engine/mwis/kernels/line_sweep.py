@@ -12,16 +12,14 @@ import numpy as np
 from numba import int64
 
 from engine.arrays import Bools, Floats, Ints
-from engine.compiling import helper, kernel, kernel_with
+from engine.compiling import helper, kernel_with
 from engine.mwis.kernels.adjacency import DELETED, NONE, Adjacency, delete_neighbourhood, restore_all
 from engine.mwis.kernels.bitsets import Bits, clear_bits, is_empty, toggle
 from engine.mwis.kernels.double_double import HIGH
 from engine.mwis.kernels.leaders import (
     BLOCK,
     EMPTY_BOUND,
-    HIGH_END,
-    LOW_END,
-    EndScores,
+    SpanScores,
     find_leader,
     list_candidates,
     raise_bounds,
@@ -36,7 +34,7 @@ from engine.mwis.kernels.scores import (
     parameters_at,
     uses_beta,
 )
-from engine.mwis.kernels.spans import Spans, end_of, fullest, merge, record_pick, split
+from engine.mwis.kernels.spans import END, START, Spans, end_of, fullest, merge, record_pick, split
 
 
 class _Scratch(NamedTuple):
@@ -48,24 +46,12 @@ class _Scratch(NamedTuple):
     scores: Floats
 
 
-@kernel
-def _end_scores(logs: Logs, line: Line, low: float, high: float) -> EndScores:
-    """Return the terms of the log scores at t = `low` and t = `high`."""
-    (low_alpha, low_beta), (high_alpha, high_beta) = parameters_at(line, low), parameters_at(line, high)
-    size_terms = np.empty((logs.of_sizes.shape[1], 2))
-    for size in range(len(size_terms)):
-        size_terms[size, LOW_END] = np.inf if size == DELETED else low_alpha * logs.of_sizes[HIGH, size]
-        size_terms[size, HIGH_END] = np.inf if size == DELETED else high_alpha * logs.of_sizes[HIGH, size]
-    return EndScores(logs.of_weights[HIGH], size_terms, (low_beta, high_beta), error_margin(line, high))
-
-
 @helper
-def _record_changes(
-    graph: Adjacency, terms: EndScores, spans: Spans, place: int, span_count: int, changed: Ints, deleted: int
-) -> int:
+def _record_deletions(spans: Spans, place: int, span_count: int, changed: Ints, deleted: int) -> int:
     """Update a span in which the first `deleted` of `changed` were deleted and the rest lost neighbours.
 
-    A vertex without neighbours is picked at once, since its turn changes nothing. Returns the work done.
+    A vertex without neighbours is picked at once, since its turn changes nothing. Such vertices are moved
+    forwards in `changed`, and the index of the first vertex that remains is returned.
     """
     slot = spans.slots[place]
     sizes, removed = spans.sizes[slot], deleted
@@ -79,24 +65,62 @@ def _record_changes(
         if index >= deleted:
             record_pick(spans, place, span_count, changed[index])
     spans.remaining[slot] -= removed
-    log_totals = spans.log_neighbourhood_weights[slot]
-    return raise_bounds(graph, terms, sizes, log_totals, spans.bounds[slot], changed[removed:])
+    return removed
 
 
 @helper
-def _start(graph: Adjacency, terms: EndScores, spans: Spans, scratch: _Scratch, end: Position) -> None:
+def _pick_isolated_edges(graph: Adjacency, spans: Spans, place: int, span_count: int, changed: Ints) -> None:
+    """Where a changed vertex and one neighbour form a component, pick the heavier, which always wins."""
+    (starts, neighbours, weights), slot = graph, spans.slots[place]
+    sizes = spans.sizes[slot]
+    for vertex in changed:
+        if sizes[vertex] == 2:
+            other = vertex
+            for arc in range(starts[vertex], starts[vertex + 1]):
+                other = neighbours[arc] if sizes[neighbours[arc]] != DELETED else other
+            if sizes[other] == 2:
+                wins = (weights[vertex], other) > (weights[other], vertex)
+                record_pick(spans, place, span_count, vertex if wins else other)
+                sizes[vertex] = sizes[other] = DELETED
+                toggle(spans.deleted[slot], vertex)
+                toggle(spans.deleted[slot], other)
+                spans.remaining[slot] -= 2
+
+
+@helper
+def _span_scores(
+    logs: Logs, line: Line, spans: Spans, slot: int, start: Position, end: Position
+) -> SpanScores:
+    """Return the terms of the scores in the span with this slot and these ends."""
+    arrays = (
+        logs.of_weights[HIGH],
+        logs.of_sizes[HIGH],
+        spans.sizes[slot],
+        spans.log_neighbourhood_weights[slot],
+    )
+    return SpanScores(*arrays, parameters_at(line, start[0]), parameters_at(line, end[0]))
+
+
+@helper
+def _start(
+    graph: Adjacency, logs: Logs, line: Line, spans: Spans, scratch: _Scratch, begin: Position, end: Position
+) -> None:
     """Make one span with the whole graph."""
-    count = len(graph.weights)
+    changed = scratch.changed[: len(graph.weights)]
     for slot in range(len(spans.slots)):
         spans.slots[slot] = slot
+    slot = spans.slots[0]
     for block in range(spans.bounds.shape[2]):
-        spans.bounds[0, LOW_END, block] = spans.bounds[0, HIGH_END, block] = EMPTY_BOUND
-    spans.remaining[0], (spans.ends[0, 0], spans.ends[0, 1]) = count, end
-    clear_bits(spans.deleted[0])
-    clear_bits(spans.differences[0])
-    restore_all(graph, spans.sizes[0], scratch.changed, scratch.listed)
+        spans.bounds[slot, START, block] = spans.bounds[slot, END, block] = EMPTY_BOUND
+    spans.remaining[slot], (spans.ends[slot, 0], spans.ends[slot, 1]) = len(changed), end
+    clear_bits(spans.deleted[slot])
+    clear_bits(spans.differences[slot])
+    restore_all(graph, spans.sizes[slot], changed, scratch.listed)
     zero: Any = int64(0)  # With a literal, the callee would be compiled twice.
-    _record_changes(graph, terms, spans, zero, zero + 1, scratch.changed[:count], zero)
+    removed = _record_deletions(spans, zero, zero + 1, changed, zero)
+    raise_bounds(
+        graph, _span_scores(logs, line, spans, slot, begin, end), spans.bounds[slot], changed[removed:]
+    )
 
 
 @helper
@@ -104,17 +128,16 @@ def _advance(
     graph: Adjacency,
     logs: Logs,
     line: Line,
-    terms: EndScores,
     spans: Spans,
     scratch: _Scratch,
     begin: Position,
-    width: float,
+    margin: float,
     span_count: int,
     place: int,
 ) -> tuple[int, int, Position, int]:
     """Pick and merge until two spans with different picks merge, a pause is due, or no vertex is left.
 
-    The sweep starts at `begin` and covers `width` units of t. `place` is that of the span that picked last.
+    The sweep starts at `begin`, and `place` is that of the span that picked last.
     Returns the new `span_count` and `place`, then the position of such a merger and its freed slot, or NONE.
     """
     (changed, listed, candidates, scores), work = scratch, 0
@@ -130,28 +153,28 @@ def _advance(
         if spans.remaining[slot] == 0 or work > WORK_BETWEEN_PAUSES:
             return span_count, place, begin, NONE
 
-        sizes, log_totals, bounds = (
-            spans.sizes[slot],
-            spans.log_neighbourhood_weights[slot],
-            spans.bounds[slot],
-        )
         start, end = end_of(spans, place - 1) if place else begin, end_of(spans, place)
-        shares = (start[0] - begin[0]) / width, (end[0] - begin[0]) / width
-        count = list_candidates(terms, sizes, log_totals, bounds, shares, candidates, scores)
+        span, bounds = _span_scores(logs, line, spans, slot, start, end), spans.bounds[slot]
+        count = list_candidates(span, bounds, margin, candidates, scores)
         leader, last = candidates[0], end
         if count > 1:
             leader, last = find_leader(
-                graph, logs, line, sizes, candidates[:count], scores, terms.margin, start, end
+                graph, logs, line, span.sizes, candidates[:count], scores, margin, start, end
             )
         if last < end:
-            split(spans, place, span_count, last)
+            split(
+                spans, place, span_count, last, (last[0] - start[0]) / max(end[0] - start[0], 1e-300), margin
+            )
             span_count = min(span_count + 1, len(spans.slots) - 1)
+            span = _span_scores(logs, line, spans, slot, start, last)
 
         record_pick(spans, place, span_count, leader)
-        deleted, changes = delete_neighbourhood(graph, sizes, leader, changed, listed)
-        work += _record_changes(graph, terms, spans, place, span_count, changed[:changes], deleted)
-        tighten_bounds(terms, sizes, log_totals, bounds, leader // BLOCK)
-        work += 100 + len(sizes) // 16 + 20 * changes + (500 if len(log_totals) else 20) * count
+        deleted, changes = delete_neighbourhood(graph, span.sizes, leader, changed, listed)
+        removed = _record_deletions(spans, place, span_count, changed[:changes], deleted)
+        _pick_isolated_edges(graph, spans, place, span_count, changed[removed:changes])
+        work += raise_bounds(graph, span, bounds, changed[removed:changes])
+        tighten_bounds(span, bounds, leader // BLOCK)
+        work += 100 + len(span.sizes) // 16 + 20 * changes + (500 if uses_beta(line) else 20) * count
 
 
 # Without a stated type, the literal that a variable starts from has its callees compiled twice.
@@ -164,7 +187,7 @@ def sweep(
     The set at a position is the exclusive or of all the vertices that are yielded for positions up to it.
     With more than `capacity` spans the last is given up, and `end` is lowered to show it.
     """
-    count, slots, width = len(graph.weights), capacity + 1, max(end[0] - begin[0], 1e-300)
+    count, slots, margin = len(graph.weights), capacity + 1, error_margin(line, end[0])
     spans = Spans(
         np.empty(slots, np.int64),
         np.empty((slots, 2)),
@@ -181,12 +204,11 @@ def sweep(
         np.empty(count, np.int64),
         np.empty((count, 2)),
     )
-    terms = _end_scores(logs, line, begin[0], end[0])
-    _start(graph, terms, spans, scratch, (end[0], end[1]))
+    _start(graph, logs, line, spans, scratch, begin, (end[0], end[1]))
     span_count, place = 1, 0
     while span_count > 1 or spans.remaining[spans.slots[0]]:
         span_count, place, seam, freed = _advance(
-            graph, logs, line, terms, spans, scratch, begin, width, span_count, place
+            graph, logs, line, spans, scratch, begin, margin, span_count, place
         )
         yield seam, spans.deleted[0, :0] if freed == NONE else spans.differences[freed]
         if stop[0]:

@@ -84,6 +84,9 @@ def crossing(logs: Logs, line: Line, one: Candidate, other: Candidate) -> tuple[
     The lower vertex wins a tie. Scores that never cross give an infinite position.
     """
     own_log, other_log = entry(logs.of_weights, one.vertex), entry(logs.of_weights, other.vertex)
+    if one.size == other.size and one.neighbourhood_weight == other.neighbourhood_weight:
+        always_wins = (own_log.high, own_log.low, other.vertex) > (other_log.high, other_log.low, one.vertex)
+        return (-np.inf if always_wins else np.inf, AT), True
     lead, slope = subtract(own_log, other_log), from_double(0.0)
     if min(own_log.high, other_log.high) > LOG_OF_ZERO:
         if one.size != other.size:

@@ -11,6 +11,8 @@ from engine.mwis.kernels.adjacency import NONE, Sizes
 from engine.mwis.kernels.bitsets import Bits, are_equal, clear_bits, copy_bits, toggle
 from engine.mwis.kernels.scores import Position
 
+START, END = 0, 1
+
 _PLACES = 1 << 10
 """More than there are spans, so that a count and a place pack into one key."""
 
@@ -29,7 +31,7 @@ class Spans(NamedTuple):
     log_neighbourhood_weights: Floats
     """The rows are empty on a line with β = 0."""
     bounds: Floats
-    """Upper bounds on the log scores, as [slot, end of the sweep, block of vertices]."""
+    """Upper bounds on the log scores, as [slot, START or END of the span, block of vertices]."""
     deleted: Bits
     differences: Bits
     """The vertices that are picked in just one of this span and the one before."""
@@ -58,8 +60,11 @@ def record_pick(spans: Spans, place: int, span_count: int, vertex: int) -> None:
 
 
 @helper
-def split(spans: Spans, place: int, span_count: int, position: Position) -> None:
-    """End a span at a position, and insert a copy for the rest of its range."""
+def split(spans: Spans, place: int, span_count: int, position: Position, share: float, margin: float) -> None:
+    """End a span at a position, a `share` of the way along it, and insert a copy for the rest of its range.
+
+    The bounds at the new end are interpolated, and raised by `margin` to cover the rounding.
+    """
     slot, copy = spans.slots[place], spans.slots[span_count]
     for later in range(span_count, place + 1, -1):
         spans.slots[later] = spans.slots[later - 1]
@@ -68,9 +73,11 @@ def split(spans: Spans, place: int, span_count: int, position: Position) -> None
         spans.sizes[copy, vertex] = spans.sizes[slot, vertex]
     for vertex in range(spans.log_neighbourhood_weights.shape[1]):
         spans.log_neighbourhood_weights[copy, vertex] = spans.log_neighbourhood_weights[slot, vertex]
-    for end in range(2):
-        for block in range(spans.bounds.shape[2]):
-            spans.bounds[copy, end, block] = spans.bounds[slot, end, block]
+    for block in range(spans.bounds.shape[2]):
+        at_start, at_end = spans.bounds[slot, START, block], spans.bounds[slot, END, block]
+        between = at_start + share * (at_end - at_start) + margin
+        spans.bounds[slot, END, block] = spans.bounds[copy, START, block] = between
+        spans.bounds[copy, END, block] = at_end
     spans.ends[copy, 0], spans.ends[copy, 1] = end_of(spans, place)
     spans.ends[slot, 0], spans.ends[slot, 1] = position
     spans.remaining[copy] = spans.remaining[slot]
@@ -87,6 +94,8 @@ def merge(spans: Spans, place: int, span_count: int) -> int:
     if not are_equal(spans.deleted[slot], spans.deleted[following]):
         return NONE
     spans.ends[slot, 0], spans.ends[slot, 1] = end_of(spans, place + 1)
+    for block in range(spans.bounds.shape[2]):
+        spans.bounds[slot, END, block] = spans.bounds[following, END, block]
     for later in range(place + 1, span_count - 1):
         spans.slots[later] = spans.slots[later + 1]
     spans.slots[span_count - 1] = following
