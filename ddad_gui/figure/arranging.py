@@ -65,7 +65,10 @@ def stacked(figure: Figure) -> Figure:
         return replace(in_columns(figure, columns), heights=[0.55] * math.ceil(len(figure.plots) / columns))
     if len(widths) == 1:
         return replace(figure, heights=[height / max(heights) for height in heights])
-    plots = sorted(figure.plots, key=lambda plot: (plot.row, plot.column))
+    # A tall plot on the right comes after all those that it stands beside.
+    plots = sorted(
+        figure.plots, key=lambda plot: (plot.row + (plot.rows - 1) * (plot.column > 0), plot.column)
+    )
     areas = [
         sum(heights[plot.row : plot.row + plot.rows]) * sum(widths[plot.column : plot.column + plot.columns])
         for plot in plots
