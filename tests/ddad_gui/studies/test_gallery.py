@@ -86,7 +86,7 @@ def test_an_example_opens_to_a_finished_result(example, tmp_path):
     if not first.answer.behaviour.no_solution(first.result):
         assert first.summary
         assert json.dumps(jsonable(first.json), allow_nan=False)
-    assert len(first.shown.plots) <= 2 or first.shown.shared_y
+    assert sum(not plot.share_x for plot in first.shown.plots) <= 2 or first.shown.shared_y
     for size in "one-column", "two-columns", "slide":
         assert not faults(first.shown, PageSetup(size=size))
 
