@@ -22,7 +22,7 @@ NumberCells = tuple[Sequence[int], Strings]
 UNCALCULATED = "#UNCALCULATED!"
 """Stands in a sheet's cell for a formula that has no result."""
 
-_PLAIN = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
+PLAIN = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 _LONG_ROW = 200
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(16)])
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
@@ -61,7 +61,7 @@ def real(token: str, line: int) -> float:
     """Parse a number in a format that prescribes a decimal point. It may be infinite, but not NaN."""
     if _INFINITY.fullmatch(token):
         return -math.inf if token.startswith("-") else math.inf
-    if not _PLAIN.fullmatch(token):
+    if not PLAIN.fullmatch(token):
         hint = " This format takes a decimal point." if _SPELLINGS["comma"].fullmatch(token) else ""
         raise InputError(f"{quoted(token)} is not a number.{hint}", line=line)
     value = float(token)
@@ -90,7 +90,7 @@ def _possible_marks(cell: str) -> list[DecimalMark]:
 def is_number(cell: str) -> bool:
     """Return whether the cell is a number under either decimal mark."""
     return bool(
-        _PLAIN.fullmatch(cell) or _possible_marks(cell) or _INFINITY.fullmatch(_without_currency(cell))
+        PLAIN.fullmatch(cell) or _possible_marks(cell) or _INFINITY.fullmatch(_without_currency(cell))
     )
 
 
@@ -158,7 +158,7 @@ class NumberParser:
         """Return the cell's number, which is inf if it is empty."""
         if is_whole(cell) and len(cell) < 300:
             return float(cell)
-        if _PLAIN.fullmatch(cell) and ("." not in cell or self._mark == "point"):
+        if PLAIN.fullmatch(cell) and ("." not in cell or self._mark == "point"):
             return real(cell, line)
         bare = _without_currency(cell)
         if not cell.strip():

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
-from engine.formats.numerals import is_number, is_text, is_whole
+from engine.formats.numerals import PLAIN, is_number, is_text
 from engine.formats.tables import headings
 from engine.formats.tables.dates import has_time, is_date
 from engine.words import quoted
@@ -14,6 +14,8 @@ from engine.words import quoted
 _JUDGED_CELLS = 200
 """The first cells are enough to tell names from numbers."""
 _KNOWN_SERIES = re.compile("(?i)north|south|east|west|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?")
+_DIGITS = re.compile("[0-9]+")
+_WHOLE = re.compile(r"[0-9]{1,18}(?:\.0)?")
 _UNLIKELY = 1e-3
 
 
@@ -26,13 +28,13 @@ def all_text(cells: Sequence[str]) -> bool:
 def mostly_text(cells: Sequence[str]) -> bool:
     """Return whether there are more names than numbers."""
     judged = cells[:_JUDGED_CELLS]
-    return sum(map(is_text, judged)) > sum(map(is_number, judged))
+    others = [*filterfalse(PLAIN.fullmatch, judged)]
+    return sum(map(is_text, others)) > len(judged) - len(others) + sum(map(is_number, others))
 
 
 def whole_numbers(cells: Sequence[str]) -> list[int]:
     """Return the cells as integers if they all are, as 7 and 7.0 are. Otherwise return an empty list."""
-    digits = [cell.removesuffix(".0") for cell in cells]
-    return list(map(int, digits)) if all(is_whole(each) and len(each) < 19 for each in digits) else []
+    return [int(cell.removesuffix(".0")) for cell in cells] if all(map(_WHOLE.fullmatch, cells)) else []
 
 
 def steps(cells: Sequence[str]) -> set[int]:
@@ -48,12 +50,12 @@ def counts_up(cells: Sequence[str]) -> bool:
 def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
     """Return whether the cells are whole numbers of lengths that hardly any cost has, as ids tend to be."""
     lengths = {len(str(number)) for number in whole_numbers(cells)}
-    longest = max((len(digits[0]) for cost in costs if (digits := re.search("[0-9]+", cost))), default=0)
-    if not lengths or not longest or len(cells) < 2:
+    if not lengths or len(cells) < 2:
         return False
+    longest = max((len(digits[0]) for digits in map(_DIGITS.search, costs) if digits), default=0)
     alike = sum(len(str(number)) in lengths for cost in costs for number in whole_numbers([cost]))
     share = (alike + 1) / (len(costs) + 2)
-    return min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY)
+    return longest > 0 and (min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY))
 
 
 def series(label: str) -> str:
@@ -121,7 +123,7 @@ class Column:
     @cached_property
     def is_constraint(self) -> bool:
         """Whether it holds numbers under a heading such as `max load` or `demand`."""
-        return self.is_numeric and headings.is_constraint(self.heading)
+        return headings.is_constraint(self.heading) and self.is_numeric
 
     @property
     def can_name(self) -> bool:

@@ -145,7 +145,8 @@ def _list_has_header(table: Table) -> bool:
 
 def _named_sides(columns: list[Column]) -> dict[Column, Possible]:
     """Return the two columns that are headed as a list's sides, such as `driver` and `job`, if any are."""
-    pairs = [pair for pair in product(columns, columns) if headings.are_sides(*(c.heading for c in pair))]
+    named = [each for each in columns if is_text(each.heading)]
+    pairs = [pair for pair in product(named, named) if headings.are_sides(*(c.heading for c in pair))]
     best = max(pairs, key=lambda pair: distinct_rows(*pair), default=())
     return {each: ("row",) if each.heading.lower() == "row" else ("side",) for each in best}
 
@@ -157,7 +158,7 @@ def _cost_candidates(columns: list[Column]) -> list[Column]:
     if len(costs) == 1 and not any(headings.GAIN.search(each.heading) for each in measures):
         return costs
     numbers = [each for each in columns if each.is_numeric and not headings.names_ids(each.heading)]
-    later = [each for each in numbers if not each.is_whole or each not in columns[:2] or len(columns) < 3]
+    later = [each for each in numbers if each not in columns[:2] or len(columns) < 3 or not each.is_whole]
     return measures or later or numbers or columns[-1:]
 
 

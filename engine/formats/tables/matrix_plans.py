@@ -2,6 +2,7 @@
 
 import re
 
+from engine.formats.cells import cell_at
 from engine.formats.numerals import is_number, is_text, is_whole
 from engine.formats.reading import Reading
 from engine.formats.tables import headings
@@ -68,8 +69,8 @@ def _labelled_sides(table: Table, side: Column, start: int, given: Roles) -> tup
     indices = [index for index in range(start, table.width) if index not in skipped and index != side.index]
     corner, left = side.heading, side.cells
     top = [table.header[index] for index in indices if not headings.SUMMARY.fullmatch(table.header[index])]
-    body = [[row[index] for index in indices[:200] if index < len(row)] for row in table.sample[1:]]
-    costs = [cell for row in body[:30] for cell in row if cell]
+    body = [[row[index] for index in indices[:200] if index < len(row)] for row in table.sample[1:31]]
+    costs = [cell for row in body for cell in row[:30] if cell]
     if not top or not left:
         headed = is_text(corner) and (not top or _are_names(top))
         return (headed,), (is_text(corner) and table.width > 1 and (bool(left) or not headed),)
@@ -80,7 +81,7 @@ def _labelled_sides(table: Table, side: Column, start: int, given: Roles) -> tup
         return _LIKELY, _LIKELY
     if top == left and not is_text(corner) and not stand_apart(top, costs):
         return _NO, _NO  # A symmetric matrix.
-    labels = _are_labels(corner, left, top, ["".join(row[:1]) for row in body], costs)
+    labels = _are_labels(corner, left, top, [cell_at(row, indices[0]) for row in table.sample[1:]], costs)
     # Under a header of words, nothing shows that a first column of whole numbers holds costs.
     if labels == _NO and is_text(corner) and _are_names(top) and not in_series(corner, top):
         labels = _PERHAPS if side.can_name or whole_numbers(costs) else _NO

@@ -114,7 +114,7 @@ def find_table(cells: Cells) -> Table:
         size += len(row.cells)
     if not sample:
         raise InputError("There is no data: every row is empty or a comment.")
-    rows = [[cell.strip() for cell in row.cells] for row in sample]
+    rows = [[*map(str.strip, row.cells)] for row in sample]
     # A sentence has a space after its comma, where the table's last row has none.
     spaced = [cell_at(row.cells, 1).startswith(" ") for row in sample]
     titles, most = 0, 0 if cells.has_header else min(_TITLE_ROWS, len(rows) - 1)
