@@ -25,7 +25,7 @@ from engine.matching.state import State, Tree
 from engine.work import INLINE, Work
 
 AUCTION_FROM_SIDE = 250
-"""With fewer rows or columns than this, no auction is used."""
+"""With fewer rows or columns than this, neither an auction nor a prediction reliably repays its own time."""
 _TRIAL_SCANS_PER_ROW = 2
 # The share of rows that a trial leaves free tells how much work is left. Below the first share a square is
 # done sooner than a prediction is repaired and tried. Above the second, an auction is faster.
@@ -109,11 +109,11 @@ def fastest_method(problem: Problem, prediction: Duals | None, work: Work) -> tu
     an auction gives the start.
     """
     height, width = problem.graph.shape
-    is_large = height >= AUCTION_FROM_SIDE and isinstance(problem.graph, DenseGraph)
-    if not (is_large or prediction):
+    is_dense = isinstance(problem.graph, DenseGraph)
+    if height < AUCTION_FROM_SIDE or not (is_dense or prediction):
         return hungarian_method(problem, None, work)
     # Where a penalty fills much of the matrix, column reduction makes it tight and the searches long.
-    is_gated = is_large and np.mean(problem.sample == problem.range.high) > _GATED_SHARE
+    is_gated = is_dense and np.mean(problem.sample == problem.range.high) > _GATED_SHARE
     state, trial = (
         (zero_start if is_gated else cold_start)(problem, work).state,
         _TRIAL_SCANS_PER_ROW * height,
@@ -127,7 +127,7 @@ def fastest_method(problem: Problem, prediction: Duals | None, work: Work) -> tu
         scans += _augment(problem, warm, work, trial)
         if len(warm.free_rows()) / height < _CLEARLY_FEWER * free:
             state, scans, hard = warm, scans + _augment(problem, warm, work, trial), _HARD
-    if is_large and width <= _WIDEST_AUCTION * height and len(state.free_rows()) / height > hard:
+    if is_dense and width <= _WIDEST_AUCTION * height and len(state.free_rows()) / height > hard:
         from engine.matching.auction import auction_duals
 
         duals, bids = auction_duals(problem, work)

@@ -27,7 +27,7 @@ def test_an_infeasible_instance_has_a_violator_and_a_cheapest_largest_matching(s
     if len(best) < min(matrix.shape):
         start = random.normal(0, 9, sum(matrix.shape)) if warm else None
         with pytest.raises(matching.Infeasible) as raised:
-            matching.solve(costs, start, maximize=maximize)
+            matching.solve(costs, start, maximize=maximize, hungarian=True)
         violator = raised.value.violator
         own = allowed if violator.side == "row" else allowed.T
         assert len(own) == min(matrix.shape)

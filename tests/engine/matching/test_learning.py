@@ -9,6 +9,10 @@ from engine.instances import Costs
 from engine.matching import Duals, evaluation, generators
 
 
+def scans(costs, start=None):
+    return matching.solve(costs, start, hungarian=True).scans
+
+
 def solved(costs):
     return evaluation.SolvedInstance(costs, matching.solve(costs))
 
@@ -37,7 +41,7 @@ def test_a_set_of_wide_and_tall_instances_is_centred_before_the_medians():
     )
     series = matching.DualSeries.of([matching.solve(costs) for costs in past])
     uncentred = series.layout.with_vector(series.medians())
-    assert matching.solve(today, matching.learn(past)).scans < 0.6 * matching.solve(today, uncentred).scans
+    assert scans(today, matching.learn(past)) < 0.6 * scans(today, uncentred)
 
 
 def test_recurring_rows_help_although_every_column_is_new():
@@ -47,7 +51,7 @@ def test_recurring_rows_help_although_every_column_is_new():
     ]
     learned = matching.learn(days[:-1])
     assert learned.on(days[-1]).known == 80
-    assert matching.solve(days[-1], learned).scans < 0.6 * matching.solve(days[-1]).scans
+    assert scans(days[-1], learned) < 0.6 * scans(days[-1])
 
 
 def test_an_unseen_label_gets_what_its_tightest_edge_allows():

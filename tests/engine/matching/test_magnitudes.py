@@ -69,7 +69,7 @@ def test_a_stand_in_that_is_avoided(stand_in, sign):
         forbidden = (rng.random(shape) < 0.5) & ~np.eye(*shape, dtype=bool)
         costs = sign * np.where(forbidden, stand_in, rng.integers(0, 20, shape))
         for start in None, rng.normal(0, 9, sum(shape)):
-            solution = matching.solve(costs, start, maximize=sign < 0)
+            solution = matching.solve(costs, start, maximize=sign < 0, hungarian=True)
             assert (solution.cost, solution.tolerance, solution.duals_prove) == (
                 exact_optimum(costs, sign),
                 0,

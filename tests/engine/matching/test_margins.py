@@ -190,8 +190,8 @@ def test_a_change_to_what_was_taken_out_is_refused(gone):
 def test_duals_by_place_save_search_on_points_that_never_recur(tmp_path):
     *past, today = islice(fresh_points(200, 200), 9)
     learned = learn_spatial_duals([(day.places, matching.solve(day)) for day in past])
-    cold, warm = matching.solve(today), matching.solve(today, learned)
+    cold, warm = (matching.solve(today, start, hungarian=True) for start in (None, learned))
     assert warm.cost == optimum(today.values)
     assert warm.scans < cold.scans / 2
     (path := tmp_path / "duals.csv").write_text(matching.duals_text(learned), encoding="utf-8")
-    assert matching.solve(today, matching.read_duals(path)).scans == warm.scans
+    assert matching.solve(today, matching.read_duals(path), hungarian=True).scans == warm.scans

@@ -70,7 +70,7 @@ def test_narrow_types_run_as_doubles_do_at_the_edge_of_their_range(monkeypatch, 
             np.testing.assert_equal((narrow.scans, narrow.pairs), (wide.scans, wide.pairs))
 
 
-@pytest.mark.parametrize("shape", [(210, 210), (200, 215), (215, 200)])
+@pytest.mark.parametrize("shape", [(260, 260), (250, 270), (270, 250)])
 def test_learned_duals_save_scans(shape):
     *past, today = islice(generators.drifting_points(*shape), 8)
     warm = matching.solve(today, matching.learn(past))
@@ -79,11 +79,17 @@ def test_learned_duals_save_scans(shape):
 
 
 @pytest.mark.parametrize("make", [Costs.dense, as_sparse])
-@pytest.mark.parametrize("shape", [(20, 200), (80, 100), (90, 90)])
+@pytest.mark.parametrize("shape", [(250, 600), (250, 300), (260, 260)])
 def test_a_useless_prediction_costs_only_its_trial(make, shape):
     random = np.random.default_rng(0)
     costs, start = make(hard_matrix(random, shape, "real")), random.normal(size=sum(shape))
     assert matching.solve(costs, start).scans <= matching.solve(costs).scans + 3 * shape[0]
+
+
+def test_a_small_problem_ignores_its_prediction():
+    today = next(generators.drifting_points(60, 60))
+    cold = matching.solve(today)
+    assert matching.solve(today, cold).scans == cold.scans > matching.solve(today, cold, hungarian=True).scans
 
 
 def test_a_prediction_that_dwarfs_the_costs_loses_no_digits():
