@@ -71,7 +71,7 @@ class Search:
         limit, work = len(self.means) + trials, self.reporting_best(self._outer)
 
         def losses(shares: Floats) -> Floats:
-            work.report(min(1 - (limit - len(self.means)) / trials, 1), "Searching")
+            work.report(min(1 - (limit - len(self.means)) / max(trials, 1), 1), "Searching")
             return self._losses(trial_points(shares.T, axes))
 
         differential_evolution(

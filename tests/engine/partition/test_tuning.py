@@ -225,6 +225,11 @@ def test_a_real_parameter_is_tuned_exactly_for_each_choice():
     assert tuning.best.train >= max(np.mean(by_file(Shifted(), files, point)) for point in grid) - 1e-12
 
 
+def test_a_search_of_one_trial_still_answers():
+    axes = tuple(Parameter(name, 0, 1) for name in "abc")
+    assert tuned(Formula(axes), [[lambda a, b, c: (0, a + b + c)]], trials=1).best.train > 2.5
+
+
 def test_many_parameters_of_every_kind_are_searched():
     declared = {"a": (-3, 3), "b": (1e-4, 1e2), "c": (0, 1), "k": range(1, 200), "way": ["x", "y", "z"]}
     family = Formula(tuple(Parameter.declared(*each) for each in declared.items()), cost=True)
