@@ -55,13 +55,13 @@ def half_gain_range(scene: TunedScene, index: int) -> tuple[float, float] | None
 
 
 def _value_axis(scene: TunedScene) -> PlotAxis:
-    """Return one scale for all. It stops a few gains below the default, since a collapse hides the rest."""
+    """Return one scale for all. It stops a little below the default, since a collapse hides the rest."""
     result, sign = scene.result, scene.result.problem.family.sign
     values = sign * np.concatenate([mean.rasterise([_POINTS]) for mean, _ in _means(scene)])
     best, usual = sign * result.tuning.best.train, sign * result.advice.baseline.train
     top, bottom = max(values.max(), best, usual), min(values.min(), usual)
     if best > usual:
-        bottom = max(bottom, usual - 3 * (best - usual))
+        bottom = max(bottom, usual - 1.5 * (best - usual))
     room = 0.12 * (top - bottom) or 0.5
     low, high = sorted((sign * (bottom - room), sign * (top + room)))
     return PlotAxis(f"mean {result.measure}", (float(low), float(high)))
