@@ -1,4 +1,4 @@
-"""Draws the thumbnails and the README's pictures:  python -m tests.pictures [thumbnails hiring film]"""
+"""Draws the pictures of the app and the manual:  python -m tests.pictures [NAME ...]"""
 
 import contextlib
 import io
@@ -41,12 +41,22 @@ def thumbnails():
             picture.save(FOLDER / "examples" / f"{example.name}-{theme}.png", optimize=True)
 
 
-def hiring():
+def from_manual(page, name):
+    """Follow a page of the manual, and return a picture that it makes."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        follow("README.md")
-        picture = Image.open("hiring.png").convert("RGB")
-        picture.thumbnail((1100, 1100), Image.Resampling.LANCZOS)
-        picture.quantize(256).save(FOLDER.parent / "docs" / "hiring.png", optimize=True)
+        follow(page)
+        picture = Image.open(name).convert("RGB")
+    picture.thumbnail((1100, 1100), Image.Resampling.LANCZOS)
+    return picture.quantize(256)
+
+
+def hiring():
+    from_manual("README.md", "hiring.png").save(FOLDER.parent / "docs" / "hiring.png", optimize=True)
+
+
+def overview():
+    picture = from_manual("docs/walkthroughs/researcher.md", "overview.png")
+    picture.save(FOLDER.parent / "docs" / "walkthroughs" / "overview.png", optimize=True)
 
 
 class Film:
@@ -127,6 +137,6 @@ def film():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
-        for draw in thumbnails, hiring, film:
+        for draw in thumbnails, hiring, overview, film:
             if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 draw()

@@ -150,12 +150,11 @@ def explore(
         raise InputError(f"generate takes a whole number, not {generate!r}.")
     if reads not in (None, "graph", "costs", "sequences"):
         raise InputError(f"reads must be graph, costs or sequences, not {reads!r}.")
-    job = job_for(
-        explore, "explore", options, "own", instances, test, to=options.pop("to", None), reads=reads
-    )
     with Session(SHARED_CACHE) as session:
         path = algorithm.__file__ or "" if isinstance(algorithm, ModuleType) else algorithm
         script = Script.open(Path(path), session.work)
+    to, options = options.pop("to", None), _listing_compare(options, script, fix)
+    job = job_for(explore, "explore", options, "own", instances, test, to=to, reads=reads)
     workspace = _workspace_with(script, range, fix)
     return cast(PartitionResult | TuningResult, call(replace(job, algorithm=workspace, generate=generate)))
 
@@ -167,10 +166,21 @@ def _live_job(
     for keyword, name in ("draw", "draw"), ("utility_range", "UTILITY_RANGE"), ("boundaries", "BOUNDARIES"):
         declared.setdefault(name, options.pop(keyword, None))
     ranges = options.pop("range", None)
-    job = job_for(function, "explore", options)
+    script = LiveScript.holding(declared)
+    job = job_for(function, "explore", _listing_compare(options, script, fix))
     if job.outputs.project or job.outputs.texts:
         raise InputError("These functions have no file to save, alone or in a project. Use explore().")
-    return replace(job, algorithm=_workspace_with(LiveScript.holding(declared), ranges, fix))
+    return replace(job, algorithm=_workspace_with(script, ranges, fix))
+
+
+def _listing_compare(options: dict[str, Any], script: Script, fixed: Params | None) -> dict[str, Any]:
+    """Return the options with `compare`, which may be given by name, in the order of the tuned parameters."""
+    if not isinstance(by_name := options.get("compare"), Mapping):
+        return options
+    tuned = [each.name for each in script.parameters if each.name not in (fixed or {})]
+    if missing := [name for name in tuned if name not in by_name]:
+        raise InputError(f"compare gives no value for {', '.join(missing)}.")
+    return options | {"compare": [by_name[name] for name in tuned]}
 
 
 def _workspace_with(script: Script, ranges: Ranges | None, fixed: Params | None) -> Workspace:

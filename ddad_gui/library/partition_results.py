@@ -19,6 +19,7 @@ class Piece:
     """An interval of the parameter with one outcome. Sets and tuples in the outcome have become lists.
 
     Where the utility varies, ``utility`` is its best on the piece, and ``curve`` has rows of (x, utility).
+    For a list of choices, ``low`` and ``high`` are indices into it.
     """
 
     low: float

@@ -37,7 +37,10 @@ class TuningResult(Result, studies=["explore-tune", "mwis-tune", "align-tune"]):
 
     @property
     def exact(self) -> bool:
-        """Whether ``best_params`` is proven the best on these instances, rather than the best found."""
+        """Whether ``best_params`` is proven the best on these instances, rather than the best found.
+
+        In a plane, that is among the regions: a point on a boundary, where ties decide, is not looked for.
+        """
         return self._tuned().tuning.exact
 
     @property

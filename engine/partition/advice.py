@@ -1,32 +1,69 @@
 """Whether to use the tuned point or to keep the default."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from engine.arrays import Floats
-from engine.partition.comparison import Comparison, compare
+from engine.partition.comparison import CONFIDENCE, Comparison, compare
 from engine.partition.space import Point
 from engine.partition.tuning import Trial, Tuning
 from engine.partition.validation import MIN_FILES, Rounds, median_order, progressive_validation
 from engine.work import INLINE, Work
 
+_SECOND_TEST_CONFIDENCE = 0.995
+"""It is strict, so that a second chance adds little to the rate of false gains."""
+
 
 @dataclass(frozen=True, eq=False)
 class Advice:
-    """Files that the user held out decide it. Without any, progressive validation does."""
+    """Files that the user held out decide it. Without any, progressive validation does.
+
+    That knows only the candidates. Where they miss most of the gain, a tuning on half the files is tested.
+    """
 
     tuning: Tuning[Any]
     orders: Sequence[Rounds]
     """Empty if there are too few files."""
+    on_half: Tuning[Any] | None = None
 
     @staticmethod
-    def of(tuning: Tuning[Any], work: Work = INLINE) -> "Advice":
+    def of(
+        tuning: Tuning[Any],
+        work: Work = INLINE,
+        holding_out: Callable[[Sequence[int]], Tuning[Any]] | None = None,
+    ) -> "Advice":
+        """Judge a tuning. `holding_out` repeats it without the files that it is given."""
         files = tuning.data.scored
-        return Advice(
-            tuning, progressive_validation(tuning.table, files, work) if len(files) >= MIN_FILES else ()
-        )
+        orders = progressive_validation(tuning.table, files, work) if len(files) >= MIN_FILES else ()
+        advice = Advice(tuning, orders)
+        if (
+            holding_out
+            and not tuning.test
+            and len(files) >= 2 * MIN_FILES
+            and advice._candidates_fall_short()
+        ):
+            return Advice(tuning, orders, holding_out(files[1::2]))
+        return advice
+
+    def _candidates_fall_short(self) -> bool:
+        """Return whether the best point gains clearly on its own files, and twice what any candidate does."""
+        tuning, table = self.tuning, self.tuning.table
+        candidate = table.values[list(tuning.train), table.best_for(tuning.train)].mean()
+        halfway = (tuning.best.train + self.baseline.train) / 2
+        return table.sign * (halfway - candidate) > 0 and self._passes_second_test(tuning.best, tuning.train)
+
+    def _passes_second_test(self, trial: Trial, files: Sequence[int]) -> bool:
+        ours, theirs = (each.by_file[list(files)] for each in (trial, self.baseline))
+        return self.compare(ours, theirs, _SECOND_TEST_CONFIDENCE).verdict == "gain"
+
+    @cached_property
+    def split(self) -> Tuning[Any] | None:
+        """The tuning whose held-out files decide, unless progressive validation does."""
+        if self.on_half and self._passes_second_test(self.on_half.best, self.on_half.test):
+            return self.on_half
+        return self.tuning if self.tuning.test else None
 
     @property
     def baseline_name(self) -> str:
@@ -49,18 +86,18 @@ class Advice:
     @property
     def files(self) -> list[int]:
         """Those on which tuning was judged."""
-        return list(self.tuning.test) or (self.rounds.files if self.rounds else [])
+        return list(self.split.test) if self.split else self.rounds.files if self.rounds else []
 
     @property
     def utilities(self) -> Floats:
         """On those files, each at a point that was tuned without it."""
-        if self.rounds and not self.tuning.test:
+        if self.rounds and not self.split:
             return self.rounds.utilities
-        return self.tuning.best.by_file[self.files]
+        return (self.split or self.tuning).best.by_file[self.files]
 
-    def compare(self, ours: Floats, theirs: Floats) -> Comparison:
+    def compare(self, ours: Floats, theirs: Floats, confidence: float = CONFIDENCE) -> Comparison:
         """Compare utilities or costs, so that a positive gain is an improvement."""
-        return compare(self.tuning.table.sign * ours, self.tuning.table.sign * theirs)
+        return compare(self.tuning.table.sign * ours, self.tuning.table.sign * theirs, confidence)
 
     @cached_property
     def comparisons(self) -> dict[str, Comparison]:

@@ -74,6 +74,10 @@ class Family(ABC, Generic[Instance, Outcome]):
         """Return whether the utility is defined on an instance. Tuning leaves the others out."""
         return True
 
+    def randomness(self, instance: Instance, point: Point, work: Work = INLINE) -> str:
+        """Return a sentence that says so if runs at a point are not repeatable, and otherwise nothing."""
+        return ""
+
     def run_many(self, instance: Instance, points: Floats, work: Work = INLINE) -> list[Outcome]:
         """Run the algorithm at each row of `points`. Override it where a batch is quicker."""
         outcomes = []

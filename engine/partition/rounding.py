@@ -40,9 +40,10 @@ def short_decimals(centre: Point, radii: Point, binary: bool = False) -> Iterato
 
 def trial_points(shares: Floats, axes: Sequence[Parameter]) -> Floats:
     """Turn points of the unit cube into ones with four digits, off 0 and the ends, where rules often fail."""
-    points = to_lattice(from_unit(np.clip(shares, _END_MARGIN, 1 - _END_MARGIN), axes), axes)
+    real = np.array([not axis.discrete for axis in axes])
+    points = to_lattice(from_unit(np.clip(shares, _END_MARGIN * real, 1 - _END_MARGIN * real), axes), axes)
     beside = to_lattice(from_unit(np.minimum(shares + _END_MARGIN, 1 - _END_MARGIN), axes), axes)
-    return np.where((points == 0) & [not axis.discrete for axis in axes], beside, points)
+    return np.where((points == 0) & real, beside, points)
 
 
 def to_lattice(points: Floats, axes: Sequence[Parameter], digits: int = 4) -> Floats:

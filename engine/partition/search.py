@@ -20,6 +20,7 @@ from engine.work import Work
 
 TRIALS_PER_PARAMETER = 150
 _MIN_TRIALS_TO_REPORT = 20
+_LONG_RANGE = 1000
 
 
 class Search:
@@ -86,7 +87,16 @@ class Search:
             vectorized=True,
             rng=0,
         )
+        self._bisect_whole_numbers()
         return self._shortened(self.best)
+
+    def _bisect_whole_numbers(self) -> None:
+        """Refine long ranges of whole numbers by compass search, as evolution finds only a few digits."""
+        for axis, direction in zip(self.domain.axes, np.eye(len(self.best)), strict=True):
+            if axis.kind == "integer" and axis.count > _LONG_RANGE:
+                for power in range(int(axis.count).bit_length(), -1, -1):
+                    steps = np.outer([-1, 1], direction) * axis.step * 2**power
+                    self._losses(nearest(self.best + steps, self.domain.axes))
 
     def _shortened(self, point: Point) -> Point:
         """Return the point with as few digits as leave it as good."""

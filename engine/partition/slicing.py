@@ -44,7 +44,10 @@ def partition_slice(
         if not counts:
             return family.partition(instance, slice, work)
         if len(counts) == len(slice.axes) and math.prod(counts) <= MAX_DISCRETE_POINTS:
-            return _try_every_point(family, instance, slice, work)
+            corner = slice.point_at([axis.low for axis in slice.axes])
+            return family.randomness(instance, corner, work) or _try_every_point(
+                family, instance, slice, work
+            )
         if len(counts) < len(slice.axes) and counts[0] <= MAX_LINES:
             return _try_every_line(family, instance, slice, work, cache)
         return "There are too many whole numbers or choices to try them all."

@@ -22,6 +22,8 @@ Choice = str | bool | int | float | None
 ParameterKind = Literal["linear", "log", "integer", "choice"]
 
 MAX_PARAMETERS = 20
+_MAX_WHOLE = 2**52
+"""Coordinates are doubles, which hold every whole number and its halves up to here."""
 _LOG_RATIO = 1000
 """A positive range whose ends differ by this factor gets a log scale, unless its scale is stated."""
 
@@ -48,8 +50,10 @@ class Parameter:
         >>> [Parameter.declared("x", each).kind for each in [(0, 3), (1e-4, 1), range(1, 9), ["a", "b"]]]
         ['linear', 'log', 'integer', 'choice']
         """
-        if isinstance(declaration, range) and len(declaration):
+        if isinstance(declaration, range) and declaration:
             first, last = sorted((declaration[0], declaration[-1]))
+            if max(-first, last) > _MAX_WHOLE:
+                raise InputError(f"{name} may take whole numbers up to 2⁵², and {declaration!r} goes beyond.")
             return Parameter(name, float(first), float(last), "integer", abs(declaration.step))
         entries = list(declaration) if isinstance(declaration, tuple | list | np.ndarray) else []
         numeric = len(entries) >= 2 and all(map(_is_number, entries[:2]))
@@ -61,7 +65,7 @@ class Parameter:
             return Parameter(name, 0, 1, scale[0] if scale else kind).with_range(low, high)
         # A tuple of numbers is more likely a mistyped range than choices.
         if entries and not (numeric and isinstance(declaration, tuple)):
-            return Parameter(name, 0, len(entries) - 1, "choice", choices=tuple(map(_as_choice, entries)))
+            return Parameter(name, 0, len(entries) - 1, "choice", choices=_as_choices(entries))
         raise InputError(
             f'{name} must be a range such as (0, 3) or (1, 50, "log"), whole numbers such as range(1, 16), '
             f"or a list of choices, not {declaration!r}."
@@ -77,7 +81,9 @@ class Parameter:
             )
         if self.kind == "integer":
             low, high = (self.parse(end) for end in (low, high))
-            high -= (high - low) % self.step
+            low, high = low + (self.low - low) % self.step, high - (high - self.low) % self.step
+            if low > high:
+                raise InputError(f"{self.name} goes in steps of {self.step}, and none falls in that range.")
         kind = "linear" if self.kind == "log" and low <= 0 else self.kind
         return replace(self, low=float(low), high=float(high), kind=kind)
 
@@ -233,6 +239,15 @@ def as_written(value: float) -> Fraction:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _as_choices(values: Sequence[Any]) -> tuple[Choice, ...]:
+    """Name the choices, and number the names that are not unique, as those of lambdas."""
+    names = list(map(_as_choice, values))
+    return tuple(
+        f"{name} {place}" if isinstance(name, str) and names.count(name) > 1 else name
+        for place, name in enumerate(names, 1)
+    )
 
 
 def _as_choice(value: Any) -> Choice:

@@ -1,6 +1,7 @@
 """Every instance's utility as a piecewise function on one slice, and their means."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -9,12 +10,15 @@ from typing import Generic
 import numpy as np
 
 from engine.arrays import Floats
+from engine.errors import AlgorithmError
 from engine.partition.dataset import Dataset
 from engine.partition.family import Instance
 from engine.partition.function import Optimum, PiecewiseFunction
+from engine.partition.line_function import LineFunction
 from engine.partition.piecewise import piecewise_function
 from engine.partition.slices import Slice
 from engine.partition.slicing import Cache, no_cache, partition_slice
+from engine.partition.space import Point
 from engine.work import INLINE, Work
 
 RUN_BUDGET = 2000
@@ -76,6 +80,30 @@ class Survey(Generic[Instance]):
     def read(self, points: Floats) -> Floats:
         """Return the utilities as [instance, point] from the pieces. On a boundary, a neighbour answers."""
         return np.array([each.function(points) for each in self.utility_functions.values()])
+
+    def best_breakpoint(self, files: Sequence[int], level: float) -> Point | None:
+        """Return the best breakpoint of a line among those that can be typed, if its mean beats a level.
+
+        A breakpoint can beat every piece, as where one instance wants x ≥ 1.5 and another x ≤ 1.5.
+        """
+        lines = [
+            f for each in self.utility_functions.values() if isinstance(f := each.function, LineFunction)
+        ]
+        breaks = {x for line in lines for x in line.breaks[1:-1].tolist()}
+        short = np.array(sorted(x for x in breaks if float(f"{x:.6g}") == x))
+        if not len(short):
+            return None
+        sign, weights, best = self.data.family.sign, self.data.weights(files), None
+        sides = np.nextafter(short, -np.inf), short, np.nextafter(short, np.inf)
+        bounds = weights @ np.max([sign * self.read(side) for side in sides], axis=0)
+        for at in np.argsort(-bounds, kind="stable"):
+            if bounds[at] <= sign * level:
+                break
+            with suppress(AlgorithmError):  # A rule may well divide by zero on a tie.
+                [mean] = weights @ self.utilities(short[at].reshape(1, 1))
+                if sign * mean > sign * level:
+                    best, level = (float(short[at]),), mean
+        return best
 
     def utilities(self, points: Floats, work: Work = INLINE) -> Floats:
         """Return the utilities as [instance, point], running the algorithm where the pieces are not sure."""

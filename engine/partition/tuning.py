@@ -74,6 +74,8 @@ class Tuning(Generic[Instance]):
     """The partitions of the domain, or of the line or plane in it that holds the best piece, if any."""
     optimum: Optimum | None
     """That piece, if the partitions are exact."""
+    randomness: str = ""
+    """A sentence that says so if the algorithm's runs are not repeatable."""
 
     @property
     def tolerance(self) -> float:
@@ -133,7 +135,8 @@ def tune(
 
     try_point = partial(_try_point, data, domain, train, test, work)
     best, optimum = try_point(search.best), None
-    exact = is_exhaustible(domain) and all(each.exact for each in surveys)
+    randomness = data.family.randomness(data.instances[0], domain.point_at(best.point), work)
+    exact = is_exhaustible(domain) and all(each.exact for each in surveys) and not randomness
     best_survey = next((each for each in surveys if each.slice == domain), None)
     if optima := [(each, each.optimum(train, work)) for each in surveys if each.exact]:
         work.report(None, "Checking by running the algorithm")
@@ -142,6 +145,10 @@ def tune(
         exact &= sign * (optimum.value - inside.train) <= 2 * optimum.tolerance
         # A grid point has many digits, so it must be clearly better.
         best = best if sign * (best.train - inside.train) > optimum.tolerance else inside
+        # The built-in rules stay off their breakpoints, since tools break ties differently.
+        for each, _ in () if data.family.has_proven_structure else optima:
+            if tie := each.best_breakpoint(train, best.train + sign * optimum.tolerance):
+                best = try_point(domain.coordinates(each.slice.point_at(tie)))
     if not exact:
         search.record(np.array([best.point]), best.by_instance[:, None])
         best = try_point(search.evolve(np.vstack([table.points, best.point]), trials // searches))
@@ -151,9 +158,8 @@ def tune(
         better = sign * (rival.train - best.train) > SAME_VALUE * abs(best.train)
         if better and rival.point == domain.clamp(rival.point):
             best = rival
-    return Tuning(
-        data, domain, train, test, best, defaults, table, exact, best_survey, optimum if exact else None
-    )
+    optimum = optimum if exact else None
+    return Tuning(data, domain, train, test, best, defaults, table, exact, best_survey, optimum, randomness)
 
 
 def _try_point(

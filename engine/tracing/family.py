@@ -118,6 +118,12 @@ class TracedFamily(Family[Data, Outcome]):
                 return None
         return int(max(counts))
 
+    def randomness(self, instance: Data, point: Point, work: Work = INLINE) -> str:
+        if self._ask(instance, work, "draws_random_numbers", point):
+            return Escape("random").reason
+        first, second = self._ask(instance, work, "outcomes", [point, point])
+        return "" if first.utility == second.utility else Escape("unrepeatable").reason
+
     def partition(self, instance: Data, slice: Slice, work: Work = INLINE) -> TracedPartition | str:
         """Sample a first picture, trace the slice, and hold the trace against plain runs."""
         domain, log = Domain(slice.axes), list[tuple[list[float], Outcome]]()

@@ -1,7 +1,7 @@
 """How often the advice claims a gain, with and without one: python -m tests.bench.advice DATA
 
 Each trial draws 20 files with replacement from a real set's table of candidates, or from noise. A set's gains
-are removed by shifting every candidate's mean to the default's. One order with Student's interval is the peer.
+are removed by shifting every candidate's mean to the default's. The peer is one order's t interval.
 """
 
 import sys
@@ -62,7 +62,7 @@ def main(data):
         print(f"{name}: {rates(draw)}", flush=True)
     gain = 1.2 * (np.arange(10) > 6)
     print(
-        f"normal, with 3 of 10 candidates better by 1.2: {rates(lambda rng: rng.normal(size=(FILES, 10)) + gain)}"
+        f"normal, 3 of 10 candidates better by 1.2: {rates(lambda rng: rng.normal(size=(FILES, 10)) + gain)}"
     )
 
 

@@ -67,9 +67,7 @@ def main():
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     first = next(iter(PROBLEMS.values()))
     with_ddad(first, instances(first, 0)[0][:4], 0)  # Imports.
-    print(
-        "problem: training cost, ours and Optuna's; fresh cost; time to reach its value, and in all, as shares"
-    )
+    print("problem: training cost, ours and Optuna's; fresh cost; time to reach its value, in all, as ratios")
     for name, problem in PROBLEMS.items():
         rows = []
         for seed in range(SEEDS):

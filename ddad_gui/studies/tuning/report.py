@@ -173,6 +173,7 @@ def json(scene: TunedScene) -> dict[str, Any]:
             "point": _values(result, advice.point),
             "tuned": advice.tuned,
             "best_point": _values(result, result.point),
+            "held_out": advice.split and advice.split.test,
         },
         **_online(result),
         "best": means(tuning.best),

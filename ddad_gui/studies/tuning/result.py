@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,8 @@ class TuningResult:
 
     def phrase(self, default: str) -> str:
         """Return how a sentence refers to a default."""
+        if (stand_in := default.removeprefix("as in ")) != default:
+            return f"the values of {self.phrase(stand_in)}"
         return default if default == YOURS else self.tunable.default_phrase(default)
 
 
@@ -109,7 +112,8 @@ def run(tunable: Tunable, problem: TuningProblem, request: Request[Any], work: W
         "preview": problem.preview,
     }
     tuning = tune(data, problem.domain, test, offering, cache.get, **options)
-    result = Tuned(*known, Advice.of(tuning, work), cache)
+    again = partial(tune, data, problem.domain, work=work.wrapping(None), cache=cache.get, **options)
+    result = Tuned(*known, Advice.of(tuning, work, again), cache)
     return replace(result, notices=(*problem.notices, *copy_notices(request, data), *_notices(result)))
 
 
@@ -170,6 +174,8 @@ def _notices(result: Tuned) -> Iterator[str]:
     functions = tuning.survey.utility_functions.values() if tuning.survey else ()
     if reasons := [each.reason for each in functions if not each.exact]:
         yield f"{len(reasons)} of {total} instances are not exact. {reasons[0]}"
+    elif tuning.randomness:
+        yield tuning.randomness
     elif functions and not tuning.exact and is_exhaustible(result.domain):
         yield "Plain runs fall short of the best piece, so this is the best point found."
     for name, default in tuning.defaults.items():
@@ -178,7 +184,7 @@ def _notices(result: Tuned) -> Iterator[str]:
             theirs = number(default.train, 6)
             yield f"{subject} lies outside the range searched, and does better: {theirs} against {ours}."
     if edges := " and at ".join(_edges(result)):
-        yield f"The best point is by the edge of the range at {edges}, which may be too narrow."
+        yield f"The best values reach the edge of the range at {edges}, which may be too narrow."
 
 
 def _edges(result: Tuned) -> Iterator[str]:
@@ -188,6 +194,8 @@ def _edges(result: Tuned) -> Iterator[str]:
         corners = tuning.optimum.cells or [np.reshape(tuning.optimum.ranges[0], (2, 1))]
         reached = np.concatenate([reached, *corners])
     for axis, shares in zip(result.axes, to_unit(reached, result.axes).T, strict=True):
+        if np.ptp(shares) > 1 - 1e-10:
+            continue  # The whole range is as good.
         for share, end in (0, axis.low), (1, axis.high):
             if (
                 not axis.discrete

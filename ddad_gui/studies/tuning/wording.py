@@ -9,6 +9,7 @@ from engine.partition.validation import MIN_FILES
 from engine.words import capital, count, fixed, number
 
 INTERVAL = f"{CONFIDENCE:.0%} interval"
+_MAX_PLACES = 6
 _MAX_NAMED = 3
 """A headline names the values of so many parameters at most."""
 
@@ -45,6 +46,8 @@ def _aligned(values: Sequence[float], sign: str = "") -> list[str]:
     places = max(
         decimals(values[0] or spread, 2), *(decimals(value or spread, 1) for value in (*values, spread))
     )
+    if places > _MAX_PLACES:
+        return [signed(value) if sign else number(value, 2) for value in values]
     return [fixed(value, places, sign) for value in values]
 
 
@@ -130,13 +133,16 @@ def caveats(result: Tuned) -> list[str]:
 
 def method_text(result: Tuned) -> str:
     """Write how the advice was tested."""
-    rounds, noun = result.advice.rounds, result.tunable.file_noun[0]
+    rounds, split, noun = result.advice.rounds, result.advice.split, result.tunable.file_noun[0]
     if result.test:
         return f"It was tuned on {result.set_name('train')}, and tested on {result.set_name('test')}."
+    if split:
+        return f"A tuning on {result.files(len(split.train))} was tested on the other {len(split.test):,}."
+    if not rounds:
+        return ""
     return (
-        f"After the first {rounds.warm_up:,}, each {noun} was scored at the best point of those before it."
-        if rounds
-        else ""
+        f"After the first {rounds.warm_up:,}, each {noun} was scored at the best of "
+        f"{count(len(result.tuning.table.points), 'fixed point')} on those before it."
     )
 
 

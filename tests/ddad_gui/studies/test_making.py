@@ -74,7 +74,10 @@ def test_a_graph_can_be_emptied_and_begun_again():
 
 
 def test_each_step_of_the_table_fills_one_cell_with_the_distance_of_two_prefixes():
-    workspace, aligner = words.with_words("rain", "shine", Workspace()).showing(ALIGN, "table"), PairwiseAligner()
+    workspace, aligner = (
+        words.with_words("rain", "shine", Workspace()).showing(ALIGN, "table"),
+        PairwiseAligner(),
+    )
     aligner.match_score, aligner.mismatch_score, aligner.gap_score = 0, -1, -1
     look = Look(workspace)
     for step, (row, column) in enumerate(np.ndindex(4, 5), 1):
