@@ -72,6 +72,8 @@ def live_sheet(figure: Figure, setup: PageSetup) -> LiveSheet:
                     set_scale("log", nonpositive="mask") if axis.log else set_scale("linear")
                     if axis.integer and not axis.log:
                         side.set_major_locator(MaxNLocator("auto", integer=True))
+                    if not axis.numbered:
+                        side.set_tick_params(which="both", label1On=False)
         # Our labels are plain text, but those that the user or matplotlib puts in their place may not be.
         named = [side for axes in sheet.axes for side in (axes.xaxis, axes.yaxis) if _has_dollars(side)]
         for text in {*sheet.findobj(Text)} - {label for side in named for label in side.get_ticklabels()}:

@@ -11,7 +11,7 @@ from ddad_gui.studies.explorer.axes import plane_axes
 from ddad_gui.studies.explorer.wording import point_text, range_text
 from ddad_gui.studies.study import AnyScene
 from ddad_gui.studies.tuning import wording
-from ddad_gui.studies.tuning.means import MeanPlots, star
+from ddad_gui.studies.tuning.means import MeanPlots, best_label, star
 from ddad_gui.studies.tuning.result import YOURS, InProgress, Tuned, TunedScene, choosing_own_setting
 from ddad_gui.workspace.state import Edit
 from engine.errors import InputError
@@ -22,6 +22,8 @@ from engine.words import number
 
 _QUANTILES = 0.1, 0.5, 0.9
 _MAX_DRAWS = 300
+_NEIGHBOURHOOD = 0.1
+"""Where the mean slopes, the close-up reaches this share of each range to either side of the best point."""
 
 
 def shown_axes(scene: TunedScene) -> list[str]:
@@ -41,9 +43,9 @@ def shown_survey(scene: TunedScene) -> Survey[Any]:
     return scene.memo((shown_survey, names), lambda: scene.result.survey_through_best(names, scene.work))
 
 
-def others_text(scene: TunedScene) -> str:
-    """Write where the tuned parameters that are not on show stand."""
-    result, shown = scene.result, shown_survey(scene).slice.names
+def others_text(result: Tuned, survey: Survey[Any]) -> str:
+    """Write where the tuned parameters that do not vary in a survey stand."""
+    shown = survey.slice.names
     others = {axis: x for axis, x in zip(result.axes, result.point, strict=True) if axis.name not in shown}
     return f"Through the best point, at {point_text(list(others), list(others.values()))}." if others else ""
 
@@ -52,8 +54,9 @@ def mean(scene: AnyScene) -> Figure:
     result = scene.result
     if isinstance(result, InProgress):
         return so_far(scene)
-    caption = wording.caption(result, others_text(scene) or wording.counts_text(result))
-    return Figure(MeanPlots(scene, shown_survey(scene)).plots(), wording.headline(result), caption=caption)
+    survey = shown_survey(scene)
+    caption = wording.caption(result, others_text(result, survey) or wording.counts_text(result))
+    return Figure(MeanPlots(scene, survey).plots(), wording.headline(result), caption=caption)
 
 
 def so_far(scene: AnyScene) -> Figure:
@@ -81,7 +84,7 @@ def so_far(scene: AnyScene) -> Figure:
 
 
 def best_piece(scene: TunedScene) -> Figure:
-    """Return the training mean around the best piece, which can be far smaller than a pixel of the whole."""
+    """Return the training mean around the best piece, or where the mean slopes, around the best point."""
     result, survey, optimum = scene.result, scene.result.tuning.survey, scene.result.tuning.optimum
     assert survey
     assert optimum
@@ -93,13 +96,20 @@ def best_piece(scene: TunedScene) -> Figure:
     )
     ends = np.array([corners.min(axis=0), corners.max(axis=0)])
     low, high = to_unit(ends, axes)
-    view = from_unit(np.clip([low - 2 * (high - low), high + 2 * (high - low)], 0, 1), axes)
+    margin = 2 * (high - low) if survey.is_constant else _NEIGHBOURHOOD
+    view = from_unit(np.clip([low - margin, high + margin], 0, 1), axes)
     view = np.where(np.isinf(view), 2 * ends[1] - view[0], view)
-    extent = " and ".join(range_text(axis, *own) for axis, own in zip(axes, ends.T.tolist(), strict=True))
+    if survey.is_constant:
+        extent = " and ".join(range_text(axis, *own) for axis, own in zip(axes, ends.T.tolist(), strict=True))
+        name, value = "best piece", optimum.value
+        place = [f"It lies within {extent}.", others_text(result, survey)]
+    else:
+        name, value = best_label(result), result.tuning.best.train
+        place = [f"It is at {point_text(result.axes, result.point)}."]
     return Figure(
         MeanPlots(scene, survey, survey.slice.with_ranges(*view.T.tolist())).plots(["train"]),
-        f"The best piece has a mean {result.measure} of {wording.mean_text(result, optimum.value)}.",
-        caption=wording.caption(result, f"It lies within {extent}."),
+        f"The {name} has a mean {result.measure} of {wording.mean_text(result, value)}.",
+        caption=wording.caption(result, *place),
     )
 
 

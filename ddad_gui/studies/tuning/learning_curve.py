@@ -9,6 +9,7 @@ from ddad_gui.figure.direct_labels import label_directly
 from ddad_gui.figure.marks import Dash, Line, Mark, Points, Polygons, Rule, Symbol, band
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
+from ddad_gui.studies.explorer.axes import heights
 from ddad_gui.studies.guarantees import missing_structure
 from ddad_gui.studies.study import Chart, Scene
 from ddad_gui.studies.tuning.result import Tuned
@@ -18,6 +19,7 @@ from engine.bounds import gaps
 from engine.bounds.curve import MIN_FILES, LearningCurve, of_table
 from engine.bounds.gaps import DELTA, WorstCase
 from engine.bounds.structure import known_structure
+from engine.partition.function import SAME_VALUE
 from engine.words import about, at_most, capital, confidence, count
 from engine.work import Work
 
@@ -41,6 +43,8 @@ class MeasuredCurve:
     """K, if the choice was among so many fixed points."""
     caveat: str
     """Why a bound is missing, or is no guarantee."""
+    seen: tuple[float, float] = (-np.inf, np.inf)
+    """The least and the greatest value of any file. The adjustment for difficulty can overshoot them."""
 
     @property
     def bounds(self) -> dict[str, Floats]:
@@ -58,6 +62,7 @@ def of_tuning(result: Tabulated, splits: int, work: Work) -> MeasuredCurve:
     files, limits = result.data.scored, result.problem.family.utility_range
     known = known_structure(result.data, result.domain, result.survey)
     caveat = missing_structure(known) if limits else f"No bound: the {result.measure} has no known range."
+    values = result.table.values[list(files)]
     return MeasuredCurve(
         of_table(result.table, files, splits, work),
         len(files),
@@ -67,12 +72,15 @@ def of_tuning(result: Tabulated, splits: int, work: Work) -> MeasuredCurve:
         WorstCase(known.complete) if known.complete else None,
         len(result.table.points),
         caveat,
+        (float(values.min()), float(values.max())),
     )
 
 
 def headline(measured: MeasuredCurve) -> str:
     curve = measured.curve
-    train, held_out = (about(each[-1].mean(), 4) for each in (curve.train, curve.held_out))
+    train, held_out = (
+        about(np.clip(each[-1].mean(), *measured.seen), 4) for each in (curve.train, curve.held_out)
+    )
     return (
         f"Trained on {count(curve.sizes[-1], *measured.noun)}, the mean is {train}, and {held_out} held out."
     )
@@ -81,17 +89,23 @@ def headline(measured: MeasuredCurve) -> str:
 def caption(measured: MeasuredCurve) -> str:
     splits = count(measured.curve.train.shape[1], "random split")
     files = count(measured.files, *measured.noun)
-    adjusted = ", adjusted for difficulty" if measured.candidates else ""
-    return f"{splits} of {files}{adjusted}. Bands hold 90%."
+    points = measured.candidates
+    method = f", choosing among {count(points, 'point')}, adjusted for difficulty" if points else ""
+    return f"{splits} of {files}{method}. Bands hold 90%."
 
 
-def _series_layers(name: str, sizes: Floats, table: Floats, colour: Role, symbol: Symbol) -> dict[str, Mark]:
-    """Draw a table's mean at each size, inside a band that holds most of the splits."""
-    means = table.mean(axis=1)
+def _series_layers(
+    name: str,
+    sizes: Floats,
+    table: Floats,
+    colour: Role,
+    symbol: Symbol,
+    limits: tuple[float, float] = (0, np.inf),
+) -> dict[str, Mark]:
+    """Draw a table's mean at each size, inside a band that holds most of the splits, all within `limits`."""
+    means, low, high = np.clip([table.mean(axis=1), *np.percentile(table, _PERCENTILES, axis=1)], *limits)
     return {
-        f"{name} band": Polygons(
-            band(sizes, *np.percentile(table, _PERCENTILES, axis=1)), colour, opacity=0.14
-        ),
+        f"{name} band": Polygons(band(sizes, low, high), colour, opacity=0.14),
         name: Line(sizes, means, colour, width=2.2, label=capital(name)),
         f"{name} points": Points(sizes, means, colour, size=6, symbol=symbol),
     }
@@ -122,16 +136,24 @@ def _gap_plot(measured: MeasuredCurve, x: PlotAxis) -> Plot:
     return label_directly(Plot("gap", layers, x, y, column=1, title=title, share_x="means"), width=260)
 
 
+def _mean_axis(measured: MeasuredCurve, drawn: Floats) -> PlotAxis:
+    """Return an axis for the values drawn, on which those that differ only by rounding lie flat."""
+    sizes = np.abs([*drawn, *measured.seen])
+    rounding = SAME_VALUE * sizes[np.isfinite(sizes)].max()
+    if np.ptp(drawn) <= rounding:
+        drawn = drawn[:1] * (abs(drawn[0]) > rounding)
+    return PlotAxis(f"Mean {measured.measure}", PlotAxis().around(drawn))
+
+
 def figure(measured: MeasuredCurve) -> Figure:
     """Draw the training and held-out means and, if there is a bound, their gap beside them."""
     curve, sizes = measured.curve, measured.curve.sizes.astype(float)
     x = PlotAxis(f"Training {measured.noun[1]}", log=True, integer=True)
-    layers = _series_layers("training", sizes, curve.train, Role.PRIMARY, "circle")
-    layers |= _series_layers("held out", sizes, curve.held_out, Role.SECONDARY, "square")
+    layers = _series_layers("training", sizes, curve.train, Role.PRIMARY, "circle", measured.seen)
+    layers |= _series_layers("held out", sizes, curve.held_out, Role.SECONDARY, "square", measured.seen)
     title = "Training and held out" if measured.bounds else ""
-    plots = [
-        label_directly(Plot("means", layers, x, PlotAxis(f"Mean {measured.measure}"), title=title), width=260)
-    ]
+    y = _mean_axis(measured, heights(layers))
+    plots = [label_directly(Plot("means", layers, x, y, title=title), width=260)]
     if measured.bounds:
         plots.append(_gap_plot(measured, x))
     return Figure(plots, headline(measured), caption=caption(measured))
@@ -140,8 +162,9 @@ def figure(measured: MeasuredCurve) -> Figure:
 def hover(measured: MeasuredCurve, pointer: Pointer) -> str:
     curve = measured.curve
     at = int(pointer.distances(curve.sizes).argmin())
-    means = {"Training": curve.train, "Held out": curve.held_out, "Gap": curve.gaps}
-    lines = [f"{name}: {about(table[at].mean(), 4)}" for name, table in means.items()]
+    train, held_out = np.clip([curve.train[at].mean(), curve.held_out[at].mean()], *measured.seen)
+    means = {"Training": train, "Held out": held_out, "Gap": curve.gaps[at].mean()}
+    lines = [f"{name}: {about(mean, 4)}" for name, mean in means.items()]
     if (bound := min((each[at] for each in measured.bounds.values()), default=np.inf)) < np.inf:
         lines.append(f"Bound: {at_most(bound)}")
     return "\n".join([count(curve.sizes[at], *measured.noun), *lines])

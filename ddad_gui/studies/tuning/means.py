@@ -73,13 +73,12 @@ class MeanPlots:
         return self.survey.slice
 
     @property
-    def _optimum(self) -> Optimum | None:
+    def _best_piece(self) -> Optimum | None:
+        """The piece to mark. Where the mean slopes there is none: the optimum is a sliver round a point."""
         result = self.result
-        return (
-            result.tuning.optimum
-            if isinstance(result, Tuned) and result.tuning.survey is self.survey
-            else None
-        )
+        if isinstance(result, Tuned) and result.tuning.survey is self.survey and self.survey.is_constant:
+            return result.tuning.optimum
+        return None
 
     def _on_slice(self, trials: Mapping[str, Trial]) -> dict[str, tuple[Point, Trial]]:
         """Return those of some trials that lie on the slice, each with its coordinates there."""
@@ -92,6 +91,8 @@ class MeanPlots:
 
     def _title(self, name: str) -> str:
         caveat = status(self.survey.exact, isinstance(self.result, Tuned))
+        if caveat and isinstance(self.result, Tuned) and self.result.tuning.exact:
+            caveat = "exact tuning, sampled picture"
         return ", ".join(filter(None, [self.result.set_name(name), caveat]))
 
     def _curves(self, names: Sequence[str]) -> list[Plot]:
@@ -116,7 +117,7 @@ class MeanPlots:
         layers = function_layers(name, mean, whole[1], COLOURS[name])
         if isinstance(result, Tuned):
             [([x], best)] = self._on_slice({"": result.tuning.best}).values()
-            if name == "train" and (optimum := self._optimum) and mean.is_constant:
+            if name == "train" and (optimum := self._best_piece):
                 (low, high), top = np.minimum(optimum.ranges, whole[1]).T, optimum.value
                 label = "best piece" if (high - low).max() > _VISIBLE * (shown[1] - shown[0]) else ""
                 layers["best piece"] = Line(
@@ -161,7 +162,7 @@ class MeanPlots:
         result, layers = self.result, dict[str, Mark]()
         if not isinstance(result, Tuned):
             return layers
-        if optimum := self._optimum:
+        if optimum := self._best_piece:
             border = self.scene.memo(
                 "border", lambda: Cells.of(self.slice.axes, [optimum.cells]).outlines()[0]
             )
