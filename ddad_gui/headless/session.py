@@ -89,8 +89,8 @@ class Session:
         print_message(message)
 
     def _report(self, share: float | None, doing: str) -> None:
-        """Advance the bar, and say once how long very long work will take."""
-        if self._closed or monotonic() - self._started < _BAR_DELAY_SECONDS:
+        """Advance the bar, and say once how long very long work will take. pythonw has no stream for that."""
+        if self._closed or not sys.stderr or monotonic() - self._started < _BAR_DELAY_SECONDS:
             return
         if self._forecast and (time_left := self._forecast.time_left(share)):
             self._forecast = None

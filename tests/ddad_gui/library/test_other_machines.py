@@ -54,6 +54,12 @@ def test_the_progress_bar_takes_no_lock_between_processes(monkeypatch, capsys):
     assert "%|" in capsys.readouterr().err
 
 
+def test_long_work_needs_no_standard_error(monkeypatch):
+    monkeypatch.setattr(session, "_BAR_DELAY_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", None)  # As under pythonw.
+    assert ddad.match([[[4, 1], [2, 6]], [[1, 5], [7, 1]]]).instances[1].cost == 2
+
+
 def test_a_small_call_starts_no_thread_and_no_bar(monkeypatch):
     ddad.match([[4, 1], [2, 6]])
     monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("it started a thread"))
