@@ -31,7 +31,6 @@ _TRIAL_SCANS_PER_ROW = 2
 # done sooner than a prediction is repaired and tried. Above the second, an auction is faster.
 _EASY_SQUARE = 0.1
 _HARD = 0.2
-_CLEARLY_FEWER = 0.75
 _WIDEST_AUCTION = 1.3
 _GATED_SHARE = 0.25
 
@@ -124,9 +123,10 @@ def fastest_method(problem: Problem, prediction: Duals | None, work: Work) -> tu
     hard = easy if problem.graph.dtype.kind == "f" else _HARD
     if prediction and free > easy:
         warm = warm_start(problem, _better_known_side(prediction), work).state
-        scans += _augment(problem, warm, work, trial)
-        if len(warm.free_rows()) / height < _CLEARLY_FEWER * free:
-            state, scans, hard = warm, scans + _augment(problem, warm, work, trial), _HARD
+        # A prediction worth keeping gets further than the cold start did, in half the scans.
+        scans += _augment(problem, warm, work, trial / 2)
+        if len(warm.free_rows()) / height < free:
+            state, scans, hard = warm, scans + _augment(problem, warm, work, 1.5 * trial), _HARD
     if is_dense and width <= _WIDEST_AUCTION * height and len(state.free_rows()) / height > hard:
         from engine.matching.auction import auction_duals
 

@@ -71,15 +71,16 @@ def warm_starts():
         np.random.default_rng(0),
         (generators.uniform, generators.drifting_points, generators.fresh_points),
     )
-    for shape in (300, 300), (SIDE, SIDE), (800, SIDE), (SIDE, 500):
+    for shape in (20, 20), (100, 100), (300, 300), (SIDE, SIDE), (800, SIDE), (SIDE, 500):
         ratios = []
         for family in families:
             for days in family(*shape), real_costs(family(*shape)):
                 learned, today = matching.learn(islice(days, 5)).vector, [next(days)]
                 noise = random.normal(0, np.ptp(learned), len(learned))
                 for start in learned, learned + noise / 30, noise:
-                    warm = milliseconds(partial(matching.solve, start=start), today)
-                    ratios.append(warm / milliseconds(matching.solve, today))
+                    solvers = partial(matching.solve, start=start), matching.solve
+                    warm, cold = np.transpose([[milliseconds(f, today) for f in solvers] for _ in range(3)])
+                    ratios.append(np.median(warm / cold))
         print(f"{shape[0]} x {shape[1]}: warm is {min(ratios):.2f} to {max(ratios):.2f} times cold")
 
 
