@@ -202,7 +202,7 @@ def format_of(content: Content, reading: Reading) -> Format:
         line.rstrip().endswith("*") for _, line in content.lines()
     ):
         return _PIR
-    if any(re.search(r"\bMSF:\s*[0-9]+.*\.\.", line) for line in head):
+    if any(re.search(r"\bMSF:\s*[0-9]+.*\.\.", line) for line in head if "MSF:" in line):
         return _MSF
     if plain[0].startswith(">") or any(
         line.startswith(">") and _is_letters(after) for line, after in pairwise(plain)

@@ -7,11 +7,13 @@ Linux's /proc.
 """
 
 import compileall
+import ctypes
 import os
 import subprocess
 import sys
 import time
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
+from glob import glob
 from pathlib import Path
 from runpy import run_path
 from tempfile import TemporaryDirectory
@@ -28,6 +30,7 @@ from engine import alignment, matching, mwis
 from engine.compiling import should_compile
 from tests.bench.feel import run_until, settled, start_new
 
+PR_SET_CHILD_SUBREAPER = 36
 SCIPY_SCRIPT = "import scipy.optimize; scipy.optimize.linear_sum_assignment([[4, 1, 7], [2, 6, 3]])"
 
 
@@ -104,7 +107,7 @@ def export(rng, folder, count, vertices):
     def baseline():
         axes = Figure().subplots()
         for region in plane(graph).regions:
-            axes.fill(*np.transpose(region.polygons[0]))
+            axes.fill(*np.transpose(region.cells[0]))
         axes.figure.savefig(folder.with_suffix(".pdf"))
 
     return "mwis", [folder], {"beta": (0, 4), "plot": folder.with_suffix(".pdf")}, baseline
@@ -148,14 +151,19 @@ FEATURES = {
 """For each name, the function that prepares it, then its small and its large size."""
 
 
+def words_of(path):
+    """Return the words of a file in /proc after any name in brackets, or none if its owner has just ended."""
+    with suppress(OSError):
+        return Path(path).read_text().rpartition(")")[2].split()
+    return []
+
+
 def processor_seconds(process="self"):
     """Return the time that a process and all its descendants, ended or running, have used."""
-    ticks = [
-        int(each) for each in Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:15]
-    ]
-    children = " ".join(each.read_text() for each in Path(f"/proc/{process}/task").glob("*/children")).split()
-    used = time.process_time() if process == "self" else sum(ticks[:2]) / os.sysconf("SC_CLK_TCK")
-    return used + sum(ticks[2:]) / os.sysconf("SC_CLK_TCK") + sum(map(processor_seconds, children))
+    seconds = [int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in words_of(f"/proc/{process}/stat")[11:15]]
+    children = [child for path in glob(f"/proc/{process}/task/*/children") for child in words_of(path)]  # noqa: PTH207
+    own = time.process_time() if process == "self" else sum(seconds[:2])
+    return own + sum(seconds[2:]) + sum(map(processor_seconds, children))
 
 
 def timed(function, *arguments):
@@ -205,6 +213,7 @@ def measure(window, scratch, name):
 
 
 def main(names):
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)  # Adopt a command's workers, so that they are timed.
     for package in "ddad_gui", "engine":  # An installed package has its bytecode.
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with TemporaryDirectory() as home:
@@ -212,6 +221,7 @@ def main(names):
         qInstallMessageHandler(lambda *_: None)  # The offscreen platform warns at each resize.
         should_compile(np.inf)  # Otherwise the first rows would be interpreted, and the later ones not.
         window = start([])
+        sys.excepthook = sys.__excepthook__
         window.resize(1280, 720)
         window.findChild(Precompiler).deleteLater()  # Its process would be timed too.
         run_until(lambda: True)
