@@ -72,6 +72,9 @@ class Sidebar(QWidget):
         self._instance = instance = workspace.selected(kind) if kind else None
         self._show_subjects(study)
         self.sets.refresh()
+        # An empty list could not show that it has the focus.
+        policies = Qt.FocusPolicy
+        self.sets.setFocusPolicy(policies.StrongFocus if self.sets.topLevelItemCount() else policies.NoFocus)
         self._hint.setVisible(not self.sets.topLevelItemCount() and (study is None or kind is not None))
         self._heading.setVisible(study is None or kind is not None)
         alone = instance if study and study.scope == "one" else None

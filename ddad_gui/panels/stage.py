@@ -21,6 +21,8 @@ from ddad_gui.studies.running import Answer
 from ddad_gui.studies.study import AnyScene, Chart, Listing
 from ddad_gui.workspace.state import Box, notices_of
 
+WORKING = "Working…"
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -69,6 +71,11 @@ class Stage(QFrame):
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
         self.show_message("")
+
+    def explain_wait(self, reason: str) -> None:
+        """Say why there is no figure yet, if the stage is waiting for one."""
+        if self.message.text() == WORKING:
+            self.message.setText(reason)
 
     def show_message(self, text: str, is_error: bool = False) -> None:
         """Show a text instead of a figure."""

@@ -24,8 +24,8 @@ class ExampleBar(QFrame):
         self.reset = button("Reset", "Go back to the example as it was opened.", guide.reset, "chip")
         self.resume = button("Resume", "Go back to the tour.", guide.resume, "primary")
         self.back = button("Back", "The previous step or stop (Page Up).", partial(guide.move, -1))
-        self.next = button("Next", "The next step or stop (Page Down).", partial(guide.move, 1), "primary")
-        self.skip = button("Skip", "Go on to the next stop (Ctrl+Page Down).", partial(guide.skip, 1))
+        self.next = button("Next", "Go on (Page Down).", self._go_on, "primary")
+        self.skip = button("Skip steps", "Go on to the next stop (Ctrl+Page Down).", partial(guide.skip, 1))
         self.exit = button("Exit", "Go back to your own work.", guide.close)
         self.counter.setAlignment(Qt.AlignmentFlag.AlignRight)
         buttons = row(self.reset, self.resume, self.back, self.next, self.skip, self.exit, spacing=4)
@@ -68,5 +68,11 @@ class ExampleBar(QFrame):
         )
         self.counter.setText(f"Stop {visit.index + 1} of {len(tour.stops)}{steps}")
         self.back.setEnabled(self._guide.can_move(-1))
-        self.next.setEnabled(self._guide.can_move(1))
-        self.skip.setEnabled(self._guide.can_skip(1))
+        self.next.setText("Next step" if ahead else "Next stop" if self._guide.can_skip(1) else "Finish")
+        self.next.setAccessibleName(self.next.text())
+        # One width for all three texts keeps the buttons still.
+        self.next.setFixedWidth(self.skip.sizeHint().width() + self.fontMetrics().height())
+        self.skip.setEnabled(ahead > 0 and self._guide.can_skip(1))
+
+    def _go_on(self) -> None:
+        self._guide.move(1) if self._guide.can_move(1) else self._guide.close()

@@ -22,12 +22,7 @@ class Panes(QWidget):
         self, tool_bar: QWidget, sidebar: QWidget, editor: QWidget, workbench: Workbench, status: QWidget
     ) -> None:
         super().__init__()
-        self._bars, self._sidebar, self._editor, self._workbench = (
-            (tool_bar, status),
-            sidebar,
-            editor,
-            workbench,
-        )
+        self._tool_bar, self._sidebar, self._editor, self._workbench = tool_bar, sidebar, editor, workbench
         self._figure_only = self._large_text = False
         self._sidebar_wanted: bool | None = None
         """None leaves it to the room that there is."""
@@ -48,8 +43,7 @@ class Panes(QWidget):
 
     def show_panes(self, figure_only: bool, with_code: bool) -> None:
         self._figure_only = figure_only
-        for bar in self._bars:
-            bar.setVisible(not figure_only)
+        self._tool_bar.setVisible(not figure_only)
         if with_code == self._editor.isHidden():
             self._editor.setVisible(with_code)
             self.fit()

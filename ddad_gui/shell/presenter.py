@@ -12,7 +12,7 @@ from ddad_gui.figure.screen.prepared import Prepared, prepare
 from ddad_gui.figure.theme import LIGHT, Theme
 from ddad_gui.panels.block_views import Inspection
 from ddad_gui.panels.inspector import Inspector
-from ddad_gui.panels.stage import Frame, Stage
+from ddad_gui.panels.stage import WORKING, Frame, Stage
 from ddad_gui.shell.compiling import watch_compiler
 from ddad_gui.shell.jobs import Job, Jobs, cancel
 from ddad_gui.shell.session import Session
@@ -111,7 +111,7 @@ class Presenter(QObject):
         if self._stage.frame:
             self._stage.fade()
         else:
-            self._stage.show_message("Working…")
+            self._stage.show_message(WORKING)
         if not self._picture_timer.isActive():
             self._apply_deferred()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import monotonic
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ddad_gui.panels.widgets import ShortLabel, button, described, row
@@ -15,6 +15,9 @@ _NEWS_SECONDS = 6
 
 
 class StatusLine(QWidget):
+    compiling = Signal(str)
+    """Gives the words that say so."""
+
     def __init__(self, jobs: Jobs, hint: Callable[[], str]) -> None:
         super().__init__()
         self._jobs, self._hint = jobs, hint
@@ -52,6 +55,7 @@ class StatusLine(QWidget):
         self.bar.setValue(round(1000 * (share or 0)))
         if slow_jobs and is_compiling():
             self.words.say("Compiling the algorithm for this computer. This happens only the first time…")
+            self.compiling.emit(self.words.text())
         elif job:
             self.words.say(f"{job.doing}…" + f" {job.time_left} left" * bool(job.time_left))
         else:

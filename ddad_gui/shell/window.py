@@ -55,6 +55,7 @@ from ddad_gui.workspace.state import Edit, Workspace
 from engine.errors import InputError
 
 _QUIT_SECONDS = 0.12
+_ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _ZOOM_HINT = "Scroll to zoom, drag to pan, and double-click to reset."
 
 
@@ -101,6 +102,7 @@ class MainWindow(QMainWindow):
         self.appearance.apply()
         self._restore_size()
 
+        status.compiling.connect(stage.explain_wait)
         jobs.failed.connect(problems.report)
         session.changed.connect(self._refresh)
         self.presenter.asked.connect(lambda: self.stopped.say(()))
@@ -211,13 +213,21 @@ class MainWindow(QMainWindow):
         HelpPage(self, page or self.workspace.study or "window").show()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Give the timeline the keys that nothing else takes."""
-        event.setAccepted(self.workbench.stage.timeline.handles(event))
+        """Give the timeline the keys that nothing else takes. In a tour, ← and → also change the stop."""
+        direction = _ARROWS.get(event.key())
+        if direction and self._session.at_stop and not event.isAutoRepeat():
+            self.guide.move(direction)
+        else:
+            event.setAccepted(self.workbench.stage.timeline.handles(event))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Make Tab follow the layout. Qt's own order is that of creation, and many widgets are made late."""
         for one, following in pairwise(in_reading_order(self)):
             QWidget.setTabOrder(one, following)
+        offers = self.workbench.start_page.offers
+        if forwards and self.hasFocus() and offers and offers[0].isVisible():
+            offers[0].setFocus(Qt.FocusReason.TabFocusReason)
+            return True
         return super().focusNextPrevChild(forwards)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -303,6 +313,9 @@ class MainWindow(QMainWindow):
 
     def _hint(self) -> str:
         """Return what the status line says while nothing is running."""
+        if self._figure_only:
+            place = f"{self.example_bar.counter.text()}. " if self._session.at_stop else ""
+            return f"{place}Esc leaves the full screen."
         frame = self.workbench.stage.frame
         if frame is None:
             return ""
