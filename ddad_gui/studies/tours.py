@@ -9,16 +9,17 @@ import numpy as np
 
 from ddad_gui.studies.bounds.settings import CALCULATOR, PROOF
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
+from ddad_gui.studies.matching.examples import vans_in_traffic
 from ddad_gui.studies.study import AnyStudy, Example
 from ddad_gui.workspace.state import Edit, Instance, Workspace
 from engine.instances import OwnData
 
 _SMALL_KNAPSACKS = (
-    ((30, 50), (20, 60), (45, 80), (40, 90), (15, 40)),
-    ((20, 60), (40, 80), (55, 140), (50, 90), (65, 130)),
-    ((70, 190), (45, 100), (40, 95), (15, 40), (20, 70)),
+    ((20, 80), (40, 120), (50, 70), (60, 140)),
+    ((20, 100), (25, 110), (60, 90), (70, 120)),
+    ((55, 90), (30, 110), (20, 80), (70, 120)),
 )
-"""Each item's value and size."""
+"""Each item's value and size. They are chosen so that no two boundaries lie close together."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,17 @@ def at_step(workspace: Workspace, step: int) -> Workspace:
     return workspace.with_view(study, **{study.step_field(workspace.page(study).chart): step})
 
 
-def _stop(result: str, name: str, title: str, point: str, *then: Edit) -> Stop:
-    """Return a stop made from the example `name`, with its own words, and changed by the edits `then`."""
+def _stop(result: str, name: str, title: str, point: str, *then: Edit, **changes: Any) -> Stop:
+    """Return a stop made from the example `name`, with its own words, and changed by the edits `then`.
+
+    The `changes` replace other fields of the example.
+    """
     [example] = (each for each in EXAMPLES if each.name == name)
 
     def build() -> Workspace:
         return reduce(lambda workspace, edit: edit(workspace), then, example.build())
 
-    return Stop(result, replace(example, build=build, title=title, point=point))
+    return Stop(result, replace(example, build=build, title=title, point=point, **changes))
 
 
 def _viewing(figure: str | None = None, **view: Any) -> Edit:
@@ -64,6 +68,11 @@ def _viewing(figure: str | None = None, **view: Any) -> Edit:
 def _studying(study: AnyStudy, **settings: Any) -> Edit:
     """Return the edit that shows another study, with these settings."""
     return lambda workspace: workspace.with_settings(study, **settings).showing(study)
+
+
+def _round_the_comparator(workspace: Workspace) -> Workspace:
+    """Centre the proof's plane on x*, so that the widest circle round it fits."""
+    return workspace.with_zoom(STUDIES[workspace.study], "proof", {"plane": (-1.25, 2.95, -1.55, 2.65)})
 
 
 def _few_items(workspace: Workspace) -> Workspace:
@@ -83,9 +92,9 @@ _DUALS = (
         "Definition 1",
         "why-not-nearest",
         "Minimum-weight perfect matching",
-        "Each plane (●) must fly to a different city (■), and an edge's cost is its distance. The thick "
-        "lines are the perfect matching of least total cost. The shading shows the duals, which come next.",
-        _viewing(row=None, column=None),
+        "Each plane (●) must fly to a different city (■), and an edge's cost is its distance. The lines are "
+        "the perfect matching of least total cost. Not every plane gets its nearest city.",
+        _viewing(row=None, column=None, duals=False),
     ),
     _stop(
         "Section 1.1",
@@ -99,33 +108,36 @@ _DUALS = (
         "Section 1.1",
         "hungarian-method",
         "The Hungarian method",
-        "An edge's slack is cᵤᵥ − yᵤ − yᵥ, and the edge is tight if that is 0. The method matches along "
-        "tight edges only. When it is stuck, it changes the duals so that their sum rises and a new edge is "
-        "tight.",
+        "Six vans must go to six sites. An edge's slack is cᵤᵥ − yᵤ − yᵥ, and the edge is tight if that is "
+        "0. The method matches along tight edges only. When it is stuck, it changes the duals so that their "
+        "sum rises and a new edge is tight.",
     ),
     _stop(
         "Section 1.1",
         "repair",
         "A warm start",
-        "One cost has fallen since yesterday, whose optimal duals are the prediction ŷ. The method first "
-        "lowers ŷ until it is feasible. Most edges of the old matching are still tight, so few steps "
-        "remain.",
+        "The prediction ŷ is yesterday's optimal duals, but one cost has fallen since. Repair lowers the "
+        "dual of Docks to make ŷ feasible. That leaves Van B without a tight edge, so its dual rises. Less "
+        "work remains than after a cold start, which has no ŷ.",
     ),
     _stop(
         "Section 2",
-        "learned-duals",
+        "hungarian-method",
         "Learning a prediction",
-        "We want the ŷ with the least total ℓ₁ distance to the optimal duals of the samples. That distance "
-        "is a sum over vertices, and on a line the point nearest in total to some numbers is their median.",
-        _viewing("duals"),
+        "The same vans drive on several days, in changing traffic. We want the ŷ with the least total ℓ₁ "
+        "distance to those days' optimal duals y*. That distance is a sum over vertices, so each is settled "
+        "alone. The median is best, since any move from it goes away from most of the dots.",
+        lambda _: vans_in_traffic(),
+        stepwise=False,
     ),
     _stop(
         "Section 2",
         "learned-duals",
         "The prediction saves work",
-        "Work is counted in row scans: in one, the search for a tight edge reads the costs of one row. On "
-        "instances that ŷ was not learned from, a start at ŷ needs far fewer than a cold start, which has "
-        "no ŷ. The auction is another method, for comparison.",
+        "Now there are 700 vans, and ŷ is the median of 10 days. It is tried on 4 days that were held out. "
+        "Work is counted in row scans, each of which reads one van's row of costs. A start at ŷ needs far "
+        "fewer than a cold start.",
+        _viewing(auction=False),
     ),
     _stop(
         "Section 2",
@@ -139,9 +151,9 @@ _DUALS = (
         "Theorem 1",
         "loss-pieces",
         "The loss is piecewise linear",
-        "On one instance the loss is linear in y, between the n hyperplanes where yᵢ = yᵢ*. So the piece "
-        "functions F are linear, the boundary functions G are linear thresholds, and there are k = n of "
-        "them. That gives a pseudo-dimension of O(n log n).",
+        "On one instance the loss is linear in y, between the n hyperplanes yᵢ = yᵢ*. Two of them are drawn. "
+        "So the piece functions F are linear, the boundary functions G are linear thresholds, and there are "
+        "k = n of them. That gives a pseudo-dimension of O(n log n).",
     ),
     _stop(
         "Section 3.1",
@@ -155,8 +167,10 @@ _DUALS = (
         "Theorem 2",
         "regret-proof",
         "The proof of the regret bound",
-        "A round's regret is at most the fall in ‖xₜ − x*‖² / 2η, plus ηL²/2. Over all T rounds the falls "
-        "add up to at most D²/2η, where D is the diameter of K and L bounds the gradients.",
+        "A round's regret is at most its progress, the fall in ‖xₜ − x*‖² / 2η, plus a step penalty of "
+        "ηL²/2. Over all T rounds the progress adds up to at most D²/2η, where D is the diameter of K and L "
+        "bounds the gradients.",
+        _round_the_comparator,
     ),
     _stop(
         "Theorem 2",
@@ -169,9 +183,9 @@ _DUALS = (
         "Theorem 3",
         "online-duals",
         "Learning duals online",
-        "Each round brings a matching instance. OGD predicts its n duals, of which two are drawn, and the "
-        "loss is the ℓ₁ distance to the optimal ones. With costs up to C, the regret after T rounds is at "
-        "most Cn√T. Predicting zero, or the last round's duals, is there for comparison.",
+        "Each round brings a matching with costs up to C. OGD predicts its n duals (two are drawn), and "
+        "loses the ℓ₁ distance to the optimal ones. It beats predicting zero, or the last duals. With η "
+        "fixed for T = 300, the bound is a straight line in t that ends at Cn√T. The next stop varies T.",
     ),
     _stop(
         "Theorem 3",
@@ -186,14 +200,16 @@ _DUALS = (
         "online-to-batch",
         "From online to batch",
         "If the instances are independent samples, the average of the T predictions is a good ŷ for new "
-        "ones. Its expected loss is above the best by at most the regret per round, Cn/√T.",
+        "ones. In expectation its loss is above the best by at most the regret per round, Cn/√T = 1,155. The "
+        "dashed bound must hold 95% of the time, so it adds a term for chance.",
     ),
     _stop(
         "After Theorem 3",
         "bounds-duals",
         "Two sample sizes",
-        "How many instances bring the expected loss within ε of the best? The pseudo-dimension of Theorem 1 "
-        "asks for about (nC/ε)² · n log n. Online-to-batch asks for (nC/ε)², without the factor n log n.",
+        "How many instances bring the expected loss within ε of the best? Uniform convergence, by the "
+        "pseudo-dimension of Theorem 1, asks for the order of (nC/ε)² · n log n. Online-to-batch asks for "
+        "the order of (nC/ε)², without the factor n log n.",
     ),
 )
 _PIECEWISE = (
@@ -201,9 +217,9 @@ _PIECEWISE = (
         "Section 1",
         "knapsack",
         "A dual function",
-        "A greedy rule packs a knapsack in order of value ÷ size to the power rho. Fix the instance and "
-        "vary rho: the utility is then a function of rho, the instance's dual function. It has nothing to "
-        "do with an LP's duals.",
+        "A greedy rule packs items in order of value ÷ (size to the power rho). The utility is the share of "
+        "all value that it packs, and {1, 2} means items 1 and 2. For one instance, the utility as a "
+        "function of rho is its dual function. That has nothing to do with an LP's duals.",
         _few_items,
     ),
     _stop(
@@ -211,8 +227,9 @@ _PIECEWISE = (
         "knapsack",
         "Pieces and boundaries",
         "Each dashed line is a boundary function, from the class G of thresholds: there two items swap "
-        "places. k counts them, at most one for each pair of items. Between them the utility is a piece "
-        "function, from the class F of constants.",
+        "places. Four items make k = 6 pairs. Four pairs swap in this range, and only two of the swaps "
+        "change what is packed. Between the lines the utility is a piece function, from the class F of "
+        "constants.",
         _few_items,
         _viewing(boundaries=True),
     ),
@@ -220,9 +237,9 @@ _PIECEWISE = (
         "Lemma 1",
         "knapsack",
         "Few cells, so few sign patterns",
-        "The boundaries of m instances together cut rho into at most km + 1 cells. Give each instance a "
-        "threshold. Within a cell each utility is constant, so the pattern of above (1) and below (0) is "
-        "too.",
+        "Here are m = 3 knapsacks, whose k = 6 boundaries each cut rho into at most km + 1 = 19 cells. The "
+        "grey lines are only those where a utility jumps, and they make 7. Give each knapsack a threshold: "
+        "within a cell, the pattern of above (1) and below (0) cannot change.",
         _few_items,
         _studying(PROOF, family="own"),
     ),
@@ -230,9 +247,9 @@ _PIECEWISE = (
         "Theorem 1",
         "bounds-growth",
         "So a small pseudo-dimension",
-        "Shattering m instances takes all 2ᵐ patterns, which soon exceeds what k boundaries allow. The "
-        "dimensions of the pieces and the boundaries are d_F = 0 and d_G = 1 here. The lecture takes d_F = "
-        "1, which is valid but looser, since no parameter can change a constant.",
+        "Shattering m instances takes all 2ᵐ patterns, but there are at most km + 1, one for each cell. With "
+        "k = 1,000 that falls short after m = 13. The same count for any F and G is Theorem 1: Pdim = "
+        "O(piece dimension + boundary dimension × log k).",
         _studying(CALCULATOR, algorithm="general"),
     ),
     _stop(
@@ -248,14 +265,16 @@ _PIECEWISE = (
         "mwis-boundaries",
         "Boundaries where scores tie",
         "The picks can change only at an α where two scores tie. There is one such α for each two vertices "
-        "and each two degrees that they might have, so k = O(n⁴). Most of these boundaries change nothing.",
+        "and each two degrees that they might have, so k = O(n⁴). Most of these boundaries change nothing. "
+        "The usual rule has α = 1, and heaviest first has α = 0.",
     ),
     _stop(
         "Theorem 2",
         "mwis-pieces",
         "The pieces of a larger graph",
-        "Theorem 1 needs only log k, so k = O(n⁴) gives a pseudo-dimension of O(log n). This random graph "
-        "has far fewer pieces than k allows. Click a piece to see its independent set.",
+        "Theorem 1 needs only log k, so k = O(n⁴) gives a pseudo-dimension of O(log n). This random graph, "
+        "with n = 150 vertices, has far fewer pieces than k allows. Click a piece to see its independent "
+        "set.",
     ),
     _stop(
         "Section 2.2",
@@ -268,23 +287,28 @@ _PIECEWISE = (
         "Lemma 2",
         "alignment-census",
         "Counting the alignments",
-        "Two strings have finitely many alignments. Each is drawn at its numbers of mismatches and spaces, "
-        "which decide its cost. Whatever ρ₁ and ρ₂ are, one of the few ringed points is cheapest.",
+        "Lemma 2 allows two strings of 10 letters up to 10 · 20¹⁰ alignments, about 10¹⁴. They have 8 "
+        "million. Each is drawn at its numbers of mismatches and spaces, which decide its cost. Whatever the "
+        "weights ρ₁ and ρ₂ are, one of the four ringed points is cheapest.",
     ),
     _stop(
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Costs are linear in (ρ₁, ρ₂), so two alignments tie along a line. G is now the linear thresholds, "
-        "and k the number of pairs of alignments. Between the lines the best alignment is fixed, so F is "
-        "again the constants.",
+        "Costs are linear in (ρ₁, ρ₂), so two alignments tie along a line: G is the linear thresholds. The 4 "
+        "ringed points of the last stop make 6 pairs, so k = 6 lines here. Between them the best alignment "
+        "is fixed. So is any utility of it, such as its spaces, and F is again the constants.",
     ),
     _stop(
         "Theorem 3",
         "bounds-alignment",
         "A bound for alignment",
-        "k is huge, but only log k counts. With d weights the lecture takes d_G = d + 1. Here d_G = d, "
-        "since d parameters can give every pattern of sides to d hyperplanes, but never to d + 1.",
+        "At worst each pair of the 8 million alignments gives a boundary, so k is exponential in the length. "
+        "But Theorem 1 needs only log k. With d weights, and lengths n₁ ≤ n₂ for the lecture's m and n, the "
+        "pseudo-dimension is O(d·n₁·log(n₁+n₂)). Here it is at most 102.",
+        _studying(CALCULATOR, first_length=10, second_length=10),
+        _viewing("growth"),
+        stepwise=False,
     ),
 )
 LECTURES = (

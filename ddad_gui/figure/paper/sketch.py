@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-_INCHES, _DPI = (2.8, 2.8), 300
+_INCHES, _DPI = (3.5, 3.5), 240
 
 
 def sketch(draw: Callable[[Any], object]) -> Any:

@@ -39,7 +39,7 @@ def _figure(scene: PairScene) -> Figure:
         hull = optimal[np.lexsort(optimal.T[::-1])]
         layers["hull"] = Line(hull[:, 0], hull[:, 1], Role.MUTED, width=1.4, label="lower convex hull")
     layers["optimal"] = Points(
-        optimal[:, 0], optimal[:, 1], Role.PAPER, size=19, outline=Role.INK, label="has a region"
+        optimal[:, 0], optimal[:, 1], Role.PAPER, size=19, outline=Role.INK, label="best for some weights"
     )
     layers["all"] = Points(x, y, size=10, values=sizes, scale=scale, outline=Role.MUTED)
     charged = "spaces that are charged for" if result.scoring.mode == "ends-free" else "spaces"
@@ -49,7 +49,7 @@ def _figure(scene: PairScene) -> Figure:
     )
     headline = (
         f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}. "
-        f"Only {number(len(optimal))} of them {'has' if len(optimal) == 1 else 'have'} a region."
+        f"Only {number(len(optimal))} of the points can be the best."
     )
     caption = f"{result.instance.first} against {result.instance.second}. {result.caption}"
     return Figure([Plot(_KEY, layers, across, up)], headline, caption=caption)
@@ -57,7 +57,9 @@ def _figure(scene: PairScene) -> Figure:
 
 def _overlay(scene: PairScene, figure: Figure) -> Figure:
     features, plot = cursor.outcome(scene).features, figure.plot(_KEY)
-    mark = Points(features.mismatches, features.spaces, Role.SELECTED, size=19, label="at the cursor")
+    mark = Points(
+        features.mismatches, features.spaces, Role.SELECTED, size=19, label="best for these weights"
+    )
     return figure.replacing(
         replace(plot, layers={**plot.layers, "cursor": mark, "cursor centre": plot.layers["all"]})
     )

@@ -68,6 +68,10 @@ class PairExploration(Exploration[Pair, Alignment]):
     def measures(self, outcome: Alignment) -> dict[str, float]:
         return {_MEASURE_NAMES.get(name, name): value for name, value in self.features(outcome).items()}
 
+    def fact_name(self, measure: str) -> str:
+        is_unpriced = measure == "gaps" and self.scoring.model == "edit"
+        return "Runs of spaces" if is_unpriced else super().fact_name(measure)
+
     @property
     def measure(self) -> str:
         """The accuracy if there is a reference, or else the feature by which gaps are charged."""

@@ -110,7 +110,7 @@ EXAMPLES: tuple[Example, ...] = (
         "Two ways to bound learned duals",
         "For ten duals, online-to-batch needs thousands of instances, and the pseudo-dimension millions.",
         "Sample complexity",
-        lambda: _calculator("gap", algorithm="duals", epsilon=1.0),
+        lambda: _calculator("excess", algorithm="duals", epsilon=1.0),
     ),
     Example(
         "proof-counting",

@@ -19,7 +19,7 @@ MOST_STACKED = 8
 _MOST_DIMENSIONS = 10**7
 _MOST_LETTERS = 10**9
 _MOST_RANGE = 1e30
-_WITH_ERROR = ("gap", "working")
+_WITH_ERROR = ("gap", "excess", "working")
 """The calculator's figures that depend on the range, the error and the risk."""
 
 
@@ -188,7 +188,7 @@ class CalculatorSettings:
         minimum=1,
         maximum=1e30,
         unset="solve for it",
-        figures=_WITH_ERROR,
+        figures=("gap", "working"),
     )
 
 

@@ -82,6 +82,10 @@ class Exploration(ABC, Generic[Instance, Outcome]):
     caption: str
     """One line that says what was run, and where any parameters off the slice stand."""
 
+    def fact_name(self, measure: str) -> str:
+        """Return what the inspector calls a measure."""
+        return capital(measure)
+
     @abstractmethod
     def measures(self, outcome: Outcome) -> dict[str, float]:
         """Return an outcome's numbers, by name."""

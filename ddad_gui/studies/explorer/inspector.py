@@ -14,7 +14,6 @@ from ddad_gui.studies.explorer.exploration import ExplorerScene
 from ddad_gui.studies.explorer.wording import change_text, measure_text
 from ddad_gui.workspace.state import Edit
 from engine.partition.space import Parameter
-from engine.words import capital
 
 
 def parameter_control(parameter: Parameter, value: float, help: str, move: Callable[[float], Edit]) -> Block:
@@ -95,7 +94,7 @@ def change_facts(scene: ExplorerScene, crossing: Crossing) -> list[tuple[str, st
     result = scene.result
     before, after = result.measures(crossing.before), result.measures(crossing.after)
     names = [name for name in before if name == result.measure or before[name] != after[name]]
-    return [(capital(name), change_text(before[name], after[name])) for name in names]
+    return [(result.fact_name(name), change_text(before[name], after[name])) for name in names]
 
 
 def tie_note(scene: ExplorerScene) -> list[Block]:
@@ -113,7 +112,7 @@ def cursor_facts(scene: ExplorerScene, *more: tuple[str, str]) -> list[Block]:
     """Return the measures of the cursor's outcome, the piece that it is in, and a way to the best."""
     result, t = scene.result, cursor.cursor(scene).t
     measures = result.measures(cursor.outcome(scene))
-    facts = [*more, *((capital(name), measure_text(value)) for name, value in measures.items())]
+    facts = [*more, *((result.fact_name(name), measure_text(value)) for name, value in measures.items())]
     if t is not None and (index := (view := cursor.line_view(scene)).plot.piece_at(t)) is not None:
         piece = result.piece_text(view.axis, view.plot.partition.pieces[index])
         facts.append(("Piece", piece.removeprefix(f"{view.axis.name} from ")))

@@ -21,7 +21,7 @@ from engine.instances import Costs, Places
 from engine.work import INLINE
 
 _VANS = tuple(f"Van {letter}" for letter in "ABCDEF")
-_STOPS = "Airport", "Docks", "Market", "Station", "Campus", "Clinic"
+_SITES = "Airport", "Docks", "Market", "Station", "Campus", "Clinic"
 _MINUTES = (
     (6, 15, 8, 12, 9, 14),
     (7, 2, 6, 12, 12, 19),
@@ -54,9 +54,20 @@ _DESTINATIONS = {
 }
 
 
+def _day(name: str, minutes: Sequence[Sequence[float]]) -> Instance:
+    costs = replace(Costs.dense(minutes, _VANS, _SITES), headings=("van", "site", "minutes"))
+    return Instance(name, costs, "Made-up driving times")
+
+
 def _vans(name: str, minutes: Sequence[Sequence[float]]) -> Workspace:
-    costs = replace(Costs.dense(minutes, _VANS, _STOPS), headings=("van", "stop", "minutes"))
-    return Workspace().adding([Instance(name, costs, "Made-up driving times")]).showing(MATCH)
+    return Workspace().adding([_day(name, minutes)]).showing(MATCH)
+
+
+def vans_in_traffic() -> Workspace:
+    """Return the six vans on ten days with random delays, showing the medians of their duals."""
+    delays = np.random.default_rng(0).uniform(0, 6, (10, 6, 6)).round(1)
+    days = [_day(f"day {day}", (each + _MINUTES).tolist()) for day, each in enumerate(delays, 1)]
+    return Workspace().adding(days).showing(LEARN, "duals")
 
 
 def _hungarian() -> Workspace:
@@ -68,7 +79,7 @@ def _repair() -> Workspace:
 
     minutes = [list(row) for row in _MINUTES]
     minutes[3][1] = 6
-    start = StoredDuals.of(solve(Costs.dense(_MINUTES, _VANS, _STOPS)))
+    start = StoredDuals.of(solve(Costs.dense(_MINUTES, _VANS, _SITES)))
     return _vans("a short cut", minutes).with_settings(MATCH, start=start).with_view(MATCH, step=0)
 
 
@@ -127,7 +138,7 @@ EXAMPLES = (
     Example(
         "hungarian-method",
         "The Hungarian method, step by step",
-        "Six vans, six stops. Raise the sum of feasible duals until tight edges match them all.",
+        "Six vans, six sites. Raise the sum of feasible duals until tight edges match them all.",
         "Matching",
         _hungarian,
         stepwise=True,
@@ -143,7 +154,7 @@ EXAMPLES = (
     Example(
         "hall-violator",
         "No matching at all",
-        "Three vans can reach only two stops between them, so one must be left out.",
+        "Three vans can reach only two sites between them, so one must be left out.",
         "Matching",
         _hall,
     ),

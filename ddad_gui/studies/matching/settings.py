@@ -124,6 +124,9 @@ class MatchView:
     editing: bool = setting(
         False, "Edit the costs", "Type them into a grid.", needs=fits_grid, flag="", per_instance=True
     )
+    duals: bool = setting(
+        True, "Show the duals", "Shade the map by them, and draw the tight edges.", flag="", figures=("map",)
+    )
     step: int = -1
     row: int | None = None
     column: int | None = None
@@ -144,6 +147,18 @@ class LearnSettings:
         exclusive=True,
         unset="none",
         advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class LearnView:
+    auction: bool = setting(
+        True,
+        "Compare with an auction",
+        "Add the time of the default solver, which needs no prediction, where it beats a cold start.",
+        flag="",
+        advanced=True,
+        figures=("verdict",),
     )
 
 
@@ -202,7 +217,7 @@ MATCH_ALL = Study(
 LEARN = Study(
     "learn",
     LearnSettings,
-    NoView,
+    LearnView,
     subject="Learn duals",
     help="Learn duals from past instances, and measure whether starting from them pays.",
     panel="Matching",

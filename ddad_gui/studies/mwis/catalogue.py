@@ -11,6 +11,7 @@ from ddad_gui.studies.mwis.settings import GREEDY_MWIS, MWIS, TUNE
 from ddad_gui.studies.study import AnyStudy, Behaviour, Blank, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import HANDMADE, Instance, Workspace
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.instances import Graph
 from engine.work import INLINE, Work
@@ -116,8 +117,10 @@ def _decoy_graphs(settings: Decoys, work: Work = INLINE) -> list[Instance]:
     )
 
 
-def _small_example(name: str, weights: list[int], edges: list[tuple[int, int]]) -> Workspace:
-    graph = Graph.from_edges(weights, edges, tuple(ascii_uppercase[: len(weights)]))
+def _small_example(
+    name: str, weights: list[int], edges: list[tuple[int, int]], places: Floats | None = None
+) -> Workspace:
+    graph = Graph.from_edges(weights, edges, tuple(ascii_uppercase[: len(weights)]), places)
     return Workspace().adding([Instance(name, graph, "A made-up example")]).showing(MWIS)
 
 
@@ -127,7 +130,10 @@ def _random_example(settings: RandomGraphs) -> Workspace:
 
 def _six_vertices() -> Workspace:
     edges = [(0, 1), (1, 5), (2, 4), (2, 5), (3, 4), (4, 5)]
-    return _small_example("six vertices", [4, 5, 5, 6, 8, 8], edges).with_settings(MWIS, alpha=(0.0, 2.0))
+    places = np.array([(0, 0), (0, 1), (1.3, 2.4), (2.2, 0.5), (1.8, 1.5), (0.8, 1.5)])
+    return _small_example("six vertices", [4, 5, 5, 6, 8, 8], edges, places).with_settings(
+        MWIS, alpha=(0.0, 2.0)
+    )
 
 
 def _new_drawing(workspace: Workspace) -> Workspace:

@@ -48,6 +48,9 @@ class GraphExploration(Exploration[Graph, IndependentSet]):
         utility = self.family.utility(self.instance, outcome)
         return {"vertices": set_size(outcome), "weight": outcome.weight, self.family.utility_name: utility}
 
+    def fact_name(self, measure: str) -> str:
+        return "Vertices chosen" if measure == "vertices" else super().fact_name(measure)
+
     def finding(self, partition: Partition[IndependentSet]) -> str:
         sets = partition.outcomes
         subject = f"the best {self.noun}" if len(sets) > 1 else f"the {self.noun}"

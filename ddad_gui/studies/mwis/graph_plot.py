@@ -9,7 +9,6 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark, Points, Scale, Symbol, Text, segments
 from ddad_gui.figure.model import Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.mwis.layout import layout
 from engine.arrays import Bools, Floats, Ints
 from engine.instances import Graph
 from engine.mwis.explain import GreedyRun
@@ -41,6 +40,9 @@ class GraphPlot:
     @staticmethod
     def of(graph: Graph, work: Work, alone: bool) -> "GraphPlot":
         """Lay a graph out: large and wide if it is `alone` in its figure, and otherwise upright."""
+        # It imports much of SciPy, which a command with no figure does not need.
+        from ddad_gui.studies.mwis.layout import layout
+
         room = 1.35 if alone else 1
         count, heaviest = graph.vertex_count, graph.weights.max(initial=0) or 1
         sizes = min(105 * room / np.sqrt(count or 1), 14) * (0.55 + 0.6 * np.sqrt(graph.weights / heaviest))

@@ -75,6 +75,16 @@ def test_a_tour_has_a_list_of_stops_and_can_be_skipped_and_left(lecturer):
     assert (user.session.visit, window.example_bar.isVisible(), window.workspace.study) == (None, False, "")
 
 
+def test_the_right_arrow_reaches_the_last_stop_where_next_finishes_the_tour(lecturer):
+    user, bar, last = lecturer, lecturer.window.example_bar, len(LECTURES[1].stops) - 1
+    user.window.open_tour(LECTURES[1], last - 1)
+    user.settle()
+    user.press(Key.Key_Right, Key.Key_Right)
+    assert (user.session.visit.index, bar.next.text()) == (last, "Finish")
+    bar.next.click()
+    assert user.session.visit is None
+
+
 def test_full_screen_shows_the_figure_alone_and_keeps_the_clicker(lecturer):
     user, window = lecturer, lecturer.window
     window.open_tour(LECTURES[0], stop_of(LECTURES[0], "hungarian-method"))
@@ -83,6 +93,8 @@ def test_full_screen_shows_the_figure_alone_and_keeps_the_clicker(lecturer):
     user.press(Key.Key_F11, Key.Key_PageDown)
     assert (window.isFullScreen(), user.stage.timeline.place[0]) == (True, 1)
     assert not any(each.isVisible() for each in panes)
+    (status := window.services.status).refresh()
+    assert (status.isVisible(), numbers_in(status.words.text())[:3]) == (True, ["3", "15", "2"])
     user.press(Key.Key_Escape)
     assert all(each.isVisible() for each in panes[1:])
 
@@ -95,7 +107,7 @@ def test_the_first_screen_has_a_dozen_cards_that_the_keyboard_can_open(lecturer)
     while user.window.focusWidget() is not cards[0]:
         user.press(Key.Key_Tab)
         reached.append(user.window.focusWidget().accessibleName())
-    assert {tour.title for tour in LECTURES} < set(reached)
+    assert reached[:2] == [tour.title for tour in LECTURES]
     user.press(Key.Key_Down)
     below = user.window.focusWidget()
     assert (below.x(), below.y() > cards[0].y()) == (cards[0].x(), True)

@@ -36,7 +36,7 @@ EVIDENCE = {
     "Piecewise lecture, Theorem 2": lambda look: (
         1 < len(look.json.get("pieces", ())) < look.json["vertex_count"] ** 4
     ),
-    "Piecewise lecture, Theorem 3": lambda look: len(look.json["regions"]) > 1,
+    "Piecewise lecture, Theorem 3": lambda look: len(look.json.get("regions", ())) > 1,
     "Piecewise lecture, Lemma 2": lambda look: look.shown.headline.startswith(
         f"{delannoy(10, 10):,} alignments"
     ),
@@ -51,6 +51,20 @@ def delannoy(first, second):
 def test_each_result_of_the_lectures_can_be_seen_at_its_stop(result):
     stops = (stop for tour in LECTURES for stop in tour.stops if f"{tour.title}, {stop.result}" == result)
     assert any(EVIDENCE[result](Look(stop.example.build())) for stop in stops)
+
+
+def test_both_sample_sizes_for_duals_bring_the_loss_within_epsilon_of_the_best():
+    look = Look(LECTURES[0].stops[-1].example.build())
+    size = int(look.layer("gap", "uniform at ε").x)
+    assert look.result.uniform.error(size) <= 1 / 2 < look.result.uniform.error(size - 1)
+    assert look.layer("gap", "online-to-batch at ε").x == look.json["bounds"]["online-to-batch"]["samples"]
+
+
+def test_the_numbers_in_the_knapsack_stops_are_those_of_their_figures():
+    pieces, cells = (Look(stop.example.build()) for stop in LECTURES[1].stops[1:3])
+    assert (len(pieces.json["pieces"]), len(pieces.shown.plots[0].layers["boundaries"].at)) == (3, 4)
+    assert cells.json["cells"] == 7
+    assert "up to 19 cells" in cells.words
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from ddad_gui.workspace.state import Edit
 from engine.words import about, at_most, confidence, count, count_at_most
 
 _CURVES: dict[str, tuple[str, Role, Dash]] = {
-    "uniform": ("Bound at every parameter", Role.PRIMARY, "solid"),
+    "uniform": ("Uniform convergence", Role.PRIMARY, "solid"),
     "online-to-batch": ("Online-to-batch", Role.TERTIARY, "dash-dot"),
     "lecture": ("As in the lecture", Role.QUATERNARY, "dashed"),
 }
@@ -67,17 +67,17 @@ def answer_sentence(answer: Calculation) -> str:
 
 
 def _drawn_bounds(scene: CalculatorScene) -> dict[str, Bound]:
-    """Return the answer's bound, with online-to-batch for duals and the lecture's on request."""
-    others = ("online-to-batch", "lecture") if scene.view.lecture else ("online-to-batch",)
-    return {"uniform": scene.result.uniform} | {
-        name: bound for name, bound in scene.result.bounds.items() if name in others
-    }
+    """Return the bounds of the figure on show, with the lecture's on request."""
+    answer = scene.result
+    if scene.chart == "excess":
+        return answer.excess
+    return {"uniform": answer.uniform} | ({"lecture": answer.bounds["lecture"]} if scene.view.lecture else {})
 
 
-def _error_plot(scene: CalculatorScene) -> Plot:
+def _error_plot(scene: CalculatorScene, row: int) -> Plot:
     """Draw each bound from where it stops being vacuous to some way past ε."""
     answer, bounds = scene.result, _drawn_bounds(scene)
-    limit, epsilon = answer.subject.limit, scene.settings.epsilon
+    limit, epsilon, is_excess = answer.subject.limit, scene.settings.epsilon, scene.chart == "excess"
     marked = [answer.instances, *(bound.samples for bound in bounds.values())]
     first = max(min(*marked, answer.worst_case.instances(1, scene.settings.delta)) / 8, 1)
     last = 30.0 * max(marked)
@@ -90,17 +90,21 @@ def _error_plot(scene: CalculatorScene) -> Plot:
         errors = np.array([bound.error(size) for size in sizes])
         errors[np.isinf(errors)] = np.nan
         layers[name] = Line(np.array(sizes, float), errors, colour, width=2.2, dash=dash, label=label)
-        if name != "uniform":
+        if is_excess or name != "uniform":
             place = float(bound.samples), bound.error(bound.samples)
             layers[f"{name} at ε"] = Points(*place, colour, label=count_at_most(bound.samples))
     highest = max(limit, epsilon)
-    if answer.error < math.inf:
+    if answer.error < math.inf and not is_excess:
         place, highest = (float(answer.instances), answer.error), max(highest, answer.error)
         label = count_at_most(answer.instances)
         layers["answer"] = Points(*place, size=12, outline=Role.PAPER, label=label)
-    y = PlotAxis("Error", (min(epsilon, answer.error, limit) / 5, 2.5 * highest), log=True)
+    y = PlotAxis(
+        "Expected loss above the best" if is_excess else "Error",
+        (min(epsilon, answer.error, limit) / 5, 2.5 * highest),
+        log=True,
+    )
     return label_directly(
-        Plot("gap", layers, PlotAxis("Instances m", (first, last), log=True), y, row=1), height=230
+        Plot("gap", layers, PlotAxis("Instances m", (first, last), log=True), y, row=row), height=230
     )
 
 
@@ -111,8 +115,21 @@ def _figure(scene: CalculatorScene) -> Figure:
         "meaning": Text(0.5, 0.16, [small], size=15, fit=(1, 0.3)),
     }
     hidden = PlotAxis("", (0, 1), shown=False)
-    plots = [Plot("answer", layers, hidden, hidden, grid=False), _error_plot(scene)]
+    plots = [Plot("answer", layers, hidden, hidden, grid=False), _error_plot(scene, 1)]
     return Figure(plots, headline(scene.result), caption=conditions(scene.result), heights=(1, 3))
+
+
+def excess_sentence(answer: Calculation) -> str:
+    """Compare the two sample sizes for learning duals to within ε of the best loss."""
+    uniform, online = (count_at_most(bound.samples) for bound in answer.excess.values())
+    return (
+        f"Instances to come within ε of the best loss: {uniform} by uniform convergence, "
+        f"{online} by online-to-batch."
+    )
+
+
+def _excess_figure(scene: CalculatorScene) -> Figure:
+    return Figure([_error_plot(scene, 0)], excess_sentence(scene.result), caption=conditions(scene.result))
 
 
 def _instances_at(pointer: Pointer) -> int:
@@ -137,4 +154,11 @@ def _click(scene: CalculatorScene, pointer: Pointer) -> Edit | None:
 
 ANSWER = Chart(
     "gap", "Answer", _figure, hover=_hover, click=_click, hint="Click the plot for the error at that m."
+)
+EXCESS = Chart(
+    "excess",
+    "Two bounds",
+    _excess_figure,
+    hover=_hover,
+    when=lambda answer: answer.settings.algorithm == "duals",
 )

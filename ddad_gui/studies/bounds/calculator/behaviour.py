@@ -5,7 +5,14 @@ from typing import Any
 
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
-from ddad_gui.studies.bounds.calculator.answer import ANSWER, answer_sentence, conditions, headline
+from ddad_gui.studies.bounds.calculator.answer import (
+    ANSWER,
+    EXCESS,
+    answer_sentence,
+    conditions,
+    excess_sentence,
+    headline,
+)
 from ddad_gui.studies.bounds.calculator.calculation import Calculation, CalculatorScene, stated_class
 from ddad_gui.studies.bounds.calculator.growth import GROWTH
 from ddad_gui.studies.bounds.calculator.loaded import use_instances
@@ -14,16 +21,18 @@ from ddad_gui.studies.bounds.settings import CalculatorSettings
 from ddad_gui.studies.guarantees import gap_text
 from ddad_gui.studies.study import Behaviour, Request
 from ddad_gui.workspace.cache import Cache
-from engine.bounds import gaps
 from engine.bounds.growth import Structure
-from engine.words import about, count, count_at_most
+from engine.words import count_at_most
 from engine.work import Work
 
 _LARGEST_JSON_INTEGER = 2**53
 _DIMENSIONS_NOTE = (
-    "The dimensions count what moving the parameters can do. That never changes a constant, so constant "
-    "pieces have 0, and hyperplanes in d parameters have d. The lecture takes 1 and up to d + 1, which is "
-    "valid but looser."
+    Heading("Why not the lecture's numbers?"),
+    Note(
+        "The lecture takes dimension 1 for constant pieces, and up to d + 1 for boundaries in d parameters. "
+        "Both are safe, but 0 and d are enough: no parameter can change a constant, and d parameters can "
+        "shatter only d hyperplanes."
+    ),
 )
 
 
@@ -36,17 +45,6 @@ def _run(request: Request[CalculatorSettings], work: Work, cache: Cache) -> Calc
     return Calculation(request.settings, own_class(request, work, cache))
 
 
-def _duals_sentence(answer: Calculation) -> str:
-    """Compare the two sample sizes for learning duals to within ε of the best loss."""
-    epsilon = answer.settings.epsilon
-    uniform = count_at_most(gaps.instances_for(answer.uniform.error, epsilon / 2))
-    rounds = count(answer.bounds["online-to-batch"].samples, "round")
-    return (
-        f"To come within {about(epsilon)} of the best loss, the error must be half that, which takes "
-        f"{uniform} instances. Online-to-batch takes {rounds}."
-    )
-
-
 def _inspect(scene: CalculatorScene) -> Iterator[Block]:
     """Yield the inspector's blocks for the figure on show."""
     answer, settings = scene.result, scene.settings
@@ -56,12 +54,11 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
         )
     if scene.chart == "working":
         if scene.step(STEP_COUNT) == 0 and answer.subject.lecture != answer.subject.structure:
-            yield Heading("Why not the lecture's numbers?")
-            yield Note(_DIMENSIONS_NOTE)
+            yield from _DIMENSIONS_NOTE
         yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", latex(answer))
         return
     structure = answer.subject.structure
-    if settings.algorithm != "general":
+    if settings.algorithm != "general" and scene.chart != "excess":
         yield Facts(
             [
                 ("Piece dimension", count_at_most(structure.piece_dimension)),
@@ -69,13 +66,13 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
                 ("Boundaries k", count_at_most(structure.boundaries)),
             ]
         )
+    if scene.chart == "growth" and not structure.piece_dimension:
+        yield from _DIMENSIONS_NOTE
     if scene.chart == "gap":
         if settings.instances:
             yield Button(
                 "Solve for m", "Find the instances that ε needs.", scene.set_settings(instances=None)
             )
-        if settings.algorithm == "duals":
-            yield Note(_duals_sentence(answer))
         yield Note("This holds for independent instances up to this size, from any distribution.", Role.MUTED)
 
 
@@ -84,7 +81,7 @@ def _summary(scene: CalculatorScene) -> str:
     answer, given = scene.result, scene.settings.instances
     lines = [headline(answer), answer_sentence(answer), conditions(answer)]
     if scene.settings.algorithm == "duals":
-        lines.append(_duals_sentence(answer))
+        lines.append(excess_sentence(answer))
     if scene.view.lecture:
         lecture = answer.bounds["lecture"]
         result = f"an error of {gap_text(lecture.error(given), answer.subject.limit)}" if given else ""
@@ -134,5 +131,10 @@ def _notices(answer: Calculation) -> list[str]:
 
 
 BEHAVIOUR = Behaviour(
-    _run, (ANSWER, GROWTH, WORKING), lambda scene: list(_inspect(scene)), _summary, _json, notices=_notices
+    _run,
+    (ANSWER, EXCESS, GROWTH, WORKING),
+    lambda scene: list(_inspect(scene)),
+    _summary,
+    _json,
+    notices=_notices,
 )

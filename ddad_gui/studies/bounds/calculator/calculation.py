@@ -114,6 +114,13 @@ class Calculation:
         """Return the smaller of the counting and pseudo-dimension bounds, which gives the answer."""
         return self._bound(lambda m: self.worst_case.gap(m, self.settings.delta))
 
+    @cached_property
+    def excess(self) -> dict[str, Bound]:
+        """Return both bounds on how far the learned duals' expected loss is above the best."""
+        # The learned duals may look too good by the uniform error, and the best ones too bad.
+        uniform = self._bound(lambda m: 2 * self.worst_case.gap(m, self.settings.delta))
+        return {"uniform": uniform, "online-to-batch": self.bounds["online-to-batch"]}
+
     @property
     def instances(self) -> int:
         """Return the number of instances that the user has, or else the number needed."""

@@ -90,9 +90,10 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     # Where the bound grows as a power of the size, only a log axis shows its whole course.
     steep = dimensions[-1] > 4 * dimensions[len(sizes) // 2] and dimensions[0] > 0
     axes = PlotAxis(name, log=True), PlotAxis("Pseudo-dimension", log=bool(steep))
-    return label_directly(
-        Plot("dimension", layers, *axes, column=1, title="How it grows with the size"), width=270
-    )
+    title = "How it grows with the size"
+    if settings.algorithm in ("general", "own") and scene.result.subject.structure.boundary_dimension:
+        title = "It grows as log k"
+    return label_directly(Plot("dimension", layers, *axes, column=1, title=title), width=270)
 
 
 def _figure(scene: CalculatorScene) -> Figure:

@@ -39,7 +39,8 @@ def _counting_blocks(scene: ProofScene) -> Iterator[Block]:
     yield Heading("Cells")
     if structure:
         allowed = count_at_most(structure.most_cells(len(proof.stacked)))
-        yield Note(f"Each cell has one pattern. Sauer's lemma allows up to {allowed} cells at this size.")
+        boundaries = count_at_most(structure.boundaries)
+        yield Note(f"With k = {boundaries} for each instance, Sauer's lemma allows up to {allowed} cells.")
     else:
         yield Note(missing_structure(proof.structure), Role.MUTED)
 

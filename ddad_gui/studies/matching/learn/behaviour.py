@@ -36,11 +36,9 @@ def _means(result: LearnResult) -> list[tuple[str, str]]:
 
 def _inspect(scene: LearnScene) -> list[Block]:
     result = scene.result
-    blocks = [
-        *maximise_button(scene, scene.study),
-        Heading(f"Mean of {verdict.tried_on(result)}"),
-        Facts(_means(result)),
-    ]
+    blocks = [*maximise_button(scene, scene.study)]
+    if scene.chart != DUALS.name:
+        blocks += [Heading(f"Mean of {verdict.tried_on(result)}"), Facts(_means(result))]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
     return [*blocks, SAVE_LEARNED, *[Note(result.guarantee, Role.MUTED)] * bool(scene.settings.cost_bound)]

@@ -115,7 +115,7 @@ def _noise(scene: LearnScene) -> Figure:
         if errors[0]
         else f"an error of {about(errors[last])}"
     )
-    headline = f"The prediction still saves scans at {limit}."
+    headline = f"Even with {limit}, the prediction beats a cold start."
     if last < 1:
         headline = (
             "The prediction saves scans only without noise."

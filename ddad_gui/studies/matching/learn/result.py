@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ddad_gui.studies.guarantees import guarantee_text
-from ddad_gui.studies.matching.settings import LearnSettings, NoView
+from ddad_gui.studies.matching.settings import LearnSettings, LearnView
 from ddad_gui.studies.matching.solving import costs_of, maximise_notice, solve_all
 from ddad_gui.studies.study import Request, Scene
 from ddad_gui.workspace.cache import Cache
@@ -58,7 +58,7 @@ class LearnResult:
         return np.array([getattr(trial.timing, measure) for trial in self.trials], float)
 
 
-LearnScene = Scene[LearnSettings, NoView, LearnResult]
+LearnScene = Scene[LearnSettings, LearnView, LearnResult]
 
 
 def run(request: Request[LearnSettings], work: Work, cache: Cache) -> LearnResult:

@@ -63,7 +63,7 @@ def headline(result: LearnResult) -> str:
     }.get(verdict(result), f"Learned duals do not pay: {times}.")
 
 
-def caption(result: LearnResult) -> str:
+def caption(result: LearnResult, with_auction: bool = True) -> str:
     """Return how the scans compare, and the default solver's time where its auction beats a cold start."""
     ratio, default = _ratio(result, "scans"), result.each("default_seconds").mean()
     if ratio >= 2:
@@ -71,7 +71,7 @@ def caption(result: LearnResult) -> str:
     else:
         change = f"{min(abs(1 - ratio), 0.99) if ratio else 1:.0%} {'fewer' if ratio <= 1 else 'more'}"
     auction = f" With an auction and no prediction, DDAD takes {milliseconds(default)}."
-    return f"{change} row scans on {tried_on(result)}." + auction * _auction_helps(result)
+    return f"{change} row scans on {tried_on(result)}." + auction * (with_auction and _auction_helps(result))
 
 
 def _auction_helps(result: LearnResult) -> bool:
@@ -79,15 +79,16 @@ def _auction_helps(result: LearnResult) -> bool:
     return bool(saved.mean() > max(0.25 * cold.mean(), _NOTICEABLE_SECONDS / 2))
 
 
-def _plot(result: LearnResult, measure: str, factor: float, label: str, column: int) -> Plot:
+def _plot(scene: LearnScene, measure: str, factor: float, label: str, column: int) -> Plot:
     """Return each instance's scans or seconds as dots on a line, labelled above the first."""
+    result = scene.result
     series: dict[str, tuple[LearnResult, str, Role, Symbol]] = {
         "cold": (result, "cold", COLD, "square"),
         "warm": (result, "warm", WARM, "circle"),
     }
     if result.predictor:
         series["yours"] = result.predictor, "warm", Role.QUATERNARY, "diamond"
-    if measure == "seconds" and _auction_helps(result):
+    if measure == "seconds" and scene.view.auction and _auction_helps(result):
         series["auction"] = result, "default", Role.MUTED, "triangle"
     y, size = np.arange(len(result.trials)), float(np.clip(160 / len(result.trials), 4, 11))
     values = {key: factor * own.each(f"{start}_{measure}") for key, (own, start, _, _) in series.items()}
@@ -115,9 +116,8 @@ def _plot(result: LearnResult, measure: str, factor: float, label: str, column: 
 
 
 def _figure(scene: LearnScene) -> Figure:
-    result = scene.result
-    plots = [_plot(result, "seconds", 1000, "Time in ms", 0), _plot(result, "scans", 1, "Row scans", 1)]
-    return Figure(plots, headline(result), caption=caption(result))
+    plots = [_plot(scene, "seconds", 1000, "Time in ms", 0), _plot(scene, "scans", 1, "Row scans", 1)]
+    return Figure(plots, headline(scene.result), caption=caption(scene.result, scene.view.auction))
 
 
 def _under(scene: LearnScene, pointer: Pointer) -> Trial | None:

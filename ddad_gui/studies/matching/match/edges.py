@@ -29,6 +29,10 @@ def pair_keys(pairs: Ints) -> Ints:
     return (pairs[:, 0] << 32) + pairs[:, 1]
 
 
+def hides_duals(scene: MatchScene) -> bool:
+    return scene.chart == "map" and not scene.view.duals
+
+
 def edge_groups(scene: MatchScene, shown: ShownStep) -> dict[str, EdgeGroup]:
     """Return the groups by key, in the order of drawing. An edge is only in the last group that applies."""
     if comparison := comparison_at(scene, shown):
@@ -37,7 +41,7 @@ def edge_groups(scene: MatchScene, shown: ShownStep) -> dict[str, EdgeGroup]:
             "leaving": EdgeGroup(comparison.words[1], comparison.leaving, Role.BAD, 3, "dotted"),
             "entering": EdgeGroup(comparison.words[0], comparison.entering, Role.TERTIARY, 3.8),
         }
-    elif shown.violator:
+    elif shown.violator or (hides_duals(scene) and shown.step.event == Event.OPTIMAL):
         groups = {"matched": EdgeGroup("matched", shown.pairs, Role.PRIMARY, 3.4)}
     else:
         tight, violated, _ = tight_and_violated(scene, shown)

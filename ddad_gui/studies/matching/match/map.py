@@ -51,7 +51,7 @@ def _names(scene: MatchScene) -> dict[str, Mark]:
     layers: dict[str, Mark] = {}
     for key, chosen, anchor, offset in ("names above", ~below, 0, 6), ("names below", below, 1, -7):
         (x, y), texts = spots[chosen].T, [names[index] for index in np.flatnonzero(chosen)]
-        layers[key] = Text(x, y, texts, anchor=(0.5, anchor), offset=(0, offset), declutter=True)
+        layers[key] = Text(x, y, texts, anchor=(0.5, anchor), offset=(0, offset), backed=True, declutter=True)
     return layers
 
 
@@ -69,7 +69,9 @@ def _dual_image(scene: MatchScene, shown: ShownStep) -> dict[str, Mark]:
 
 def _overlay(scene: MatchScene, base: Figure) -> Figure:
     shown, (projection, network) = current_step(scene), _layout(scene)
-    ground = scene.memo((_dual_image, shown.index), lambda: _dual_image(scene, shown))
+    ground = (
+        scene.memo((_dual_image, shown.index), lambda: _dual_image(scene, shown)) if scene.view.duals else {}
+    )
     layers = ground | network.layers(scene, shown) | scene.memo(_names, lambda: _names(scene))
     return wording.with_sentences(scene, shown, Figure([projection.plot(KEY, layers)]))
 

@@ -105,6 +105,7 @@ class Network:
         unit = np.maximum(np.ptp(np.vstack(self.points), axis=0), 1e-9) * (2, 1)
         lines = [end / unit for end in self._ends(drawn[:_MOST_LABELLED])]
         taken, texts = np.vstack(self.points)[:_MOST_LABELLED] / unit, list[str]()
+        noun = "value" if scene.settings.maximize else "cost"
         for group in reversed(groups):
             starts, ends = (end / unit for end in self._ends(group.pairs))
             longest_first = np.argsort(-np.hypot(*(ends - starts).T), kind="stable")
@@ -115,7 +116,7 @@ class Network:
                 taken = np.vstack([taken, spots[room.round(5).argmax()]])
                 cost, word = scene.result.cost(*group.pairs[edge]), "" if rank else group.word
                 number = amount(cost, 4) if with_costs and cost < np.inf else ""
-                texts.append(f"{word}: {number}" if word and number else word or number)
+                texts.append(f"{word}, {noun} {number}" if word and number else word or number)
         x, y = (taken[len(taken) - len(texts) :] * unit).T
         return Text(x, y, texts, backed=True, declutter=True)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ddad_gui.figure.model import Figure
 from ddad_gui.studies.matching.match.comparison import comparison_at, optimum_noun, premise, with_unchanged
+from ddad_gui.studies.matching.match.edges import hides_duals
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, MatchResult, MatchScene, Side, amount
 from ddad_gui.studies.matching.match.step import ShownStep, current_step, tight_and_violated
 from engine.matching.steps import DUMMY, Event
@@ -40,7 +41,10 @@ def finding(result: MatchResult) -> str:
 
 def scans_saved(result: MatchResult, work: Work) -> str:
     cold, warm = result.recording(work, cold=True).scans, result.recording(work).scans
-    return f"The warm start takes {count(warm, 'row scan')}, and a cold start {cold:,}."
+    return (
+        f"The warm start takes {count(warm, 'row scan')}, and a cold start {cold:,}. "
+        f"A scan reads one {result.costs.nouns[result.smaller]}'s costs."
+    )
 
 
 def with_sentences(scene: MatchScene, shown: ShownStep, figure: Figure) -> Figure:
@@ -75,12 +79,14 @@ def _sentences(scene: MatchScene, shown: ShownStep) -> tuple[str, str]:
         case Event.GREEDY:
             return f"Match greedily on tight edges, where the slack {slack} is 0.", standing
         case Event.UPDATE:
-            up, down = ("fall", "rise") if maximize else ("rise", "fall")
+            shift, (up, down) = amount(step.delta, 6), (other, own) if maximize else (own, other)
             edge = " – ".join(_name(result, side, step.changed[-1, side]) for side in (ROWS, COLUMNS))
             return (
-                f"Shift the tree's duals by {amount(step.delta, 6)}, and {edge} turns tight.",
-                f"Its {own}s' duals {up} and its {other}s' {down}, by the least slack out of it. {total}.",
+                f"In the tree, add {shift} to each {up}'s dual and take {shift} from each {down}'s.",
+                f"Of the edges that leave the tree, {edge} had the least slack, {shift}. {total}.",
             )
+        case Event.OPTIMAL if hides_duals(scene) and result.answer:
+            return f"The {optimum_noun(result)} is {amount(result.answer.cost)}.", ""
         case Event.OPTIMAL if shown.is_canonical:
             return (
                 f"The canonical duals y* have the same sum, {amount(step.objective)}.",

@@ -73,7 +73,7 @@ def headline(curve: BatchCurve) -> str:
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
     median = number(curve.median[-1])
-    return f"On held-out instances, OGD's average has loss {number(loss)}, and the median {median}."
+    return f"The held-out loss is {number(loss)} with OGD's average, and {median} with the median duals."
 
 
 def _base(scene: OgdScene) -> Figure:

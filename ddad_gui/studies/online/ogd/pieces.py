@@ -26,10 +26,9 @@ _SYMBOLS = ("y₁", "y₂")
 
 
 def _base(scene: OgdScene) -> Figure:
-    duals = scene.result.dual_count
-    dimension = classes.duals(duals).pseudo_dimension()
+    dimension = classes.duals(scene.result.dual_count).pseudo_dimension()
     headline = (
-        f"Linear pieces and {number(duals)} boundaries: the pseudo-dimension is at most {number(dimension)}."
+        f"Linear pieces, and a boundary for each dual: the pseudo-dimension is at most {number(dimension)}."
     )
     return Figure([], headline, caption=f"{wording.source(scene)}, of which two are drawn.")
 

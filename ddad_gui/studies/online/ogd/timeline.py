@@ -76,7 +76,9 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
         layers["arrows"] = Arrows(*xy(approach[:-1]), *xy(approach[1:]), Role.PRIMARY, width=2.4)
     layers |= {
         "start": dot(iterates[0], Role.PAPER, outline=Role.PRIMARY, symbol="square", label="Start"),
-        "move": Arrows(*xy(iterates[index]), *xy(iterates[index + 1]), Role.SECONDARY, width=2.8),
+        "move": Arrows(
+            *xy(iterates[index]), *xy(iterates[index + 1]), Role.SECONDARY, width=2.8, label="Step"
+        ),
         "best": dot(best, Role.INK, symbol="star", size=15, label="Best in hindsight"),
         "iterate": dot(iterates[index], Role.PRIMARY, size=12, label="Prediction"),
     }

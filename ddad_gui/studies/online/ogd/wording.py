@@ -24,7 +24,7 @@ class Baseline(NamedTuple):
 
 
 BASELINES = {
-    "zero": Baseline("Predict zero", "predicting zero", Role.SECONDARY, "dotted"),
+    "zero": Baseline("Predict zero", "predicting zero", Role.MUTED, "dotted"),
     "last": Baseline("Last duals", "reusing the last duals", Role.TERTIARY, "dash-dot"),
     "median": Baseline("Median so far", "the median so far", Role.QUATERNARY, "dashed"),
 }

@@ -137,8 +137,8 @@ def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
         title = "Distance to x*, before and after the move"
         figure = plane.with_path(base, run, index, plane.distance_layers(run, index), title)
         text = (
-            f"Round {index + 1:,}: regret ({rounded(values[0])}) ≤ progress towards x* "
-            f"({rounded(values[2] - penalty)}) + step penalty ({rounded(penalty)})."
+            f"Round {index + 1:,}: regret {rounded(values[0])} ≤ progress "
+            f"{rounded(values[2] - penalty)} + step penalty {rounded(penalty)}."
         )
     return replace(figure.replacing(bars), headline=text)
 

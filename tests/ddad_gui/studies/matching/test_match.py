@@ -124,7 +124,7 @@ def test_a_warm_start_survives_a_project(tmp_path):
 
 def test_an_infeasible_instance_offers_its_largest_matching():
     look = Look(example("hall-violator"))
-    assert "3 vans (Van B, Van C, Van D) can only be matched to 2 stops" in look.shown.caption
+    assert "3 vans (Van B, Van C, Van D) can only be matched to 2 sites" in look.shown.caption
     assert [len(look.layer("graph", f"violator {side}").x) for side in ("rows", "columns")] == [3, 2]
     table = Look(look.blocks(Button)[0].edit(look.workspace), "assignment").shown
     assert [row[-1] for row in table.rows] == ["matched"] * 5 + ["left out"] * 2

@@ -75,7 +75,12 @@ def test_a_breakpoint_names_the_two_vertices_and_marks_the_change():
         on_it = look.after(moved)
         assert cursor.cursor(on_it.scene).t == pytest.approx(math.log2(3))
         assert re.search(r"1 \(weight 3, degree 1\).* 0 \(weight 9, degree 3\)", on_it.words)
-        assert on_it.facts == {"Vertices": "1 → 3", "Weight": "9 → 7", "Leaves": "0", "Joins": "1, 2, 3"}
+        assert on_it.facts == {
+            "Vertices chosen": "1 → 3",
+            "Weight": "9 → 7",
+            "Leaves": "0",
+            "Joins": "1, 2, 3",
+        }
         sizes = [len(on_it.layer("graph", key).x) for key in ("tie", "leaving", "joining")]
         assert sizes == [2, 1, 3]
 
