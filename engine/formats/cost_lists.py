@@ -104,7 +104,7 @@ def listed_costs(
         # They are in order already, so `Costs.sparse` would sort them a second time.
         if values.max(initial=0) == np.inf:
             keys, values = keys[values != np.inf], values[values != np.inf]
-        starts = np.append(0, np.cumsum(np.bincount(keys >> bits, minlength=shape[0])))
+        starts = np.searchsorted(keys, np.arange(shape[0] + 1) << bits)
         keys &= (1 << bits) - 1
         costs = Costs(shape, values, starts, keys, row_labels, column_labels)
     return costs.without_minus_infinity(), notices

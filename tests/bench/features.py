@@ -176,8 +176,6 @@ def in_library(command, inputs, options):
     with redirect_stderr(None):
         result = getattr(ddad, command)(*inputs, **options)
     str(result)
-    if "figure" in options:
-        result.plot(options["figure"])
     return result._workspace
 
 
@@ -199,7 +197,8 @@ def measure(window, scratch, name):
     prepare, small, large = FEATURES[name]
     for seed, size in enumerate([small, small, large]):
         (folder := scratch / f"{name}-{seed}").mkdir()
-        *job, baseline = prepare(np.random.default_rng(seed), folder, *size)
+        command, inputs, options, baseline = prepare(np.random.default_rng(seed), folder, *size)
+        job = command, inputs, options | ({"plot": scratch / "figure.png"} if "figure" in options else {})
         base = min(timed(baseline)[0] for _ in range(2)) if baseline else 0
         library, workspace = timed(in_library, *job)
         start_new(window)
