@@ -159,6 +159,10 @@ def placed_texts(
         across, up = np.abs(viewport.scale) * mark.fit
         longest = max((mark.texts[index] for index in shown[:_MOST_TEXTS]), key=len)
         size = min(size, 0.85 * up, 0.92 * across / max(width_of(longest), 0.1))
+    elif len(shown):
+        # A text that is wider than the plot shrinks, rather than be cut off.
+        longest = max((mark.texts[index] for index in shown[:_MOST_TEXTS]), key=len)
+        size = min(size, max((viewport.width - 4) / max(width_of(longest), 0.1), _SMALLEST_FONT))
     if size < _SMALLEST_FONT:
         return size, []
     placed: list[PlacedText] = []

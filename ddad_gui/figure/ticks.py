@@ -14,6 +14,10 @@ Tick = tuple[float, str]
 
 _LETTER_WIDTH, _LINE_HEIGHT, _GAP = 0.62, 1.15, 0.8
 """In units of the font size."""
+_WIDTHS = dict.fromkeys("ijl", 0.3) | dict.fromkeys(" frt", 0.38) | dict.fromkeys("cs", 0.54) | {"m": 0.97}
+"""The letters that are far from `_LETTER_WIDTH`."""
+_SQUEEZE = 1.05
+"""Names may stand a little closer than numbers."""
 _MOST_TICKS = 14
 
 
@@ -31,7 +35,7 @@ def ticks(axis: PlotAxis, low: float, high: float, length: float, vertical: bool
 
 def _extent(label: str, vertical: bool) -> float:
     """Return the length of axis that a label takes, in font sizes."""
-    return _LINE_HEIGHT if vertical else len(label) * _LETTER_WIDTH + _GAP
+    return _LINE_HEIGHT if vertical else sum(_WIDTHS.get(each, _LETTER_WIDTH) for each in label) + _GAP
 
 
 def _named(axis: PlotAxis, low: float, high: float, length: float, vertical: bool) -> list[Tick]:
@@ -39,14 +43,23 @@ def _named(axis: PlotAxis, low: float, high: float, length: float, vertical: boo
     named = sorted((float(axis.forward(at)[0]), label) for at, label in (axis.ticks or {}).items())
     unit = length / (high - low)
     letters = int((unit - _GAP) / _LETTER_WIDTH)
+
+    def clear(one: Tick, after: Tick) -> bool:
+        return 2 * (after[0] - one[0]) * unit * _SQUEEZE >= sum(
+            _extent(each[1], vertical) for each in (one, after)
+        )
+
     if axis.integer and not vertical and letters >= 4:
-        named = [(at, shortened(label, letters)) for at, label in named]
+        # A name may borrow room from shorter neighbours, so names are cut only as far as they must be.
+        for most in range(letters * 3 // 2, 3, -1):
+            cut = [(at, shortened(label, most)) for at, label in named]
+            if all(map(clear, cut, cut[1:])):
+                break
+        named = cut
     kept: list[Tick] = []
-    for at, label in (tick for tick in named if low <= tick[0] <= high):
-        if not kept or 2 * (at - kept[-1][0]) * unit >= _extent(label, vertical) + _extent(
-            kept[-1][1], vertical
-        ):
-            kept.append((at, label))
+    for tick in named:
+        if low <= tick[0] <= high and (not kept or clear(kept[-1], tick)):
+            kept.append(tick)
     return kept
 
 

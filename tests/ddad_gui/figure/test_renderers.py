@@ -19,6 +19,7 @@ from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer, Tabl
 from ddad_gui.figure.page import PageSetup, for_page, wording
 from ddad_gui.figure.paper import saving, strips
 from ddad_gui.figure.paper.saving import save, save_pages
+from ddad_gui.figure.placing import Viewport, placed_texts
 from ddad_gui.figure.screen.figure_view import FigureView
 from ddad_gui.figure.screen.prepared import prepare
 from ddad_gui.figure.theme import DARK, LIGHT, Role
@@ -132,6 +133,18 @@ def test_whole_numbers_and_choices_get_only_their_own_ticks():
         assert all(float(label) == round(10**at) for at, label in found)
     choices = PlotAxis(integer=True, ticks=dict(enumerate(["euclidean", "manhattan", "cosine"])))
     assert [at for at, _ in ticks(choices, -0.5, 2.5, 12, False)] == [0, 1, 2]
+
+
+def test_choices_keep_their_whole_names_where_those_fit():
+    names = ["linear", "polynomial", "radial basis", "None"]
+    found = ticks(PlotAxis(integer=True, ticks=dict(enumerate(names))), -0.5, 3.5, 25, False)
+    assert [name for _, name in found] == names
+
+
+def test_a_text_that_is_wider_than_its_plot_shrinks():
+    mark, viewport = Text([0], [0.5], ["x" * 60], anchor=(0, 0)), Viewport(0, 1, 0, 1, 300, 100)
+    _, [box] = placed_texts(Plot("plot", {"text": mark}), mark, viewport, lambda text: 0.6 * len(text))
+    assert 0 <= box.left < box.left + box.width <= 300
 
 
 def test_a_clipped_colour_bar_says_so_at_its_end():
