@@ -237,9 +237,10 @@ class TextField(Editor):
         self.field.entered.connect(lambda: submit(self._typed, self.field.gesture))
         self.slider: Slider | None = None
         self._scale: Callable[[float], float] = math.log if setting.slider == "log" else float
+        self._ends = setting.span or (setting.minimum, setting.maximum)
         if setting.slider:
             whole = setting.type is int and setting.slider == "linear"
-            steps = setting.maximum - setting.minimum if whole else math.inf
+            steps = self._ends[1] - self._ends[0] if whole else math.inf
             self.slider = slider = described(
                 Slider(int(min(steps, _SLIDER_STEPS))), setting.label, setting.help
             )
@@ -249,9 +250,10 @@ class TextField(Editor):
 
     def show_value(self, value: Any, data: Data | None) -> None:
         self.field.show_value(value)
+        value = self.setting.suggested if value is None else value
         if self.slider and value is not None:
-            low, high = self._scale(self.setting.minimum), self._scale(self.setting.maximum)
-            share = (self._scale(max(value, self.setting.minimum)) - low) / (high - low or 1)
+            low, high = map(self._scale, self._ends)
+            share = (self._scale(max(value, self._ends[0])) - low) / (high - low or 1)
             self.slider.show_position(round(min(share, 1) * self.slider.maximum()))
 
     def _typed(self) -> Any:
@@ -261,15 +263,13 @@ class TextField(Editor):
     def _slide(self, position: int, slider: Slider) -> None:
         """Submit the shortest number at a position of the slider. Its ends are the range's own."""
         setting, steps = self.setting, slider.maximum()
-        low, high = self._scale(setting.minimum), self._scale(setting.maximum)
+        (least, most), (low, high) = self._ends, map(self._scale, self._ends)
         step = (high - low) / steps
         value = low + position * step
         if setting.slider == "log":
             value, step = math.exp(value), math.exp(value) * step
-        value = {0: setting.minimum, steps: setting.maximum}.get(position, to_pixel(value, step))
-        value = setting.type(
-            min(max(round(value) if setting.type is int else value, setting.minimum), setting.maximum)
-        )
+        value = {0: least, steps: most}.get(position, to_pixel(value, step))
+        value = setting.type(min(max(round(value) if setting.type is int else value, least), most))
         self.field.show_value(value)
         self.submit(lambda: value, slider.gesture)
 

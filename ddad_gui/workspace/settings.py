@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     switch: tuple[str, str, str]
     unset: str
     slider: Literal["linear", "log"]
+    span: tuple[float, float]
     file: FromFile
     when: Callable[[Any], bool]
     figures: tuple[str, ...]
@@ -75,12 +76,14 @@ class Setting:
     choices: Choices | Callable[[Data], Choices] | None = None
     """Labels by value, or a quick function that gives them for the selected instance."""
     suggested: Any = None
-    """What an optional tuple becomes when it is switched on."""
+    """What an optional tuple becomes when it is switched on, or where an unset number's slider stands."""
     switch: tuple[str, str, str] | None = None
     """Switches an optional tuple by a list instead of a check box: its label, then off and on."""
     unset: str = "auto"
     """What None means."""
     slider: Literal["linear", "log"] | None = None
+    span: tuple[float, float] | None = None
+    """The ends of the slider, if not the minimum and the maximum. A typed value may lie beyond them."""
     file: FromFile | None = None
     when: Callable[[Any], bool] | None = None
     """Given the study's settings, whether the control applies."""

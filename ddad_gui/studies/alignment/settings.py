@@ -142,6 +142,9 @@ class AlignSettings:
         "Match",
         "The score of two equal letters, instead of a matrix.",
         unset="1",
+        slider="linear",
+        span=(0, 10),
+        suggested=1,
         when=lambda s: s.sets("match") and (not s.uses_matrix or s.match is not None),
     )
     mismatch: float | None = setting(
@@ -149,12 +152,17 @@ class AlignSettings:
         "Mismatch",
         "The score of two different letters, so usually negative.",
         unset="−1",
+        slider="linear",
+        span=(-10, 0),
+        suggested=-1,
         when=lambda s: s.sets("mismatch") and (not s.uses_matrix or s.mismatch is not None),
     )
     gap_open: float = setting(
         11.0,
         "Gap open",
         "The cost of opening a gap, when that is not an axis.",
+        slider="linear",
+        span=(0, 30),
         minimum=0,
         when=lambda s: s.sets("open"),
     )
@@ -162,6 +170,8 @@ class AlignSettings:
         1.0,
         "Gap extend",
         "The cost of a space, when that is not an axis.",
+        slider="linear",
+        span=(0, 5),
         minimum=0,
         when=lambda s: s.sets("extend"),
     )
@@ -202,6 +212,8 @@ class AlignSettings:
         1.0,
         "Matrix weight",
         "What the matrix is multiplied by, when that is not an axis.",
+        slider="linear",
+        span=(0, 4),
         advanced=True,
         when=lambda s: s.sets("matrix") and s.uses_matrix,
     )
@@ -209,6 +221,8 @@ class AlignSettings:
         0.0,
         "Match bonus",
         "Added to the matrix's score for two equal letters.",
+        slider="linear",
+        span=(-5, 5),
         advanced=True,
         when=lambda s: s.sets("match") and s.uses_matrix,
     )
@@ -216,6 +230,8 @@ class AlignSettings:
         0.0,
         "Mismatch bonus",
         "Added to the matrix's score for two different letters.",
+        slider="linear",
+        span=(-5, 5),
         advanced=True,
         when=lambda s: s.sets("mismatch") and s.uses_matrix,
     )

@@ -20,3 +20,19 @@ def test_a_switch_shows_its_numbers_only_while_it_is_on_and_names_are_checked(qt
     form.editors["beta switch"].box.activated.emit(1)
     form.editors["tuned"].boxes["extend"].click()
     assert (values[-1], form.editors["beta"].isVisible()) == (Settings((0, 2), ("open", "extend")), True)
+
+
+@dataclass(frozen=True)
+class Weights:
+    match: float | None = setting(None, "Match", "", slider="linear", span=(0, 10), suggested=1)
+
+
+def test_a_slider_with_a_span_of_its_own_does_not_limit_what_is_typed(qtbot):
+    values = [Weights()]
+    qtbot.addWidget(form := form_of(lambda: values[-1], lambda new, _: values.append(new)))
+    editor = form.editors["match"]
+    assert editor.slider.value() == editor.slider.maximum() / 10
+    editor.slider.setValue(editor.slider.maximum() // 4)
+    editor.field.setText("25")
+    editor.field.entered.emit()
+    assert [each.match for each in values] == [None, 2.5, 25]
