@@ -9,7 +9,7 @@ from engine.words import shortened
 
 Cause = Literal[
     "float", "function", "hash", "text", "rounding", "library", "caught", "curved", "curved value",
-    "undefined", "unresolved", "ties", "random", "unrepeatable", "executions", "size", "time",
+    "undefined", "unbounded", "unresolved", "ties", "random", "unrepeatable", "executions", "size", "time",
 ]  # fmt: skip
 
 _SENTENCES: dict[Cause, str] = {
@@ -23,6 +23,7 @@ _SENTENCES: dict[Cause, str] = {
     "curved": "a boundary in this plane may be curved.",
     "curved value": "the value is curved over this plane.",
     "undefined": "a number overflows or is undefined on part of the range.",
+    "unbounded": "the value may improve without limit near a singular point, so no best is known.",
     "unresolved": "a number changes too wildly, or has too few correct digits, to be followed.",
     "ties": "two numbers are equal on paper but computed by different steps, so rounding decides.",
     "random": "the algorithm draws unseeded random numbers. Seed a generator in run, as random.Random(0).",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import isfinite, sqrt
 from typing import Any, TypeVar
 
@@ -185,8 +185,12 @@ class AxisFunctions:
             return None
         return [(interval.position(t), sign) for t, sign in found[0]], slack
 
-    def curve(self, root: Expression, low: float, high: float) -> list[CurveSegment]:
-        """Return an expression from `low` to `high` as Chebyshev series, to about eight digits or more."""
+    def curve(self, root: Expression, low: float, high: float, better: int) -> list[CurveSegment]:
+        """Return an expression from `low` to `high` as Chebyshev series, to about eight digits or more.
+
+        The run ends if its best value is not known: if it still moves in the direction `better`, 1 for up
+        and −1 for down, as it nears a singular point.
+        """
         negligible = max(1e-8 * abs(probe_value(root)), 1e-13)
 
         def accurate_series(interval: _Interval, values: Floats) -> Floats | None:
@@ -201,6 +205,11 @@ class AxisFunctions:
             return chebyshev.restricted(series, max(start, -1), min(end, 1), error)
 
         found = self._cover(root, 0.0, low, high, accurate_series)
+        for (_, left), (_, right) in pairwise(found):
+            for series, beyond, direction in (left, right, better), (right, left, -better):
+                # The odd coefficients give the rise from one end of a series to the other.
+                if beyond is None and series is not None and direction * series[1::2].sum() > 50 * negligible:
+                    TRACE.abort("unbounded")
         segments = [(interval.low, series) for interval, series in found if series is not None]
         return [(low, segments[0][1] if segments else np.array([probe_value(root)])), *segments[1:]]
 

@@ -65,7 +65,10 @@ class TraceBatch:
 class Tracer:
     """Traces one algorithm on one instance and slice. Making one clears the expressions of the last."""
 
-    def __init__(self, evaluate: Evaluate, code: UserCode, slice: Slice, fixed: Mapping[str, Any]) -> None:
+    def __init__(
+        self, evaluate: Evaluate, code: UserCode, slice: Slice, fixed: Mapping[str, Any], minimize: bool
+    ) -> None:
+        self._better = -1 if minimize else 1
         self._evaluate, self._code, self._slice, self._fixed = evaluate, code, slice, fixed
         self._domain = Domain(slice.axes)
         self._wrap_arrays = False
@@ -258,7 +261,7 @@ class Tracer:
         low, _, high = TRACE.cell.span(0)
         if kind == 0:
             return [(low, np.array([c + a * (low / 2 + high / 2), a * (high - low) / 2]))]
-        return TRACE.axes[0].curve(utility, low, high)  # type: ignore[no-any-return]
+        return TRACE.axes[0].curve(utility, low, high, self._better)  # type: ignore[no-any-return]
 
 
 def _describe(item: Any) -> str:

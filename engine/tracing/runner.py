@@ -191,8 +191,9 @@ class Runner:
                 return self._evaluate(values, wrap=wrap)
 
             corner = slice.point_at([axis.low for axis in slice.axes])
+            minimize = self._algorithm.declarations.minimize
             _last_tracer.clear()
-            _last_tracer[key] = Tracer(evaluate, self._user_code(), slice, self._values(corner))
+            _last_tracer[key] = Tracer(evaluate, self._user_code(), slice, self._values(corner), minimize)
         return _last_tracer[key]
 
     def _user_code(self) -> UserCode:

@@ -52,5 +52,5 @@ def measure(path):
 
 
 if __name__ == "__main__":
-    for name in "knapsack", "linkage", "set_cover", "scheduling", "routing":
+    for name in "knapsack", "linkage", "set_cover", "scheduling", "routing", "reserve_price", "tariff":
         print(name, measure(FOLDER / "algorithms" / f"{name}.py"))

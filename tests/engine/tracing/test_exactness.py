@@ -191,6 +191,21 @@ def test_the_value_may_vary_on_a_piece():
     assert [each.planes.tolist() for each in found.regions if each.planes is not None] == [[[0, 3, 6]]]
 
 
+@pytest.mark.parametrize(
+    ("value", "exact"),
+    [
+        ("-0.01 * np.log(x)", False),
+        ("1 / (1 - x)", False),
+        ("1 / (x - 0.31)", False),
+        ("np.log(x)", True),
+        ("-math.sqrt(x) - math.sqrt(1 - x)", True),
+    ],
+)
+def test_a_value_that_improves_without_limit_has_no_exact_best(value, exact):
+    found = traced(source(f"return {value}", utility="outcome"))
+    assert found.exact if exact else "without limit" in found
+
+
 def test_a_jump_or_a_kink_in_the_value_ends_a_piece():
     text = source("x > 0.1; return abs(x - 0.3) * x + (x > 0.8)", utility="outcome")
     assert ends(traced(text)) == [0.3, 0.8, 1]
