@@ -104,7 +104,7 @@ _CHARTS: list[Chart[Any, Any, Any]] = [
     Chart("mean", "Mean", figures.mean, hover=figures.hover, click=figures.click),
     Chart(
         "best",
-        "Best piece",
+        "Close-up",
         figures.best_piece,
         hover=figures.hover,
         when=lambda result: is_tuned(result) and result.tuning.optimum,

@@ -53,7 +53,7 @@ def advice_blocks(scene: TunedScene) -> list[Block]:
         )
     if scene.chart == "mean" and result.tuning.optimum:
         close_up = partial(Workspace.showing, slot=scene.study, chart="best")
-        blocks.append(Button("Magnify the best piece", "It is often smaller than a pixel.", close_up))
+        blocks.append(Button("Magnify the best point", "Its piece can be under a pixel wide.", close_up))
     return blocks
 
 
