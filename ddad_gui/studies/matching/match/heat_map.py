@@ -60,9 +60,10 @@ def _order(result: MatchResult) -> Order:
 def _sorted_by_similarity(profiles: Floats, members: Ints) -> Ints:
     """Sort the members along the first principal component of their profiles, and then each half likewise."""
     centred = profiles[members] - profiles[members].mean(axis=0)
-    component = np.linalg.eigh(centred.T @ centred)[1][:, -1]
-    # An eigenvector's sign is arbitrary, and an edit should not flip the picture.
-    members = members[np.argsort(centred @ component * np.sign(max(component, key=abs)), kind="stable")]
+    scatter = centred.T @ centred
+    # Unlike `eigh`, the power method waits for no threads, and fixes the sign, so an edit flips nothing.
+    power = np.linalg.matrix_power(scatter / (scatter.trace() or 1), 64)
+    members = members[np.argsort(centred @ power[power.diagonal().argmax()], kind="stable")]
     if len(members) <= 8:
         return members
     return np.concatenate([_sorted_by_similarity(profiles, half) for half in np.array_split(members, 2)])
