@@ -147,7 +147,7 @@ class Costs(_Content):
         low, high = self.values.min(initial=0), self.values.max(initial=0, where=self.values != np.inf)
         return bool(max(-low, high) >= WHOLE_LIMIT)
 
-    def given_as(self, numbers: Iterable[int]) -> "Costs":
+    def with_rounding_of(self, numbers: Iterable[int]) -> "Costs":
         """Return the costs with `rounded` set if one of these integers became a cost only by rounding."""
         lost = [
             float(abs(each)) for each in numbers if WHOLE_LIMIT < abs(each) < 1e308 and float(each) != each
@@ -210,7 +210,7 @@ class Costs(_Content):
         matrix[np.repeat(np.arange(self.shape[0]), np.diff(self.starts)), self.columns] = self.values
         return matrix
 
-    def taking(self, rows: Ints, columns: Ints) -> "Costs":
+    def submatrix(self, rows: Ints, columns: Ints) -> "Costs":
         """Return the costs of some rows and columns, both in rising order. A row may come more than once."""
         shape = len(rows), len(columns)
         if self.starts is None or self.columns is None:

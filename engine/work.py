@@ -45,10 +45,10 @@ class Work:
         if self.progress.cancelled():
             raise Cancelled
 
-    def report(self, share: float | None, doing: str) -> None:
+    def report(self, share: float | None, activity: str) -> None:
         """Report the share done, or None if it is unknown, and what is being done. This also checks."""
         self.check()
-        self.progress.report(share, doing)
+        self.progress.report(share, activity)
 
     def partial(self, build: Callable[[], Any]) -> None:
         """Offer a function that builds the result so far. It is called only when a redraw is due."""
@@ -61,7 +61,7 @@ class Work:
         return Work(self.executor, Progress(outer.report, partial, outer.cancelled))
 
     def as_finished(
-        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], doing: str | None = None
+        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], activity: str | None = None
     ) -> Iterator[tuple[int, Value]]:
         """Run `task` on each item in parallel, and yield (index, answer) in order of finishing.
 
@@ -69,15 +69,15 @@ class Work:
         deadlock. Few tasks are queued at a time, so that jobs take turns.
         """
         for done, finished in enumerate(self._run(task, items), 1):
-            if doing:
-                self.report(done / len(items), f"{doing}: {done} of {len(items)}")
+            if activity:
+                self.report(done / len(items), f"{activity}: {done} of {len(items)}")
             yield finished
 
     def map(
-        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], doing: str | None = None
+        self, task: Callable[[Item, "Work"], Value], items: Sequence[Item], activity: str | None = None
     ) -> list[Value]:
         """Run `task` on each item in parallel, and return the answers in the order of the items."""
-        answers = dict(self.as_finished(task, items, doing))
+        answers = dict(self.as_finished(task, items, activity))
         return [answers[index] for index in range(len(items))]
 
     def _run(

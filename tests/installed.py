@@ -22,7 +22,7 @@ def main():
     sys.excepthook = sys.__excepthook__  # the window would take a failed assertion for its banner
 
     def settle():
-        while window.services.jobs.wanted or window.presenter.busy:
+        while window.services.jobs.active or window.presenter.busy:
             loop = QEventLoop()  # unlike QTest.qWait, it lets workers have the GIL
             QTimer.singleShot(20, loop.quit)
             loop.exec()

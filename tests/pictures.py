@@ -69,7 +69,7 @@ class Film:
     def settle(self):
         window = self.window
         QTest.qWait(50)
-        while window.services.jobs.wanted or window.presenter.busy or window.algorithms.busy:
+        while window.services.jobs.active or window.presenter.busy or window.algorithms.busy:
             QTest.qWait(5)
             time.sleep(0.05)  # qWait holds the GIL, which the workers need.
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ddad_gui.studies.own.opening import choosing, with_script
+from ddad_gui.studies.own.opening import with_ranges_and_fixed, with_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.workspace.state import Workspace
 from engine.work import Work
@@ -37,4 +37,4 @@ def script_of(arguments: Namespace, work: Work) -> Script:
 
 def with_algorithm(workspace: Workspace, script: Script, arguments: Namespace) -> Workspace:
     ranges = {name: ends for name, *ends in arguments.range or ()}
-    return choosing(with_script(workspace, script), ranges, dict(arguments.fix or ()))
+    return with_ranges_and_fixed(with_script(workspace, script), ranges, dict(arguments.fix or ()))

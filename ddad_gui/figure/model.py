@@ -53,7 +53,7 @@ class PlotAxis:
         """Round a value to the digits that a pixel can tell. On a log axis, `pixel` is in decades."""
         if self.log:
             pixel *= value * math.log(10)
-        value = to_pixel(value, min(pixel, value) if self.log else pixel)
+        value = round_to_pixel(value, min(pixel, value) if self.log else pixel)
         return float(max(round(value), 1) if self.log else round(value)) if self.integer else value
 
     def around(self, values: Floats) -> tuple[float, float]:
@@ -176,7 +176,7 @@ class Table:
     caption: str = ""
 
 
-def to_pixel(value: float, pixel: float) -> float:
+def round_to_pixel(value: float, pixel: float) -> float:
     """Round away the digits that are finer than a pixel of this size. The result is never −0."""
     return round(value, -math.floor(math.log10(abs(pixel)))) + 0.0
 

@@ -20,7 +20,7 @@ from ddad_gui.headless.outputs import Outputs
 from ddad_gui.headless.session import Session
 from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
-from ddad_gui.studies.own.opening import generated
+from ddad_gui.studies.own.opening import generated_instances
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.running import Answer
@@ -223,7 +223,7 @@ def _own_inputs(job: Job, script: Script) -> Inputs:
     count = 1 if job.generate is None else job.generate
     if not 1 <= count <= MOST_INSTANCES:
         raise UsageError(f"`generate` takes a number from 1 to {MOST_INSTANCES:,}, not {count:,}")
-    return replace(job.inputs, train=generated(count, job.inputs.split.seed))
+    return replace(job.inputs, train=generated_instances(count, job.inputs.split.seed))
 
 
 def _choose_study(job: Job, workspace: Workspace) -> AnyStudy:

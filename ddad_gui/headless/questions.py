@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, Reading, Unpartnered
+from engine.formats.reading import Ambiguous, MissingSecondTableError, Reading
 
 _MOST_SHOWN = 12
 
@@ -41,7 +41,7 @@ class AmbiguousInputError(InputError):
         """Return the question and a line for each answer, whose keywords ``spell`` turns into text."""
         offers = self._question.offers
         request = f"Add {'one of' if len(offers) > 1 else 'this if so'}:"
-        if isinstance(self._question, Unpartnered):
+        if isinstance(self._question, MissingSecondTableError):
             request = "Name it with `to`." + " If they are costs, add:" * bool(offers)
         lines = [f"  {spell(each)}  {offer.gives}" for each, offer in zip(self.answers, offers, strict=True)]
         if more := offers[_MOST_SHOWN:]:

@@ -88,7 +88,7 @@ class Session:
             self._bar.clear()
         print_message(message)
 
-    def _report(self, share: float | None, doing: str) -> None:
+    def _report(self, share: float | None, activity: str) -> None:
         """Advance the bar, and say once how long very long work will take. pythonw has no stream for that."""
         if self._closed or not sys.stderr or monotonic() - self._started < _BAR_DELAY_SECONDS:
             return
@@ -100,7 +100,7 @@ class Session:
             hidden = False if "ipykernel" in sys.modules else None
             layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
             self._bar = _bar_class()(total=1.0, disable=hidden, leave=False, miniters=0, bar_format=layout)
-        self._bar.set_description_str(doing, refresh=False)
+        self._bar.set_description_str(activity, refresh=False)
         self._bar.update(min(share or 0, 1) - self._bar.n)
 
 

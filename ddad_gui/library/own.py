@@ -14,7 +14,7 @@ from ddad_gui.library.calling import SHARED_CACHE, call, job_for, listed, withou
 from ddad_gui.library.objects import named
 from ddad_gui.library.partition_results import PartitionResult
 from ddad_gui.library.tuning_results import TuningResult
-from ddad_gui.studies.own.opening import choosing, with_script
+from ddad_gui.studies.own.opening import with_ranges_and_fixed, with_script
 from ddad_gui.studies.own.script import LiveScript, Script
 from ddad_gui.workspace.state import Workspace
 from engine.errors import InputError
@@ -185,4 +185,4 @@ def _listing_compare(options: dict[str, Any], script: Script, fixed: Params | No
 
 def _workspace_with(script: Script, ranges: Ranges | None, fixed: Params | None) -> Workspace:
     """Return a workspace that holds an algorithm, with some ranges changed and some parameters fixed."""
-    return choosing(with_script(Workspace(), script), ranges or {}, fixed or {})
+    return with_ranges_and_fixed(with_script(Workspace(), script), ranges or {}, fixed or {})

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton
 
-from ddad_gui.panels.widgets import button, column, described, discard, label, row, styled
+from ddad_gui.panels.widgets import button, column, discard, label, row, styled, with_help
 
 
 class Banner(QFrame):
@@ -16,7 +16,7 @@ class Banner(QFrame):
         styled(self, look)
         self.messages: Sequence[str] = ()
         self._first = label()
-        self._rest = described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "More messages", "")
+        self._rest = with_help(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "More messages", "")
         self._rest.hide()
         self._more = button("", "Show or hide the other messages.", look="chip")
         self._more.setCheckable(True)

@@ -26,14 +26,14 @@ from ddad_gui.panels import editors
 from ddad_gui.panels.form import editor_type
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.widgets import (
-    ShortLabel,
+    ElidedLabel,
     button,
     column,
-    described,
     discard,
     label,
     row,
     styled,
+    with_help,
     without_mnemonic,
 )
 from ddad_gui.studies.blocks import (
@@ -166,7 +166,7 @@ class _Formula(BlockView):
 
 class _Code(BlockView):
     def build(self) -> None:
-        self.text = described(
+        self.text = with_help(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Details", "Select text to copy it."
         )
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -219,7 +219,7 @@ class ActionView(BlockView):
         self.setLayout(column(self.button))
 
     def fill(self, inspection: Inspection) -> None:
-        described(self.button, self.block.label, self.block.help).setText(without_mnemonic(self.block.label))
+        with_help(self.button, self.block.label, self.block.help).setText(without_mnemonic(self.block.label))
 
     def act(self) -> None:
         self.pressed.emit()
@@ -262,7 +262,7 @@ class InputView(BlockView):
     """A name beside a control. The control lasts while only its value changes, and so through a drag."""
 
     def build(self) -> None:
-        self.name, self.error = ShortLabel(), label(look="BAD")
+        self.name, self.error = ElidedLabel(), label(look="BAD")
         self.name.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editor: editors.Editor | None = None
         self._row = row(self.name)

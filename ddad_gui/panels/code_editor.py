@@ -10,7 +10,7 @@ from ddad_gui.figure.theme import Role
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.code_view import CodeView
 from ddad_gui.panels.editors import Dropdown
-from ddad_gui.panels.widgets import button, column, described, row
+from ddad_gui.panels.widgets import button, column, row, with_help
 from ddad_gui.studies.blocks import SourceLine
 from engine.errors import InputError
 
@@ -30,7 +30,7 @@ class CodeEditor(QWidget):
         self._unsaved: Collection[str] = ()
         self._marks: dict[Role, tuple[str, int]] = {}
         """The file and line of the error, and of what the inspector names."""
-        self.files = described(Dropdown(), "File", "The algorithm, or one of the modules that it imports.")
+        self.files = with_help(Dropdown(), "File", "The algorithm, or one of the modules that it imports.")
         self.files.activated.connect(lambda index: self._show_file(list(self._texts)[index]))
         self.save = button("Save", "Write this file (Ctrl+S).", lambda: self.save_requested.emit(self.file))
         self.code, self.error = CodeView(), Banner("problem")

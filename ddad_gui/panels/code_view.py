@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from ddad_gui.figure.theme import LIGHT, Role, Theme
-from ddad_gui.panels.widgets import described, let_go, styled
+from ddad_gui.panels.widgets import release_focus, styled, with_help
 
 _INDENT = "    "
 _ROLES = {
@@ -100,7 +100,7 @@ class CodeView(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        styled(described(self, "Code", ""), "code")
+        styled(with_help(self, "Code", ""), "code")
         self.theme: Theme = LIGHT
         self.marks: Mapping[int, Role] = {}
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)  # Wrapping would hide the indentation.
@@ -170,7 +170,7 @@ class CodeView(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         cursor, key = self.textCursor(), event.key()
         if key == Qt.Key.Key_Escape:
-            let_go(self)
+            release_focus(self)
         elif self.isReadOnly():
             super().keyPressEvent(event)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

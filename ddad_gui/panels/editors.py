@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
-from ddad_gui.figure.model import to_pixel
-from ddad_gui.panels.widgets import ShortLabel, button, described, let_go, row, without_mnemonic
+from ddad_gui.figure.model import round_to_pixel
+from ddad_gui.panels.widgets import ElidedLabel, button, release_focus, row, with_help, without_mnemonic
 from ddad_gui.workspace.settings import Setting, format_number, parse_number
 from engine.instances import Data
 
@@ -85,7 +85,7 @@ class Field(QLineEdit):
     def _return_pressed(self) -> None:
         self._report()
         if not self.invalid:
-            let_go(self)
+            release_focus(self)
 
     def _finish(self) -> None:
         """Report what was typed, and begin a new step of undo."""
@@ -141,7 +141,7 @@ class Dropdown(QComboBox):
         was_open = self.view().isVisible()
         super().hidePopup()
         if was_open:
-            let_go(self)
+            release_focus(self)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -162,7 +162,7 @@ class Editor(QWidget):
 
     def _check_box(self, on: Any, off: Any) -> QCheckBox:
         """Return a check box that submits one of two values."""
-        box = described(
+        box = with_help(
             QCheckBox(without_mnemonic(self.setting.label)), self.setting.label, self.setting.help
         )
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -183,7 +183,7 @@ class CheckBox(Editor):
 class Choice(Editor):
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__(setting, submit)
-        self.box = described(Dropdown(), setting.label, setting.help)
+        self.box = with_help(Dropdown(), setting.label, setting.help)
         self._choices: dict[Any, str] = {}
         self.box.activated.connect(lambda index: submit(lambda: list(self._choices)[index], None))
         self.setLayout(row(self.box))
@@ -207,7 +207,7 @@ class CheckBoxes(Editor):
         super().__init__(setting, submit)
         assert isinstance(setting.choices, Mapping)
         self.boxes = {
-            name: described(QCheckBox(without_mnemonic(title)), title, setting.help)
+            name: with_help(QCheckBox(without_mnemonic(title)), title, setting.help)
             for name, title in setting.choices.items()
         }
         grid = QGridLayout(self)
@@ -232,7 +232,7 @@ class TextField(Editor):
 
     def __init__(self, setting: Setting, submit: Submit) -> None:
         super().__init__(setting, submit)
-        self.field = described(Field(), setting.label, setting.help)
+        self.field = with_help(Field(), setting.label, setting.help)
         self.field.setPlaceholderText(setting.unset if setting.optional else "")
         self.field.entered.connect(lambda: submit(self._typed, self.field.gesture))
         self.slider: Slider | None = None
@@ -241,7 +241,7 @@ class TextField(Editor):
         if setting.slider:
             whole = setting.type is int and setting.slider == "linear"
             steps = self._ends[1] - self._ends[0] if whole else math.inf
-            self.slider = slider = described(
+            self.slider = slider = with_help(
                 Slider(int(min(steps, _SLIDER_STEPS))), setting.label, setting.help
             )
             slider.valueChanged.connect(lambda position: self._slide(position, slider))
@@ -268,7 +268,7 @@ class TextField(Editor):
         value = low + position * step
         if setting.slider == "log":
             value, step = math.exp(value), math.exp(value) * step
-        value = {0: least, steps: most}.get(position, to_pixel(value, step))
+        value = {0: least, steps: most}.get(position, round_to_pixel(value, step))
         value = setting.type(min(max(round(value) if setting.type is int else value, least), most))
         self.field.show_value(value)
         self.submit(lambda: value, slider.gesture)
@@ -285,7 +285,7 @@ class NumberRow(Editor):
         grid.setSpacing(4)
         for index, field in enumerate(self.fields):
             part = ("from", "to")[index % 2] if setting.ordered else str(index + 1)
-            grid.addWidget(described(field, f"{setting.label}, {part}", setting.help), *divmod(index, 2))
+            grid.addWidget(with_help(field, f"{setting.label}, {part}", setting.help), *divmod(index, 2))
             field.entered.connect(lambda field=field: submit(self._typed, field.gesture))
         if setting.optional and not setting.switch:
             self.check_box = self._check_box(setting.suggested, None)
@@ -324,8 +324,8 @@ class FileValue(Editor):
 
     def __init__(self, setting: Setting, submit: Submit, browse: Callable[[], None]) -> None:
         super().__init__(setting, submit)
-        self.summary = ShortLabel("MUTED")
-        self.load = described(button("Load…", "", browse), f"Load {setting.label}", setting.help)
+        self.summary = ElidedLabel("MUTED")
+        self.load = with_help(button("Load…", "", browse), f"Load {setting.label}", setting.help)
         self.clear = button(
             "Clear", f"Go back to {setting.unset}.", lambda: submit(lambda: setting.default, None)
         )

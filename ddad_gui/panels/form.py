@@ -22,7 +22,7 @@ from ddad_gui.panels.editors import (
     mark_invalid,
 )
 from ddad_gui.panels.parameter_rows import ParameterRows
-from ddad_gui.panels.widgets import described, label, styled, tooltip
+from ddad_gui.panels.widgets import label, styled, tooltip, with_help
 from ddad_gui.workspace.parameters import Parameters
 from ddad_gui.workspace.settings import Names, Setting, changed, declared
 from engine.errors import InputError
@@ -68,7 +68,7 @@ class Form(QWidget):
         self._layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         self.more = styled(
-            described(QToolButton(), "More settings", "Show or hide the advanced settings."), "fold"
+            with_help(QToolButton(), "More settings", "Show or hide the advanced settings."), "fold"
         )
         self.more.setCheckable(True)
         self.more.setChecked(expanded)

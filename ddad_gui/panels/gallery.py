@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
-from ddad_gui.panels.widgets import column, described, label
+from ddad_gui.panels.widgets import column, label, with_help
 from ddad_gui.resources import FOLDER
 from ddad_gui.studies.study import Example
 
@@ -40,7 +40,7 @@ class Card(QAbstractButton):
     def __init__(self, example: Example, parent: QWidget) -> None:
         super().__init__(parent)
         self.example = example
-        described(self, example.title, example.point)
+        with_help(self, example.title, example.point)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from ddad_gui.panels.editors import Dropdown, Editor, Field, Submit
-from ddad_gui.panels.widgets import described, discard, without_mnemonic
+from ddad_gui.panels.widgets import discard, with_help, without_mnemonic
 from ddad_gui.workspace.parameters import Parameters, ParameterSetting
 from ddad_gui.workspace.settings import Setting, parse_number
 from engine.instances import Data
@@ -22,15 +22,15 @@ class _Row:
 
     def __init__(self, setting: ParameterSetting, help: str, change: Change) -> None:
         name, self._change = setting.name, change
-        self.tuned = described(QCheckBox(without_mnemonic(name)), name, help)
+        self.tuned = with_help(QCheckBox(without_mnemonic(name)), name, help)
         self.tuned.clicked.connect(lambda tuned: change(lambda old: replace(old, fixed=not tuned), None))
         self.low, self.high, self.value = (
-            described(Field(), f"{name}, {part}", f"{name} {part}…") for part in ("from", "to", "fixed at")
+            with_help(Field(), f"{name}, {part}", f"{name} {part}…") for part in ("from", "to", "fixed at")
         )
         for field in self.low, self.high:
             field.entered.connect(partial(self._set_range, field))
         self.value.entered.connect(self._set_value)
-        self.choice = described(Dropdown(), f"{name}, fixed at", f"{name} fixed at…")
+        self.choice = with_help(Dropdown(), f"{name}, fixed at", f"{name} fixed at…")
         self.choice.addItems(list(map(str, setting.parameter.choices)))
         self.choice.activated.connect(lambda at: change(lambda old: replace(old, value=float(at)), None))
         self.widgets: tuple[QWidget, ...] = self.tuned, self.low, self.high, self.value, self.choice

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QInputDialog, QTreeWidget, QTreeWidgetItem
 
 from ddad_gui.panels.host import Host
-from ddad_gui.panels.widgets import described, tooltip
+from ddad_gui.panels.widgets import tooltip, with_help
 from ddad_gui.studies.catalogue import STUDIES, sibling, study_for
 from ddad_gui.studies.study import AnyStudy
 from ddad_gui.workspace.state import Instance, Workspace, size_of
@@ -23,7 +23,7 @@ class SetList(QTreeWidget):
 
     def __init__(self, host: Host) -> None:
         super().__init__(columnCount=2)
-        described(self, "Instances", "")
+        with_help(self, "Instances", "")
         self._host = host
         self._filled_for: object = None
         self._current_key: object = None

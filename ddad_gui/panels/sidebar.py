@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 from ddad_gui.panels.form import form_of
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.set_list import SetList
-from ddad_gui.panels.widgets import ShortLabel, Switch, button, column, described, holding, label, styled
+from ddad_gui.panels.widgets import ElidedLabel, Switch, button, column, label, styled, widget_with, with_help
 from ddad_gui.studies.catalogue import STUDIES, sibling
 from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy
@@ -33,14 +33,14 @@ class Sidebar(QWidget):
         )
         self._heading = label("Instances", "section")
         self._hint = label("Drop files or folders here, or paste a table or two sequences.", "MUTED")
-        self._details = ShortLabel("MUTED", lines=3)
+        self._details = ElidedLabel("MUTED", lines=3)
         self.reread = button(
             "How it was read…",
             "See how this file was read, and change that.",
             lambda: reread(self._instance) if self._instance else None,
         )
         self._split = form_of(lambda: host.workspace.split, self._set_split, offered=self._matters)
-        self.stops = styled(described(QListWidget(), "Stops", ""), "stops")
+        self.stops = styled(with_help(QListWidget(), "Stops", ""), "stops")
         self.stops.setWordWrap(True)
         self.stops.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.stops.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -50,8 +50,8 @@ class Sidebar(QWidget):
 
         self._pages = QStackedWidget()
         parts = self.subjects, self._heading, self._hint, self.sets, self._details, self.reread, self._split
-        self._pages.addWidget(holding(column(*parts)))
-        self._pages.addWidget(holding(column(self._tour_title, self.stops)))
+        self._pages.addWidget(widget_with(column(*parts)))
+        self._pages.addWidget(widget_with(column(self._tour_title, self.stops)))
         layout = column(self._pages)
         layout.setContentsMargins(8, 0, 2, 0)
         self.setLayout(layout)

@@ -16,7 +16,7 @@ from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.host import Host
 from ddad_gui.panels.table_view import TableView
 from ddad_gui.panels.timeline import Timeline
-from ddad_gui.panels.widgets import ShortLabel, Switch, column, label, styled
+from ddad_gui.panels.widgets import ElidedLabel, Switch, column, label, styled
 from ddad_gui.studies.running import Answer
 from ddad_gui.studies.study import AnyScene, Chart, Listing
 from ddad_gui.workspace.state import Box, notices_of
@@ -42,7 +42,7 @@ class Stage(QFrame):
         styled(self, "card")
         self._host = host
         self.frame: Frame | None = None
-        self.headline, self.caption = ShortLabel("headline", lines=2), ShortLabel("MUTED")
+        self.headline, self.caption = ElidedLabel("headline", lines=2), ElidedLabel("MUTED")
         self._tabs_shown = True
         self.exhibits = Switch("Figures", "chip")
         self.exhibits.chosen.connect(self._choose_figure)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from ddad_gui.panels.editors import Dropdown, Slider
-from ddad_gui.panels.widgets import described, label, row
+from ddad_gui.panels.widgets import label, row, with_help
 
 _FRAME_MS = 33
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 16)
@@ -39,7 +39,7 @@ class _IconButton(QToolButton):
         super().__init__()
         self.shape = shape
         self.setText("    ")
-        described(self, name, help).clicked.connect(lambda: action())
+        with_help(self, name, help).clicked.connect(lambda: action())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -68,11 +68,11 @@ class Timeline(QWidget):
         self.forward = _IconButton(_NEXT, "Step forward", "One step forward (→).", lambda: self.move_by(1))
         first = _IconButton(_mirrored(_LAST), "First step", "To the start (Home).", lambda: self._jump(0))
         last = _IconButton(_LAST, "Last step", "To the end (End).", lambda: self._jump(self._steps))
-        self.slider = described(Slider(0), "Step", "Drag to move through the steps.")
+        self.slider = with_help(Slider(0), "Step", "Drag to move through the steps.")
         self.slider.valueChanged.connect(lambda step: self._jump(step, self.slider.gesture))
         self._counter = label(look="MUTED", wrap=False)
         self._counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.speed = described(Dropdown(), "Speed", "How fast it plays.")
+        self.speed = with_help(Dropdown(), "Speed", "How fast it plays.")
         self.speed.setMinimumContentsLength(3)
         self.speed.addItems([f"{speed:g}×" for speed in _SPEEDS])
         self.speed.setCurrentIndex(_SPEEDS.index(1))

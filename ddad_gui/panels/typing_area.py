@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 
 from ddad_gui.panels.editors import Field, parse, spell
 from ddad_gui.panels.host import Host
-from ddad_gui.panels.widgets import button, column, described, holding, label, let_go, row, styled
-from ddad_gui.studies.alignment import words
+from ddad_gui.panels.widgets import button, column, label, release_focus, row, styled, widget_with, with_help
+from ddad_gui.studies.alignment import typed_pair
 from ddad_gui.studies.alignment.settings import ALIGN, is_word_pair
 from ddad_gui.studies.matching import grid
 from ddad_gui.studies.matching.settings import MATCH, fits_grid
@@ -46,7 +46,7 @@ class CostGrid(QTableWidget):
 
     def __init__(self, submit: Submit) -> None:
         super().__init__()
-        described(self, "Costs", "Type a cost or a name. An empty cell forbids the pair.")
+        with_help(self, "Costs", "Type a cost or a name. An empty cell forbids the pair.")
         self._submit = submit
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -100,7 +100,7 @@ class CostGrid(QTableWidget):
         elif (text := _pasted_cell(event)) and (item := self.currentItem()):
             item.setText(text)
         elif event.key() == Qt.Key.Key_Escape:
-            let_go(self)
+            release_focus(self)
         elif event.key() == Qt.Key.Key_Space:
             event.ignore()
             return
@@ -176,7 +176,7 @@ class TypingArea(QFrame):
             for side, noun in enumerate(("row", "column"))
             for sign, amount in (("−", -1), ("+", 1))
         }
-        self.words = [described(Field(), name, "Letters only.") for name in ("First word", "Second word")]
+        self.words = [with_help(Field(), name, "Letters only.") for name in ("First word", "Second word")]
         for field in self.words:
             field.entered.connect(lambda field=field: self._submit(self._typed_words, field.gesture))
         sizes = (
@@ -185,8 +185,8 @@ class TypingArea(QFrame):
         )
         costs = row(self.grid, column(*sizes, None, spacing=3))
         costs.setStretch(0, 1)
-        self._costs = holding(costs)
-        self._pair = holding(row(self.words[0], label("against", wrap=False), self.words[1]))
+        self._costs = widget_with(costs)
+        self._pair = widget_with(row(self.words[0], label("against", wrap=False), self.words[1]))
         done = button("Done", "Close the editor. The instance stays.", self._close)
         top = row(self._costs, self._pair, column(done, None))
         top.setStretch(0, 1)
@@ -203,7 +203,7 @@ class TypingArea(QFrame):
         if shown and not (fits_grid(shown.data) or is_word_pair(shown.data)):
             self._shown = shown = None
         if shown is None:
-            let_go(self)
+            release_focus(self)
         self.setVisible(shown is not None)
         if study and shown and shown is not before:
             self._study = study
@@ -235,7 +235,7 @@ class TypingArea(QFrame):
         self._submit(partial(grid.growing, side, amount), None)
 
     def _typed_words(self) -> Edit:
-        return words.retyping(*(field.text() for field in self.words))
+        return typed_pair.replace_words(*(field.text() for field in self.words))
 
     def _submit(self, edit: Callable[[], Edit], gesture: object) -> None:
         """Apply an edit, or show why it is refused."""

@@ -33,7 +33,7 @@ def tooltip(text: str) -> str:
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
-def described(widget: Widget, name: str, help: str) -> Widget:
+def with_help(widget: Widget, name: str, help: str) -> Widget:
     """Give a widget its accessible name and its tooltip, and return it."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(help)
@@ -79,7 +79,7 @@ class _Button(QPushButton):
 
 def button(text: str, help: str, action: Callable[[], object] | None = None, look: str = "") -> QPushButton:
     """Return a button that a click does not give the focus to, so that the keys stay where they were."""
-    widget = described(_Button(without_mnemonic(text), autoDefault=False), text, help)
+    widget = with_help(_Button(without_mnemonic(text), autoDefault=False), text, help)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
         widget.clicked.connect(lambda: action())
@@ -107,7 +107,7 @@ def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, margin)
 
 
-def holding(layout: QLayout) -> QWidget:
+def widget_with(layout: QLayout) -> QWidget:
     """Return a widget with this layout."""
     widget = QWidget()
     widget.setLayout(layout)
@@ -140,7 +140,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def let_go(widget: QWidget) -> None:
+def release_focus(widget: QWidget) -> None:
     """Move the focus out of a widget to its parent, so that keys reach the window and Tab goes on."""
     if (parent := widget.parentWidget()) and widget.isAncestorOf(widget.window().focusWidget() or parent):
         parent.setFocus()
@@ -165,12 +165,12 @@ def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
 
 def discard(widget: QWidget) -> None:
     """Hide and delete a widget."""
-    let_go(widget)
+    release_focus(widget)
     widget.hide()
     widget.deleteLater()
 
 
-class ShortLabel(QLabel):
+class ElidedLabel(QLabel):
     """A label of at most so many lines. What does not fit is in its tooltip, and a click shows it."""
 
     def __init__(self, look: str = "", lines: int = 1) -> None:

@@ -9,7 +9,7 @@ from ddad_gui.panels.inspector import Inspector
 from ddad_gui.panels.stage import Stage
 from ddad_gui.panels.start_page import StartPage
 from ddad_gui.panels.typing_area import TypingArea
-from ddad_gui.panels.widgets import column, holding, scrolling
+from ddad_gui.panels.widgets import column, scrolling, widget_with
 from ddad_gui.studies.catalogue import PANELS, STUDIES
 from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy
@@ -39,13 +39,13 @@ class Workbench(QWidget):
         self._centre.addWidget(self.stage)
         side = column(self.controls, self.inspector, None, spacing=8)
         side.setContentsMargins(4, 0, 0, 4)
-        self.side = scrolling(holding(side))
+        self.side = scrolling(widget_with(side))
         self.side.setMinimumWidth(200)
         self.inspector.pane = self.side
         middle = column(self.typing, self._centre, spacing=5)
         middle.setStretch(1, 1)
         self.splitter = QSplitter()
-        self.splitter.addWidget(holding(middle))
+        self.splitter.addWidget(widget_with(middle))
         self.splitter.addWidget(self.side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 1)

@@ -14,7 +14,7 @@ from ddad_gui.shell.consent import Consent
 from ddad_gui.shell.jobs import Job, cancel
 from ddad_gui.shell.services import Services
 from ddad_gui.shell.source_files import SourceFiles, open_files, read_from_disk, write_source
-from ddad_gui.studies.own.opening import opening_script, with_script
+from ddad_gui.studies.own.opening import show_script, with_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import script_in
 from ddad_gui.workspace.files import check_targets
@@ -91,9 +91,7 @@ class Algorithms(QObject):
             def edit(workspace: Workspace) -> Workspace:
                 # Unsaved edits of the file outlast opening it again. Saved ones would hide what was read.
                 unsaved = {file: workspace.edited_files[file] for file in workspace.unsaved_code}
-                return opening_script(
-                    replace(workspace, edited_files=unsaved), script, files_follow=bool(then)
-                )
+                return show_script(replace(workspace, edited_files=unsaved), script, files_follow=bool(then))
 
             script.trust()
             self._services.problems.say(())
@@ -139,7 +137,7 @@ class Algorithms(QObject):
                 return
             # It starts for the first time, so it has no instances yet.
             then, self._read_instances = self._read_instances, None
-            self._session.amend(partial(opening_script, script=script, files_follow=bool(then)))
+            self._session.amend(partial(show_script, script=script, files_follow=bool(then)))
             if then:
                 then()
 

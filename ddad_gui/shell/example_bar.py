@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from ddad_gui.panels.timeline import Timeline
-from ddad_gui.panels.widgets import ShortLabel, button, column, label, row, styled
+from ddad_gui.panels.widgets import ElidedLabel, button, column, label, row, styled
 from ddad_gui.shell.guide import Guide
 from ddad_gui.shell.session import Session
 
@@ -19,7 +19,7 @@ class ExampleBar(QFrame):
         styled(self, "example")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self._session, self._guide, self._timeline = session, guide, timeline
-        self.title, self.point = ShortLabel("title"), ShortLabel(lines=4)
+        self.title, self.point = ElidedLabel("title"), ElidedLabel(lines=4)
         self.counter = label(look="MUTED", wrap=False)
         self.reset = button("Reset", "Go back to the example as it was opened.", guide.reset, "chip")
         self.resume = button("Resume", "Go back to the tour.", guide.resume, "primary")

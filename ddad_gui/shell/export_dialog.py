@@ -12,7 +12,17 @@ from ddad_gui.figure.model import Figure
 from ddad_gui.figure.page import CURSOR, FORMATS, PageSetup, wording
 from ddad_gui.panels.editors import Dropdown, Field
 from ddad_gui.panels.form import form_of
-from ddad_gui.panels.widgets import Switch, button, column, described, holding, label, row, scrolling, styled
+from ddad_gui.panels.widgets import (
+    Switch,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    styled,
+    widget_with,
+    with_help,
+)
 from ddad_gui.shell.dialogs import Dialog
 from ddad_gui.shell.exports import Exports
 from ddad_gui.shell.jobs import cancel
@@ -69,7 +79,7 @@ class ExportDialog(Dialog):
         self.formats = formats = Switch("Format", "chip")
         formats.offer(offered, self.suffix)
         formats.chosen.connect(self._choose_format)
-        self.plots = described(Dropdown(), "Plots", "Export the whole figure, or one of its plots alone.")
+        self.plots = with_help(Dropdown(), "Plots", "Export the whole figure, or one of its plots alone.")
         self.plots.addItems(["All plots", *(f"Only: {key}" for key in keys)])
         choices = [None, *keys]
         self.plots.setCurrentIndex(choices.index(self.setup.only))
@@ -80,7 +90,7 @@ class ExportDialog(Dialog):
         )
         self.fields = {text: self._field(text) for text in wording(figure)}
         parts = formats, self.plots, self.form, label("Labels", "heading"), *self.fields.values()
-        side = scrolling(holding(column(*parts, None, margin=4)))
+        side = scrolling(widget_with(column(*parts, None, margin=4)))
         self.plots.setVisible(len(keys) > 1)
         side.setFixedWidth(18 * self.fontMetrics().height())
 
@@ -136,7 +146,7 @@ class ExportDialog(Dialog):
 
     def _field(self, text: str) -> Field:
         """Return the field in which one of the figure's texts can be replaced."""
-        field = described(
+        field = with_help(
             Field(), f"Label for {text}", f"Print this instead of “{text}”. Leave it empty to print nothing."
         )
         field.show_value(dict(self.setup.relabel).get(text, text))

@@ -8,7 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ddad_gui.panels.form import Form, form_of
-from ddad_gui.panels.widgets import button, column, described, discard, holding, label, row, scrolling, styled
+from ddad_gui.panels.widgets import (
+    button,
+    column,
+    discard,
+    label,
+    row,
+    scrolling,
+    styled,
+    widget_with,
+    with_help,
+)
 from ddad_gui.shell.dialogs import Dialog
 from ddad_gui.shell.jobs import cancel
 from ddad_gui.shell.services import Services
@@ -27,7 +37,7 @@ class GenerateDialog(Dialog):
         super().__init__(services.window, "Generate instances")
         self._services, self._made = services, made
         workspace = services.session.workspace
-        self.list = described(QListWidget(), "Generators", "")
+        self.list = with_help(QListWidget(), "Generators", "")
         self._rows: dict[int, Generator[Any]] = {}
         for kind, title in _KINDS.items():
             offered = [each for each in GENERATORS if each.kind == kind and each.when(workspace)]
@@ -50,7 +60,7 @@ class GenerateDialog(Dialog):
         )
         buttons.setStretch(0, 1)
         self.setLayout(
-            column(row(self.list, scrolling(holding(self._right)), spacing=14), buttons, margin=14)
+            column(row(self.list, scrolling(widget_with(self._right)), spacing=14), buttons, margin=14)
         )
         self.resize(min(42 * line, services.window.width()), min(28 * line, services.window.height()))
         self.list.currentRowChanged.connect(self._show_form)

@@ -43,7 +43,7 @@ class Guide:
             self._session.visit,
             self._busy() and self._stage.frame in (None, self._previous_frame),
         )
-        if self._job in self._services.jobs.wanted or (visit and visit.example.stepwise and undrawn):
+        if self._job in self._services.jobs.active or (visit and visit.example.stepwise and undrawn):
             return
         if self._has_step(direction):
             self._stage.timeline.move_by(direction)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from ddad_gui.panels.widgets import column, described
+from ddad_gui.panels.widgets import column, with_help
 from ddad_gui.resources import FOLDER
 from ddad_gui.shell.dialogs import Dialog
 
@@ -10,7 +10,7 @@ from ddad_gui.shell.dialogs import Dialog
 class HelpPage(Dialog):
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, "DDAD help")
-        self.text = described(QTextBrowser(openLinks=False), "Help", "")
+        self.text = with_help(QTextBrowser(openLinks=False), "Help", "")
         self.text.document().setDocumentMargin(16)
         self.text.setMarkdown((FOLDER / "help" / f"{name}.md").read_text("utf-8"))
         self.setLayout(column(self.text))

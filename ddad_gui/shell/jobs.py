@@ -22,7 +22,7 @@ _LONGEST_YIELD_SECONDS = 0.08
 
 @dataclass(eq=False)
 class Job:
-    doing: str
+    activity: str
     """Shown beside the progress bar. Small jobs that keep the screen up to date have ""."""
     share: float | None = None
     """How much is done, from 0 to 1, if that is known."""
@@ -62,7 +62,7 @@ class Jobs(QObject):
         return list(self._live)
 
     @property
-    def wanted(self) -> list[Job]:
+    def active(self) -> list[Job]:
         """Return the jobs that are not cancelled."""
         return [job for job in self._live if not job.cancelled]
 
@@ -70,7 +70,7 @@ class Jobs(QObject):
         self,
         task: Callable[[Work], Result],
         done: Callable[[Result], object],
-        doing: str = "",
+        activity: str = "",
         *,
         failed: Callable[[Exception], object] | None = None,
         partial: Callable[[Any], object] | None = None,
@@ -80,17 +80,17 @@ class Jobs(QObject):
 
         `done` gets the result, `partial` each result so far, and `stopped` is called on the user's Cancel.
         """
-        job = Job(doing)
+        job = Job(activity)
         thread = Thread(target=self._run, args=(job, task, partial is not None), name="ddad-job", daemon=True)
         self._live[job] = _Listeners(thread, done, failed or self.failed.emit, partial, stopped)
         self._yield_to_window()
         thread.start()
         return job
 
-    def stop_shown(self) -> None:
+    def cancel_shown(self) -> None:
         """Cancel the jobs that the progress bar shows, as the user asked."""
-        for job in self.wanted:
-            if job.doing:
+        for job in self.active:
+            if job.activity:
                 job.cancelled = True
                 if stopped := self._live[job].stopped:
                     stopped()
@@ -118,9 +118,10 @@ class Jobs(QObject):
         """Run a task on its own thread, and send its progress, results and errors to the GUI thread."""
         due, forecast = job.started + _FIRST_PARTIAL_SECONDS, Forecast()
 
-        def report(share: float | None, doing: str) -> None:
-            if job.doing:
-                job.share, job.doing, job.time_left = share, doing or job.doing, forecast.time_left(share)
+        def report(share: float | None, activity: str) -> None:
+            if job.activity:
+                job.share, job.activity = share, activity or job.activity
+                job.time_left = forecast.time_left(share)
 
         def send_partial(build: Callable[[], Any]) -> None:
             nonlocal due

@@ -15,14 +15,14 @@ from ddad_gui.shell.generate_dialog import GenerateDialog
 from ddad_gui.shell.projects import SUFFIX, Projects
 from ddad_gui.shell.reading_dialog import ReadingDialog
 from ddad_gui.shell.services import Services
-from ddad_gui.studies.alignment.words import are_words, with_words
+from ddad_gui.studies.alignment.typed_pair import are_words, with_words
 from ddad_gui.studies.own.opening import sources_for
 from ddad_gui.studies.own.settings import script_in, shows_script
 from ddad_gui.studies.study import Blank
 from ddad_gui.workspace.sets import Placement, with_opened, with_reread
 from ddad_gui.workspace.state import Instance, Workspace
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, Batch, Reading, Source, Unpartnered
+from engine.formats.reading import Ambiguous, Batch, MissingSecondTableError, Reading, Source
 from engine.work import Work
 
 
@@ -121,21 +121,24 @@ class Opener:
                 self._show_failures(reading, batch.failures)
 
             questions = [(source, error) for source, error in batch.failures if isinstance(error, Ambiguous)]
-            if not questions or questions[0][1].likeness in (answers or {}):
+            if not questions or questions[0][1].answer_key in (answers or {}):
                 add()
                 return
             source, question = questions[0]
-            alike = sum(error.likeness == question.likeness for _, error in questions) - 1
+            alike = sum(error.answer_key == question.answer_key for _, error in questions) - 1
             dialog = self._dialog(
                 [source], question.offers[0].reading if question.offers else reading, alike, question
             )
 
             def answered(chosen: Reading, _: Batch) -> None:
-                if chosen.to and isinstance(question, Unpartnered):
+                if chosen.to and isinstance(question, MissingSecondTableError):
                     self._add(list(map(Instance.of, batch.parsed)), known, place)
-                    self.read([each for each, error in questions if isinstance(error, Unpartnered)], chosen)
+                    self.read(
+                        [each for each, error in questions if isinstance(error, MissingSecondTableError)],
+                        chosen,
+                    )
                 else:  # All are read again, so that the files keep their order.
-                    self.read(sources, reading, {**(answers or {}), question.likeness: chosen}, place)
+                    self.read(sources, reading, {**(answers or {}), question.answer_key: chosen}, place)
 
             dialog.used.connect(answered)
             dialog.rejected.connect(add)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from ddad_gui.panels.editors import Dropdown
 from ddad_gui.panels.table_view import TableView
-from ddad_gui.panels.widgets import ShortLabel, button, column, described, holding, label, row
+from ddad_gui.panels.widgets import ElidedLabel, button, column, label, row, widget_with, with_help
 from ddad_gui.shell.dialogs import Dialog
 from ddad_gui.shell.jobs import cancel
 from ddad_gui.shell.reading_choices import CHOICES
@@ -32,9 +32,9 @@ from engine.formats.reading import (
     Arrangement,
     Batch,
     ColumnRole,
+    MissingSecondTableError,
     Reading,
     Source,
-    Unpartnered,
 )
 from engine.words import count
 from engine.work import Work
@@ -73,7 +73,7 @@ class _Excerpt(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
-        described(self, "In the file", "")
+        with_help(self, "In the file", "")
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 
@@ -126,7 +126,7 @@ class ReadingDialog(Dialog):
         line = self.fontMetrics().height()
 
         self.question = label(look="headline")
-        self.offers = described(
+        self.offers = with_help(
             QListWidget(), "Readings", "The ways in which it can be read, the likeliest first."
         )
         self.offers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -135,14 +135,14 @@ class ReadingDialog(Dialog):
         self.roles.changed.connect(self._give_role)
         for view in self.roles, self.excerpt:
             self._source.addWidget(view)
-        self._file = holding(
+        self._file = widget_with(
             column(label("In the file" if sources[0].path else "As pasted", "heading"), self._source)
         )
 
         self.headline, self.problem = label(look="heading"), label(look="BAD")
-        self.table, self._caption = TableView(), ShortLabel("MUTED")
+        self.table, self._caption = TableView(), ElidedLabel("MUTED")
         self.table.setSortingEnabled(False)
-        self.parts = described(
+        self.parts = with_help(
             Dropdown(), "Instance", "The file holds several. The choices apply to them all."
         )
         self.parts.currentIndexChanged.connect(self._show_part)
@@ -152,7 +152,7 @@ class ReadingDialog(Dialog):
         )
         result.setStretchFactor(self.table, 1)
         result.addStretch(0)
-        body = row(self._file, holding(result), spacing=16)
+        body = row(self._file, widget_with(result), spacing=16)
         body.setStretch(0, 6)
         body.setStretch(1, 5)
 
@@ -163,10 +163,10 @@ class ReadingDialog(Dialog):
             "Weights": self.weights,
         }
         self._titled = {
-            widget: holding(column(label(title, "MUTED", False), widget, spacing=2))
+            widget: widget_with(column(label(title, "MUTED", False), widget, spacing=2))
             for title, widget in controls.items()
         }
-        self._options = holding(row(*self._titled.values(), spacing=8))
+        self._options = widget_with(row(*self._titled.values(), spacing=8))
         self._options.setVisible(question is None)
         self.more = button(
             "More choices", "The separator, the decimal mark, the encoding and others.", look="chip"
@@ -181,7 +181,7 @@ class ReadingDialog(Dialog):
         self.use = button("Use this reading", "Open the file as it is shown here.", self._finish, "primary")
         self.use.setDefault(True)
         also = f"Also for {count(alike, 'other file')} like it"
-        self.also = described(
+        self.also = with_help(
             QCheckBox(also, self), also, "Those that were read, or refused, in the same way."
         )
         self.also.setVisible(alike > 0 and question is None)
@@ -202,7 +202,7 @@ class ReadingDialog(Dialog):
     def _dropdown(self, field: str) -> Dropdown:
         """Return the control for one field of `Reading`."""
         title, help, options = CHOICES[field]
-        box = described(Dropdown(), title, help)
+        box = with_help(Dropdown(), title, help)
         box.addItems(list(options.values()))
         box.currentIndexChanged.connect(lambda place: self._change(**{field: list(options)[place]}))
         return box
@@ -244,12 +244,15 @@ class ReadingDialog(Dialog):
         ):
             rivals = (role,)
         roles = {at: each for at, each in roles.items() if each not in rivals} | {place: role}
-        headed = self._arrangement.headed if self._arrangement else None
+        has_header = self._arrangement.has_header if self._arrangement else None
         sides: Any = (("none", "columns"), ("rows", "both"))["label" in roles.values()]
         layout = self._reading.layout if self._reading.layout in ("choices", "adjacency") else "auto"
         given = tuple((each, str(at + 1)) for at, each in sorted(roles.items()))
         self._reading = replace(
-            self._reading, roles=given, layout=layout, labels="auto" if headed is None else sides[headed]
+            self._reading,
+            roles=given,
+            layout=layout,
+            labels="auto" if has_header is None else sides[has_header],
         )
         self._read()
 
@@ -259,7 +262,7 @@ class ReadingDialog(Dialog):
         for widget in self.question, self.offers:
             widget.setVisible(question is not None)
         if question:
-            advice = " Press “Match to…”, or read them as:" * isinstance(question, Unpartnered)
+            advice = " Press “Match to…”, or read them as:" * isinstance(question, MissingSecondTableError)
             self.question.setText(question.cause + advice)
             readings = [offer.reading for offer in question.offers]
             with QSignalBlocker(self.offers):
@@ -278,7 +281,7 @@ class ReadingDialog(Dialog):
     def _choose_partner(self) -> None:
         """Ask for the second table of places."""
         if chosen := self._paths.to_open("Choose the places to match these to"):
-            if isinstance(self._question, Unpartnered):
+            if isinstance(self._question, MissingSecondTableError):
                 self._question, self._reading = None, replace(self._reading, layout="auto", roles=())
             self._change(to=Source(str(chosen[0])))
 
@@ -286,7 +289,7 @@ class ReadingDialog(Dialog):
         """Start reading under the current options, and cancel any earlier attempt."""
         to = self._reading.to
         self.partner.setText(f"Matched to {Path(to.path or 'text').name}…" if to else "Match to…")
-        self.partner.setVisible(bool(to) or isinstance(self._question, Unpartnered))
+        self.partner.setVisible(bool(to) or isinstance(self._question, MissingSecondTableError))
         cancel(self.job)
         self.use.setEnabled(False)
         self.headline.setText("Reading…")
@@ -308,7 +311,7 @@ class ReadingDialog(Dialog):
             self._question, self._reading = doubt, doubt.offers[0].reading
             self._read()
             return
-        self.partner.setVisible(self.partner.isVisibleTo(self) or isinstance(doubt, Unpartnered))
+        self.partner.setVisible(self.partner.isVisibleTo(self) or isinstance(doubt, MissingSecondTableError))
         self._arrangement = batch.parsed[0].arrangement if batch.parsed else None
         self._show_question()
         self._show_options(attempt)

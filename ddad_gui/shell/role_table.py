@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from ddad_gui.panels.editors import Dropdown
-from ddad_gui.panels.widgets import described
+from ddad_gui.panels.widgets import with_help
 from engine.formats.reading import Arrangement, ColumnRole
 from engine.instances import Kind
 
@@ -37,7 +37,7 @@ class RoleTable(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        described(self, "The table", "")
+        with_help(self, "The table", "")
         self.horizontalHeader().hide()
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -64,7 +64,7 @@ class RoleTable(QTableWidget):
         for down, (_, cells) in enumerate(rows, 1):
             for at, cell in enumerate(cells[:width]):
                 item = QTableWidgetItem(cell[:60])
-                if down == 1 and arrangement and arrangement.headed:
+                if down == 1 and arrangement and arrangement.has_header:
                     item.setFont(heading)
                 if roles[at] == "ignore":
                     item.setForeground(self.palette().placeholderText())
@@ -76,7 +76,7 @@ class RoleTable(QTableWidget):
 
     def _box(self, at: int, role: ColumnRole | None, kind: Kind | None) -> Dropdown:
         """Return the dropdown of one column, with the roles that suit this kind of instance."""
-        box = described(Dropdown(), f"Role of column {at + 1}", "What this column holds.")
+        box = with_help(Dropdown(), f"Role of column {at + 1}", "What this column holds.")
         for each, title in _TITLES.items():
             if (
                 each == role

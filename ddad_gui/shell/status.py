@@ -6,12 +6,12 @@ from time import monotonic
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ddad_gui.panels.widgets import ShortLabel, button, described, row
+from ddad_gui.panels.widgets import ElidedLabel, button, row, with_help
 from ddad_gui.shell.compiling import is_compiling
 from ddad_gui.shell.jobs import Jobs
 
-_QUIET_SECONDS = 0.25
-_NEWS_SECONDS = 6
+_PROGRESS_DELAY_SECONDS = 0.25
+_MESSAGE_SECONDS = 6
 
 
 class StatusLine(QWidget):
@@ -21,11 +21,11 @@ class StatusLine(QWidget):
     def __init__(self, jobs: Jobs, hint: Callable[[], str]) -> None:
         super().__init__()
         self._jobs, self._hint = jobs, hint
-        self._news, self._news_until = "", 0.0
-        self.words = ShortLabel("MUTED")
-        self.bar = described(QProgressBar(textVisible=False), "Progress", "How far the work has come.")
+        self._message, self._message_until = "", 0.0
+        self.words = ElidedLabel("MUTED")
+        self.bar = with_help(QProgressBar(textVisible=False), "Progress", "How far the work has come.")
         self.bar.setFixedSize(180, 8)
-        self.cancel = button("Cancel", "Stop the work (Esc).", jobs.stop_shown, "chip")
+        self.cancel = button("Cancel", "Stop the work (Esc).", jobs.cancel_shown, "chip")
         layout = row(self.words, self.bar, self.cancel)
         layout.setStretch(0, 1)
         layout.setContentsMargins(10, 1, 8, 2)
@@ -38,16 +38,16 @@ class StatusLine(QWidget):
         timer.start()
         self.refresh()
 
-    def tell(self, news: str) -> None:
+    def tell(self, message: str) -> None:
         """Show a message for a few seconds, such as that a file was written."""
-        self._news, self._news_until = news, monotonic() + _NEWS_SECONDS
+        self._message, self._message_until = message, monotonic() + _MESSAGE_SECONDS
         self.refresh()
 
     def refresh(self) -> None:
         """Show the progress of the latest slow job, or else the latest message or the hint."""
         now = monotonic()
-        slow_jobs = [job for job in self._jobs.wanted if now - job.started > _QUIET_SECONDS]
-        job = next((each for each in reversed(slow_jobs) if each.doing), None)
+        slow_jobs = [job for job in self._jobs.active if now - job.started > _PROGRESS_DELAY_SECONDS]
+        job = next((each for each in reversed(slow_jobs) if each.activity), None)
         self.bar.setVisible(bool(slow_jobs))
         self.cancel.setVisible(job is not None)
         share = job.share if job else None
@@ -57,6 +57,6 @@ class StatusLine(QWidget):
             self.words.say("Compiling the algorithm for this computer. This happens only the first time…")
             self.compiling.emit(self.words.text())
         elif job:
-            self.words.say(f"{job.doing}…" + f" {job.time_left} left" * bool(job.time_left))
+            self.words.say(f"{job.activity}…" + f" {job.time_left} left" * bool(job.time_left))
         else:
-            self.words.say(self._news if now < self._news_until else self._hint())
+            self.words.say(self._message if now < self._message_until else self._hint())

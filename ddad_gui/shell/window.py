@@ -22,7 +22,7 @@ from ddad_gui.figure.page import PageSetup
 from ddad_gui.panels.banner import Banner
 from ddad_gui.panels.code_editor import CodeEditor
 from ddad_gui.panels.sidebar import Sidebar
-from ddad_gui.panels.widgets import button, holding, in_reading_order, row
+from ddad_gui.panels.widgets import button, in_reading_order, row, widget_with
 from ddad_gui.panels.workbench import Workbench
 from ddad_gui.shell.algorithms import Algorithms
 from ddad_gui.shell.appearance import Appearance
@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
 
     def cancel(self) -> None:
         """Leave full screen or, outside it, stop the work."""
-        self.toggle_full_screen() if self._figure_only else self.services.jobs.stop_shown()
+        self.toggle_full_screen() if self._figure_only else self.services.jobs.cancel_shown()
 
     def enlarge_text(self) -> None:
         self.appearance.resize_text(1)
@@ -281,7 +281,7 @@ class MainWindow(QMainWindow):
         layout = row(open_button, new_button, self.workbench.tabs, None, *right)
         layout.insertSpacing(2, 2 * self.fontMetrics().height())
         layout.setContentsMargins(8, 2, 8, 0)
-        return holding(layout)
+        return widget_with(layout)
 
     def _restore_size(self) -> None:
         """Size the window as it was last time, or else by the font."""

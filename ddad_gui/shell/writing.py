@@ -20,7 +20,7 @@ class Writer:
     def write(
         self,
         task: Callable[[Work], Any],
-        doing: str,
+        activity: str,
         done: Callable[[Any], object],
         failed: Callable[[Exception], object],
     ) -> None:
@@ -36,9 +36,9 @@ class Writer:
             self._continue(lambda: failed(error))
 
         def stop() -> None:
-            fail(InputError(f"{doing} was cancelled. Any older file is as it was."))
+            fail(InputError(f"{activity} was cancelled. Any older file is as it was."))
 
-        self._queue.append(lambda: self._jobs.start(task, succeed, doing, failed=fail, stopped=stop))
+        self._queue.append(lambda: self._jobs.start(task, succeed, activity, failed=fail, stopped=stop))
         if len(self._queue) == 1:
             self._queue[0]()
 

@@ -81,7 +81,7 @@ def reset_stale_views(before: Workspace, after: Workspace) -> Workspace:
         if (old.settings, old.view) != (page.settings, page.view):
             continue
         if moved and instance_names(study, before) != instance_names(study, after):
-            after = after.afresh(study)
+            after = after.reset_page(study)
         elif any(before.settings(other) != after.settings(other) for other in study.borrows(page.settings)):
             for chart in page.zoom:
                 after = after.with_zoom(study, chart, {})

@@ -18,7 +18,7 @@ from ddad_gui.studies.study import (
     Scene,
 )
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Workspace, leaks
+from ddad_gui.workspace.state import Workspace, leakage_notices
 from engine.errors import InputError
 from engine.work import INLINE, Work
 
@@ -67,7 +67,7 @@ def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool 
     behaviour = behaviour_of(study)
     # A tuning holds out the copies of a test instance too.
     may_leak = study.holds_out and request.holdout is None and study.panel != "Parameter space"
-    notices = (*behaviour.notices(result), *(leaks(request.instances) if may_leak else ()))
+    notices = (*behaviour.notices(result), *(leakage_notices(request.instances) if may_leak else ()))
     exhibits = [each for each in behaviour.exhibits if each.when(result)]
     exhibits.sort(key=lambda each: each.name != behaviour.main(result))
     return Answer(study, behaviour, request, result, exhibits, notices, finished)

@@ -12,7 +12,7 @@ from ddad_gui.figure.model import Figure, Pointer, Table
 from ddad_gui.studies.blocks import Block, Button, Output
 from ddad_gui.studies.memo import ZOOM, Memo, note_read, watched
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Box, Edit, Instance, Settings, Slot, View, Workspace
+from ddad_gui.workspace.state import Box, Edit, Instance, Settings, StudyDeclaration, View, Workspace
 from engine.instances import Kind
 from engine.work import Work
 
@@ -48,7 +48,7 @@ class Request(Generic[Settings]):
     holdout_chosen: bool = False
     """Whether the user chose that share. A tuning holds nothing out otherwise."""
 
-    def settings_of(self, other: Slot[Value, Any]) -> Value:
+    def settings_of(self, other: StudyDeclaration[Value, Any]) -> Value:
         """Return the settings of a study that this one borrows."""
         return cast(Value, dict(self.borrowed)[other.name])
 
@@ -175,7 +175,7 @@ class Behaviour(Generic[Settings, View, Result]):
 
 
 @dataclass(frozen=True, eq=False)
-class Study(Slot[Settings, View]):
+class Study(StudyDeclaration[Settings, View]):
     """A study's name, settings and inputs, which the window needs before it imports anything heavy."""
 
     _: KW_ONLY

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from ddad_gui.workspace.files import replacing
-from ddad_gui.workspace.state import Slot, Workspace
+from ddad_gui.workspace.state import StudyDeclaration, Workspace
 from engine.work import Work
 
 
@@ -48,10 +48,10 @@ class Autosave:
             if file.name not in names:
                 file.unlink()
 
-    def read(self, slots: Mapping[str, Slot[Any, Any]], work: Work) -> Workspace:
+    def read(self, studies: Mapping[str, StudyDeclaration[Any, Any]], work: Work) -> Workspace:
         from ddad_gui.workspace.project import load
 
-        return load(self.path, slots, work, self._array_folder if self._array_folder.is_dir() else None)
+        return load(self.path, studies, work, self._array_folder if self._array_folder.is_dir() else None)
 
     def delete(self) -> None:
         self.path.unlink(missing_ok=True)

@@ -7,26 +7,26 @@ no longer exists with the function that it lists under `replaces`.
 from collections.abc import Mapping
 from typing import Any
 
-from ddad_gui.workspace.state import USUAL_HOLDOUT, Json, Slot
+from ddad_gui.workspace.state import USUAL_HOLDOUT, Json, StudyDeclaration
 
 _SET_NAMES = {"costs": "Cost matrices", "graph": "Graphs", "sequences": "Sequences", "own": "Instances"}
 
 
-def migrate_format_1(workspace: Json, slots: Mapping[str, Slot[Any, Any]]) -> None:
+def migrate_format_1(workspace: Json, studies: Mapping[str, StudyDeclaration[Any, Any]]) -> None:
     """Convert a saved workspace in place. The earliest files lack the fields that have defaults."""
     _group_by_kind(workspace)
     if workspace.get("split", {}).get("holdout") == USUAL_HOLDOUT:  # It was saved even if nobody chose it.
         workspace["split"]["holdout"] = None
     pages = workspace["pages"]
-    for name in [name for name in pages if name in slots]:
+    for name in [name for name in pages if name in studies]:
         if name in pages:  # An earlier migration may have moved or removed it.
-            slots[name].migrate(pages[name], workspace)
-    for slot in slots.values():
-        for old_name, convert in slot.replaces.items():
+            studies[name].migrate(pages[name], workspace)
+    for study in studies.values():
+        for old_name, convert in study.replaces.items():
             if old_name in pages:
                 convert(pages.pop(old_name), workspace)
             if workspace["study"] == old_name:
-                workspace["study"] = slot.name
+                workspace["study"] = study.name
 
 
 def _group_by_kind(workspace: Json) -> None:

@@ -15,7 +15,7 @@ from cattrs.preconf.json import make_converter
 from ddad_gui.workspace.files import Stamp, replacing
 from ddad_gui.workspace.migration import migrate_format_1
 from ddad_gui.workspace.settings import validated
-from ddad_gui.workspace.state import Page, Slot, Workspace
+from ddad_gui.workspace.state import Page, StudyDeclaration, Workspace
 from ddad_gui.workspace.validation import check_instance
 from engine.errors import InputError
 from engine.instances import Data, LiveData
@@ -73,15 +73,18 @@ def save(workspace: Workspace, path: Path, work: Work = INLINE, opened_as: Stamp
 
 
 def load(
-    path: Path, slots: Mapping[str, Slot[Any, Any]], work: Work = INLINE, array_folder: Path | None = None
+    path: Path,
+    studies: Mapping[str, StudyDeclaration[Any, Any]],
+    work: Work = INLINE,
+    array_folder: Path | None = None,
 ) -> Workspace:
-    """Read a project, or raise InputError. `slots` are the studies, by name.
+    """Read a project, or raise InputError. `studies` holds each study by its name.
 
     An autosaved copy keeps its arrays in `array_folder` instead of the archive.
     """
     try:
         with ZipFile(path) as archive:
-            return _read(archive, slots, work, array_folder)
+            return _read(archive, studies, work, array_folder)
     except InputError as error:
         cause = error.cause
     except OSError as error:
@@ -95,14 +98,14 @@ def load(
 
 
 def _read(
-    archive: ZipFile, slots: Mapping[str, Slot[Any, Any]], work: Work, array_folder: Path | None
+    archive: ZipFile, studies: Mapping[str, StudyDeclaration[Any, Any]], work: Work, array_folder: Path | None
 ) -> Workspace:
     """Read, migrate and check the workspace in an open archive."""
     if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
         raise InputError(f"expands to more than the limit of {_MOST_BYTES >> 30} GiB")
     document = json.loads(archive.read(DOCUMENT))
     if document["version"] == 1:
-        migrate_format_1(document["workspace"], slots)
+        migrate_format_1(document["workspace"], studies)
     elif document["version"] != VERSION:
         raise InputError(f"has project format {document['version']}, which needs a newer DDAD")
 
@@ -114,19 +117,19 @@ def _read(
     converter = _converter()
     converter.register_structure_hook_func(_is_array, load_array)
     workspace = converter.structure(document["workspace"], Workspace)
-    for name in {workspace.study, *workspace.pages} - {"", *slots}:
+    for name in {workspace.study, *workspace.pages} - {"", *studies}:
         raise InputError(f"holds the study “{name}”, which this DDAD does not have")
     for instance in workspace.instances:
         check_instance(instance.name, instance.data, instance.changes)
 
-    def typed(page: Page, slot: Slot[Any, Any]) -> Page:
+    def typed(page: Page, study: StudyDeclaration[Any, Any]) -> Page:
         settings, view = (
-            converter.structure(page.settings, slot.settings),
-            converter.structure(page.view, slot.view),
+            converter.structure(page.settings, study.settings),
+            converter.structure(page.view, study.view),
         )
         return replace(page, settings=validated(settings), view=validated(view))
 
     validated(workspace.split)
     return replace(
-        workspace, pages={name: typed(page, slots[name]) for name, page in workspace.pages.items()}
+        workspace, pages={name: typed(page, studies[name]) for name, page in workspace.pages.items()}
     )

@@ -108,7 +108,7 @@ def notices_of(instances: Iterable[Instance]) -> list[str]:
     ]
 
 
-def leaks(instances: Collection[Instance]) -> list[str]:
+def leakage_notices(instances: Collection[Instance]) -> list[str]:
     """Return a notice if a test instance is a copy of a training one."""
     trained = {each.data.digest: each.name for each in instances if not each.test}
     copies = [each for each in instances if each.test and each.data.digest in trained]
@@ -152,7 +152,7 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False)
-class Slot(Generic[Settings, View]):
+class StudyDeclaration(Generic[Settings, View]):
     """A study's name and the types of its settings, which change the result, and view, which redraws."""
 
     name: str
@@ -240,54 +240,56 @@ class Workspace:
         chosen = (each for each in group if each.id == self.selection.get(kind))
         return next(chosen, group[0] if group else None)
 
-    def page(self, slot: Slot[Any, Any]) -> Page:
+    def page(self, study: StudyDeclaration[Any, Any]) -> Page:
         """Return a study's page, which has the defaults until something is changed."""
-        return self.pages.get(slot.name) or Page(slot.settings(), slot.view())
+        return self.pages.get(study.name) or Page(study.settings(), study.view())
 
-    def settings(self, slot: Slot[Settings, Any]) -> Settings:
-        return cast(Settings, self.page(slot).settings)
+    def settings(self, study: StudyDeclaration[Settings, Any]) -> Settings:
+        return cast(Settings, self.page(study).settings)
 
-    def view(self, slot: Slot[Any, View]) -> View:
-        return cast(View, self.page(slot).view)
+    def view(self, study: StudyDeclaration[Any, View]) -> View:
+        return cast(View, self.page(study).view)
 
-    def showing(self, slot: Slot[Any, Any], chart: str | None = None) -> "Workspace":
+    def showing(self, study: StudyDeclaration[Any, Any], chart: str | None = None) -> "Workspace":
         """Make a study the current one, and optionally one of its figures."""
-        shown = replace(self, study=slot.name)
-        return shown if chart is None else shown._with_page(slot, chart=chart)
+        shown = replace(self, study=study.name)
+        return shown if chart is None else shown._with_page(study, chart=chart)
 
-    def with_settings(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
+    def with_settings(self, study: StudyDeclaration[Any, Any], **changes: Any) -> "Workspace":
         """Change settings. One that is typed or chosen may move the axes, so it resets the zoom."""
-        page = self.page(slot)
+        page = self.page(study)
         settings = changed(page.settings, **changes)
         moves_axes = any(
             each.name in changes and each.control and not each.slider for each in declared(settings)
         )
-        return self._with_page(slot, settings=settings, zoom={} if moves_axes else page.zoom)
+        return self._with_page(study, settings=settings, zoom={} if moves_axes else page.zoom)
 
-    def with_view(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
-        return self._with_page(slot, view=changed(self.view(slot), **changes))
+    def with_view(self, study: StudyDeclaration[Any, Any], **changes: Any) -> "Workspace":
+        return self._with_page(study, view=changed(self.view(study), **changes))
 
     def with_file(self, path: str, text: str, saved: str) -> "Workspace":
         return replace(self, edited_files={**self.edited_files, path: EditedFile(text, saved)})
 
-    def with_zoom(self, slot: Slot[Any, Any], chart: str, boxes: Mapping[str, Box]) -> "Workspace":
+    def with_zoom(
+        self, study: StudyDeclaration[Any, Any], chart: str, boxes: Mapping[str, Box]
+    ) -> "Workspace":
         """Set the visible box of each plot of a figure. No boxes reset its zoom."""
-        others = {name: zoom for name, zoom in self.page(slot).zoom.items() if name != chart}
-        return self._with_page(slot, zoom={**others, chart: dict(boxes)} if boxes else others)
+        others = {name: zoom for name, zoom in self.page(study).zoom.items() if name != chart}
+        return self._with_page(study, zoom={**others, chart: dict(boxes)} if boxes else others)
 
-    def afresh(self, slot: Slot[Any, Any]) -> "Workspace":
+    def reset_page(self, study: StudyDeclaration[Any, Any]) -> "Workspace":
         """Reset what belonged to the last instance: a study's cursor, step, zoom and the like."""
-        if slot.name not in self.pages:
+        if study.name not in self.pages:
             return self
-        page = self.page(slot)
-        defaults = {each.name: each.default for each in declared(slot.settings) if each.per_instance}
+        page = self.page(study)
+        defaults = {each.name: each.default for each in declared(study.settings) if each.per_instance}
         kept = {
             each.name: getattr(page.view, each.name)
-            for each in declared(slot.view)
+            for each in declared(study.view)
             if (each.control or each.kept) and not each.per_instance
         }
         return self._with_page(
-            slot, settings=replace(page.settings, **defaults), view=slot.view(**kept), zoom={}
+            study, settings=replace(page.settings, **defaults), view=study.view(**kept), zoom={}
         )
 
     def adding(self, instances: Iterable[Instance], set_name: str = "") -> "Workspace":
@@ -328,7 +330,7 @@ class Workspace:
         edited = (replace(each, **changes) if each.id == instance_id else each for each in self.instances)
         return replace(self, instances=tuple(edited))
 
-    def reworking(self, kind: Kind, change: Callable[[Any], Data]) -> "Workspace":
+    def with_edited_data(self, kind: Kind, change: Callable[[Any], Data]) -> "Workspace":
         """Apply the user's edit to the selected instance's data, and note that in its description."""
         instance = self.selected(kind)
         if instance is None:
@@ -357,9 +359,9 @@ class Workspace:
         """Change how the sets that have no marks are split."""
         return replace(self, split=split)
 
-    def _with_page(self, slot: Slot[Any, Any], **changes: Any) -> "Workspace":
-        page = replace(self.page(slot), **changes)
-        return self if page == self.page(slot) else replace(self, pages={**self.pages, slot.name: page})
+    def _with_page(self, study: StudyDeclaration[Any, Any], **changes: Any) -> "Workspace":
+        page = replace(self.page(study), **changes)
+        return self if page == self.page(study) else replace(self, pages={**self.pages, study.name: page})
 
     def _grouping(self, members: Sequence[Instance], set_name: str, select: bool) -> "Workspace":
         """Give the members of each kind a set name that no other instance has."""

@@ -174,7 +174,7 @@ def _weights_at(scoring: Scoring, points: bytes) -> tuple[list[list[Fraction]], 
 
     Tuning asks for the same points on every pair, and fractions are slow.
     """
-    rows = np.frombuffer(points).reshape(-1, len(scoring.settled)).tolist()
+    rows = np.frombuffer(points).reshape(-1, len(scoring.base_values)).tolist()
     fractions = [scoring.through(point).weights() for point in rows]
     return fractions, np.array(
         [[each * common_denominator(row) for each in row] for row in fractions], np.float64

@@ -75,7 +75,7 @@ class Scoring:
     free: tuple[str, str]
     box: tuple[Fraction, Fraction, Fraction, Fraction]
     """The range of each free weight: x from, x to, y from, y to."""
-    settled: tuple[tuple[str, Fraction], ...]
+    base_values: tuple[tuple[str, Fraction], ...]
     """The weights by name. A free one has its untuned value here."""
     open_includes_extend: bool = False
     """Whether a gap of length k costs open + (k − 1)·extend, as other tools count, or open + k·extend."""
@@ -114,20 +114,21 @@ class Scoring:
         values |= {"matrix": matrix_weight} if table else {}
         if len(set(free) & set(values)) < 2:
             raise InputError(f"The axes must be two different weights out of {', '.join(values)}.")
-        settled = tuple((name, exact(value)) for name, value in values.items())
+        base_values = tuple((name, exact(value)) for name, value in values.items())
         limits = _exact_box(box or [end for name in free for end in _default_range(name, nucleotide)])
-        return Scoring("affine", mode, nucleotide, table, free, limits, settled, open_includes_extend)
+        return Scoring("affine", mode, nucleotide, table, free, limits, base_values, open_includes_extend)
 
     @staticmethod
     def edit(*, nucleotide: bool = False, box: Sequence[Number] | None = None) -> "Scoring":
         """Minimise ρ₁·mismatches + ρ₂·spaces. It is global: with free ends, aligning nothing would win."""
-        limits, settled = _exact_box(box or (0, 1, 0, 1)), (("mismatch", Fraction(1)), ("space", Fraction(1)))
-        return Scoring("edit", "global", nucleotide, None, ("mismatch", "space"), limits, settled)
+        limits = _exact_box(box or (0, 1, 0, 1))
+        base_values = (("mismatch", Fraction(1)), ("space", Fraction(1)))
+        return Scoring("edit", "global", nucleotide, None, ("mismatch", "space"), limits, base_values)
 
     @property
     def space(self) -> ParameterSpace:
         """All its weights. The free ones range over the box, and the others over their default ranges."""
-        names = list(dict(self.settled))
+        names = list(dict(self.base_values))
         # Beside a matrix, the match and mismatch scores are corrections of either sign.
         ranges: dict[str, Sequence[Number]] = (
             dict.fromkeys(("match", "mismatch"), (-5, 5)) if self.matrix else {}
@@ -147,21 +148,21 @@ class Scoring:
 
     def point(self, **changes: float) -> Point:
         """Return the weights as a point of `space`, with some of them changed."""
-        return tuple(float(changes.get(name, value)) for name, value in self.settled)
+        return tuple(float(changes.get(name, value)) for name, value in self.base_values)
 
     def through(self, point: Sequence[float]) -> "Scoring":
         """Return the scoring whose weights are those at a point of `space`."""
-        return replace(self, settled=tuple(zip(dict(self.settled), map(exact, point), strict=True)))
+        return replace(self, base_values=tuple(zip(dict(self.base_values), map(exact, point), strict=True)))
 
     def on(self, plane: Slice) -> "Scoring":
         """Return the scoring whose free weights, box and other weights are those of a plane of `space`."""
-        across, up = (list(dict(self.settled))[plane.space.index(name)] for name in plane.names)
+        across, up = (list(dict(self.base_values))[plane.space.index(name)] for name in plane.names)
         box = _exact_box([end for axis in plane.axes for end in (axis.low, axis.high)])
         return replace(self.through(plane.point_at((0, 0))), free=(across, up), box=box)
 
     def values(self, point: Sequence[Number] = ()) -> dict[str, Fraction]:
         """Return every weight by name, with the free ones at this point of the plane, if one is given."""
-        return dict(self.settled) | dict(zip(self.free, map(exact, point), strict=False))
+        return dict(self.base_values) | dict(zip(self.free, map(exact, point), strict=False))
 
     def weights(self, point: Sequence[Number] = ()) -> list[Fraction]:
         """Return what each of the five features adds to the score, refusing a cost that is negative."""

@@ -51,9 +51,9 @@ def accuracy_by_stability(judged: Iterable[tuple[Alignment, Stability]]) -> tupl
     """Count, between each two `LEVELS`, the aligned pairs that a reference covers, and the correct ones."""
     total, right = np.zeros((2, len(LEVELS) - 1), np.int64)
     for alignment, stability in judged:
-        shares, verdicts = stability.along(alignment), alignment.verdicts
-        counted = (verdicts != 0) & ~np.isnan(shares)
+        shares, correctness = stability.along(alignment), alignment.correctness
+        counted = (correctness != 0) & ~np.isnan(shares)
         classes = np.digitize(shares[counted], LEVELS[1:-1])
         total += np.bincount(classes, minlength=len(total))
-        right += np.bincount(classes[verdicts[counted] > 0], minlength=len(total))
+        right += np.bincount(classes[correctness[counted] > 0], minlength=len(total))
     return total, right

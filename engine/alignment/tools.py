@@ -39,7 +39,7 @@ def known_defaults(scoring: Scoring, tool: Tool = "biopython") -> dict[str, Poin
     """Return well-known settings as points of `scoring.space`, the usual one for this tool first."""
     if scoring.model == "edit":
         return {"Levenshtein": (1.0, 1.0)}
-    usual = dict(scoring.settled)
+    usual = dict(scoring.base_values)
     if set(scoring.free) != {"open", "extend"}:
         return {"untuned": scoring.point()}
     gaps: dict[str, tuple[float, float]] = {"parasail": (9, 1)} if tool == "parasail" else {}

@@ -64,7 +64,7 @@ class Alignment:
         return np.cumsum(np.vstack([self.start, steps]), axis=0, dtype=np.int64)
 
     @property
-    def verdicts(self) -> Ints:
+    def correctness(self) -> Ints:
         """For each column: 1 for a reference pair, −1 where it splits one, and otherwise 0."""
         moves = np.frombuffer(self.moves, np.uint8)
         rows, columns = self.path[:-1].T

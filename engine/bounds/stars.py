@@ -13,7 +13,7 @@ ALPHA_RANGE = (math.log(3) / math.log(2), math.log(2) / math.log(1.5))
 """The α at which a star with two leaves steps up and one with three leaves steps down."""
 
 
-def switches(count: int) -> Floats:
+def breakpoints(count: int) -> Floats:
     """Return the 2^count − 1 values of α at which one of `count` graphs changes its set."""
     return np.linspace(*ALPHA_RANGE, 2**count + 1)[1:-1]
 
@@ -37,9 +37,9 @@ def graph_with_steps(steps: Iterable[tuple[float, float]]) -> Graph:
 
 
 def shattered_graphs(count: int) -> list[Graph]:
-    """Return shattered graphs: graph i is heavy or light by bit i of a Gray code that counts the switches."""
+    """Return shattered graphs: graph i is heavy or light by bit i of a Gray code that counts the steps."""
     flips: list[list[float]] = [[] for _ in range(count)]
-    for step, alpha in enumerate(switches(count).tolist(), 1):
+    for step, alpha in enumerate(breakpoints(count).tolist(), 1):
         flips[(step & -step).bit_length() - 1].append(alpha)
     return [graph_with_steps(zip(alphas, itertools.cycle((1, -1)))) for alphas in flips]
 

@@ -41,7 +41,7 @@ def listed_capacities(names: Names, cells: Names, lines: Ints) -> list[int]:
     return [found[name][0] for name in names.distinct]
 
 
-def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs:
+def expand_capacities(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs:
     """Repeat each row as often as its capacity says, but no more often than it has allowed pairs."""
     height, width = costs.shape
     wanted = np.array(capacities, np.int64)
@@ -57,9 +57,11 @@ def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs
     if (wanted == 1).all():
         return costs
     if costs.starts is None:
-        limits.at_most(int(seats.sum()) * width, limits.CELLS, "cells, with a row for each unit of capacity")
+        limits.check_count(
+            int(seats.sum()) * width, limits.CELLS, "cells, with a row for each unit of capacity"
+        )
     else:
-        limits.at_most(int(seats @ degrees), limits.EDGES, "pairs, with a row for each unit of capacity")
+        limits.check_count(int(seats @ degrees), limits.EDGES, "pairs, with a row for each unit of capacity")
     names = costs.row_labels or tuple(map(str, range(height)))
     labels = [
         f"{name} #{seat + 1}" if seat else name
@@ -67,7 +69,7 @@ def seated(costs: Costs, capacities: Sequence[int], notices: list[str]) -> Costs
         for seat in range(amount)
     ]
     return replace(
-        costs.taking(np.repeat(np.arange(height), seats), np.arange(width)),
+        costs.submatrix(np.repeat(np.arange(height), seats), np.arange(width)),
         row_labels=unique_labels(labels, "row", []),
         capacities=seats,
         stated_capacities=wanted,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.formats.content import Content, blaming, numbered_lines
+from engine.formats.content import Content, errors_from, numbered_lines
 from engine.formats.numerals import NumberParser, is_number
 from engine.formats.reading import Reading, Source
 from engine.work import INLINE, Work
@@ -86,14 +86,14 @@ def read_table(
     source: Source, reading: Reading = Reading(), work: Work = INLINE, *, numbers: slice = slice(None)
 ) -> NumberTable:
     """Read the whole of a small text table. The columns that `numbers` picks decide the decimal mark."""
-    with blaming(source):
+    with errors_from(source):
         cells = text_cells(Content(source, work), reading)
         rows = [Row(line, trimmed(row)) for line, row in cells.rows()]
     numeric = [([line] * len(row), row[numbers]) for line, row in rows]
     parser = NumberParser(reading, cells.separator, lambda: numeric, trust_separator=True)
 
     def number(cell: str, line: int) -> float:
-        with blaming(source):
+        with errors_from(source):
             return parser.parse(cell, line)
 
     return NumberTable(rows, number)

@@ -41,7 +41,7 @@ _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
 
 
 @contextmanager
-def blaming(source: Source) -> Iterator[None]:
+def errors_from(source: Source) -> Iterator[None]:
     """Turn a failure to read into an InputError that names the source's file."""
     try:
         yield
@@ -175,7 +175,7 @@ class Content:
 
     def document(self) -> str:
         """Return the whole text, for a library that needs it at once."""
-        limits.at_most(self.size, limits.DOCUMENT_BYTES, "bytes for this format")
+        limits.check_count(self.size, limits.DOCUMENT_BYTES, "bytes for this format")
         return "".join(block for _, block in self.blocks())
 
     def head(self, comments: tuple[str, ...] = ()) -> list[str]:
@@ -196,9 +196,9 @@ def _is_plain(text: bytes) -> bool:
     return text.isascii() and b"\0" not in text
 
 
-def text_of(path: str) -> str:
+def read_text(path: str) -> str:
     """Return the whole of a small file, unpacked and decoded as every other is."""
-    with blaming(Source(path)):
+    with errors_from(Source(path)):
         return Content(Source(path), INLINE).document()
 
 

@@ -28,7 +28,7 @@ def with_rounding_noted(found: Found, texts: Callable[[], Iterable[str]]) -> Fou
     if not (isinstance(found.data, Costs) and found.data.may_be_rounded):
         return found
     spelt = {digits for text in texts() for pattern in _LONG_NUMBERS for digits in pattern.findall(text)}
-    return replace(found, data=found.data.given_as(int(re.sub("[^0-9]", "", each)) for each in spelt))
+    return replace(found, data=found.data.with_rounding_of(int(re.sub("[^0-9]", "", each)) for each in spelt))
 
 
 def refuse_nan(values: Floats) -> None:
@@ -48,7 +48,7 @@ class Pairs:
     def add(self, row: int, column: int, cost: float, line: int) -> None:
         self._places.extend((row, column, line))
         self._costs.append(cost)
-        limits.at_most(len(self._costs), limits.EDGES, "pairs", line)
+        limits.check_count(len(self._costs), limits.EDGES, "pairs", line)
 
     def columns(self) -> tuple[Ints, Ints, Floats, Ints]:
         """Return the rows, columns, costs and lines as arrays."""
@@ -80,7 +80,7 @@ def listed_costs(
     """Return the instance and any notices. A pair may be listed again only at the same cost."""
     if not min(shape):
         raise InputError("There is no data: the costs have no rows or no columns.")
-    limits.at_most(max(shape), limits.VERTICES, "rows or columns")
+    limits.check_count(max(shape), limits.VERTICES, "rows or columns")
     refuse_nan(values)
     bits = shape[1].bit_length()
     keys, order = sort_with_order(np.left_shift(rows, bits, dtype=np.int64) | columns, work)

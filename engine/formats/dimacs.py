@@ -40,8 +40,8 @@ def _problem(content: Content) -> tuple[int, str, int, int]:
         whole_number(tokens[2], "the number of vertices", line),
         whole_number(tokens[3], "the number of edges", line),
     )
-    limits.at_most(vertices, limits.VERTICES, "vertices", line)
-    limits.at_most(edges, limits.EDGES, "edges", line)
+    limits.check_count(vertices, limits.VERTICES, "vertices", line)
+    limits.check_count(edges, limits.EDGES, "edges", line)
     return line, tokens[1], vertices, edges
 
 
@@ -72,7 +72,7 @@ def read_graph(content: Content, reading: Reading) -> list[Found]:
     # With a “d” line, which gives the dimension, each “v” line holds a point and not a weight.
     has_coordinates = any("d" in block.lower() and _DIMENSION.search(block) for _, block in content.blocks())
     for first, block in content.blocks():
-        limits.at_most(len(ends) // 2, limits.EDGES, "edges", first)
+        limits.check_count(len(ends) // 2, limits.EDGES, "edges", first)
         if _ONLY_EDGES.fullmatch(block):
             numbers = np.fromstring(block.replace("e", ""), np.int64, sep=" ")
             if numbers.min() >= 1 and numbers.max() <= count:

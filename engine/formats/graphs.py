@@ -45,7 +45,7 @@ def checked_weight(weight: float, line: int | None) -> float:
 
 def unset_weights(vertex_count: int, line: int | None = None) -> Floats:
     """Return an array of NaN, which stands for a weight that the file has not given."""
-    limits.at_most(vertex_count, limits.VERTICES, "vertices", line)
+    limits.check_count(vertex_count, limits.VERTICES, "vertices", line)
     return np.full(vertex_count, np.nan)
 
 
@@ -77,7 +77,7 @@ def build_graph(
 ) -> Found:
     """Build the simple graph, with notices of repeated edges, self-loops and missing weights."""
     pairs = np.asarray(edges, np.int64).reshape(-1, 2)
-    limits.at_most(len(pairs), limits.EDGES, "edges")
+    limits.check_count(len(pairs), limits.EDGES, "edges")
     filled, weight_notice = filled_weights(weights)
     vertex_count = max(len(filled), 1)
     tails, heads = pairs.compress(pairs[:, 0] != pairs[:, 1], axis=0).T

@@ -19,7 +19,7 @@ INSTANCES = 100_000
 """In one stack of matrices, and the most files in one folder."""
 
 
-def at_most(count: int, limit: int, what: str, line: int | None = None) -> None:
+def check_count(count: int, limit: int, what: str, line: int | None = None) -> None:
     """Refuse a count above its limit. `what` names the things counted."""
     if count > limit:
         raise InputError(f"Too many {what}: {count:,}, where the limit is {limit:,}.", line=line)

@@ -8,9 +8,9 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.formats import limits, recognise
-from engine.formats.content import blaming, unpacked_name
+from engine.formats.content import errors_from, unpacked_name
 from engine.formats.frames import TableSource
-from engine.formats.reading import Ambiguous, Batch, Found, Parsed, Reading, Source, Unpartnered
+from engine.formats.reading import Ambiguous, Batch, Found, MissingSecondTableError, Parsed, Reading, Source
 from engine.instances import Sequences
 from engine.words import natural_key
 from engine.work import INLINE, Progress, Work
@@ -30,7 +30,7 @@ def load(
     """Read every instance in the sources, files in natural order and then pasted text.
 
     A source that cannot be read is one of the batch's failures, and the rest still load. One that is
-    `Ambiguous` is read as `answers` says for its likeness, if they do. Two tables of places, or two
+    `Ambiguous` is read as `answers` says for its key, if they do. Two tables of places, or two
     series of them, are matched to each other, unless each is wanted as the matrix of its own numbers.
 
     >>> load([Source(text="4,1,7")]).parsed[0].data.shape
@@ -43,9 +43,9 @@ def load(
         own = [each for each in files if each not in partners] or files
         return Batch(tuple(_pair_places(own, partners, reading, work, known, failures)), tuple(failures))
     parsed = _join_lone_sequences(_read_each(files, reading, work, known, failures), failures)
-    lone = {source: error for source, error in failures if isinstance(error, Unpartnered)}
+    lone = {source: error for source, error in failures if isinstance(error, MissingSecondTableError)}
     if lone and not pair_places:
-        plain = {error.likeness: error.offers[0].reading for error in lone.values() if error.offers}
+        plain = {error.answer_key: error.offers[0].reading for error in lone.values() if error.offers}
         if plain.keys() - known.keys():
             return load(sources, reading, work, {**known, **plain}, pair_places)
     elif len(lone) > 1:
@@ -87,7 +87,7 @@ def _pair_places(
     if not all(sides):
         return []
     try:
-        with blaming(rows[0]):
+        with errors_from(rows[0]):
             if reading.instance is not None:
                 named = [
                     recognise.select_instance(reading.instance, side) if side[0].part else side
@@ -110,7 +110,7 @@ def _read_each(
     readings = dict.fromkeys(files, reading)
     for done, source in enumerate(files):
         try:
-            with blaming(source):
+            with errors_from(source):
                 share = _file_progress(work, source, done, len(files))
                 readings[source], outcomes[source] = _read(source, reading, share, answers)
         except InputError as error:
@@ -137,11 +137,11 @@ def _read(
     try:
         return reading, recognise.read(source, reading, work)
     except Ambiguous as question:
-        if answers.get(question.likeness, reading) == reading:
+        if answers.get(question.answer_key, reading) == reading:
             raise
-        others = {likeness: answer for likeness, answer in answers.items() if likeness != question.likeness}
+        others = {key: answer for key, answer in answers.items() if key != question.answer_key}
         # An answer tells how to read a table, and never which other table it goes with.
-        answer = replace(answers[question.likeness], to=reading.to)
+        answer = replace(answers[question.answer_key], to=reading.to)
         if reading.layout == "places":
             answer = replace(answer, layout="places", instance=None)
         return _read(source, answer, work, others)
@@ -154,7 +154,7 @@ def expand(sources: Sequence[Source], failures: Failures, work: Work) -> list[So
         if source.path is None:
             continue
         try:
-            with blaming(source):
+            with errors_from(source):
                 paths.update(
                     _folder_files(source.path, work) if Path(source.path).is_dir() else [source.path]
                 )
@@ -180,7 +180,7 @@ def _folder_files(folder: str, work: Work) -> list[str]:
         work.check()
         folders[:] = filter(_is_wanted, folders)
         files += [str(Path(parent, name)) for name in names if _is_wanted(name)]
-        limits.at_most(len(files), limits.INSTANCES, "files in the folder")
+        limits.check_count(len(files), limits.INSTANCES, "files in the folder")
     if not files:
         raise InputError("There is no data: the folder is empty.")
     return files
@@ -188,11 +188,11 @@ def _folder_files(folder: str, work: Work) -> list[str]:
 
 def _file_progress(work: Work, source: Source, done: int, total: int) -> Work:
     """Return a `Work` that turns progress through one file into progress through all `total`."""
-    doing = f"Reading {_name(source)}"
-    work.report(done / total, doing)
+    activity = f"Reading {_name(source)}"
+    work.report(done / total, activity)
 
     def report(share: float | None, _: str) -> None:
-        work.report((done + (share or 0)) / total, doing)
+        work.report((done + (share or 0)) / total, activity)
 
     return Work(None, Progress(report, cancelled=work.progress.cancelled))
 

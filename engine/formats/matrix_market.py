@@ -109,11 +109,11 @@ def _read_header(content: Content) -> _Header:
         raise InputError(
             "Expected the numbers of rows, of columns and, for coordinates, of entries.", line=line
         )
-    limits.at_most(max(sizes[:2]), limits.VERTICES, "rows or columns", line)
+    limits.check_count(max(sizes[:2]), limits.VERTICES, "rows or columns", line)
     if layout == "coordinate":
-        limits.at_most(sizes[2], limits.EDGES, "entries", line)
+        limits.check_count(sizes[2], limits.EDGES, "entries", line)
     else:
-        limits.at_most(sizes[0] * sizes[1], limits.CELLS, "cells", line)
+        limits.check_count(sizes[0] * sizes[1], limits.CELLS, "cells", line)
     return _Header(layout, field, symmetry, sizes, line)
 
 

@@ -38,7 +38,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
     vertex_count, promised, form, constraints = (
         whole_number(token, "a count", header_line) for token in [*header, "0", "0"][:4]
     )
-    limits.at_most(promised, limits.EDGES, "edges", header_line)
+    limits.check_count(promised, limits.EDGES, "edges", header_line)
     weights = graphs.unset_weights(vertex_count, header_line)
     has_size, has_weights, has_edge_weights = form // 100, form // 10 % 10, form % 10
     lead = has_size + has_weights * max(constraints, 1)
@@ -62,7 +62,7 @@ def read(content: Content, reading: Reading) -> list[Found]:
             # Some files have a 0 on every edge, whose loss needs no notice.
             weighs_edges = any(token != "0" for token in tokens[lead + 1 :: 2])
         heads.extend(_indices(neighbours, vertex_count, line))
-        limits.at_most(len(heads) // 2, limits.EDGES, "edges", line)
+        limits.check_count(len(heads) // 2, limits.EDGES, "edges", line)
         degrees.append(len(neighbours))
         numbers.append(line)
     # Editors drop the blank lines at the end of a file. The checks on the edges tell that from a cut.

@@ -29,7 +29,7 @@ def read_pajek(content: Content, reading: Reading) -> list[Found]:
             section, row = words[0].lower(), 0
             if section == "*vertices" and not labels and len(words) > 1:
                 count = whole_number(words[1], "the number of vertices", line)
-                limits.at_most(count, limits.VERTICES, "vertices", line)
+                limits.check_count(count, limits.VERTICES, "vertices", line)
                 labels = [str(number) for number in range(1, count + 1)]
                 left = whole_number(words[2], "the size of the first mode", line) if len(words) > 2 else 0
             elif section not in ("*network", "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"):

@@ -27,7 +27,7 @@ def read_npz(content: Content, archive: ZipFile, reading: Reading) -> list[Found
     """Read a SciPy sparse matrix, or else each array of two or three dimensions."""
     if reading.kind == "graph":
         raise InputError("This is NumPy, which holds costs, not a graph.")
-    limits.at_most(len(archive.infolist()), limits.INSTANCES, "arrays")
+    limits.check_count(len(archive.infolist()), limits.INSTANCES, "arrays")
     arrays = {}
     for member in archive.infolist():
         content.work.check()
@@ -53,7 +53,7 @@ def _array(stream: IO[bytes], size: int) -> NDArray[Any]:
         shape, _, dtype = read_header(stream)
         if dtype.hasobject:
             raise InputError("The array holds pickled objects, which could run code and are never opened.")
-        limits.at_most(math.prod(shape), limits.CELLS, "cells")
+        limits.check_count(math.prod(shape), limits.CELLS, "cells")
         if math.prod(shape) * dtype.itemsize > size:
             raise InputError("The array is cut short.")
         stream.seek(0)
@@ -69,7 +69,7 @@ def _check_type(values: NDArray[Any]) -> None:
 def _note_rounding(costs: Costs, values: NDArray[Any]) -> Costs:
     """Record in the costs whether an integer among the `values` was too large for a double."""
     whole = values.dtype.kind in "iu" and costs.may_be_rounded
-    return costs.given_as(np.unique(values).tolist()) if whole else costs
+    return costs.with_rounding_of(np.unique(values).tolist()) if whole else costs
 
 
 def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) -> list[Found]:
@@ -77,7 +77,7 @@ def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) ->
     _check_type(values)
     if values.ndim not in (2, 3) or not values.size:
         raise InputError(f"An array of shape {values.shape} is neither a matrix nor a stack of matrices.")
-    limits.at_most(max(values.shape), limits.VERTICES, "rows or columns")
+    limits.check_count(max(values.shape), limits.VERTICES, "rows or columns")
     costs = np.ascontiguousarray(values, np.float64)
     refuse_nan(costs)
     if costs.ndim == 2:
@@ -89,7 +89,7 @@ def _matrices(values: NDArray[Any], name: str, notices: tuple[str, ...] = ()) ->
                 name,
             )
         ]
-    limits.at_most(len(costs), limits.INSTANCES, "matrices")
+    limits.check_count(len(costs), limits.INSTANCES, "matrices")
     description = f"NumPy stack of {len(costs):,}, along the first axis"
     return [
         Found(
@@ -107,7 +107,7 @@ def _sparse(content: Content, shape: NDArray[Any]) -> Found:
     from scipy.sparse import load_npz
 
     with content.binary() as stream, library_errors("SciPy sparse data"):
-        limits.at_most(int(shape.max()), limits.VERTICES, "rows or columns")
+        limits.check_count(int(shape.max()), limits.VERTICES, "rows or columns")
         stored = load_npz(stream)
         if stored.format in ("csr", "csc", "bsr"):
             stored.check_format()

@@ -26,14 +26,14 @@ def read(content: Content, reading: Reading) -> list[Found]:
     lines = _lines(content)
     line, (token, *_) = next(lines)
     size = whole_number(token, "the number of rows", line)
-    limits.at_most(size, limits.VERTICES, "rows", line)
+    limits.check_count(size, limits.VERTICES, "rows", line)
     if _lists_pairs(content, size):
         pairs = Pairs()
         for line, (row, column, cost) in lines:
             pairs.add(int(row) - 1, int(column) - 1, real(cost, line), line)
         costs, notices = pairs.costs((size, size), content.work)
         return [Found(costs, "OR-Library, a list of pairs", tuple(notices))]
-    limits.at_most(size * size, limits.CELLS, "cells", line)
+    limits.check_count(size * size, limits.CELLS, "cells", line)
     parser = NumberParser(reading, " ", lambda: (([line] * len(row), row) for line, row in _lines(content)))
     store = array("d")
     for line, tokens in _runs(lines):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.capacities import seated
-from engine.formats.reading import Parsed, Source, Unpartnered
+from engine.formats.capacities import expand_capacities
+from engine.formats.reading import MissingSecondTableError, Parsed, Source
 from engine.formats.tables.headings import TASK, WORKER
 from engine.instances import Costs, Places
 from engine.words import count
@@ -17,7 +17,7 @@ from engine.work import Work
 _LISTED = 4
 
 
-def two_sides(lone: Mapping[Source, Unpartnered]) -> list[list[Source]]:
+def two_sides(lone: Mapping[Source, MissingSecondTableError]) -> list[list[Source]]:
     """Return the files of the rows and those of the columns, or [] unless their names form two series."""
     series: dict[str | None, list[Source]] = {}
     for source in lone:
@@ -44,7 +44,7 @@ def distance_matrices(rows: Sequence[Parsed], columns: Sequence[Parsed], work: W
     else:
         pairs = _by_day(rows, columns, notices)
     cells = sum(_side(row).shape[0] * _side(column).shape[0] for row, column in pairs)
-    limits.at_most(cells, 2 * limits.CELLS, "distances between these places")
+    limits.check_count(cells, 2 * limits.CELLS, "distances between these places")
     found: list[Parsed] = []
     for row, column in pairs:
         work.report(len(found) / len(pairs), "Measuring distances")
@@ -105,10 +105,10 @@ def _costs(row: Parsed, column: Parsed, notices: list[str]) -> Costs:
     if other.capacities is not None and (other.capacities != 1).any():
         cause = "Only the rows have capacities. Name this table first, or give that column the role “ignore”."
         raise InputError(cause, file=column.source.path)
-    limits.at_most(own.shape[0] * other.shape[0], limits.CELLS, "distances between these places")
+    limits.check_count(own.shape[0] * other.shape[0], limits.CELLS, "distances between these places")
     places = Places(own.places.rows, other.places.rows, own.places.globe, row.reading.squared)
     nouns = ("", "") if own.headings[0] == other.headings[0] else (own.headings[0], other.headings[0])
     measure = "squared " * places.squared + ("km" if places.globe else "distance")
     costs = Costs.dense(places.costs(places.rows, places.columns), own.row_labels, other.row_labels)
     costs = replace(costs, places=places, headings=(*nouns, measure))
-    return costs if own.capacities is None else seated(costs, own.capacities.tolist(), notices)
+    return costs if own.capacities is None else expand_capacities(costs, own.capacities.tolist(), notices)

@@ -13,7 +13,7 @@ from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.cells import cell_at, filled_length, text_cells
-from engine.formats.content import Content, blaming
+from engine.formats.content import Content, errors_from
 from engine.formats.numerals import NumberParser
 from engine.formats.reading import Reading, Source
 from engine.formats.tables.columns import all_text
@@ -41,12 +41,12 @@ def read_point_table(
 ) -> PointTable:
     """Read the `columns`, counted from 0. By default they are all but those of names, ids or classes."""
     source = Source(str(path))
-    with blaming(source):
+    with errors_from(source):
         table = find_table(text_cells(Content(source, work), Reading()))
         body = table.sample[1:] or table.sample
         numeric = [at for at in range(table.width) if not all_text([cell_at(row, at) for row in body])]
-        headed = all_text([table.header[at] for at in numeric])
-        headings = table.header if headed else [f"column {at + 1}" for at in range(table.width)]
+        has_header = all_text([table.header[at] for at in numeric])
+        headings = table.header if has_header else [f"column {at + 1}" for at in range(table.width)]
         if columns is None:
             taken = [at for at in numeric if not _NOT_A_COORDINATE.fullmatch(headings[at])]
         elif all(0 <= at < table.width for at in columns):
@@ -55,7 +55,7 @@ def read_point_table(
             raise InputError(f"The table has only {count(table.width, 'column')}.")
         if not taken:
             raise InputError("The table has no column of coordinates.")
-        values = _coordinates(table, taken, headed)
+        values = _coordinates(table, taken, has_header)
         if columns is None:
             kept = slice(
                 int(_is_index(values)), -1 if taken[-1] == table.width - 1 and _is_class(values) else None
@@ -68,12 +68,12 @@ def read_point_table(
     return PointTable(np.ascontiguousarray(values), tuple(taken), (*table.notices, *notices))
 
 
-def _coordinates(table: Table, taken: list[int], headed: bool) -> Floats:
+def _coordinates(table: Table, taken: list[int], has_header: bool) -> Floats:
     """Parse the columns `taken`, and refuse a ragged row or a missing value."""
     width = table.width
 
     def picked() -> Iterator[tuple[int, list[str]]]:
-        for line, cells in table.rows(headed):
+        for line, cells in table.rows(has_header):
             if len(cells) < width or filled_length(cells) > width:
                 raise InputError(
                     f"This row has {count(filled_length(cells), 'cell')}, not {width}.", line=line
@@ -92,7 +92,7 @@ def _coordinates(table: Table, taken: list[int], headed: bool) -> Floats:
         if any(map(math.isinf, point)):
             raise InputError("A coordinate is missing or infinite.", line=line)
         store.extend(point)
-        limits.at_most(len(store), limits.CELLS, "cells", line)
+        limits.check_count(len(store), limits.CELLS, "cells", line)
     if not store:
         raise InputError("There is no data: the table has no points.")
     return np.frombuffer(store).reshape(-1, len(taken))

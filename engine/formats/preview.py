@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.cells import Cells, text_cells
-from engine.formats.content import Content, blaming, library_errors
+from engine.formats.content import Content, errors_from, library_errors
 from engine.formats.reading import Reading, Source
 from engine.formats.recognise import TABLE, format_of
 from engine.formats.tables.table import find_table
@@ -36,7 +36,7 @@ def preview_file(
     """Return the lines near line `around`, and the cells if it is a table. It is empty on any error."""
     start = max(around - 1 - _LINES_ABOVE, 0)
     try:
-        with blaming(source):
+        with errors_from(source):
             content = Content(source, work, reading.encoding)
             form = format_of(content, Reading())
             near = islice(content.lines(), start, start + _LINES) if form.is_text else ()

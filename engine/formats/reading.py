@@ -69,7 +69,7 @@ class Arrangement:
     """The layout and the roles with which a table was read."""
 
     layout: Layout
-    headed: bool
+    has_header: bool
     roles: tuple[ColumnRole, ...]
     """One for each column."""
 
@@ -121,16 +121,16 @@ class Ambiguous(InputError):
     """The content can be read in several ways. Read it again with the reading of one of the offers."""
 
     def __init__(
-        self, cause: str, offers: Sequence[Offer], line: int | None = None, likeness: str = ""
+        self, cause: str, offers: Sequence[Offer], line: int | None = None, answer_key: str = ""
     ) -> None:
         super().__init__(cause, line=line)
         self.offers = tuple(offers)
         """The likeliest first."""
-        self.likeness = likeness or cause
+        self.answer_key = answer_key or cause
         """The same for all files that one answer serves."""
 
 
-class Unpartnered(Ambiguous):
+class MissingSecondTableError(Ambiguous):
     """A table looks like places, which make costs only together with a second such table."""
 
     noun = ""

@@ -28,7 +28,7 @@ def residues(text: str, line: int | None) -> str:
 
 def sequence_lines(content: Content) -> Iterator[tuple[int, str]]:
     """Return the numbered lines, unless the file is too large to be held as sequences."""
-    limits.at_most(content.size, limits.DOCUMENT_BYTES, "bytes for a file of sequences")
+    limits.check_count(content.size, limits.DOCUMENT_BYTES, "bytes for a file of sequences")
     return content.lines()
 
 
@@ -123,7 +123,7 @@ def _a3m_columns(rows: list[str], marked: bool) -> list[str] | None:
     if len(set(map(len, pieces))) > 1:
         return None
     widths = [max(map(len, column)) for column in zip(*pieces, strict=True)]
-    limits.at_most(sum(widths) * len(rows), limits.DOCUMENT_BYTES, "letters and gaps")
+    limits.check_count(sum(widths) * len(rows), limits.DOCUMENT_BYTES, "letters and gaps")
     return [
         "".join(piece.ljust(width, "-") for piece, width in zip(row, widths, strict=True)) for row in pieces
     ]

@@ -112,7 +112,7 @@ def _check_sheet(archive: ZipFile, name: str, stale: bool, work: Work) -> dict[i
             addresses = _ADDRESS.findall(re.sub(rb"<[^<>]*/>", b"", text))
             height = max([height, *(int(row[:12]) for row in {row for _, row in addresses})])
             width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
-            limits.at_most(height * width, limits.SHEET_CELLS, "cells between a sheet's corners")
+            limits.check_count(height * width, limits.SHEET_CELLS, "cells between a sheet's corners")
     return uncalculated
 
 

@@ -41,7 +41,7 @@ def as_costs(costs: CostsLike) -> Costs:
         return instance
     if not instance.may_be_rounded:
         return instance
-    return instance.given_as(
+    return instance.with_rounding_of(
         int(each) for each in np.asarray(given, object).flat if isinstance(each, Integral)
     )
 

@@ -85,7 +85,7 @@ def with_absences(instances: Iterator[Costs], share: float, *, seed: int = 0) ->
         draws = [random.random(count) for count in costs.shape]
         rows, columns = (np.flatnonzero(draw >= min(share, draw.max())) for draw in draws)
         yield replace(
-            costs.taking(rows, columns),
+            costs.submatrix(rows, columns),
             row_labels=tuple(f"driver {row + 1}" for row in rows),
             column_labels=tuple(f"job {column + 1}" for column in columns),
         )

@@ -40,7 +40,7 @@ def cheapest_largest(costs: CostsLike, *, maximize: bool = False, work: Work = I
     found = [np.empty((0, 2), np.int64)]
     for rows, columns in (overfull, rest):
         if len(rows) and len(columns):
-            pairs = solve(instance.taking(rows, columns), maximize=maximize, work=work).pairs
+            pairs = solve(instance.submatrix(rows, columns), maximize=maximize, work=work).pairs
             found.append(np.column_stack([kept_rows[rows[pairs[:, 0]]], kept_columns[columns[pairs[:, 1]]]]))
     pairs = np.concatenate(found)
     return PartialMatching(total(costs_at(given, *pairs.T)), pairs[np.argsort(pairs[:, 0])])

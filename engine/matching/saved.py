@@ -57,12 +57,12 @@ def _axes(globe: bool, dimensions: int) -> list[str]:
 def read_duals(path: str | Path) -> Duals:
     """Read a CSV file of duals, in any order. An empty dual is unknown, and so is a side without lines."""
     from engine.formats.cells import read_table
-    from engine.formats.content import blaming
+    from engine.formats.content import errors_from
     from engine.formats.reading import Source
 
     source = Source(str(path))
     table = read_table(source, numbers=slice(3, 4))
-    with blaming(source):
+    with errors_from(source):
         if not table.rows or [cell.lower() for cell in table.rows[0].cells[:4]] != _HEADER:
             raise InputError(f"Saved duals begin with the header {','.join(_HEADER)}.")
         entries: dict[str, list[_Entry]] = {"row": [], "column": []}

@@ -104,7 +104,7 @@ def apply_changes(given: Costs, changes: Sequence[Change]) -> Scenario:
             row_labels=given.row_labels or _numbers(height, len(rows)),
             column_labels=given.column_labels or _numbers(width, len(columns)),
         )
-        costs = _with_costs(numbered.taking(rows, columns), rows, columns, changes)
+        costs = _with_costs(numbered.submatrix(rows, columns), rows, columns, changes)
     else:
         costs, rows = _with_seats_recounted(given, dropped_rows, columns, changes)
     for each in changes:
@@ -137,12 +137,12 @@ def _with_seats_recounted(
 
     Return the costs, and the index of each of their rows in the given costs.
     """
-    from engine.formats.capacities import seated
+    from engine.formats.capacities import expand_capacities
 
     table_rows, labels = np.arange(given.given_height), given.column_labels
     first_seats = np.minimum(np.searchsorted(given.holders, table_rows), given.shape[0] - 1)
     numbered = replace(given, column_labels=labels or _numbers(given.shape[1], len(columns)))
-    table = replace(numbered.taking(first_seats, columns), capacities=None, row_labels=given.holder_labels)
+    table = replace(numbered.submatrix(first_seats, columns), capacities=None, row_labels=given.holder_labels)
     table = _with_costs(table, table_rows, columns, changes)
     forced_row = np.full(given.shape[1], -1)
     for each in changes:
@@ -151,7 +151,9 @@ def _with_seats_recounted(
     rows, heads, values = edges(table)
     allowed = (forced_row[columns[heads]] < 0) | (forced_row[columns[heads]] == rows)
     capacities = np.where(np.isin(table_rows, dropped_rows), 0, capacities_of(given))
-    costs = seated(with_edges(table, rows[allowed], heads[allowed], values[allowed]), capacities.tolist(), [])
+    costs = expand_capacities(
+        with_edges(table, rows[allowed], heads[allowed], values[allowed]), capacities.tolist(), []
+    )
     seat_numbers = np.arange(costs.shape[0]) - np.searchsorted(costs.holders, costs.holders)
     last_seats = np.searchsorted(given.holders, costs.holders, "right") - 1
     return costs, np.minimum(first_seats[costs.holders] + seat_numbers, last_seats)

@@ -15,19 +15,23 @@ from engine.work import INLINE, Work
 
 
 @dataclass(frozen=True)
-class Standing:
+class ScoreTerms:
     """The terms of a vertex's score in the graph that remains at one step."""
 
     vertex: int
     weight: float
     degree: int
-    around: float
+    neighbourhood_weight: float
     """W: the weight of the vertex and its remaining neighbours."""
 
     def log_score(self, alpha: float, beta: float) -> float:
         if not self.weight:
             return -math.inf
-        return math.log(self.weight) - alpha * math.log(self.degree + 1) - beta * math.log(self.around)
+        return (
+            math.log(self.weight)
+            - alpha * math.log(self.degree + 1)
+            - beta * math.log(self.neighbourhood_weight)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,24 +57,24 @@ class GreedyRun:
         np.minimum.at(deleted_at, graph.neighbours, np.repeat(picked_at, graph.degrees))
         return GreedyRun(graph, line.point_at((t,)), order, deleted_at, IndependentSet.of(graph, order))
 
-    def standing(self, vertex: int, step: int) -> Standing:
+    def terms(self, vertex: int, step: int) -> ScoreTerms:
         """Return the terms of a vertex's score just before a step."""
         graph = self.graph
         others = graph.neighbours[graph.starts[vertex] : graph.starts[vertex + 1]]
         left = graph.weights[others[self.deleted_at[others] >= step]].tolist()
         weight = float(graph.weights[vertex])
-        return Standing(int(vertex), weight, len(left), math.fsum([weight, *left]))
+        return ScoreTerms(int(vertex), weight, len(left), math.fsum([weight, *left]))
 
-    def pick(self, step: int) -> Standing:
+    def pick(self, step: int) -> ScoreTerms:
         """Return the terms of the vertex that a step picks."""
-        return self.standing(self.order[step], step)
+        return self.terms(self.order[step], step)
 
-    def leaders(self, step: int, count: int) -> list[Standing]:
+    def leaders(self, step: int, count: int) -> list[ScoreTerms]:
         """Return the `count` best vertices at a step, the pick first."""
         others = np.flatnonzero(self.deleted_at >= step)
         others = others[others != self.order[step]]
         ranked = others[np.argsort(-self._log_scores(step)[others].round(11), kind="stable")[: count - 1]]
-        return [self.pick(step), *(self.standing(vertex, step) for vertex in ranked)]
+        return [self.pick(step), *(self.terms(vertex, step) for vertex in ranked)]
 
     def _log_scores(self, step: int) -> Floats:
         """Return every vertex's log score just before a step."""
@@ -91,9 +95,9 @@ class Swap:
     """Where the runs lie: before the breakpoint (−1), on it (0) or after it (1)."""
     before: GreedyRun
     after: GreedyRun
-    first: Standing
+    first: ScoreTerms
     """The vertex that wins in the earlier run."""
-    second: Standing
+    second: ScoreTerms
 
     @property
     def lost(self) -> Ints:
@@ -120,7 +124,7 @@ def swaps(graph: Graph, line: Slice, t: float, ends: tuple[float, float], work: 
     ]
 
 
-def _tied_vertices(before: GreedyRun, after: GreedyRun) -> tuple[Standing, Standing]:
+def _tied_vertices(before: GreedyRun, after: GreedyRun) -> tuple[ScoreTerms, ScoreTerms]:
     """Return the two vertices whose tie makes the runs give different sets.
 
     They are the first picks that the sets do not share, if those tie. Otherwise they are the picks that

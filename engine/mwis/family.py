@@ -31,7 +31,7 @@ Measure = Literal["share", "weight", "optimum"]
 
 CLASSICAL_RULES = {"GWMIN": (1.0, 0.0), "GWMIN2": (0.0, 1.0), "heaviest-first": (0.0, 0.0)}
 
-MOST_VERTICES = 20_000
+MAX_VERTICES = 20_000
 """Time grows faster than the square of the size, so a larger graph is sampled."""
 
 _MAX_VERTICES_WITH_ISOLATED = 2_000
@@ -121,8 +121,8 @@ class GreedyFamily(Family[Graph, IndependentSet]):
     ) -> Partition[IndependentSet] | str:
         if instance.vertex_count > _MAX_VERTICES_WITH_ISOLATED and not instance.degrees.all():
             return self._partition_without_isolated(instance, slice, work)
-        if instance.vertex_count > MOST_VERTICES:
-            return f"Sampled, since the graph has over {MOST_VERTICES:,} vertices with neighbours."
+        if instance.vertex_count > MAX_VERTICES:
+            return f"Sampled, since the graph has over {MAX_VERTICES:,} vertices with neighbours."
         if len(slice.axes) == 1:
             return sweep(instance, slice, work)
 

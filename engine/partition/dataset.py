@@ -99,7 +99,9 @@ class Dataset(Generic[Instance]):
             means = (totals.T / np.bincount(self.files, minlength=len(totals))).T
         return np.asarray(means[list(self.representatives)])
 
-    def run(self, points: Floats, work: Work = INLINE, doing: str | None = None) -> Floats:
+    def run(self, points: Floats, work: Work = INLINE, activity: str | None = None) -> Floats:
         """Run the algorithm at points of the whole space, and return the utilities as [instance, point]."""
-        rows = work.map(lambda each, inner: self.family.utilities(each, points, inner), self.instances, doing)
+        rows = work.map(
+            lambda each, inner: self.family.utilities(each, points, inner), self.instances, activity
+        )
         return np.array(rows, np.float64).reshape(len(self.instances), len(points))

@@ -37,14 +37,14 @@ class Search:
     def reporting_best(self, work: Work) -> Work:
         """Return the work with the best point so far added to its reports."""
 
-        def report(share: float | None, doing: str) -> None:
+        def report(share: float | None, activity: str) -> None:
             if len(self.means) > _MIN_TRIALS_TO_REPORT and self.best:
                 values = ", ".join(
                     axis.text(x, 3) for axis, x in zip(self.domain.axes, self.best, strict=True)
                 )
                 where = f" at {values}" if len(self.best) <= 2 else ""
-                doing = f"{doing}. Best so far: {number(self.means[self.best], 5)}{where}"
-            work.progress.report(share, doing)
+                activity = f"{activity}. Best so far: {number(self.means[self.best], 5)}{where}"
+            work.progress.report(share, activity)
 
         return replace(work, progress=replace(work.progress, report=report))
 

@@ -85,7 +85,7 @@ def after(seconds):
 
 
 def settled(window):
-    return lambda: not (window.services.jobs.wanted or window.presenter.busy)
+    return lambda: not (window.services.jobs.active or window.presenter.busy)
 
 
 def frames(gaps):
@@ -100,7 +100,7 @@ def start_new(window):
 
 def cancelling(window):
     """Presses Cancel, and returns the milliseconds until the threads of the stopped jobs have ended."""
-    window.services.jobs.stop_shown()
+    window.services.jobs.cancel_shown()
     stopped = {job for job in window.services.jobs.running if job.cancelled}
     return run_until(lambda: not stopped & set(window.services.jobs.running)).sum()
 

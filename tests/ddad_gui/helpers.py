@@ -59,7 +59,7 @@ class User:
     def settle(self):
         window = self.window
         self.qtbot.waitUntil(
-            lambda: not (window.services.jobs.wanted or window.presenter.busy or window.algorithms.busy),
+            lambda: not (window.services.jobs.active or window.presenter.busy or window.algorithms.busy),
             timeout=100_000,
         )
 

@@ -34,13 +34,13 @@ class Monkey:
             self.select: 4,
             self.remove: 1,
             self.undo: 2,
-            self.window.services.jobs.stop_shown: 1,
+            self.window.services.jobs.cancel_shown: 1,
         }
         self.random.choices(list(weights), weights.values())[0]()
         # Often the next action comes while jobs are still running.
         for _ in range(self.random.choice([0, 1, 3, 30, 30])):
             QCoreApplication.processEvents()
-            if self.window.services.jobs.wanted:
+            if self.window.services.jobs.active:
                 time.sleep(0.002)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

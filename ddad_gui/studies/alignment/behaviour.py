@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ddad_gui.figure.data import csv_text
-from ddad_gui.studies.alignment import columns, report, trust
+from ddad_gui.studies.alignment import columns, report, stability
 from ddad_gui.studies.alignment.all_alignments import ALL_ALIGNMENTS
 from ddad_gui.studies.alignment.dot_plot import DOT_PLOT
 from ddad_gui.studies.alignment.dp_table import DP_TABLE
@@ -44,7 +44,7 @@ BEHAVIOUR = Behaviour(
     outputs={
         SAVE_FASTA: _as_alignment(lambda scene: writing.fasta(cursor.outcome(scene))),
         SAVE_CLUSTAL: _as_alignment(lambda scene: writing.clustal(cursor.outcome(scene))),
-        SAVE_STOCKHOLM: _as_alignment(trust.stockholm),
-        SAVE_COLUMNS: _as_alignment(lambda scene: csv_text(trust.columns_table(scene))),
+        SAVE_STOCKHOLM: _as_alignment(stability.stockholm),
+        SAVE_COLUMNS: _as_alignment(lambda scene: csv_text(stability.columns_table(scene))),
     },
 )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ddad_gui.studies.alignment.settings import ALIGN, TUNE
-from ddad_gui.studies.alignment.words import BLANK, pair_of
+from ddad_gui.studies.alignment.typed_pair import BLANK, pair_of
 from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
 from ddad_gui.workspace.settings import setting
 from ddad_gui.workspace.state import Instance, Workspace

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ddad_gui.figure.marks import Line, Mark, Points, Polygons, Text, rectangles, segments
 from ddad_gui.figure.model import NO_AXIS, Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import trust, wording
+from ddad_gui.studies.alignment import stability, wording
 from ddad_gui.studies.alignment.exploration import PairExploration, PairScene
 from ddad_gui.studies.blocks import Span
 from ddad_gui.studies.explorer import cursor
@@ -54,7 +54,7 @@ class Columns:
             np.array([*(row.replace("U", "T") if result.scoring.nucleotide else row)]) for row in rows
         )
         kinds = np.where(np.frombuffer(alignment.moves, "S1") == b"M", top != bottom, 2)
-        return Columns(rows, kinds, alignment.verdicts < 0, alignment.path)
+        return Columns(rows, kinds, alignment.correctness < 0, alignment.path)
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -147,9 +147,11 @@ def _letter_layers(columns: Columns, shown: Ints, x: Ints, y: NDArray[Any]) -> d
 def _figure(scene: PairScene) -> Figure:
     result, columns, shown = scene.result, columns_of(scene), _shown(scene)
     x, y = shown % _WIDTH, shown // _WIDTH % _BLOCKS * _BLOCK_HEIGHT
-    shaded = trust.is_known(scene) and not result.is_short
+    shaded = stability.is_known(scene) and not result.is_short
     layers = (
-        _stability_layers(trust.shares(scene)[shown], x, y) if shaded else _kind_layers(columns, shown, x, y)
+        _stability_layers(stability.column_stabilities(scene)[shown], x, y)
+        if shaded
+        else _kind_layers(columns, shown, x, y)
     )
     layers |= _letter_layers(columns, shown, x, y)
     starts, tops = shown[::_WIDTH], y[::_WIDTH].tolist()
@@ -167,7 +169,7 @@ def _figure(scene: PairScene) -> Figure:
             symbol="triangle",
             label="differs from the reference",
         )
-    if result.partition.finished and not result.slow and (tied := trust.tied_columns(scene)[shown]).any():
+    if result.partition.finished and not result.slow and (tied := stability.tied_columns(scene)[shown]).any():
         under = segments(x[tied] - 0.47, y[tied] + 1.56, x[tied] + 0.47, y[tied] + 1.56)
         layers["ties"] = Line(*under, Role.INK, width=2.5, label="a tied alignment differs")
     width = min(max(len(columns), 24), _WIDTH)
@@ -193,7 +195,11 @@ def _hover(scene: PairScene, pointer: Pointer) -> str | None:
         for row, at in zip(columns.rows, places, strict=True)
     ]
     text = f"column {column + 1:,}: {' against '.join(letters)}"
-    if scene.result.axes and trust.is_known(scene) and not np.isnan(share := trust.shares(scene)[column]):
+    if (
+        scene.result.axes
+        and stability.is_known(scene)
+        and not np.isnan(share := stability.column_stabilities(scene)[column])
+    ):
         text += f"\naligned on {percent(share)} of the plane"
     if columns.differs[column]:
         row = places[0] - 1

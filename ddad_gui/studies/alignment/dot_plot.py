@@ -7,7 +7,7 @@ import numpy as np
 from ddad_gui.figure.marks import Line, Mark, Points, Scale, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import trust, wording
+from ddad_gui.studies.alignment import stability, wording
 from ddad_gui.studies.alignment.exploration import PairExploration, PairScene
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.studies.explorer.charts import SidePlot
@@ -27,16 +27,16 @@ def _corners(alignment: Alignment) -> Floats:
 
 def _dots(scene: PairScene) -> dict[str, Mark]:
     """Return a dot for each pair of residues that is aligned somewhere, coloured by its stability."""
-    if not trust.is_known(scene):
+    if not stability.is_known(scene):
         return {}
-    stability, pair = trust.stability(scene), scene.result.instance
+    stabilities, pair = stability.pair_stabilities(scene), scene.result.instance
     # The most stable come last, and lie on top.
-    order = np.argsort(stability.shares)[:: 1 + len(stability.shares) // _MAX_DOTS]
-    rows, columns = np.divmod(stability.pairs[order], len(pair.second))
+    order = np.argsort(stabilities.shares)[:: 1 + len(stabilities.shares) // _MAX_DOTS]
+    rows, columns = np.divmod(stabilities.pairs[order], len(pair.second))
     size = float(np.clip(520 / max(len(pair.first), len(pair.second)), 3.5, 9))
     scale = Scale(0, 1, "stability", "Blues")
     return {
-        "pairs": Points(columns + 0.5, rows + 0.5, size=size, values=stability.shares[order], scale=scale)
+        "pairs": Points(columns + 0.5, rows + 0.5, size=size, values=stabilities.shares[order], scale=scale)
     }
 
 

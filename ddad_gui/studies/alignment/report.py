@@ -5,7 +5,7 @@ from operator import eq
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.alignment import dp_table, setup, trust, wording
+from ddad_gui.studies.alignment import dp_table, scoring, stability, wording
 from ddad_gui.studies.alignment.columns import columns_of
 from ddad_gui.studies.alignment.exploration import PairExploration, PairScene
 from ddad_gui.studies.alignment.settings import SAVE_CLUSTAL, SAVE_COLUMNS, SAVE_FASTA, SAVE_STOCKHOLM
@@ -32,7 +32,7 @@ def inspect(scene: PairScene) -> list[Block]:
         scene, (capital(wording.score_name(result)), number(wording.score(scene), 8))
     )
     if _counts_ties(scene):
-        blocks.append(Note(wording.ties_text(trust.ties(scene))))
+        blocks.append(Note(wording.ties_text(stability.ties(scene))))
     else:
         one_point = scene.set_settings(at=cursor.cursor(scene).coordinates)
         blocks.append(
@@ -45,7 +45,7 @@ def inspect(scene: PairScene) -> list[Block]:
         blocks += _alignment_blocks(scene)
     # Two short words are for teaching, and need no command until the alignment itself is on show.
     if scene.chart == "alignment" or not result.is_short:
-        blocks += setup.command_blocks(result.family, _for_tool(scene), [result.instance])
+        blocks += scoring.command_blocks(result.family, _for_tool(scene), [result.instance])
     return blocks
 
 
@@ -107,9 +107,9 @@ def summary(scene: PairScene) -> str:
     lines = [result.headline] if result.axes else []
     lines += [result.caption, wording.cursor_headline(scene, None), wording.features_text(scene)]
     if _counts_ties(scene):
-        lines.append(wording.ties_text(trust.ties(scene)))
-    if trust.is_known(scene):
-        lines.append(trust.sentence(scene))
+        lines.append(wording.ties_text(stability.ties(scene)))
+    if stability.is_known(scene):
+        lines.append(stability.stability_text(scene))
     lines += piece_lines(scene)
     rows = [
         "".join(text for text, _ in line).rstrip()
@@ -123,7 +123,7 @@ def summary(scene: PairScene) -> str:
             "",
             f"That is {_TERMINAL_COLUMNS} of {len(columns):,} columns; --fasta FILE saves them all.",
         ]
-    return "\n".join([*lines, *setup.command_lines(result.family, _for_tool(scene), [result.instance])])
+    return "\n".join([*lines, *scoring.command_lines(result.family, _for_tool(scene), [result.instance])])
 
 
 def json(scene: PairScene) -> dict[str, Any]:
@@ -135,7 +135,7 @@ def json(scene: PairScene) -> dict[str, Any]:
         "matrix": result.scoring.matrix and result.scoring.matrix.name,
     }
     if scene.settings.stability:
-        common |= {"alignment": cursor.outcome(scene).rows, "stability": trust.shares(scene)}
+        common |= {"alignment": cursor.outcome(scene).rows, "stability": stability.column_stabilities(scene)}
     if result.axes:
         regions = [
             {"polygon": [[f"{x.numerator}/{x.denominator}" for x in corner] for corner in region.corners]}
@@ -143,14 +143,14 @@ def json(scene: PairScene) -> dict[str, Any]:
             for region in result.regions
         ]
         return {**common, "regions": regions}
-    tied = trust.ties(scene)
+    tied = stability.ties(scene)
     return {
         **common,
         "score": wording.score(scene),
         **_alignment_keys(result, cursor.outcome(scene)),
         "co_optimal": tied.count,
         "co_optimal_accuracy": tied.accuracy,
-        "command": setup.command_text(result.family, _for_tool(scene), [result.instance]),
+        "command": scoring.command_text(result.family, _for_tool(scene), [result.instance]),
     }
 
 

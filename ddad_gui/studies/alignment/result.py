@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from ddad_gui.studies.alignment import setup
+from ddad_gui.studies.alignment import scoring
 from ddad_gui.studies.alignment.exploration import PairExploration
 from ddad_gui.studies.alignment.settings import AlignSettings
 from ddad_gui.studies.study import Request
@@ -34,17 +34,17 @@ def run(request: Request[AlignSettings], work: Work, cache: Cache) -> PairExplor
     settings = request.settings
     pair = Pair.of(cast(Sequences, request.instances[0].data), settings.first - 1, settings.second - 1)
     nucleotide = looks_nucleotide((pair.first, pair.second))
-    family = setup.family_for(settings, nucleotide)
+    family = scoring.family_for(settings, nucleotide)
     notices = (
         *_pair_notices(pair, settings.affine),
-        *setup.setting_notices(settings, family.scoring, nucleotide),
+        *scoring.setting_notices(settings, family.scoring, nucleotide),
         *family.scoring.notices([pair]),
     )
 
     def find_regions(inner: Work) -> Partition[Alignment]:
         return partition_slice(family, pair, family.slice, inner, cache.get)
 
-    caption = setup.setup_text(family.scoring, family.scoring.free, request.instances)
+    caption = scoring.scoring_text(family.scoring, family.scoring.free, request.instances)
     one_point = Partition[Alignment](family.slice.fixing({0: 0, 1: 0}))
     result = PairExploration(family, pair, family.slice, one_point, {}, notices, caption, find_regions)
     if settings.at:

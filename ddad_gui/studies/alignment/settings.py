@@ -41,9 +41,9 @@ class MatrixFile:
 
 
 def _read_matrix(path: str) -> MatrixFile:
-    from engine.formats.content import text_of
+    from engine.formats.content import read_text
 
-    return MatrixFile(str(Path(path).resolve()), text_of(path))
+    return MatrixFile(str(Path(path).resolve()), read_text(path))
 
 
 def _sequence_names(data: Data) -> dict[int, str]:

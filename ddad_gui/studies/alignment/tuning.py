@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from ddad_gui.figure.model import Figure
-from ddad_gui.studies.alignment import setup, trust
+from ddad_gui.studies.alignment import scoring, stability
 from ddad_gui.studies.alignment.settings import ALIGN, ALIGNMENT, AlignTuningSettings
 from ddad_gui.studies.blocks import Block, Button
 from ddad_gui.studies.explorer.wording import point_text
@@ -20,7 +20,7 @@ from ddad_gui.studies.tuning.wording import difference_text
 from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.state import Workspace
 from engine.alignment import AlignmentFamily, Pair, draw_pairs, looks_nucleotide
-from engine.alignment.likeness import near_copies
+from engine.alignment.duplicates import near_copies
 from engine.alignment.scoring import Mode
 from engine.alignment.stability import Stability, accuracy_by_stability
 from engine.arrays import Floats, Ints
@@ -52,9 +52,9 @@ def tuning_problem(request: Request[AlignTuningSettings], work: Work, cache: Cac
             "They need different weights, so tune on one kind at a time."
         )
     [nucleotide] = alphabets
-    family = setup.family_for(settings, nucleotide)
+    family = scoring.family_for(settings, nucleotide)
     notices = [
-        *setup.setting_notices(settings, family.scoring, nucleotide),
+        *scoring.setting_notices(settings, family.scoring, nucleotide),
         *family.scoring.notices(pair for pairs in files for pair in pairs),
     ]
     if unused := [each.name for each, pairs in zip(request.instances, files, strict=True) if not pairs]:
@@ -79,7 +79,7 @@ def tuning_problem(request: Request[AlignTuningSettings], work: Work, cache: Cac
         label=_label,
         notices=notices,
         near_copies=[(used[one], used[other]) for one, other in near_copies(families, nucleotide)],
-        setup=setup.setup_text(family.scoring, tuned, request.instances),
+        setup=scoring.scoring_text(family.scoring, tuned, request.instances),
     )
 
 
@@ -93,8 +93,8 @@ def _family(scene: TunedScene) -> AlignmentFamily:
 
 def _for_tool(scene: TunedScene) -> tuple[AlignmentFamily, Point, list[Pair]]:
     family, tuning = _family(scene), scene.result.tuning
-    scoring = family.scoring.through(tuning.domain.point_at(offered_point(scene)))
-    return replace(family, scoring=scoring), (), list(tuning.data.instances)
+    offered = family.scoring.through(tuning.domain.point_at(offered_point(scene)))
+    return replace(family, scoring=offered), (), list(tuning.data.instances)
 
 
 def _modes(scene: TunedScene) -> dict[Mode, Comparison]:
@@ -125,10 +125,10 @@ def _remark(scene: TunedScene) -> str:
 
 
 def _blocks(scene: TunedScene) -> list[Block]:
-    blocks = setup.command_blocks(*_for_tool(scene))
+    blocks = scoring.command_blocks(*_for_tool(scene))
     if mode := _better_mode(scene):
         change: dict[str, Any] = {"needle_mode" if _family(scene).tool == "needle" else "mode": mode}
-        edit = partial(Workspace.with_settings, slot=ALIGN, **change)
+        edit = partial(Workspace.with_settings, study=ALIGN, **change)
         blocks.insert(0, Button(f"Switch to {mode} mode", "It is clearly better on these families.", edit))
     return blocks
 
@@ -138,7 +138,7 @@ def _keys(scene: TunedScene) -> dict[str, Any]:
         "mode": _family(scene).scoring.mode,
         "modes": {mode: {**asdict(each), "verdict": each.verdict} for mode, each in _modes(scene).items()},
         "tool": _family(scene).tool,
-        "command": setup.command_text(*_for_tool(scene)),
+        "command": scoring.command_text(*_for_tool(scene)),
     }
 
 
@@ -148,12 +148,12 @@ def _stability(scene: TunedScene) -> Figure:
     family, pairs = _family(scene), result.data.instances
 
     def judged(pair: Pair, inner: Work) -> tuple[Ints, Ints]:
-        stability = Stability.of(partition_slice(family, pair, family.slice, inner, result.cache.get))
-        return accuracy_by_stability([(family.run(pair, result.domain.point_at(point), inner), stability)])
+        stabilities = Stability.of(partition_slice(family, pair, family.slice, inner, result.cache.get))
+        return accuracy_by_stability([(family.run(pair, result.domain.point_at(point), inner), stabilities)])
 
     total, right = np.sum(scene.work.map(judged, pairs, "Judging columns"), axis=0)
     where = f"{count(len(pairs), 'pair')} of sequences, aligned at {point_text(result.axes, point)}"
-    return trust.accuracy_figure(total, right, f"On {where}. Stability itself needs no reference.")
+    return stability.accuracy_figure(total, right, f"On {where}. Stability itself needs no reference.")
 
 
 BEHAVIOUR = behaviour(
@@ -162,7 +162,7 @@ BEHAVIOUR = behaviour(
     Extras(
         _remark,
         _blocks,
-        lambda scene: setup.command_lines(*_for_tool(scene)),
+        lambda scene: scoring.command_lines(*_for_tool(scene)),
         _keys,
         [Chart("stability", "Stability", _stability, when=is_tuned)],
     ),

@@ -42,7 +42,7 @@ def setting_cost(row: int, column: int, cost: float) -> Edit:
     if not (abs(cost) <= LARGEST_COST or cost == math.inf):
         raise InputError("A cost is a finite number. Leave the cell empty to forbid the pair.")
     return lambda workspace: _keeping_changes(
-        workspace.reworking("costs", changed),
+        workspace.with_edited_data("costs", changed),
         lambda change: (change.kind, change.row, change.column) != ("cost", row, column),
     )
 
@@ -64,7 +64,7 @@ def renaming(side: int, index: int, name: str) -> Edit:
             duals, after = start.duals().on(instance.data), renamed(instance.data)
             duals = replace(duals, row_labels=after.row_labels, column_labels=after.column_labels)
             workspace = workspace.with_settings(MATCH, start=StoredDuals.of(duals))
-        return workspace.reworking("costs", renamed)
+        return workspace.with_edited_data("costs", renamed)
 
     return edit
 
@@ -82,7 +82,7 @@ def growing(side: int, amount: int) -> Edit:
         return replace(Costs.dense(padded[: len(sides[0]), : len(sides[1])], *sides), headings=costs.headings)
 
     def edit(workspace: Workspace) -> Workspace:
-        resized = workspace.reworking("costs", grown).with_settings(MATCH, start=None)
+        resized = workspace.with_edited_data("costs", grown).with_settings(MATCH, start=None)
         return _keeping_changes(resized, lambda _: amount > 0)
 
     return edit
@@ -91,7 +91,7 @@ def growing(side: int, amount: int) -> Edit:
 def _begin(workspace: Workspace) -> Workspace:
     costs = Costs.dense(_FIRST_COSTS, tuple("ABCD"), tuple("PQRS"))
     added = workspace.adding([Instance(workspace.unused_name("typed matrix"), costs, HANDMADE)])
-    return added.afresh(MATCH).with_view(MATCH, editing=True).showing(MATCH, "")
+    return added.reset_page(MATCH).with_view(MATCH, editing=True).showing(MATCH, "")
 
 
 BLANK = Blank("Type a matrix", "Type costs into a grid, and see the matching as you go.", _begin)

@@ -234,7 +234,7 @@ def warm_starting(instance_id: int, duals: "Duals", maximize: bool = False) -> E
     start = StoredDuals.of(duals)
     return lambda workspace: (
         workspace.selecting(instance_id)
-        .afresh(MATCH)
+        .reset_page(MATCH)
         .with_settings(MATCH, start=start, maximize=maximize)
         .showing(MATCH, "progress")
     )

@@ -6,7 +6,7 @@ from typing import Any
 from ddad_gui.studies.blocks import Block, Button
 from ddad_gui.studies.study import AnyScene, AnyStudy, Request
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Instance, Split, leaks
+from ddad_gui.workspace.state import Instance, Split, leakage_notices
 from engine.errors import InputError
 from engine.formats.tables.headings import GAIN
 from engine.instances import Costs
@@ -85,4 +85,4 @@ def solve_all(
         return feasible, notices
     held = Split(request.holdout).held_out("costs", len(feasible))
     split = [(replace(each, test=at in held), solution) for at, (each, solution) in enumerate(feasible)]
-    return split, notices + leaks([each for each, _ in split])
+    return split, notices + leakage_notices([each for each, _ in split])

@@ -140,7 +140,8 @@ def _new_drawing(workspace: Workspace) -> Workspace:
     """Add a small star, and open it for editing."""
     places = np.array([(0.5, 0.7), (0.25, 1.05), (0.75, 1.05), (0.5, 0.3)])
     star = Graph.from_edges([5, 2, 3, 2], [(0, 1), (0, 2), (0, 3)], tuple("ABCD"), places)
-    added = workspace.adding([Instance(workspace.unused_name("drawn graph"), star, HANDMADE)]).afresh(MWIS)
+    drawn = Instance(workspace.unused_name("drawn graph"), star, HANDMADE)
+    added = workspace.adding([drawn]).reset_page(MWIS)
     return added.with_settings(MWIS, complement=False).with_view(MWIS, editing=True).showing(MWIS, "")
 
 

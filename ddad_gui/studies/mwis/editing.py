@@ -86,7 +86,7 @@ def _edit(drawn: GraphPlot, change: Callable[[Graph, Floats], Graph], selected: 
             return workspace
         if instance.data.vertex_count < len(drawn.places):
             return workspace
-        return workspace.reworking("graph", changed).with_view(MWIS, selected_vertex=selected, step=-1)
+        return workspace.with_edited_data("graph", changed).with_view(MWIS, selected_vertex=selected, step=-1)
 
     return edit
 

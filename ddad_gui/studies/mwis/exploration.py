@@ -18,7 +18,7 @@ from engine.arrays import Floats
 from engine.instances import Graph
 from engine.mwis import GreedyFamily, IndependentSet, Optimum
 from engine.mwis.explain import GreedyRun, Swap, swaps
-from engine.mwis.family import CLASSICAL_RULES, MOST_VERTICES
+from engine.mwis.family import CLASSICAL_RULES, MAX_VERTICES
 from engine.mwis.rule import alpha_line, check_parameter
 from engine.partition.pieces import Partition
 from engine.partition.space import Point
@@ -111,7 +111,7 @@ class GraphExploration(Exploration[Graph, IndependentSet]):
     @property
     def drawable(self) -> bool:
         """Whether the graph is small enough to draw."""
-        return self.instance.vertex_count <= MOST_VERTICES
+        return self.instance.vertex_count <= MAX_VERTICES
 
     def name(self, vertex: int) -> str:
         return self.instance.labels[vertex] if self.instance.labels else str(vertex)

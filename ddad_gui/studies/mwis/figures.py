@@ -104,14 +104,14 @@ def _hover(scene: MwisScene, pointer: Pointer) -> str | None:
     result, run, step = scene.result, run_at_cursor(scene), shown_pick(scene)
     deleted_at = int(run.deleted_at[vertex])
     pick, present = int(run.order[deleted_at]), step is not None and step <= deleted_at
-    standing = run.standing(vertex, step if step is not None and present else deleted_at)
-    score = wording.score_text(run, standing)
+    terms = run.terms(vertex, step if step is not None and present else deleted_at)
+    score = wording.score_text(run, terms)
     fate = "picked" if pick == vertex else f"deleted by vertex {result.name(pick)}"
     lines = [
-        f"vertex {result.name(vertex)}: weight {weight_text(standing.weight)}, "
+        f"vertex {result.name(vertex)}: weight {weight_text(terms.weight)}, "
         f"degree {np.diff(result.instance.starts[vertex : vertex + 2])[0]:,}",
         f"{fate} at step {deleted_at + 1:,}",
-        f"{'now' if present else 'then'}: degree {standing.degree:,}, score {score}",
+        f"{'now' if present else 'then'}: degree {terms.degree:,}, score {score}",
     ]
     if result.axes:
         lines.append(f"chosen on {percent(result.stability[vertex])} of the parameters")

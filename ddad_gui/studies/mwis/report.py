@@ -49,7 +49,7 @@ def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:
             scene.result.name(each.vertex)[:7],
             number(each.weight),
             number(each.degree),
-            number(each.around),
+            number(each.neighbourhood_weight),
             wording.score_text(run, each).replace(" ", ""),
         ]
         for each in run.leaders(step, _LEADERS)
@@ -124,7 +124,7 @@ def picks_csv(scene: MwisScene) -> str:
     rows: list[list[Cell]] = []
     for pick, total in zip(picks, accumulate(each.weight for each in picks), strict=True):
         score = math.exp(min(pick.log_score(*run.point), 709))
-        terms = plain(pick.weight), pick.degree, plain(pick.around), score
+        terms = plain(pick.weight), pick.degree, plain(pick.neighbourhood_weight), score
         rows.append([len(rows) + 1, result.name(pick.vertex), *terms, plain(total)])
         rows[-1] += [round(float(result.stability[pick.vertex]), 12)] if with_stability else []
     return csv_text(Table(columns + ["Stability"] * with_stability, rows))

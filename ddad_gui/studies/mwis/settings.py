@@ -118,7 +118,7 @@ def _open_graph(file: int, _: object, values: Mapping[str, float]) -> Edit:
     point = values["α"], values["β"]
     # Choosing another graph resets the view, so the cursor is set afterwards.
     return lambda workspace: (
-        workspace.selecting(file).afresh(MWIS).with_view(MWIS, cursor=point).showing(MWIS, "")
+        workspace.selecting(file).reset_page(MWIS).with_view(MWIS, cursor=point).showing(MWIS, "")
     )
 
 

@@ -3,7 +3,7 @@
 import math
 
 from ddad_gui.studies.mwis.exploration import MwisScene, run_at_cursor, weight_text
-from engine.mwis.explain import GreedyRun, Standing, Swap
+from engine.mwis.explain import GreedyRun, ScoreTerms, Swap
 from engine.words import number
 
 
@@ -28,19 +28,19 @@ def run_headline(scene: MwisScene) -> str:
     return f"At {place_text(scene, run.point)} the {result.noun} {weight}."
 
 
-def score_text(run: GreedyRun, standing: Standing) -> str:
+def score_text(run: GreedyRun, terms: ScoreTerms) -> str:
     """Write a vertex's score, also where it is beyond the range of a double."""
-    log_score = standing.log_score(*run.point)
+    log_score = terms.log_score(*run.point)
     if log_score == -math.inf or abs(log_score) < 700:
         return number(float(f"{math.exp(log_score):.12g}"))
     return f"exp({number(log_score)})"
 
 
-def vertex_text(scene: MwisScene, standing: Standing, with_beta: bool) -> str:
+def vertex_text(scene: MwisScene, terms: ScoreTerms, with_beta: bool) -> str:
     """Write a vertex with the terms of its score, as in "C (weight 5, degree 1)"."""
-    terms = f"weight {weight_text(standing.weight)}, degree {standing.degree}"
-    around = f", W {weight_text(standing.around)}" if with_beta else ""
-    return f"{scene.result.name(standing.vertex)} ({terms}{around})"
+    details = f"weight {weight_text(terms.weight)}, degree {terms.degree}"
+    neighbourhood = f", W {weight_text(terms.neighbourhood_weight)}" if with_beta else ""
+    return f"{scene.result.name(terms.vertex)} ({details}{neighbourhood})"
 
 
 def step_text(scene: MwisScene, run: GreedyRun, step: int) -> str:
@@ -53,7 +53,7 @@ def step_text(scene: MwisScene, run: GreedyRun, step: int) -> str:
 def score_labels(scene: MwisScene, run: GreedyRun, step: int) -> list[str]:
     """Return a text with its score for each vertex that is left at a step, and "" for the others."""
     return [
-        f"{scene.result.name(vertex)} scores {score_text(run, run.standing(vertex, step))}" if left else ""
+        f"{scene.result.name(vertex)} scores {score_text(run, run.terms(vertex, step))}" if left else ""
         for vertex, left in enumerate((run.deleted_at >= step).tolist())
     ]
 

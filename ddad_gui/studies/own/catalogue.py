@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ddad_gui.resources import FOLDER
-from ddad_gui.studies.own.opening import USUAL_COUNT, generated, opening_script
+from ddad_gui.studies.own.opening import USUAL_COUNT, generated_instances, show_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.studies.own.settings import EXPLORE, OWN, TUNE, script_in
 from ddad_gui.studies.study import AnyStudy, Behaviour, Example, Generator, Loader
@@ -36,7 +36,7 @@ def _tuning() -> Behaviour[Any, Any, Any]:
 def _showing(file: str, study: AnyStudy) -> Workspace:
     """Return a workspace that shows one of the gallery's algorithms in a study, on generated instances."""
     script = Script(file, (FOLDER / "algorithms" / file).read_text("utf-8")).started(INLINE)
-    return opening_script(Workspace(), script, files_follow=False).showing(study)
+    return show_script(Workspace(), script, files_follow=False).showing(study)
 
 
 def _example(name: str, title: str, point: str, study: AnyStudy = EXPLORE) -> Example:
@@ -51,7 +51,7 @@ GENERATORS: tuple[Generator[Any], ...] = (
         "Instances that your algorithm's file makes.",
         "own",
         Seeds,
-        lambda seeds, _: generated(seeds.count, seeds.seed),
+        lambda seeds, _: generated_instances(seeds.count, seeds.seed),
         lambda workspace: (script := script_in(workspace)) and "generate" in script.functions,
     ),
 )

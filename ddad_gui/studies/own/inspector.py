@@ -10,7 +10,7 @@ from ddad_gui.studies.explorer import cursor, inspector
 from ddad_gui.studies.own.boundary import Boundary, boundary_at_cursor, flip_at
 from ddad_gui.studies.own.difference import difference_rows
 from ddad_gui.studies.own.exploration import Failure, OwnScene
-from ddad_gui.studies.own.opening import choosing
+from ddad_gui.studies.own.opening import with_ranges_and_fixed
 from ddad_gui.studies.own.settings import EXPLORE, at_values
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.tracing.outcomes import VARIES, text_of
@@ -63,7 +63,7 @@ def _axis_controls(scene: OwnScene) -> list[Block]:
     """Return each axis's slider, with its range under it."""
 
     def set_range(name: str, ends: tuple[float, float]) -> Edit:
-        return lambda workspace: choosing(workspace, {name: ends}, {})
+        return lambda workspace: with_ranges_and_fixed(workspace, {name: ends}, {})
 
     blocks: list[Block] = []
     for axis, control in zip(scene.result.axes, inspector.axis_controls(scene), strict=True):

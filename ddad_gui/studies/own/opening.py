@@ -17,7 +17,7 @@ from engine.work import Work
 USUAL_COUNT = 20
 
 
-def generated(count: int, seed: int) -> list[Instance]:
+def generated_instances(count: int, seed: int) -> list[Instance]:
     """Return instances that hold only their seeds, so that they follow any change to `generate`."""
     description = f"Simulated by generate(rng), seed {seed}"
     return [Instance(f"instance {at + 1}", OwnData.seeded(seed, at), description) for at in range(count)]
@@ -29,7 +29,7 @@ def with_script(workspace: Workspace, script: Script) -> Workspace:
     if old.script and (old.script.path, old.script.parameters) == (script.path, script.parameters):
         return workspace.with_settings(EXPLORE, script=script)
     return _with_first_axes(
-        workspace.afresh(EXPLORE).with_settings(EXPLORE, script=script, parameters=script.parameters)
+        workspace.reset_page(EXPLORE).with_settings(EXPLORE, script=script, parameters=script.parameters)
     )
 
 
@@ -38,7 +38,7 @@ def _with_first_axes(workspace: Workspace) -> Workspace:
     return workspace.with_settings(EXPLORE, axes=tuple(workspace.settings(EXPLORE).free[:2]))
 
 
-def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> Workspace:
+def show_script(workspace: Workspace, script: Script, files_follow: bool) -> Workspace:
     """Show an algorithm on the instances that suit it best, made by itself if there are no others."""
     workspace = with_script(workspace, script)
     seeded = {each.id for each in workspace.instances if getattr(each.data, "seed", ())}
@@ -46,7 +46,7 @@ def opening_script(workspace: Workspace, script: Script, files_follow: bool) -> 
     if seeded and (files_follow or not generates):
         workspace = workspace.removing(seeded)
     if generates and not files_follow and not workspace.of_kind("own"):
-        workspace = workspace.adding(generated(USUAL_COUNT, 0), "generated")
+        workspace = workspace.adding(generated_instances(USUAL_COUNT, 0), "generated")
     own = "load" in script.functions or workspace.of_kind("own") or not workspace.instances
     if own or not workspace.of_kind(workspace.settings(EXPLORE).reads):
         workspace = workspace.with_settings(
@@ -73,7 +73,9 @@ def _is_json(source: Source) -> bool:
     return Path(source.path).suffix.lower() == ".json"
 
 
-def choosing(workspace: Workspace, ranges: Mapping[str, Any], fixed: Mapping[str, Any]) -> Workspace:
+def with_ranges_and_fixed(
+    workspace: Workspace, ranges: Mapping[str, Any], fixed: Mapping[str, Any]
+) -> Workspace:
     """Change some parameters' ranges, given as (low, high), and fix others at values or their texts."""
     settings = workspace.settings(EXPLORE)
     parameters = list(settings.parameters)

@@ -94,7 +94,7 @@ def at_values(workspace: Workspace, values: Mapping[str, float]) -> Workspace:
     """Move the slice, and the cursor on it, to these coordinates of all the parameters."""
     settings = workspace.settings(EXPLORE)
     cursor = tuple(axis.text(values[axis.name]) for axis in settings.slice(settings.axes).axes)
-    moved = workspace.afresh(EXPLORE).with_settings(EXPLORE, parameters=settings.with_values(values))
+    moved = workspace.reset_page(EXPLORE).with_settings(EXPLORE, parameters=settings.with_values(values))
     return moved.with_view(EXPLORE, cursor=cursor)
 
 

@@ -52,7 +52,7 @@ def advice_blocks(scene: TunedScene) -> list[Block]:
             Button("Best on these files", "It may not hold on new ones.", scene.set_view(best=True))
         )
     if scene.chart == "mean" and result.tuning.optimum:
-        close_up = partial(Workspace.showing, slot=scene.study, chart="best")
+        close_up = partial(Workspace.showing, study=scene.study, chart="best")
         blocks.append(Button("Magnify the best point", "Its piece can be under a pixel wide.", close_up))
     return blocks
 

@@ -9,10 +9,10 @@ from engine.formats.reading import (
     COORDINATES,
     Ambiguous,
     Found,
+    MissingSecondTableError,
     Offer,
     Reading,
     Source,
-    Unpartnered,
     costs_or_graph,
 )
 from engine.formats.tables import edges, headings, matrix, pairs, places
@@ -46,7 +46,7 @@ def read_table(
     plans = reader.plans(reading)
     if reader.kind == "costs" and _is_one_side(shown, reading, plans):
         cause = "These look like places, which are matched to a second such table."
-        error = Unpartnered(cause, reader.offers(plans, reading)[0], shown.lines[0])
+        error = MissingSecondTableError(cause, reader.offers(plans, reading)[0], shown.lines[0])
         error.noun = next(filter(headings.names_side, shown.header), "")
         error.has_capacities = any(map(headings.CAPACITY.fullmatch, shown.header))
         raise error
@@ -59,8 +59,8 @@ def read_table(
         raise fault
     question = _question(shown, plans)
     flags = [word for offer in offers for word in offer.reading.flags(reading)]
-    likeness = " ".join(["".join(letter for letter in question if not letter.isdigit()), *flags])
-    raise Ambiguous(question, offers, plans[0].line or shown.lines[0], likeness)
+    answer_key = " ".join(["".join(letter for letter in question if not letter.isdigit()), *flags])
+    raise Ambiguous(question, offers, plans[0].line or shown.lines[0], answer_key)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,9 @@ class _Reader:
             found = _COST_READERS[plan.layout](table, plan, reading, self.work, self.name)
         arrangement, notices = plan.arrangement(table), [*table.notices]
         ignored = [table.header[i] for i, role in enumerate(arrangement.roles) if role == "ignore"]
-        notices += [f"Ignored the column {quoted(name)}." for name in ignored[:10] if name and plan.headed]
+        notices += [
+            f"Ignored the column {quoted(name)}." for name in ignored[:10] if name and plan.has_header
+        ]
         if rows := table.cells.commented_rows:
             notices.append(f"Skipped {count(len(rows), 'row')} marked as a comment, from line {min(rows)}.")
         return [replace(each, notices=(*notices, *each.notices), arrangement=arrangement) for each in found]
@@ -108,17 +110,21 @@ class _Reader:
         for plan in plans[:_MOST_PLANS]:
             try:
                 offers += self._offers_of(plan, self._options_for(plan, reading))
-                faults[plan.layout, plan.headed] = None
+                faults[plan.layout, plan.has_header] = None
             except InputError as error:
-                faults.setdefault((plan.layout, plan.headed), error)
+                faults.setdefault((plan.layout, plan.has_header), error)
         return offers[: 2 * _MOST_PLANS], next(iter(faults.values()), None)
 
     def _options_for(self, plan: Plan, reading: Reading) -> Reading:
         """Return the fewest options that select this plan without a question."""
         table = self.table.with_corner(reading)
-        roles = tuple((plan.roles[index], table.reference(index, plan.headed)) for index in plan.uncertain)
+        roles = tuple(
+            (plan.roles[index], table.reference(index, plan.has_header)) for index in plan.uncertain
+        )
         has_labels = plan.layout == "matrix" and bool(plan.indices("label"))
-        labels: dict[str, Any] = {"labels": (("none", "columns"), ("rows", "both"))[has_labels][plan.headed]}
+        labels: dict[str, Any] = {
+            "labels": (("none", "columns"), ("rows", "both"))[has_labels][plan.has_header]
+        }
         layout: dict[str, Any] = {"layout": plan.layout}
         for some in (), roles:
             for fields in {}, labels, layout, labels | layout:
@@ -141,12 +147,12 @@ class _Reader:
 
 def _question(table: Table, plans: list[Plan]) -> str:
     """Say how the plans differ, or why the only one is in doubt."""
-    columns = [each for each in table.columns(plans[0].headed) if each.index in plans[0].uncertain]
+    columns = [each for each in table.columns(plans[0].has_header) if each.index in plans[0].uncertain]
     if constraints := [each for each in columns if each.is_constraint]:
         return constraints[0].question
     if len(layouts := dict.fromkeys(_LAYOUTS[plan.layout] for plan in plans)) > 1:
         return f"This could be {' or '.join(layouts)}."
-    if len({plan.headed for plan in plans}) > 1:
+    if len({plan.has_header for plan in plans}) > 1:
         return f"The first line, {quoted(', '.join(table.header))}, could be a header or hold data."
     differing = [each for each in columns if len({plan.roles.get(each.index) for plan in plans}) > 1]
     return plans[0].doubt or (differing[0].question if differing else "The columns have no clear roles.")
@@ -161,9 +167,9 @@ def _describe(table: Table, plan: Plan, found: list[Found]) -> str:
         assert isinstance(data, Costs)
         size = f"{data.given_height:,} × {data.shape[1]:,}"
         size = count(data.given_height, "place") if plan.layout == "places" else size
-    header = table.header if plan.headed else [""] * table.width
+    header = table.header if plan.has_header else [""] * table.width
     several = f"{len(found):,} instances, the first " * (len(found) > 1)
-    parts = [f"{several}{_LAYOUTS[plan.layout]} of {size}", *["no header"] * (not plan.headed)]
+    parts = [f"{several}{_LAYOUTS[plan.layout]} of {size}", *["no header"] * (not plan.has_header)]
     for index, role in sorted(plan.roles.items()):
         if index in plan.uncertain or role == "instance":
             title = quoted(header[index]) if header[index] else f"column {index + 1}"
@@ -185,7 +191,7 @@ def _is_one_side(table: Table, reading: Reading, plans: list[Plan]) -> bool:
 
 def _detect_kind(table: Table, source: Source, reading: Reading) -> Kind:
     """Return what the window opens a table as where nobody has said, or ask."""
-    header, roles, columns = table.header, {role for role, _ in reading.roles}, table.columns(headed=True)
+    header, roles, columns = table.header, {role for role, _ in reading.roles}, table.columns(has_header=True)
     if roles & {"row", "column", "cost", "capacity", *COORDINATES} or reading.layout in ("choices", "places"):
         return "costs"
     is_stated = reading.weights or roles & {"from", "to"} or reading.layout == "adjacency"

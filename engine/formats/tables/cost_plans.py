@@ -16,7 +16,7 @@ from engine.words import quoted
 
 def cost_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
     """Return the plausible plans in which the columns have the `given` roles, the likeliest first."""
-    roles, layout, columns = list(given.values()), reading.layout, table.columns(headed=True)
+    roles, layout, columns = list(given.values()), reading.layout, table.columns(has_header=True)
     if {"from", "to"} & {*roles} or layout == "adjacency":
         raise InputError("An adjacency list, and the roles “from” and “to”, are for graphs, not for costs.")
     if layout == "auto" and ("column" in roles or ("row" in roles and roles.count("cost") == 1)):
@@ -44,20 +44,20 @@ def cost_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
 
 
 def _row_plans(
-    table: Table, layout: Layout, headed: bool, core: dict[int, Possible], given: Roles
+    table: Table, layout: Layout, has_header: bool, core: dict[int, Possible], given: Roles
 ) -> list[Plan]:
     """Return the plans for a table with one line for each row, where the roles of the `core` are known."""
-    possible = {each: core.get(each.index) or extra_roles(each) for each in table.columns(headed)}
+    possible = {each: core.get(each.index) or extra_roles(each) for each in table.columns(has_header)}
     others = [each for each in possible if each.index not in core and each.index not in given]
     ids = [each for each in others[:1] if each.is_whole and not each.is_period]
     if "label" not in given.values() and (label := best_label(others) or next(iter(ids), None)):
         possible[label] = ("label",)
-    return combine(layout, headed, possible, given)
+    return combine(layout, has_header, possible, given)
 
 
 def _choice_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -> list[Plan]:
     """Return the plans in which each line has a name and what it wants. Only ranked headings prove that."""
-    columns = [each for each in table.columns(headed=True) if given.get(each.index, "column") == "column"]
+    columns = [each for each in table.columns(has_header=True) if given.get(each.index, "column") == "column"]
     ranked = [each for each in columns if headings.rank_in(each.heading) is not None]
     words = [each for each in columns if each.holds_words and not (each.is_date or each.is_description)]
     words = [each for each in words if each.index or "label" in given.values()]
@@ -76,36 +76,36 @@ def _choice_plans(table: Table, reading: Reading, given: Roles, is_stated: bool)
     core |= {each.index: ("column", "ignore") for each in words if any(map(each.overlap, choices))}
     core |= {each.index: ("column",) for each in sure}
     headers = stated_header(table, reading) or ((True,) if ranked else (False,) if recurs else (True, False))
-    plans = [plan for headed in headers for plan in _row_plans(table, "choices", headed, core, given)]
+    plans = [plan for has_header in headers for plan in _row_plans(table, "choices", has_header, core, given)]
     doubt = "The columns could hold each row's choices, the best one first."
     return plans if is_proven else [replace(plan, doubt=doubt) for plan in plans]
 
 
 def place_plans(table: Table, given: Roles) -> list[Plan]:
     """Return the plans in which each line is a place. Without headings, degrees look like any numbers."""
-    headed = not any(map(is_number, table.header[1:]))
+    has_header = not any(map(is_number, table.header[1:]))
     named = {} if {*COORDINATES} & {*given.values()} else headings.coordinates(table.header)
     if named or {*COORDINATES} & {*given.values()}:
-        return _row_plans(table, "places", headed, {}, {**named, **given})
-    numbers = [each for each in table.columns(headed) if each.is_numeric and not each.is_period]
+        return _row_plans(table, "places", has_header, {}, {**named, **given})
+    numbers = [each for each in table.columns(has_header) if each.is_numeric and not each.is_period]
     indices = [each.index for each in numbers if each.index not in given]
     if len(indices) < 2:
         raise InputError("A table of places needs the columns x and y, or lat and lon.")
     first, second, *_ = indices[len(indices) > 2 and indices[0] == 0 and numbers[0].is_whole :]
     core: dict[int, Possible] = {first: ("x", "lat", "lon"), second: ("y", "lon", "lat")}
-    plans = _row_plans(table, "places", headed, core, given)
+    plans = _row_plans(table, "places", has_header, core, given)
     return [plan for plan in plans if {plan.roles[first], plan.roles[second]} in ({"x", "y"}, {"lat", "lon"})]
 
 
 def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -> tuple[list[Plan], bool]:
     """Return the plans in which each line has a row, a column and a cost, and whether it surely is a list."""
-    [headed] = stated_header(table, reading) or (_list_has_header(table),)
-    columns, needed = table.columns(headed), {"row", "column", "cost"} - {*given.values()}
+    [has_header] = stated_header(table, reading) or (_list_has_header(table),)
+    columns, needed = table.columns(has_header), {"row", "column", "cost"} - {*given.values()}
     free = [each for each in columns if each.index not in given]
     periods = [each for each in columns if each.is_period or given.get(each.index) == "instance"]
     usable = [each for each in free if each.values or headings.names_side(each.heading)]
     usable = [each for each in usable if not (each in periods or each.is_constraint or each.is_remark)]
-    usable = usable[bool(usable) and headed and usable[0].is_index and len(usable) > len(needed) :]
+    usable = usable[bool(usable) and has_header and usable[0].is_index and len(usable) > len(needed) :]
     # Of just three columns, even a day is one of the sides.
     usable = usable if len(usable) >= len(needed) or not (is_stated or len(free) == 3) else free
     sides = _named_sides(usable) if {"row", "column"} <= needed else {}
@@ -119,7 +119,9 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
         has_measure = "cost" not in needed or any(headings.MEASURE.search(each.heading) for each in costs)
         has_three = len(usable) == len(needed)
         # In a table of people with their two names and an age, neither name repeats.
-        has_words = names[1].is_text and (not headed or has_measure or names[0].repeats or names[1].repeats)
+        has_words = names[1].is_text and (
+            not has_header or has_measure or names[0].repeats or names[1].repeats
+        )
         is_proven = has_words + has_three + has_measure > 1
         is_plausible = has_measure or (has_three and usable[1].is_text)
         if not (is_proven or is_plausible or _look_like_sides(names, costs, periods)):
@@ -128,14 +130,16 @@ def _list_plans(table: Table, reading: Reading, given: Roles, is_stated: bool) -
     possible = {each: extra_roles(each) for each in free if needed or each.is_constraint or each.is_period}
     possible |= {each: ("side", *possible[each]) for each in names}
     possible |= {each: ("cost", *possible[each] * (len(costs) > 1)) for each in costs} | sides
-    plans = [_with_capacity_side(plan, columns, given) for plan in combine("list", headed, possible, given)]
+    plans = [
+        _with_capacity_side(plan, columns, given) for plan in combine("list", has_header, possible, given)
+    ]
     plans.sort(key=lambda plan: not is_key(*_columns_of(plan, columns, "row", "column", "instance")))
     return plans, is_proven
 
 
 def _list_has_header(table: Table) -> bool:
     """Return whether words stand above numbers. A first line whose names recur is a pair with a bad cost."""
-    columns = table.columns(headed=True)
+    columns = table.columns(has_header=True)
     names = [each for each in columns if each.is_text]
     is_numbered = bool(names) and table.header[-3:] == ["0", "1", "2"]
     numbers = [each for each in columns if each.is_numeric or each.is_date]

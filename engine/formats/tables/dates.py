@@ -69,7 +69,7 @@ def instance_keys(cells: Collection[str], rows: int, reading: Reading) -> dict[s
         for last, first, order in sorted(spans, key=lambda span: span[0][0] - span[1][0])
     ]
     example = next(cell for cell in cells if one[cell] != others[0][cell])
-    raise Ambiguous(f"In {quoted(example)}, the day could come first or second.", offers, likeness="dates")
+    raise Ambiguous(f"In {quoted(example)}, the day could come first or second.", offers, answer_key="dates")
 
 
 def _date_key(match: re.Match[str], keep_time: bool, order: str) -> InstanceKey | None:

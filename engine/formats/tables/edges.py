@@ -15,7 +15,7 @@ from engine.formats.reading import Ambiguous, Found, Offer, Reading, Source
 from engine.formats.tables import matrix
 from engine.formats.tables.graph_plans import edge_length, stated_vertex_count
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import Records, batches, find_missing, gather, in_batches
+from engine.formats.tables.records import Records, batches, collect_records, find_missing, in_batches
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_totals
 from engine.formats.tables.weight_files import weight_file_beside, with_weight_file
@@ -35,7 +35,7 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
     if is_list:
         records = _edge_records(table, plan, notices)
     else:
-        records = gather(in_batches(_neighbour_rows(table, plan)), 2 + groups)
+        records = collect_records(in_batches(_neighbour_rows(table, plan)), 2 + groups)
     records = without_totals(records, 1 + is_list, reading, notices)
     ends = records.names[:2]
     records.refuse(ends[0].where([""]) | (ends[1].where([""]) & is_list), "An edge needs two vertices.")
@@ -45,7 +45,8 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
     is_absent = np.column_stack(
         [find_missing(records, i, reading, notices) | ends[i].where([""]) for i in (0, 1)]
     )
-    layout, header = "Edge list" if is_list else "Adjacency list", "a header" if plan.headed else "no header"
+    layout = "Edge list" if is_list else "Adjacency list"
+    header = "a header" if plan.has_header else "no header"
     description, vertices = table.description(layout, False, header), Names.interleave(*ends)
     weight_file, found = reading.weights or weight_file_beside(source), []
     for part, rows in records.instances(2, groups, reading).items():
@@ -54,7 +55,7 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
         edges = names.codes[np.repeat(present.all(axis=1), present.sum(axis=1))].reshape(-1, 2)
         if not is_list:  # It may have each edge at both ends, which is no repeat.
             edges = np.unique(np.sort(edges, axis=1), axis=0)
-        labels = _with_isolated(table, names) if plan.headed else tuple(names.distinct)
+        labels = _with_isolated(table, names) if plan.has_header else tuple(names.distinct)
         weights, said = graphs.unset_weights(len(labels)), [*notices, *similar_names_notice(labels)]
         graph = graphs.build_graph(description, weights, edges, work, said, labels=labels)
         graph = with_weight_file(graph, weight_file, reading, work, may_grow=True) if weight_file else graph
@@ -66,13 +67,13 @@ def _edge_records(table: Table, plan: Plan, notices: list[str]) -> Records:
     """Return the ends and the instance columns of an edge list, and its first column, which may say Total."""
     indices, last = plan.indices("from", "to", "instance"), table.sample[-1]
     indices += [0] * (0 not in indices)
-    if not plan.headed and (edge_length(last) > max(indices) + 1 or "weight" in "".join(last[2:])):
+    if not plan.has_header and (edge_length(last) > max(indices) + 1 or "weight" in "".join(last[2:])):
         notices.append(graphs.EDGE_WEIGHTS_IGNORED)
     # Among numbered vertices, # can only start a comment. Among names it may start a hashtag.
-    comments = ("%",) if table.columns(plan.headed)[0].is_text else ("%", "#")
-    records = gather(batches(table, plan.headed, indices, comments, edge_length), len(indices))
+    comments = ("%",) if table.columns(plan.has_header)[0].is_text else ("%", "#")
+    records = collect_records(batches(table, plan.has_header, indices, comments, edge_length), len(indices))
     tail, head = (cell_at(table.header, index) for index in indices[:2])
-    if plan.headed and is_text(tail):
+    if plan.has_header and is_text(tail):
         records.refuse(records.names[0].where([tail]) & records.names[1].where([head]), "The header repeats.")
     return records
 
@@ -80,7 +81,7 @@ def _edge_records(table: Table, plan: Plan, notices: list[str]) -> Records:
 def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
     """Yield an adjacency list as rows of a vertex, one neighbour or "", and the instance columns."""
     first, groups = plan.indices("from")[0], plan.indices("instance")
-    for line, cells in table.rows(plan.headed):
+    for line, cells in table.rows(plan.has_header):
         if first < len(cells) and not cells[0].startswith("#"):
             vertex, *others = re.split(r":(?:\s+|$)", cells[first].strip(), maxsplit=1)
             others += [
@@ -93,7 +94,7 @@ def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
 def _with_isolated(table: Table, names: Names) -> tuple[str, ...]:
     """Return the vertices' names, and those without an edge if the first line gives their number."""
     total = stated_vertex_count(table) or 0
-    limits.at_most(total, limits.VERTICES, "vertices", table.lines[0])
+    limits.check_count(total, limits.VERTICES, "vertices", table.lines[0])
     start = "0" not in names.distinct
     return tuple(dict.fromkeys([*names.distinct, *map(str, range(start, start + total))]))
 

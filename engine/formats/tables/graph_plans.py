@@ -23,7 +23,7 @@ def stated_vertex_count(table: Table) -> int | None:
     if len(first := whole_numbers(trimmed(table.header))) != 2:
         return None
     (count, promised), listed = first, 0
-    for listed, (_, cells) in enumerate(table.rows(headed=True), 1):
+    for listed, (_, cells) in enumerate(table.rows(has_header=True), 1):
         ends = [cell.strip() for cell in cells[:2]]
         if listed > promised or max(whole_numbers(ends), default=count + 1) > count:
             return None
@@ -45,7 +45,7 @@ def graph_plans(table: Table, reading: Reading, given: Roles, suffix: str) -> li
     if is_open and (fault := _ragged_line(table, any(stated))):
         doubt = f"{fault[1]} Each line could be a vertex and its neighbours."
         return [replace(adjacency, doubt=doubt, line=fault[0])]
-    columns = table.columns(headed=stated != (False,))[: max(*map(edge_length, table.sample), 2)]
+    columns = table.columns(has_header=stated != (False,))[: max(*map(edge_length, table.sample), 2)]
     pairs, plans = _end_columns(columns, given, headings.edge_ends(table.header)), []
     for ends in pairs[: 3 if layout == "auto" else 1]:
         free = [each for each in columns if each.index not in given]
@@ -54,11 +54,13 @@ def graph_plans(table: Table, reading: Reading, given: Roles, suffix: str) -> li
         groups = [each.index for each in free if each.index not in ends and _names_graphs(each, min(ends))]
         uncertain = (*(end for end in ends if weights or pairs[1:]), *groups[:1])
         splits: list[Roles] = [{groups[0]: "instance"}, {groups[0]: "ignore"}] if groups else [{}]
-        for headed, split in product(stated or _has_header(table, columns, ends), splits):
+        for has_header, split in product(stated or _has_header(table, columns, ends), splits):
             own: Roles = {ends[0]: "from", ends[1]: "to", **split, **given}
-            plans.append(Plan("list", headed, own, uncertain, weights[0].question if weights else ""))
+            plans.append(Plan("list", has_header, own, uncertain, weights[0].question if weights else ""))
     if is_open and pairs[1:] and len({each.is_text for each in columns}) == 1:
-        plans[:0] = [replace(adjacency, headed=each) for each in dict.fromkeys(plan.headed for plan in plans)]
+        plans[:0] = [
+            replace(adjacency, has_header=each) for each in dict.fromkeys(plan.has_header for plan in plans)
+        ]
     return plans
 
 
@@ -85,14 +87,17 @@ def _is_matrix(table: Table) -> bool:
     return is_labelled or (is_square and is_binary) or is_wide
 
 
-def _ragged_line(table: Table, headed: bool) -> tuple[int, str] | None:
+def _ragged_line(table: Table, has_header: bool) -> tuple[int, str] | None:
     """Return the first line whose length differs, and its fault as an edge. Else return None."""
     rows = zip(table.lines, table.sample, strict=True)
-    lengths = [(line, edge_length(row)) for line, row in rows if not row[0].startswith(("%", "#"))][headed:]
+    lengths = [(line, edge_length(row)) for line, row in rows if not row[0].startswith(("%", "#"))]
+    del lengths[:has_header]
     # Under a header, the cell for an edge's value may be empty.
-    has_header = headed or (is_text(table.header[0]) and not table.columns(headed=True)[0].is_text)
+    starts_with_text = has_header or (
+        is_text(table.header[0]) and not table.columns(has_header=True)[0].is_text
+    )
     for line, length in lengths[1:]:
-        if length != lengths[0][1] and (length < 2 or not has_header):
+        if length != lengths[0][1] and (length < 2 or not starts_with_text):
             other = f"This row has {length} cells, but the first has {lengths[0][1]}."
             return line, "An edge needs two vertices." if length < 2 else other
     return None
@@ -147,6 +152,6 @@ def _has_header(table: Table, columns: list[Column], ends: tuple[int, int]) -> t
         is_numbered = table.header[0] == "0" and counts_up(table.header) and table.cells.separator == ","
         return (True, False) if is_numbered and below and not recurs else (False,)
     if not table.complete and not recurs:
-        recurs = any(not names.isdisjoint(map(str.strip, cells)) for _, cells in table.rows(headed=True))
+        recurs = any(not names.isdisjoint(map(str.strip, cells)) for _, cells in table.rows(has_header=True))
     is_edge = recurs or any(is_number(each.heading) for each in columns)
     return (False,) if is_edge or all(in_series(name, below) for name in names) else (True, False)

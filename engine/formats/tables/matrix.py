@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.capacities import capacity_in, seated
+from engine.formats.capacities import capacity_in, expand_capacities
 from engine.formats.cells import Row, cell_at, filled_length
 from engine.formats.frames import cell_texts, numbers
 from engine.formats.labels import normalised_name, unique_labels
@@ -17,7 +17,7 @@ from engine.formats.numerals import UNCALCULATED, NumberCells, NumberParser
 from engine.formats.reading import Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import Records, gather, in_batches
+from engine.formats.tables.records import Records, collect_records, in_batches
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_summaries
 from engine.instances import Costs
@@ -30,16 +30,16 @@ _LABEL_WORDS = (("no labels", "column labels"), ("row labels", "labels on both s
 def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
     """Return an instance for each value of the instance columns. `name` starts their description."""
     label, groups, capacity = plan.indices("label"), plan.indices("instance"), plan.indices("capacity")
-    aside = sorted(index for index, role in plan.roles.items() if role != "cost")
-    header = _without(table.header, aside) if plan.headed else None
-    matrix, records, has_commas = _read_cells(table, plan, reading, aside)
+    non_cost = sorted(index for index, role in plan.roles.items() if role != "cost")
+    header = _without(table.header, non_cost) if plan.has_header else None
+    matrix, records, has_commas = _read_cells(table, plan, reading, non_cost)
     is_total = np.zeros(len(matrix), bool)
     for column in records.names[len(label) :][: len(groups)]:
         is_total |= column.where(filter(headings.SUMMARY.fullmatch, column.distinct))
     if is_total.any():
         matrix, records = matrix[~is_total], records[~is_total]
-    details = _LABEL_WORDS[bool(label)][plan.headed], "with capacities" * bool(capacity)
-    corner = table.header[label[0]] if plan.headed and label else ""
+    details = _LABEL_WORDS[bool(label)][plan.has_header], "with capacities" * bool(capacity)
+    corner = table.header[label[0]] if plan.has_header and label else ""
     titles = ("", "", corner) if headings.MEASURE.search(corner) else (headings.noun(corner), "", "")
     found = []
     for part, members in records.instances(len(label), len(groups), reading).items():
@@ -56,31 +56,43 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
         labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
         costs = replace(Costs.dense(values, *labels).without_minus_infinity(), headings=titles)
         if capacity:
-            costs = seated(costs, [*map(capacity_in, own.names[-1].tolist(), own.lines.tolist())], notices)
+            costs = expand_capacities(
+                costs, [*map(capacity_in, own.names[-1].tolist(), own.lines.tolist())], notices
+            )
         found.append(Found(costs, table.description(name, has_commas, *details), tuple(notices), part))
     return found
 
 
-def _read_cells(table: Table, plan: Plan, reading: Reading, aside: list[int]) -> tuple[Floats, Records, bool]:
+def _read_cells(
+    table: Table, plan: Plan, reading: Reading, non_cost: list[int]
+) -> tuple[Floats, Records, bool]:
     """Return the costs, the label, instance and capacity columns, and whether commas mark decimals."""
     named, cells = plan.indices("label", "instance", "capacity"), table.cells
-    if plan.headed == cells.has_header and not table.margin and (matrix := numbers(cells, aside)) is not None:
-        lines = range(1 + plan.headed, 1 + plan.headed + len(matrix))
-        return matrix, gather([(lines, [cell_texts(cells.arrays[i]) for i in named])], len(named)), False
-    cost_cells, names = _cost_cells(table, plan, aside), list[Row]()
+    if (
+        plan.has_header == cells.has_header
+        and not table.margin
+        and (matrix := numbers(cells, non_cost)) is not None
+    ):
+        lines = range(1 + plan.has_header, 1 + plan.has_header + len(matrix))
+        return (
+            matrix,
+            collect_records([(lines, [cell_texts(cells.arrays[i]) for i in named])], len(named)),
+            False,
+        )
+    cost_cells, names = _cost_cells(table, plan, non_cost), list[Row]()
 
     def rows() -> Iterator[Row]:
-        for line, row in table.rows(plan.headed):
+        for line, row in table.rows(plan.has_header):
             names.append(Row(line, [cell_at(row, index) for index in named]))
             yield Row(line, cost_cells(row))
 
     def all_costs() -> Iterator[NumberCells]:
-        return (([line] * len(row), cost_cells(row)) for line, row in table.rows(plan.headed))
+        return (([line] * len(row), cost_cells(row)) for line, row in table.rows(plan.has_header))
 
     parser = NumberParser(reading, cells.separator, all_costs)
-    header = _without(table.header, aside) if plan.headed else None
-    matrix = _parse_rows(rows(), parser, header, len(aside), table.lines[0])
-    return matrix, gather(in_batches(iter(names)), len(named)), parser.has_decimal_commas
+    header = _without(table.header, non_cost) if plan.has_header else None
+    matrix = _parse_rows(rows(), parser, header, len(non_cost), table.lines[0])
+    return matrix, collect_records(in_batches(iter(names)), len(named)), parser.has_decimal_commas
 
 
 def _without(cells: list[str], indices: list[int]) -> list[str]:
@@ -91,18 +103,18 @@ def _without(cells: list[str], indices: list[int]) -> list[str]:
     return kept
 
 
-def _cost_cells(table: Table, plan: Plan, aside: list[int]) -> Callable[[list[str]], list[str]]:
-    """Return a function from a row to the text of its costs. The columns `aside` hold none."""
-    is_grid = any(each.holds_ranks for each in table.columns(plan.headed) if each.index not in aside)
-    header = _without(table.header, aside) if plan.headed else []
+def _cost_cells(table: Table, plan: Plan, non_cost: list[int]) -> Callable[[list[str]], list[str]]:
+    """Return a function from a row to the text of its costs. The columns `non_cost` hold none."""
+    is_grid = any(each.holds_ranks for each in table.columns(plan.has_header) if each.index not in non_cost)
+    header = _without(table.header, non_cost) if plan.has_header else []
 
     def cost_cells(cells: list[str]) -> list[str]:
-        costs = _without(cells, aside)
+        costs = _without(cells, non_cost)
         if is_grid:
             return [str(headings.rank_in(cell) or cell) for cell in costs]
         if not table.cells.separator and UNCALCULATED in costs:
             # A total need not have been calculated.
-            is_total = any(headings.SUMMARY.fullmatch(cell_at(cells, index)) for index in aside)
+            is_total = any(headings.SUMMARY.fullmatch(cell_at(cells, index)) for index in non_cost)
             return [
                 "" if is_total or headings.SUMMARY.fullmatch(cell_at(header, index)) else cell
                 for index, cell in enumerate(costs)
@@ -113,12 +125,12 @@ def _cost_cells(table: Table, plan: Plan, aside: list[int]) -> Callable[[list[st
 
 
 def _parse_rows(
-    rows: Iterator[Row], parser: NumberParser, header: list[str] | None, aside: int, header_line: int
+    rows: Iterator[Row], parser: NumberParser, header: list[str] | None, non_cost: int, header_line: int
 ) -> Floats:
-    """Return the matrix, and refuse a short or a long row. Messages also count the `aside` other cells."""
+    """Return the matrix, and refuse a short or a long row. Messages also count the `non_cost` other cells."""
 
     def ragged(line: int, length: int, other_line: int, other_length: int) -> InputError:
-        here, there = count(length + aside, "cell"), other_length + aside
+        here, there = count(length + non_cost, "cell"), other_length + non_cost
         cause = f"This row has {here}, but the one on line {other_line} has {there:,}."
         return InputError(cause, line=line)
 
@@ -138,8 +150,8 @@ def _parse_rows(
         shapes.setdefault((len(cells), filled == len(cells)), line)
         store.frombytes(parser.parse_row(cells[:stride] + [""] * (stride - len(cells)), line).tobytes())
         height += 1
-        limits.at_most(len(store), limits.CELLS, "cells", line)
-        limits.at_most(max(height, stride), limits.VERTICES, "rows or columns", line)
+        limits.check_count(len(store), limits.CELLS, "cells", line)
+        limits.check_count(max(height, stride), limits.VERTICES, "rows or columns", line)
     if not height or not width:
         raise InputError("There is no data: the table has no costs.", line=header_line)
     # Where rows end in a separator, their last empty cell is no forbidden pair.

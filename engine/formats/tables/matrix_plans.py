@@ -18,18 +18,18 @@ _YES, _NO, _LIKELY, _PERHAPS = (True,), (False,), (True, False), (False, True)
 
 def matrix_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
     """Return the plausible plans in which the columns have the `given` roles."""
-    side = _label_candidate(table.columns(headed=True), given)
+    side = _label_candidate(table.columns(has_header=True), given)
     # Columns left of the labels, such as ids and days, describe the rows. Labels far right have none.
     start = side.index if side.index < min(3, table.width - 1) else 0
     headers, labels = _labelled_sides(table, side, start, given)
     if reading.labels != "auto" or table.cells.has_index or side.index in given:
         labels = (reading.labels not in ("none", "columns") and given.get(side.index, "label") == "label",)
     plans = []
-    for headed in stated_header(table, reading) or headers:
-        free = [each for each in table.columns(headed) if each.index not in given]
-        words = [each for each in free if each.holds_words and (headed or each.index < 2)]
+    for has_header in stated_header(table, reading) or headers:
+        free = [each for each in table.columns(has_header) if each.index not in given]
+        words = [each for each in free if each.holds_words and (has_header or each.index < 2)]
         costs = [each for each in free if start <= each.index != side.index and each not in words]
-        costs = [each for each in costs if headed and not headings.SUMMARY.fullmatch(each.heading)]
+        costs = [each for each in costs if has_header and not headings.SUMMARY.fullmatch(each.heading)]
         possible: dict[Column, Possible] = {}
         for each in free:
             if each.index == side.index:
@@ -40,7 +40,7 @@ def matrix_plans(table: Table, reading: Reading, given: Roles) -> list[Plan]:
                 possible[each] = (*first, *extra_roles(each), *last)
             elif each in costs and len(costs) > 1:
                 possible[each] = _number_roles(each, costs, side, is_stated=reading.layout == "matrix")
-        plans += combine("matrix", headed, possible, given)
+        plans += combine("matrix", has_header, possible, given)
     return plans
 
 
@@ -64,7 +64,7 @@ def _label_candidate(columns: list[Column], given: Roles) -> Column:
 
 def _labelled_sides(table: Table, side: Column, start: int, given: Roles) -> tuple[Answers, Answers]:
     """Return whether the first row names the columns, and `side` the rows. Costs lie from `start` on."""
-    skipped = {each.index for each in table.columns(headed=True) if each.holds_words}
+    skipped = {each.index for each in table.columns(has_header=True) if each.holds_words}
     skipped |= {index for index, role in given.items() if role != "cost"}
     indices = [index for index in range(start, table.width) if index not in skipped and index != side.index]
     corner, left = side.heading, side.cells
@@ -72,8 +72,8 @@ def _labelled_sides(table: Table, side: Column, start: int, given: Roles) -> tup
     body = [[row[index] for index in indices[:200] if index < len(row)] for row in table.sample[1:31]]
     costs = [cell for row in body for cell in row[:30] if cell]
     if not top or not left:
-        headed = is_text(corner) and (not top or _are_names(top))
-        return (headed,), (is_text(corner) and table.width > 1 and (bool(left) or not headed),)
+        has_header = is_text(corner) and (not top or _are_names(top))
+        return (has_header,), (is_text(corner) and table.width > 1 and (bool(left) or not has_header),)
     is_numbered = all(each[0] in ("0", "1") and steps(each) <= {1} for each in (top, left))
     if not corner and (_are_names(top) or _are_names(left) or (is_numbered and whole_numbers(top + left))):
         return _YES, _YES

@@ -11,7 +11,7 @@ from engine.formats.labels import unique_labels
 from engine.formats.reading import COORDINATES, ColumnRole, Found, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.plan import Plan
-from engine.formats.tables.records import batches, gather, number_parser
+from engine.formats.tables.records import batches, collect_records, number_parser
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_totals
 from engine.instances import Costs, Places
@@ -40,15 +40,15 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
     if len(plan.indices(*axes)) != 2 or len(plan.indices(*COORDINATES)) != 2:
         raise InputError("A table of places has one x and one y, or one lat and one lon.")
     label, groups, capacity = plan.indices("label"), plan.indices("instance"), plan.indices("capacity")
-    source = partial(batches, table, plan.headed, label + groups + capacity + plan.indices(*axes))
+    source = partial(batches, table, plan.has_header, label + groups + capacity + plan.indices(*axes))
     parser = number_parser(table, reading, source, 2, trust_separator=globe)  # Degrees have no thousands.
-    records, notices = gather(source(), len(label + groups + capacity), parser), list[str]()
+    records, notices = collect_records(source(), len(label + groups + capacity), parser), list[str]()
     records = without_totals(records, 1, reading, notices) if label + groups else records
     for role, values in zip(axes, records.numbers, strict=True):
         what, low, high = _RANGES.get(role, ("A coordinate", -1e70, 1e70))
         records.refuse(np.isinf(values), f"{what} is missing or infinite.")
         records.refuse((values < low) | (values > high), f"{what} lies between {low:g} and {high:g}.")
-    noun = headings.noun(table.header[label[0]]) if label and plan.headed else ""
+    noun = headings.noun(table.header[label[0]]) if label and plan.has_header else ""
     shape, found = "places on the globe" if globe else "places", []
     for part, members in records.instances(len(label), len(groups), reading).items():
         work.check()

@@ -24,7 +24,7 @@ _DEFAULT_ROLES: dict[Layout, ColumnRole] = {"matrix": "cost", "choices": "column
 @dataclass(frozen=True)
 class Plan:
     layout: Layout
-    headed: bool
+    has_header: bool
     roles: Roles
     """A column that is not listed has the layout's default role, such as cost in a matrix."""
     uncertain: tuple[int, ...] = ()
@@ -38,14 +38,16 @@ class Plan:
         """Return the plan with a role for every column."""
         default = _DEFAULT_ROLES.get(self.layout, "ignore")
         roles = tuple(self.roles.get(index, default) for index in range(table.width))
-        return Arrangement(self.layout, self.headed, roles)
+        return Arrangement(self.layout, self.has_header, roles)
 
     def indices(self, *roles: ColumnRole) -> list[int]:
         """Return the columns that are listed with one of these roles, role by role."""
         return [index for role in roles for index, own in sorted(self.roles.items()) if own == role]
 
 
-def combine(layout: Layout, headed: bool, possible: Mapping[Column, Possible], given: Roles) -> list[Plan]:
+def combine(
+    layout: Layout, has_header: bool, possible: Mapping[Column, Possible], given: Roles
+) -> list[Plan]:
     """Return a plan for each combination of roles that fits the layout, the likeliest first."""
     free = {column: roles for column, roles in possible.items() if column.index not in given}
     varied = [column for column, roles in free.items() if len(roles) > 1][:_MOST_VARIED]
@@ -64,7 +66,7 @@ def combine(layout: Layout, headed: bool, possible: Mapping[Column, Possible], g
         unclear = [each for each, role in picked.items() if role == "ignore" and not each.is_description]
         uncertain = tuple(each.index for each in free if len(free[each]) > 1 or each in unclear)
         plans.append(
-            Plan(layout, headed, {**roles, **given}, uncertain, unclear[0].question if unclear else "")
+            Plan(layout, has_header, {**roles, **given}, uncertain, unclear[0].question if unclear else "")
         )
     return plans
 

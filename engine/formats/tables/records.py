@@ -51,7 +51,7 @@ class Records:
             names.append(np.array([name for _, name in order], object)[ranks[-1]])
         rows = np.lexsort(ranks[::-1])
         starts = np.flatnonzero(np.diff(np.array(ranks)[:, rows]).any(axis=0)) + 1
-        limits.at_most(len(starts) + 1, limits.INSTANCES, "instances")
+        limits.check_count(len(starts) + 1, limits.INSTANCES, "instances")
         return {" ".join(name[own[0]] for name in names): own for own in np.split(rows, starts)}
 
     def refuse(self, rows: NDArray[np.bool_], cause: str) -> None:
@@ -62,7 +62,7 @@ class Records:
 
 def batches(
     table: Table,
-    headed: bool,
+    has_header: bool,
     indices: Sequence[int],
     comments: tuple[str, ...] = (),
     length: Callable[[list[str]], int] = filled_length,
@@ -71,7 +71,7 @@ def batches(
 
     A row is refused if its `length` exceeds that of the first, or if it is too short for the wanted columns.
     """
-    margin, start, separator = table.margin, table.lines[0] + headed, table.cells.separator
+    margin, start, separator = table.margin, table.lines[0] + has_header, table.cells.separator
     first_row = next((row for row in table.sample if not row[0].startswith(comments)), [])
     most = max(length(first_row), max(indices) + 1)
 
@@ -111,12 +111,12 @@ def number_parser(
     return NumberParser(reading, table.cells.separator, cells, trust_separator=trust_separator)
 
 
-def gather(source: Iterable[Batch], name_count: int, parser: NumberParser | None = None) -> Records:
+def collect_records(source: Iterable[Batch], name_count: int, parser: NumberParser | None = None) -> Records:
     """Collect batches whose first `name_count` columns hold names. `parser` reads the others."""
     parts, long_cells, total = [], dict[str, str](), 0
     for lines, columns in source:
         total += len(lines)
-        limits.at_most(total, limits.EDGES, "rows", lines[-1])
+        limits.check_count(total, limits.EDGES, "rows", lines[-1])
         part = [np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)]
         part += [pack(cells, long_cells) for cells in columns[:name_count]]
         parts.append(part + [_parse(parser, lines, each, columns) for each in columns[name_count:] if parser])

@@ -55,20 +55,20 @@ class Table:
         matches = [index for index, name in enumerate(self.header) if name.casefold() == reference.casefold()]
         return max(matches, key=lambda index: self.header[index] == reference, default=None)
 
-    def reference(self, index: int, headed: bool) -> str:
+    def reference(self, index: int, has_header: bool) -> str:
         """Return a column's heading if it is short, unique and easy to type, and else its position from 1."""
-        name = cell_at(self.header, index) if headed else ""
+        name = cell_at(self.header, index) if has_header else ""
         is_plain = name.isprintable() and "  " not in name and not name.isdecimal() and 0 < len(name) <= 30
         return name if is_plain and self.header.count(name) == 1 else str(index + 1)
 
-    def rows(self, headed: bool) -> Iterator[Row]:
-        """Yield every row, but the first if the table is `headed`."""
-        rows = (row for row in self.cells.rows() if row.line >= self.lines[0] + headed)
+    def rows(self, has_header: bool) -> Iterator[Row]:
+        """Yield every row, but the first if it is a header."""
+        rows = (row for row in self.cells.rows() if row.line >= self.lines[0] + has_header)
         return (Row(line, cells[self.margin :]) for line, cells in rows) if self.margin else rows
 
-    def columns(self, headed: bool) -> list[Column]:
+    def columns(self, has_header: bool) -> list[Column]:
         """Return the columns of the sample, without any rows of totals."""
-        return self._headed_columns if headed else self._plain_columns
+        return self._headed_columns if has_header else self._plain_columns
 
     @cached_property
     def _headed_columns(self) -> list[Column]:

@@ -10,11 +10,11 @@ from engine.arrays import Floats
 from engine.errors import InputError
 from engine.formats import graphs
 from engine.formats.cells import text_cells
-from engine.formats.content import Content, blaming, unpacked_name
+from engine.formats.content import Content, errors_from, unpacked_name
 from engine.formats.numerals import is_text
 from engine.formats.reading import Found, Reading, Source
 from engine.formats.tables.headings import MISSING
-from engine.formats.tables.records import batches, gather, number_parser
+from engine.formats.tables.records import batches, collect_records, number_parser
 from engine.formats.tables.table import find_table
 from engine.formats.tables.totals import without_totals
 from engine.instances import Graph
@@ -48,7 +48,7 @@ def with_weight_file(found: Found, path: str, reading: Reading, work: Work, *, m
     if len(index) < len(names):
         raise InputError("Some vertices share a name, so a weight file cannot tell them apart.")
     notices = [notice for notice in found.notices if not notice.startswith(graphs.WEIGHT_NOTICES)]
-    with blaming(Source(path)):
+    with errors_from(Source(path)):
         weights = _read(Content(Source(path), work), index, reading, may_grow, notices)
     if added := len(index) - len(names):
         amount = count(added, "isolated vertex", "isolated vertices")
@@ -74,7 +74,7 @@ def _read(
         raise InputError("Expected a vertex and its weight, or only the weight.", line=table.lines[0])
     column = named[0] if named else table.width - 1
     source = partial(batches, table, is_text(table.header[column]), sorted({0, column}))
-    records = gather(source(), bool(column), number_parser(table, reading, source, 1))
+    records = collect_records(source(), bool(column), number_parser(table, reading, source, 1))
     records = without_totals(records, 1, reading, notices) if column else records
     names = records.names[0].tolist() if column else _names_by_position(index, len(records.lines))
     if index.keys().isdisjoint(names):

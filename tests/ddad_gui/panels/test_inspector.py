@@ -7,7 +7,7 @@ from PySide6.QtGui import QCursor
 from ddad_gui.figure.theme import LIGHT
 from ddad_gui.panels.block_views import Inspection
 from ddad_gui.panels.inspector import Inspector
-from ddad_gui.panels.widgets import column, holding, scrolling
+from ddad_gui.panels.widgets import column, scrolling, widget_with
 from ddad_gui.studies.blocks import Button, Choice, Code, Facts, Formula, Note, Slider
 
 BLOCKS = [
@@ -21,7 +21,7 @@ BLOCKS = [
 def test_the_need_to_scroll_does_not_change_the_width(qtbot):
     """A change of width can undo that need, and Qt would then recurse until it crashed."""
     inspector = Inspector(None)
-    qtbot.addWidget(pane := scrolling(holding(column(inspector, None))))
+    qtbot.addWidget(pane := scrolling(widget_with(column(inspector, None))))
     inspector.show_blocks(Inspection.of(BLOCKS, LIGHT))
     pane.show()
     seen = set()
@@ -92,7 +92,7 @@ def test_a_clicked_button_stays_under_the_pointer_while_the_text_above_it_change
         return inspector.views[1].button.mapTo(pane, QPoint())
 
     inspector = Inspector(SimpleNamespace(attempt=lambda _: None))
-    qtbot.addWidget(pane := scrolling(holding(column(inspector, None))))
+    qtbot.addWidget(pane := scrolling(widget_with(column(inspector, None))))
     inspector.pane = pane
     pane.resize(260, 400)
     pane.show()

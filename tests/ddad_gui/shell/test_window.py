@@ -208,7 +208,7 @@ def test_a_huge_count_is_refused_before_anything_is_generated(user):
     field.selectAll()
     user.qtbot.keyClicks(field, "1e8")
     dialog.generate.click()
-    assert (dialog.form.has_errors, user.window.services.jobs.wanted) == (True, [])
+    assert (dialog.form.has_errors, user.window.services.jobs.active) == (True, [])
     dialog.reject()
 
 

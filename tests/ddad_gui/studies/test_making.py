@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from Bio.Align import PairwiseAligner
 
-from ddad_gui.studies.alignment import words
+from ddad_gui.studies.alignment import typed_pair
 from ddad_gui.studies.alignment.settings import ALIGN
 from ddad_gui.studies.catalogue import BLANKS, STUDIES
 from ddad_gui.studies.matching import grid
@@ -75,7 +75,7 @@ def test_a_graph_can_be_emptied_and_begun_again():
 
 def test_each_step_of_the_table_fills_one_cell_with_the_distance_of_two_prefixes():
     workspace, aligner = (
-        words.with_words("rain", "shine", Workspace()).showing(ALIGN, "table"),
+        typed_pair.with_words("rain", "shine", Workspace()).showing(ALIGN, "table"),
         PairwiseAligner(),
     )
     aligner.match_score, aligner.mismatch_score, aligner.gap_score = 0, -1, -1
@@ -86,4 +86,4 @@ def test_each_step_of_the_table_fills_one_cell_with_the_distance_of_two_prefixes
         [place] = np.flatnonzero((values.y == row + 1) & (values.x == column + 1))
         assert float(values.texts[place]) == -aligner.score("rain"[: row + 1], "shine"[: column + 1])
     with pytest.raises(InputError, match="letters A to Z"):
-        words.retyping("", "A-C")
+        typed_pair.replace_words("", "A-C")

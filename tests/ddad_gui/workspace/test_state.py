@@ -9,7 +9,7 @@ from ddad_gui.workspace.cache import Cache
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.sets import with_opened, with_reread
 from ddad_gui.workspace.settings import changed, format_number, parse_number, setting
-from ddad_gui.workspace.state import Slot, Split, Workspace
+from ddad_gui.workspace.state import Split, StudyDeclaration, Workspace
 from engine.errors import InputError
 from engine.formats.reading import Source
 from tests.ddad_gui.helpers import costs, graph
@@ -29,7 +29,7 @@ class Sight:
     cursor: float = 0
 
 
-SLOT = Slot("knobs", Knobs, Sight)
+STUDY = StudyDeclaration("knobs", Knobs, Sight)
 
 
 @pytest.mark.parametrize(
@@ -143,26 +143,26 @@ def test_a_bad_number_is_refused_at_once(text, kind, cause):
 
 
 def test_another_instance_resets_only_what_belonged_to_the_last():
-    workspace = Workspace().with_settings(SLOT, row=3, mode="b").with_view(SLOT, labels=True, cursor=2)
-    fresh = workspace.afresh(SLOT)
-    assert (fresh.settings(SLOT), fresh.view(SLOT)) == (Knobs(mode="b"), Sight(labels=True))
+    workspace = Workspace().with_settings(STUDY, row=3, mode="b").with_view(STUDY, labels=True, cursor=2)
+    fresh = workspace.reset_page(STUDY)
+    assert (fresh.settings(STUDY), fresh.view(STUDY)) == (Knobs(mode="b"), Sight(labels=True))
 
 
 def test_a_slider_keeps_the_zoom_and_a_new_range_ends_it():
-    zoomed = Workspace().with_zoom(SLOT, "map", {"plot": (0, 1, 0, 1)})
-    assert zoomed.with_settings(SLOT, risk=0.2).page(SLOT).zoom
-    assert not zoomed.with_settings(SLOT, span=(0, 9)).page(SLOT).zoom
+    zoomed = Workspace().with_zoom(STUDY, "map", {"plot": (0, 1, 0, 1)})
+    assert zoomed.with_settings(STUDY, risk=0.2).page(STUDY).zoom
+    assert not zoomed.with_settings(STUDY, span=(0, 9)).page(STUDY).zoom
 
 
 def test_a_gesture_is_one_step_of_undo():
     history, drag = History(Workspace()), object()
     for cursor in (1, 2, 3):
-        history.push(history.current.with_view(SLOT, cursor=cursor), drag)
-    history.push(history.current.with_view(SLOT, cursor=4))
+        history.push(history.current.with_view(STUDY, cursor=cursor), drag)
+    history.push(history.current.with_view(STUDY, cursor=4))
     seen = []
     for move in (history.undo, history.undo, history.undo, history.redo):
         move()
-        seen.append(history.current.view(SLOT).cursor)
+        seen.append(history.current.view(STUDY).cursor)
     assert seen == [3, 0, 0, 3]
 
 

@@ -13,7 +13,7 @@ from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.workspace import project
 from ddad_gui.workspace.migration import migrate_format_1, saved_page
-from ddad_gui.workspace.state import Slot
+from ddad_gui.workspace.state import StudyDeclaration
 from engine.matching import read_duals
 
 PROJECT = Path(__file__).with_name("version-1.ddad")
@@ -74,7 +74,7 @@ def test_a_study_takes_over_the_page_of_one_that_is_gone():
 
     stored = stored_workspace() | {"study": "curve"}
     view = stored["pages"]["curve"]["view"]
-    migrate_format_1(stored, {"heir": Slot("heir", dict, dict, replaces={"curve": move})})
+    migrate_format_1(stored, {"heir": StudyDeclaration("heir", dict, dict, replaces={"curve": move})})
     assert (stored["study"], stored["pages"]["heir"]["view"]) == ("heir", view)
     assert "curve" not in stored["pages"]
 

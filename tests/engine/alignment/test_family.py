@@ -66,7 +66,7 @@ def test_columns_are_judged_against_the_reference():
     pair = Pair.of(aligned("WAAKc-", "W-AKcc"))
     found = run_at(Scoring.affine(), pair, (20, 1))
     assert found.rows == ("WAAKC", "WAKCC")
-    assert found.verdicts.tolist() == [1, -1, -1, -1, 0]
+    assert found.correctness.tolist() == [1, -1, -1, -1, 0]
     assert found.accuracy == 1 / 3
 
 

@@ -143,8 +143,8 @@ def test_one_answer_serves_the_files_like_it_and_leaves_clean_ones_alone(files):
     ]
     sources, reading = [Source(str(path)) for path in paths], Reading(kind="costs")
     (_, question), (_, same) = load(sources, reading).failures
-    assert question.likeness == same.likeness
-    batch = load(sources, reading, answers={question.likeness: question.offers[0].reading})
+    assert question.answer_key == same.answer_key
+    batch = load(sources, reading, answers={question.answer_key: question.offers[0].reading})
     assert [parsed.data.shape for parsed in batch.parsed] == [(2, 2), (2, 2), (1, 2)]
 
 

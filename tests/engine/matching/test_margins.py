@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from engine import matching
 from engine.errors import InputError
-from engine.formats.capacities import seated
+from engine.formats.capacities import expand_capacities
 from engine.instances import Change, Costs
 from engine.matching.generators import fresh_points
 from engine.matching.spatial import learn_spatial_duals
@@ -94,7 +94,7 @@ def with_capacities(random):
     matrix = np.where(random.random(shape) < 0.35, np.inf, random.integers(0, 9, shape))
     capacities = np.append(random.integers(2, 4), random.integers(0, 4, shape[0] - 1))
     make = as_sparse if random.random() < 0.5 else Costs.dense
-    return matrix, capacities, seated(make(matrix), capacities.tolist(), [])
+    return matrix, capacities, expand_capacities(make(matrix), capacities.tolist(), [])
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -12,7 +12,7 @@ from ddad_gui.cli import main
 from ddad_gui.studies import running
 from ddad_gui.studies.alignment import exploration
 from ddad_gui.studies.alignment.settings import ALIGN, MATRICES, SAVE_COLUMNS, SAVE_STOCKHOLM
-from ddad_gui.studies.alignment.words import with_words
+from ddad_gui.studies.alignment.typed_pair import with_words
 from ddad_gui.studies.blocks import Code
 from ddad_gui.studies.explorer import cursor
 from ddad_gui.workspace.cache import Cache

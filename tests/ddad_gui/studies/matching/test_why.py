@@ -5,7 +5,7 @@ import pytest
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.studies.matching.settings import MATCH
 from ddad_gui.workspace import project
-from engine.formats.capacities import seated
+from engine.formats.capacities import expand_capacities
 from engine.instances import Costs
 from engine.work import INLINE
 from tests.ddad_gui.studies.look import Look, example, holding
@@ -62,7 +62,7 @@ def test_a_row_whose_column_is_taken_out_counts_as_moved():
 
 
 def test_with_capacities_forbidding_a_pair_gives_what_the_edit_in_the_file_gives():
-    costs = seated(Costs.dense([[4, 1, np.inf, 2], [np.inf, 2, 3, np.inf]]), [1, 2], [])
+    costs = expand_capacities(Costs.dense([[4, 1, np.inf, 2], [np.inf, 2, 3, np.inf]]), [1, 2], [])
     selected = selecting(1, 1, costs)
     assert "3 less, for 1 pair fewer" in selected.shown.headline
     forbidden = Look(selected.press("Forbid it"))

@@ -144,7 +144,7 @@ def test_the_user_s_setting_is_the_first_default_of_every_comparison():
     assert (answer["online"]["gain"], answer["advice"]["point"]) == (0, [2.5])
     assert "x = 2.5" in drawn(outcome, own)["mean"].headline
     assert "x = 3" in drawn(outcome, workspace)["mean"].headline
-    assert own.afresh(study).view(study).point == ("2.5",)
+    assert own.reset_page(study).view(study).point == ("2.5",)
 
 
 @pytest.mark.parametrize(("count", "stated"), [(20, False), (1200, True)])

@@ -26,16 +26,16 @@ def pair_of(first: str, second: str) -> Sequences:
     return Sequences(("first", "second"), rows)
 
 
-def retyping(first: str, second: str) -> Edit:
+def replace_words(first: str, second: str) -> Edit:
     """Return the edit that replaces the selected pair's two words."""
     pair = pair_of(first, second)
-    return lambda workspace: workspace.reworking("sequences", lambda old: replace(old, rows=pair.rows))
+    return lambda workspace: workspace.with_edited_data("sequences", lambda old: replace(old, rows=pair.rows))
 
 
 def with_words(first: str, second: str, workspace: Workspace) -> Workspace:
     """Add two words as an instance, and show their regions with the words open for editing."""
     added = workspace.adding([Instance(workspace.unused_name("two words"), pair_of(first, second), HANDMADE)])
-    chosen = added.afresh(ALIGN).with_settings(ALIGN, model="edit", tool=None, box=None)
+    chosen = added.reset_page(ALIGN).with_settings(ALIGN, model="edit", tool=None, box=None)
     return chosen.with_view(ALIGN, editing=True).showing(ALIGN, "regions")
 
 

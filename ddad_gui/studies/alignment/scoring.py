@@ -59,7 +59,7 @@ def setting_notices(settings: AlignSettings, scoring: Scoring, nucleotide: bool)
         yield f"{scoring.matrix.name} is for {kinds[not nucleotide]}; these look like {kinds[nucleotide]}."
 
 
-def setup_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Instance]) -> str:
+def scoring_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Instance]) -> str:
     """Return all that is fixed while the `free` weights vary, as a caption must state it."""
     simulated = sum(each.description.startswith("Simulated") for each in instances)
     source = (
@@ -74,7 +74,7 @@ def setup_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Instan
     parts = [scoring.matrix.name] if scoring.matrix else []
     parts += [
         f"{scoring.label(name).replace('score', kind)} {number(float(value), 6)}"
-        for name, value in scoring.settled
+        for name, value in scoring.base_values
         if name not in free and value != neutral.get(name)
     ]
     fixed = f" with {', '.join(parts)}" if parts else ""

@@ -19,7 +19,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.words import count
 
 
-def stability(scene: PairScene) -> Stability:
+def pair_stabilities(scene: PairScene) -> Stability:
     """Return the stability of every pair of residues, finding the regions if need be."""
     result = scene.result
     return scene.memo(
@@ -35,9 +35,9 @@ def is_known(scene: PairScene) -> bool:
     return bool(scene.result.axes and scene.result.partition.finished) or scene.settings.stability
 
 
-def shares(scene: PairScene) -> Floats:
+def column_stabilities(scene: PairScene) -> Floats:
     """Return the stability of each column of the cursor's alignment, or NaN for a space."""
-    return stability(scene).along(cursor.outcome(scene))
+    return pair_stabilities(scene).along(cursor.outcome(scene))
 
 
 def ties(scene: PairScene) -> CoOptimals:
@@ -53,9 +53,9 @@ def tied_columns(scene: PairScene) -> Bools:
     return ties(scene).changed_columns(cursor.outcome(scene))
 
 
-def sentence(scene: PairScene) -> str:
+def stability_text(scene: PairScene) -> str:
     """Write how many of the aligned pairs are stable, and how many doubtful."""
-    paired = shares(scene)[~np.isnan(shares(scene))]
+    paired = column_stabilities(scene)[~np.isnan(column_stabilities(scene))]
     return (
         f"Of {count(len(paired), 'aligned pair')}, {(paired >= STABLE).sum():,} hold on {STABLE:.0%} "
         f"of the plane or more, and {(paired < DOUBTFUL).sum():,} on under half."
@@ -64,27 +64,27 @@ def sentence(scene: PairScene) -> str:
 
 def stockholm(scene: PairScene) -> str:
     """Return the cursor's alignment as Stockholm, annotated with its stability and its ties."""
-    return writing.stockholm(cursor.outcome(scene), shares(scene), tied_columns(scene))
+    return writing.stockholm(cursor.outcome(scene), column_stabilities(scene), tied_columns(scene))
 
 
 def columns_table(scene: PairScene) -> Table:
     """Return a row for each column: its letters and their positions, its stability and its verdict."""
     alignment, (first, second) = cursor.outcome(scene), scene.result.instance.names
-    verdicts = {1: "agrees", -1: "differs", 0: None}
+    agreement = {1: "agrees", -1: "differs", 0: None}
     judged = bool(scene.result.instance.reference_pairs)
     parts = (
         *alignment.rows,
         alignment.path[1:].tolist(),
-        shares(scene),
+        column_stabilities(scene),
         tied_columns(scene),
-        alignment.verdicts,
+        alignment.correctness,
     )
     rows: list[list[Cell]] = []
     for column, (top, bottom, (row, place), share, tied, verdict) in enumerate(zip(*parts, strict=True), 1):
         letters: list[Cell] = [*((None, None) if top == "-" else (top, row))]
         letters += (None, None) if bottom == "-" else (bottom, place)
         known = None if np.isnan(share) else round(float(share), 12)
-        rows.append([column, *letters, known, "yes" if tied else "no", *[verdicts[verdict]] * judged])
+        rows.append([column, *letters, known, "yes" if tied else "no", *[agreement[verdict]] * judged])
     headings = [
         "Column",
         first,
