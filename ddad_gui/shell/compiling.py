@@ -19,9 +19,12 @@ def watch_compiler() -> None:
 
 @cache
 def _listen() -> None:
-    from numba.core import event
+    # Importing the package waits for any thread that is still loading it. Importing a submodule would not.
+    import numba
 
-    class Listener(event.Listener):
+    event = numba.core.event
+
+    class Listener(event.Listener):  # type: ignore[misc,name-defined]
         def on_start(self, compilation: Any) -> None:
             _compilations.append(compilation)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
+from threading import Lock
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -30,6 +31,9 @@ _FADE_MS = 220
 _FIRST_PICTURE_MS = 2000
 """How long a drag waits instead if its last change needs a new run, so that a coarse picture can come."""
 _ZOOM_PAUSE_MS = 150
+
+_IMPORTING = Lock()
+"""Threads that import parts of one package at once can deadlock, so jobs load their studies in turn."""
 
 
 class Presenter(QObject):
@@ -148,8 +152,9 @@ class Presenter(QObject):
         cache = self.cache
 
         def run(work: Work) -> Answer:
-            behaviour_of(study)
-            watch_compiler()
+            with _IMPORTING:
+                behaviour_of(study)
+                watch_compiler()
             work.check()
             return running.run(study, request, work, cache)
 

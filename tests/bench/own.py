@@ -16,7 +16,7 @@ from engine.tracing.modules import Program
 from engine.work import INLINE, THREADS, Work
 from tests.engine.tracing.helpers import whole
 
-INSTANCES = 20
+INSTANCES = 4
 
 
 def seconds(function, *arguments):

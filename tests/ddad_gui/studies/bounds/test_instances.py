@@ -50,7 +50,7 @@ def test_the_calculators_examples_are_true():
     growth = opened("bounds-growth").json
     assert (growth["boundaries"] // 10**6, growth["pseudo_dimension"]) == (24, 29)
     assert int(classes.alignment_count(300, 300).log10) == 228
-    assert all(size in opened("bounds-duals").words for size in ("5,015,764", "3,476"))
+    assert all(size in opened("bounds-duals").shown.headline for size in ("5,015,764", "3,476"))
 
 
 def test_a_vacuous_curve_says_how_many_would_do():
