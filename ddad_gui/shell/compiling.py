@@ -24,7 +24,7 @@ def _listen() -> None:
 
     event = numba.core.event
 
-    class Listener(event.Listener):  # type: ignore[misc,name-defined]
+    class Listener(event.Listener):
         def on_start(self, compilation: Any) -> None:
             _compilations.append(compilation)
 
