@@ -21,12 +21,6 @@ def migrate_format_1(workspace: Json, studies: Mapping[str, StudyDeclaration[Any
     for name in [name for name in pages if name in studies]:
         if name in pages:  # An earlier migration may have moved or removed it.
             studies[name].migrate(pages[name], workspace)
-    for study in studies.values():
-        for old_name, convert in study.replaces.items():
-            if old_name in pages:
-                convert(pages.pop(old_name), workspace)
-            if workspace["study"] == old_name:
-                workspace["study"] = study.name
 
 
 def _group_by_kind(workspace: Json) -> None:
@@ -36,12 +30,6 @@ def _group_by_kind(workspace: Json) -> None:
         kind = instance["data"]["kind"]
         marked = kind in marked_kinds
         instance.update(set_name=_SET_NAMES[kind], marked=marked, test=marked and instance.get("test", False))
-
-
-def saved_page(workspace: Json, study: str) -> Json:
-    """Return a study's page of a saved workspace, adding one with all the defaults if there is none."""
-    page: Json = workspace["pages"].setdefault(study, {"settings": {}, "view": {}, "chart": "", "zoom": {}})
-    return page
 
 
 def rename_fields(saved: Json, **new_names: str) -> None:

@@ -160,9 +160,6 @@ class StudyDeclaration(Generic[Settings, View]):
     view: type[View]
     migrate: Callable[[Json, Json], None] = field(default=lambda page, workspace: None, kw_only=True)
     """Converts its page of a format 1 project in place. It gets the page and the whole saved workspace."""
-    replaces: Mapping[str, Callable[[Json, Json], None]] = field(default_factory=dict, kw_only=True)
-    """Studies of format 1 that are gone, each with a function like `migrate` that moves what is kept of its
-    page. A project that showed one of them opens on this study."""
 
 
 @dataclass(frozen=True)

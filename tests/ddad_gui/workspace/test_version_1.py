@@ -12,8 +12,7 @@ import pytest
 from ddad_gui.studies import running
 from ddad_gui.studies.catalogue import STUDIES
 from ddad_gui.workspace import project
-from ddad_gui.workspace.migration import migrate_format_1, saved_page
-from ddad_gui.workspace.state import StudyDeclaration
+from ddad_gui.workspace.migration import migrate_format_1
 from engine.matching import read_duals
 
 PROJECT = Path(__file__).with_name("version-1.ddad")
@@ -66,17 +65,6 @@ def test_every_migrated_setting_and_view_is_kept(workspace):
     assert stored["pages"].keys() == workspace.pages.keys()
     for name, page in stored["pages"].items():
         assert within(page, json.loads(json.dumps(asdict(workspace.pages[name])))), name
-
-
-def test_a_study_takes_over_the_page_of_one_that_is_gone():
-    def move(page, saved):
-        saved_page(saved, "heir")["view"] = page["view"]
-
-    stored = stored_workspace() | {"study": "curve"}
-    view = stored["pages"]["curve"]["view"]
-    migrate_format_1(stored, {"heir": StudyDeclaration("heir", dict, dict, replaces={"curve": move})})
-    assert (stored["study"], stored["pages"]["heir"]["view"]) == ("heir", view)
-    assert "curve" not in stored["pages"]
 
 
 @pytest.mark.parametrize(("name", "number"), [("match", 11), ("mwis", 7), ("align", 7)])
