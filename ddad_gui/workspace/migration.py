@@ -1,7 +1,6 @@
 """Converting the JSON document of a project in format 1 to the present format.
 
-A study converts its own page with the function that it declares as `migrate`, and the page of a study that
-no longer exists with the function that it lists under `replaces`.
+A study converts its own page with the function that it declares as `migrate`.
 """
 
 from collections.abc import Mapping
