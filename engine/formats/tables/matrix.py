@@ -32,35 +32,51 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> l
     label, groups, capacity = plan.indices("label"), plan.indices("instance"), plan.indices("capacity")
     non_cost = sorted(index for index, role in plan.roles.items() if role != "cost")
     header = _without(table.header, non_cost) if plan.has_header else None
+    # `records` has the text of the label, instance and capacity columns, in that order, for each row.
     matrix, records, has_commas = _read_cells(table, plan, reading, non_cost)
     is_total = np.zeros(len(matrix), bool)
-    for column in records.names[len(label) :][: len(groups)]:
-        is_total |= column.where(filter(headings.SUMMARY.fullmatch, column.distinct))
+    for instance_column in records.names[len(label) :][: len(groups)]:
+        is_total |= instance_column.where(filter(headings.SUMMARY.fullmatch, instance_column.distinct))
     if is_total.any():
         matrix, records = matrix[~is_total], records[~is_total]
     details = _LABEL_WORDS[bool(label)][plan.has_header], "with capacities" * bool(capacity)
+    # The top left cell names either what the costs measure or what the rows are.
     corner = table.header[label[0]] if plan.has_header and label else ""
     titles = ("", "", corner) if headings.MEASURE.search(corner) else (headings.noun(corner), "", "")
     found = []
-    for part, members in records.instances(len(label), len(groups), reading).items():
+    for instance_name, rows in records.instances(len(label), len(groups), reading).items():
         work.check()
-        values, own, notices = matrix[members] if groups else matrix, records[members], list[str]()
-        row_names = column_names = None
-        if label:
-            values, kept = without_summaries(values, own.names[0].tolist(), "row", reading, notices)
-            own = own[kept]
-            row_names = own.names[0].tolist()
-        if header is not None:
-            values, kept = without_summaries(values.T, header[: values.shape[1]], "column", reading, notices)
-            values, column_names = values.T, [normalised_name(header[index]) for index in kept]
-        labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
-        costs = replace(Costs.dense(values, *labels).without_minus_infinity(), headings=titles)
+        notices: list[str] = []
+        values = matrix[rows] if groups else matrix
+        costs, kept = _labelled_costs(values, records[rows], bool(label), header, reading, notices)
+        costs = replace(costs, headings=titles)
         if capacity:
-            costs = expand_capacities(
-                costs, [*map(capacity_in, own.names[-1].tolist(), own.lines.tolist())], notices
-            )
-        found.append(Found(costs, table.description(name, has_commas, *details), tuple(notices), part))
+            capacities = [*map(capacity_in, kept.names[-1].tolist(), kept.lines.tolist())]
+            costs = expand_capacities(costs, capacities, notices)
+        description = table.description(name, has_commas, *details)
+        found.append(Found(costs, description, tuple(notices), instance_name))
     return found
+
+
+def _labelled_costs(
+    values: Floats,
+    records: Records,
+    has_row_labels: bool,
+    header: list[str] | None,
+    reading: Reading,
+    notices: list[str],
+) -> tuple[Costs, Records]:
+    """Return one instance without its rows and columns of totals, and the records of the other rows."""
+    row_names = column_names = None
+    if has_row_labels:
+        values, kept = without_summaries(values, records.names[0].tolist(), "row", reading, notices)
+        records = records[kept]
+        row_names = records.names[0].tolist()
+    if header is not None:
+        values, kept = without_summaries(values.T, header[: values.shape[1]], "column", reading, notices)
+        values, column_names = values.T, [normalised_name(header[index]) for index in kept]
+    labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
+    return Costs.dense(values, *labels).without_minus_infinity(), records
 
 
 def _read_cells(
@@ -105,12 +121,14 @@ def _without(cells: list[str], indices: list[int]) -> list[str]:
 
 def _cost_cells(table: Table, plan: Plan, non_cost: list[int]) -> Callable[[list[str]], list[str]]:
     """Return a function from a row to the text of its costs. The columns `non_cost` hold none."""
-    is_grid = any(each.holds_ranks for each in table.columns(plan.has_header) if each.index not in non_cost)
+    holds_ranks = any(
+        each.holds_ranks for each in table.columns(plan.has_header) if each.index not in non_cost
+    )
     header = _without(table.header, non_cost) if plan.has_header else []
 
     def cost_cells(cells: list[str]) -> list[str]:
         costs = _without(cells, non_cost)
-        if is_grid:
+        if holds_ranks:
             return [str(headings.rank_in(cell) or cell) for cell in costs]
         if not table.cells.separator and UNCALCULATED in costs:
             # A total need not have been calculated.
