@@ -167,25 +167,25 @@ _DUALS = (
         "Theorem 2",
         "regret-proof",
         "The proof of the regret bound",
-        "A round's regret is at most its progress, the fall in ‖xₜ − x*‖² / 2η, plus a step penalty of "
-        "ηL²/2. Over all T rounds the progress adds up to at most D²/2η, where D is the diameter of K and L "
-        "bounds the gradients.",
+        "A round's regret is at most its progress, the fall in ‖xₜ − x*‖²/(2η), plus a step penalty of "
+        "ηL²/2. Over all T rounds the progress adds up to at most D²/(2η), where D is the diameter of K and "
+        "L bounds the gradients.",
         _round_the_comparator,
     ),
     _stop(
         "Theorem 2",
         "tight-bound",
         "The best step size",
-        "The bound is D²/2η + ηL²T/2. A short step η is slow to arrive, and a long one overshoots. The two "
+        "The bound is D²/(2η) + ηL²T/2. A short step η is slow to arrive, and a long one overshoots. Its "
         "terms are equal at η = D/(L√T), where the bound is DL√T. Against these losses the regret meets it.",
     ),
     _stop(
         "Theorem 3",
         "online-duals",
         "Learning duals online",
-        "Each round brings a matching with costs up to C. OGD predicts its n duals (two are drawn), and "
-        "loses the ℓ₁ distance to the optimal ones. It beats predicting zero, or the last duals. With η "
-        "fixed for T = 300, the bound is a straight line in t that ends at Cn√T. The next stop varies T.",
+        "Each round brings new costs, up to C. OGD predicts its n duals (two are drawn), and "
+        "loses the ℓ₁ distance to the optimal ones. It beats predicting zero, or repeating the last round. "
+        "With η fixed for T = 300, the bound is a straight line that ends at Cn√T. The next stop varies T.",
     ),
     _stop(
         "Theorem 3",
@@ -201,7 +201,7 @@ _DUALS = (
         "From online to batch",
         "If the instances are independent samples, the average of the T predictions is a good ŷ for new "
         "ones. In expectation its loss is above the best by at most the regret per round, Cn/√T = 1,155. The "
-        "dashed bound must hold 95% of the time, so it adds a term for chance.",
+        "dashed bound is far higher: it starts from the least loss, and must hold 95% of the time.",
     ),
     _stop(
         "After Theorem 3",
@@ -209,7 +209,7 @@ _DUALS = (
         "Two sample sizes",
         "How many instances bring the expected loss within ε of the best? Uniform convergence, by the "
         "pseudo-dimension of Theorem 1, asks for the order of (nC/ε)² · n log n. Online-to-batch asks for "
-        "the order of (nC/ε)², without the factor n log n.",
+        "the order of (nC/ε)², without the factor n log n. Constants make up the rest of the gap.",
     ),
 )
 _PIECEWISE = (
@@ -296,8 +296,8 @@ _PIECEWISE = (
         "alignment-boundaries",
         "Boundaries that are lines",
         "Costs are linear in (ρ₁, ρ₂), so two alignments tie along a line: G is the linear thresholds. The 4 "
-        "ringed points of the last stop make 6 pairs, so k = 6 lines here. Between them the best alignment "
-        "is fixed. So is any utility of it, such as its spaces, and F is again the constants.",
+        "ringed points of the last stop make 6 pairs, so k = 6 lines, of which three are edges of regions. "
+        "Between them the best alignment is fixed, and so is any score of it: F is again the constants.",
     ),
     _stop(
         "Theorem 3",

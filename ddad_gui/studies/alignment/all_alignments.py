@@ -49,7 +49,7 @@ def _figure(scene: PairScene) -> Figure:
     )
     headline = (
         f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}. "
-        f"Only {number(len(optimal))} of the points can be the best."
+        f"Whatever the costs, a ringed one is among the best: there are {number(len(optimal))}."
     )
     caption = f"{result.instance.first} against {result.instance.second}. {result.caption}"
     return Figure([Plot(_KEY, layers, across, up)], headline, caption=caption)

@@ -123,7 +123,7 @@ def excess_sentence(answer: Calculation) -> str:
     """Compare the two sample sizes for learning duals to within ε of the best loss."""
     uniform, online = (count_at_most(bound.samples) for bound in answer.excess.values())
     return (
-        f"Instances to come within ε of the best loss: {uniform} by uniform convergence, "
+        f"Instances needed to get within ε of the best loss: {uniform} by uniform convergence, "
         f"{online} by online-to-batch."
     )
 

@@ -25,7 +25,7 @@ _LARGEST_SIZE = 10**25
 def _crossing_plot(scene: CalculatorScene) -> Plot:
     """Draw the bound on the number of sign patterns against all 2ᵐ of them, in bits."""
     subject = scene.result.subject
-    curves = {"patterns": (subject.structure, "Possible", Role.PRIMARY)}
+    curves = {"patterns": (subject.structure, "Upper bound", Role.PRIMARY)}
     if scene.view.lecture and subject.lecture != subject.structure:
         curves["lecture"] = subject.lecture, "As in the lecture", Role.QUATERNARY
     crossings = {key: structure.pseudo_dimension() for key, (structure, _, _) in curves.items()}

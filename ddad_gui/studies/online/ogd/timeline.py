@@ -83,7 +83,7 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
         "iterate": dot(iterates[index], Role.PRIMARY, size=12, label="Prediction"),
     }
     if not np.isnan(target).any():
-        layers["target"] = dot(target, Role.SELECTED, symbol="diamond", label="Optimal")
+        layers["target"] = dot(target, Role.SELECTED, symbol="diamond", label="This round's optimum")
     title = f"Round {index + 1:,}, with all rounds' optimal duals in grey"
     plane = label_directly(replace(base.over("plane", layers).plot("plane"), title=title))
     now = dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
