@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.study import Example
-from ddad_gui.studies.tours import Tour
+from ddad_gui.studies.tours.stops import Tour
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import Edit, Workspace
 

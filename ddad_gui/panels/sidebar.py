@@ -13,7 +13,7 @@ from ddad_gui.panels.widgets import ElidedLabel, Switch, button, column, label, 
 from ddad_gui.studies.catalogue import STUDIES, sibling
 from ddad_gui.studies.own.settings import EXPLORE, script_in
 from ddad_gui.studies.study import AnyStudy
-from ddad_gui.studies.tours import Tour
+from ddad_gui.studies.tours.stops import Tour
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, size_of
 

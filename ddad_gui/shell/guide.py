@@ -8,7 +8,7 @@ from ddad_gui.shell.jobs import Job, cancel
 from ddad_gui.shell.services import Services
 from ddad_gui.shell.session import Document, Visit
 from ddad_gui.studies.study import Example
-from ddad_gui.studies.tours import Tour, at_step
+from ddad_gui.studies.tours.stops import Tour, at_step
 from ddad_gui.workspace.state import Workspace
 
 

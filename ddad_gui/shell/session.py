@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ddad_gui.studies.catalogue import STUDIES, reset_stale_views, showing_new
 from ddad_gui.studies.study import Example
-from ddad_gui.studies.tours import Tour
+from ddad_gui.studies.tours.stops import Tour
 from ddad_gui.workspace.files import Stamp
 from ddad_gui.workspace.history import History
 from ddad_gui.workspace.sets import Placement, with_opened

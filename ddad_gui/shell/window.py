@@ -49,7 +49,7 @@ from ddad_gui.shell.writing import Writer
 from ddad_gui.studies.blocks import Output
 from ddad_gui.studies.own.settings import shows_script
 from ddad_gui.studies.study import Example
-from ddad_gui.studies.tours import Tour
+from ddad_gui.studies.tours.stops import Tour
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import Edit, Workspace
 from engine.errors import InputError

@@ -11,7 +11,8 @@ from ddad_gui.figure.page import PageSetup
 from ddad_gui.headless.outputs import jsonable
 from ddad_gui.resources import FOLDER
 from ddad_gui.studies.catalogue import EXAMPLES, STUDIES
-from ddad_gui.studies.tours import LECTURES, at_step
+from ddad_gui.studies.tours import LECTURES
+from ddad_gui.studies.tours.stops import at_step
 from ddad_gui.workspace import project
 from tests.ddad_gui.figure.legibility import faults
 from tests.ddad_gui.studies.look import Look

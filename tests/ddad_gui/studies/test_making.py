@@ -12,7 +12,7 @@ from ddad_gui.studies.catalogue import BLANKS, STUDIES
 from ddad_gui.studies.matching import grid
 from ddad_gui.studies.matching.settings import MATCH
 from ddad_gui.studies.mwis.settings import MWIS
-from ddad_gui.studies.tours import at_step
+from ddad_gui.studies.tours.stops import at_step
 from ddad_gui.workspace import project
 from ddad_gui.workspace.state import Workspace
 from engine.errors import InputError
