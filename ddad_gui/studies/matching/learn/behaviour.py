@@ -25,7 +25,8 @@ def _means(result: LearnResult) -> list[tuple[str, str]]:
     facts = [
         (name, verdict.milliseconds(result.each(f"{key}_seconds").mean())) for name, key in starts.items()
     ]
-    facts.append(("ℓ₁ error", about(float(np.mean([trial.error for trial in result.trials])))))
+    errors = np.mean([(trial.error, np.abs(trial.solved.target).sum()) for trial in result.trials], axis=0)
+    facts += zip(("ℓ₁ error of ŷ", "ℓ₁ size of y*"), map(about, errors.tolist()), strict=True)
     known = sum(each.known for each in result.trials) / sum(
         sum(each.solved.costs.shape) for each in result.trials
     )
@@ -46,7 +47,7 @@ def _inspect(scene: LearnScene) -> list[Block]:
 
 def _summary(scene: LearnScene) -> str:
     result = scene.result
-    means = [f"  {name:13}{value}" for name, value in _means(result)]
+    means = [f"  {name:15}{value}" for name, value in _means(result)]
     return "\n".join([verdict.headline(result), verdict.caption(result), "Means:", *means, result.guarantee])
 
 

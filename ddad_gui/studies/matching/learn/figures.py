@@ -31,8 +31,10 @@ def _medians(scene: LearnScene) -> Figure:
         y = np.arange(min(len(medians), _VERTICES_SHOWN))
         shown = np.argsort(medians, kind="stable")[np.linspace(0, len(medians) - 1, len(y)).astype(int)]
         x, optimal = medians[shown], series.table(shown + side * len(duals.row_duals))
+        # Each instance has a height of its own, so that equal values do not hide each other.
+        heights = y + np.linspace(-0.25, 0.25, len(optimal) + 2)[1:-1, None]
         layers: dict[str, Mark] = {
-            "optimal": Points(optimal.ravel(), np.tile(y, len(optimal)), Role.MUTED, size=6, opacity=0.5),
+            "optimal": Points(optimal.ravel(), heights.ravel(), Role.MUTED, size=6, opacity=0.5),
             "learned": Line(*segments(x, y - 0.35, x, y + 0.35), WARM, width=2.6),
             "label": Text(x[-1], y[-1] + 0.4, ["median ŷ"], WARM, anchor=(1, 0), size=13),
         }
@@ -109,20 +111,15 @@ def _noise(scene: LearnScene) -> Figure:
     }
     x = PlotAxis("Error of the prediction, ‖ŷ − y*‖₁", log=bool(errors.min() > 0))
     y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
-    last = int(np.argmax(np.append(scans, np.inf) >= cold)) - 1
-    limit = (
-        f"{about(errors[last] / errors[0], 2)} times its error"
-        if errors[0]
-        else f"an error of {about(errors[last])}"
-    )
-    headline = f"Even with {limit}, the prediction beats a cold start."
-    if last < 1:
-        headline = (
-            "The prediction saves scans only without noise."
-            if last == 0
-            else "Even without noise, the prediction saves no scans."
-        )
-    caption = f"Normal noise is added to each learned dual. The mean is over {tried_on(result, len(trials))}."
+    wins = int(np.argmax(np.append(scans, np.inf) >= cold))
+    if wins < 2:
+        headline = ("Even without noise, ŷ saves no scans.", "ŷ saves scans only without noise.")[wins]
+    else:
+        limits = [about(each / (errors[0] or 1), 2) for each in errors[wins - 1 : wins + 1]]
+        limit = f"{limits[0]} times its error" if errors[0] else f"an error of {limits[0]}"
+        loses = f", and no longer at {limits[1]}" if wins < len(scans) else ""
+        headline = f"The prediction still beats a cold start at {limit}{loses}."
+    caption = f"Each dot adds more random noise to ŷ, and is a mean over {tried_on(result, len(trials))}."
     return Figure([Plot("noise", layers, x, y)], headline, caption=caption)
 
 

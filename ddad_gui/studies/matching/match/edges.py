@@ -48,7 +48,7 @@ def edge_groups(scene: MatchScene, shown: ShownStep) -> dict[str, EdgeGroup]:
         groups = {
             "tight": EdgeGroup("tight", tight, Role.MUTED, 1.5),
             "violated": EdgeGroup("violated", violated, Role.BAD, 2.6, "dashed"),
-            "tree": EdgeGroup("in tree", without_dummy(shown.step.tree_edges), Role.SECONDARY, 2.4),
+            "tree": EdgeGroup("in the tree", without_dummy(shown.step.tree_edges), Role.SECONDARY, 2.4),
             "matched": EdgeGroup("matched", shown.pairs, Role.PRIMARY, 3.4),
             "newly tight": EdgeGroup(
                 "now tight", shown.changed_edges(Event.UPDATE), Role.SECONDARY, 3, "dashed"

@@ -88,6 +88,9 @@ def _base(scene: MatchScene) -> Figure:
         layers[f"{name} names"] = Text(
             _outwards(side, _GAP), y, names, anchor=(1 - side, 0.5), size=14, fit=box
         )
+    if most <= READABLE_SIDE:
+        title = f"{'Value' if scene.settings.maximize else 'Cost'} cᵤᵥ"
+        layers["costs title"] = Text(0.5, -0.02 * most, [title], Role.MUTED, size=14)
     left, right = (_slider_centre(result, side) + (2 * side - 1) * (_HALF_TRACK + 0.03) for side in SIDES)
     y_axis = PlotAxis(range=(-0.06 * most, most), inverted=True, shown=False)
     return Figure([Plot(KEY, layers, replace(NO_AXIS, range=(left, right)), y_axis, grid=False)])

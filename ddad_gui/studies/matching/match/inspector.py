@@ -6,6 +6,7 @@ from functools import partial
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note
 from ddad_gui.studies.matching.match import comparison, table
+from ddad_gui.studies.matching.match.edges import hides_duals
 from ddad_gui.studies.matching.match.edits import changing, setting_dual, starting_from
 from ddad_gui.studies.matching.match.result import COLUMNS, ROWS, MatchScene, Side, amount
 from ddad_gui.studies.matching.match.step import ShownStep, current_step, has_canonical_step, selection
@@ -63,7 +64,7 @@ def _answer(scene: MatchScene, shown: ShownStep | None) -> list[Block]:
             Button("Allow a partial matching", "Match as many as possible.", scene.set_settings(largest=True))
         ]
     blocks: list[Block] = [Note(text)] if (text := table.left_out_sentence(result)) else []
-    if shown and not shown.is_canonical and has_canonical_step(scene):
+    if shown and not (shown.is_canonical or hides_duals(scene)) and has_canonical_step(scene):
         help_text = "Add a step to the optimal duals that depend on the costs alone."
         blocks.append(Button("Canonical duals", help_text, scene.set_view(canonical=True, step=-1)))
     if scene.chart == "assignment" and result.margins and not table.shows_margins(scene):

@@ -13,8 +13,11 @@ from ddad_gui.studies.matching.match.result import COLUMNS, NO_PAIRS, ROWS, SIDE
 from ddad_gui.studies.matching.match.step import ShownStep, current_step, selection, without_dummy
 from engine.arrays import Floats, Ints
 from engine.matching.costs import edges
+from engine.words import capital
 
 _MOST_LABELLED = 32
+_IN_LEGEND = ("tight", "matched", "tree")
+"""The groups that last through the steps. The few edges that one step is about are named where they are."""
 _LABEL_POSITIONS = np.array([0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.5])
 """Where along an edge its label may stand, the best first."""
 
@@ -83,9 +86,10 @@ class Network:
             layers |= self._dots("violator", [violator.rows, violator.columns], Role.BAD, 1.7)
         for key, group in groups.items():
             # Few edges are in the other groups, and they must stand out in a large instance too.
-            thickness = self.thickness if key in ("tight", "matched", "tree") else max(self.thickness, 0.6)
+            thickness = self.thickness if key in _IN_LEGEND else max(self.thickness, 0.6)
             style = {"width": group.width * thickness, "dash": group.dash, "opacity": group.opacity}
-            layers[key] = self.lines(group.pairs, group.colour, **style)
+            label = capital(group.word) if key in _IN_LEGEND and len(group.pairs) else ""
+            layers[key] = self.lines(group.pairs, group.colour, label=label, **style)
         matched = [shown.pairs[:, side] for side in SIDES]
         free = [np.setdiff1d(np.arange(len(self.points[side])), matched[side]) for side in SIDES]
         return (
@@ -94,19 +98,19 @@ class Network:
             | self._dots("selected", selected, Role.SELECTED, max(1.6, 10 / self.size))
             | self._dots("free", free, Role.PAPER, outline=Role.INK)
             | self._dots("matched", matched, Role.PRIMARY)
-            | {"labels": self._labels(scene, [*groups.values()])}
+            | {"labels": self._labels(scene, groups)}
         )
 
-    def _labels(self, scene: MatchScene, groups: list[EdgeGroup]) -> Text:
-        """Label the longest edge of each group with its word, and in a small graph all with their costs."""
-        drawn = np.vstack([group.pairs for group in groups])
+    def _labels(self, scene: MatchScene, groups: dict[str, EdgeGroup]) -> Text:
+        """Name the longest edge of each group that the legend lacks. In a small graph, give all costs."""
+        drawn = np.vstack([group.pairs for group in groups.values()])
         with_costs = len(drawn) <= _MOST_LABELLED and not self.legend
         # A label is wider than it is high, so distances across count for less.
         unit = np.maximum(np.ptp(np.vstack(self.points), axis=0), 1e-9) * (2, 1)
         lines = [end / unit for end in self._ends(drawn[:_MOST_LABELLED])]
         taken, texts = np.vstack(self.points)[:_MOST_LABELLED] / unit, list[str]()
         noun = "value" if scene.settings.maximize else "cost"
-        for group in reversed(groups):
+        for key, group in reversed(groups.items()):
             starts, ends = (end / unit for end in self._ends(group.pairs))
             longest_first = np.argsort(-np.hypot(*(ends - starts).T), kind="stable")
             for rank, edge in enumerate(longest_first[: None if with_costs else 1].tolist()):
@@ -114,7 +118,10 @@ class Network:
                 to_lines = np.sort(_distances(spots, *lines), axis=1)[:, 1:].min(axis=1, initial=0.04)
                 room = to_lines + _distances(spots, taken, taken).min(axis=1, initial=0.13)
                 taken = np.vstack([taken, spots[room.round(5).argmax()]])
-                cost, word = scene.result.cost(*group.pairs[edge]), "" if rank else group.word
+                cost, word = (
+                    scene.result.cost(*group.pairs[edge]),
+                    "" if rank or key in _IN_LEGEND else group.word,
+                )
                 number = amount(cost, 4) if with_costs and cost < np.inf else ""
                 texts.append(f"{word}, {noun} {number}" if word and number else word or number)
         x, y = (taken[len(taken) - len(texts) :] * unit).T
