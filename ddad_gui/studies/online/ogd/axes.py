@@ -1,4 +1,4 @@
-"""Choosing the two duals that a figure draws, which it calls y₁ and y₂."""
+"""Choosing the two duals that a figure draws."""
 
 import numpy as np
 
@@ -25,11 +25,13 @@ def drawn_targets(scene: OgdScene) -> Floats:
     return scene.memo(drawn_targets, lambda: scene.result.sequence.targets.table(drawn_duals(scene)))
 
 
-def dual_axes(scene: OgdScene, low: Floats, high: Floats) -> tuple[PlotAxis, PlotAxis]:
+def dual_axes(
+    scene: OgdScene, low: Floats, high: Floats, symbols: tuple[str, str] = ("", "")
+) -> tuple[PlotAxis, PlotAxis]:
     """Return the x and y axes of the two duals, for a view with these lowest and highest corners."""
     names = (shortened(scene.result.sequence.dual_name(dual), _LONGEST_NAME) for dual in drawn_duals(scene))
     x, y = (
-        PlotAxis(f"{symbol}, the dual of {name}", (start, end))
-        for symbol, name, start, end in zip(("y₁", "y₂"), names, low.tolist(), high.tolist(), strict=True)
+        PlotAxis(f"{symbol}, the dual of {name}" if symbol else f"Dual of {name}", (start, end))
+        for symbol, name, start, end in zip(symbols, names, low.tolist(), high.tolist(), strict=True)
     )
     return x, y

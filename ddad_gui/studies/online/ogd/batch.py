@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ddad_gui.figure.direct_labels import label_directly
-from ddad_gui.figure.marks import Line, Mark, Points, Rule
+from ddad_gui.figure.marks import Line, Mark, Points
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Heading, Note
@@ -21,7 +21,7 @@ from engine.arrays import Floats
 from engine.bounds.gaps import DELTA
 from engine.bounds.guarantee import DualsBox
 from engine.online.horizons import BatchCurve, batch_curve
-from engine.words import at_most, confidence, count, number
+from engine.words import about, at_most, confidence, count, number
 
 
 def held_out_curve(scene: OgdScene) -> BatchCurve | None:
@@ -54,7 +54,7 @@ def guarantee_sentence(scene: OgdScene, curve: BatchCurve) -> str:
         )
     condition = "" if learner.fixed_step is None and not learner.start else ", and η was fixed in advance"
     return (
-        f"If the rounds are independent and alike{condition}, then with {confidence(DELTA)} confidence the "
+        f"If the rounds are independent samples{condition}, then with {confidence(DELTA)} confidence the "
         f"average's expected loss is within {at_most(excess)} of the best prediction's."
     )
 
@@ -72,33 +72,31 @@ def headline(curve: BatchCurve) -> str:
         rule = min(better, key=lambda each: better[each][-1])
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
-    median = number(curve.median[-1])
-    return f"The held-out loss is {number(loss)} with OGD's average, and {median} with the median duals."
+    excess = about(loss - curve.floor)
+    return f"OGD's average has a held-out loss of {number(loss)}, which is {excess} above the best."
 
 
 def _base(scene: OgdScene) -> Figure:
-    """Draw the held-out losses against the number of training rounds, under the bound."""
-    curve, label = held_out_curve(scene), "Mean held-out ℓ₁ loss"
+    """Draw how far the held-out losses exceed the best prediction's, under the bound on that excess."""
+    curve, x, label = held_out_curve(scene), "Training rounds T", "Held-out ℓ₁ loss above the best"
     if curve is None:
-        plot = Plot("held-out", {}, PlotAxis("Training rounds T", (1, 100), log=True), PlotAxis(label))
+        plot = Plot("held-out", {}, PlotAxis(x, (1, 100), log=True), PlotAxis(label))
         return Figure([plot], "This needs training and held-out instances: load four or more.")
-    horizons, bounds = curve.horizons, curve.floor + curve.gaps
-    baselines = {"median": curve.median, **_better_baselines(curve)}
+    horizons, averaged = curve.horizons, curve.averaged - curve.floor
+    rivals = {
+        rule: each - curve.floor
+        for rule, each in {"median": curve.median, **_better_baselines(curve)}.items()
+    }
     bound_name = "Bound (no guarantee here)" if _obstacle(scene) else f"{confidence(DELTA)} bound"
     layers: dict[str, Mark] = {
-        "floor": Rule("y", curve.floor, Role.MUTED, label="Least possible"),
-        **{rule: wording.BASELINES[rule].line(horizons, losses) for rule, losses in baselines.items()},
-        "averaged": Line(horizons, curve.averaged, width=2.4, label="OGD's average"),
-        "runs": Points(horizons, curve.averaged, size=6),
-        "bound": bound_line(horizons, bounds, bound_name),
+        **{rule: wording.BASELINES[rule].line(horizons, excess) for rule, excess in rivals.items()},
+        "averaged": Line(horizons, averaged, width=2.4, label="OGD's average"),
+        "runs": Points(horizons, averaged, size=6),
+        "bound": bound_line(horizons, curve.gaps, bound_name),
+        "last bound": Points(horizons[-1], curve.gaps[-1], Role.INK, size=6, label=at_most(curve.gaps[-1])),
     }
-    low = min(curve.floor, *(each.min() for each in baselines.values()))
-    y = (
-        PlotAxis(label, (low / 1.6, 1.25 * max(*bounds, *curve.averaged)), log=True)
-        if low
-        else PlotAxis(label)
-    )
-    plot = label_directly(Plot("held-out", layers, PlotAxis("Training rounds T", log=True), y))
+    y = PlotAxis(label, log=bool(np.min([averaged, *rivals.values()]) > 1e-9 * curve.gaps[-1]))
+    plot = label_directly(Plot("held-out", layers, PlotAxis(x, log=True), y))
     held_out = number(len(scene.result.sequence.held_out))
     caption = f"Each dot is a separate run. {wording.source(scene)}, {held_out} held out."
     return Figure([plot], headline(curve), caption=caption)
@@ -110,7 +108,7 @@ def _hover(scene: OgdScene, pointer: Pointer) -> str | None:
         return None
     run = int(pointer.distances(curve.horizons).argmin())
     rounds, averaged, median = (number(each[run]) for each in (curve.horizons, curve.averaged, curve.median))
-    return f"T = {rounds}: average {averaged}, median {median}"
+    return f"T = {rounds}: loss {averaged} with the average, {median} with the median"
 
 
 def _warm_start_button(scene: OgdScene) -> Button:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Facts, Formula, Heading, Note
 from ddad_gui.studies.online.drawing import NEGATIVE_REGRET
 from ddad_gui.studies.online.ogd import batch, wording
@@ -42,6 +43,7 @@ def _bound_blocks(scene: OgdScene) -> Iterator[Block]:
     least = rf" = {letter}n\sqrt{{T}}" if learner.fixed_step is None and not learner.start else ""
     yield Heading("Regret bound, from the start s" if learner.start else "Regret bound")
     yield Formula(rf"$R_T \leq \dfrac{{n{distance}^2}}{{2\eta}} + \dfrac{{\eta nT}}{{2}}{least}$")
+    yield Note(f"It is OGD's bound, with D\u00a0=\u00a0{distance}√n and L\u00a0=\u00a0√n.", Role.MUTED)
     if scene.result.regret < 0:
         yield Note(NEGATIVE_REGRET)
     if learner.fixed_step is not None:
@@ -56,10 +58,7 @@ def _inspect(scene: OgdScene) -> list[Block]:
         return [
             Heading("The loss of a prediction y"),
             Formula(r"$\|y - y^*\|_1 = \Sigma_i\, |y_i - y^*_i|$"),
-            Note(
-                "It bends only where some yᵢ equals the optimal dual. With n such boundaries and linear "
-                "pieces between them, the pseudo-dimension is O(n\u00a0log\u00a0n)."
-            ),
+            Note("With n boundaries and linear pieces, its pseudo-dimension is O(n\u00a0log\u00a0n)."),
         ]
     return [*_bound_blocks(scene), *(_round_blocks(scene) if scene.chart == "timeline" else ())]
 

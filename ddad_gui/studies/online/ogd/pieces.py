@@ -17,7 +17,6 @@ from ddad_gui.studies.online.ogd.result import OgdScene
 from ddad_gui.studies.regret import dot
 from ddad_gui.studies.study import Chart
 from engine.arrays import Floats
-from engine.bounds import classes
 from engine.online.losses import L1
 from engine.words import number
 
@@ -26,18 +25,18 @@ _SYMBOLS = ("y₁", "y₂")
 
 
 def _base(scene: OgdScene) -> Figure:
-    dimension = classes.duals(scene.result.dual_count).pseudo_dimension()
-    headline = (
-        f"Linear pieces, and a boundary for each dual: the pseudo-dimension is at most {number(dimension)}."
-    )
+    headline = "The loss is linear on each piece, and each dual adds one boundary."
     return Figure([], headline, caption=f"{wording.source(scene)}, of which two are drawn.")
 
 
-def _formula(target: Floats, signs: tuple[int, int]) -> str:
-    """Write |y₁ − y₁*| + |y₂ − y₂*| without bars, where the two differences have these signs."""
-    present = [each for each in zip(signs, target.tolist(), _SYMBOLS, strict=True) if not np.isnan(each[1])]
-    terms = (f" {'+' if sign > 0 else '−'} {symbol}" for sign, _, symbol in present)
-    return number(-sum(sign * value for sign, value, _ in present)) + "".join(terms)
+def _formula(target: Floats, signs: tuple[int, int] | None = None) -> str:
+    """Write |y₁ − y₁*| + |y₂ − y₂*|, or without bars on the piece where the differences have these signs."""
+    terms = []
+    for symbol, value, sign in zip(_SYMBOLS, target.tolist(), signs or (0, 0), strict=True):
+        if not np.isnan(value):
+            above = f"{symbol} {'+' if value < 0 else '−'} {number(abs(value))}"
+            terms.append({0: f"|{above}|", 1: f"({above})", -1: f"({number(value)} − {symbol})"}[sign])
+    return " + ".join(terms) or "0"
 
 
 def _overlay(scene: OgdScene, base: Figure) -> Figure:
@@ -47,8 +46,8 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
     centre = np.where(np.isnan(target), best, target)
     reach = 1.5 * float(np.nanmax(np.abs(targets - best))) or 1.0
     half = np.array([1.5 * reach, reach])
-    x, y = dual_axes(scene, centre - half, centre + half)
-    title = f"These two duals' part of the loss on instance {index + 1:,}"
+    x, y = dual_axes(scene, centre - half, centre + half, _SYMBOLS)
+    title = f"Instance {index + 1:,}: contours of {_formula(target)}"
     plot = Plot("plane", {}, x, y, equal_aspect=True, grid=False, title=title)
     layers: dict[str, Mark] = {}
     for axis, symbol, at in zip(_AXES, _SYMBOLS, target.tolist(), strict=True):
@@ -60,10 +59,10 @@ def _overlay(scene: OgdScene, base: Figure) -> Figure:
         layers["target"] = dot(target, Role.SELECTED, symbol="diamond", label="Optimal duals y*")
     for signs in product((-1, 1), (-1, 1)):
         layers["piece {:+}{:+}".format(*signs)] = Text(
-            *drawing.xy(centre + 0.55 * half * signs),
+            *drawing.xy(centre + 0.5 * half * signs),
             [_formula(target, signs)],
             size=16,
-            fit=(0.8 * half[0], half[1]),
+            fit=(0.9 * half[0], half[1]),
             bold=True,
         )
     return replace(base, plots=[label_directly(replace(plot, layers=layers))])

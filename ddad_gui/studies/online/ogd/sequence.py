@@ -1,7 +1,7 @@
 """The cost matrices of the rounds, loaded or simulated, and their canonical duals."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,12 +42,12 @@ class SolvedSequence:
     notices: tuple[str, ...] = ()
 
     def dual_name(self, dual: int) -> str:
-        """Return the label of the vertex that a dual belongs to, or else its row or column number."""
-        layout = self.targets.layout
+        """Return the label of the vertex that a dual belongs to, or else its kind and its number."""
+        layout, nouns = self.targets.layout, costs_of(self.instance(0)).nouns
         column = dual - len(layout.row_duals)
         if column < 0:
-            return layout.row_labels[dual] if layout.row_labels else f"row {dual}"
-        return layout.column_labels[column] if layout.column_labels else f"column {column}"
+            return layout.row_labels[dual] if layout.row_labels else f"{nouns[0]} {dual}"
+        return layout.column_labels[column] if layout.column_labels else f"{nouns[1]} {column}"
 
 
 def solved_sequence(request: Request[OgdSettings], work: Work, cache: Cache) -> SolvedSequence:
@@ -96,6 +96,10 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> SolvedSequ
     def name(index: int) -> str:
         return f"round {index + 1}"
 
+    def instance(index: int) -> Instance:
+        costs = replace(sequence.costs(index), headings=("van", "site", "cost"))
+        return Instance(name(index), costs, f"Simulated, {sequence.pattern}")
+
     solutions = work.map(
         lambda index, inner: matching.solve(
             sequence.costs(index), maximize=maximize, hungarian=True, work=inner
@@ -107,7 +111,7 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> SolvedSequ
     targets = series.only(played)
     return SolvedSequence(
         (sequence, maximize),
-        lambda index: Instance(name(index), sequence.costs(index), f"Simulated, {sequence.pattern}"),
+        instance,
         name,
         targets,
         np.array([solution.scans for solution in solutions[:rounds]], float),

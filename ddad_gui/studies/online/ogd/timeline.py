@@ -63,31 +63,34 @@ def _approach_length(iterates: Floats, best: Floats) -> int:
 
 
 def _overlay(scene: OgdScene, base: Figure) -> Figure:
-    """Draw the path up to this round: bold on its way to the best point, and lighter once it is there."""
+    """Draw the path up to this round, lighter once it has reached the best point, and the round's move.
+
+    The last round has the whole path alone, since its marks would crowd the best point.
+    """
     result, index = scene.result, scene.step(scene.result.rounds)
-    iterates, target, best = _iterates(scene), drawn_targets(scene)[index], result.best[drawn_duals(scene)]
+    iterates, best = _iterates(scene), result.best[drawn_duals(scene)]
     moves = min(_approach_length(iterates, best), index)
     approach = iterates[: moves + 1]
     layers: dict[str, Mark] = {
-        "path": Line(*xy(drawing.thinned(iterates[moves : index + 1])), width=1.4, opacity=0.4),
+        "path": Line(*xy(drawing.thinned(iterates[moves : index + 1])), width=1, opacity=0.3),
         "approach": Line(*xy(drawing.thinned(approach)), width=2.4),
     }
     if moves <= _MOST_ARROWS:
         layers["arrows"] = Arrows(*xy(approach[:-1]), *xy(approach[1:]), Role.PRIMARY, width=2.4)
-    layers |= {
-        "start": dot(iterates[0], Role.PAPER, outline=Role.PRIMARY, symbol="square", label="Start"),
-        "move": Arrows(
-            *xy(iterates[index]), *xy(iterates[index + 1]), Role.SECONDARY, width=2.8, label="Step"
-        ),
-        "best": dot(best, Role.INK, symbol="star", size=15, label="Best in hindsight"),
-        "iterate": dot(iterates[index], Role.PRIMARY, size=12, label="Prediction"),
-    }
-    if not np.isnan(target).any():
-        layers["target"] = dot(target, Role.SELECTED, symbol="diamond", label="This round's optimum")
-    title = f"Round {index + 1:,}, with all rounds' optimal duals in grey"
-    plane = label_directly(replace(base.over("plane", layers).plot("plane"), title=title))
-    now = dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
-    return base.replacing(plane).over("regret", {"now": now})
+    layers["start"] = dot(iterates[0], Role.PAPER, outline=Role.PRIMARY, symbol="square", label="Start")
+    layers["best"] = dot(best, Role.INK, symbol="star", size=15, label="Best in hindsight")
+    title = "OGD's predictions, and each round's y* in grey"
+    if index + 1 < result.rounds:
+        here, target = iterates[index], drawn_targets(scene)[index]
+        layers["move"] = Arrows(*xy(here), *xy(iterates[index + 1]), Role.SECONDARY, width=2.8)
+        layers["iterate"] = dot(here, Role.PRIMARY, size=12, label="Prediction")
+        if not np.isnan(target).any():
+            layers["target"] = dot(
+                target, Role.SELECTED, symbol="diamond", label=f"y* of round {index + 1:,}"
+            )
+        now = dot((index + 1, result.regrets(result.rule)[index]), Role.PRIMARY, size=9)
+        base = base.over("regret", {"now": now})
+    return base.replacing(label_directly(replace(base.over("plane", layers).plot("plane"), title=title)))
 
 
 def _point_near(scene: OgdScene, pointer: Pointer) -> tuple[str, int] | None:

@@ -25,8 +25,8 @@ class Baseline(NamedTuple):
 
 BASELINES = {
     "zero": Baseline("Predict zero", "predicting zero", Role.MUTED, "dotted"),
-    "last": Baseline("Last duals", "reusing the last duals", Role.TERTIARY, "dash-dot"),
-    "median": Baseline("Median so far", "the median so far", Role.QUATERNARY, "dashed"),
+    "last": Baseline("Reuse last y*", "reusing the last duals", Role.TERTIARY, "dash-dot"),
+    "median": Baseline("Median so far", "the median so far", Role.QUATERNARY, "solid"),
 }
 RULE_NAMES = {
     "theorem": "OGD with the theorem's step",

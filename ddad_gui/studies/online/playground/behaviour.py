@@ -19,7 +19,7 @@ _WHY_A_ROUND_HOLDS = (
 _WHY_THE_SUM_HOLDS = (
     Heading("The distances cancel"),
     Formula(r"$(d_1 - d_2) + (d_2 - d_3) + \cdots \leq d_1 \leq D^2$"),
-    Note("dₜ is the squared distance to x* in round t.", Role.MUTED),
+    Note("Here dₜ = ‖xₜ − x*‖².", Role.MUTED),
 )
 
 

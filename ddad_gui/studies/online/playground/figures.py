@@ -79,9 +79,10 @@ def _rounds_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
     """Draw the round on show. The timeline's last step keeps the last round, under the overall headline."""
     run, index = scene.result.run, scene.step(scene.result.rounds)
     ground = plane.loss_layers(base, run, index)
-    title = f"Contours of loss {index + 1:,}" + (", which is least at ◆" if "target" in ground else "")
+    title = f"Contours of round {index + 1:,}'s loss" + (", least at ◆" if "target" in ground else "")
     now = dot((index + 1, scene.result.regrets[index]), Role.PRIMARY, size=10)
-    figure = plane.with_path(base, run, index, ground, title).over("regret", {"now": now})
+    figure = plane.with_path(base.over("plane", ground), run, index, plane.step_layers(run, index), title)
+    figure = figure.over("regret", {"now": now})
     if round_on_show(scene) is None:
         return figure
     ending = "leaves K, so it is projected back" if plane.is_projected(run, index) else "stays inside K"
@@ -97,7 +98,9 @@ def _inequality_sides(scene: PlaygroundScene) -> Floats:
 
 
 def _proof_base(scene: PlaygroundScene) -> Figure:
-    return Figure([plane.domain_plot(scene.result.run), Plot("bars", {}, column=1)], caption=caption(scene))
+    return Figure(
+        [plane.domain_plot(scene.result.run, extent=1.25), Plot("bars", {}, column=1)], caption=caption(scene)
+    )
 
 
 def _bar_plot(values: list[float], texts: tuple[str, ...], span: ArrayLike) -> Plot:
@@ -134,7 +137,8 @@ def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
     else:
         values, penalty = sides[:, index].round(12).tolist(), run.bound.step_term(run.step, 1.0)
         bars = _bar_plot(values, _ROUND_INEQUALITY, scene.memo(_bar_plot, lambda: [sides.min(), sides.max()]))
-        title = "Distance to x*, before and after the move"
+        before, after = np.linalg.norm(run.points[index : index + 2] - run.comparator, axis=1)
+        title = f"Distance to x*: {before:.2f} before, {after:.2f} after"
         figure = plane.with_path(base, run, index, plane.distance_layers(run, index), title)
         text = (
             f"Round {index + 1:,}: regret {rounded(values[0])} ≤ progress "

@@ -16,7 +16,6 @@ from ddad_gui.studies.regret import dot, round_at, scrub, seek
 from ddad_gui.studies.study import Drag
 from ddad_gui.workspace.state import Edit
 from engine.arrays import Floats
-from engine.online.domains import circle
 from engine.online.plane import PlaneRun
 from engine.words import number
 
@@ -27,9 +26,10 @@ _MOST_DOTS = 100
 _TRAIL_ROUNDS = 8
 
 
-def domain_plot(run: PlaneRun) -> Plot:
-    """Draw the domain, with room around it for a step of the best η. No drag changes that range."""
-    extent = float(np.clip(1.05 + run.bound.distance / math.sqrt(run.rounds), _LEAST_EXTENT, _MOST_EXTENT))
+def domain_plot(run: PlaneRun, extent: float | None = None) -> Plot:
+    """Draw the domain, by default with room around it for a step of the best η. No drag changes that."""
+    reach = 1.05 + run.bound.distance / math.sqrt(run.rounds)
+    extent = extent or min(max(reach, _LEAST_EXTENT), _MOST_EXTENT)
     outline, corner = run.domain.outline, run.domain.extreme((1, -1))
     layers: dict[str, Mark] = {
         "inside": Polygons([outline], Role.PRIMARY, opacity=0.06),
@@ -45,6 +45,19 @@ def is_projected(run: PlaneRun, index: int) -> bool:
     return bool(np.abs(run.unprojected(index) - run.points[index + 1]).max() > 1e-12)
 
 
+def distance_layers(run: PlaneRun, index: int) -> dict[str, Mark]:
+    """Draw a round's move, and the distances from its two ends to the comparator."""
+    here, following = run.points[index : index + 2]
+    return {
+        "distances": Line(
+            *xy(np.array([here, run.comparator, following])), Role.MUTED, width=1.4, dash="dashed"
+        ),
+        "move": Arrows(*xy(here), *xy(following), Role.SECONDARY, width=2.4),
+        "next": dot(following, Role.PAPER, outline=Role.PRIMARY, size=8, label="xₜ₊₁"),
+        "iterate": dot(here, Role.PRIMARY, size=10, label="xₜ" if index else ""),
+    }
+
+
 def loss_layers(figure: Figure, run: PlaneRun, index: int) -> dict[str, Mark]:
     """Draw a round's loss as contours, with its minimum if it has one."""
     layers = drawing.contours(run.losses, index, figure.plot("plane").home)
@@ -53,19 +66,7 @@ def loss_layers(figure: Figure, run: PlaneRun, index: int) -> dict[str, Mark]:
     return layers
 
 
-def distance_layers(run: PlaneRun, index: int) -> dict[str, Mark]:
-    """Draw circles round the comparator, through this round's point and through the next."""
-    before, after = (
-        drawing.outlines([run.comparator + np.linalg.norm(point - run.comparator) * circle()])
-        for point in run.points[index : index + 2]
-    )
-    return {
-        "distance before": Line(*before, width=1.2, dash="dashed", label="Before"),
-        "distance after": Line(*after, Role.QUATERNARY, width=1.6, dash="dotted", label="After"),
-    }
-
-
-def _move_layers(run: PlaneRun, index: int) -> dict[str, Mark]:
+def step_layers(run: PlaneRun, index: int) -> dict[str, Mark]:
     """Draw a round's gradient step and, if that leaves the domain, its projection."""
     here, stepped, following = run.points[index], run.unprojected(index), run.points[index + 1]
     layers: dict[str, Mark] = {
@@ -82,16 +83,13 @@ def _move_layers(run: PlaneRun, index: int) -> dict[str, Mark]:
     }
 
 
-def with_path(
-    figure: Figure, run: PlaneRun, index: int | None, ground: dict[str, Mark], title: str
-) -> Figure:
-    """Draw on the `ground` the path up to a round, and that round's move. None draws the whole path."""
+def with_path(figure: Figure, run: PlaneRun, index: int | None, marks: dict[str, Mark], title: str) -> Figure:
+    """Draw the path up to a round, under that round's `marks`. None draws the whole path."""
     played = run.points[: None if index is None else index + 1]
-    layers = {**ground, "path": Line(*xy(drawing.thinned(played)), width=1.3, opacity=0.5)}
+    layers: dict[str, Mark] = {"path": Line(*xy(drawing.thinned(played)), width=1.3, opacity=0.5)}
     if run.rounds <= _MOST_DOTS:
         layers["iterates"] = Points(*xy(played), size=5, opacity=0.6)
-    if index is not None:
-        layers |= _move_layers(run, index)
+    layers |= marks
     layers["start"] = dot(run.points[0], Role.PAPER, outline=Role.INK, symbol="square", label="x₁")
     layers["comparator"] = dot(run.comparator, Role.INK, symbol="star", size=17, label="x*")
     plot = replace(figure.over("plane", layers).plot("plane"), title=title)

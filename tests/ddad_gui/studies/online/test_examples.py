@@ -72,13 +72,13 @@ def test_the_pieces_meet_at_the_target():
         target.x,
         target.y,
     )
-    assert "129" in shown.shown.headline
 
 
 def test_the_median_gets_there_sooner():
     shown = example("online-to-batch")
     averaged, median = (shown.layer("held-out", key).y for key in ("averaged", "median"))
-    near = 1.05 * shown.layer("held-out", "floor").at
+    assert shown.lies_under("held-out", "averaged", "bound")
+    near = 0.05 * shown.json["batch"]["floor"]
     assert averaged[-1] < near
     assert np.argmax(median < near) < np.argmax(averaged < near)
 

@@ -206,8 +206,7 @@ def test_each_pieces_formula_is_the_two_duals_part_of_the_loss():
     x, y = targets(shown.result)[4, [1, 4]]
     for key in "piece -1-1", "piece -1+1", "piece +1-1", "piece +1+1":
         text = shown.layer("plane", key)
-        constant, first_sign, _, second_sign, _ = text.texts[0].replace("−", "-").replace(",", "").split()
-        value = float(constant) + float(f"{first_sign}1") * text.x + float(f"{second_sign}1") * text.y
+        value = eval(text.texts[0].replace("−", "-").replace("y₁", str(text.x)).replace("y₂", str(text.y)))
         assert value == pytest.approx(abs(text.x - x) + abs(text.y - y))
 
 
