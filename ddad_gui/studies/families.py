@@ -15,7 +15,7 @@ from engine.instances import Kind
 
 FAMILIES = {"mwis": GREEDY_MWIS, "alignment": ALIGNMENT, "own": OWN}
 """By the name that projects save."""
-FAMILY_TITLES = {name: tunable.study.subject for name, tunable in FAMILIES.items()}
+FAMILY_TITLES = {"mwis": "Greedy MWIS", "alignment": "Sequence alignment", "own": "The open Python file"}
 DUALS = "duals"
 """The name of the class of ℓ1 losses on matching duals, which some of those studies offer too."""
 

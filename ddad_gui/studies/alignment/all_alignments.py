@@ -48,8 +48,7 @@ def _figure(scene: PairScene) -> Figure:
         for label, values in (("mismatches", x), (charged, y))
     )
     headline = (
-        f"{count(int(counts.sum()), 'alignment')} fall on {count(len(x), 'point')}. "
-        f"Whatever the costs, a ringed one is among the best: there are {number(len(optimal))}."
+        f"{count(int(counts.sum()), 'alignment')}, but one of {number(len(optimal))} is always the best."
     )
     caption = f"{result.instance.first} against {result.instance.second}. {result.caption}"
     return Figure([Plot(_KEY, layers, across, up)], headline, caption=caption)

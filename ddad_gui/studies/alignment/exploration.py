@@ -66,11 +66,10 @@ class PairExploration(Exploration[Pair, Alignment]):
         return found
 
     def measures(self, outcome: Alignment) -> dict[str, float]:
-        return {_MEASURE_NAMES.get(name, name): value for name, value in self.features(outcome).items()}
-
-    def fact_name(self, measure: str) -> str:
-        is_unpriced = measure == "gaps" and self.scoring.model == "edit"
-        return "Runs of spaces" if is_unpriced else super().fact_name(measure)
+        found = self.features(outcome)
+        if self.scoring.model == "edit":
+            del found["gaps"]  # They cost nothing there.
+        return {_MEASURE_NAMES.get(name, name): value for name, value in found.items()}
 
     @property
     def measure(self) -> str:

@@ -68,7 +68,7 @@ def scoring_text(scoring: Scoring, free: Sequence[str], instances: Sequence[Inst
         else f"{'Simulated' if simulated == len(instances) else 'Partly simulated'} sequences. "
     )
     if scoring.model == "edit":
-        return f"{source}Edit model: the cost is ρ₁·mismatches + ρ₂·spaces."
+        return f"{source}The cost is ρ₁·mismatches + ρ₂·spaces."
     neutral = {"match": 0, "mismatch": 0, "matrix": 1} if scoring.matrix else {}
     kind = "bonus" if scoring.matrix else "score"  # As the controls and flags call them.
     parts = [scoring.matrix.name] if scoring.matrix else []

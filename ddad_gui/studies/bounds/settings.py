@@ -38,19 +38,13 @@ class CalculatorSettings:
         "mwis",
         "Class",
         "The class of algorithms to bound.",
-        choices={
-            "mwis": "Greedy MWIS",
-            "alignment": "Sequence alignment",
-            "duals": "ℓ₁ loss on duals",
-            "own": "Your algorithm",
-            "general": "General piecewise",
-        },
+        choices={**FAMILY_TITLES, DUALS: "ℓ₁ loss on duals", "general": "General piecewise"},
         flag="class",
     )
     piece_dimension: int = setting(
         0,
-        "Piece dimension",
-        "d_F, the pseudo-dimension of the pieces' dual class: 0 for constants, d for linear functions of d "
+        "Piece dimension dꜰ",
+        "The pseudo-dimension of the pieces' dual class: 0 for constants, d for linear functions of d "
         "parameters.",
         minimum=0,
         maximum=_MOST_DIMENSIONS,
@@ -59,8 +53,8 @@ class CalculatorSettings:
     )
     boundary_dimension: int = setting(
         1,
-        "Boundary dimension",
-        "d_G, the VC dimension of the boundaries' dual class: d for hyperplanes in d parameters.",
+        "Boundary dimension dɢ",
+        "The VC dimension of the boundaries' dual class: d for hyperplanes in d parameters.",
         minimum=0,
         maximum=_MOST_DIMENSIONS,
         flag="--dg",
@@ -75,10 +69,10 @@ class CalculatorSettings:
         when=_only("general"),
     )
     own_piece_dimension: int | None = _stated(
-        "Piece dimension", "d_F. It is read for constant and for linear pieces.", maximum=_MOST_DIMENSIONS
+        "Piece dimension dꜰ", "It is read for constant and for linear pieces.", maximum=_MOST_DIMENSIONS
     )
     own_boundary_dimension: int | None = _stated(
-        "Boundary dimension", "d_G. It is read for thresholds and straight lines.", maximum=_MOST_DIMENSIONS
+        "Boundary dimension dɢ", "It is read for thresholds and straight lines.", maximum=_MOST_DIMENSIONS
     )
     own_boundaries: int | None = _stated("Boundaries k", "The most on one instance, instead of BOUNDARIES.")
     own_limit: float | None = _stated(
@@ -110,7 +104,7 @@ class CalculatorSettings:
     first_length: int = setting(
         100,
         "Length n₁",
-        "The most letters in one sequence of a pair.",
+        "The most letters in one sequence of a pair: the lecture's m.",
         minimum=1,
         maximum=_MOST_LETTERS,
         flag="--m",
@@ -119,7 +113,7 @@ class CalculatorSettings:
     second_length: int = setting(
         100,
         "Length n₂",
-        "The most letters in the other sequence of a pair.",
+        "The most letters in the other sequence: the lecture's n.",
         minimum=1,
         maximum=_MOST_LETTERS,
         flag="--n",

@@ -15,6 +15,7 @@ from engine.partition.space import Parameter, Point
 from engine.words import number
 
 _BITS_SHOWN = 128
+_FEW_LINES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +56,9 @@ class BoundaryFunctions:
             return {"boundaries": Rule("x", places, Role.MUTED, **style)}
         # White between dark dashes shows on both ends of a colour map.
         ends = chords(self.lines, *np.transpose([axis.extent for axis in self.axes]))
+        style["width"] = 1.6 if len(ends) <= _FEW_LINES else 1
         return {
-            "boundaries halo": edge_line(ends, Role.WHITE, width=1, opacity=opacity),
+            "boundaries halo": edge_line(ends, Role.WHITE, width=style["width"], opacity=opacity),
             "boundaries": edge_line(ends, Role.BLACK, **style),
         }
 

@@ -66,15 +66,15 @@ def _scale(scene: ExplorerScene) -> Scale:
 
 def _plane(scene: ExplorerScene, scale: Scale) -> Plot:
     result, functions = scene.result, boundary_functions(scene)
-    under = functions.layers() if functions else {}
-    return result.map.plot(PLANE, result.values, scale, result.defaults, under, result.best_part)
+    under, defaults = (functions.layers(), {}) if functions else ({}, result.defaults)
+    return result.map.plot(PLANE, result.values, scale, defaults, under, result.best_part)
 
 
 def _line(scene: ExplorerScene, under: dict[str, Mark]) -> Plot:
-    """Return the plot of the line, with dots for the defaults on it. At a tie, one may be off the pieces."""
+    """Return the plot of the line, over the boundary functions `under` or else with the defaults named."""
     result, view = scene.result, cursor.line_view(scene)
     defaults = {}
-    for name, outcome in result.at_defaults.items():
+    for name, outcome in () if under else result.at_defaults.items():
         if (point := result.defaults.get(name)) and (t := view.position(point)) is not None:
             value, plot = result.value(outcome), view.plot
             tie = (
@@ -138,7 +138,7 @@ def with_cursor(scene: ExplorerScene, figure: Figure) -> Figure:
             box = plot.in_view(scene.zoom)
             width = max(result.FIGURE_WIDTH * figure.shares[1][0] / sum(figure.shares[1]) - 130, 280)
             if result.is_plane:
-                return region_labels(result, _scale(scene), box, width)
+                return region_labels(result, _scale(scene), box, width, backed="boundaries" in plot.layers)
             return piece_labels(result, plot.x, box, width + 50)
 
         figure = figure.over(plot.key, scene.memo((with_cursor, scene.chart, len(figure.plots)), labels))

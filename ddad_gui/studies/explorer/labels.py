@@ -48,8 +48,13 @@ def piece_labels(result: Exploration[Any, Any], x: PlotAxis, box: Box, width: fl
     return layers
 
 
-def region_labels(result: Exploration[Any, Any], scale: Scale, box: Box, width: float) -> dict[str, Mark]:
-    """Return each large region's outcome or else its value, for a map of this width in pixels."""
+def region_labels(
+    result: Exploration[Any, Any], scale: Scale, box: Box, width: float, backed: bool
+) -> dict[str, Mark]:
+    """Return each large region's outcome or else its value, for a map of this width in pixels.
+
+    `backed` labels hide the lines that cross them.
+    """
     x, y = plane_axes(result.axes)
     low, high = np.transpose([x.forward(box[:2]), y.forward(box[2:])])
     shape = np.array([width, _HEIGHT], np.int64) // _CELL
@@ -77,11 +82,13 @@ def region_labels(result: Exploration[Any, Any], scale: Scale, box: Box, width: 
                 layers[f"outcome {index + 1}, line {row + 1}"] = Text(
                     *centre,
                     [text],
-                    Role.BLACK if light else Role.WHITE,
-                    offset=(0, ((len(lines) - 1) / 2 - row) * 0.9 * _LINE_HEIGHT),
+                    Role.INK if backed else Role.BLACK if light else Role.WHITE,
+                    offset=(0, ((len(lines) - 1) / 2 - row) * 0.96 * _LINE_HEIGHT),
                     size=_FONT_SIZE,
                     fit=(room_x * len(text) / longest, room_y / len(lines)),
                     mono=True,
+                    backed=backed,
+                    on_top=backed,
                 )
             break
     return layers

@@ -62,7 +62,7 @@ class GraphExploration(Exploration[Graph, IndependentSet]):
         optimal = bool(optimum and optimum.proven and chosen.weight >= optimum.found.weight)
         weight = f"weighs {weight_text(chosen.weight)}{' (optimal)' * optimal}"
         if chosen.weight == usual:
-            return weight if is_usual else f"{weight}, as at α = 1"
+            return weight if is_usual else f"{weight}, the same as at α = 1"
         more = "more" if chosen.weight > usual else "less"
         return f"{weight}, {percent(abs(chosen.weight / usual - 1))} {more} than at α = 1"
 

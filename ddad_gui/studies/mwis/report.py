@@ -10,7 +10,7 @@ from ddad_gui.studies.blocks import Block, Facts, Formula, Heading, Note, aligne
 from ddad_gui.studies.explorer import cursor, inspector
 from ddad_gui.studies.explorer.cursor import Crossing
 from ddad_gui.studies.explorer.tables import piece_lines
-from ddad_gui.studies.explorer.wording import point_text, shown_name
+from ddad_gui.studies.explorer.wording import point_text
 from ddad_gui.studies.mwis import editing, figures, wording
 from ddad_gui.studies.mwis.exploration import MwisScene, run_at_cursor, swaps_at_cursor, weight_text
 from ddad_gui.studies.mwis.settings import SAVE
@@ -18,10 +18,11 @@ from engine.bounds.growth import sauer
 from engine.mwis import IndependentSet
 from engine.mwis.explain import GreedyRun
 from engine.partition.pieces import Partition
-from engine.words import capital, count_at_most, number
+from engine.words import count_at_most, number
 
-_LEADERS = 5
+_LEADERS = 6
 _NAMES_LISTED = 8
+_RULES = {"GWMIN": "Usual rule, α = 1", "GWMIN2": "β = 1 rule", "heaviest-first": "Heaviest first, α = 0"}
 
 
 def inspect(scene: MwisScene) -> list[Block]:
@@ -35,9 +36,10 @@ def inspect(scene: MwisScene) -> list[Block]:
         return [*blocks, *_boundary_blocks(scene, crossing), SAVE]
     blocks += [*inspector.cursor_facts(scene), Heading("Other weights"), Facts(_comparisons(scene))]
     if result.axes:
-        most = sauer(len(result.axes), result.family.boundary_count([result.instance], result.slice))
-        counts = [("Found", number(len(result.partition.outcomes))), ("Theory allows", count_at_most(most))]
-        blocks += [Heading("Regions" if result.is_plane else "Pieces"), Facts(counts)]
+        boundaries = result.family.boundary_count([result.instance], result.slice)
+        parts = "Regions" if result.is_plane else "Pieces"
+        counts = ("Boundaries k", boundaries), (parts, sauer(len(result.axes), boundaries))
+        blocks += [Heading("At most, in theory"), Facts([(name, count_at_most(n)) for name, n in counts])]
     return [*blocks, SAVE]
 
 
@@ -87,7 +89,7 @@ def _comparisons(scene: MwisScene) -> list[tuple[str, str]]:
     """Return the weights of the classical rules and of the optimum, with their names."""
     result, optimum = scene.result, scene.result.optimum
     facts = [
-        (shown_name(name) if name == "GWMIN2" else capital(shown_name(name)), weight_text(chosen.weight))
+        (_RULES[name], weight_text(chosen.weight))
         for name, chosen in result.at_defaults.items()
         if result.is_plane or name != "GWMIN2"
     ]

@@ -33,14 +33,14 @@ def _tuning() -> Behaviour[Any, Any, Any]:
     return behaviour(OWN, tuning_problem)
 
 
-def _showing(file: str, study: AnyStudy) -> Workspace:
-    """Return a workspace that shows one of the gallery's algorithms in a study, on generated instances."""
+def showing_algorithm(file: str, study: AnyStudy = EXPLORE) -> Workspace:
+    """Return a workspace that shows one of the bundled algorithms, on any instances that it generates."""
     script = Script(file, (FOLDER / "algorithms" / file).read_text("utf-8")).started(INLINE)
     return show_script(Workspace(), script, files_follow=False).showing(study)
 
 
 def _example(name: str, title: str, point: str, study: AnyStudy = EXPLORE) -> Example:
-    build = partial(_showing, f"{name.replace('-', '_')}.py", study)
+    build = partial(showing_algorithm, f"{name.replace('-', '_')}.py", study)
     return Example(name, title, point, "Parameter space", build, is_script=True)
 
 

@@ -46,8 +46,8 @@ class OwnExploration(Exploration[Data, Outcome]):
         start = f"{size_text(partition)}. {'Least' if self.family.minimize else 'Best'} {self.measure}:"
         name, usual = next(iter(self.at_defaults.items()), ("", None))
         if usual is None or math.isclose(usual.utility, best):
-            return f"{start} {number(best)}{name and f', as at “{name}”'}"
-        return "{} {}, against {} at “{}”".format(start, *told_apart(best, usual.utility), name)
+            return f"{start} {number(best)}{name and f', the same as “{name}”'}"
+        return "{} {}, against {} for “{}”".format(start, *told_apart(best, usual.utility), name)
 
     def outcome_label(self, outcome: Outcome) -> list[str]:
         """Write the outcome with … for each float, which may vary over its part."""

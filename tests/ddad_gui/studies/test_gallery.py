@@ -66,6 +66,8 @@ def test_the_numbers_in_the_knapsack_stops_are_those_of_their_figures():
     assert (len(pieces.json["pieces"]), len(pieces.shown.plots[0].layers["boundaries"].at)) == (3, 4)
     assert cells.json["cells"] == 7
     assert "up to 19 cells" in cells.words
+    assert len(cells.layer("lanes", "bits").texts) == 3 * 7
+    assert Look(LECTURES[1].stops[3].example.build()).json["pseudo_dimension"] == 4
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def _error_plot(scene: CalculatorScene, row: int) -> Plot:
     first = max(min(*marked, answer.worst_case.instances(1, scene.settings.delta)) / 8, 1)
     last = 30.0 * max(marked)
     sizes = log_spaced(first, last, 90)
-    layers: dict[str, Mark] = {"range": Rule("y", limit, Role.BAD, width=1, label="Vacuous above H")}
+    layers: dict[str, Mark] = {"range": Rule("y", limit, Role.BAD, width=1, label="H, the largest possible")}
     layers["target"] = Rule("y", epsilon, Role.MUTED, width=1, dash="dashed", label=f"ε = {about(epsilon)}")
     for name, bound in bounds.items():
         scene.work.check()
@@ -99,7 +99,7 @@ def _error_plot(scene: CalculatorScene, row: int) -> Plot:
         label = count_at_most(answer.instances)
         layers["answer"] = Points(*place, size=12, outline=Role.PAPER, label=label)
     y = PlotAxis(
-        "Expected loss above the best" if is_excess else "Error",
+        "Bound on the expected loss above the best" if is_excess else "Error",
         (min(epsilon, answer.error, limit) / 5, 2.5 * highest),
         log=True,
     )
@@ -122,14 +122,13 @@ def _figure(scene: CalculatorScene) -> Figure:
 def excess_sentence(answer: Calculation) -> str:
     """Compare the two sample sizes for learning duals to within ε of the best loss."""
     uniform, online = (count_at_most(bound.samples) for bound in answer.excess.values())
-    return (
-        f"Instances needed to get within ε of the best loss: {uniform} by uniform convergence, "
-        f"{online} by online-to-batch."
-    )
+    return f"Online-to-batch needs {online} instances, and uniform convergence {uniform}."
 
 
 def _excess_figure(scene: CalculatorScene) -> Figure:
-    return Figure([_error_plot(scene, 0)], excess_sentence(scene.result), caption=conditions(scene.result))
+    epsilon, level = about(scene.settings.epsilon, 6), confidence(scene.settings.delta)
+    caption = f"That brings the expected loss within ε = {epsilon} of the best, with {level} confidence."
+    return Figure([_error_plot(scene, 0)], excess_sentence(scene.result), caption=caption)
 
 
 def _instances_at(pointer: Pointer) -> int:

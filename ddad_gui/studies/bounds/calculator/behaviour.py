@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Heading, Note
+from ddad_gui.studies.blocks import Block, Button, Copy, Facts, Formula, Heading, Note
 from ddad_gui.studies.bounds.calculator.answer import (
     ANSWER,
     EXCESS,
@@ -13,7 +13,12 @@ from ddad_gui.studies.bounds.calculator.answer import (
     excess_sentence,
     headline,
 )
-from ddad_gui.studies.bounds.calculator.calculation import Calculation, CalculatorScene, stated_class
+from ddad_gui.studies.bounds.calculator.calculation import (
+    AlgorithmClass,
+    Calculation,
+    CalculatorScene,
+    stated_class,
+)
 from ddad_gui.studies.bounds.calculator.growth import GROWTH
 from ddad_gui.studies.bounds.calculator.loaded import use_instances
 from ddad_gui.studies.bounds.calculator.working import STEP_COUNT, WORKING, latex
@@ -26,13 +31,23 @@ from engine.words import count_at_most
 from engine.work import Work
 
 _LARGEST_JSON_INTEGER = 2**53
-_DIMENSIONS_NOTE = (
-    Heading("Why not the lecture's numbers?"),
+_PIECE_NOTE = (
+    Heading("Why dꜰ = 0?"),
     Note(
-        "The lecture takes dimension 1 for constant pieces, and up to d + 1 for boundaries in d parameters. "
-        "Both are safe, but 0 and d are enough: no parameter can change a constant, and d parameters can "
-        "shatter only d hyperplanes."
+        "dꜰ is how many instances the pieces can shatter within one cell. Constants give one pattern there, "
+        "so they shatter none. The lecture's dꜰ = 1 is safe, but looser."
     ),
+)
+_BOUNDARY_NOTE = (
+    Heading("Why dɢ = d, with d parameters?"),
+    Note(
+        "dɢ is how many boundaries can cut out a cell for each bit vector. In a plane, 2 lines make all 4, "
+        "but 3 lines make only 7 of 8. The lecture's d + 1 is safe, but looser."
+    ),
+)
+_EXCESS_FORMULAS = (
+    r"$2H\,(\sqrt{2d\ln(em/d)} + \sqrt{\ln(2/\delta)/2})\,/\sqrt{m}$",
+    r"$nC\,(1 + 2\sqrt{2\ln(1/\delta)})\,/\sqrt{m}$",
 )
 
 
@@ -45,29 +60,37 @@ def _run(request: Request[CalculatorSettings], work: Work, cache: Cache) -> Calc
     return Calculation(request.settings, own_class(request, work, cache))
 
 
+def _dimension_notes(subject: AlgorithmClass) -> Iterator[Block]:
+    """Yield the reasons why d_F and d_G are smaller than the lecture's, where they are."""
+    if not subject.structure.piece_dimension:
+        yield from _PIECE_NOTE
+    if subject.structure.boundary_dimension != subject.lecture.boundary_dimension:
+        yield from _BOUNDARY_NOTE
+
+
 def _inspect(scene: CalculatorScene) -> Iterator[Block]:
     """Yield the inspector's blocks for the figure on show."""
-    answer, settings = scene.result, scene.settings
+    answer, settings, structure = scene.result, scene.settings, scene.result.subject.structure
     if fill := use_instances(scene.workspace, settings.algorithm):
         yield Button(
             "Use my instances", "Take the size and the number of the loaded training instances.", fill
         )
     if scene.chart == "working":
-        if scene.step(STEP_COUNT) == 0 and answer.subject.lecture != answer.subject.structure:
-            yield from _DIMENSIONS_NOTE
         yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", latex(answer))
-        return
-    structure = answer.subject.structure
-    if settings.algorithm != "general" and scene.chart != "excess":
+    elif scene.chart == "excess":
+        uniform, online = map(Formula, _EXCESS_FORMULAS)
+        terms = f"The loss is at most H = 2nC, and its pseudo-dimension is at most d = {answer.dimension:,}."
+        yield from (Heading("Uniform convergence"), uniform, Note(terms), Heading("Online-to-batch"), online)
+    elif settings.algorithm != "general":
         yield Facts(
             [
-                ("Piece dimension", count_at_most(structure.piece_dimension)),
-                ("Boundary dimension", count_at_most(structure.boundary_dimension)),
+                ("Piece dimension dꜰ", count_at_most(structure.piece_dimension)),
+                ("Boundary dimension dɢ", count_at_most(structure.boundary_dimension)),
                 ("Boundaries k", count_at_most(structure.boundaries)),
             ]
         )
-    if scene.chart == "growth" and not structure.piece_dimension:
-        yield from _DIMENSIONS_NOTE
+    if scene.chart == "growth" or (scene.chart == "working" and scene.step(STEP_COUNT) == 0):
+        yield from _dimension_notes(answer.subject)
     if scene.chart == "gap":
         if settings.instances:
             yield Button(
@@ -81,7 +104,7 @@ def _summary(scene: CalculatorScene) -> str:
     answer, given = scene.result, scene.settings.instances
     lines = [headline(answer), answer_sentence(answer), conditions(answer)]
     if scene.settings.algorithm == "duals":
-        lines.append(excess_sentence(answer))
+        lines += ["To come within ε of the best expected loss:", excess_sentence(answer)]
     if scene.view.lecture:
         lecture = answer.bounds["lecture"]
         result = f"an error of {gap_text(lecture.error(given), answer.subject.limit)}" if given else ""

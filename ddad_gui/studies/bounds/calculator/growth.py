@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ddad_gui.figure.direct_labels import label_directly
-from ddad_gui.figure.marks import Line, Mark, Points
+from ddad_gui.figure.marks import Line, Mark, Points, floats
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.bounds.calculator.answer import headline, log_spaced
@@ -17,28 +17,34 @@ from engine.bounds import stars
 from engine.bounds.growth import LN2, Count, Structure
 from engine.words import count_at_most
 
+_MOST_BITS = 300
 _LARGEST_ADDED_SIZE = 10**10
 _LARGEST_SIZE = 10**25
 """Beyond this size, the plot against the size does not mark the present one."""
 
 
 def _crossing_plot(scene: CalculatorScene) -> Plot:
-    """Draw the bound on the number of sign patterns against all 2ᵐ of them, in bits."""
+    """Draw the bound on the number of sign patterns against all 2ᵐ of them. Large numbers are in bits."""
     subject = scene.result.subject
-    curves = {"patterns": (subject.structure, "Upper bound", Role.PRIMARY)}
+    name = "Sauer's bound" if subject.structure.piece_dimension else "Cells, at most"
+    curves = {"patterns": (subject.structure, name, Role.PRIMARY)}
     if scene.view.lecture and subject.lecture != subject.structure:
         curves["lecture"] = subject.lecture, "As in the lecture", Role.QUATERNARY
     crossings = {key: structure.pseudo_dimension() for key, (structure, _, _) in curves.items()}
-    last = max(math.ceil(1.4 * max(crossings.values())), 5)
+    last = max(math.ceil(1.4 * max(crossings.values())), 8)
     sizes = sorted({*crossings.values(), *log_spaced(1, last, 40), *range(1, last, last // 80 + 1)})
-    ends = [0.0, float(last)]
-    layers: dict[str, Mark] = {"all patterns": Line(ends, ends, Role.INK, width=1.5, label="Needed: 2ᵐ")}
+    in_bits, ends = last > _MOST_BITS, np.array([sizes[0], last], float)
+    shown = floats if in_bits else np.exp2
+    layers: dict[str, Mark] = {
+        "all patterns": Line(ends, shown(ends), Role.INK, width=1.5, label="Needed: 2ᵐ")
+    }
     for key, (structure, label, colour) in curves.items():
-        bits, crossing = [structure.log_patterns(size) / LN2 for size in sizes], crossings[key]
-        layers[key] = Line(np.array(sizes, float), bits, colour, width=2.2, label=label)
-        place, name = (float(crossing), bits[sizes.index(crossing)]), f"m = {count_at_most(crossing)}"
+        heights, crossing = shown([structure.log_patterns(size) / LN2 for size in sizes]), crossings[key]
+        layers[key] = Line(np.array(sizes, float), heights, colour, width=2.2, label=label)
+        place, name = (float(crossing), heights[sizes.index(crossing)]), f"Pdim ≤ {count_at_most(crossing)}"
         layers[f"{key} crossing"] = Points(*place, colour, size=11, outline=Role.PAPER, label=name)
-    x, y = PlotAxis("Instances m", integer=True), PlotAxis("log₂ of the number of patterns")
+    x = PlotAxis("Instances m", integer=True)
+    y = PlotAxis("log₂ of the number" if in_bits else "Number", log=not in_bits)
     return label_directly(Plot("growth", layers, x, y, title="Shattering needs all 2ᵐ patterns"), width=270)
 
 
@@ -57,7 +63,7 @@ def _size_axis(answer: Calculation) -> tuple[str, int, Callable[[int], Structure
         case "alignment":
             shorter, longer = sorted((settings.first_length, settings.second_length))
             return (
-                "Length of the longer sequence",
+                "Length of both sequences" if shorter == longer else "Longer length, in the same ratio",
                 longer,
                 lambda size: changed(first_length=math.ceil(size * shorter / longer), second_length=size),
             )
@@ -74,7 +80,7 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     settings, (name, size_now, structure_at) = scene.settings, _size_axis(scene.result)
     marked = min(max(size_now, 1), _LARGEST_SIZE)
     sizes = sorted(
-        {marked, *log_spaced(min(3, marked), max(min(10 * marked, _LARGEST_ADDED_SIZE), marked, 1000), 28)}
+        {marked, *log_spaced(min(3, marked), max(min(10 * marked, _LARGEST_ADDED_SIZE), marked, 1000), 120)}
     )
     x = np.array(sizes, float)
     dimensions = np.array(scene.work.map(lambda size, _: structure_at(size).pseudo_dimension(), sizes), float)
@@ -93,11 +99,13 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     title = "How it grows with the size"
     if settings.algorithm in ("general", "own") and scene.result.subject.structure.boundary_dimension:
         title = "It grows as log k"
+    elif settings.algorithm == "alignment":
+        title = "It grows linearly"
     return label_directly(Plot("dimension", layers, *axes, column=1, title=title), width=270)
 
 
 def _figure(scene: CalculatorScene) -> Figure:
-    caption = "It is the most instances on which the parameters give every pattern of above and below."
+    caption = "The pseudo-dimension, or Pdim, is the most instances that can be shattered."
     return Figure([_crossing_plot(scene), _size_plot(scene)], headline(scene.result), caption=caption)
 
 

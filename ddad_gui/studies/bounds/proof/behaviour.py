@@ -54,10 +54,10 @@ def _inspect(scene: ProofScene) -> Iterator[Block]:
         upper = (
             []
             if search.upper_bound is None
-            else [("At most", f"{count_at_most(search.upper_bound)}, by counting")]
+            else [("At most", f"{count_at_most(search.upper_bound)}, by counting cells")]
         )
         yield Heading("Pseudo-dimension")
-        yield Facts([("At least", f"{len(search.shattered.files)}, by search"), *upper])
+        yield Facts([("At least", f"{len(search.shattered.files)}, shattered here"), *upper])
         if search.shattered.files:
             stack = partial(_stack_shattered, search.shattered)
             yield Button("Stack the shattered set", "Show its utilities with the thresholds found.", stack)

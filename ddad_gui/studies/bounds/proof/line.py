@@ -17,6 +17,8 @@ from engine.bounds.counting import sign_patterns
 
 _DIGITS_ACROSS = 62
 """A pattern is written only in a cell that is wider than one part in so many of the view."""
+_FEW_CELLS = 12
+"""With more cells, neighbours that have the same pattern share one label."""
 _RIGHT_MARGIN = 0.2
 """The room beyond the range for the thresholds' handles, as a share of the range."""
 
@@ -70,7 +72,8 @@ class LineDrawing:
             floor, tops = self.lanes.height(lane, threshold), self.lanes.height(lane, column[firsts][over])
             above += rectangles(lows[over], floor, highs[over], tops)
         patterns = sign_patterns(self.utilities, thresholds)
-        firsts, lows, highs = self._constant_ranges(patterns)
+        few = self.proof.counts.cell_count <= _FEW_CELLS
+        firsts, lows, highs = self._constant_ranges(self.utilities if few else patterns)
         patterns, width = patterns[firsts], float(np.ptp(self.axis.forward(view)))
         left, right = (
             self.axis.forward(np.maximum(lows, view[0])),
