@@ -112,9 +112,9 @@ _STOPS = (
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Any two of those four alignments cost the same along a line: k = 6, and G is the linear thresholds. "
-        "Three lines part the colours, and on the other three a third alignment is cheaper. One colour has "
-        "one best alignment, and so one utility: F is the constants.",
+        "Any two of the last stop's four alignments cost the same along a line: k = 6, and G is the linear "
+        "thresholds. Three lines part the colours. On the other three, a third alignment is cheaper. Each "
+        "colour has one alignment, so one utility: F is the constants.",
         viewing(cursor=(0.1, 0.45)),
     ),
     stop(

@@ -82,7 +82,9 @@ def _error_plot(scene: CalculatorScene, row: int) -> Plot:
     first = max(min(*marked, answer.worst_case.instances(1, scene.settings.delta)) / 8, 1)
     last = 30.0 * max(marked)
     sizes = log_spaced(first, last, 90)
-    layers: dict[str, Mark] = {"range": Rule("y", limit, Role.BAD, width=1, label="H, the largest possible")}
+    layers: dict[str, Mark] = {}
+    if not is_excess:
+        layers["range"] = Rule("y", limit, Role.BAD, width=1, label="Vacuous above H")
     layers["target"] = Rule("y", epsilon, Role.MUTED, width=1, dash="dashed", label=f"ε = {about(epsilon)}")
     for name, bound in bounds.items():
         scene.work.check()

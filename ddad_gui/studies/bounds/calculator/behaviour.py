@@ -46,7 +46,7 @@ _BOUNDARY_NOTE = (
     ),
 )
 _EXCESS_FORMULAS = (
-    r"$2H\,(\sqrt{2d\ln(em/d)} + \sqrt{\ln(2/\delta)/2})\,/\sqrt{m}$",
+    r"$4nC\,(\sqrt{2d\ln(em/d)} + \sqrt{\ln(2/\delta)/2})\,/\sqrt{m}$",
     r"$nC\,(1 + 2\sqrt{2\ln(1/\delta)})\,/\sqrt{m}$",
 )
 
@@ -79,7 +79,7 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
         yield Copy("Copy as LaTeX", "Copy the working, for a document that loads amsmath.", latex(answer))
     elif scene.chart == "excess":
         uniform, online = map(Formula, _EXCESS_FORMULAS)
-        terms = f"The loss is at most H = 2nC, and its pseudo-dimension is at most d = {answer.dimension:,}."
+        terms = f"d = {answer.dimension:,} is the bound of order n log n on the pseudo-dimension."
         yield from (Heading("Uniform convergence"), uniform, Note(terms), Heading("Online-to-batch"), online)
     elif settings.algorithm != "general":
         yield Facts(
