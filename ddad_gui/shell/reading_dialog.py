@@ -29,10 +29,10 @@ from engine.errors import InputError
 from engine.formats.reading import (
     COORDINATES,
     Ambiguous,
-    Arrangement,
     Batch,
     ColumnRole,
     MissingSecondTableError,
+    Plan,
     Reading,
     Source,
 )
@@ -122,7 +122,7 @@ class ReadingDialog(Dialog):
         super().__init__(services.window, f"How to read {name}")
         self._jobs, self._paths, self._sources = services.jobs, services.paths, sources
         self._reading, self._batch, self._question = reading, Batch(), question
-        self._arrangement: Arrangement | None = None
+        self._plan: Plan | None = None
         line = self.fontMetrics().height()
 
         self.question = label(look="headline")
@@ -225,8 +225,8 @@ class ReadingDialog(Dialog):
         roles: dict[int, ColumnRole] = {
             int(at) - 1: each for each, at in self._reading.roles if at.isdecimal()
         }
-        if self._arrangement:
-            roles = dict(enumerate(self._arrangement.roles[: len(self.roles.boxes)]))
+        if self._plan:
+            roles = dict(enumerate(self._plan.roles[: len(self.roles.boxes)]))
         listed = (
             {"row", "column"} & {role, *roles.values()} and role != "label" and "label" not in roles.values()
         )
@@ -244,7 +244,7 @@ class ReadingDialog(Dialog):
         ):
             rivals = (role,)
         roles = {at: each for at, each in roles.items() if each not in rivals} | {place: role}
-        has_header = self._arrangement.has_header if self._arrangement else None
+        has_header = self._plan.has_header if self._plan else None
         sides: Any = (("none", "columns"), ("rows", "both"))["label" in roles.values()]
         layout = self._reading.layout if self._reading.layout in ("choices", "adjacency") else "auto"
         given = tuple((each, str(at + 1)) for at, each in sorted(roles.items()))
@@ -312,7 +312,7 @@ class ReadingDialog(Dialog):
             self._read()
             return
         self.partner.setVisible(self.partner.isVisibleTo(self) or isinstance(doubt, MissingSecondTableError))
-        self._arrangement = batch.parsed[0].arrangement if batch.parsed else None
+        self._plan = batch.parsed[0].plan if batch.parsed else None
         self._show_question()
         self._show_options(attempt)
         self.problem.setText(
@@ -324,12 +324,12 @@ class ReadingDialog(Dialog):
             widget.setVisible(bool(batch.parsed))
         cells, faulty = attempt.file.cells, attempt.faulty_line
         # A fault far down is shown at its line, and one near the top may be a wrong role.
-        tabular = cells and (self._arrangement or not batch.parsed) and (faulty or 0) <= cells[-1][0]
+        tabular = cells and (self._plan or not batch.parsed) and (faulty or 0) <= cells[-1][0]
         self._source.setCurrentWidget(self.roles if tabular else self.excerpt)
         self._file.setVisible(bool(tabular or attempt.file.lines))
         if tabular:
             self.roles.show_cells(
-                cells, self._arrangement, batch.parsed[0].data.kind if batch.parsed else self._reading.kind
+                cells, self._plan, batch.parsed[0].data.kind if batch.parsed else self._reading.kind
             )
         place = min(max(self.parts.currentIndex(), 0), len(batch.parsed) - 1)
         with QSignalBlocker(self.parts):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from ddad_gui.panels.editors import Dropdown
 from ddad_gui.panels.widgets import with_help
-from engine.formats.reading import Arrangement, ColumnRole
+from engine.formats.reading import ColumnRole, Plan
 from engine.instances import Kind
 
 _MOST_COLUMNS = 30
@@ -46,9 +46,7 @@ class RoleTable(QTableWidget):
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.boxes: list[Dropdown] = []
 
-    def show_cells(
-        self, rows: Sequence[tuple[int, list[str]]], arrangement: Arrangement | None, kind: Kind | None
-    ) -> None:
+    def show_cells(self, rows: Sequence[tuple[int, list[str]]], plan: Plan | None, kind: Kind | None) -> None:
         """Show the rows, each with its line, under a dropdown of roles for each column."""
         width, line = min(max(len(cells) for _, cells in rows), _MOST_COLUMNS), self.fontMetrics().height()
         self.clear()
@@ -57,14 +55,14 @@ class RoleTable(QTableWidget):
         self.setVerticalHeaderLabels(["", *(str(number) for number, _ in rows)])
         self.verticalHeader().setDefaultSectionSize(line + 6)
         self.setRowHeight(0, 2 * line)
-        roles: list[Any] = [*(arrangement.roles if arrangement else ()), *[None] * width]
+        roles: list[Any] = [*(plan.roles if plan else ()), *[None] * width]
         self.boxes = [self._box(at, roles[at], kind) for at in range(width)]
         heading = self.font()
         heading.setBold(True)
         for down, (_, cells) in enumerate(rows, 1):
             for at, cell in enumerate(cells[:width]):
                 item = QTableWidgetItem(cell[:60])
-                if down == 1 and arrangement and arrangement.has_header:
+                if down == 1 and plan and plan.has_header:
                     item.setFont(heading)
                 if roles[at] == "ignore":
                     item.setForeground(self.palette().placeholderText())

@@ -209,7 +209,7 @@ def _named(source: Source, reading: Reading, found: list[Found]) -> Iterator[Par
     for one in found:
         name = _name(source) if len(found) == 1 and not reading.instance else f"{_name(source)} [{one.part}]"
         told = one.description, one.notices
-        yield Parsed(name, one.data, source, *told, (), one.weight_file, reading, one.part, one.arrangement)
+        yield Parsed(name, one.data, source, *told, (), one.weight_file, reading, one.part, one.plan)
 
 
 def _join_lone_sequences(parsed: list[Parsed], failures: Failures) -> list[Parsed]:

@@ -65,13 +65,17 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Arrangement:
-    """The layout and the roles with which a table was read."""
+class Plan:
+    """The layout and the roles with which a table is read."""
 
     layout: Layout
     has_header: bool
     roles: tuple[ColumnRole, ...]
     """One for each column."""
+
+    def indices(self, *roles: ColumnRole) -> list[int]:
+        """Return the columns that have one of these roles, role by role."""
+        return [index for role in roles for index, own in enumerate(self.roles) if own == role]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +93,7 @@ class Parsed:
     weight_file: str | None = None
     reading: Reading = Reading()
     part: str | None = None
-    arrangement: Arrangement | None = None
+    plan: Plan | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +108,7 @@ class Found:
     weight_file: str | None = None
     refused_parts: tuple[InputError, ...] = ()
     """Why other parts of its file, such as other sheets, could not be read."""
-    arrangement: Arrangement | None = None
+    plan: Plan | None = None
 
 
 @dataclass(frozen=True)

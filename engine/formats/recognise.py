@@ -237,6 +237,8 @@ def _is_phylip(lines: list[str], reading: Reading) -> bool:
         return False
     if reading.kind == "sequences":
         return any(re.search("[A-Za-z]", line) for line in lines[1:3])
+    if sum(line.replace(" ", "").replace("\t", "").isdigit() for line in lines[1:]) * 2 >= len(lines):
+        return False  # An edge list in which one end is a word, such as None.
     return any(re.fullmatch(r"(.{10}|\S+\s)\s*[A-Za-z*?.-]{4}[A-Za-z*?.\s-]*", line) for line in lines[1:3])
 
 

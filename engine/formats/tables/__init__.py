@@ -1,5 +1,6 @@
 """Reading tables. A *plan* gives a table a layout, and each of its columns a role.
 
-`table` finds the table in a file. The `*_plans` modules list every plausible plan, and `choosing` takes the
-only one or asks. `matrix`, `pairs`, `places` and `edges` then read the rows.
+`table` finds the table in a file. The `*_plan` modules decide one matter after another, and raise a question
+at the first that the table does not settle. `choosing` follows each answer through to a complete offer.
+`matrix`, `pairs`, `places` and `edges` read the rows.
 """

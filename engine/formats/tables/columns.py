@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import filterfalse, pairwise
 
 from engine.formats.numerals import PLAIN, is_number, is_text
+from engine.formats.reading import ColumnRole
 from engine.formats.tables import headings
 from engine.formats.tables.dates import has_time, is_date
 from engine.words import quoted
@@ -56,6 +57,15 @@ def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
     alike = sum(len(str(number)) in lengths for cost in costs for number in whole_numbers([cost]))
     share = (alike + 1) / (len(costs) + 2)
     return longest > 0 and (min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY))
+
+
+def are_small_counts(cells: Sequence[str], costs: Sequence[str]) -> bool:
+    """Return whether the cells are single digits, and so many costs would hardly all be as small."""
+    largest = max(whole_numbers(cells), default=10)
+    sizes = [float(digits[0]) for digits in map(_DIGITS.search, costs) if digits]
+    # One more cost is imagined, drawn evenly from up to the largest.
+    small = sum(size <= largest for size in sizes) + largest / max([*sizes, largest, 1])
+    return largest < 10 and (small / (len(sizes) + 1)) ** len(cells) < _UNLIKELY
 
 
 def series(label: str) -> str:
@@ -148,22 +158,47 @@ class Column:
     def is_remark(self) -> bool:
         return bool(headings.REMARK.fullmatch(self.heading))
 
+    @property
+    def is_measure(self) -> bool:
+        return bool(headings.MEASURE.search(self.heading))
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether it is a remark, a constraint or empty, and so neither a side of a list nor its cost."""
+        return self.is_remark or self.is_constraint or not (self.values or headings.names_side(self.heading))
+
     @cached_property
     def is_description(self) -> bool:
         """Whether it is safely left out: an index, or by its heading a remark, a name or a measure."""
-        is_known = any(words.fullmatch(self.heading) for words in (headings.REMARK, headings.ID))
-        is_known = (is_known or bool(headings.MEASURE.search(self.heading))) and not self.is_constraint
-        return is_known or not self.values or (self.is_index and self.index == 0)
+        is_known = self.is_remark or self.is_measure or bool(headings.ID.fullmatch(self.heading))
+        return (is_known and not self.is_constraint) or not self.values or (self.is_index and self.index == 0)
+
+    @property
+    def label_merit(self) -> tuple[bool, bool, int]:
+        """How well it would name the rows: by its words, its heading and its variety. None is (0, 0, 0)."""
+        is_headed = headings.names_ids(self.heading)
+        is_label = (self.holds_words or is_headed) and not (self.is_period or self.is_remark)
+        return is_label and self.is_text, is_label and is_headed, is_label * len(self.values)
+
+    @property
+    def extra_roles(self) -> list[ColumnRole]:
+        """The roles that it could have if it holds neither names nor costs, the likeliest first."""
+        limits: list[ColumnRole] = ["capacity"] if self.is_whole else []
+        if self.is_constraint:
+            return ["ignore"] if headings.DEMAND.search(self.heading) else [*limits, "ignore"]
+        splits: list[ColumnRole] = ["instance"] if self.can_name and self.repeats else []
+        return ["instance", "ignore"] if self.is_period else ["ignore", *limits, *splits]
+
+    @property
+    def title(self) -> str:
+        return f"The column {quoted(self.heading)}" if is_text(self.heading) else f"Column {self.index + 1}"
 
     @property
     def question(self) -> str:
         """What the user is told if its role is not clear."""
-        subject = f"The column {quoted(self.heading)}" if self.heading else f"Column {self.index + 1}"
         if self.is_constraint and headings.DEMAND.search(self.heading):
-            return f"{subject} holds demands, which a matching cannot meet. Only rows take several partners."
-        return (
-            f"{subject} {'could be the capacity of each row' if self.is_constraint else 'has no clear role'}."
-        )
+            return f"{self.title} holds demands, but in a matching only rows can take several partners."
+        return f"{self.title} {'could hold the capacities' if self.is_constraint else 'has no clear role'}."
 
     def overlap(self, other: "Column") -> float:
         """Return the share of their values that both columns have."""

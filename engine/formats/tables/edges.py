@@ -11,10 +11,9 @@ from engine.formats import graphs, limits
 from engine.formats.cells import Row, cell_at
 from engine.formats.labels import Names, similar_names_notice
 from engine.formats.numerals import is_text
-from engine.formats.reading import Ambiguous, Found, Offer, Reading, Source
+from engine.formats.reading import Ambiguous, Found, Offer, Plan, Reading, Source
 from engine.formats.tables import matrix
-from engine.formats.tables.graph_plans import edge_length, stated_vertex_count
-from engine.formats.tables.plan import Plan
+from engine.formats.tables.graph_plan import edge_length, stated_vertex_count
 from engine.formats.tables.records import Records, batches, collect_records, find_missing, in_batches
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_totals
@@ -81,12 +80,11 @@ def _edge_records(table: Table, plan: Plan, notices: list[str]) -> Records:
 def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
     """Yield an adjacency list as rows of a vertex, one neighbour or "", and the instance columns."""
     first, groups = plan.indices("from")[0], plan.indices("instance")
+    skipped = {index for index, role in enumerate(plan.roles) if role != "to"}
     for line, cells in table.rows(plan.has_header):
         if first < len(cells) and not cells[0].startswith("#"):
             vertex, *others = re.split(r":(?:\s+|$)", cells[first].strip(), maxsplit=1)
-            others += [
-                cell for i, cell in enumerate(cells) if plan.roles.get(i, "to") == "to" and cell != ":"
-            ]
+            others += [cell for index, cell in enumerate(cells) if index not in skipped and cell != ":"]
             for other in [name for name in others if name.strip()] or [""]:
                 yield Row(line, [vertex, other, *(cell_at(cells, index) for index in groups)])
 

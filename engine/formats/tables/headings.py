@@ -58,6 +58,7 @@ _AXES: tuple[dict[ColumnRole, re.Pattern[str]], ...] = (
 CAPACITY = _words(r"capacity|capacities|kapazit(?:ä|ae)t|capacité|capacidad")
 LIMIT = _within(
     rf"{CAPACITY.pattern}|cap|slots|seats|places|spots|pl(?:ä|ae)tze|limit|quota|(?:work)?load|supply|angebot"
+    "|[ck]ontingent|allowance|bandwidth|vacancies|openings|positions|beds|anzahl|capaciteit|capacità|cupos?|plazas"
     r"|avail(?:able|ability)?\.?|maximum.+|.+[ _]max|max\.?[ _]?(?:(?-i:[a-z#][a-z]{3,})|.*s|.*load)"
 )
 """These may be a capacity, but also a load in kilograms or the name of a job. `Max Weber` is a person."""
@@ -77,43 +78,11 @@ SUMMARY = _words(
     r"|gesamt(?:ergebnis|summe)?|σ|∑|итого|合[计計]|all|overall|average|avg\.?|mean|median|mittelwert"
     rf"|durchschnitt|moyenne|minimum|maximum)(?:[ _](?:of )?(?:{_MEASURE}))?:?"
 )
-MISSING = frozenset(
-    [
-        r"NA",
-        r"na",
-        r"N/A",
-        r"n/a",
-        r"n.a.",
-        r"#N/A",
-        r"<NA>",
-        r"NaN",
-        r"nan",
-        r"NULL",
-        r"null",
-        r"Null",
-        r"\N",
-        r"None",
-        r"none",
-        r"NONE",
-        r"nil",
-        r"-",
-        r"–",
-        r"?",
-        r".",
-        r"-1",
-        r"(blank)",
-        r"#VALUE!",
-        r"#REF!",
-        r"unknown",
-        r"Unknown",
-        r"missing",
-        r"Missing",
-        r"TBD",
-        r"tbd",
-        r"No preference",
-        r"no preference",
-    ]
+_MISSING = (
+    r"NA|na|N/A|n/a|n.a.|#N/A|<NA>|NaN|nan|NULL|null|Null|\N|None|none|NONE|nil|-|–|?|.|-1|(blank)|#VALUE!"
+    "|#REF!|unknown|Unknown|missing|Missing|TBD|tbd|No preference|no preference"
 )
+MISSING = frozenset(_MISSING.split("|"))
 """What exports write for a missing name. Letter case matters, since Nan and Na are names."""
 
 

@@ -14,9 +14,8 @@ from engine.formats.cells import Row, cell_at, filled_length
 from engine.formats.frames import cell_texts, numbers
 from engine.formats.labels import normalised_name, unique_labels
 from engine.formats.numerals import UNCALCULATED, NumberCells, NumberParser
-from engine.formats.reading import Found, Reading
+from engine.formats.reading import Found, Plan, Reading
 from engine.formats.tables import headings
-from engine.formats.tables.plan import Plan
 from engine.formats.tables.records import Records, collect_records, in_batches
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_summaries
@@ -30,7 +29,7 @@ _LABEL_WORDS = (("no labels", "column labels"), ("row labels", "labels on both s
 def read(table: Table, plan: Plan, reading: Reading, work: Work, name: str) -> list[Found]:
     """Return an instance for each value of the instance columns. `name` starts their description."""
     label, groups, capacity = plan.indices("label"), plan.indices("instance"), plan.indices("capacity")
-    non_cost = sorted(index for index, role in plan.roles.items() if role != "cost")
+    non_cost = [index for index, role in enumerate(plan.roles) if role != "cost"]
     header = _without(table.header, non_cost) if plan.has_header else None
     # `records` has the text of the label, instance and capacity columns, in that order, for each row.
     matrix, records, has_commas = _read_cells(table, plan, reading, non_cost)
@@ -67,14 +66,13 @@ def _labelled_costs(
     notices: list[str],
 ) -> tuple[Costs, Records]:
     """Return one instance without its rows and columns of totals, and the records of the other rows."""
-    row_names = column_names = None
-    if has_row_labels:
-        values, kept = without_summaries(values, records.names[0].tolist(), "row", reading, notices)
-        records = records[kept]
-        row_names = records.names[0].tolist()
-    if header is not None:
-        values, kept = without_summaries(values.T, header[: values.shape[1]], "column", reading, notices)
-        values, column_names = values.T, [normalised_name(header[index]) for index in kept]
+    row_names = records.names[0].tolist() if has_row_labels else None
+    values, kept = without_summaries(values, row_names, "row", reading, notices)
+    records, row_names = records[kept], row_names and [row_names[index] for index in kept]
+    values, kept = without_summaries(
+        values.T, header and header[: values.shape[1]], "column", reading, notices
+    )
+    values, column_names = values.T, header and [normalised_name(header[index]) for index in kept]
     labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
     return Costs.dense(values, *labels).without_minus_infinity(), records
 

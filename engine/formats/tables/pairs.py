@@ -8,9 +8,8 @@ from engine.formats.capacities import expand_capacities, listed_capacities
 from engine.formats.cells import Row, cell_at
 from engine.formats.cost_lists import listed_costs
 from engine.formats.labels import normalised_name, similar_names_notice
-from engine.formats.reading import Found, Reading
+from engine.formats.reading import Found, Plan, Reading
 from engine.formats.tables import headings
-from engine.formats.tables.plan import Plan
 from engine.formats.tables.records import (
     Batch,
     batches,
@@ -73,7 +72,7 @@ def _nouns(table: Table, plan: Plan) -> tuple[str, str, str]:
 def _ranked_pairs(table: Table, plan: Plan) -> Iterator[Row]:
     """Yield each choice as a line of a list. Its cost is the rank in its heading, or else the next one."""
     label, others, seen = plan.indices("label")[0], plan.indices("instance", "capacity"), set()
-    choices = [index for index, role in enumerate(plan.arrangement(table).roles) if role == "column"]
+    choices = plan.indices("column")
     ranks = [headings.rank_in(table.header[index]) if plan.has_header else None for index in choices]
     for position, rank in enumerate(ranks):
         ranks[position] = rank or max(filter(None, ranks), default=0) + 1

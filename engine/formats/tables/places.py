@@ -8,9 +8,8 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats.capacities import capacity_in
 from engine.formats.labels import unique_labels
-from engine.formats.reading import COORDINATES, ColumnRole, Found, Reading
+from engine.formats.reading import COORDINATES, ColumnRole, Found, Plan, Reading
 from engine.formats.tables import headings
-from engine.formats.tables.plan import Plan
 from engine.formats.tables.records import batches, collect_records, number_parser
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_totals

@@ -9,7 +9,7 @@ from itertools import islice
 from engine.errors import InputError
 from engine.formats.cells import Cells, Row, cell_at, filled_length
 from engine.formats.numerals import is_text
-from engine.formats.reading import Reading
+from engine.formats.reading import ColumnRole, Reading
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column, all_text, counts_up, mostly_text, series
 from engine.words import quoted
@@ -47,6 +47,17 @@ class Table:
         """Return how it was read, as in "Table, semicolons, decimal commas, row labels"."""
         words = name, self.cells.description, "decimal commas" * has_decimal_commas, *details
         return ", ".join(filter(None, words))
+
+    def given_roles(self, reading: Reading) -> dict[int, ColumnRole]:
+        """Return the roles that the user gave, by the column's index."""
+        roles: dict[int, ColumnRole] = {}
+        for role, reference in reading.roles:
+            if (index := self.find(reference)) is None:
+                known = ", ".join(map(quoted, self.header[:12])) + ", …" * (self.width > 12)
+                raise InputError(f"There is no column {quoted(reference)}. The columns start with {known}.")
+            if roles.setdefault(index, role) != role:
+                raise InputError(f"The column {quoted(reference)} cannot have two roles.")
+        return roles
 
     def find(self, reference: str) -> int | None:
         """Return the index of the column with this position from 1, or else with this heading."""

@@ -1,10 +1,12 @@
 """Rows and columns that a spreadsheet has among its costs, but that are not to be matched."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.formats.labels import Names
-from engine.formats.numerals import is_text
+from engine.formats.numerals import is_text, is_whole
 from engine.formats.reading import Reading, keep_or_drop
 from engine.formats.tables import headings
 from engine.formats.tables.columns import in_series
@@ -12,21 +14,35 @@ from engine.formats.tables.records import Records
 from engine.words import count, quoted
 
 _STATISTICS = "sum", "mean", "median", "min", "max"
+_DOUBT = "could be a summary"
 
 
 def without_totals(records: Records, sides: int, reading: Reading, notices: list[str]) -> Records:
     """Drop a list's empty rows and totals. A total is asked about if its first `sides` columns are filled."""
     blank = np.array([each.where([""]) for each in records.names[:sides]])
     named = np.array([each.where(_summary_names(each)) for each in records.names])
+    named[0, -1] |= sides > 1 and len(records.lines) > 3 and all(map(_ends_in_sum, records.names[:sides]))
     is_total = named.any(axis=0) & (reading.totals != "keep")
     is_empty = blank.all(axis=0) & ~named.any(axis=0) & np.isinf(records.numbers).all(axis=0)
     is_proven = blank.any(axis=0) | (named.sum(axis=0) > 1)
     for row in np.flatnonzero(is_total & ~is_proven)[: reading.totals == "auto"]:
-        cause = f"The row {quoted(records.names[named[:, row].argmax()][row])} could be a summary."
+        cause = f"The row {quoted(records.names[named[:, row].argmax()][row])} {_DOUBT}."
         raise keep_or_drop("totals", cause, reading, int(records.lines[row]))
     for first in records.lines[is_total][:1]:
         notices.append(f"Left out {count(int(is_total.sum()), 'row')} of totals, from line {first}.")
     return records[np.flatnonzero(~is_total & ~is_empty)] if (is_total | is_empty).any() else records
+
+
+def _ends_in_sum(column: Names) -> bool:
+    """Return whether the last name is a number, and the sum of two or more positive ones above it."""
+    total = int(column[-1]) if is_whole(column[-1][:19]) and len(column[-1]) < 19 else 0
+    names = map(column.distinct.__getitem__, column.codes[:-1])
+    for running in accumulate(
+        int(name) if is_whole(name) and len(name) < 19 else total + 1 for name in names
+    ):
+        if running > total:
+            return False
+    return running == total and column.codes.argmax() == len(column.codes) - 1
 
 
 def _summary_names(column: Names) -> list[str]:
@@ -39,23 +55,25 @@ def _summary_names(column: Names) -> list[str]:
 
 
 def without_summaries(
-    matrix: Floats, labels: list[str], side: str, reading: Reading, notices: list[str]
+    matrix: Floats, labels: list[str] | None, side: str, reading: Reading, notices: list[str]
 ) -> tuple[Floats, Ints]:
     """Return the real rows of `matrix` and their indices. `side` says whether they are rows or columns.
 
     A row is dropped unasked only if both its name and its numbers show a summary. One alone is asked about.
     """
-    is_empty = matrix.min(axis=1) == np.inf
-    real = ~is_empty | np.array([bool(label) for label in labels]) | is_empty.all()
-    if reading.totals != "keep":
-        summaries = _find_summaries(matrix, labels, side)
-        for index, doubt in summaries.items():
-            if doubt and not is_empty[index] and reading.totals == "auto":
-                raise keep_or_drop("totals", f"The {side} {quoted(labels[index])} {doubt}.", reading)
-        real[list(summaries)] = False
-    if dropped := [labels[index] or "unnamed" for index in np.flatnonzero(~real & ~is_empty)]:
+    is_empty = matrix.min(axis=1) == np.inf if labels else np.zeros(len(matrix), bool)
+    names = labels or [str(number + 1) for number in range(len(matrix))]
+    real = ~is_empty | np.array([bool(name) for name in names]) | is_empty.all()
+    for index, doubt in (
+        _find_summaries(matrix, labels or [], side).items() if reading.totals != "keep" else ()
+    ):
+        if doubt and not is_empty[index] and reading.totals == "auto":
+            subject = f"{side} {quoted(labels[index])}" if labels else f"last {side}"
+            raise keep_or_drop("totals", f"The {subject} {doubt}.", reading)
+        real[index] = False
+    if dropped := [names[index] or "unnamed" for index in np.flatnonzero(~real & ~is_empty)]:
         notices.append(f"Left out {_listed(dropped, side)}. Set the totals to keep if it is a real one.")
-    if idle := [labels[index] for index in np.flatnonzero(real & is_empty)]:
+    if idle := [names[index] for index in np.flatnonzero(real & is_empty)]:
         notices.append(f"No pair is allowed in {_listed(idle, side)}.")
     return matrix if real.all() else matrix[real], np.flatnonzero(real)
 
@@ -66,29 +84,36 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
     limits = _constraint_rows(labels) if side == "row" else []
     # These labels may also be a person's name, or a lost one.
     unsure = [index for index, label in enumerate(labels) if label.lower() in ("min", "max", "")][-3:]
-    plain = np.delete(np.arange(len(labels)), named + limits + unsure)
-    if not len(plain):
-        return {}
-    if not (named or limits or len(labels) - 1 in unsure) and not in_series(labels[-1], labels[:-1][:50]):
-        # A row of few values, or a copy of another, is often a minimum or a maximum by chance.
-        is_telling = len(np.unique(matrix[-1])) > 2 and not (matrix[:-1, :50] == matrix[-1, :50]).all(1).any()
-        names = ("sum", "min", "max", "mean") if is_telling else ("sum",)
-        if any(_is_exactly(name, matrix[-1], matrix[:-1]) for name in names):
-            return {len(labels) - 1: "could be a summary"}
-    if len(plain) == len(labels):
+    plain, last = np.delete(np.arange(len(matrix)), named + limits + unsure), len(matrix) - 1
+    if not (named or limits or last in unsure) and _ends_in_summary(matrix, labels):
+        return {last: _DOUBT}
+    if len(plain) in (0, len(matrix)):
         return {}
     fitting = []
-    for index in unsure:
+    # A total that counts a row named Max shows that it is a real one.
+    for index in unsure if not named or any(_is_statistic(matrix[i], matrix[plain]) for i in named) else ():
         scopes = matrix[plain], np.delete(matrix, [*named, *limits, index], 0)  # Min may count a driver Max.
         fitting += [index] * any(_is_exactly(labels[index].lower(), matrix[index], each) for each in scopes)
-    # A total that counts a row named Max shows that it is a real one.
-    if named and not any(_is_statistic(matrix[index], matrix[plain]) for index in named):
-        fitting = []
     others = np.delete(matrix, named + limits + fitting, axis=0)
-    found = {index: "" if _is_statistic(matrix[index], others) else "could be a summary" for index in named}
-    doubt = "could be a summary" if len(named + fitting) < 2 else ""
-    found |= {index: doubt if labels[index] else "" for index in fitting}
+    found = {index: "" if _is_statistic(matrix[index], others) else _DOUBT for index in named}
+    found |= {index: _DOUBT if labels[index] and len(named + fitting) < 2 else "" for index in fitting}
     return found | dict.fromkeys(limits, "holds capacities or demands, which only rows can have")
+
+
+def _ends_in_summary(matrix: Floats, labels: list[str]) -> bool:
+    """Return whether the last row is a statistic of the others, as it would hardly be by chance."""
+    row, others = matrix[-1], matrix[:-1]
+    # A row of few values, or a copy of another, is often a minimum or a maximum by chance.
+    is_varied = len(np.unique(row[np.isfinite(row)])) > 2
+    is_telling = is_varied and not (others[:, :50] == row[:50]).all(axis=1).any()
+    names = ["sum", *["mean"] * is_telling, *["min", "max"] * (is_telling and bool(labels))]
+    if not any(_is_exactly(name, row, others) for name in names):
+        return False
+    if labels:
+        return not in_series(labels[-1], labels[:-1][:50])
+    # In a multiplication table, which is a common example, one row is the sum of others.
+    corner = np.nan_to_num(matrix[:9, :9], posinf=0, neginf=0)
+    return others.size > 5 and len(np.unique(corner)) > 3 and np.linalg.matrix_rank(corner) > 1
 
 
 def _constraint_rows(labels: list[str]) -> list[int]:
@@ -116,14 +141,9 @@ def _is_statistic(row: Floats, others: Floats) -> bool:
 def _is_exactly(name: str, row: Floats, others: Floats) -> bool:
     """Return whether a row is this statistic of two or more others. A mean may be rounded."""
     # The first few cells settle nearly every case, so a large matrix is seldom gone through.
-    return (
-        len(others) > 1
-        and bool(row.any())
-        and all(
-            np.allclose(row[:end], _statistic(name, others[:, :end]), 1e-9, 0.051 * (name == "mean"))
-            for end in (8, None)
-        )
-    )
+    statistics = (_statistic(name, others[:, :end]) for end in (8, None))
+    fits = (np.allclose(row[: len(each)], each, 1e-9, 0.051 * (name == "mean")) for each in statistics)
+    return len(others) > 1 and bool(row.any()) and all(fits)
 
 
 def _listed(labels: list[str], side: str) -> str:

@@ -123,6 +123,14 @@ def matrix_with_summary(rng):
     return Case(rows, [pairs_of(names, jobs, costs)], name not in ("Razem", "Min"))
 
 
+def unlabelled_totals(rng):
+    costs = grid(rng)[2]
+    rows = [[*row, round(sum(row), 2)] for row in costs] if rng.random() < 0.5 else [*costs]
+    if rows == costs or rng.random() < 0.5:
+        rows.append([round(sum(column), 2) for column in zip(*rows, strict=True)])
+    return Case(rows, [pairs_of(range(len(costs)), range(len(costs[0])), costs)], False)
+
+
 def matrix_with_max(rng):
     names, jobs, costs = grid(rng, words=True)
     names = [*(name for name in names if name != "Max"), "Max"][-len(costs) :]
@@ -265,6 +273,9 @@ def edge_list(rng):
             sums = [sum(int(edge[end]) for edge in edges) if numeric else len(edges) for end in (0, 1)]
             rows.append([rng.choice(TOTALS), *sums])
             case.clean = False
+    elif extra == "total" and numeric:
+        rows.append([sum(int(edge[end]) for edge in edges) for end in (0, 1)])
+        case.clean = False
     elif extra == "missing":
         rows.insert(
             rng.randint(2, len(rows)), [names[0], rng.choice(["NA", "NULL", "N/A", "None", "-", "nan"])]
@@ -278,6 +289,7 @@ def edge_list(rng):
 KINDS = [
     *(numbers_alone, matrix, one_labelled_side, ids_without_header, indexed_matrix, matrix_with_summary),
     *(
+        unlabelled_totals,
         matrix_with_max,
         matrix_with_constraint,
         thousands,

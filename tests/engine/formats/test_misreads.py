@@ -79,7 +79,20 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ("driver,job,cost,due\nAda,N,4,2025-01-03\nBo,N,2,2025-01-03\nBo,S,3,2025-01-04\n", "costs", "due"),
         ("Pupil,Choice 1,Why choice 1,Choice 2\nAda,Art,fun,Judo\nBo,Judo,new,Art\n", "costs", "hoice 1"),
         ("source,target\na,b\nb,c\nCount,2\n", "graph", "Count"),
-        ("id,node1,node2\n0,10,11\n1,11,12\n2,12,13\nRazem,33,36\n", "graph", "Razem"),
+        ("id,node1,node2\n0,10,11\n1,11,12\n2,12,13\nRazem,3,3\n", "graph", "Razem"),
+        ("source,target\n10,11\n11,12\n12,13\n33,36\n", "graph", "33"),
+        ("4,9,2\n7,1,5\n11,10,7\n", "costs", "last row"),
+        ("Ana,4,9,13\nBo,7,1,8\nCy,2,5,7\n", "costs", "last column"),
+        ("1,7,5,3\n2,5,2,8\n3,8,1,4\n", "costs", "Column 1"),
+        (
+            "12,7,85,3,9,41\n17,55,2,8,60,13\n23,8,71,4,2,9\n40,31,5,66,1,7\n41,2,9,5,37,80\n",
+            "costs",
+            "Column 1",
+        ),
+        ("driver,Leeds,York,Bath,Taak\nAna,41,58,17,2\nBo,63,27,96,1\nCy,35,72,48,2\n", "costs", "Taak"),
+        ("driver,Leeds,York,Bath,aantal\nAna,4,5,1,2\nBo,6,2,9,1\n", "costs", "aantal"),
+        ("1 2\n3 None\n2 3\n1 4\n", "graph", "None"),
+        ("Ploeg,Leeds,York,Bath,Trips\nAna,4,5,1,2\nBo,6,2,9,1\n", "costs", "Trips"),
         ("name,age\nann,3\nbo,4\n", "graph", "age"),
     ],
 )
@@ -88,6 +101,15 @@ def test_what_may_be_no_data_is_named_in_a_question(files, content, kind, named)
     assert named in question.cause
     assert question.offers
     assert all(files.batch(content, **asdict(offer.reading)).parsed for offer in question.offers)
+
+
+def test_sums_under_a_name_that_ends_the_ids_are_left_out(files):
+    assert files.data("id,node1,node2\n0,10,11\n1,11,12\n2,12,13\nRazem,33,36\n").edge_count == 3
+
+
+def test_unlabelled_totals_are_dropped_on_both_sides_by_one_answer(files):
+    _, (dropped, kept) = offered(files, "4,9,2,15\n7,1,5,13\n3,8,6,17\n14,18,13,45\n")
+    assert (matrix_of(dropped), kept.shape) == ([[4, 9, 2], [7, 1, 5], [3, 8, 6]], (4, 4))
 
 
 def test_a_limit_is_offered_as_a_capacity_or_left_out(files):

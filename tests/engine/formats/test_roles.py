@@ -79,7 +79,14 @@ def test_indices_and_remarks_are_passed_over(files, content):
 
 @pytest.mark.parametrize(
     "matrix",
-    [[[1, 2, 3], [4, 5, 6]], [[1, 2, 3], [10, 20, 30]], [[1, 2], [54, 39]], [[9999, 4], [9999, 7], [3, 1]]],
+    [
+        [[1, 2, 3], [4, 5, 6]],
+        [[1, 2, 3], [10, 20, 30]],
+        [[1, 2, 3], [2, 4, 6], [3, 6, 9]],
+        [[1, 2, 3], [2, 3, 1], [3, 1, 2]],
+        [[1, 2], [54, 39]],
+        [[9999, 4], [9999, 7], [3, 1]],
+    ],
 )
 def test_numbers_that_resemble_each_other_are_all_costs(files, matrix):
     content = "\n".join(",".join(map(str, row)) for row in matrix)

@@ -1,15 +1,15 @@
-"""The plans in which a table is a graph: an edge list, an adjacency list or an adjacency matrix."""
+"""The plan for a table that holds a graph: an edge list, an adjacency list or an adjacency matrix."""
 
-from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations
 
 from engine.formats.cells import filled_length, trimmed
+from engine.formats.content import suffix_of
 from engine.formats.numerals import is_number, is_text
-from engine.formats.reading import Reading
+from engine.formats.reading import Plan, Source
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column, counts_up, in_series, steps, whole_numbers
-from engine.formats.tables.matrix_plans import matrix_plans
-from engine.formats.tables.plan import Plan, Roles, stated_header
+from engine.formats.tables.matrix_plan import matrix_plan
+from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles, labelled
 from engine.formats.tables.table import Table
 
 
@@ -30,49 +30,38 @@ def stated_vertex_count(table: Table) -> int | None:
     return count if listed == promised > 0 else None
 
 
-def graph_plans(table: Table, reading: Reading, given: Roles, suffix: str) -> list[Plan]:
-    """Return the plausible plans in which the columns have the `given` roles. `suffix` is the extension."""
-    stated, layout, roles = stated_header(table, reading), reading.layout, list(given.values())
+def graph_plan(planner: Planner, source: Source) -> Plan:
+    """Return the plan for a graph, or ask for its layout and its ends, and then for its header."""
+    table, given, layout = planner.table, planner.given, planner.reading.layout
+    roles, stated = list(given.values()), planner.headers(())
     if layout == "auto" and "to" in roles:
         layout = "list" if roles.count("to") == 1 else "adjacency"
     is_open = layout == "auto" and not headings.edge_ends(table.header)
     if layout == "matrix" or (is_open and _is_matrix(table)):
-        return matrix_plans(table, reading, given)
-    adjacency = Plan("adjacency", any(stated), given if "from" in roles else {0: "from", **given})
+        return matrix_plan(planner)
     has_colons = all(row[0].endswith(":") or ": " in row[0] for row in table.sample)
-    if layout == "adjacency" or (is_open and (suffix == ".adjlist" or has_colons)):
-        return [adjacency]
-    if is_open and (fault := _ragged_line(table, any(stated))):
-        doubt = f"{fault[1]} Each line could be a vertex and its neighbours."
-        return [replace(adjacency, doubt=doubt, line=fault[0])]
-    columns = table.columns(has_header=stated != (False,))[: max(*map(edge_length, table.sample), 2)]
-    pairs, plans = _end_columns(columns, given, headings.edge_ends(table.header)), []
-    for ends in pairs[: 3 if layout == "auto" else 1]:
-        free = [each for each in columns if each.index not in given]
-        weights = [each for each in free if each.index in ends and each.is_numeric]
-        weights = [each for each in weights if headings.ATTRIBUTE.search(each.heading)]
-        groups = [each.index for each in free if each.index not in ends and _names_graphs(each, min(ends))]
-        uncertain = (*(end for end in ends if weights or pairs[1:]), *groups[:1])
-        splits: list[Roles] = [{groups[0]: "instance"}, {groups[0]: "ignore"}] if groups else [{}]
-        for has_header, split in product(stated or _has_header(table, columns, ends), splits):
-            own: Roles = {ends[0]: "from", ends[1]: "to", **split, **given}
-            plans.append(Plan("list", has_header, own, uncertain, weights[0].question if weights else ""))
-    if is_open and pairs[1:] and len({each.is_text for each in columns}) == 1:
-        plans[:0] = [
-            replace(adjacency, has_header=each) for each in dict.fromkeys(plan.has_header for plan in plans)
-        ]
-    return plans
-
-
-def _names_graphs(column: Column, first_end: int) -> bool:
-    """Return whether a column could split an edge list into several graphs, unlike the date of each edge."""
-    is_named = column.heading.lower().startswith(("graph", "instance"))
-    return (
-        column.repeats
-        and len(column.values) > 1
-        and column.is_period
-        and (is_named or column.index < first_end)
-    )
+    if layout == "adjacency" or (is_open and (suffix_of(source) == ".adjlist" or has_colons)):
+        return planner.plan("adjacency", stated == YES, {} if "from" in roles else {0: "from"})
+    if is_open and (fault := _ragged_line(table, stated == YES)):
+        cause = f"{fault[1]} Each line could be a vertex and its neighbours."
+        raise planner.question(cause, [{"layout": "adjacency"}], fault[0])
+    columns = table.columns(has_header=stated != NO)[: max(*map(edge_length, table.sample), 2)]
+    pairs = _end_columns(columns, given, headings.edge_ends(table.header))[: 3 if layout == "auto" else 1]
+    headers = {ends: planner.headers(_has_header(table, columns, ends)) for ends in pairs}
+    ends, free = pairs[0], [each for each in columns if each.index not in given]
+    weights = [c for c in free if c.index in ends and c.is_numeric and headings.ATTRIBUTE.search(c.heading)]
+    if weights or len(pairs) > 1:
+        answers = [planner.answer({u: "from", v: "to"}, headers[u, v] == YES) for u, v in pairs]
+        if is_open and len(pairs) > 1 and len({each.is_text for each in columns}) == 1:
+            answers[:0] = [{"layout": "adjacency", **labelled(each)} for each in headers[ends]]
+        cause = weights[0].question if weights else "It is not clear which columns hold the edges' ends."
+        raise planner.question(cause, answers)
+    has_header = planner.has_header(headers[ends])
+    for each in [c for c in free if c.is_period and c.repeats and len(c.values) > 1 and c.index not in ends]:
+        # A date after the ends is each edge's own. One before them could split the list into graphs.
+        if each.index < min(ends) or each.heading.lower().startswith(("graph", "instance")):
+            planner.choose([{each.index: "instance"}, {each.index: "ignore"}], has_header, each.question)
+    return planner.plan("list", has_header, {ends[0]: "from", ends[1]: "to"})
 
 
 def _is_matrix(table: Table) -> bool:
@@ -93,11 +82,9 @@ def _ragged_line(table: Table, has_header: bool) -> tuple[int, str] | None:
     lengths = [(line, edge_length(row)) for line, row in rows if not row[0].startswith(("%", "#"))]
     del lengths[:has_header]
     # Under a header, the cell for an edge's value may be empty.
-    starts_with_text = has_header or (
-        is_text(table.header[0]) and not table.columns(has_header=True)[0].is_text
-    )
+    has_header |= is_text(table.header[0]) and not table.columns(has_header=True)[0].is_text
     for line, length in lengths[1:]:
-        if length != lengths[0][1] and (length < 2 or not starts_with_text):
+        if length != lengths[0][1] and (length < 2 or not has_header):
             other = f"This row has {length} cells, but the first has {lengths[0][1]}."
             return line, "An edge needs two vertices." if length < 2 else other
     return None
@@ -110,16 +97,12 @@ def _end_columns(columns: list[Column], given: Roles, named: tuple[int, int] | N
     if len(free) > 2 and free[0].is_index and (is_text(free[1].heading) or free[1].heading == "0"):
         free = free[1:]
     if told.keys() & {"from", "to"} or named or len(free) < 3:
-        spare = (
-            [index for index in named or () if index not in given] + [each.index for each in free] + [1, 1]
-        )
+        spare = [i for i in (*(named or ()), *(each.index for each in free)) if i not in given] + [1, 1]
         tail = told["from"] if "from" in told else spare.pop(0)
         return [(tail, told.get("to", spare[0]))]
     first, second, third = free[:3]
     names = [each for each in free if each.is_text and not each.is_description]
-    rivals = [
-        pair for pair in combinations(names, 2) if pair[0].overlap(pair[1]) or not first.overlap(second)
-    ]
+    rivals = [(u, v) for u, v in combinations(names, 2) if u.overlap(v) or not first.overlap(second)]
     # Weights share values with numbered vertices by chance, so numbers are rivals only after ids of edges.
     is_id = not first.repeats and len(first.cells) > 2 and steps(second.cells) != {1}
     if third.is_whole and second.is_whole and not third.is_description and (is_id or first.is_text):
@@ -128,30 +111,24 @@ def _end_columns(columns: list[Column], given: Roles, named: tuple[int, int] | N
     return [(one.index, other.index) for one, other in pairs]
 
 
-def _has_header(table: Table, columns: list[Column], ends: tuple[int, int]) -> tuple[bool, ...]:
+def _has_header(table: Table, columns: list[Column], ends: tuple[int, int]) -> Answers:
     """Return the plausible answers to whether the first line is a header, the likeliest first."""
     names = {each.heading for each in columns if each.index in ends}
     below = [name for each in columns if each.index in ends or each.is_text for name in each.values]
     recurs, are_words = not names.isdisjoint(below), all(map(is_text, names))
     if stated_vertex_count(table):
-        return True, False
-    numbers = [
-        each for each in columns if (each.is_whole and are_words if each.index in ends else each.is_numeric)
-    ]
-    is_named = bool(headings.edge_ends(table.header))
-    if (
-        any(is_text(each.heading) for each in numbers)
-        or (is_named and not recurs)
-        or not (table.header[0] or 0 in ends)
-    ):
-        return (True,)
+        return LIKELY
+    numbers = [c for c in columns if (c.is_whole and are_words if c.index in ends else c.is_numeric)]
+    is_named, has_corner = bool(headings.edge_ends(table.header)), not table.header[0] and 0 not in ends
+    if any(is_text(each.heading) for each in numbers) or (is_named and not recurs) or has_corner:
+        return YES
     if is_named or (headings.are_sides(table.header[0], table.header[-1]) and not recurs):
-        return True, False
+        return LIKELY
     if not any(map(is_text, names)):
         # pandas heads its columns 0 and 1 if they have no names.
         is_numbered = table.header[0] == "0" and counts_up(table.header) and table.cells.separator == ","
-        return (True, False) if is_numbered and below and not recurs else (False,)
+        return LIKELY if is_numbered and below and not recurs else NO
     if not table.complete and not recurs:
         recurs = any(not names.isdisjoint(map(str.strip, cells)) for _, cells in table.rows(has_header=True))
     is_edge = recurs or any(is_number(each.heading) for each in columns)
-    return (False,) if is_edge or all(in_series(name, below) for name in names) else (True, False)
+    return NO if is_edge or all(in_series(name, below) for name in names) else LIKELY
