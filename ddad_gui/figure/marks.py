@@ -33,8 +33,8 @@ DASHES: dict[Dash, tuple[float, ...]] = {
 
 # The ends of these maps glare over a large area, or hide the lines drawn on them.
 _USED_PARTS = {
-    "viridis": (0.06, 0.94),
-    "viridis_r": (0.06, 0.94),
+    "viridis": (0.14, 0.94),
+    "viridis_r": (0.06, 0.86),
     "RdBu": (0.13, 0.87),
     "Blues": (0.2, 0.9),
 }

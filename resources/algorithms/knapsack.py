@@ -36,8 +36,8 @@ def draw(items, packed, axes):
     for name, inside, marker, colour in ("packed", True, "o", "C0"), ("left out", False, "x", "0.6"):
         group = [item for index, item in enumerate(items) if (index in packed) == inside]
         axes.plot([size for _, size in group], [value for value, _ in group], marker, c=colour, label=name)
-    for index, (value, size) in enumerate(items):
-        axes.annotate(index, (size, value), (3, 3), textcoords="offset points", size="small")
+    for index in packed:
+        axes.annotate(index, items[index][::-1], (3, 3), textcoords="offset points", size="small")
     axes.set(xlabel="size", ylabel="value")
     axes.margins(0.1)
     axes.legend()

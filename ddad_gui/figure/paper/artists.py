@@ -182,13 +182,14 @@ class Pen:
         colours = self.fill(mark)
         # A hairline in the fill's colour closes the seams that viewers draw between touching shapes.
         edges = colours if mark.opacity == 1 else "none"
+        width = max(0.25, 72 / axes.figure.dpi) if self.pixels else 0.25  # At least one pixel.
         opacity = None if mark.scale else mark.opacity
         axes.add_collection(
             PolyCollection(
                 mark.shapes,
                 facecolors=colours,
                 edgecolors=edges,
-                linewidths=0.25,
+                linewidths=width,
                 alpha=opacity,
                 zorder=order,
             )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-_INCHES, _DPI = (3.5, 3.5), 240
+_INCHES, _DPI = (3.0, 3.0), 280
 
 
 def sketch(draw: Callable[[Any], object]) -> Any:

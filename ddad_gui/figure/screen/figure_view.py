@@ -20,8 +20,10 @@ from ddad_gui.workspace.state import Box
 _ROOMY = (90, 55)
 """Beyond this width and height in font sizes, a figure's text and marks grow with it."""
 _MOST_GROWTH = 1.4
-_UPRIGHT = 1.15
+_UPRIGHT, _UPRIGHT_IF_NARROW = 1.15, 1.5
 """A view whose width is less than this times its height has no room for two plots side by side."""
+_NARROW = 48
+"""A narrow view is at most so many times as wide as its font is high."""
 _CRAMPED = (42, 20)
 """Below this, large text shrinks back towards the normal size, so that it does not crowd out the plots."""
 
@@ -82,7 +84,8 @@ class FigureView(QGraphicsView):
         plots = {plot.key: plot for plot in figure.plots}
         if (
             len(plots) == len(widths) == 2
-            and whole.width() < _UPRIGHT * whole.height()
+            and whole.width()
+            < (_UPRIGHT if whole.width() > _NARROW * size else _UPRIGHT_IF_NARROW) * whole.height()
             and not figure.shared_y
         ):
             # Two plots side by side would be slivers, as beside the code editor, so they are stacked.

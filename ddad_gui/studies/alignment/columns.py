@@ -24,7 +24,7 @@ from engine.words import percent
 
 _WIDTH, _BLOCKS = 50, 6
 _BLOCK_HEIGHT = 3.4
-_LONGEST_NAME = 12
+_LONGEST_NAME = 14
 """A longer tick is cut short, and would lose the position that follows the name."""
 _KINDS = {"match": Role.PRIMARY, "mismatch": Role.SECONDARY, "space": Role.MUTED}
 _SIGNS = "|. "

@@ -1,7 +1,7 @@
 """A pair's regions as the explorer takes them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -106,7 +106,7 @@ class PairExploration(Exploration[Pair, Alignment]):
 
     def default_line(self) -> tuple[Point, Point] | LineView:
         if self.scoring.model == "edit":
-            return _RatioView(self.slice, self.line_plot(regions.ratios(self.partition)))
+            return _RatioView(self.slice, replace(self.line_plot(regions.ratios(self.partition)), reach=1))
         return super().default_line()
 
     def outcome_at(self, scene: AnyScene, point: Point) -> Alignment:

@@ -108,8 +108,9 @@ class AlignSettings:
     )
     tune: Names = setting(
         (),
-        "Tune",
-        "The weights to tune together on several families. By default they are the two axes.",
+        "Tune instead",
+        "The weights to tune together on several families. With none ticked, they are the two axes.",
+        advanced=True,
         choices=_WEIGHTS,
         figures=("overview", "mean"),
         when=lambda s: s.affine,

@@ -113,11 +113,11 @@ def accuracy_figure(total: Ints, right: Ints, caption: str) -> Figure:
         ticks=dict(enumerate(names)),
     )
     y = PlotAxis(
-        "pairs that the reference has too", (0, 1.1), ticks={at / 4: f"{at / 4:.0%}" for at in range(5)}
+        "residue pairs that the reference has too",
+        (0, 1.1),
+        ticks={at / 4: f"{at / 4:.0%}" for at in range(5)},
     )
     ends = ("most stable", -1), ("least stable", 0)
     findings = [f"{right[at] / total[at]:.0%} of the {which} pairs" for which, at in ends if total[at]]
-    headline = (
-        f"The reference has {', and '.join(findings)}." if findings else "No pair is very stable or unstable."
-    )
+    headline = f"{' and '.join(findings)} are right." if findings else "No pair is very stable or unstable."
     return Figure([Plot("stability", layers, x, y)], headline, caption=caption)

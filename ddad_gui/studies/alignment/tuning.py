@@ -153,7 +153,7 @@ def _stability(scene: TunedScene) -> Figure:
 
     total, right = np.sum(scene.work.map(judged, pairs, "Judging columns"), axis=0)
     where = f"{count(len(pairs), 'pair')} of sequences, aligned at {point_text(result.axes, point)}"
-    return stability.accuracy_figure(total, right, f"On {where}. Stability itself needs no reference.")
+    return stability.accuracy_figure(total, right, f"On {where}.")
 
 
 BEHAVIOUR = behaviour(

@@ -26,7 +26,7 @@ from engine.matching import DualSeries, comparable
 from engine.words import about, count, number
 from engine.work import Work
 
-_BOUND_NAMES = {"worst_case": "Every parameter", "candidates": "Candidates"}
+_BOUND_NAMES = {"worst_case": "Bound, everywhere", "candidates": "Bound, at candidates"}
 
 
 @dataclass(frozen=True, eq=False)

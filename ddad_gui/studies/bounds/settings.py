@@ -29,7 +29,7 @@ def _only(*names: str) -> Callable[["CalculatorSettings"], bool]:
 
 def _stated(label: str, help: str, **options: Any) -> Any:
     """Declare a number that is read from the user's algorithm unless the user states it."""
-    return setting(None, label, help, minimum=0, unset="from the code", flag="", when=_only("own"), **options)
+    return setting(None, label, help, minimum=0, unset="auto", flag="", when=_only("own"), **options)
 
 
 @dataclass(frozen=True)

@@ -45,21 +45,17 @@ class BoundaryFunctions:
         if self.lines is None or not len(self.lines):
             return {}
         opacity = float(np.clip(3.5 / np.sqrt(len(self.lines)), 0.25, 0.85))
-        style: dict[str, Any] = {
-            "width": 1,
-            "dash": "dashed",
-            "opacity": opacity,
-            "label": "boundary function",
-        }
+        style: dict[str, Any] = {"dash": "dashed", "opacity": opacity, "label": "boundary function"}
         if len(self.axes) == 1:
             places = np.unique(self.lines[:, 2] / self.lines[:, 0])
-            return {"boundaries": Rule("x", places, Role.MUTED, **style)}
-        # White between dark dashes shows on both ends of a colour map.
+            return {"boundaries": Rule("x", places, Role.MUTED, width=1, **style)}
+        # White between dark dashes shows on both ends of a colour map. The legend's key shows in both themes.
         ends = chords(self.lines, *np.transpose([axis.extent for axis in self.axes]))
-        style["width"] = 1.6 if len(ends) <= _FEW_LINES else 1
+        width = 1.6 if len(ends) <= _FEW_LINES else 1
         return {
-            "boundaries halo": edge_line(ends, Role.WHITE, width=style["width"], opacity=opacity),
-            "boundaries": edge_line(ends, Role.BLACK, **style),
+            "boundaries key": edge_line(ends[:0], Role.INK, width=width, **style),
+            "boundaries halo": edge_line(ends, Role.WHITE, width=width, opacity=opacity),
+            "boundaries": edge_line(ends, Role.BLACK, width=width, **style),
         }
 
     def bits_text(self, point: Point) -> str:

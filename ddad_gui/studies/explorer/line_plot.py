@@ -101,6 +101,8 @@ class LinePlot:
     highs: Floats
     values: Floats
     """The best on each piece."""
+    reach: float = -np.inf
+    """An axis that has no end is drawn at least this far."""
 
     @staticmethod
     def of(partition: Partition[Any], values: Sequence[float], sign: int = 1) -> "LinePlot":
@@ -116,7 +118,7 @@ class LinePlot:
     @property
     def shown(self) -> tuple[float, float]:
         """The part of the axis that is drawn, which is finite."""
-        return shown_range(self.line.axes[0], self.lows)
+        return shown_range(self.line.axes[0], [*self.lows, self.reach])
 
     def plot(
         self, key: str, value_label: str, defaults: Mapping[str, Point], under: Mapping[str, Mark]

@@ -58,7 +58,7 @@ def _overlay(scene: OwnScene, figure: Figure) -> Figure:
     layers: dict[str, Mark] = {}
     for index, (title, point, outcome) in enumerate(shown):
         layers[f"drawing {index + 1}"] = _drawing(scene, point, outcome, index * _SPACING)
-        layers[f"title {index + 1}"] = Text(index * _SPACING + 0.5, 1.06, [title], size=13, fit=(1, 0.12))
+        layers[f"title {index + 1}"] = Text(index * _SPACING + 0.5, 1.06, [title])
     return figure.replacing(replace(_frame(scene, len(shown)) or figure.plot(_KEY), layers=layers))
 
 

@@ -56,7 +56,7 @@ def _caption(subject: str, slice: Slice) -> str:
 def _stale_code(script: Script) -> list[str]:
     """Return a notice if the files on disk no longer hold the code that the project has."""
     changed = ", ".join(script.changed_files())
-    return [f"The project's copy of the code was run, which differs from {changed}."] if changed else []
+    return [f"The code that was run differs from {changed} on disk."] if changed else []
 
 
 def tuning_problem(request: Request[Any], work: Work, cache: Cache) -> TuningProblem:

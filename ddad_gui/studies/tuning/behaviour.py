@@ -51,6 +51,7 @@ def behaviour(
         remark = [Note(text)] if (text := own.remark(scene)) else []
         return [
             *report.axis_blocks(scene),
+            *report.setting_blocks(scene),
             *report.advice_blocks(scene),
             *remark,
             *own.blocks(scene),
@@ -101,7 +102,14 @@ _CHARTS: list[Chart[Any, Any, Any]] = [
         hint="Click a parameter to open its line, and a second to open their plane.",
         when=lambda result: len(result.axes) > 2,
     ),
-    Chart("mean", "Mean", figures.mean, hover=figures.hover, click=figures.click),
+    Chart(
+        "mean",
+        "Mean",
+        figures.mean,
+        hover=figures.hover,
+        click=figures.click,
+        hint="Hover for the mean. With one or two parameters, click to set your present setting.",
+    ),
     Chart(
         "best",
         "Close-up",

@@ -73,9 +73,8 @@ def comparison_hover(scene: TunedScene, pointer: Pointer) -> str | None:
         return None
     default, file = divmod(near, len(result.advice.files))
     name = scene.request.instances[result.advice.files[file]].name
-    return (
-        f"{name}\n{wording.signed(gains[default, file], 4)} against {list(result.tuning.defaults)[default]}"
-    )
+    rival = result.phrase(list(result.tuning.defaults)[default])
+    return f"{name}\n{wording.signed(gains[default, file], 4)} against {rival}"
 
 
 def _rows(result: Tuned) -> list[tuple[int, int]]:
@@ -104,7 +103,7 @@ def instances(scene: TunedScene) -> Table:
         result.tunable.file_noun[0].capitalize(),
         *[result.tunable.instance_noun[0].capitalize()] * bool(label),
     ]
-    columns += [*["Set"] * bool(result.test), "Tuned", result.advice.baseline_name, "Gain"]
+    columns += [*["Set"] * bool(result.test), "Tuned", shown_name(result.advice.baseline_name), "Gain"]
     legend = f"The {result.measure} of {count(len(rows), *result.tunable.instance_noun)}."
     return Table(columns, rows, wording.headline(result), wording.caption(result, legend))
 

@@ -102,13 +102,13 @@ def best_piece(scene: TunedScene) -> Figure:
     if survey.is_constant:
         extent = " and ".join(range_text(axis, *own) for axis, own in zip(axes, ends.T.tolist(), strict=True))
         name, value = "best piece", optimum.value
-        place = [f"It lies within {extent}.", others_text(result, survey)]
+        place = [f"It spans {extent}.", others_text(result, survey)]
     else:
         name, value = best_label(result), result.tuning.best.train
         place = [f"It is at {point_text(result.axes, result.point)}."]
     return Figure(
         MeanPlots(scene, survey, survey.slice.with_ranges(*view.T.tolist())).plots(["train"]),
-        f"The {name} has a mean {result.measure} of {wording.mean_text(result, value)}.",
+        f"The {name}'s mean {result.measure} is {wording.mean_text(result, value)}.",
         caption=wording.caption(result, *place),
     )
 

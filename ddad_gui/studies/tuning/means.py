@@ -178,8 +178,13 @@ class MeanPlots:
 
 
 def _gain_scale(images: Sequence[Floats], label: str, flat: float) -> Scale:
-    """Return a scale centred on 0, and as wide as the greatest gain. Deep losses share the darkest red."""
+    """Return a scale centred on 0, and as wide as the greatest gain. Deep losses share the darkest red.
+
+    Where there are only gains, it spans just those.
+    """
     least, typical, most = np.nanquantile(images, [0, _TYPICAL_SHARE, 1]).tolist()
+    if least > 0 and most - least > flat:
+        return Scale(least, most, label, "Blues")
     reach = next((each for each in (max(1.5 * most, -typical / 3), -least) if each > flat), 1.0)
     return Scale(-reach, reach, label, "RdBu", clipped_low=least < -reach)
 

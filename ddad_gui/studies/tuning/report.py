@@ -38,10 +38,9 @@ def advice_blocks(scene: TunedScene) -> list[Block]:
     result, advice = scene.result, scene.result.advice
     unproven = scene.view.best and not advice.tuned
     values = [(axis.name, axis.text(x)) for axis, x in zip(result.axes, offered_point(scene), strict=True)]
-    blocks: list[Block] = [
-        Heading("Best here, but unproven" if unproven else "Use" if advice.tuned else "Keep"),
-        Facts(values),
-    ]
+    blocks: list[Block] = [Heading("Advice: keep it")]
+    if unproven or advice.tuned:
+        blocks = [Heading("Best here, but unproven" if unproven else "Advice: use"), Facts(values)]
     blocks += [Note(each, Role.MUTED) for each in (*wording.caveats(result), guarantee_line(scene)) if each]
     if unproven:
         blocks.append(
@@ -49,7 +48,7 @@ def advice_blocks(scene: TunedScene) -> list[Block]:
         )
     elif not advice.tuned:
         blocks.append(
-            Button("Best on these files", "It may not hold on new ones.", scene.set_view(best=True))
+            Button("Show the best on these files", "It may not hold on new ones.", scene.set_view(best=True))
         )
     if scene.chart == "mean" and result.tuning.optimum:
         close_up = partial(Workspace.showing, study=scene.study, chart="best")
@@ -58,11 +57,17 @@ def advice_blocks(scene: TunedScene) -> list[Block]:
 
 
 def evidence_blocks(scene: TunedScene) -> list[Block]:
-    result, tuning, usual = scene.result, scene.result.tuning, scene.result.advice.baseline.point
+    result, tuning = scene.result, scene.result.tuning
     rows = [["", "training", "held out"] if result.test else ["", "mean"]]
     for name, trial in (("best point", tuning.best), *tuning.defaults.items()):
         means = (wording.mean_text(result, mean) for mean in (trial.train, trial.test) if mean is not None)
         rows.append([shortened(shown_name(name), 17), *means])
+    return [Heading(f"Mean {result.measure}"), aligned(rows)]
+
+
+def setting_blocks(scene: TunedScene) -> list[Block]:
+    """Return the inputs for the setting that tuning has to beat."""
+    result, usual = scene.result, scene.result.advice.baseline.point
 
     def entry(index: int, axis: Parameter) -> Block:
         def move(value: float) -> Edit:
@@ -74,9 +79,9 @@ def evidence_blocks(scene: TunedScene) -> list[Block]:
             return Choice(axis.name, help, list(map(str, axis.choices)), int(usual[index]), move)
         return Entry(axis.name, help, usual[index], move)
 
-    blocks: list[Block] = [Heading(f"Mean {result.measure}"), aligned(rows), Heading("Your present setting")]
+    blocks: list[Block] = [Heading("Your present setting")]
     blocks += [entry(index, axis) for index, axis in enumerate(result.axes)]
-    if YOURS in tuning.defaults:
+    if YOURS in result.tuning.defaults:
         blocks.append(Button("Clear", "Compare with the usual setting again.", scene.set_view(point=())))
     return blocks
 

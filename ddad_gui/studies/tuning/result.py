@@ -64,10 +64,11 @@ class TuningResult:
         return self.files(len(self.sets.get(name, ())), kind)
 
     def phrase(self, default: str) -> str:
-        """Return how a sentence refers to a default."""
-        if (stand_in := default.removeprefix("as in ")) != default:
-            return f"the values of {self.phrase(stand_in)}"
-        return default if default == YOURS else self.tunable.default_phrase(default)
+        """Return how a sentence refers to a default. One that the family lacks stands in for its first."""
+        declared, phrase = self.problem.family.defaults, self.tunable.default_phrase
+        if default == YOURS:
+            return default
+        return phrase(default) if default in declared else f"the values of {phrase(next(iter(declared)))}"
 
 
 @dataclass(frozen=True, eq=False)

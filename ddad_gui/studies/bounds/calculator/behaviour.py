@@ -46,8 +46,8 @@ _BOUNDARY_NOTE = (
     ),
 )
 _EXCESS_FORMULAS = (
-    r"$4nC\,(\sqrt{2d\ln(em/d)} + \sqrt{\ln(2/\delta)/2})\,/\sqrt{m}$",
-    r"$nC\,(1 + 2\sqrt{2\ln(1/\delta)})\,/\sqrt{m}$",
+    r"$4nC\,(\sqrt{2d\,\ln(em/d)} + \sqrt{\ln(2/\delta)/2})\,/\sqrt{m}$",
+    r"$nC\,(1 + 2\sqrt{2\,\ln(1/\delta)})\,/\sqrt{m}$",
 )
 
 

@@ -29,9 +29,9 @@ def _counting_blocks(scene: ProofScene) -> Iterator[Block]:
     proof, structure = scene.result, scene.result.structure.complete
     yield Heading("Thresholds")
     for lane, (index, level) in enumerate(zip(proof.stacked, thresholds(scene), strict=True)):
-        name = proof.listed[index].name
+        _, short_name, name = proof.listed[index]
         yield Entry(
-            shortened(name, 14),
+            shortened(short_name, 14),
             f"The threshold of {name}.",
             level,
             partial(counting.set_threshold, scene, lane),
@@ -57,7 +57,7 @@ def _inspect(scene: ProofScene) -> Iterator[Block]:
             else [("At most", f"{count_at_most(search.upper_bound)}, by counting cells")]
         )
         yield Heading("Pseudo-dimension")
-        yield Facts([("At least", f"{len(search.shattered.files)}, shattered here"), *upper])
+        yield Facts([("At least", f"{len(search.shattered.files)}, by a shattered set"), *upper])
         if search.shattered.files:
             stack = partial(_stack_shattered, search.shattered)
             yield Button("Stack the shattered set", "Show its utilities with the thresholds found.", stack)

@@ -42,7 +42,7 @@ def headline(scene: ProofScene) -> str:
 def _base(scene: ProofScene) -> Figure:
     plots = _drawing(scene).plots()
     caption = "A pattern has 1 for each utility above its threshold. No utility changes within a cell."
-    return Figure(plots, caption=caption, widths=(1.15, 1)[: len(plots)])
+    return Figure(plots, caption=caption, widths=(1, 1.15)[: len(plots)])
 
 
 def _overlay(scene: ProofScene, base: Figure) -> Figure:

@@ -38,7 +38,7 @@ def _table(scene: ProofScene) -> Table:
     proof, rows = scene.result, list[list[Cell]]()
     columns = ["Pattern", *(axis.name for axis in proof.axes)]
     if proof.search and (shattered := proof.search.shattered).files:
-        columns += [proof.listed[index].name for index in shattered.files]
+        columns += [proof.listed[index].short_name for index in shattered.files]
         rows.append(["threshold", *(None for _ in proof.axes), *shattered.thresholds])
         for pattern, (point, utilities) in enumerate(
             zip(shattered.witnesses, shattered.utilities, strict=True)

@@ -124,7 +124,7 @@ def test_more_weights_start_from_the_exact_best_of_two():
 def test_the_command_follows_the_advice_and_the_best_point_is_one_click_away():
     look = Look(workspace_of(FAMILIES[:3]).showing(TUNE))
     assert "open_gap_score = -12\n" in look.json["command"]
-    best = look.after(look.press("Best on these files"))
+    best = look.after(look.press("Show the best on these files"))
     assert f"extend_gap_score = -{look.result.point[1]:g}\n" in best.json["command"] != look.json["command"]
 
 

@@ -248,7 +248,7 @@ def test_a_protein_against_a_nucleotide_sequence_gets_a_notice():
 def test_identical_sequences_with_long_names():
     look = Look(workspace_of(Sequences(("a" * 40, "b" * 40), ("MKVW", "MKVW"), aligned=True)))
     assert "identical" in look.answer.notices[0]
-    assert look.at("alignment").shown.plots[0].y.ticks[0] == "aaaaaaa…aaaa  1"
+    assert look.at("alignment").shown.plots[0].y.ticks[0] == "aaaaaaaaa…aaaa  1"
 
 
 def test_counts_get_whole_ticks_and_no_bar_goes_below_zero():
