@@ -161,6 +161,9 @@ class Form(QWidget):
             name.setToolTip(tooltip(setting.help))
             self._layout.addRow(name, editor)
         self._layout.addRow(error_label)
+        # A new row of a visible form counts as hidden, yet Qt would soon show it.
+        for widget in editor, error_label:
+            self._layout.setRowVisible(widget, False)
         self.editors[setting.name + " switch" * isinstance(editor, OnOff)] = editor
         self._rows.append((binding, editor, error_label))
 

@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+from PySide6.QtWidgets import QLabel
+
 from ddad_gui.panels.form import form_of
 from ddad_gui.workspace.settings import Names, setting
 
@@ -36,3 +38,17 @@ def test_a_slider_with_a_span_of_its_own_does_not_limit_what_is_typed(qtbot):
     editor.field.setText("25")
     editor.field.entered.emit()
     assert [each.match for each in values] == [None, 2.5, 25]
+
+
+@dataclass(frozen=True)
+class Advanced:
+    used: int = setting(1, "Used", "", advanced=True)
+    unused: int = setting(1, "Unused", "", advanced=True, when=lambda _: False)
+
+
+def test_more_settings_shows_only_those_that_apply(qtbot):
+    qtbot.addWidget(form := form_of(Advanced, lambda *_: None))
+    form.show()
+    form.more.click()
+    qtbot.wait(1)
+    assert [each.text() for each in form.findChildren(QLabel) if each.isVisible()] == ["Used"]
