@@ -100,6 +100,38 @@ def test_work_stays_off_the_windows_thread(script):
     assert threading.main_thread() not in script.threads
 
 
+def test_two_jobs_never_import_their_studies_at_once(user, script, qtbot, monkeypatch):
+    behaviour, loads, gate = catalogue.behaviour_of(STUDIES["toy"]), [], threading.Event()
+
+    def load():
+        loads.append(gate.is_set())
+        gate.wait(20)
+        return behaviour
+
+    monkeypatch.setitem(catalogue._LOADERS, STUDIES["toy"], load)
+    ask(user, 2)
+    qtbot.waitUntil(lambda: bool(loads))
+    ask(user, 3)
+    qtbot.wait(100)
+    gate.set()
+    user.settle()
+    assert (loads.count(False), user.headline) == (1, "3")
+
+
+def test_an_empty_stage_says_that_the_compiler_is_why_it_waits(user, script, qtbot, monkeypatch):
+    from numba.core.event import trigger_event
+
+    monkeypatch.setattr(jobs, "_FIRST_PARTIAL_SECONDS", 100)
+    ask(user, 13)  # The refusal empties the stage.
+    user.settle()
+    script.held[2] = threading.Event()
+    ask(user, 2)
+    qtbot.waitUntil(lambda: 2 in script.runs)
+    with trigger_event("numba:compile"):
+        qtbot.waitUntil(lambda: "Compiling" in user.stage.message.text())
+    qtbot.waitUntil(lambda: "Compiling" not in user.window.services.status.words.text())
+
+
 def test_a_result_that_is_overtaken_never_shows(user, script, qtbot):
     script.held[2] = threading.Event()
     ask(user, 2)
