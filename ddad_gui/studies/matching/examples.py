@@ -126,7 +126,7 @@ def _roster() -> Workspace:
 
 
 def _by_place() -> Workspace:
-    days = make_fresh(Fresh(count=14, rows=600, columns=600), INLINE)
+    days = make_fresh(Fresh(count=20, rows=600, columns=600), INLINE)
     return Workspace().adding(days).showing(LEARN, "duals")
 
 
@@ -137,7 +137,7 @@ def _no_gain() -> Workspace:
 EXAMPLES = (
     Example(
         "hungarian-method",
-        "The Hungarian method, step by step",
+        "The Hungarian method",
         "Six vans, six sites. Raise the sum of feasible duals until tight edges match them all.",
         "Matching",
         _hungarian,

@@ -38,7 +38,7 @@ def _means(result: LearnResult) -> list[tuple[str, str]]:
 def _inspect(scene: LearnScene) -> list[Block]:
     result = scene.result
     blocks = [*maximise_button(scene, scene.study)]
-    if scene.chart != DUALS.name:
+    if scene.chart == verdict.VERDICT.name:
         blocks += [Heading(f"Mean of {verdict.tried_on(result)}"), Facts(_means(result))]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ddad_gui.figure.direct_labels import label_directly
 from ddad_gui.figure.marks import Line, Mark, Points, Rule, Scale, Text, segments
 from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
@@ -101,13 +102,10 @@ def _noise(scene: LearnScene) -> Figure:
         float(result.each("cold_scans")[: len(trials)].mean()),
     )
     layers: dict[str, Mark] = {
-        "cold": Rule("y", cold, COLD, width=1.8, dash="dash-dot"),
+        "cold": Rule("y", cold, COLD, width=1.8, dash="dash-dot", label="Cold start"),
         "mean": Line(errors, scans, WARM, width=2.4),
-        "noisy": Points(errors, scans, WARM, size=[12] + [6] * (len(errors) - 1)),
-        "cold label": Text(errors[0], cold, ["cold start"], COLD, anchor=(0, 0), offset=(0, 4), size=13),
-        "learned label": Text(
-            errors[0], scans[0], ["learned ŷ"], WARM, anchor=(0, 1), offset=(0, -9), size=13
-        ),
+        "noisy": Points(errors[1:], scans[1:], WARM, size=6),
+        "learned": Points(errors[0], scans[0], WARM, size=12, label="Learned ŷ"),
     }
     x = PlotAxis("Error of the prediction, ‖ŷ − y*‖₁", log=bool(errors.min() > 0))
     y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
@@ -120,7 +118,7 @@ def _noise(scene: LearnScene) -> Figure:
         loses = f", and no longer at {limits[1]}" if wins < len(scans) else ""
         headline = f"The prediction still beats a cold start at {limit}{loses}."
     caption = f"Each dot adds more random noise to ŷ, and is a mean over {tried_on(result, len(trials))}."
-    return Figure([Plot("noise", layers, x, y)], headline, caption=caption)
+    return Figure([label_directly(Plot("noise", layers, x, y))], headline, caption=caption)
 
 
 DUALS = Chart("duals", "Duals", _duals)

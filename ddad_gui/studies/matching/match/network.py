@@ -16,8 +16,9 @@ from engine.matching.costs import edges
 from engine.words import capital
 
 _MOST_LABELLED = 32
-_IN_LEGEND = ("tight", "matched", "tree")
-"""The groups that last through the steps. The few edges that one step is about are named where they are."""
+_NUMEROUS = ("tight", "matched", "tree")
+_IN_LEGEND = (*_NUMEROUS, "leaving", "entering")
+"""A word on one of many crossing edges could belong to any. What one step is about is named where it is."""
 _LABEL_POSITIONS = np.array([0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.5])
 """Where along an edge its label may stand, the best first."""
 
@@ -86,7 +87,7 @@ class Network:
             layers |= self._dots("violator", [violator.rows, violator.columns], Role.BAD, 1.7)
         for key, group in groups.items():
             # Few edges are in the other groups, and they must stand out in a large instance too.
-            thickness = self.thickness if key in _IN_LEGEND else max(self.thickness, 0.6)
+            thickness = self.thickness if key in _NUMEROUS else max(self.thickness, 0.6)
             style = {"width": group.width * thickness, "dash": group.dash, "opacity": group.opacity}
             label = capital(group.word) if key in _IN_LEGEND and len(group.pairs) else ""
             layers[key] = self.lines(group.pairs, group.colour, label=label, **style)

@@ -7,7 +7,7 @@ from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match.comparison import optimum_noun
 from ddad_gui.studies.matching.match.result import MatchScene, amount
-from ddad_gui.studies.matching.match.wording import scans_saved
+from ddad_gui.studies.matching.match.wording import scan_meaning, scans_saved
 from ddad_gui.studies.study import Chart
 from engine.words import count
 
@@ -45,7 +45,7 @@ def _figure(scene: MatchScene) -> Figure:
     return Figure(
         [Plot("progress", layers, x, y)],
         scans_saved(result, scene.work) if result.start else headline,
-        caption=f"A scan reads one row's costs in the search for a path. The dashed line is the {noun}.",
+        caption=f"{scan_meaning(result)} The dashed line is the {noun}.",
     )
 
 

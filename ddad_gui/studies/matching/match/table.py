@@ -16,7 +16,7 @@ from engine.words import count
 from engine.work import Work
 
 MARGIN_HEADINGS = "Runner-up", "Margin"
-_NAMES_LISTED = 6
+_NAMES_LISTED = 4
 _MOST_WORK_UNASKED = 2e9
 
 

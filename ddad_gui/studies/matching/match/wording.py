@@ -41,10 +41,11 @@ def finding(result: MatchResult) -> str:
 
 def scans_saved(result: MatchResult, work: Work) -> str:
     cold, warm = result.recording(work, cold=True).scans, result.recording(work).scans
-    return (
-        f"The warm start takes {count(warm, 'row scan')}, and a cold start {cold:,}. "
-        f"A scan reads one {result.costs.nouns[result.smaller]}'s costs."
-    )
+    return f"The warm start takes {count(warm, 'row scan')}, and a cold start {cold:,}."
+
+
+def scan_meaning(result: MatchResult) -> str:
+    return f"A scan reads one {result.costs.nouns[result.smaller]}'s costs."
 
 
 def with_sentences(scene: MatchScene, shown: ShownStep, figure: Figure) -> Figure:
@@ -94,7 +95,9 @@ def _sentences(scene: MatchScene, shown: ShownStep) -> tuple[str, str]:
             )
         case Event.OPTIMAL:
             tight = f"No slack {slack} is negative, and every matched edge is tight, with slack 0."
-            return finding(result), scans_saved(result, scene.work) if result.start else tight
+            if result.start:
+                return finding(result), f"{scans_saved(result, scene.work)} {scan_meaning(result)}"
+            return finding(result), tight
         case Event.INFEASIBLE:
             assert shown.violator
             many, few = result.costs.nouns[:: 1 if shown.violator.side == "row" else -1]

@@ -56,7 +56,7 @@ def _bound_blocks(scene: PlaygroundScene) -> Iterator[Block]:
         yield Note(
             "A small step is slow to reach x*, and a large one overreacts. The best η balances the two terms."
         )
-        remark = "The adversary picks new losses for each η."
+        remark = "The adversary adapts to each η."
         if settings.sequence != "adversarial":
             remark = "It is best against the worst losses, so another may do better on these."
         yield Note(remark, Role.MUTED)

@@ -76,15 +76,15 @@ def _rounds_base(scene: PlaygroundScene) -> Figure:
 
 
 def _rounds_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
-    """Draw the round on show. The timeline's last step keeps the last round, under the overall headline."""
-    run, index = scene.result.run, scene.step(scene.result.rounds)
+    """Draw the round on show, or at the timeline's last step the whole path."""
+    run, index = scene.result.run, round_on_show(scene)
+    if index is None:
+        return plane.with_path(base, run, None, {}, "All rounds")
     ground = plane.loss_layers(base, run, index)
     title = f"Contours of round {index + 1:,}'s loss" + (", least at ◆" if "target" in ground else "")
     now = dot((index + 1, scene.result.regrets[index]), Role.PRIMARY, size=10)
     figure = plane.with_path(base.over("plane", ground), run, index, plane.step_layers(run, index), title)
     figure = figure.over("regret", {"now": now})
-    if round_on_show(scene) is None:
-        return figure
     ending = "leaves K, so it is projected back" if plane.is_projected(run, index) else "stays inside K"
     return replace(figure, headline=f"Round {index + 1:,}: the step downhill {ending}.")
 
