@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from ddad_gui.panels.editors import Dropdown, Editor, Field, Submit
-from ddad_gui.panels.widgets import discard, with_help, without_mnemonic
+from ddad_gui.panels.widgets import discard, styled, with_help, without_mnemonic
 from ddad_gui.workspace.parameters import Parameters, ParameterSetting
 from ddad_gui.workspace.settings import Setting, parse_number
 from engine.instances import Data
@@ -90,7 +90,8 @@ class ParameterRows(Editor):
             _Row(each, self.setting.help, partial(self._change, at)) for at, each in enumerate(self._value)
         ]
         for at, row in enumerate(self.rows):
-            row.tuned.setEnabled(len(self.rows) > 1)
+            # The only parameter cannot be fixed, so its box is styled as a plain name.
+            styled(row.tuned, "" if len(self.rows) > 1 else "name").setEnabled(len(self.rows) > 1)
             for widget, column, span in zip(row.widgets, (0, 1, 2, 1, 1), (1, 1, 1, 2, 2), strict=True):
                 self._grid.addWidget(widget, at, column, 1, span)
 

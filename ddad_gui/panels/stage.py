@@ -110,8 +110,6 @@ class Stage(QFrame):
         self.exhibits.offer(titles, frame.scene.chart)
         self.show_figure_tabs(self._tabs_shown)
         words = content if isinstance(content, Table) else content.figure
-        # The steps of a timeline are explained in the caption, which must not be cut short there.
-        self.caption.lines = 2 if frame.steps > 1 else 1
         for widget, text in ((self.headline, words.headline), (self.caption, words.caption)):
             # Within one figure the text's room only grows, so that the plots keep still under the pointer.
             widget.setVisible(bool(text) or (same_chart and widget.isVisible()))

@@ -28,9 +28,7 @@ class StartPage(QWidget):
         self._shown: tuple[AnyStudy | None, bool, str] | None = None
         self.heading, self.gallery = label(look="headline"), Gallery(EXAMPLES, host.open_example)
         self.offers: list[QPushButton] = []
-        self.show_all = button(
-            f"All {len(EXAMPLES)} examples", "Show or hide the other examples.", look="chip"
-        )
+        self.show_all = button(f"All {len(EXAMPLES)} examples", "Show or hide the other examples.")
         self.show_all.setCheckable(True)
         self.show_all.toggled.connect(self._show_gallery)
         self._buttons = row(None, self.show_all)

@@ -143,7 +143,8 @@ class TableView(QTableView):
             width = max(
                 min(widest, 24 * metrics.height()), metrics.horizontalAdvance(title) + metrics.height()
             )
-            self.setColumnWidth(at, width + metrics.height() + 4)
+            self.setColumnWidth(at, width + metrics.height() + 8)
+        header.setStretchLastSection(any(self._model.is_text[-1:]))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Copy the selected rows as tab-separated text."""

@@ -95,5 +95,6 @@ class Guide:
             session.show_example(replace(visit, tour=tour, index=index), visit.document)
 
         self._stage.timeline.pause()
+        self._services.problems.say(())
         cancel(self._job)
         self._job = self._services.jobs.start(lambda _: example.build(), show, f"Opening “{example.title}”")

@@ -13,5 +13,11 @@ class HelpPage(Dialog):
         self.text = with_help(QTextBrowser(openLinks=False), "Help", "")
         self.text.document().setDocumentMargin(16)
         self.text.setMarkdown((FOLDER / "help" / f"{name}.md").read_text("utf-8"))
+        line = self.fontMetrics().height()
+        for table in self.text.document().rootFrame().childFrames():
+            spaced = table.frameFormat()
+            spaced.setTopMargin(line / 2)
+            spaced.setBottomMargin(line)
+            table.setFrameFormat(spaced)
         self.setLayout(column(self.text))
-        self.resize(40 * self.fontMetrics().height(), round(0.85 * parent.height()))
+        self.resize(min(46 * line, parent.width()), round(0.85 * parent.height()))

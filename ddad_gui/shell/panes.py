@@ -64,7 +64,7 @@ class Panes(QWidget):
         right = min((_RIGHT_LINES - 2 * with_code) * line, width * 3 // 10)
         self._show_left()
         # A splitter gives all the room that is left to the pane that stretches.
-        self._left.setSizes([9 * line, 1])
+        self._left.setSizes([12 * line, 1])
         self.splitter.setSizes([left, 1])
         self._workbench.splitter.setSizes([1, right])
 

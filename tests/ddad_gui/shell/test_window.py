@@ -49,6 +49,8 @@ def test_a_bad_file_is_named_and_the_rest_stay(user, tmp_path):
     user.open(tmp_path / "bad.csv")
     assert "bad.csv, line 2" in user.problems[0]
     assert optimum(0) in user.headline
+    user.example("repair")
+    assert not user.problems
 
 
 def test_a_folder_that_is_opened_again_is_read_anew_and_counts_once(user, tmp_path):
