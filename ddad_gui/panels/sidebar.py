@@ -16,6 +16,7 @@ from ddad_gui.studies.study import AnyStudy
 from ddad_gui.studies.tours.stops import Tour
 from ddad_gui.workspace.settings import Setting
 from ddad_gui.workspace.state import FEWEST_TO_SPLIT, Instance, Split, size_of
+from engine.words import shortened
 
 _WIDE_LINES = 22
 """From this width on, in heights of a line, the subjects stand side by side."""
@@ -99,7 +100,9 @@ class Sidebar(QWidget):
         titles = {each.name: (each.subject, each.help) for each in entries}
         if script := script_in(self._host.workspace):
             titles |= {
-                each.name: (script.name, script.path) for each in entries if each.subject == EXPLORE.subject
+                each.name: (shortened(script.name, 22), script.path)
+                for each in entries
+                if each.subject == EXPLORE.subject
             }
         self.subjects.offer(titles, study.name if study else "")
         self.subjects.setVisible(len(entries) > 1)

@@ -125,7 +125,7 @@ _STOPS = (
         "Two sample sizes",
         "Each line is the error that m instances guarantee, and its dot is where that falls to ε. Uniform "
         "convergence, by Theorem 1, needs the order of (nC/ε)² · n log n instances. Online-to-batch needs "
-        "only (nC/ε)². Constants and the logarithms that Õ hides make up the rest of the gap.",
+        "only (nC/ε)². The rest of the gap is in the constants of the formulas on the right.",
     ),
 )
 TOUR = Tour("Duals lecture", "A tour from the Hungarian method to duals that are learned online.", _STOPS)
