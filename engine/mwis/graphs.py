@@ -67,3 +67,14 @@ def whole_weights(weights: Floats) -> Floats:
         if np.array_equal(scaled / scale, weights):
             return scaled
     return weights
+
+
+def has_small_ratios(weights: Floats) -> bool:
+    """Return whether the weights are whole multiples of one number, by factors of at most 2²⁶.
+
+    Two ratios of such weights are equal or differ within 16 digits, so a double tells their crossings apart.
+    """
+    if weights.max(initial=0) >= 2.0**63 or (weights % 1).any():
+        return False
+    whole = weights.astype(np.int64)
+    return bool(whole.max(initial=0) <= int(np.gcd.reduce(whole)) << 26)

@@ -17,7 +17,7 @@ import numpy as np
 from engine.arrays import Bools, Ints
 from engine.errors import InputError
 from engine.instances import Graph
-from engine.mwis.graphs import as_graph, whole_weights
+from engine.mwis.graphs import as_graph, has_small_ratios, whole_weights
 from engine.mwis.kernels import tournament
 from engine.mwis.kernels.adjacency import Adjacency
 from engine.mwis.kernels.double_double import DoubleDouble, precise_logs
@@ -94,7 +94,8 @@ def kernel_arrays(graph: Graph) -> tuple[Adjacency, Logs]:
         log_weights = np.ascontiguousarray(precise_logs(distinct)[:, index])
         log_sizes = precise_logs(np.arange(graph.degrees.max(initial=0) + 2.0))
         starts, neighbours = (part.astype(np.uint32) for part in (graph.starts, graph.neighbours))
-        _ARRAYS[graph] = Adjacency(starts, neighbours, weights), Logs(log_weights, log_sizes)
+        logs = Logs(log_weights, log_sizes, has_small_ratios(distinct))
+        _ARRAYS[graph] = Adjacency(starts, neighbours, weights), logs
     return _ARRAYS[graph]
 
 
@@ -133,7 +134,7 @@ def run_on(graph: Graph, line: Slice, t: float, work: Work = INLINE) -> Independ
 def greedy(graph: Any, alpha: float = 1.0, beta: float = 0.0, work: Work = INLINE) -> IndependentSet:
     """Run the rule once on a Graph or a NetworkX graph, with these exponents.
 
-    The double nearest to an irrational breakpoint stands for that breakpoint.
+    With whole or short decimal weights, the double nearest to an irrational breakpoint stands for it.
 
     >>> greedy(Graph.from_edges([3, 2, 2], [(0, 1), (0, 2)]), alpha=2).weight
     4.0

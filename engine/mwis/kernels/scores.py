@@ -31,6 +31,8 @@ WORK_BETWEEN_PAUSES = 2_000_000
 """In units of about a nanosecond."""
 
 _ZERO_TOLERANCE = 1e-27
+_FINEST_STEP = 2.0**-70
+"""Near t = 0, doubles lie closer than a crossing is known, so it is rounded up to a multiple of this."""
 
 
 class Line(NamedTuple):
@@ -47,6 +49,8 @@ class Logs(NamedTuple):
 
     of_weights: Floats
     of_sizes: Floats
+    rounds_to_ties: bool
+    """Whether the double nearest to a crossing stands for it, and so is a tie. Else it lies to one side."""
 
 
 class Candidate(NamedTuple):
@@ -99,8 +103,13 @@ def crossing(logs: Logs, line: Line, one: Candidate, other: Candidate) -> tuple[
     if abs(slope.high) < _ZERO_TOLERANCE:
         always_wins = wins_ties if tied_at_zero else lead.high > 0
         return (-np.inf if always_wins else np.inf, AT), True
-    t, rising = 0.0 if tied_at_zero else -divide(lead, slope).high, slope.high > 0
-    return (t, AT if wins_ties == rising else AFTER), rising
+    root, rising = from_double(0.0) if tied_at_zero else divide(lead, slope), slope.high > 0
+    if 0 < abs(root.high) < _FINEST_STEP * 2.0**52 and not logs.rounds_to_ties:
+        steps = -np.floor(root.high / _FINEST_STEP)
+        return (steps * _FINEST_STEP if steps > 0 else -_FINEST_STEP, AT), rising
+    is_tie = logs.rounds_to_ties or abs(root.low * slope.high) < _ZERO_TOLERANCE
+    has_crossed = wins_ties == rising if is_tie else root.low > 0
+    return (0.0 - root.high, AT if has_crossed else AFTER), rising
 
 
 @helper

@@ -1,5 +1,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from engine.errors import InputError
 from engine.instances import Graph
 from engine.mwis import sweep as sweeping
 from engine.mwis.generators import random_graph
+from engine.mwis.graphs import has_small_ratios
 from engine.mwis.rule import alpha_line, run_on
 from engine.mwis.sweep import sweep
 from engine.work import Cancelled, Progress, Work
@@ -19,6 +22,7 @@ from tests.engine.mwis.helpers import (
     line_between,
     listed,
     plain_pieces,
+    plain_set,
     star,
     tied_graph,
     tied_graphs,
@@ -49,6 +53,40 @@ def test_a_run_at_a_breakpoint_gives_the_piece_that_holds_it(graph):
     for piece in mwis.partition(graph).pieces:
         for end, closed in zip((piece.low, piece.high), piece.closed, strict=True):
             assert (mwis.greedy(graph, end) == piece.outcome) == closed
+
+
+def nearly_tied_graphs(count):
+    """Weights that tie on paper but not as doubles, so that many breakpoints share one double."""
+    for seed in range(count):
+        graph, rng = tied_graph(seed, 4 + seed % 10, 4.0), np.random.default_rng(seed)
+        nudges = rng.integers(-2, 3, graph.vertex_count)
+        weights = [graph.weights / 3, graph.weights * (1 + nudges * 2.0**-52), graph.weights * 1e9 + nudges]
+        yield Graph.from_edges(weights[seed % 3], graph.edges)
+
+
+def doubles_around(piece):
+    """Its closed ends, and the doubles just inside them."""
+    inner = math.nextafter(piece.low, math.inf), math.nextafter(piece.high, 0)
+    ends = [end for end, closed in zip((piece.low, piece.high), piece.closed, strict=True) if closed]
+    return ends + [t for t in inner if piece.low < t < piece.high]
+
+
+@pytest.mark.parametrize("line", [alpha_line(), line_between((0, 1), (1, 0)).with_ranges((0, 1))])
+def test_nearly_tied_weights_give_the_set_of_a_single_run_at_every_double(line):
+    for graph in nearly_tied_graphs(1500):
+        for piece in sweep(graph, line).pieces:
+            assert all(run_on(graph, line, t) == piece.outcome for t in doubles_around(piece))
+
+
+def test_nearly_tied_weights_give_the_set_of_a_precise_run_at_exactly_that_double():
+    for graph in nearly_tied_graphs(150):
+        exact = SimpleNamespace(
+            **{name: getattr(graph, name) for name in ("starts", "neighbours", "vertex_count")}
+        )
+        exact.weights = list(map(Fraction, graph.weights))
+        for piece in sweep(graph, alpha_line(0.1, 4)).pieces if not has_small_ratios(graph.weights) else ():
+            for t in doubles_around(piece):
+                assert plain_set(exact, Fraction(t)) == piece.outcome.vertices.tolist()
 
 
 def test_a_single_point_is_a_piece():
