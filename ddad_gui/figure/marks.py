@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ddad_gui.figure.theme import Role
+from ddad_gui.figure.theme import DARK, Role, Theme
 from engine.arrays import Floats
 
 BASE_TYPE_PIXELS = 13
@@ -169,13 +169,19 @@ class Image:
     values: Floats
     box: tuple[float, float, float, float]
     scale: Scale | None
-    """None for a picture, whose values are RGBA bytes."""
+    """None for a picture on white, whose values are RGBA bytes."""
     label: str = ""
 
-    @property
-    def colours(self) -> NDArray[np.uint8]:
-        """Return the RGBA bytes of each cell."""
-        return self.scale.rgba(self.values) if self.scale else np.asarray(self.values, np.uint8)
+    def colours(self, theme: Theme) -> NDArray[np.uint8]:
+        """Return the RGBA bytes of each cell. The dark theme reverses a picture's lightness."""
+        if self.scale:
+            return self.scale.rgba(self.values)
+        pixels = np.array(self.values, np.uint8)
+        if theme is DARK:
+            rgb, paper = pixels[..., :3] / np.float32(255), np.array([*bytes.fromhex(theme[Role.PAPER][1:])])
+            rgb += 1 - rgb.max(axis=-1, keepdims=True) - rgb.min(axis=-1, keepdims=True)
+            pixels[..., :3] = np.rint(paper + rgb * (255 - paper))
+        return pixels
 
 
 @dataclass(frozen=True, eq=False)

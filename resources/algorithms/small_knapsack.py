@@ -31,8 +31,9 @@ def draw(items, packed, axes):
             bar, used = axes.barh(0, size, left=used, color="#9ecae9", edgecolor="white"), used + size
         else:
             bar = axes.barh(row := row + 1, size, color="0.88")
-        axes.bar_label(bar, [f"{name}\nvalue {value}\nsize {size}"], label_type="center")
+        axes.bar_label(bar, [f"{name}\nvalue {value}\nsize {size}"], label_type="center", size=9)
     axes.axvline(CAPACITY, color="black")
-    axes.set(title=r"score = value / size$^\rho$", xlabel="size", ylim=(len(items) - 0.5, -0.5))
-    axes.set_xticks([0, CAPACITY], ["0", f"capacity {CAPACITY}"])
-    axes.set_yticks(range(row + 1), ["packed", *["left out"] * row], rotation=90, va="center")
+    axes.set_title(r"score = value / size$^\rho$", size=10)
+    axes.invert_yaxis()
+    axes.set_xticks([0, CAPACITY], ["0", f"capacity {CAPACITY}"], size=9)
+    axes.set_yticks(range(row + 1), ["packed", *["left out"] * row], rotation=90, va="center", size=9)

@@ -144,7 +144,7 @@ class Pen:
                     axes.text(x, y, text, fontproperties=font, color=colour, parse_math=True, clip_on=True)
 
     def _image(self, axes: Axes, plot: Plot, mark: Image, viewport: Viewport, order: int) -> None:
-        colours, (rows, columns) = mark.colours, mark.values.shape[:2]
+        colours, (rows, columns) = mark.colours(self.theme), mark.values.shape[:2]
         if self.pixels > _MOST_RESAMPLED:
             x = (np.geomspace if plot.x.log else np.linspace)(*mark.box[:2], columns + 1)
             y = (np.geomspace if plot.y.log else np.linspace)(*mark.box[2:], rows + 1)

@@ -116,7 +116,7 @@ def drawing(plot: Plot, mark: Mark, theme: Theme) -> Drawing:
         case Polygons():
             return _polygons(plot, mark, theme)
         case Image():
-            return _image(plot, mark)
+            return _image(plot, mark, theme)
         case Text():
             return _texts(plot, mark, theme)
         case Formulas():
@@ -230,9 +230,9 @@ def _polygons(plot: Plot, mark: Polygons, theme: Theme) -> Drawing:
     return paint
 
 
-def _image(plot: Plot, mark: Image) -> Drawing:
+def _image(plot: Plot, mark: Image, theme: Theme) -> Drawing:
     rows, columns = mark.values.shape[:2]
-    colours = np.ascontiguousarray(mark.colours)
+    colours = np.ascontiguousarray(mark.colours(theme))
     image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888).convertToFormat(
         QImage.Format.Format_ARGB32_Premultiplied
     )

@@ -20,7 +20,7 @@ from ddad_gui.workspace.state import Box
 _ROOMY = (90, 55)
 """Beyond this width and height in font sizes, a figure's text and marks grow with it."""
 _MOST_GROWTH = 1.4
-_UPRIGHT, _UPRIGHT_IF_NARROW = 1.15, 1.5
+_UPRIGHT, _UPRIGHT_IF_NARROW = 1.25, 1.5
 """A view whose width is less than this times its height has no room for two plots side by side."""
 _NARROW = 48
 """A narrow view is at most so many times as wide as its font is high."""

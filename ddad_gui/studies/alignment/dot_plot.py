@@ -34,10 +34,9 @@ def _dots(scene: PairScene) -> dict[str, Mark]:
     order = np.argsort(stabilities.shares)[:: 1 + len(stabilities.shares) // _MAX_DOTS]
     rows, columns = np.divmod(stabilities.pairs[order], len(pair.second))
     size = float(np.clip(520 / max(len(pair.first), len(pair.second)), 3.5, 9))
-    scale = Scale(0, 1, "stability", "Blues")
-    return {
-        "pairs": Points(columns + 0.5, rows + 0.5, size=size, values=stabilities.shares[order], scale=scale)
-    }
+    scale, shares = Scale(0, 1, "stability", "Blues"), stabilities.shares[order]
+    sizes = size * (0.45 + 0.55 * shares)  # By colour alone, the least stable would stand out in the dark.
+    return {"pairs": Points(columns + 0.5, rows + 0.5, size=sizes, values=shares, scale=scale)}
 
 
 def _reference(result: PairExploration) -> dict[str, Mark]:

@@ -109,7 +109,7 @@ def _free_cells(result: Exploration[Any, Any], box: Box, shape: Ints) -> Ints:
     regions[regions >= len(result.partition.regions)] = -1
     kept_clear: list[tuple[Sequence[float], tuple[float, float]]] = [(result.start(""), (8, 8))]
     kept_clear += [
-        (at, (_LETTER_WIDTH * len(shown_name(name)) + 8, 24)) for name, at in result.defaults.items()
+        (at, (_LETTER_WIDTH * len(shown_name(name)) + 8, 34)) for name, at in result.defaults.items()
     ]
     for point, pixels in kept_clear:
         place = (to_unit(point, result.axes) - window[0]) / (window[1] - window[0]) * shape

@@ -8,13 +8,11 @@ from ddad_gui.studies.own.result import run
 from ddad_gui.studies.own.settings import SAVE_CODE
 from ddad_gui.studies.study import Behaviour
 
-_DRAWING_WIDTH = 0.62
-
 BEHAVIOUR = Behaviour(
     run,
     (
-        partition_chart("pieces", "Pieces", lambda result: not result.is_plane, DRAWING, _DRAWING_WIDTH),
-        partition_chart("plane", "Plane", lambda result: result.is_plane, DRAWING, _DRAWING_WIDTH),
+        partition_chart("pieces", "Pieces", lambda result: not result.is_plane, DRAWING, 0.85),
+        partition_chart("plane", "Plane", lambda result: result.is_plane, DRAWING),
         SLICE,
         parts_table("table", lambda outcome: outcome.text),
     ),

@@ -316,3 +316,12 @@ def test_ticks_are_in_range_and_distinct(low, span, power, upright, log):
 )
 def test_numbers_in_words(value, text):
     assert number(value) == text
+
+
+def test_a_picture_takes_the_dark_background_and_keeps_its_hues():
+    white, black, red = (255, 255, 255, 255), (0, 0, 0, 255), (255, 0, 0, 255)
+    picture = Image(np.array([[white, black, red]], np.uint8), (0, 1, 0, 1), None)
+    assert (picture.colours(LIGHT) == picture.values).all()
+    [[paper, ink, coloured]] = picture.colours(DARK)
+    assert (f"#{bytes(paper[:3]).hex()}", tuple(ink)) == (DARK[Role.PAPER], white)
+    assert coloured[0] == 255 > 4 * int(coloured[1:3].max())

@@ -85,7 +85,7 @@ class LineDrawing:
         layers: dict[str, Mark] = {
             "above": Polygons(above, opacity=0.22),
             "patterns": Polygons(
-                strip, values=pattern_colours(patterns, size), scale=PATTERN_SCALE, opacity=0.5
+                strip, values=pattern_colours(patterns, size), scale=PATTERN_SCALE, opacity=0.38
             ),
             "single points": Points(
                 lows[lows == highs], -size - self.footer / 2, Role.INK, size=5, symbol="diamond"
