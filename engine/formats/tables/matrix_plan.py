@@ -11,6 +11,7 @@ from engine.formats.tables.columns import (
     Column,
     are_small_counts,
     breaks_series,
+    distinct_rows,
     in_series,
     stand_apart,
     steps,
@@ -39,6 +40,16 @@ def matrix_plan(planner: Planner) -> Plan:
             could_name = each.can_name and not (each.repeats or side.is_text or "label" in given.values())
             others: dict[ColumnRole, bool] = {"label": could_name, "cost": each.is_numeric}
             roles[each.index] = planner.extra_role(each, *filter(others.get, others))
+    days = [c for c in table.columns(True) if {**roles, **given}.get(c.index) == "instance"]
+    is_stated = reading.layout == "matrix" or reading.labels != "auto" or side.index in given
+    if (
+        labels[0]
+        and not is_stated
+        and 1 < len(side.values) <= distinct_rows(side, *days) <= len(side.cells) / 2
+    ):
+        raise planner.question(
+            f"{side.title} repeats its labels, so it may not name rows.", [{"layout": "matrix"}]
+        )
     free = [each for each in planner.free_columns(has_header) if each.index not in roles]
     costs = [each for each in free if has_header and not headings.SUMMARY.fullmatch(each.heading)]
     ids = [each for each in costs if headings.ID.fullmatch(each.heading)]

@@ -91,6 +91,7 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ),
         ("driver,Leeds,York,Bath,Taak\nAna,41,58,17,2\nBo,63,27,96,1\nCy,35,72,48,2\n", "costs", "Taak"),
         ("driver,Leeds,York,Bath,aantal\nAna,4,5,1,2\nBo,6,2,9,1\n", "costs", "aantal"),
+        ("driver,Leeds,York\nAna,4.5,5.5\nBo,6,2\nAna,3,5\nBo,7,1\n", "costs", "repeats"),
         ("1 2\n3 None\n2 3\n1 4\n", "graph", "None"),
         ("Ploeg,Leeds,York,Bath,Trips\nAna,4,5,1,2\nBo,6,2,9,1\n", "costs", "Trips"),
         ("name,age\nann,3\nbo,4\n", "graph", "age"),
