@@ -75,12 +75,12 @@ def _hungarian() -> Workspace:
 
 
 def _repair() -> Workspace:
-    from engine.matching import solve
-
+    """Return the vans with one cost lowered, started from the duals that `_hungarian` ends on."""
     minutes = [list(row) for row in _MINUTES]
     minutes[3][1] = 6
-    start = StoredDuals.of(solve(Costs.dense(_MINUTES, _VANS, _SITES)))
-    return _vans("a short cut", minutes).with_settings(MATCH, start=start).with_view(MATCH, step=0)
+    start = StoredDuals((8, 3, 9, 14, 14, 5), (-4, -1, 0, -10, 0, -1), _VANS, _SITES)
+    workspace = _vans("a short cut", minutes).with_settings(MATCH, start=start, from_zero=True)
+    return workspace.with_view(MATCH, step=0)
 
 
 def _hall() -> Workspace:

@@ -70,9 +70,7 @@ class Projection:
     def plot(self, key: str, layers: dict[str, Mark]) -> Plot:
         across, up = ("x", "y") if self.is_flat else ("First coordinate", "Second coordinate")
         if self.places.globe:
-            east, north = self.middle
-            across = f"km east of {abs(east):g}° {'W' if east < 0 else 'E'}"
-            up = f"km north of {abs(north):g}° {'S' if north < 0 else 'N'}"
+            across, up = "km east", "km north"
         box = self.box
         return Plot(
             key, layers, PlotAxis(across, box[:2]), PlotAxis(up, box[2:]), equal_aspect=True, grid=False

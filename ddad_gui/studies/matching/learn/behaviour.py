@@ -25,8 +25,8 @@ def _means(result: LearnResult) -> list[tuple[str, str]]:
     facts = [
         (name, verdict.milliseconds(result.each(f"{key}_seconds").mean())) for name, key in starts.items()
     ]
-    errors = np.mean([(trial.error, np.abs(trial.solved.target).sum()) for trial in result.trials], axis=0)
-    facts += zip(("ℓ₁ error of ŷ", "ℓ₁ size of y*"), map(about, errors.tolist()), strict=True)
+    error, size = np.mean([(each.error, np.abs(each.solved.target).sum()) for each in result.trials], axis=0)
+    facts.append(("ℓ₁ error", f"{percent(error / size)} of ‖y*‖₁" if size else about(error)))
     known = sum(each.known for each in result.trials) / sum(
         sum(each.solved.costs.shape) for each in result.trials
     )
@@ -47,7 +47,7 @@ def _inspect(scene: LearnScene) -> list[Block]:
 
 def _summary(scene: LearnScene) -> str:
     result = scene.result
-    means = [f"  {name:15}{value}" for name, value in _means(result)]
+    means = [f"  {name:13}{value}" for name, value in _means(result)]
     return "\n".join([verdict.headline(result), verdict.caption(result), "Means:", *means, result.guarantee])
 
 

@@ -35,8 +35,8 @@ def _medians(scene: LearnScene) -> Figure:
         # Each instance has a height of its own, so that equal values do not hide each other.
         heights = y + np.linspace(-0.25, 0.25, len(optimal) + 2)[1:-1, None]
         layers: dict[str, Mark] = {
-            "optimal": Points(optimal.ravel(), heights.ravel(), Role.MUTED, size=6, opacity=0.5),
             "learned": Line(*segments(x, y - 0.35, x, y + 0.35), WARM, width=2.6),
+            "optimal": Points(optimal.ravel(), heights.ravel(), Role.MUTED, size=5, opacity=0.7),
             "label": Text(x[-1], y[-1] + 0.4, ["median ŷ"], WARM, anchor=(1, 0), size=13),
         }
         ticks = {
@@ -53,7 +53,7 @@ def _medians(scene: LearnScene) -> Figure:
     return Figure(
         plots,
         headline,
-        caption="A dot is one instance's y*. The median has the least total ℓ₁ distance to the dots.",
+        caption="A dot is a vertex's optimal dual on one instance. Vertices are sorted by their medians.",
     )
 
 
@@ -101,22 +101,24 @@ def _noise(scene: LearnScene) -> Figure:
         np.mean(measured, axis=0).T,
         float(result.each("cold_scans")[: len(trials)].mean()),
     )
+    is_relative = bool(errors[0])
+    errors = errors / (errors[0] or 1)
     layers: dict[str, Mark] = {
         "cold": Rule("y", cold, COLD, width=1.8, dash="dash-dot", label="Cold start"),
         "mean": Line(errors, scans, WARM, width=2.4),
         "noisy": Points(errors[1:], scans[1:], WARM, size=6),
         "learned": Points(errors[0], scans[0], WARM, size=12, label="Learned ŷ"),
     }
-    x = PlotAxis("Error of the prediction, ‖ŷ − y*‖₁", log=bool(errors.min() > 0))
+    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", as a multiple of that without noise" * is_relative, log=is_relative)
     y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
     wins = int(np.argmax(np.append(scans, np.inf) >= cold))
     if wins < 2:
         headline = ("Even without noise, ŷ saves no scans.", "ŷ saves scans only without noise.")[wins]
     else:
-        limits = [about(each / (errors[0] or 1), 2) for each in errors[wins - 1 : wins + 1]]
-        limit = f"{limits[0]} times its error" if errors[0] else f"an error of {limits[0]}"
-        loses = f", and no longer at {limits[1]}" if wins < len(scans) else ""
-        headline = f"The prediction still beats a cold start at {limit}{loses}."
+        limit = f"{about(errors[wins - 1], 2)}{' times as large' * is_relative}"
+        headline = (
+            f"With an error {'' if is_relative else 'of '}{limit}, the prediction still beats a cold start."
+        )
     caption = f"Each dot adds more random noise to ŷ, and is a mean over {tried_on(result, len(trials))}."
     return Figure([label_directly(Plot("noise", layers, x, y))], headline, caption=caption)
 

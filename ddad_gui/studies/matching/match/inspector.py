@@ -40,11 +40,15 @@ def inspect(scene: MatchScene) -> list[Block]:
 def _method(scene: MatchScene, shown: ShownStep) -> list[Block]:
     """Return the method's outline, with the present step's part highlighted."""
     own, other = shown.result.costs.nouns[:: -1 if shown.result.smaller else 1]
+    up, down = ("lower", "raise") if scene.settings.maximize else ("raise", "lower")
     parts = {
         (Event.PREDICTION, Event.START, Event.GREEDY): "Find feasible duals, and match on tight edges.",
-        (Event.ROOT, Event.GROW): f"Grow a tree of tight edges from an unmatched {own}.",
-        (Event.UPDATE,): "If it is stuck, shift its duals until an edge turns tight.",
-        (Event.PATH, Event.AUGMENT): f"At an unmatched {other}, flip the path, and go back to 2.",
+        (Event.ROOT, Event.GROW): f"Grow a tree from an unmatched {own}: by tight edges to {other}s, and "
+        "on to their partners.",
+        (Event.UPDATE,): f"If it cannot grow, {up} the duals of its {own}s and {down} those of its "
+        f"{other}s, until a new edge is tight. With one more {own} than {other}s, that {up}s the sum.",
+        (Event.PATH, Event.AUGMENT): f"When it reaches an unmatched {other}, swap the matched and unmatched "
+        "edges on the path there. That adds a pair. Go back to 2.",
     }
     blocks: list[Block] = [Heading("The Hungarian method")]
     for number, (events, text) in enumerate(parts.items(), 1):

@@ -33,7 +33,7 @@ def _layout(scene: MatchScene) -> tuple[Projection, Network]:
 
 
 def _names(scene: MatchScene) -> dict[str, Mark]:
-    """Return the points' names, if they are few. Each stands on the side away from its nearest neighbour."""
+    """Return the points' names, if they are few. Each stands where it hides least of the matching."""
     result, points = scene.result, _layout(scene)[1].points
     named = {
         (side, table_index): point
@@ -42,17 +42,13 @@ def _names(scene: MatchScene) -> dict[str, Mark]:
     }
     if len(named) > _MOST_NAMED:
         return {}
-    spots, names = (
-        np.array([*named.values()]),
-        [shortened(str(result.table_label(*end)), 14) for end in named],
-    )
-    distances = np.linalg.norm(spots[:, None] - spots, axis=2) + np.diag(np.full(len(spots), np.inf))
-    below = spots[distances.argmin(axis=1), 1] > spots[:, 1]
-    layers: dict[str, Mark] = {}
-    for key, chosen, anchor, offset in ("names above", ~below, 0, 6), ("names below", below, 1, -7):
-        (x, y), texts = spots[chosen].T, [names[index] for index in np.flatnonzero(chosen)]
-        layers[key] = Text(x, y, texts, anchor=(0.5, anchor), offset=(0, offset), backed=True, declutter=True)
-    return layers
+    spots, names = np.array([*named.values()]), [str(result.table_label(*end)) for end in named]
+    starts, ends = (points[side][result.pairs[:, side]] for side in SIDES)
+    lines = np.linspace(starts, ends, 20).reshape(-1, 2)
+    # The points with the closest neighbours choose their sides first.
+    order = np.sort(np.linalg.norm(spots[:, None] - spots, axis=2))[:, 1].argsort(kind="stable")
+    (x, y), texts = spots[order].T, [shortened(names[index], 14) for index in order]
+    return {"names": Text(x, y, texts, backed=True, declutter=True, clear_of=np.vstack([spots, lines]))}
 
 
 def _dual_image(scene: MatchScene, shown: ShownStep) -> dict[str, Mark]:

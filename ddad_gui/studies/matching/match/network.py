@@ -52,7 +52,7 @@ class Network:
         return Line(*segments(*starts.T, *ends.T), colour, **style)
 
     def _dots(
-        self, key: str, members: list[Any], colour: Role, growth: float = 1, **style: Any
+        self, key: str, members: list[Any], colour: Role, growth: float = 1, label: str = "", **style: Any
     ) -> dict[str, Mark]:
         """Return a layer for some rows and one for some columns."""
         layers: dict[str, Mark] = {}
@@ -65,7 +65,7 @@ class Network:
                 Role.INK if is_square and is_plain else colour,
                 size=self.size * growth,
                 symbol="square" if is_square else "circle",
-                label=self.legend[side] if self.legend and is_plain else "",
+                label=self.legend[side] if self.legend and is_plain else label * bool(len(x)),
                 **style,
             )
         return layers
@@ -95,9 +95,11 @@ class Network:
         free = [np.setdiff1d(np.arange(len(self.points[side])), matched[side]) for side in SIDES]
         return (
             layers
-            | self._dots("tree", [shown.tree_vertices(side) for side in SIDES], Role.SECONDARY, 1.7)
+            | self._dots(
+                "tree", [shown.tree_vertices(side) for side in SIDES], Role.SECONDARY, 1.7, "In the tree"
+            )
             | self._dots("selected", selected, Role.SELECTED, max(1.6, 10 / self.size))
-            | self._dots("free", free, Role.PAPER, outline=Role.INK)
+            | self._dots("free", free, Role.PAPER, label="Unmatched", outline=Role.INK)
             | self._dots("matched", matched, Role.PRIMARY)
             | {"labels": self._labels(scene, groups)}
         )

@@ -43,7 +43,7 @@ def _figure(scene: MatchScene) -> Figure:
         plots.append(sheet(key, lines, width=14.5, height=11, column=len(plots)))
     widest = max((plot.x for plot in plots), key=lambda axis: axis.range or ())  # For one size of type.
     beyond = "is worth more" if maximize else "costs less"
-    caption = f"No matching {beyond} than the sum of feasible duals, so equal values are optimal."
+    caption = f"No matching {beyond} than the sum of feasible duals, so a matching that meets it is optimal."
     return Figure([replace(plot, x=widest) for plot in plots], finding(result), caption=caption)
 
 

@@ -7,7 +7,7 @@ from ddad_gui.figure.model import Figure, Plot, PlotAxis
 from ddad_gui.figure.theme import Role
 from ddad_gui.studies.matching.match.comparison import optimum_noun
 from ddad_gui.studies.matching.match.result import MatchScene, amount
-from ddad_gui.studies.matching.match.wording import scan_meaning, scans_saved
+from ddad_gui.studies.matching.match.wording import scans_saved
 from ddad_gui.studies.study import Chart
 from engine.words import count
 
@@ -42,11 +42,11 @@ def _figure(scene: MatchScene) -> Figure:
         PlotAxis("Sum of the duals", ends, integer=result.solution.integral),
     )
     headline = f"The duals' sum reaches the {noun}, {amount(cost)}, in {count(cold.scans, 'row scan')}."
-    return Figure(
-        [Plot("progress", layers, x, y)],
-        scans_saved(result, scene.work) if result.start else headline,
-        caption=f"{scan_meaning(result)} The dashed line is the {noun}.",
-    )
+    if result.start:
+        headline = scans_saved(result, scene.work)
+    row = result.costs.nouns[result.smaller]
+    caption = f"A scan reads one {row}'s costs in the search for a path. The dashed line is the {noun}."
+    return Figure([Plot("progress", layers, x, y)], headline, caption=caption)
 
 
 PROGRESS = Chart("progress", "Progress", _figure, when=lambda result: result.solution)

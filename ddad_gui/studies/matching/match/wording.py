@@ -44,8 +44,10 @@ def scans_saved(result: MatchResult, work: Work) -> str:
     return f"The warm start takes {count(warm, 'row scan')}, and a cold start {cold:,}."
 
 
-def scan_meaning(result: MatchResult) -> str:
-    return f"A scan reads one {result.costs.nouns[result.smaller]}'s costs."
+def _head_start(result: MatchResult, work: Work) -> str:
+    """Compare the duals' first feasible sum in the warm run with that in a cold one."""
+    warm, cold = (amount(result.recording(work, cold=each).history.objectives[0]) for each in (False, True))
+    return f"The warm start's sum began at {warm}, and a cold start's begins at {cold}."
 
 
 def with_sentences(scene: MatchScene, shown: ShownStep, figure: Figure) -> Figure:
@@ -80,10 +82,10 @@ def _sentences(scene: MatchScene, shown: ShownStep) -> tuple[str, str]:
         case Event.GREEDY:
             return f"Match greedily on tight edges, where the slack {slack} is 0.", standing
         case Event.UPDATE:
-            shift, (up, down) = amount(step.delta, 6), (other, own) if maximize else (own, other)
+            shift = amount(step.delta, 6)
             edge = " – ".join(_name(result, side, step.changed[-1, side]) for side in (ROWS, COLUMNS))
             return (
-                f"In the tree, add {shift} to each {up}'s dual and take {shift} from each {down}'s.",
+                _update(shown, own, other, shift),
                 f"Of the edges that leave the tree, {edge} had the least slack, {shift}. {total}.",
             )
         case Event.OPTIMAL if hides_duals(scene) and result.answer:
@@ -95,9 +97,7 @@ def _sentences(scene: MatchScene, shown: ShownStep) -> tuple[str, str]:
             )
         case Event.OPTIMAL:
             tight = f"No slack {slack} is negative, and every matched edge is tight, with slack 0."
-            if result.start:
-                return finding(result), f"{scans_saved(result, scene.work)} {scan_meaning(result)}"
-            return finding(result), tight
+            return finding(result), _head_start(result, scene.work) if result.start else tight
         case Event.INFEASIBLE:
             assert shown.violator
             many, few = result.costs.nouns[:: 1 if shown.violator.side == "row" else -1]
@@ -127,6 +127,16 @@ def _start(shown: ShownStep, own: str, other: str) -> str:
     return f"Repair changes {count(changed, 'dual') if changed else 'no dual'}, and no edge is violated."
 
 
+def _update(shown: ShownStep, own: str, other: str, shift: str) -> str:
+    """Return how a step shifted the duals in the tree. `own` is the noun of the smaller side."""
+    result, root, maximize = shown.result, shown.step.root, shown.result.settings.maximize
+    if root is not None and not len(shown.step.tree_edges):
+        verb = "Lower" if maximize else "Raise"
+        return f"The tree is only {result.name(result.smaller, root)}. {verb} its dual by {shift}."
+    up, down = (other, own) if maximize else (own, other)
+    return f"In the tree, add {shift} to each {up}'s dual and take {shift} from each {down}'s."
+
+
 def _search(shown: ShownStep) -> str:
     """Return what a step of a search did to the tree or to the matching."""
     result, step, own = shown.result, shown.step, shown.result.smaller
@@ -137,7 +147,7 @@ def _search(shown: ShownStep) -> str:
         return f"The tree reaches {reached}, and its partner, {_name(result, own, step.tree_pairs[-1, own])}."
     if step.event == Event.PATH:
         return f"The tree reaches {reached}, which is unmatched: an augmenting path."
-    return f"Flip the path's edges in and out of the matching: now {count(len(step.pairs), 'pair')}."
+    return f"Swap the path's matched and unmatched edges: now {count(len(step.pairs), 'pair')}."
 
 
 def tooltip(scene: MatchScene, row: int | None, column: int | None) -> str | None:

@@ -153,6 +153,8 @@ def test_the_steps_end_on_the_methods_duals_and_the_canonical_ones_are_one_more(
 def test_the_small_examples_make_their_points():
     assert len(Look(example("hungarian-method")).result.recording(INLINE).history.steps) == 3
     repair = Look(example("repair"), "progress")
+    ended = current_step(Look(example("hungarian-method")).scene).step.duals
+    assert repair.scene.settings.start.duals().vector.tolist() == ended.vector.tolist()
     assert 0 < 2 * repair.layer("progress", "warm").x[-1] < repair.layer("progress", "cold").x[-1]
 
 
