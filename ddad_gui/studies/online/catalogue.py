@@ -68,7 +68,7 @@ EXAMPLES = (
         "Step, then project",
         "Online gradient descent (OGD) plays a point, sees the loss, steps downhill and projects into K.",
         "Online learning",
-        lambda: _playground("rounds", domain="triangle", rounds=6),
+        lambda: _playground("rounds", domain="triangle", rounds=5, sequence_seed=124),
         stepwise=True,
     ),
     Example(

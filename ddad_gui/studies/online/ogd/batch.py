@@ -7,7 +7,6 @@ import numpy as np
 from ddad_gui.figure.direct_labels import label_directly
 from ddad_gui.figure.marks import Line, Mark, Points
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
-from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Button, Heading, Note
 from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import warm_starting
@@ -21,7 +20,15 @@ from engine.arrays import Floats
 from engine.bounds.gaps import DELTA
 from engine.bounds.guarantee import DualsBox
 from engine.online.horizons import BatchCurve, batch_curve
-from engine.words import about, at_most, confidence, count, number
+from engine.words import at_most, confidence, count, number
+
+_WHY = (
+    Note("1. The loss is convex, so the average of the T predictions loses no more than they do on average."),
+    Note(
+        "2. Each was scored on a new sample. So their expected loss on new instances is at most "
+        "the regret bound ÷ T above the best prediction's."
+    ),
+)
 
 
 def held_out_curve(scene: OgdScene) -> BatchCurve | None:
@@ -66,18 +73,18 @@ def _better_baselines(curve: BatchCurve) -> dict[str, Floats]:
 
 
 def headline(curve: BatchCurve) -> str:
-    """Compare the average with a rule that learns nothing and beats it, or else with the median."""
+    """Compare the average with a rule that learns nothing and beats it, or else with the least loss."""
     loss = curve.averaged[-1]
     if better := _better_baselines(curve):
         rule = min(better, key=lambda each: better[each][-1])
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
-    excess = about(loss - curve.floor)
-    return f"OGD's average has a held-out loss of {number(loss)}, which is {excess} above the best."
+    best = number(curve.floor)
+    return f"OGD's average has a held-out loss of {number(loss)}, and the best single prediction {best}."
 
 
 def _base(scene: OgdScene) -> Figure:
-    """Draw how far the held-out losses exceed the best prediction's, under the bound on that excess."""
+    """Draw how far the held-out losses exceed the least, under the bound on the expected excess."""
     curve, x, label = held_out_curve(scene), "Training rounds T", "Held-out ℓ₁ loss above the best"
     if curve is None:
         plot = Plot("held-out", {}, PlotAxis(x, (1, 100), log=True), PlotAxis(label))
@@ -87,13 +94,14 @@ def _base(scene: OgdScene) -> Figure:
         rule: each - curve.floor
         for rule, each in {"median": curve.median, **_better_baselines(curve)}.items()
     }
-    bound_name = "Bound (no guarantee here)" if _obstacle(scene) else f"{confidence(DELTA)} bound"
+    learner, size = training_learner(scene), scene.result.sequence.train.size
+    bounds = [learner.final_bound(size, rounds) / rounds for rounds in horizons.tolist()]
+    bound_name = "Regret bound ÷ T" + " (no guarantee here)" * bool(_obstacle(scene))
     layers: dict[str, Mark] = {
         **{rule: wording.BASELINES[rule].line(horizons, excess) for rule, excess in rivals.items()},
         "averaged": Line(horizons, averaged, width=2.4, label="OGD's average"),
         "runs": Points(horizons, averaged, size=6),
-        "bound": bound_line(horizons, curve.gaps, bound_name),
-        "last bound": Points(horizons[-1], curve.gaps[-1], Role.INK, size=6, label=at_most(curve.gaps[-1])),
+        "bound": bound_line(horizons, bounds, bound_name),
     }
     y = PlotAxis(label, log=bool(np.min([averaged, *rivals.values()]) > 1e-9 * curve.gaps[-1]))
     plot = label_directly(Plot("held-out", layers, PlotAxis(x, log=True), y))
@@ -134,7 +142,9 @@ def inspect(scene: OgdScene) -> Iterator[Block]:
     if len(scene.result.sequence.train):
         yield Heading("OGD's average")
         if curve := held_out_curve(scene):
-            yield Note(guarantee_sentence(scene, curve))
+            # A simulation is there to show the argument, and the user's own data need a guarantee.
+            shows_why = scene.settings.sequence == "independent"
+            yield from _WHY if shows_why else [Note(guarantee_sentence(scene, curve))]
         yield scene.memo(_warm_start_button, lambda: _warm_start_button(scene))
         yield SAVE_AVERAGED
 

@@ -43,7 +43,8 @@ def _bound_blocks(scene: OgdScene) -> Iterator[Block]:
     least = rf" = {letter}n\sqrt{{T}}" if learner.fixed_step is None and not learner.start else ""
     yield Heading("Regret bound, from the start s" if learner.start else "Regret bound")
     yield Formula(rf"$R_T \leq \dfrac{{n{distance}^2}}{{2\eta}} + \dfrac{{\eta nT}}{{2}}{least}$")
-    yield Note(f"It is OGD's bound, with D\u00a0=\u00a0{distance}√n and L\u00a0=\u00a0√n.", Role.MUTED)
+    reach = f"the furthest that [−{letter}, {letter}]ⁿ reaches from the start"
+    yield Note(f"Here L = √n. In place of D stands {distance}√n, {reach}.", Role.MUTED)
     if scene.result.regret < 0:
         yield Note(NEGATIVE_REGRET)
     if learner.fixed_step is not None:

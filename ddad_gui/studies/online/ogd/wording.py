@@ -96,7 +96,7 @@ def caption(scene: OgdScene, with_step: bool = True) -> str:
 
 def scans_sentence(warm: float, cold: float) -> str:
     """Compare the solver's total row scans from OGD's predictions with those from a cold start."""
-    counts = f"{number(warm)} against {number(cold)}"
+    counts = f"{number(warm)} against {number(cold)} from a cold start"
     saved = round(100 * (1 - warm / cold)) if cold else 0
     if not saved:
         return f"OGD's predictions hardly change the solver's row scans: {counts}."

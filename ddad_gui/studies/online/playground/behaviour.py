@@ -17,7 +17,7 @@ _WHY_A_ROUND_HOLDS = (
     Note("2. Expand the squared distance to x* after the step. Projecting only shortens it, and ‖∇f‖ ≤ L."),
 )
 _WHY_THE_SUM_HOLDS = (
-    Heading("The distances cancel"),
+    Heading("The squared distances cancel"),
     Formula(r"$(d_1 - d_2) + (d_2 - d_3) + \cdots \leq d_1 \leq D^2$"),
     Note("Here dₜ = ‖xₜ − x*‖².", Role.MUTED),
 )
@@ -61,7 +61,7 @@ def _bound_blocks(scene: PlaygroundScene) -> Iterator[Block]:
             remark = "It is best against the worst losses, so another may do better on these."
         yield Note(remark, Role.MUTED)
     elif settings.comparator is None:
-        yield Note(NEGATIVE_REGRET if descent.regret < 0 else "x* is the best fixed point in hindsight.")
+        yield Note(NEGATIVE_REGRET if descent.regret < 0 else "x* is the best single point in hindsight.")
     if settings.eta_ratio != 1:
         yield Button("Use the best η", "Set η to D/(L√T).", scene.set_settings(eta_ratio=1.0))
     if settings.comparator is not None:

@@ -28,7 +28,7 @@ _ROUND_INEQUALITY = (
     "≤ (‖xₜ − x*‖² − ‖xₜ₊₁ − x*‖²)/(2η) + ηL²/2",
 )
 _SUMMED_INEQUALITY = (
-    "The regret, Σ fₜ(xₜ) − fₜ(x*)",
+    "The regret, Σ (fₜ(xₜ) − fₜ(x*))",
     "≤ Σ ⟨∇fₜ(xₜ), xₜ − x*⟩",
     "≤ (first − last squared distance)/(2η) + ηL²T/2",
     "≤ D²/(2η) + ηL²T/2, the bound",
@@ -138,7 +138,7 @@ def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
         values, penalty = sides[:, index].round(12).tolist(), run.bound.step_term(run.step, 1.0)
         bars = _bar_plot(values, _ROUND_INEQUALITY, scene.memo(_bar_plot, lambda: [sides.min(), sides.max()]))
         before, after = np.linalg.norm(run.points[index : index + 2] - run.comparator, axis=1)
-        title = f"Distance to x*: {before:.2f} before, {after:.2f} after"
+        title = f"Distance to x*: {before:.3f} before, {after:.3f} after"
         figure = plane.with_path(base, run, index, plane.distance_layers(run, index), title)
         text = (
             f"Round {index + 1:,}: regret {rounded(values[0])} ≤ progress "
@@ -157,10 +157,11 @@ def _step_size_figure(scene: PlaygroundScene) -> Figure:
         "distance term": Line(steps, slow, Role.SECONDARY, width=1.5, dash="dotted", label="D²/(2η)"),
         "step term": Line(steps, jumpy, Role.TERTIARY, width=1.5, dash="dash-dot", label="ηL²T/2"),
         "regrets": Line(steps, regrets, width=2.8, label="Regret"),
-        "bound": bound_line(steps, slow + jumpy, "Bound: their sum"),
-        "best": dot((best, least), Role.PAPER, outline=Role.INK, size=17, label="Best η"),
-        "chosen": dot((run.step, run.regret), Role.SELECTED, label="" if run.step == best else "Your η"),
+        "bound": bound_line(steps, slow + jumpy),
+        "best": dot((best, least), Role.INK, label="Least bound"),
     }
+    if run.step != best:
+        layers["chosen"] = dot((run.step, run.regret), Role.SELECTED, label="Your η")
     heights = padded(min(0, regrets.min(), run.regret), max(3 * least, result.bound))
     x = PlotAxis("Step η", (steps[0], steps[-1]), log=True)
     plot = Plot("steps", layers, x, PlotAxis(f"Regret after {count(run.rounds, 'round')}", heights))

@@ -62,7 +62,7 @@ def loss_layers(figure: Figure, run: PlaneRun, index: int) -> dict[str, Mark]:
     """Draw a round's loss as contours, with its minimum if it has one."""
     layers = drawing.contours(run.losses, index, figure.plot("plane").home)
     if run.losses.kind != "linear":
-        layers["target"] = dot(run.losses.data[index], Role.SELECTED, symbol="diamond")
+        layers["target"] = dot(run.losses.data[index], Role.MUTED, symbol="diamond")
     return layers
 
 

@@ -19,10 +19,10 @@ def test_a_projection_is_drawn_in_the_rounds_that_need_one():
     shown = example("step-and-project")
     run = shown.result.run
     projected = [
-        index for index in range(6) if not np.allclose(run.unprojected(index), run.points[index + 1])
+        index for index in range(run.rounds) if not np.allclose(run.unprojected(index), run.points[index + 1])
     ]
-    assert 0 < len(projected) < 6
-    for index in range(6):
+    assert 0 < len(projected) < run.rounds
+    for index in range(run.rounds):
         layers = shown.after(shown.workspace.with_view(PLAYGROUND, step=index)).shown.plot("plane").layers
         assert ("projection" in layers) == (index in projected)
     assert shown.lies_under("regret", "regret", "bound")

@@ -261,8 +261,12 @@ def test_the_command_runs_the_theorem_on_files(tmp_path, capsys):
 
 
 def test_the_batch_bound_of_an_own_step_is_called_vacuous_when_it_is():
-    assert "vacuous" in str(Look(simulated(rounds=100, eta=0.01), "batch").blocks())
-    assert "95% confidence" in str(Look(simulated(rounds=100, eta=90.0), "batch").blocks())
+    def summary(eta):
+        shown = Look(simulated(rounds=100, eta=eta))
+        return shown.answer.behaviour.summary(shown.scene)
+
+    assert "vacuous" in summary(0.01)
+    assert "95% confidence" in summary(90.0)
 
 
 def test_a_stored_project_opens_without_the_plane_and_extent_that_it_chose():
