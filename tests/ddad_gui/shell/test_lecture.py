@@ -94,7 +94,7 @@ def test_full_screen_shows_the_figure_alone_and_keeps_the_clicker(lecturer):
     assert (window.isFullScreen(), user.stage.timeline.place[0]) == (True, 1)
     assert not any(each.isVisible() for each in panes)
     (status := window.services.status).refresh()
-    assert (status.isVisible(), numbers_in(status.words.text())[:3]) == (True, ["3", "15", "2"])
+    assert (status.isVisible(), numbers_in(status.words.text())[:3]) == (True, ["3", "14", "2"])
     user.press(Key.Key_Escape)
     assert all(each.isVisible() for each in panes[1:])
 

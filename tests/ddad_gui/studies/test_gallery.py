@@ -55,7 +55,7 @@ def test_each_result_of_the_lectures_can_be_seen_at_its_stop(result):
 
 
 def test_both_sample_sizes_for_duals_bring_the_loss_within_epsilon_of_the_best():
-    look = Look(LECTURES[0].stops[-1].example.build())
+    look = Look(next(each for each in EXAMPLES if each.name == "bounds-duals").build())
     size = int(look.layer("gap", "uniform at ε").x)
     assert look.result.uniform.error(size) <= 1 / 2 < look.result.uniform.error(size - 1)
     assert look.layer("gap", "online-to-batch at ε").x == look.json["bounds"]["online-to-batch"]["samples"]
