@@ -141,10 +141,8 @@ class TracedFamily(Family[Data, Outcome]):
             return try_run(points[:half]) + try_run(points[half:]) if half else [None]
 
         try:
-            if self._ask(
-                instance, work, "draws_random_numbers", slice.point_at(domain.values(middle(domain.whole)))
-            ):
-                return Escape("random").reason
+            if reason := self.randomness(instance, slice.point_at(domain.values(middle(domain.whole))), work):
+                return reason
             search = Search(partial(self._ask, instance), slice, self.seconds, work)
             executions = search.executions(partial(sampler.partition, finished=False))
             work.report(None, "Checking by plain runs")
