@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -23,7 +23,7 @@ UNCALCULATED = "#UNCALCULATED!"
 """Stands in a sheet's cell for a formula that has no result."""
 
 PLAIN = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
-_LONG_ROW = 200
+_LONG_ROW = 100
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(16)])
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s*|\s?[$€£¥₹]$")
@@ -87,6 +87,7 @@ def _possible_marks(cell: str) -> list[DecimalMark]:
     return [mark for mark in marks if _SPELLINGS[mark].fullmatch(bare)]
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     """Return whether the cell is a number under either decimal mark."""
     return bool(
@@ -94,6 +95,7 @@ def is_number(cell: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def is_text(cell: str) -> bool:
     """Return whether the cell can only be a name. NaN, `n/a` and `#DIV/0!` are neither names nor numbers."""
     return bool(cell.strip()) and not is_number(cell) and not _NO_VALUE.fullmatch(cell.strip())
@@ -214,7 +216,8 @@ def _short_decimals(text: bytes, count: int) -> Floats | None:
     ends, points = np.flatnonzero(codes == ord(";")), np.flatnonzero(codes == ord("."))
     owners = np.searchsorted(ends, points)
     last = codes[ends - 1]
-    if len(ends) != count or np.diff(ends, prepend=-1).max() > 16 or (np.diff(owners) == 0).any():
+    is_long = ends[0] > 15 or (ends[1:] - ends[:-1] > 16).any()
+    if len(ends) != count or is_long or (owners[1:] == owners[:-1]).any():
         return None
     if ((last < ord("0")) | (last > ord("9"))).any():
         return None

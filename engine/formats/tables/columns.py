@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse, pairwise
 
-from engine.formats.numerals import PLAIN, is_number, is_text
+from engine.formats.numerals import PLAIN, is_number, is_text, is_whole
 from engine.formats.reading import ColumnRole
 from engine.formats.tables import headings
 from engine.formats.tables.dates import has_time, is_date
@@ -15,7 +15,7 @@ from engine.words import quoted
 _JUDGED_CELLS = 200
 """The first cells are enough to tell names from numbers."""
 _KNOWN_SERIES = re.compile("(?i)north|south|east|west|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?")
-_DIGITS = re.compile("[0-9]+")
+_LEADING_DIGITS = re.compile(r"(?m)^[^0-9\n]*([0-9]+)")
 _WHOLE = re.compile(r"[0-9]{1,18}(?:\.0)?")
 _UNLIKELY = 1e-3
 
@@ -29,6 +29,8 @@ def all_text(cells: Sequence[str]) -> bool:
 def mostly_text(cells: Sequence[str]) -> bool:
     """Return whether there are more names than numbers."""
     judged = cells[:_JUDGED_CELLS]
+    if is_whole("".join(judged)):  # This settles most columns of costs at once.
+        return False
     others = [*filterfalse(PLAIN.fullmatch, judged)]
     return sum(map(is_text, others)) > len(judged) - len(others) + sum(map(is_number, others))
 
@@ -53,8 +55,8 @@ def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
     lengths = {len(str(number)) for number in whole_numbers(cells)}
     if not lengths or len(cells) < 2:
         return False
-    longest = max((len(digits[0]) for digits in map(_DIGITS.search, costs) if digits), default=0)
-    alike = sum(len(str(number)) in lengths for cost in costs for number in whole_numbers([cost]))
+    longest = max(map(len, _LEADING_DIGITS.findall("\n".join(costs))), default=0)
+    alike = sum(len(cost.removesuffix(".0")) in lengths for cost in filter(_WHOLE.fullmatch, costs))
     share = (alike + 1) / (len(costs) + 2)
     return longest > 0 and (min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY))
 
@@ -62,10 +64,12 @@ def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
 def are_small_counts(cells: Sequence[str], costs: Sequence[str]) -> bool:
     """Return whether the cells are single digits, and so many costs would hardly all be as small."""
     largest = max(whole_numbers(cells), default=10)
-    sizes = [float(digits[0]) for digits in map(_DIGITS.search, costs) if digits]
+    if largest > 9:
+        return False
+    sizes = list(map(float, _LEADING_DIGITS.findall("\n".join(costs))))
     # One more cost is imagined, drawn evenly from up to the largest.
     small = sum(size <= largest for size in sizes) + largest / max([*sizes, largest, 1])
-    return largest < 10 and (small / (len(sizes) + 1)) ** len(cells) < _UNLIKELY
+    return (small / (len(sizes) + 1)) ** len(cells) < _UNLIKELY
 
 
 def series(label: str) -> str:
@@ -108,7 +112,8 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        return bool(whole_numbers(list(self.values - headings.MISSING)))
+        filled = self.values - headings.MISSING
+        return bool(filled) and all(map(_WHOLE.fullmatch, filled))
 
     @cached_property
     def is_date(self) -> bool:

@@ -1,6 +1,7 @@
 """Whether a table lists a row, a column and a cost on each line, and which columns those are."""
 
-from itertools import combinations, product
+import re
+from itertools import combinations, islice, product
 
 from engine.formats.numerals import is_text
 from engine.formats.reading import ColumnRole, Layout, Plan
@@ -95,7 +96,7 @@ def _columns(planner: Planner) -> tuple[bool, list[Column], list[Column]]:
 
 def _named_sides(columns: list[Column]) -> list[Column]:
     """Return the two columns that are headed as a list's sides, such as `driver` and `job`, if any are."""
-    named = [each for each in columns if is_text(each.heading)]
+    named = [each for each in columns if is_text(each.heading) and not re.search("[0-9]", each.heading)]
     pairs = [pair for pair in product(named, named) if headings.are_sides(*(c.heading for c in pair))]
     return sorted(max(pairs, key=lambda pair: distinct_rows(*pair), default=()), key=columns.index)
 
@@ -106,7 +107,8 @@ def _names_and_costs(columns: list[Column], given: Roles) -> tuple[list[Column],
     later = [each for each in free if each not in columns[:2] or each.is_measure or not each.is_whole]
     costs = [each for each in columns if given.get(each.index) == "cost"]
     costs = costs or _costs(later if any(each.is_numeric or each.is_measure for each in later) else free)
-    return [each for each in free if each.can_name and not each.is_measure and [each] != costs][:4], costs
+    names = (each for each in free if each.can_name and not each.is_measure and [each] != costs)
+    return list(islice(names, 4)), costs
 
 
 def _costs(columns: list[Column]) -> list[Column]:

@@ -3,7 +3,6 @@
 import re
 from itertools import product
 
-from engine.formats.cells import cell_at
 from engine.formats.numerals import is_number, is_text, is_whole
 from engine.formats.reading import ColumnRole, Plan
 from engine.formats.tables import headings
@@ -86,8 +85,8 @@ def _labelled_sides(planner: Planner, side: Column, start: int) -> tuple[Answers
         i for i in range(start, table.width) if i not in skipped and planner.given.get(i, "cost") == "cost"
     ]
     top = [table.header[index] for index in indices if not headings.SUMMARY.fullmatch(table.header[index])]
-    body = [[cell_at(row, index) for index in indices[:200]] for row in table.sample[1:]]
-    costs = [cell for row in body[:30] for cell in row[:30] if cell]
+    body = [row + [""] * (table.width - len(row)) for row in table.sample[1:]]
+    costs = [row[index] for row in body[:30] for index in indices[:30] if row[index]]
     if not top or not left:
         has_header = is_text(corner) and (not top or _are_names(top))
         return (has_header,), (is_text(corner) and table.width > 1 and (bool(left) or not has_header),)
@@ -98,11 +97,11 @@ def _labelled_sides(planner: Planner, side: Column, start: int) -> tuple[Answers
         return LIKELY, LIKELY
     if top == left and not is_text(corner) and not stand_apart(top, costs):
         return NO, NO  # A symmetric matrix.
-    labels = _are_labels(corner, left, top, [row[0] for row in body], costs)
+    labels = _are_labels(corner, left, top, [row[indices[0]] for row in body], costs)
     # Under a header of words, nothing shows that a first column of whole numbers holds costs.
     if labels == NO and is_text(corner) and _are_names(top) and not in_series(corner, top):
         labels = (False, True) if side.can_name or whole_numbers(costs) else NO
-    return _are_labels(corner, top, left, body[0], costs), labels
+    return _are_labels(corner, top, left, [body[0][index] for index in indices[:200]], costs), labels
 
 
 def _are_labels(

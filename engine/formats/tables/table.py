@@ -90,7 +90,8 @@ class Table:
         first, *rest = self.sample
         rows = [first, *([row for row in rest if not any(map(headings.SUMMARY.fullmatch, row[:2]))] or rest)]
         indices = sorted({*range(self.width)[:_EDGE_COLUMNS], *range(self.width)[-_EDGE_COLUMNS:]})
-        return [Column(index, "", [cell_at(row, index) for row in rows]) for index in indices]
+        rows = [row + [""] * (self.width - len(row)) for row in rows]
+        return [Column(index, "", [row[index] for row in rows]) for index in indices]
 
     def with_corner(self, reading: Reading) -> "Table":
         """Add an empty first heading where the header starts above the second column, as R writes it."""

@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 import numpy as np
+from numpy.linalg import matrix_rank
 
 from engine.arrays import Floats, Ints
 from engine.formats.labels import Names
@@ -102,6 +103,8 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
 
 def _ends_in_summary(matrix: Floats, labels: list[str]) -> bool:
     """Return whether the last row is a statistic of the others, as it would hardly be by chance."""
+    if labels and in_series(labels[-1], labels[:-1][:50]):
+        return False
     row, others = matrix[-1], matrix[:-1]
     # A row of few values, or a copy of another, is often a minimum or a maximum by chance.
     is_varied = len(np.unique(row[np.isfinite(row)])) > 2
@@ -109,11 +112,9 @@ def _ends_in_summary(matrix: Floats, labels: list[str]) -> bool:
     names = ["sum", *["mean"] * is_telling, *["min", "max"] * (is_telling and bool(labels))]
     if not any(_is_exactly(name, row, others) for name in names):
         return False
-    if labels:
-        return not in_series(labels[-1], labels[:-1][:50])
     # In a multiplication table, which is a common example, one row is the sum of others.
     corner = np.nan_to_num(matrix[:9, :9], posinf=0, neginf=0)
-    return others.size > 5 and len(np.unique(corner)) > 3 and np.linalg.matrix_rank(corner) > 1
+    return bool(labels) or (others.size > 5 and len(np.unique(corner)) > 3 and matrix_rank(corner) > 1)
 
 
 def _constraint_rows(labels: list[str]) -> list[int]:
@@ -125,8 +126,10 @@ def _constraint_rows(labels: list[str]) -> list[int]:
 
 def _statistic(name: str, rows: Floats) -> Floats:
     """Return the "min", "max", "mean", "median" or else the sum of each column, without forbidden pairs."""
-    operation = getattr(np.ma, name if name in _STATISTICS else "sum")
-    return np.asarray(operation(np.ma.masked_invalid(rows), axis=0).filled(np.inf))
+    name = name if name in _STATISTICS else "sum"
+    if np.isfinite(rows).all():  # Masked arrays are slow.
+        return np.asarray(getattr(np, name)(rows, axis=0))
+    return np.asarray(getattr(np.ma, name)(np.ma.masked_invalid(rows), axis=0).filled(np.inf))
 
 
 def _is_statistic(row: Floats, others: Floats) -> bool:
