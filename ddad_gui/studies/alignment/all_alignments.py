@@ -37,19 +37,18 @@ def _figure(scene: PairScene) -> Figure:
     layers: dict[str, Mark] = {}
     if result.scoring.model == "edit" and len(optimal) > 1:
         hull = optimal[np.lexsort(optimal.T[::-1])]
-        layers["hull"] = Line(hull[:, 0], hull[:, 1], Role.MUTED, width=1.4, label="lower convex hull")
+        layers["hull"] = Line(hull[:, 0], hull[:, 1], Role.MUTED, width=1.4)
     layers["optimal"] = Points(
-        optimal[:, 0], optimal[:, 1], Role.PAPER, size=19, outline=Role.INK, label="best for some weights"
+        optimal[:, 0], optimal[:, 1], Role.PAPER, size=23, outline=Role.INK, label="wins for some weights"
     )
-    layers["all"] = Points(x, y, size=10, values=sizes, scale=scale, outline=Role.MUTED)
+    layers["all"] = Points(x, y, size=14, values=sizes, scale=scale, outline=Role.MUTED)
     charged = "spaces that are charged for" if result.scoring.mode == "ends-free" else "spaces"
     across, up = (
         PlotAxis(label, (-0.6 - 0.03 * values.max(), values.max() * 1.03 + 0.6), integer=True)
         for label, values in (("mismatches", x), (charged, y))
     )
-    headline = (
-        f"{count(int(counts.sum()), 'alignment')}, but one of {number(len(optimal))} is always the best."
-    )
+    total = count(int(counts.sum()), "alignment")
+    headline = f"{total} fall on {count(len(x), 'dot')}, of which {number(len(optimal))} can win outright."
     caption = f"{result.instance.first} against {result.instance.second}. {result.caption}"
     return Figure([Plot(_KEY, layers, across, up)], headline, caption=caption)
 
@@ -57,7 +56,7 @@ def _figure(scene: PairScene) -> Figure:
 def _overlay(scene: PairScene, figure: Figure) -> Figure:
     features, plot = cursor.outcome(scene).features, figure.plot(_KEY)
     mark = Points(
-        features.mismatches, features.spaces, Role.SELECTED, size=19, label="best for these weights"
+        features.mismatches, features.spaces, Role.SELECTED, size=23, label="wins for these weights"
     )
     return figure.replacing(
         replace(plot, layers={**plot.layers, "cursor": mark, "cursor centre": plot.layers["all"]})

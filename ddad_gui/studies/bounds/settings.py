@@ -121,7 +121,7 @@ class CalculatorSettings:
     )
     weights: int = setting(
         2,
-        "Weights d",
+        "Parameters d",
         "How many of the scoring weights are tuned.",
         minimum=1,
         maximum=1000,
@@ -168,7 +168,7 @@ class CalculatorSettings:
     )
     delta: float = setting(
         0.05,
-        "Risk δ",
+        "Failure chance δ",
         "The chance that a bound may fail.",
         minimum=1e-30,
         maximum=1,

@@ -44,10 +44,10 @@ class BoundaryFunctions:
         """Return a dashed line for each function. The more there are, the fainter."""
         if self.lines is None or not len(self.lines):
             return {}
-        opacity = float(np.clip(3.5 / np.sqrt(len(self.lines)), 0.25, 0.85))
+        opacity = float(np.clip(2.6 / np.sqrt(len(self.lines)), 0.25, 0.85))
         style: dict[str, Any] = {"dash": "dashed", "opacity": opacity, "label": "boundary function"}
         if len(self.axes) == 1:
-            places = np.unique(self.lines[:, 2] / self.lines[:, 0])
+            places = np.unique((self.lines[:, 2] / self.lines[:, 0]).astype(np.float32))
             return {"boundaries": Rule("x", places, Role.MUTED, width=1, **style)}
         # White between dark dashes shows on both ends of a colour map. The legend's key shows in both themes.
         ends = chords(self.lines, *np.transpose([axis.extent for axis in self.axes]))

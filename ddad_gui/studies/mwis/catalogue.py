@@ -131,7 +131,7 @@ def _random_example(settings: RandomGraphs) -> Workspace:
 def _six_vertices() -> Workspace:
     edges = [(0, 1), (1, 5), (2, 4), (2, 5), (3, 4), (4, 5)]
     places = np.array([(0, 0), (0, 1), (1.3, 2.4), (2.2, 0.5), (1.8, 1.5), (0.8, 1.5)])
-    return _small_example("six vertices", [4, 5, 5, 6, 8, 8], edges, places).with_settings(
+    return _small_example("six vertices", [4, 3, 5, 6, 9, 8], edges, places).with_settings(
         MWIS, alpha=(0.0, 2.0)
     )
 

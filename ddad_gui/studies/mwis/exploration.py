@@ -53,7 +53,7 @@ class GraphExploration(Exploration[Graph, IndependentSet]):
 
     def finding(self, partition: Partition[IndependentSet]) -> str:
         sets = partition.outcomes
-        subject = f"the best {self.noun}" if len(sets) > 1 else f"the {self.noun}"
+        subject = f"the best greedy {self.noun}" if len(sets) > 1 else f"the {self.noun}"
         return f"{size_text(partition)}; {subject} {self.compared(max(sets, key=lambda each: each.weight))}"
 
     def compared(self, chosen: IndependentSet, is_usual: bool = False) -> str:

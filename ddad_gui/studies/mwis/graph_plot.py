@@ -153,7 +153,9 @@ class GraphPlot:
                 "edges left": self._line(left, Role.MUTED, width=1, opacity=0.9 if len(left) < 400 else 0.35),
                 "edges of the pick": self._line(own, Role.SELECTED, width=2),
             }
-            | self._vertices("deleted", (deleted_at < step) & ~taken, Role.GRID, label="deleted")
+            | self._vertices(
+                "deleted", (deleted_at < step) & ~taken, Role.GRID, outline=Role.FAINT, label="deleted"
+            )
             | self._hollow("remaining", deleted_at > step)
             | self._vertices("chosen", taken, Role.PRIMARY, label="in the set")
             | self._vertices(

@@ -34,8 +34,8 @@ def inspect(scene: MwisScene) -> list[Block]:
         blocks += editing.blocks(scene, figures.graph_plot(scene))
     if crossing := cursor.crossing(scene):
         return [*blocks, *_boundary_blocks(scene, crossing), SAVE]
-    blocks += [*inspector.cursor_facts(scene), Heading("Other weights"), Facts(_comparisons(scene))]
-    if result.axes:
+    blocks += [*inspector.cursor_facts(scene), Heading("For comparison"), Facts(_comparisons(scene))]
+    if result.axes and scene.chart != "graph":
         boundaries = result.family.boundary_count([result.instance], result.slice)
         parts = "Regions" if result.is_plane else "Pieces"
         counts = ("Boundaries k", boundaries), (parts, sauer(len(result.axes), boundaries))

@@ -51,9 +51,9 @@ def step_text(scene: MwisScene, run: GreedyRun, step: int) -> str:
 
 
 def score_labels(scene: MwisScene, run: GreedyRun, step: int) -> list[str]:
-    """Return a text with its score for each vertex that is left at a step, and "" for the others."""
+    """Return each vertex's name, with its score if it is still there at a step."""
     return [
-        f"{scene.result.name(vertex)} scores {score_text(run, run.terms(vertex, step))}" if left else ""
+        scene.result.name(vertex) + (f" scores {score_text(run, run.terms(vertex, step))}" if left else "")
         for vertex, left in enumerate((run.deleted_at >= step).tolist())
     ]
 

@@ -35,37 +35,40 @@ def _knapsack_stop(result: str, title: str, point: str, *then: Edit) -> Stop:
     return Stop(result, Example("knapsack", title, point, "Parameter space", build, is_script=True))
 
 
+_UNTIED = (0.1, 0.45)
+"""Weights at which just one alignment of the two strings is best."""
 _STOPS = (
     _knapsack_stop(
         "Section 1",
         "A dual function",
         "A greedy rule goes through four items from the highest score down, and packs each one that still "
-        "fits. Its parameter is the power ρ in the score, and its utility is the value packed. Fix the "
-        "instance and vary ρ: that is the instance's dual function, on the left.",
+        "fits. Its utility is the value packed. Fix the instance and vary the power ρ in the score: that "
+        "gives the dual function u*(ρ), on the left. Drag the pink cursor to see the packing change.",
     ),
     _knapsack_stop(
         "Definition 1",
         "Pieces and boundaries",
         "Two items swap places at one ρ, so each pair gives a boundary function, from the class G of "
-        "thresholds. Four items make k = 6 pairs. Four of them swap in this range (dashed), and two change "
-        "what is packed. In between, the utility is a piece function, from the class F of constants.",
+        "thresholds: k = 6 pairs in all. Four swaps lie in this range (dashed), and the last two leave the "
+        "packing as it is. Between boundaries the utility is a piece function, from the class F of "
+        "constants.",
         viewing(boundaries=True),
     ),
     _knapsack_stop(
         "Lemma 1",
         "Few cells, so few sign patterns",
-        "With k = 6 boundaries each, m = 3 knapsacks cut ρ into at most km + 1 = 19 cells. The 6 grey lines "
-        "are the boundaries where a utility jumps, and they make 7. Give each knapsack a threshold. Each "
-        "cell then has one pattern of above (1) and below (0), and two cells share 111.",
+        "The boundaries of m = 3 knapsacks cut ρ into at most km + 1 = 19 cells. We draw only those where a "
+        "utility jumps, which leaves 7. Give each knapsack's utility a threshold r (orange). Each cell then "
+        "has one pattern of above (1) and below (0), and two cells share 111.",
         studying(PROOF, family="own"),
     ),
     stop(
         "Theorem 1",
         "bounds-growth",
         "So a small pseudo-dimension",
-        "Shattering m knapsacks takes all 2ᵐ patterns, and each of the km + 1 cells gives only one. With "
-        "k = 6, m = 5 has at most 31 cells for 32 patterns, so Pdim ≤ 4 (left). Doubling k adds only about 1 "
-        "(right). For any F and G, this count gives Theorem 1: Pdim = O(dꜰ + dɢ log k).",
+        "Shattering m knapsacks takes all 2ᵐ patterns, but each of the km + 1 cells gives only one. At m = 5 "
+        "that is 31 for 32, so Pdim ≤ 4. For other classes G and F, dɢ limits the cells and dꜰ the patterns "
+        "within a cell. The same count then gives Pdim = O(dꜰ + dɢ log k).",
         studying(CALCULATOR, algorithm="general", boundaries=6),
     ),
     stop(
@@ -80,51 +83,63 @@ _STOPS = (
         "Theorem 2",
         "mwis-boundaries",
         "Boundaries where scores tie",
-        "The picks can change only where two scores tie. That is one α for each pair of vertices and each "
-        "pair of degrees, so k = O(n⁴). Here 15 pairs of vertices and 6 pairs of the degrees 0 to 3 give "
-        "k = 90. Those in this range are dashed, and only two of them change the set.",
+        "The picks change only where two scores tie. That takes two vertices, and a higher degree for the "
+        "heavier one, so k = O(n⁴). Here 15 pairs of vertices and 6 pairs of the degrees 0 to 3 give k = 90. "
+        "The dashed lines are the ties that can occur up to α = 2, and only two change the set.",
     ),
     stop(
         "Theorem 2",
         "mwis-pieces",
         "The pieces of a larger graph",
         "This graph has n = 150 vertices and degrees up to 11, and far fewer pieces than its k allows. But "
-        "even the worst case is good enough: Theorem 1 needs only log k, so k = O(n⁴) gives Pdim = O(log n). "
-        "Click a piece to see its independent set.",
+        "even the worst case is good enough: Theorem 1 needs only log k, so Pdim = O(log n). For this k, the "
+        "count of stop 4 gives Pdim ≤ 24.",
     ),
     stop(
         "Section 2.2",
         "alignment-table",
         "The dynamic program for alignment",
         "We align BARN with BRAIN. A mismatch costs ρ₁ and a space ρ₂, both 1 here. Each cell holds the "
-        "least cost C of aligning two prefixes. Its arrow points to the cell that this cost came from: the "
-        "one to its left, above it, or diagonally before it.",
+        "least cost C of aligning two prefixes. An arrow points to the cell that this cost came from, and "
+        "several arrows mean a tie.",
     ),
     stop(
         "Lemma 2",
         "alignment-census",
         "Counting the alignments",
-        "Lemma 2 allows two strings of 10 letters up to 10 · 20¹⁰ ≈ 10¹⁴ alignments, and they have 8 "
-        "million. A dot stands for all those with the same numbers of mismatches and spaces, which decide "
-        "the cost. Whatever ρ₁ and ρ₂ are, one of the four ringed dots is cheapest.",
+        "Two strings of 10 letters have 8 million alignments, well within Lemma 2's 10 · 20¹⁰ ≈ 10¹⁴. A dot "
+        "stands for all those with the same numbers of mismatches and spaces. The cost is linear in these, "
+        "so for any weights ρ₁, ρ₂ ≥ 0 a corner of the lower edge is cheapest.",
+        viewing(cursor=_UNTIED),
     ),
     stop(
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Any two of the last stop's four alignments cost the same along a line: k = 6, and G is the linear "
-        "thresholds. Three lines part the colours. On the other three, a third alignment is cheaper. Each "
-        "colour has one alignment, so one utility: F is the constants.",
-        viewing(cursor=(0.1, 0.45)),
+        "Any two of the 4 corners cost the same along a line: G is the linear thresholds, and k = 6. Three "
+        "lines are edges of regions, and three lie inside. With a fixed rule for ties, a region has one "
+        "alignment. So any utility of it, such as its number of spaces (the colour), is a constant in F.",
+        viewing(cursor=_UNTIED),
     ),
     stop(
         "Theorem 3",
         "bounds-alignment",
         "A bound for alignment",
-        "At worst each pair of the 8 million alignments gives a line, so k ≈ 3 × 10¹³. On m pairs of "
-        "strings, km lines make about (km)²/2 cells: fewer than 2ᵐ once m passes 102. For d weights and "
-        "length n, Theorem 3 gives O(d·n log n). Counting the alignments exactly, as here, saves the log n.",
+        "Other strings of 10 letters may need more than 6 lines, so the proof allows one for each pair of "
+        "the 8 million alignments: k ≈ 3 × 10¹³. By Lemma 1, m pairs of strings make at most about (km)² "
+        "cells. As at stop 4, that soon falls short of 2ᵐ (left).",
         studying(CALCULATOR, first_length=10, second_length=10),
+        viewing("growth"),
+        stepwise=False,
+    ),
+    stop(
+        "Theorem 3",
+        "bounds-alignment",
+        "Longer strings",
+        "Ten times the length n gives ten times the bound (right). An alignment has at most 2n columns, each "
+        "a pair or one of two kinds of space. So there are under 3²ⁿ alignments, and log k = O(n). Lemma 2 "
+        "counts more loosely, which gives Theorem 3's O(d·n log n).",
+        studying(CALCULATOR, first_length=100, second_length=100),
         viewing("growth"),
         stepwise=False,
     ),

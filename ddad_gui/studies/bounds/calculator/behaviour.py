@@ -41,8 +41,8 @@ _PIECE_NOTE = (
 _BOUNDARY_NOTE = (
     Heading("Why dɢ = d, with d parameters?"),
     Note(
-        "dɢ is how many boundaries can cut out a cell for each bit vector. In a plane, 2 lines make all 4, "
-        "but 3 lines make only 7 of 8. The lecture's d + 1 is safe, but looser."
+        "In a plane, 2 lines can make all 2² cells, but 3 lines at most 7 of 2³. So points shatter only 2 "
+        "lines, and dɢ = 2. The lecture's d + 1 is safe, but looser."
     ),
 )
 _EXCESS_FORMULAS = (

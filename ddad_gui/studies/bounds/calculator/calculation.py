@@ -53,9 +53,9 @@ def stated_class(settings: CalculatorSettings) -> AlgorithmClass:
     structure = Structure(
         settings.piece_dimension, settings.boundary_dimension, Count.of(settings.boundaries)
     )
-    return AlgorithmClass(
-        f"A class with k = {count_at_most(settings.boundaries)}", structure, structure, settings.limit
-    )
+    numbers = map(count_at_most, (settings.piece_dimension, settings.boundary_dimension, settings.boundaries))
+    name = "A class with dꜰ = {}, dɢ = {} and k = {}".format(*numbers)
+    return AlgorithmClass(name, structure, structure, settings.limit)
 
 
 @dataclass(frozen=True)

@@ -26,11 +26,11 @@ _LARGEST_SIZE = 10**25
 def _crossing_plot(scene: CalculatorScene) -> Plot:
     """Draw the bound on the number of sign patterns against all 2ᵐ of them. Large numbers are in bits."""
     subject = scene.result.subject
-    name = "Sauer's bound" if subject.structure.piece_dimension else "Cells, at most"
+    name = "Sauer's bound" if subject.structure.piece_dimension else "One per cell"
     curves = {"patterns": (subject.structure, name, Role.PRIMARY)}
     if scene.view.lecture and subject.lecture != subject.structure:
         curves["lecture"] = subject.lecture, "As in the lecture", Role.QUATERNARY
-    crossings = {key: structure.pseudo_dimension() for key, (structure, _, _) in curves.items()}
+    crossings = {key: structure.pseudo_dimension() + 1 for key, (structure, _, _) in curves.items()}
     last = max(math.ceil(1.4 * max(crossings.values())), 8)
     sizes = sorted({*crossings.values(), *log_spaced(1, last, 40), *range(1, last, last // 80 + 1)})
     in_bits, ends = last > _MOST_BITS, np.array([sizes[0], last], float)
@@ -41,10 +41,13 @@ def _crossing_plot(scene: CalculatorScene) -> Plot:
     for key, (structure, label, colour) in curves.items():
         heights, crossing = shown([structure.log_patterns(size) / LN2 for size in sizes]), crossings[key]
         layers[key] = Line(np.array(sizes, float), heights, colour, width=2.2, label=label)
-        place, name = (float(crossing), heights[sizes.index(crossing)]), f"Pdim ≤ {count_at_most(crossing)}"
+        place, name = (
+            (float(crossing), heights[sizes.index(crossing)]),
+            f"Too few at m = {count_at_most(crossing)}",
+        )
         layers[f"{key} crossing"] = Points(*place, colour, size=11, outline=Role.PAPER, label=name)
     x = PlotAxis("Instances m", integer=True)
-    y = PlotAxis("log₂ of the number" if in_bits else "Number", log=not in_bits)
+    y = PlotAxis("log₂ of the number of patterns" if in_bits else "Patterns", log=not in_bits)
     return label_directly(Plot("growth", layers, x, y, title="Shattering needs all 2ᵐ patterns"), width=270)
 
 
@@ -63,7 +66,7 @@ def _size_axis(answer: Calculation) -> tuple[str, int, Callable[[int], Structure
         case "alignment":
             shorter, longer = sorted((settings.first_length, settings.second_length))
             return (
-                "Length of both sequences" if shorter == longer else "Longer length, in the same ratio",
+                "Length n of both sequences" if shorter == longer else "Longer length, in the same ratio",
                 longer,
                 lambda size: changed(first_length=math.ceil(size * shorter / longer), second_length=size),
             )
@@ -79,9 +82,9 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     """Draw the bound on the pseudo-dimension against the size of the instances."""
     settings, (name, size_now, structure_at) = scene.settings, _size_axis(scene.result)
     marked = min(max(size_now, 1), _LARGEST_SIZE)
-    sizes = sorted(
-        {marked, *log_spaced(min(3, marked), max(min(10 * marked, _LARGEST_ADDED_SIZE), marked, 1000), 120)}
-    )
+    linear = settings.algorithm == "alignment"
+    last = 2 * marked if linear else max(min(10 * marked, _LARGEST_ADDED_SIZE), marked, 1000)
+    sizes = sorted({marked, *log_spaced(min(3, marked), last, 120)})
     x = np.array(sizes, float)
     dimensions = np.array(scene.work.map(lambda size, _: structure_at(size).pseudo_dimension(), sizes), float)
     layers: dict[str, Mark] = {"upper": Line(x, dimensions, width=2.2, label="Upper bound")}
@@ -94,13 +97,11 @@ def _size_plot(scene: CalculatorScene) -> Plot:
             *place, size=11, outline=Role.PAPER, label=count_at_most(scene.result.dimension)
         )
     # Where the bound grows as a power of the size, only a log axis shows its whole course.
-    steep = dimensions[-1] > 4 * dimensions[len(sizes) // 2] and dimensions[0] > 0
-    axes = PlotAxis(name, log=True), PlotAxis("Pseudo-dimension", log=bool(steep))
-    title = "How it grows with the size"
+    steep = not linear and dimensions[-1] > 4 * dimensions[len(sizes) // 2] and dimensions[0] > 0
+    axes = PlotAxis(name, log=not linear, integer=linear), PlotAxis("Pseudo-dimension", log=bool(steep))
+    title = "The bound grows linearly" if linear else "How the bound grows"
     if settings.algorithm in ("general", "own") and scene.result.subject.structure.boundary_dimension:
-        title = "It grows as log k"
-    elif settings.algorithm == "alignment":
-        title = "It grows linearly"
+        title = "The bound grows as log k"
     return label_directly(Plot("dimension", layers, *axes, column=1, title=title), width=270)
 
 

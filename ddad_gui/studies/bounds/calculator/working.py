@@ -214,4 +214,4 @@ def _figure(scene: CalculatorScene) -> Figure:
     return Figure([replace(plot, layers=dict(islice(plot.layers.items(), shown)))], headline, caption=caption)
 
 
-WORKING = Chart("working", "Working", _figure, steps=lambda _: STEP_COUNT)
+WORKING = Chart("working", "Derivation", _figure, steps=lambda _: STEP_COUNT)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ddad_gui.figure.theme import Role
-from ddad_gui.studies.blocks import Block, Button, Entry, Facts, Heading, Note
+from ddad_gui.studies.blocks import Block, Button, Entry, Heading, Note
 from ddad_gui.studies.bounds.proof import counting, witnesses
 from ddad_gui.studies.bounds.proof.result import Proof, ProofScene, run, thresholds, with_search
 from ddad_gui.studies.bounds.settings import MOST_STACKED, PROOF
@@ -40,27 +40,18 @@ def _counting_blocks(scene: ProofScene) -> Iterator[Block]:
     if structure:
         allowed = count_at_most(structure.most_cells(len(proof.stacked)))
         boundaries = count_at_most(structure.boundaries)
-        yield Note(f"With k = {boundaries} for each instance, Sauer's lemma allows up to {allowed} cells.")
+        yield Note(f"With k = {boundaries} for each instance, there can be up to {allowed} cells.")
     else:
         yield Note(missing_structure(proof.structure), Role.MUTED)
 
 
 def _inspect(scene: ProofScene) -> Iterator[Block]:
-    """Yield the thresholds and cells, and the bounds on the pseudo-dimension once the search has ended."""
-    search = scene.result.search
+    """Yield the thresholds and cells, or beside a shattered set a button that draws it."""
     if scene.chart == "counting":
         yield from _counting_blocks(scene)
-    if search:
-        upper = (
-            []
-            if search.upper_bound is None
-            else [("At most", f"{count_at_most(search.upper_bound)}, by counting cells")]
-        )
-        yield Heading("Pseudo-dimension")
-        yield Facts([("At least", f"{len(search.shattered.files)}, by a shattered set"), *upper])
-        if search.shattered.files:
-            stack = partial(_stack_shattered, search.shattered)
-            yield Button("Stack the shattered set", "Show its utilities with the thresholds found.", stack)
+    elif (search := scene.result.search) and search.shattered.files:
+        stack = partial(_stack_shattered, search.shattered)
+        yield Button("Draw this set", "Show its utilities with the thresholds found.", stack)
 
 
 def _summary(scene: ProofScene) -> str:

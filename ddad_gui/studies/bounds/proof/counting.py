@@ -59,7 +59,7 @@ def _overlay(scene: ProofScene, base: Figure) -> Figure:
             handle, heights, values, anchor=(0, 0.5), offset=(8, 0), size=11, backed=True
         ),
         "threshold label": Text(
-            handle, heights[0], ["Threshold"], Role.SECONDARY, anchor=(0, 0), offset=(8, 8), size=11
+            handle, heights[0], ["Threshold r"], Role.SECONDARY, anchor=(0, 0), offset=(8, 8), size=11
         ),
         "handles": Points(handle, heights, Role.SECONDARY, size=10, symbol="square", outline=Role.PAPER),
     }

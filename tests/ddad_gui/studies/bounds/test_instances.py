@@ -97,7 +97,7 @@ def test_hover_agrees_with_the_algorithm(beta):
 @pytest.mark.parametrize("beta", [None, (0.0, 2.0)])
 def test_the_shattered_set_can_be_stacked(beta):
     found = Look(graphs().with_settings(MWIS, beta=beta).showing(PROOF))
-    stacked = Look(found.press("Stack the shattered set")).json
+    stacked = Look(found.at("witnesses").press("Draw this set")).json
     assert stacked["instances"] == found.json["shattered"]["instances"]
     assert stacked["cells"] >= stacked["patterns"] == 2 ** len(stacked["instances"]) >= 4
 
