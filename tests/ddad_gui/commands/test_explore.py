@@ -123,3 +123,11 @@ def test_a_project_holds_a_module_from_a_folder_that_the_algorithm_adds(ddad):
     first = ddad("explore mine.py costs.csv --json --project mine.ddad")
     Path("lib").rename("gone")
     assert ddad("plot mine.ddad --json --trust")[:2] == (0, first[1])
+
+
+@pytest.mark.parametrize(
+    ("fixed", "phrase"), [("2", "(as in my paper)"), ("3", "(the values of as in my paper)")]
+)
+def test_a_default_stands_in_only_where_a_fixed_value_differs_from_its_own(ddad, fixed, phrase):
+    write("1", 'DEFAULTS = {"as in my paper": {"x": 0.5, "y": 2}}\ngenerate = lambda rng: rng.random()\n')
+    assert phrase in ddad(f"explore mine.py --generate 5 --fix y {fixed}")[1]
