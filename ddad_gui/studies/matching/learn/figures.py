@@ -36,7 +36,7 @@ def _medians(scene: LearnScene) -> Figure:
         heights = y + np.linspace(-0.25, 0.25, len(optimal) + 2)[1:-1, None]
         layers: dict[str, Mark] = {
             "learned": Line(*segments(x, y - 0.35, x, y + 0.35), WARM, width=2.6),
-            "optimal": Points(optimal.ravel(), heights.ravel(), Role.MUTED, size=5, opacity=0.7),
+            "optimal": Points(optimal.ravel(), heights.ravel(), Role.MUTED, size=6, opacity=0.7),
             "label": Text(x[-1], y[-1] + 0.4, ["median ŷ"], WARM, anchor=(1, 0), size=13),
         }
         ticks = {
@@ -109,7 +109,7 @@ def _noise(scene: LearnScene) -> Figure:
         "noisy": Points(errors[1:], scans[1:], WARM, size=6),
         "learned": Points(errors[0], scans[0], WARM, size=12, label="Learned ŷ"),
     }
-    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", as a multiple of that without noise" * is_relative, log=is_relative)
+    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", relative to the learned ŷ's" * is_relative, log=is_relative)
     y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
     wins = int(np.argmax(np.append(scans, np.inf) >= cold))
     if wins < 2:

@@ -42,7 +42,7 @@ def verdict(result: LearnResult) -> Verdict:
 
 
 def milliseconds(seconds: float) -> str:
-    return f"{about(1000 * seconds, 2 if seconds < 0.1 else 3)} ms"
+    return f"{about(1000 * seconds)} ms"
 
 
 def tried_on(result: LearnResult, amount: int | None = None) -> str:

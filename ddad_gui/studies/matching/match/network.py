@@ -16,10 +16,7 @@ from engine.matching.costs import edges
 from engine.words import capital
 
 _MOST_LABELLED = 32
-_NUMEROUS = ("tight", "matched", "tree")
-_IN_LEGEND = (*_NUMEROUS, "leaving", "entering")
-"""A word on one of many crossing edges could belong to any. What one step is about is named where it is."""
-_LABEL_POSITIONS = np.array([0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.5])
+_LABEL_POSITIONS = np.array([0.2, 0.8, 0.3, 0.7, 0.12, 0.88, 0.4, 0.6, 0.5])
 """Where along an edge its label may stand, the best first."""
 
 
@@ -87,9 +84,9 @@ class Network:
             layers |= self._dots("violator", [violator.rows, violator.columns], Role.BAD, 1.7)
         for key, group in groups.items():
             # Few edges are in the other groups, and they must stand out in a large instance too.
-            thickness = self.thickness if key in _NUMEROUS else max(self.thickness, 0.6)
+            thickness = self.thickness if key in ("tight", "matched", "tree") else max(self.thickness, 0.6)
             style = {"width": group.width * thickness, "dash": group.dash, "opacity": group.opacity}
-            label = capital(group.word) if key in _IN_LEGEND and len(group.pairs) else ""
+            label = capital(group.word) if len(group.pairs) else ""
             layers[key] = self.lines(group.pairs, group.colour, label=label, **style)
         matched = [shown.pairs[:, side] for side in SIDES]
         free = [np.setdiff1d(np.arange(len(self.points[side])), matched[side]) for side in SIDES]
@@ -101,34 +98,26 @@ class Network:
             | self._dots("selected", selected, Role.SELECTED, max(1.6, 10 / self.size))
             | self._dots("free", free, Role.PAPER, label="Unmatched", outline=Role.INK)
             | self._dots("matched", matched, Role.PRIMARY)
-            | {"labels": self._labels(scene, groups)}
+            | self._costs(scene, np.vstack([group.pairs for group in reversed(groups.values())]))
         )
 
-    def _labels(self, scene: MatchScene, groups: dict[str, EdgeGroup]) -> Text:
-        """Name the longest edge of each group that the legend lacks. In a small graph, give all costs."""
-        drawn = np.vstack([group.pairs for group in groups.values()])
-        with_costs = len(drawn) <= _MOST_LABELLED and not self.legend
+    def _costs(self, scene: MatchScene, pairs: Ints) -> dict[str, Mark]:
+        """Write each cost where its edge is clearest of the others. A map or a crowded graph has none."""
+        if self.legend or len(pairs) > _MOST_LABELLED:
+            return {}
         # A label is wider than it is high, so distances across count for less.
         unit = np.maximum(np.ptp(np.vstack(self.points), axis=0), 1e-9) * (2, 1)
-        lines = [end / unit for end in self._ends(drawn[:_MOST_LABELLED])]
-        taken, texts = np.vstack(self.points)[:_MOST_LABELLED] / unit, list[str]()
-        noun = "value" if scene.settings.maximize else "cost"
-        for key, group in reversed(groups.items()):
-            starts, ends = (end / unit for end in self._ends(group.pairs))
-            longest_first = np.argsort(-np.hypot(*(ends - starts).T), kind="stable")
-            for rank, edge in enumerate(longest_first[: None if with_costs else 1].tolist()):
-                spots = starts[edge] + _LABEL_POSITIONS[:, None] * (ends[edge] - starts[edge])
-                to_lines = np.sort(_distances(spots, *lines), axis=1)[:, 1:].min(axis=1, initial=0.04)
-                room = to_lines + _distances(spots, taken, taken).min(axis=1, initial=0.13)
-                taken = np.vstack([taken, spots[room.round(5).argmax()]])
-                cost, word = (
-                    scene.result.cost(*group.pairs[edge]),
-                    "" if rank or key in _IN_LEGEND else group.word,
-                )
-                number = amount(cost, 4) if with_costs and cost < np.inf else ""
-                texts.append(f"{word}, {noun} {number}" if word and number else word or number)
-        x, y = (taken[len(taken) - len(texts) :] * unit).T
-        return Text(x, y, texts, backed=True, declutter=True)
+        starts, ends = (end / unit for end in self._ends(pairs))
+        taken = np.vstack(self.points)[:_MOST_LABELLED] / unit
+        for start, end in zip(starts, ends, strict=True):
+            spots = start + _LABEL_POSITIONS[:, None] * (end - start)
+            to_lines = np.sort(_distances(spots, starts, ends), axis=1)[:, 1:].min(axis=1, initial=0.05)
+            room = 2 * to_lines + _distances(spots, taken, taken).min(axis=1, initial=0.08)
+            taken = np.vstack([taken, spots[room.round(5).argmax()]])
+        x, y = (taken[len(taken) - len(pairs) :] * unit).T
+        costs = (scene.result.cost(*pair) for pair in pairs.tolist())
+        texts = [amount(cost, 4) if cost < np.inf else "" for cost in costs]
+        return {"labels": Text(x, y, texts, backed=True, declutter=True)}
 
     def edge_under(
         self, scene: MatchScene, pointer: Pointer, faint: Ints = NO_PAIRS
