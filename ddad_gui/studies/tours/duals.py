@@ -1,7 +1,8 @@
 """The tour of the lecture on learned duals and online gradient descent."""
 
 from ddad_gui.studies.matching.examples import vans_in_traffic
-from ddad_gui.studies.tours.stops import Tour, stop, viewing
+from ddad_gui.studies.online.settings import PLAYGROUND
+from ddad_gui.studies.tours.stops import Tour, stop, studying, viewing
 
 _STOPS = (
     stop(
@@ -10,7 +11,7 @@ _STOPS = (
         "Minimum-weight perfect matching",
         "Each plane (●) must fly to a different destination (■), and an edge costs its length in km. The "
         "lines are the perfect matching of least total cost. It sends Berlin's plane to Warsaw, though "
-        "Prague is nearer. The player replays the method of stop 3.",
+        "Prague is nearer. The slider under the map replays the search for it.",
         viewing(row=None, column=None, duals=False),
     ),
     stop(
@@ -19,7 +20,7 @@ _STOPS = (
         "The linear program and its dual",
         "The dual program gives each vertex a number y. Add up its constraints over the edges of any "
         "perfect matching: each y appears once, so the matching costs at least the sum of the duals. The "
-        "next stop finds duals whose sum a matching meets.",
+        "next stop shows, on another instance, how to make the two equal.",
         viewing("programs", row=None, column=None),
     ),
     stop(
@@ -28,23 +29,23 @@ _STOPS = (
         "The Hungarian method",
         "Six vans must go to six sites. An edge's slack is its cost minus its two duals, and the edge is "
         "tight if that is 0. A perfect matching of tight edges costs exactly the duals' sum, so it is "
-        "optimal. The steps on the right raise that sum until there is one.",
+        "optimal. The steps on the right raise that sum until such a matching exists.",
     ),
     stop(
         "Section 1.1",
         "repair",
         "A warm start",
         "The prediction ŷ is the duals that the last stop ended on, but Van D's cost to Docks has fallen "
-        "from 13 to 6. A repair lowers one end of that edge to make ŷ feasible, and raises any dual that "
-        "then has room. Their sum starts far nearer the optimum than in a cold start, without ŷ.",
+        "from 13 to 6. A repair lowers either end of that edge to make ŷ feasible, and raises any dual that "
+        "is left without a tight edge. Far less is then left to do than in a cold start, which has no ŷ.",
     ),
     stop(
         "Section 2",
         "hungarian-method",
         "Learning a prediction",
-        "We want the ŷ with the least total ℓ₁ distance to the optimal duals y* of seven days. That "
-        "distance is a sum over vertices, and for each the median is best: any move from it goes away from "
-        "most dots. As y* is not unique, each day's is shifted to put a middle site at 0.",
+        "The same vans drive on seven days, with random delays, and each day is an instance. We want the ŷ "
+        "with the least total ℓ₁ distance to their optimal duals y*. That is a sum over the vertices, and "
+        "for each vertex the median is best: any move from it goes away from most of the dots.",
         lambda _: vans_in_traffic(),
         stepwise=False,
     ),
@@ -53,26 +54,26 @@ _STOPS = (
         "learned-duals",
         "The prediction saves work",
         "Now there are 700 vans, and ŷ is the median of 10 days. It is tried on 4 other, held-out days. A "
-        "row scan reads one van's costs while a tree grows, and a start at ŷ needs far fewer than a cold "
-        "start. The scans leave out the repair of ŷ, and the times include it.",
+        "row scan reads one van's costs while a tree grows. A start at ŷ needs far fewer than a cold start. "
+        "The time falls by less, since it also includes the repair of ŷ.",
         viewing(auction=False),
     ),
     stop(
         "Section 2",
         "learned-duals",
         "The work follows the ℓ₁ error",
-        "Here ŷ is spoilt on purpose. The larger its ℓ₁ error, the more work is left, which is why the "
-        "lecture takes that as the loss. The lecture's cap of √n is for another solver: with this one, the "
-        "last two dots are slower than a cold start, though they still end at the best matching.",
+        "Here ŷ is spoilt on purpose. The larger its ℓ₁ error (on a log axis), the more work is left, which "
+        "is why the lecture takes that as the loss. The last two dots need more scans than a cold start, "
+        "though they still end at the best matching.",
         viewing("noise"),
     ),
     stop(
         "Theorem 1",
         "loss-pieces",
         "The loss is piecewise linear",
-        "Fix one instance with n = 10 duals, and vary the prediction y. The loss bends at the n hyperplanes "
-        "yᵢ = yᵢ* (dashed). So the piece functions F are linear, and there are k = n boundaries from G, the "
-        "linear thresholds. Both have dimension about n, which gives O(n log n).",
+        "Fix one instance with n = 10 duals, and vary the prediction y. The loss bends at the k = n "
+        "hyperplanes yᵢ = yᵢ* (dashed). So the pieces F are linear functions and the boundaries G are "
+        "linear thresholds, with dꜰ and dɢ about n. The pseudo-dimension is O(dꜰ + dɢ log k) = O(n log n).",
     ),
     stop(
         "Section 3.1",
@@ -94,17 +95,18 @@ _STOPS = (
         "Theorem 2",
         "tight-bound",
         "The best step size",
-        "The bound is the sum of D²/(2η) and ηL²T/2. They are equal at η = D/(L√T), where it is least: "
-        "DL√T. Here an adversary reverses the loss in nearly every round, which wastes OGD's steps. The "
-        "regret then lies right on the bound, so the two are one curve.",
+        "Each η (on a log axis) is a run of its own on the same 400 losses. The bound is the sum of D²/(2η) "
+        "and ηL²T/2. These are equal at η = D/(L√T), where their sum is least: DL√T. The real regret has "
+        "the same U shape, and stays under the bound.",
+        studying(PLAYGROUND, loss="l1", sequence="independent"),
     ),
     stop(
         "Theorem 3",
         "online-duals",
         "Learning duals online",
         "Each round brings new costs. OGD predicts the 20 duals (two are drawn), and its loss is the ℓ₁ "
-        "distance to the optimal y*. Each dual moves by ±η, so the path zigzags to the best point (bold) "
-        "and then hops around it (thin). On the right, two naive predictions have more regret.",
+        "distance to the optimal y*. Each dual moves by ±η, so the path zigzags to the star (arrows) and "
+        "then hops around it (thin lines). On the right, two naive predictions end with more regret.",
     ),
     stop(
         "Theorem 3",
@@ -120,8 +122,8 @@ _STOPS = (
         "online-to-batch",
         "From online to batch",
         "Average OGD's T predictions, and try that on 50 new instances. The dashed bound is Cn/√T, with C = "
-        "1,000. It falls to ε at T = (nC/ε)², where Theorem 1 asks for n log n times as many instances. "
-        "Here the average does far better than the bound, and so does the median of stop 5.",
+        "1,000, so an error of ε takes (nC/ε)² instances. Theorem 1 needs n log n times as many. These are "
+        "worst cases: here the average does far better, and stop 5's median better still.",
     ),
 )
 TOUR = Tour("Duals lecture", "A tour from the Hungarian method to duals that are learned online.", _STOPS)

@@ -30,6 +30,8 @@ def dual_axes(
 ) -> tuple[PlotAxis, PlotAxis]:
     """Return the x and y axes of the two duals, for a view with these lowest and highest corners."""
     names = (shortened(scene.result.sequence.dual_name(dual), _LONGEST_NAME) for dual in drawn_duals(scene))
+    if scene.settings.sequence != "files":
+        names = (("a van", "a site")[int(dual >= scene.settings.side)] for dual in drawn_duals(scene))
     x, y = (
         PlotAxis(f"{symbol}, the dual of {name}" if symbol else f"Dual of {name}", (start, end))
         for symbol, name, start, end in zip(symbols, names, low.tolist(), high.tolist(), strict=True)

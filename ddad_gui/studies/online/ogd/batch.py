@@ -20,13 +20,13 @@ from engine.arrays import Floats
 from engine.bounds.gaps import DELTA
 from engine.bounds.guarantee import DualsBox
 from engine.online.horizons import BatchCurve, batch_curve
-from engine.words import at_most, confidence, count, number
+from engine.words import about, at_most, confidence, count, number
 
 _WHY = (
     Note("1. The loss is convex, so the average of the T predictions loses no more than they do on average."),
     Note(
-        "2. Each was scored on a new sample. So their expected loss on new instances is at most "
-        "the regret bound ÷ T above the best prediction's."
+        "2. Each prediction was made before its instance was drawn, so its loss was a fair test. "
+        "On average, those losses exceed the best by the regret ÷ T."
     ),
 )
 
@@ -79,8 +79,8 @@ def headline(curve: BatchCurve) -> str:
         rule = min(better, key=lambda each: better[each][-1])
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
-    best = number(curve.floor)
-    return f"OGD's average has a held-out loss of {number(loss)}, and the best single prediction {best}."
+    excess = about(loss - curve.floor)
+    return f"OGD's average loses {excess} more than the best prediction for the held-out instances."
 
 
 def _base(scene: OgdScene) -> Figure:

@@ -43,8 +43,8 @@ def _bound_blocks(scene: OgdScene) -> Iterator[Block]:
     least = rf" = {letter}n\sqrt{{T}}" if learner.fixed_step is None and not learner.start else ""
     yield Heading("Regret bound, from the start s" if learner.start else "Regret bound")
     yield Formula(rf"$R_T \leq \dfrac{{n{distance}^2}}{{2\eta}} + \dfrac{{\eta nT}}{{2}}{least}$")
-    reach = f"the furthest that [−{letter}, {letter}]ⁿ reaches from the start"
-    yield Note(f"Here L = √n. In place of D stands {distance}√n, {reach}.", Role.MUTED)
+    meaning = f"Here L = √n. D need only bound the distance from the start, so D\u00a0=\u00a0{distance}√n."
+    yield Note(meaning, Role.MUTED)
     if scene.result.regret < 0:
         yield Note(NEGATIVE_REGRET)
     if learner.fixed_step is not None:
@@ -59,7 +59,9 @@ def _inspect(scene: OgdScene) -> list[Block]:
         return [
             Heading("The loss of a prediction y"),
             Formula(r"$\|y - y^*\|_1 = \Sigma_i\, |y_i - y^*_i|$"),
-            Note("With n boundaries and linear pieces, its pseudo-dimension is O(n\u00a0log\u00a0n)."),
+            Note(
+                "With n boundaries and linear pieces, such losses have pseudo-dimension O(n\u00a0log\u00a0n)."
+            ),
         ]
     return [*_bound_blocks(scene), *(_round_blocks(scene) if scene.chart == "timeline" else ())]
 

@@ -13,8 +13,8 @@ from ddad_gui.studies.study import Behaviour
 
 _WHY_A_ROUND_HOLDS = (
     Heading("Why"),
-    Note("1. A convex loss lies above its tangent."),
-    Note("2. Expand the squared distance to x* after the step. Projecting only shortens it, and ‖∇f‖ ≤ L."),
+    Note("Second bar: a convex loss lies above its tangent."),
+    Note("Third bar: expand the new squared distance to x*. Projecting only shortens it, and ‖∇f‖ ≤ L."),
 )
 _WHY_THE_SUM_HOLDS = (
     Heading("The squared distances cancel"),

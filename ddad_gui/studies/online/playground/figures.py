@@ -131,9 +131,7 @@ def _proof_overlay(scene: PlaygroundScene, base: Figure) -> Figure:
             _bar_plot(sums, _SUMMED_INEQUALITY, sums),
             plane.with_path(base, run, None, {}, "All rounds"),
         )
-        text = (
-            f"Summed over the rounds, the distances cancel: regret {rounded(sums[0])} ≤ {rounded(sums[3])}."
-        )
+        text = f"In the sum, the squared distances cancel: regret {rounded(sums[0])} ≤ {rounded(sums[3])}."
     else:
         values, penalty = sides[:, index].round(12).tolist(), run.bound.step_term(run.step, 1.0)
         bars = _bar_plot(values, _ROUND_INEQUALITY, scene.memo(_bar_plot, lambda: [sides.min(), sides.max()]))
@@ -158,7 +156,7 @@ def _step_size_figure(scene: PlaygroundScene) -> Figure:
         "step term": Line(steps, jumpy, Role.TERTIARY, width=1.5, dash="dash-dot", label="ηL²T/2"),
         "regrets": Line(steps, regrets, width=2.8, label="Regret"),
         "bound": bound_line(steps, slow + jumpy),
-        "best": dot((best, least), Role.INK, label="Least bound"),
+        "best": dot((best, least), Role.INK, label="Least"),
     }
     if run.step != best:
         layers["chosen"] = dot((run.step, run.regret), Role.SELECTED, label="Your η")

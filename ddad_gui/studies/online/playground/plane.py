@@ -87,7 +87,7 @@ def with_path(figure: Figure, run: PlaneRun, index: int | None, marks: dict[str,
     """Draw the path up to a round, under that round's `marks`. None draws the whole path."""
     played = run.points[: None if index is None else index + 1]
     layers: dict[str, Mark] = {
-        "path": Line(*xy(drawing.thinned(played)), width=1.3, opacity=0.5 if marks else 1)
+        "path": Line(*xy(drawing.thinned(played)), width=1.3, opacity=0.6 if marks else 1)
     }
     if run.rounds <= _MOST_DOTS:
         layers["iterates"] = Points(*xy(played), size=5, opacity=0.6)
