@@ -56,7 +56,7 @@ class PlotItem(QGraphicsWidget):
             length = (height / size - sum(self.vertical_margins)) / _TICK_FONT_SHARE
             texts = [text for _, text in ticks(axis, low, high, length, vertical=True)]
             widest = min(max(map(metrics.horizontalAdvance, texts), default=0), 12 * size)
-            return size * (widest // size + (1.7 if axis.numbered else 0.5) + 1.7 * bool(axis.label))
+            return size * (widest // size + (2 if axis.numbered else 0.5) + 1.7 * bool(axis.label))
 
         left = (
             width(plot.y, *plot.y.forward(box[2:]))

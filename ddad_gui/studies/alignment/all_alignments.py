@@ -39,7 +39,12 @@ def _figure(scene: PairScene) -> Figure:
         hull = optimal[np.lexsort(optimal.T[::-1])]
         layers["hull"] = Line(hull[:, 0], hull[:, 1], Role.MUTED, width=1.4)
     layers["optimal"] = Points(
-        optimal[:, 0], optimal[:, 1], Role.PAPER, size=23, outline=Role.INK, label="wins for some weights"
+        optimal[:, 0],
+        optimal[:, 1],
+        Role.PAPER,
+        size=23,
+        outline=Role.INK,
+        label="ringed: wins for some weights",
     )
     layers["all"] = Points(x, y, size=14, values=sizes, scale=scale, outline=Role.MUTED)
     charged = "spaces that are charged for" if result.scoring.mode == "ends-free" else "spaces"
@@ -55,9 +60,7 @@ def _figure(scene: PairScene) -> Figure:
 
 def _overlay(scene: PairScene, figure: Figure) -> Figure:
     features, plot = cursor.outcome(scene).features, figure.plot(_KEY)
-    mark = Points(
-        features.mismatches, features.spaces, Role.SELECTED, size=23, label="wins for these weights"
-    )
+    mark = Points(features.mismatches, features.spaces, Role.SELECTED, size=23, label="pink: wins for these")
     return figure.replacing(
         replace(plot, layers={**plot.layers, "cursor": mark, "cursor centre": plot.layers["all"]})
     )
@@ -87,6 +90,6 @@ ALL_ALIGNMENTS = Chart(
     overlay=_overlay,
     hover=_hover,
     click=_click,
-    hint="Click a ringed point to select its region.",
+    hint="Click a ringed dot for weights at which it wins.",
     when=lambda result: result.axes and result.is_short and result.partition.finished,
 )

@@ -66,6 +66,8 @@ class Columns:
         """
         margin, roles = len(str(self.path[:limit].max() + 1)) + 1, (Role.PRIMARY, Role.INK, Role.MUTED)
         width = (room - margin) // 5 * 5
+        if len(self) <= width and not self.path[0].any():
+            margin = 0  # One block that starts at the first letters needs no positions.
         for start in range(0, min(len(self), limit), width):
             part = slice(start, min(start + width, limit))
             colours = [
@@ -73,7 +75,10 @@ class Columns:
                 for kind, bad in zip(self.kinds[part], self.differs[part], strict=True)
             ]
             top, bottom = (
-                [(f"{self.path[start, side] + 1:>{margin - 1}} ", Role.MUTED), *_spans(row[part], colours)]
+                [
+                    (f"{self.path[start, side] + 1} ".rjust(margin)[:margin], Role.MUTED),
+                    *_spans(row[part], colours),
+                ]
                 for side, row in enumerate(self.rows)
             )
             carets = "".join("^" if bad else " " for bad in self.differs[part]).rstrip()

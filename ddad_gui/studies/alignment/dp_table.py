@@ -18,8 +18,8 @@ from engine.words import number
 
 _CASES = (
     ("pair the letters", (1, 1), Role.PRIMARY),
-    ("space in the top word", (1, 0), Role.SECONDARY),
-    ("space in the left word", (0, 1), Role.TERTIARY),
+    ("space in {second}", (1, 0), Role.SECONDARY),
+    ("space in {first}", (0, 1), Role.TERTIARY),
 )
 """In the table's order: each case's name, its step in rows and columns, and its colour."""
 
@@ -83,7 +83,8 @@ def _contents(scene: PairScene, known: Bools) -> dict[str, Mark]:
     for case, (name, (up, left), role) in enumerate(_CASES):
         rows, columns = np.nonzero(filled.winners[..., case] & known)
         ends = (columns - 0.31 * left, rows - 0.29 * up, columns - 0.69 * left, rows - 0.71 * up)
-        layers[name] = Arrows(*ends, role, width=1.2, label=name)
+        label = name.format(first=pair.first, second=pair.second)
+        layers[f"case {case + 1}"] = Arrows(*ends, role, width=1.2, label=label)
     rows, columns = np.nonzero(known)
     texts = [number(value) for value in filled.values[known].tolist()]
     layers["values"] = Text(columns, rows, texts, size=16, fit=(0.66, 0.66))

@@ -18,7 +18,7 @@ from engine.partition.space import to_unit
 
 _FONT_SIZE = 12
 _LETTER_WIDTH, _LINE_HEIGHT = 0.62 * _FONT_SIZE, 1.3 * _FONT_SIZE
-_HEIGHT = 330
+_HEIGHT = 270
 """The height in pixels of a small map. On a still smaller one the labels shrink."""
 _CELL = 3
 """The side in pixels of the grid's cells on which room is looked for."""

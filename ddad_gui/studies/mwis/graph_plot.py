@@ -164,7 +164,7 @@ class GraphPlot:
                 Role.PAPER,
                 large,
                 outline=Role.SELECTED,
-                label="its neighbours",
+                label="neighbour of the pick",
             )
             | self._vertices(
                 "pick",

@@ -48,8 +48,8 @@ _STOPS = (
     _knapsack_stop(
         "Definition 1",
         "Pieces and boundaries",
-        "Two items swap places at one ρ, so each pair gives a boundary function, from the class G of "
-        "thresholds: k = 6 pairs in all. Four swaps lie in this range (dashed), and the last two leave the "
+        "Two items swap places at one ρ, so each of the k = 6 pairs gives a boundary function, from the "
+        "class G of thresholds. Four lie in this range (dashed), and the right two of these leave the "
         "packing as it is. Between boundaries the utility is a piece function, from the class F of "
         "constants.",
         viewing(boundaries=True),
@@ -57,18 +57,18 @@ _STOPS = (
     _knapsack_stop(
         "Lemma 1",
         "Few cells, so few sign patterns",
-        "The boundaries of m = 3 knapsacks cut ρ into at most km + 1 = 19 cells. We draw only those where a "
-        "utility jumps, which leaves 7. Give each knapsack's utility a threshold r (orange). Each cell then "
-        "has one pattern of above (1) and below (0), and two cells share 111.",
+        "The boundaries of m = 3 knapsacks cut ρ into at most km + 1 = 19 cells. We draw only the 6 where a "
+        "utility jumps, which make 7 cells. Compare each knapsack's utility with a level r (orange). Each "
+        "cell then has one pattern of above (1) and below (0), and two cells share 111.",
         studying(PROOF, family="own"),
     ),
     stop(
         "Theorem 1",
         "bounds-growth",
         "So a small pseudo-dimension",
-        "Shattering m knapsacks takes all 2ᵐ patterns, but each of the km + 1 cells gives only one. At m = 5 "
-        "that is 31 for 32, so Pdim ≤ 4. For other classes G and F, dɢ limits the cells and dꜰ the patterns "
-        "within a cell. The same count then gives Pdim = O(dꜰ + dɢ log k).",
+        "Shattering m knapsacks takes all 2ᵐ patterns, but a cell gives only one. At m = 5 there are at most "
+        "31 cells for 32 patterns, so Pdim ≤ 4. In general the cells grow as km to the power dɢ, here 1, and "
+        "dꜰ limits the patterns within a cell. That gives Pdim = O(dꜰ + dɢ log k).",
         studying(CALCULATOR, algorithm="general", boundaries=6),
     ),
     stop(
@@ -83,17 +83,17 @@ _STOPS = (
         "Theorem 2",
         "mwis-boundaries",
         "Boundaries where scores tie",
-        "The picks change only where two scores tie. That takes two vertices, and a higher degree for the "
-        "heavier one, so k = O(n⁴). Here 15 pairs of vertices and 6 pairs of the degrees 0 to 3 give k = 90. "
-        "The dashed lines are the ties that can occur up to α = 2, and only two change the set.",
+        "The picks change only where two scores tie. There are O(n²) pairs of vertices and O(n²) pairs of "
+        "degrees, so k = O(n⁴). Here that is 15 pairs times 6 pairs of the degrees 0 to 3: k = 90. The "
+        "dashed lines are the ties that this graph can have up to α = 2, and only two change the set.",
     ),
     stop(
         "Theorem 2",
         "mwis-pieces",
         "The pieces of a larger graph",
-        "This graph has n = 150 vertices and degrees up to 11, and far fewer pieces than its k allows. But "
-        "even the worst case is good enough: Theorem 1 needs only log k, so Pdim = O(log n). For this k, the "
-        "count of stop 4 gives Pdim ≤ 24.",
+        "With n = 150 vertices and degrees 0 to 11, k = 11,175 × 66 pairs. This graph has far fewer pieces. "
+        "But even the worst case is good enough: Theorem 1 needs only log k, so Pdim = O(log n). For all "
+        "such graphs, km + 1 falls short of 2ᵐ at m = 25, so Pdim ≤ 24.",
     ),
     stop(
         "Section 2.2",
@@ -116,18 +116,18 @@ _STOPS = (
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Any two of the 4 corners cost the same along a line: G is the linear thresholds, and k = 6. Three "
-        "lines are edges of regions, and three lie inside. With a fixed rule for ties, a region has one "
-        "alignment. So any utility of it, such as its number of spaces (the colour), is a constant in F.",
+        "Any two of the last stop's 4 ringed dots cost the same along a line: G is the linear thresholds, "
+        "and k = 6. Three lines are edges of regions, and three lie inside. With a fixed rule for ties, a "
+        "region has one alignment, so its quality is a constant from F. The colour shows its spaces.",
         viewing(cursor=_UNTIED),
     ),
     stop(
         "Theorem 3",
         "bounds-alignment",
         "A bound for alignment",
-        "Other strings of 10 letters may need more than 6 lines, so the proof allows one for each pair of "
-        "the 8 million alignments: k ≈ 3 × 10¹³. By Lemma 1, m pairs of strings make at most about (km)² "
-        "cells. As at stop 4, that soon falls short of 2ᵐ (left).",
+        "Other strings of 10 letters may need more lines, so the proof allows one for each pair of the 8 "
+        "million alignments: k ≈ 3.28 × 10¹³. On m instances, km lines in any position make at most about "
+        "(km)²/2 cells, one for each crossing. At m = 103 that is 5.7 × 10³⁰, and 2ᵐ is 10.1 × 10³⁰.",
         studying(CALCULATOR, first_length=10, second_length=10),
         viewing("growth"),
         stepwise=False,
@@ -136,9 +136,9 @@ _STOPS = (
         "Theorem 3",
         "bounds-alignment",
         "Longer strings",
-        "Ten times the length n gives ten times the bound (right). An alignment has at most 2n columns, each "
-        "a pair or one of two kinds of space. So there are under 3²ⁿ alignments, and log k = O(n). Lemma 2 "
-        "counts more loosely, which gives Theorem 3's O(d·n log n).",
+        "Ten times the length n gives ten times the bound (right). The alignments, now 2 × 10⁷⁵, grow only "
+        "exponentially, since each has at most 2n columns of three kinds. So log k = O(n). Lemma 2 counts "
+        "more loosely, which gives Theorem 3's O(d·n log n). The tab Answer gives the sample size.",
         studying(CALCULATOR, first_length=100, second_length=100),
         viewing("growth"),
         stepwise=False,

@@ -41,8 +41,8 @@ _PIECE_NOTE = (
 _BOUNDARY_NOTE = (
     Heading("Why dɢ = d, with d parameters?"),
     Note(
-        "In a plane, 2 lines can make all 2² cells, but 3 lines at most 7 of 2³. So points shatter only 2 "
-        "lines, and dɢ = 2. The lecture's d + 1 is safe, but looser."
+        "In a plane, points can lie on all 4 combinations of sides of 2 lines. But 3 lines make at most 7 "
+        "cells, not 8, so dɢ = 2. The lecture's d + 1 is safe, but looser."
     ),
 )
 _EXCESS_FORMULAS = (

@@ -17,6 +17,8 @@ from engine.bounds import stars
 from engine.bounds.growth import LN2, Count, Structure
 from engine.words import count_at_most
 
+_PATTERN_COUNTS = {(0, 1): "km + 1 cells", (0, 2): "≈ (km)²/2 cells"}
+"""What Sauer's bound comes to, by d_F and d_G."""
 _MOST_BITS = 300
 _LARGEST_ADDED_SIZE = 10**10
 _LARGEST_SIZE = 10**25
@@ -26,7 +28,9 @@ _LARGEST_SIZE = 10**25
 def _crossing_plot(scene: CalculatorScene) -> Plot:
     """Draw the bound on the number of sign patterns against all 2ᵐ of them. Large numbers are in bits."""
     subject = scene.result.subject
-    name = "Sauer's bound" if subject.structure.piece_dimension else "One per cell"
+    name = _PATTERN_COUNTS.get(
+        (subject.structure.piece_dimension, subject.structure.boundary_dimension), "Sauer's bound"
+    )
     curves = {"patterns": (subject.structure, name, Role.PRIMARY)}
     if scene.view.lecture and subject.lecture != subject.structure:
         curves["lecture"] = subject.lecture, "As in the lecture", Role.QUATERNARY
@@ -99,7 +103,7 @@ def _size_plot(scene: CalculatorScene) -> Plot:
     # Where the bound grows as a power of the size, only a log axis shows its whole course.
     steep = not linear and dimensions[-1] > 4 * dimensions[len(sizes) // 2] and dimensions[0] > 0
     axes = PlotAxis(name, log=not linear, integer=linear), PlotAxis("Pseudo-dimension", log=bool(steep))
-    title = "The bound grows linearly" if linear else "How the bound grows"
+    title = "How the bound grows"
     if settings.algorithm in ("general", "own") and scene.result.subject.structure.boundary_dimension:
         title = "The bound grows as log k"
     return label_directly(Plot("dimension", layers, *axes, column=1, title=title), width=270)

@@ -304,7 +304,7 @@ def test_the_examples_show_what_they_say():
     layers = table.shown.plots[0].layers
     arrows = {
         (round(y), round(x), round(to_y), round(to_x))
-        for name in ("pair the letters", "space in the left word", "space in the top word")
+        for name in ("case 1", "case 3", "case 2")
         for x, y, to_x, to_y in zip(
             layers[name].x, layers[name].y, layers[name].to_x, layers[name].to_y, strict=True
         )
