@@ -14,6 +14,7 @@ from cattrs.preconf.json import make_converter
 
 from ddad_gui.workspace.files import Stamp, replacing
 from ddad_gui.workspace.migration import migrate_format_1
+from ddad_gui.workspace.relocation import relocated
 from ddad_gui.workspace.settings import validated
 from ddad_gui.workspace.state import Page, StudyDeclaration, Workspace
 from ddad_gui.workspace.validation import check_instance
@@ -48,11 +49,11 @@ def _converter() -> Converter:
     return converter
 
 
-def document_of(workspace: Workspace, store_array: Callable[[np.ndarray], str]) -> str:
-    """Return a workspace's JSON, in which each array is the name that `store_array` returns for it."""
+def document_of(workspace: Workspace, store_array: Callable[[np.ndarray], str], folder: str = "") -> str:
+    """Return the JSON of a project in `folder`. Each array is the name that `store_array` returns for it."""
     converter = _converter()
     converter.register_unstructure_hook_func(_is_array, store_array)
-    document = {"version": VERSION, "workspace": converter.unstructure(workspace)}
+    document = {"version": VERSION, "folder": folder, "workspace": converter.unstructure(workspace)}
     return json.dumps(document, default=np.generic.item)
 
 
@@ -65,7 +66,7 @@ def save(workspace: Workspace, path: Path, work: Work = INLINE, opened_as: Stamp
         return f"arrays/{len(arrays) - 1}.npy"
 
     with replacing(path, opened_as) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(DOCUMENT, document_of(workspace, store_array))
+        archive.writestr(DOCUMENT, document_of(workspace, store_array, str(path.resolve().parent)))
         for index, array in enumerate(arrays):
             work.report(index / len(arrays), f"Saving {path.name}")
             with archive.open(f"arrays/{index}.npy", "w", force_zip64=True) as member:
@@ -104,6 +105,9 @@ def _read(
     if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
         raise InputError(f"expands to more than the limit of {_MOST_BYTES >> 30} GiB")
     document = json.loads(archive.read(DOCUMENT))
+    if archive.filename and not array_folder:
+        folders = document.get("folder"), Path(archive.filename).resolve().parent
+        document["workspace"] = relocated(document["workspace"], *folders)
     if document["version"] == 1:
         migrate_format_1(document["workspace"], studies)
     elif document["version"] != VERSION:

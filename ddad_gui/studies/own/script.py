@@ -1,5 +1,7 @@
 """The code of a user's algorithm as a project holds it, and the user's consent to running it."""
 
+import os
+import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +21,7 @@ BUDGET_SECONDS = 30.0
 _LEAST_TIMEOUT_SECONDS = 10.0
 """Starting a process and importing the user's libraries count towards it."""
 
+_FILE_NAME = re.compile(r"""["']([\w ./-]{1,200}\.\w+)["']""")
 _agreed: set[Program] = set()
 """It is never saved, so no file can vouch for itself."""
 
@@ -70,8 +73,12 @@ class Script:
 
     @property
     def files(self) -> tuple[str, ...]:
-        """The files that it was read from, which no output may replace."""
-        return self.program.files if self.opened else ()
+        """The files that it was read from, and those beside it that it names. No output may replace one."""
+        if not self.opened:
+            return ()
+        texts = self.program.texts.items()
+        named = (str(Path(file).parent / name) for file, text in texts for name in _FILE_NAME.findall(text))
+        return (*self.program.files, *filter(os.path.isfile, named))
 
     def arguments(self, point: Sequence[float]) -> dict[str, Any]:
         """Return the keyword arguments of `run` at a point."""

@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -131,3 +132,24 @@ def test_a_project_holds_a_module_from_a_folder_that_the_algorithm_adds(ddad):
 def test_a_default_stands_in_only_where_a_fixed_value_differs_from_its_own(ddad, fixed, phrase):
     write("1", 'DEFAULTS = {"as in my paper": {"x": 0.5, "y": 2}}\ngenerate = lambda rng: rng.random()\n')
     assert phrase in ddad(f"explore mine.py --generate 5 --fix y {fixed}")[1]
+
+
+@pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
+def test_the_code_of_a_project_follows_its_folder(ddad, move):
+    Path("old/out").mkdir(parents=True)
+    Path("old/limits.py").write_text("LIMIT = 0.25\n")
+    write("int(x > LIMIT)", "from limits import LIMIT\n")
+    Path("mine.py").rename("old/mine.py")
+    assert ddad("explore old/mine.py costs.csv --project old/out/mine.ddad")[0] == 0
+    move("old", "new")
+    Path("new/limits.py").write_text("LIMIT = 0.5\n")
+    assert "limits.py" in ddad("plot new/out/mine.ddad --trust")[2]
+    assert ddad("plot new/out/mine.ddad --trust --data new/limits.py")[0] == 1
+    assert Path("new/limits.py").read_text() == "LIMIT = 0.5\n"
+
+
+def test_a_file_that_the_algorithm_names_is_an_input(ddad):
+    Path("limit.txt").write_text("0.25")
+    write("int(x > LIMIT)", "import pathlib\nLIMIT = float(pathlib.Path('limit.txt').read_text())\n")
+    assert "one of the inputs" in ddad("explore mine.py costs.csv --data limit.txt")[2]
+    assert Path("limit.txt").read_text() == "0.25"
