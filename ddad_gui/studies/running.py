@@ -18,7 +18,7 @@ from ddad_gui.studies.study import (
     Scene,
 )
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Workspace, leakage_notices
+from ddad_gui.workspace.state import Workspace
 from engine.errors import InputError
 from engine.work import INLINE, Work
 
@@ -65,9 +65,7 @@ class Answer:
 
 def _answer(study: AnyStudy, request: Request[Any], result: Any, finished: bool = True) -> Answer:
     behaviour = behaviour_of(study)
-    # A tuning holds out the copies of a test instance too.
-    may_leak = study.holds_out and request.holdout is None and study.panel != "Parameter space"
-    notices = (*behaviour.notices(result), *(leakage_notices(request.instances) if may_leak else ()))
+    notices = tuple(behaviour.notices(result))
     exhibits = [each for each in behaviour.exhibits if each.when(result)]
     exhibits.sort(key=lambda each: each.name != behaviour.main(result))
     return Answer(study, behaviour, request, result, exhibits, notices, finished)

@@ -108,16 +108,6 @@ def notices_of(instances: Iterable[Instance]) -> list[str]:
     ]
 
 
-def leakage_notices(instances: Collection[Instance]) -> list[str]:
-    """Return a notice if a test instance is a copy of a training one."""
-    trained = {each.data.digest: each.name for each in instances if not each.test}
-    copies = [each for each in instances if each.test and each.data.digest in trained]
-    if not copies:
-        return []
-    pair = f"{copies[0].name} is the same as {trained[copies[0].data.digest]}"
-    return [f"The test set has {count(len(copies), 'copy', 'copies')} of training instances: {pair}."]
-
-
 HANDMADE = "Made here"
 _EDITED = "; edited"
 

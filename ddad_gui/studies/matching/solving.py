@@ -6,12 +6,12 @@ from typing import Any
 from ddad_gui.studies.blocks import Block, Button
 from ddad_gui.studies.study import AnyScene, AnyStudy, Request
 from ddad_gui.workspace.cache import Cache
-from ddad_gui.workspace.state import Instance, Split, leakage_notices
+from ddad_gui.workspace.state import Instance, Split
 from engine.errors import InputError
 from engine.formats.tables.headings import GAIN
 from engine.instances import Costs
 from engine.matching import Infeasible, Solution, solve
-from engine.words import capital
+from engine.words import capital, count
 from engine.work import Work
 
 
@@ -81,8 +81,20 @@ def solve_all(
         if isinstance(answer, Solution)
     ]
     notices = [answer for answer in answers if isinstance(answer, str)]
-    if request.holdout is None:
-        return feasible, notices
-    held = Split(request.holdout).held_out("costs", len(feasible))
-    split = [(replace(each, test=at in held), solution) for at, (each, solution) in enumerate(feasible)]
-    return split, notices + leakage_notices([each for each, _ in split])
+    if request.holdout is not None:
+        held = Split(request.holdout).held_out("costs", len(feasible))
+        feasible = [
+            (replace(each, test=at in held), solution) for at, (each, solution) in enumerate(feasible)
+        ]
+    tested = {each.data.digest for each, _ in feasible if each.test}
+    copies = [each for each, _ in feasible if not each.test and each.data.digest in tested]
+    if copies and all(each.data.digest in tested for each, _ in feasible):
+        notices.append("Every training instance is a copy of a test instance, so the test shows nothing.")
+    elif copies:
+        notices.append(
+            f"Held out {count(len(copies), 'copy', 'copies')} of test instances, from {copies[0].name}."
+        )
+        feasible = [
+            (replace(each, test=True) if each in copies else each, solution) for each, solution in feasible
+        ]
+    return feasible, notices

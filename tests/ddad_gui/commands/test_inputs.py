@@ -33,6 +33,11 @@ def test_a_test_file_in_the_folder_is_not_trained_on(ddad, days, spelling):
         assert len(answer["test"]) == 1
 
 
+def test_a_copy_of_a_test_file_is_not_trained_on(days):
+    Path("copy.csv").write_bytes(Path(days, "day2.csv").read_bytes())
+    assert "day2.csv" not in library.learn(days, test="copy.csv").to_dict()["train"]
+
+
 def test_a_held_out_graph_takes_its_weight_file_with_it(ddad):
     Path("graphs").mkdir()
     for name in "abc":
