@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ddad_gui.commands.flags import converter
 from ddad_gui.studies.own.opening import with_ranges_and_fixed, with_script
 from ddad_gui.studies.own.script import Script
 from ddad_gui.workspace.state import Workspace
@@ -12,7 +13,9 @@ from engine.work import Work
 def add_algorithm(command: ArgumentParser) -> None:
     group = command.add_argument_group("algorithm")
     group.add_argument("algorithm", metavar="ALGORITHM.py", type=Path, help="Your Python file, which is run.")
-    group.add_argument("--generate", metavar="N", type=int, help="Make N instances with its generate(rng).")
+    group.add_argument(
+        "--generate", metavar="N", type=converter(int), help="Make N instances with its generate(rng)."
+    )
     group.add_argument(
         "--range",
         nargs=3,

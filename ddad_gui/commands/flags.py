@@ -45,20 +45,20 @@ def _value_syntax(settings: Sequence[Setting]) -> dict[str, Any]:
         return {"action": "append", "nargs": 2, "metavar": names}
     if Ellipsis in get_args(setting.type):
         member = get_args(setting.type)[0]
-        return {"nargs": "+", "type": _converter(member), "metavar": "NAME" if member is str else "VALUE"}
+        return {"nargs": "+", "type": converter(member), "metavar": "NAME" if member is str else "VALUE"}
     if setting.parts:
         return {
             "nargs": len(setting.parts),
-            "type": _converter(setting.parts[0]),
+            "type": converter(setting.parts[0]),
             "metavar": _part_names(setting),
         }
     offered = [each.choices for each in settings if isinstance(each.choices, Mapping)]
     choices = dict.fromkeys(str(choice) for each in offered for choice in each)
     listed = "|".join(choices) if len(choices) <= _MOST_CHOICES_SHOWN else ""
-    return {"type": _converter(setting.type), "metavar": listed or _PLACEHOLDERS.get(setting.type, "NAME")}
+    return {"type": converter(setting.type), "metavar": listed or _PLACEHOLDERS.get(setting.type, "NAME")}
 
 
-def _converter(kind: Any) -> Any:
+def converter(kind: Any) -> Any:
     """Return the function that reads a word as a value of this type. A number may be written as 2^50."""
 
     def number(word: str) -> Any:

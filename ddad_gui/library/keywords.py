@@ -53,9 +53,11 @@ def _converted(setting: Setting, value: Any) -> Any:
         return Path(value) if isinstance(value, str | os.PathLike) else _instance_of(setting.type, value)
     if setting.type == Pairs:
         pairs = list(value.items() if isinstance(value, Mapping) else value)
-        if any(isinstance(pair, str) or np.ndim(pair) != 1 or len(pair) != 2 for pair in pairs):
+        if any(isinstance(pair, str) or np.shape(np.array(pair, object)) != (2,) for pair in pairs):
             raise ValueError("it takes a dict, or a list of pairs")
-        return tuple((str(first), str(second)) for first, second in pairs)
+        # A key with a list stands for a pair with each item, as in role={"ignore": ["a", "b"]}.
+        listed = ((first, second if isinstance(second, list) else [second]) for first, second in pairs)
+        return tuple((str(first), str(each)) for first, seconds in listed for each in seconds)
     if get_origin(setting.type) is not tuple:
         return _scalar(setting.type, value)
     members = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -15,15 +15,15 @@ from engine.formats.reading import Reading, Source
 from engine.work import INLINE, Work
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
-_COMMENTS = ("# ", "% ", "##", "%%", "```")
+_COMMENTS = ("# ", "% ", "##", "%%", "// ", "```")
 """A lone # can start a label or head a column. The last is the fence around a pasted table."""
-_QUOTED = re.compile(r'"[^"]*"|{.*|^\([^()]*\)\s+\([^()]*\)')
-"""A quoted cell, or the attributes that NetworkX writes after an edge."""
+_QUOTED = re.compile(r'"[^"]*"|\[[0-9]*,[0-9]*\]|{.*|^\([^()]*\)\s+\([^()]*\)')
+"""A quoted cell, an index as R prints it, or the attributes that NetworkX writes after an edge."""
 _TUPLE = r"\([^()]{0,200}\)"
 _TUPLE_NAMES = re.compile(rf"{_TUPLE}\s+{_TUPLE}")
 """An edge between vertices that NetworkX names by their coordinates."""
-_RULE = re.compile(r"[|:\s]*+-{3}[-|:\s]*+")
-"""The line under the header of a Markdown table."""
+_RULE = re.compile(r"[+|:\s]*+-{3}[-+|:,\s]*+|\([0-9]+ rows?(?: affected)?\)\s*|[0-9]+ rows? in set.*")
+"""The rules of a table from Markdown or a database, and the database's count of rows."""
 
 
 _LONGEST_QUOTATION = 1 << 18
@@ -172,7 +172,7 @@ def _split_rows(first: int, text: str, separator: str, commented: set[int]) -> I
             if separator != " " and len(marked) > 1 and all(map(is_number, marked[1:4])):
                 commented.add(number)
             continue
-        if separator == "|" and _RULE.fullmatch(line):
+        if _RULE.fullmatch(line):
             continue
         if separator == "|":
             line = line.strip().removeprefix("|").removesuffix("|")

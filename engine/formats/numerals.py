@@ -149,6 +149,8 @@ class NumberParser:
         """Ask whether the mark in `cell` groups thousands or starts the decimals."""
         sign = "." if "." in cell else ","
         marks: tuple[DecimalMark, ...] = ("comma", "point") if sign == "." else ("point", "comma")
+        if sign == "." and self._separator == ",":  # Where commas part the cells, a point is mostly decimal.
+            marks = marks[::-1]
         readings = [replace(self._reading, decimal=mark) for mark in marks]
         offers = [
             Offer(each, f"{cell} is {NumberParser(each, '', tuple).parse(cell, line):g}") for each in readings

@@ -20,7 +20,12 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 def split_columns(text: str, separator: str, width: int, indices: Sequence[int]) -> list[Packed] | None:
     """Return some columns of a block of lines, or None unless each line is just `width` plain cells."""
-    is_special = any(mark in text for mark in "#%`{(") or (separator == " " and "\t" in text)
+    is_special = (
+        any(mark in text for mark in "#%`{(")
+        or "//" in text
+        or "---" in text
+        or (separator == " " and "\t" in text)
+    )
     if not text or separator == "|" or is_special:
         return None
     data = text.encode()

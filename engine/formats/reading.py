@@ -142,13 +142,13 @@ class MissingSecondTableError(Ambiguous):
     has_capacities = False
 
 
-def keep_or_drop(option: str, cause: str, reading: Reading, line: int | None = None) -> Ambiguous:
-    """Return the question whether something is real, which the option "totals" or "missing" answers."""
-    answers: list[tuple[dict[str, Any], str]] = [
-        ({option: "drop"}, "left out"),
-        ({option: "keep"}, "kept as a real one"),
-    ]
-    return Ambiguous(cause, [Offer(replace(reading, **field), gives) for field, gives in answers], line)
+def keep_or_drop(
+    option: str, subject: str, doubt: str, reading: Reading, line: int | None = None
+) -> Ambiguous:
+    """Return the question whether the `subject` is real, which the option "totals" or "missing" answers."""
+    answers: dict[str, Any] = {f"without {subject}": {option: "drop"}, f"with {subject}": {option: "keep"}}
+    offers = [Offer(replace(reading, **field), gives) for gives, field in answers.items()]
+    return Ambiguous(f"{subject[0].upper()}{subject[1:]} {doubt}.", offers, line)
 
 
 def costs_or_graph(what: str, reading: Reading) -> Ambiguous:

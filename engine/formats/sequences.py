@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,11 +11,15 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.content import Content
 from engine.formats.reading import Found, Reading
-from engine.formats.structure_rows import without_structure
+from engine.formats.structure_rows import without_structure, without_structure_lines
 from engine.instances import Sequences
 from engine.words import count, quoted
 
 _FOREIGN = re.compile(r"[^A-Za-z*?.~\-\s0-9]")
+_WORDS = re.compile(r"^\s*[A-Z][a-z]+ [a-z]{2,9} \S")
+_THREE_LETTER_CODES = re.compile(
+    r"(?:(?:Ala|Arg|As[np]|Cys|Gl[nuy]|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|T[hy]r|Trp|Val)-?){3}"
+)
 _CLEAN = str.maketrans(".~", "--", "0123456789")
 _WRAPPED_LINE = 50
 
@@ -23,6 +28,10 @@ def residues(text: str, line: int | None) -> str:
     """Return a line's letters and gaps, without the spaces and position numbers that some files have."""
     if foreign := _FOREIGN.search(text):
         raise InputError(f"{quoted(foreign[0])} is neither a residue nor a gap.", line=line)
+    if _WORDS.search(text) if " " in text else _THREE_LETTER_CODES.match(text):
+        raise InputError(
+            f"{quoted(text.strip())} looks like words, not like one letter a residue.", line=line
+        )
     return "".join(text.split()).translate(_CLEAN)
 
 
@@ -87,30 +96,25 @@ def build_sequences(
 
 def read_fasta(content: Content, reading: Reading) -> list[Found]:
     """Read FASTA, or A3M, whose rows differ in length by their insertions."""
-    from Bio.SeqIO.FastaIO import SimpleFastaParser
-
-    def checked_lines() -> Iterator[str]:
-        started = False
-        for number, line in sequence_lines(content):
-            text = line.strip()
-            if text.startswith(">"):
-                started = True
-                yield text
-            elif text and not text.startswith((";", "#")):
-                if not started:
-                    raise InputError("Expected “>” and a name before the first sequence.", line=number)
-                yield residues(text, number) + "\n"
-
-    records = list(SimpleFastaParser(checked_lines()))
-    titles, rows, skipped = without_structure(
-        [each[0] for each in records], [each[1] for each in records], reading
-    )
+    titles: list[str] = []
+    records: list[list[str]] = []
+    for number, line in sequence_lines(content):
+        text = line.strip()
+        if text.startswith(">"):
+            titles.append(text[1:].strip())
+            records.append([])
+        elif text and not text.startswith((";", "#")):
+            if not records:
+                raise InputError("Expected “>” and a name before the first sequence.", line=number)
+            records[-1].append(residues(text, number))
+    rows, cut = without_structure_lines(records, reading)
+    titles, rows, skipped = without_structure(titles, rows, reading)
     names = [next(iter(title.split(maxsplit=1)), "") for title in titles]
     if columns := _a3m_columns(rows, content.suffix in (".a3m", ".a2m") or bool(skipped)):
         found = build_sequences("A3M", names, columns, is_alignment=True)
     else:
         found = build_sequences("FASTA", names, rows, is_alignment=False)
-    return [replace(found, notices=(*skipped, *found.notices))]
+    return [replace(found, notices=(*cut, *skipped, *found.notices))]
 
 
 def _a3m_columns(rows: list[str], marked: bool) -> list[str] | None:
@@ -137,9 +141,13 @@ def read_bare(content: Content, reading: Reading) -> list[Found]:
             paragraphs[-1].append(text)
         elif paragraphs[-1]:
             paragraphs.append([])
-    rows = ["".join(lines) for lines in paragraphs if lines]
+    lines = [line for paragraph in paragraphs for line in paragraph]
+    for line, below in pairwise(lines):
+        if not line.isupper() and below.isupper() and 2 * len(line) < len(below):
+            raise InputError(f"{quoted(line)} looks like a name. Put “>” before it, as in FASTA.")
+    rows = ["".join(paragraph) for paragraph in paragraphs if paragraph]
     if len(rows) == 1:
-        *full, last = lines = paragraphs[0]
+        *full, last = lines
         wrapped = (
             len(full) > 1
             and len(set(map(len, full))) == 1

@@ -82,9 +82,9 @@ class _Reader:
 
         If the likeliest layout never works, the table has a fault, which is raised instead.
         """
-        # Each entry has the sum of its answers' ranks, those ranks, and the options so far.
+        # Each entry has the sum of its later answers' ranks, all the ranks, and the options so far.
         queue: list[tuple[int, tuple[int, ...], Offer]]
-        queue = [(rank, (rank,), offer) for rank, offer in enumerate(question.offers)]
+        queue = [(0, (rank,), offer) for rank, offer in enumerate(question.offers)]
         offers: dict[tuple[int, ...], Offer] = {}
         faults: list[InputError] = []
         while queue and len(offers) + len(faults) < _MOST_READINGS:
@@ -106,7 +106,7 @@ class _Reader:
         has_likeliest = any(ranks[0] == 0 or not is_about_layout for ranks in offers)
         if faults and not has_likeliest and not isinstance(question, MissingSecondTableError):
             raise faults[0]
-        return tuple(offers.values())
+        return tuple({each.gives: each for each in offers.values()}.values())
 
 
 def _describe(planner: Planner, plan: Plan, found: list[Found]) -> str:

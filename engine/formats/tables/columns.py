@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse, pairwise
 
+import numpy as np
+
+from engine.arrays import Floats
 from engine.formats.numerals import PLAIN, is_number, is_text, is_whole
 from engine.formats.reading import ColumnRole
 from engine.formats.tables import headings
@@ -61,20 +64,24 @@ def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
     return longest > 0 and (min(lengths) >= longest + 2 or (share < 0.1 and share ** len(cells) < _UNLIKELY))
 
 
-def are_small_counts(cells: Sequence[str], costs: Sequence[str]) -> bool:
-    """Return whether the cells are single digits, and so many costs would hardly all be as small."""
-    largest = max(whole_numbers(cells), default=10)
-    if largest > 9:
+def are_small(values: Floats, costs: Floats) -> bool:
+    """Return whether the values are under 10, as counts and shares are, and so many costs would hardly be."""
+    largest, costs = values.max(initial=0), costs[np.isfinite(costs)]
+    if not 0 < largest < 10 or values.min() < 0:
         return False
-    sizes = list(map(float, _LEADING_DIGITS.findall("\n".join(costs))))
     # One more cost is imagined, drawn evenly from up to the largest.
-    small = sum(size <= largest for size in sizes) + largest / max([*sizes, largest, 1])
-    return (small / (len(sizes) + 1)) ** len(cells) < _UNLIKELY
+    small = np.count_nonzero(costs <= largest) + largest / costs.max(initial=largest)
+    return bool((small / (costs.size + 1)) ** len(values) < _UNLIKELY)
+
+
+def whole_parts(cells: Sequence[str]) -> Floats:
+    """Return the first run of digits in each cell that has one, whatever its decimal mark."""
+    return np.array(_LEADING_DIGITS.findall("\n".join(cells)), float)
 
 
 def series(label: str) -> str:
     """Return what the labels of one series share: `job *` for `job 1` and `job 2`, `*` for `a` and `b`."""
-    return "**" if _KNOWN_SERIES.fullmatch(label) else re.sub(r"\d+|\b[^\W\d](?![^\W\d])", "*", label)
+    return "**" if _KNOWN_SERIES.fullmatch(label) else re.sub(r"\[.*\]|\d+|\b[^\W\d](?![^\W\d])", "*", label)
 
 
 def in_series(label: str, others: Sequence[str]) -> bool:
@@ -192,7 +199,9 @@ class Column:
         if self.is_constraint:
             return ["ignore"] if headings.DEMAND.search(self.heading) else [*limits, "ignore"]
         splits: list[ColumnRole] = ["instance"] if self.can_name and self.repeats else []
-        return ["instance", "ignore"] if self.is_period else ["ignore", *limits, *splits]
+        if self.is_period:
+            return ["instance", "ignore"] if self.repeats and not self.has_times else ["ignore", "instance"]
+        return ["ignore", *limits, *splits]
 
     @property
     def title(self) -> str:

@@ -1,16 +1,17 @@
 """Which layout a table of costs has, and the plans for ranked choices and for places."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from engine.errors import InputError
 from engine.formats.numerals import is_number, is_text
 from engine.formats.reading import COORDINATES, ColumnRole, Layout, MissingSecondTableError, Plan
 from engine.formats.tables import headings
-from engine.formats.tables.columns import Column, is_key
+from engine.formats.tables.columns import Column, all_text, distinct_rows, is_key
 from engine.formats.tables.list_plan import list_or_matrix, list_plan
 from engine.formats.tables.matrix_plan import matrix_plan
-from engine.formats.tables.planner import LIKELY, NO, YES, Planner, Roles
+from engine.formats.tables.planner import LIKELY, NO, YES, Planner, Roles, labelled
+from engine.formats.tables.table import Table
 from engine.words import quoted
 
 LAYOUT_NAMES = {
@@ -39,10 +40,48 @@ def cost_plan(planner: Planner) -> Plan:
         return list_plan(planner)
     planner = replace(planner, given={i: "label" if role == "row" else role for i, role in given.items()})
     if layout == "choices":
-        return _choices_plan(replace(planner, reading=replace(reading, layout=layout)))
-    if len(grid := [each.index for each in table.columns(has_header=True) if each.holds_ranks]) > 1:
-        return _row_plan(planner, "matrix", True, dict.fromkeys(grid, "cost"))
-    return matrix_plan(planner)
+        plan = _choices_plan(replace(planner, reading=replace(reading, layout=layout)))
+    elif len(grid := _rank_columns(table)) > 1:
+        plan = _row_plan(planner, "matrix", True, dict.fromkeys(grid, "cost"))
+    else:
+        plan = matrix_plan(planner)
+    _check_instances(planner, plan)
+    return plan
+
+
+def _rank_columns(table: Table) -> list[int]:
+    """Return the columns with phrases such as `2nd choice`, unless they are headed as a pupil's grade."""
+    ranked = [each for each in table.columns(has_header=True) if each.holds_ranks]
+    return [
+        c.index
+        for c in ranked
+        if not headings.is_attribute(c.heading, [o.heading for o in ranked if o is not c])
+    ]
+
+
+def _check_instances(planner: Planner, plan: Plan) -> None:
+    """Ask if the rows seem to be several instances but are not split, or are split but seem to be one."""
+    table, reading = planner.table, planner.reading
+    days, labels = (
+        [c for c in table.columns(plan.has_header) if plan.roles[c.index] == role]
+        for role in ("instance", "label")
+    )
+    for day, label in product(days, labels):
+        # The days on which a survey was answered have no name in common.
+        if day.index not in planner.given and len(day.values) > 1 and not label.repeats and table.complete:
+            raise planner.role_question(day, "ignore", "instance")
+    if plan.layout != "matrix" or reading.layout != "auto" or "label" in planner.given.values():
+        return
+    gaps = sum(below > above + 1 for above, below in pairwise(table.lines[plan.has_header :]))
+    for label in labels:
+        if 1 < len(label.values) <= distinct_rows(label, *days) <= len(label.cells) / 2:
+            cause = f"{label.title} repeats its labels, as if it held several instances without their dates."
+            raise planner.question(cause, [{"layout": "matrix"}])
+    if not labels and 0 < 2 * gaps < len(table.lines) - 2:
+        cause = (
+            "Empty lines part the numbers, as if they were several instances. Each needs a file of its own."
+        )
+        raise planner.question(cause, [{"layout": "matrix"}])
 
 
 def _layout(planner: Planner) -> Layout:
@@ -50,7 +89,7 @@ def _layout(planner: Planner) -> Layout:
     table, roles = planner.table, list(planner.given.values())
     if "column" in roles or ("row" in roles and roles.count("cost") == 1):
         return "choices" if roles.count("column") > 1 else "list"
-    if sum(each.holds_ranks for each in table.columns(has_header=True)) > 1:
+    if len(_rank_columns(table)) > 1:
         return "matrix"
     choices = _choice_columns(planner)
     if len(choices) > 1 and all(headings.rank_in(each.heading) for each in choices) and choices[0].is_text:
@@ -59,7 +98,7 @@ def _layout(planner: Planner) -> Layout:
     if any(is_number(cell) for row in table.sample for cell in row) or not table.complete:
         has_labels = "label" in roles or planner.reading.labels in ("rows", "both")
         others: list[Layout] = ["matrix"] if has_labels else list_or_matrix(planner)
-        layouts = others if others == ["list"] else layouts + others
+        layouts = others if others == ["list"] or planner.reading.labels == "both" else layouts + others
     elif not layouts and is_text(last := max(table.sample[-1][1:] or table.sample[-1])):
         hint = f" A cost is a plain number, without units or a colon, unlike {quoted(last)}."
         cause = "There is no data: the table has words but no numbers." + hint * last[0].isdigit()
@@ -67,7 +106,12 @@ def _layout(planner: Planner) -> Layout:
     if len(layouts) < 2 and "choices" not in layouts:
         return layouts[0] if layouts else "matrix"
     cause = f"This could be {' or '.join(LAYOUT_NAMES[each] for each in layouts)}."
-    raise planner.question(cause, [{"layout": each} for each in layouts])
+    # Labels on both sides also choose a matrix, and leave its columns open to further questions.
+    is_labelled = all_text(table.header) and table.columns(has_header=True)[0].is_text
+    answers = [
+        labelled(True, True) if each == "matrix" and is_labelled else {"layout": each} for each in layouts
+    ]
+    raise planner.question(cause, answers)
 
 
 def _refuse_lone_places(planner: Planner) -> None:

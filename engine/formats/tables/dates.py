@@ -63,12 +63,12 @@ def instance_keys(cells: Collection[str], rows: int, reading: Reading) -> dict[s
         # The order is the same either way, so the days keep the names that the file gives them.
         spelt = {key: cell if keep_time else found[cell]["day"] for cell, key in one.items()}
         return {cell: (key[0], spelt[key]) for cell, key in one.items()}
-    spans = [(max(keys.values()), min(keys.values()), order) for order, keys in possible.items()]
-    offers = [
-        Offer(replace(reading, dates=order), f"days from {first[1]} to {last[1]}")
-        for last, first, order in sorted(spans, key=lambda span: span[0][0] - span[1][0])
-    ]
+    spans = {order: max(keys.values())[0] - min(keys.values())[0] for order, keys in possible.items()}
     example = next(cell for cell in cells if one[cell] != others[0][cell])
+    offers = [
+        Offer(replace(reading, dates=order), f"{example} is {possible[order][example][0]:%d %B %Y}")
+        for order in sorted(possible, key=spans.__getitem__)
+    ]
     raise Ambiguous(f"In {quoted(example)}, the day could come first or second.", offers, answer_key="dates")
 
 

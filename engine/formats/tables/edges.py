@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from engine.formats.labels import Names, similar_names_notice
 from engine.formats.numerals import is_text
 from engine.formats.reading import Ambiguous, Found, Offer, Plan, Reading, Source
 from engine.formats.tables import matrix
-from engine.formats.tables.graph_plan import edge_length, stated_vertex_count
+from engine.formats.tables.graph_plan import edge_length, has_colons, stated_vertex_count
 from engine.formats.tables.records import Records, batches, collect_records, find_missing, in_batches
 from engine.formats.tables.table import Table
 from engine.formats.tables.totals import without_totals
@@ -23,6 +24,8 @@ from engine.words import quoted
 from engine.work import Work
 
 _FRACTION = re.compile(r"^[-+]?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?$", re.MULTILINE)
+_FRAGMENT = re.compile(r"^(?:[(\[{][^)\]}\n]*|\{\}|[^ \n]*,)$", re.MULTILINE)
+"""What is left where a tuple, a list or a dictionary was split as if it were cells."""
 
 
 def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source) -> list[Found]:
@@ -38,8 +41,8 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
     records = without_totals(records, 1 + is_list, reading, notices)
     ends = records.names[:2]
     records.refuse(ends[0].where([""]) | (ends[1].where([""]) & is_list), "An edge needs two vertices.")
-    for end in ends:
-        for name in _FRACTION.findall("\n".join(end.distinct))[:1]:
+    for end, wrong in product(ends, [_FRACTION, *[_FRAGMENT] * (table.cells.separator in (" ", ","))]):
+        for name in wrong.findall("\n".join(end.distinct))[:1]:
             records.refuse(end.where([name]), f"{quoted(name)} is not the name or number of a vertex.")
     is_absent = np.column_stack(
         [find_missing(records, i, reading, notices) | ends[i].where([""]) for i in (0, 1)]
@@ -81,10 +84,13 @@ def _neighbour_rows(table: Table, plan: Plan) -> Iterator[Row]:
     """Yield an adjacency list as rows of a vertex, one neighbour or "", and the instance columns."""
     first, groups = plan.indices("from")[0], plan.indices("instance")
     skipped = {index for index, role in enumerate(plan.roles) if role != "to"}
+    is_written = has_colons(table) and table.cells.separator in (" ", ",")
     for line, cells in table.rows(plan.has_header):
         if first < len(cells) and not cells[0].startswith("#"):
             vertex, *others = re.split(r":(?:\s+|$)", cells[first].strip(), maxsplit=1)
             others += [cell for index, cell in enumerate(cells) if index not in skipped and cell != ":"]
+            if is_written:
+                others = re.split(r"[,;\[\]{}]", ",".join(others))
             for other in [name for name in others if name.strip()] or [""]:
                 yield Row(line, [vertex, other, *(cell_at(cells, index) for index in groups)])
 

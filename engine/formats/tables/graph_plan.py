@@ -18,6 +18,11 @@ def edge_length(row: list[str]) -> int:
     return 2 if len(row) > 2 and row[2].startswith(("{", "#")) else filled_length(row)
 
 
+def has_colons(table: Table) -> bool:
+    """Return whether each line is a vertex, a colon and its neighbours."""
+    return all(row[0].endswith(":") or ": " in row[0] for row in table.sample)
+
+
 def stated_vertex_count(table: Table) -> int | None:
     """Return the number of vertices, if the first line could be that and the number of edges that follow."""
     if len(first := whole_numbers(trimmed(table.header))) != 2:
@@ -39,22 +44,30 @@ def graph_plan(planner: Planner, source: Source) -> Plan:
     is_open = layout == "auto" and not headings.edge_ends(table.header)
     if layout == "matrix" or (is_open and _is_matrix(table)):
         return matrix_plan(planner)
-    has_colons = all(row[0].endswith(":") or ": " in row[0] for row in table.sample)
-    if layout == "adjacency" or (is_open and (suffix_of(source) == ".adjlist" or has_colons)):
+    if layout == "adjacency" or (is_open and (suffix_of(source) == ".adjlist" or has_colons(table))):
         return planner.plan("adjacency", stated == YES, {} if "from" in roles else {0: "from"})
     if is_open and (fault := _ragged_line(table, stated == YES)):
         cause = f"{fault[1]} Each line could be a vertex and its neighbours."
-        raise planner.question(cause, [{"layout": "adjacency"}], fault[0])
+        answers = [{"layout": "adjacency"}, {"layout": "adjacency", **labelled(True)}]
+        raise planner.question(cause, answers[: 1 + (not stated and is_text(table.header[0]))], fault[0])
     columns = table.columns(has_header=stated != NO)[: max(*map(edge_length, table.sample), 2)]
     pairs = _end_columns(columns, given, headings.edge_ends(table.header))[: 3 if layout == "auto" else 1]
     headers = {ends: planner.headers(_has_header(table, columns, ends)) for ends in pairs}
     ends, free = pairs[0], [each for each in columns if each.index not in given]
-    weights = [c for c in free if c.index in ends and c.is_numeric and headings.ATTRIBUTE.search(c.heading)]
-    if weights or len(pairs) > 1:
+    # A table of vertices has each name once, beside values that are no names.
+    tail, *heads = [each for each in free if each.index in ends] or columns
+    is_unknown = headers[ends] != NO and is_open and len(tail.cells) > 1
+    lists_vertices = is_unknown and any(
+        not tail.overlap(head) and (not tail.repeats or headings.is_attribute(head.heading, ()))
+        for head in heads
+    )
+    if lists_vertices or len(pairs) > 1:
         answers = [planner.answer({u: "from", v: "to"}, headers[u, v] == YES) for u, v in pairs]
         if is_open and len(pairs) > 1 and len({each.is_text for each in columns}) == 1:
             answers[:0] = [{"layout": "adjacency", **labelled(each)} for each in headers[ends]]
-        cause = weights[0].question if weights else "It is not clear which columns hold the edges' ends."
+        cause = "It is not clear which columns hold the edges' ends."
+        if lists_vertices:
+            cause = f"{heads[0].title} could describe each vertex, rather than name its neighbour."
         raise planner.question(cause, answers)
     has_header = planner.has_header(headers[ends])
     for each in [c for c in free if c.is_period and c.repeats and len(c.values) > 1 and c.index not in ends]:
@@ -120,7 +133,9 @@ def _has_header(table: Table, columns: list[Column], ends: tuple[int, int]) -> A
         return LIKELY
     numbers = [c for c in columns if (c.is_whole and are_words if c.index in ends else c.is_numeric)]
     is_named, has_corner = bool(headings.edge_ends(table.header)), not table.header[0] and 0 not in ends
-    if any(is_text(each.heading) for each in numbers) or (is_named and not recurs) or has_corner:
+    is_known = is_named or bool(headings.EDGE_HEADER.fullmatch(",".join(table.header[:2])))
+    is_known &= not recurs or table.sample[0] in table.sample[1:]
+    if any(is_text(each.heading) for each in numbers) or is_known or has_corner:
         return YES
     if is_named or (headings.are_sides(table.header[0], table.header[-1]) and not recurs):
         return LIKELY

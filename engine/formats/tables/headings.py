@@ -1,6 +1,7 @@
 """Headings and labels that are known by name."""
 
 import re
+from collections.abc import Sequence
 
 from engine.formats.reading import ColumnRole
 
@@ -22,7 +23,9 @@ def _within(words: str) -> re.Pattern[str]:
 _SUFFIX = r"[ _-]?(?:id|name|no\.?|nr\.?|number|code|#)"
 _COST = r"costs?|kosten|co[uû]ts?"
 _GAIN = r"profits?|revenues?|benefits?|rewards?|utility|gewinn|scores?|values?"
-_MEASURE = rf"{_COST}|{_GAIN}|weights?|dist(?:ances?)?|times?|durations?|prices?|preis|km|minutes"
+_MEASURE = (
+    rf"{_COST}|{_GAIN}|weights?|dist(?:ances?)?|times?|durations?|prices?|preis|km|miles|minutes|eta|fares?"
+)
 _ORDINALS = "first|erst|premi", "second|zweit|deuxi", "third|dritt|troisi", "fourth|viert", "fifth|fünft"
 
 WORKER = _nouns(
@@ -32,27 +35,35 @@ WORKER = _nouns(
 TASK = _nouns("job|task|order|stop|route|trip|shift|customer|delivery|auftrag|tour")
 ENTITY = _nouns(
     "room|team|crew|group|student|pupil|reviewer|paper|project|teacher|tutor|nurse|patient|site|depot|store"
-    "|unit|line|bay|dock|gate|floor|zone|station|desk|badge|item|part|ticket|user|raum|zimmer|salle|[ée]quipe"
+    "|unit|line|bay|dock|gate|floor|zone|station|desk|badge|item|part|ticket|parcel|user|raum|zimmer|salle|[ée]quipe"
 )
 """Things that are often numbered. Unlike a worker or a task, they are never taken for ids unasked."""
 ID = _words(
     r"id|name|label|row labels|index|row|from|#|no\.?|nr\.?|number|code|unnamed: 0|.*\\.*|\D+/\D+"
     r"|.*(?:[ _-](?:id|name|no\.?|nr\.?|number|code|#)|nummer|(?-i:[a-z]I[Dd]))"
 )
-INDEX = _words(r"|id|index|#|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id")
+INDEX = _words(r"|id|index|#|no\.?|nr\.?|unnamed: 0|\.\.\.1|edge[ _]?id|[fo]id|objectid")
 REMARK = _words("notes?|remarks?|comments?|e-?mail(?: address)?|timestamp|bemerkung(?:en)?")
 PERIOD = _nouns("date|day|datum|tag|week|month|period|round|scenario|instance|batch|graph")
 _SIDES = _words("row,col(?:umn)?|i,j|u,v|from,to|source,target|left,right")
+EDGE_HEADER = _words(
+    "u,v|i,j|v1,v2|left,right|origin,destination|sender,receiver|parent,child|ego,alter|bait,prey|citing,cited"
+    "|caller,callee|follower,followee|user,friend|quelle,ziel|von,nach|origen,destino"
+)
+"""Unlike `source,target`, these do not show that a table is a graph."""
 _END = r"[#:]?(?:{})(?:[ _]?(?:node|vertex|id))*|(?:node|vertex|id|user|person|protein|gene)[ _]?[{}]"
 _TAIL = _words(_END.format("source|src|from|tail|start", "1a"))
 _HEAD = _words(_END.format("target|dst|dest|destination|to|head|end", "2b"))
 COST, MEASURE, GAIN = _within(_COST), _within(_MEASURE), _within(_GAIN)
-_CHOICE = r"choice|choix|pref(?:erence)?|wish|wunsch|wahl|v(?:œ|oe)u|\brank|priority"
+_CHOICE = r"choice|choix|pref(?:erence)?|wish|wunsch|wahl|opci[oó]n|希望|志愿|v(?:œ|oe)u|\brank|priority"
 _RANK = _words(
     rf"(?:{_CHOICE})(?:\W|_|no|nr)*([0-9]{{1,2}})(?![0-9])|(?<![0-9])([0-9]{{1,2}})\.? ?(?:{_CHOICE})"
 )
 _AXES: tuple[dict[ColumnRole, re.Pattern[str]], ...] = (
-    {"lat": _within("lat|latitude"), "lon": _within("lon|lng|long|longitude")},
+    {
+        "lat": _within("lat|latitude?|breitengrad|широта"),
+        "lon": _within("lon|lng|long|longitude?|längengrad|долгота"),
+    },
     {"x": _words("^(?:x|x[ _]?coord(inate)?|easting)$"), "y": _words("^(?:y|y[ _]?coord(inate)?|northing)$")},
 )
 CAPACITY = _words(r"capacity|capacities|kapazit(?:ä|ae)t|capacité|capacidad")
@@ -68,19 +79,21 @@ DEMAND = _within(
 )
 ATTRIBUTE = _within(
     rf"{_MEASURE}|priority|rank|age|year|grade|level|rate|wage|salary|hours|budget|size|experience"
-    "|seniority|rating|phone|zip|postcode|std|stdev"
+    "|seniority|rating|phone|zip|postcode|class|form|homeroom|gpa|target|deadline|volume|share|difference"
+    r"|sd|std|stdev|deviation|variance|range|(?-i:^n$)"
 )
-"""Numbers that describe a row. In a matrix, such a heading hardly names a column to be matched."""
+"""Numbers that describe the rows or the columns of a matrix. Such a label hardly names one to be matched."""
 PIVOT_TITLE = _words("column labels|spaltenbeschriftungen")
 SUMMARY = _words(
     r"(?:(?:grand|row|column|col)[ _])?"
     r"(?:(?:.+[ _]|sub-?)?totals?|(?:total|sum|average|avg)[ _(].*|tota(?:al|le)|sums?|summ[ae]|somme|count"
     r"|gesamt(?:ergebnis|summe)?|σ|∑|итого|合[计計]|all|overall|average|avg\.?|mean|median|mittelwert"
-    rf"|durchschnitt|moyenne|minimum|maximum)(?:[ _](?:of )?(?:{_MEASURE}))?:?"
+    rf"|durchschnitt|moyenne|edges|[257][05]%|minimum|maximum)(?:[ _](?:of )?(?:{_MEASURE}))?:?"
 )
 _MISSING = (
     r"NA|na|N/A|n/a|n.a.|#N/A|<NA>|NaN|nan|NULL|null|Null|\N|None|none|NONE|nil|-|–|?|.|-1|(blank)|#VALUE!"
-    "|#REF!|unknown|Unknown|missing|Missing|TBD|tbd|No preference|no preference"
+    "|--|(none)|no choice|No choice|Any|#REF!|unknown|Unknown|missing|Missing|TBD|tbd"
+    "|No preference|no preference"
 )
 MISSING = frozenset(_MISSING.split("|"))
 """What exports write for a missing name. Letter case matters, since Nan and Na are names."""
@@ -119,6 +132,12 @@ def names_ids(heading: str) -> bool:
 def is_constraint(label: str) -> bool:
     """Return whether a heading or a label suggests a capacity or a demand."""
     return bool(LIMIT.search(label) or DEMAND.search(label))
+
+
+def is_attribute(label: str, others: Sequence[str]) -> bool:
+    """Return whether a label has a word such as `age` or `size` that none of the others has."""
+    words = {word.lower() for word in ATTRIBUTE.findall(label)}
+    return bool(words) and words.isdisjoint(ATTRIBUTE.findall("\n".join(others).lower()))
 
 
 def rank_in(text: str) -> int | None:

@@ -15,19 +15,21 @@ from engine.formats.tables.columns import (
     stand_apart,
     steps,
 )
-from engine.formats.tables.planner import Planner, Roles
+from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles
+from engine.formats.tables.table import Table
 
 _SIDES: tuple[ColumnRole, ...] = "row", "column"
 
 
 def list_or_matrix(planner: Planner) -> list[Layout]:
     """Return which of the two the table could be, the likelier first."""
-    has_header, columns, periods = _columns(planner)
+    has_header = planner.headers(_headers(planner.table))[0]
+    columns, periods = _columns(planner, has_header)
     names, costs = _names_and_costs(columns, planner.given)
     has_measure = any(each.is_measure or each.index in planner.given for each in costs)
     if _named_sides(columns):
         return ["list"] if has_measure or len(columns) < 5 else ["matrix", "list"]
-    if len(names) < 2 or len(columns) < 3 or bool(names[0].heading) != bool(names[1].heading):
+    if len(names) < 2 or len(columns) < 3 or bool(names[0].heading) < bool(names[1].heading):
         return ["matrix"]
     first, second, height = *names[:2], len(names[0].cells)
     # Two of three signs prove a list. In a table of people with their two names and an age, no name repeats.
@@ -45,24 +47,31 @@ def list_or_matrix(planner: Planner) -> list[Layout]:
         is_dense = height**2 > 10 * len(first.values) * len(second.values)
         is_narrow = len(names) == 2 or columns[0].index > 0
         repeats = is_narrow and len(first.values) > 1 and (is_sorted or is_apart or is_dense)
-    if not (repeats or has_measure or (len(columns) == 3 and columns[1].is_text)):
+    is_noun = headings.ENTITY.fullmatch(second.heading) or headings.names_side(second.heading)
+    if not (
+        repeats
+        or has_measure
+        or (len(columns) == 3 and (columns[1].is_text or (is_noun and second is columns[1])))
+    ):
         return ["matrix"]
-    return (
-        ["list", "matrix"] if len(columns) == 3 or sum(c.is_text for c in columns) > 1 else ["matrix", "list"]
-    )
+    is_likely = len(columns) == 3 or (len(costs) < 3 and sum(each.is_text for each in columns) > 1)
+    return ["list", "matrix"] if is_likely else ["matrix", "list"]
 
 
 def list_plan(planner: Planner) -> Plan:
     """Return the plan for a list, or ask for its sides, then for its cost, then for each other column."""
-    (has_header, columns, periods), roles = _columns(planner), dict(planner.given)
+    has_header, roles = planner.has_header(_headers(planner.table)), dict(planner.given)
+    columns, periods = _columns(planner, has_header)
     if sides := [role for role in _SIDES if role not in roles.values()]:
         names, costs = _names_and_costs(columns, roles)
         named = _named_sides(columns) if len(sides) == 2 else []
-        pairs = [pair for pair in combinations(named or names, len(sides)) if named or {*costs} != {*pair}]
+        pairs = named or [pair for pair in combinations(names, len(sides)) if {*costs} != {*pair}]
         pairs.sort(key=lambda pair: not is_key(*pair, *periods))
         limits = [each for each in planner.table.columns(has_header) if roles.get(each.index) == "capacity"]
-        options = [dict(zip(_rows_first(pair, periods, limits), sides, strict=True)) for pair in pairs]
-        roles |= planner.choose(options, has_header, "It is not clear which columns name the pairs.")
+        orders = [order for pair in pairs for order in _orders(pair, periods, limits)]
+        doubt = "which columns name the pairs" if len(pairs) != 1 else "which side has the capacities"
+        options = [dict(zip(order, sides, strict=True)) for order in orders]
+        roles |= planner.choose(options, has_header, f"It is not clear {doubt}.")
     if "cost" not in roles.values():
         costs = _costs([each for each in columns if each.index not in roles])
         cause = "It is not clear which column holds the cost."
@@ -76,29 +85,43 @@ def list_plan(planner: Planner) -> Plan:
     return planner.plan("list", has_header, roles)
 
 
-def _columns(planner: Planner) -> tuple[bool, list[Column], list[Column]]:
-    """Return whether there is a header, the columns that could be sides or the cost, and those of days."""
-    table, given = planner.table, planner.given
-    names = [each for each in table.columns(has_header=True) if each.is_text]
-    numbers = [each for each in table.columns(has_header=True) if each.is_numeric or each.is_date]
-    # A header has words above numbers. A first line whose names recur is a pair with a bad cost.
+def _headers(table: Table) -> Answers:
+    """Return whether the first line is a header, as words above numbers show, or names that never recur."""
+    columns, header = table.columns(has_header=True), table.header
+    names, numbers = [c for c in columns if c.is_text], [c for c in columns if c.is_numeric or c.is_date]
+    if any(each.heading in each.values for each in names):
+        return NO  # Any word above numbers is then a bad cost.
     has_words = any(is_text(each.heading) and not each.heading[0].isdigit() for each in numbers)
-    has_words &= not any(each.heading in each.values for each in names)
-    has_header = planner.has_header((has_words or (bool(names) and table.header[-3:] == ["0", "1", "2"]),))
+    # pandas heads columns with numbers if they have no names.
+    is_numbered = header[-3:] == ["0", "1", "2"] or (
+        header[-1] == "0" and header[-2:-1] in ([""], ["level_1"])
+    )
+    if has_words or (is_numbered and (names or header[0] != "0")) or _named_sides(columns):
+        return YES
+    return LIKELY if len(names) > 1 and all(each.repeats for each in names) else NO
+
+
+def _columns(planner: Planner, has_header: bool) -> tuple[list[Column], list[Column]]:
+    """Return the columns that could be the sides or the cost, and those that hold days."""
+    table, given = planner.table, planner.given
     columns = [c for c in table.columns(has_header) if given.get(c.index, "cost") in (*_SIDES, "cost")]
     core = [each for each in columns if each.index in given or not (each.is_extra or each.is_period)]
     core = core[has_header and len(core) > 3 and core[0].is_index and core[0].index not in given :]
     # Of just three columns, even a day is one of the sides.
     core = columns if len(core) < 3 and (len(columns) == 3 or planner.reading.layout == "list") else core
     rest = [each for each in table.columns(has_header) if each not in core]
-    return has_header, core, [each for each in rest if each.is_period or given.get(each.index) == "instance"]
+    return core, [each for each in rest if each.is_period or given.get(each.index) == "instance"]
 
 
-def _named_sides(columns: list[Column]) -> list[Column]:
-    """Return the two columns that are headed as a list's sides, such as `driver` and `job`, if any are."""
+def _named_sides(columns: list[Column]) -> list[tuple[Column, ...]]:
+    """Return the pairs of columns that are headed as sides, such as `driver` and `job`, and repeat least."""
     named = [each for each in columns if is_text(each.heading) and not re.search("[0-9]", each.heading)]
-    pairs = [pair for pair in product(named, named) if headings.are_sides(*(c.heading for c in pair))]
-    return sorted(max(pairs, key=lambda pair: distinct_rows(*pair), default=()), key=columns.index)
+    pairs = [(u, v) for u, v in product(named, named) if headings.are_sides(u.heading, v.heading)]
+    # `driver_id` and `driver_name` are the same side.
+    most, best = max((distinct_rows(*pair) for pair in pairs), default=0), dict[object, tuple[Column, ...]]()
+    for pair in (pair for pair in pairs if distinct_rows(*pair) == most):
+        best.setdefault(tuple(headings.noun(each.heading) for each in pair), pair)
+    return [tuple(sorted(pair, key=columns.index)) for pair in best.values()]
 
 
 def _names_and_costs(columns: list[Column], given: Roles) -> tuple[list[Column], list[Column]]:
@@ -121,12 +144,16 @@ def _costs(columns: list[Column]) -> list[Column]:
     return measures or numbers or columns[-1:]
 
 
-def _rows_first(sides: tuple[Column, ...], periods: list[Column], limits: list[Column]) -> list[int]:
-    """Return the sides' indices in file order, unless the second has the capacities or is headed `row`."""
+def _orders(sides: tuple[Column, ...], periods: list[Column], limits: list[Column]) -> list[list[int]]:
+    """Return the plausible orders of the sides. The rows come first, and only they can have the `limits`."""
 
     def claim(side: Column) -> tuple[bool, bool, bool]:
         has_one_each = distinct_rows(side, *periods, *limits) == distinct_rows(side, *periods)
         is_worker = bool(limits and headings.WORKER.fullmatch(side.heading))
         return has_one_each, is_worker, side.heading.lower() == "row"
 
-    return [each.index for each in sorted(sides, key=claim, reverse=True)]
+    order = [each.index for each in sorted(sides, key=claim, reverse=True)]
+    is_tied = (
+        len(sides) == 2 and claim(sides[0]) == claim(sides[1]) and any(c.values != {"1"} for c in limits)
+    )
+    return [order[::-1], order] if is_tied else [order]

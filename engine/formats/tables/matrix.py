@@ -67,11 +67,9 @@ def _labelled_costs(
 ) -> tuple[Costs, Records]:
     """Return one instance without its rows and columns of totals, and the records of the other rows."""
     row_names = records.names[0].tolist() if has_row_labels else None
-    values, kept = without_summaries(values, row_names, "row", reading, notices)
+    values, kept = without_summaries(values, row_names, records.lines, reading, notices)
     records, row_names = records[kept], row_names and [row_names[index] for index in kept]
-    values, kept = without_summaries(
-        values.T, header and header[: values.shape[1]], "column", reading, notices
-    )
+    values, kept = without_summaries(values.T, header and header[: values.shape[1]], None, reading, notices)
     values, column_names = values.T, header and [normalised_name(header[index]) for index in kept]
     labels = unique_labels(row_names, "row", notices), unique_labels(column_names, "column", notices)
     return Costs.dense(values, *labels).without_minus_infinity(), records

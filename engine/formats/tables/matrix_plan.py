@@ -8,13 +8,13 @@ from engine.formats.reading import ColumnRole, Plan
 from engine.formats.tables import headings
 from engine.formats.tables.columns import (
     Column,
-    are_small_counts,
+    are_small,
     breaks_series,
-    distinct_rows,
     in_series,
     stand_apart,
     steps,
     whole_numbers,
+    whole_parts,
 )
 from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles, labelled
 
@@ -39,24 +39,14 @@ def matrix_plan(planner: Planner) -> Plan:
             could_name = each.can_name and not (each.repeats or side.is_text or "label" in given.values())
             others: dict[ColumnRole, bool] = {"label": could_name, "cost": each.is_numeric}
             roles[each.index] = planner.extra_role(each, *filter(others.get, others))
-    days = [c for c in table.columns(True) if {**roles, **given}.get(c.index) == "instance"]
-    is_stated = reading.layout == "matrix" or reading.labels != "auto" or side.index in given
-    if (
-        labels[0]
-        and not is_stated
-        and 1 < len(side.values) <= distinct_rows(side, *days) <= len(side.cells) / 2
-    ):
-        raise planner.question(
-            f"{side.title} repeats its labels, so it may not name rows.", [{"layout": "matrix"}]
-        )
     free = [each for each in planner.free_columns(has_header) if each.index not in roles]
     costs = [each for each in free if has_header and not headings.SUMMARY.fullmatch(each.heading)]
     ids = [each for each in costs if headings.ID.fullmatch(each.heading)]
     for each in [each for each in costs if each.index != side.index and len(costs) > 1]:
         if ids == [each] and "/" not in each.heading:
             roles[each.index] = "ignore"
-        elif _may_hold_no_costs(each, costs, side, is_stated=reading.layout == "matrix"):
-            raise planner.role_question(each, *each.extra_roles, "cost")
+        elif possible := _doubt(each, costs, side, is_stated=reading.layout == "matrix"):
+            raise planner.role_question(each, *possible)
     return planner.plan("matrix", has_header, roles)
 
 
@@ -89,7 +79,7 @@ def _labelled_sides(planner: Planner, side: Column, start: int) -> tuple[Answers
     costs = [row[index] for row in body[:30] for index in indices[:30] if row[index]]
     if not top or not left:
         has_header = is_text(corner) and (not top or _are_names(top))
-        return (has_header,), (is_text(corner) and table.width > 1 and (bool(left) or not has_header),)
+        return (has_header,), (is_text(corner) and table.width > 1 and (side.is_text or not has_header),)
     is_numbered = all(each[0] in ("0", "1") and steps(each) <= {1} for each in (top, left))
     if not corner and (_are_names(top) or _are_names(left) or (is_numbered and whole_numbers(top + left))):
         return YES, YES
@@ -153,28 +143,37 @@ def _look_like_ids(
     return (rises and len(cells) > 5 - leaves_square) or (is_distinct and stand_apart(cells, costs))
 
 
-def _may_hold_no_costs(column: Column, costs: list[Column], side: Column, is_stated: bool) -> bool:
-    """Return whether a column is unlike the other `costs`. If `is_stated` a matrix, only a limit counts."""
+def _doubt(column: Column, costs: list[Column], side: Column, is_stated: bool) -> list[ColumnRole]:
+    """Return the roles to ask about if a column is unlike the other `costs`, and else an empty list.
+
+    If the user `is_stated` that the table is a matrix, only a limit is asked about.
+    """
     heading, names = column.heading, [each.heading for each in costs if each is not column]
     if not heading or in_series(heading, names):
-        return False
+        return []
     # Beside rows that are people, or in lower case, Max is no person.
     is_bound = heading.lower() in ("min", "max") and (heading.islower() or headings.names_side(side.heading))
-    if column.is_constraint or is_bound or is_stated:
-        return column.is_constraint or is_bound
-    if headings.ATTRIBUTE.search(heading) and not all(map(headings.ATTRIBUTE.search, names)):
-        return True
-    if column not in (costs[costs[0].index == side.index], costs[-1]):
-        return False
+    if column.is_constraint or is_bound or (not is_stated and headings.is_attribute(heading, names)):
+        return [*column.extra_roles, "cost"]
+    is_first = column is costs[costs[0].index == side.index]
+    if is_stated or not (is_first or column is costs[-1]):
+        return []
     cells = [cell for each in costs if each is not column for cell in each.cells[:30] if cell]
-    is_odd = len(names) > 1 and (stand_apart(column.cells, cells) or are_small_counts(column.cells, cells))
-    return is_odd or _stands_out(heading, names)
+    is_count = column.is_whole and max(map(len, column.values)) == 1
+    is_odd = stand_apart(column.cells, cells) or (
+        is_count and are_small(*map(whole_parts, (column.cells, cells)))
+    )
+    if (is_odd and len(names) > 1) or (is_count and _stands_out(heading, names)):
+        return [*column.extra_roles, "cost"]
+    # The last of `School, Hospital, Depot` or `Early, Late, Night shift` is no reason to ask.
+    is_plain = not is_first and re.fullmatch(r"[^\W\d_a-z][^\W\d_]*(?: [^\W\d_]+)?(?<!s)", heading)
+    is_unlike = breaks_series(heading, names) or (_stands_out(heading, names) and not is_plain)
+    return [column.extra_roles[0], "cost", *column.extra_roles[1:]] if is_unlike else []
 
 
 def _stands_out(heading: str, others: list[str]) -> bool:
     """Return whether a heading breaks a series, or is the only known noun, or the only one in lower case."""
     nouns = headings.ENTITY, headings.PERIOD, headings.WORKER, headings.TASK
     tests = *(each.fullmatch for each in nouns), re.compile(r"[#?]|[ _][a-z]{2}|^[a-z]{4}").search
-    return breaks_series(heading, others) or any(
-        test(heading) and not any(map(test, others)) for test in tests
-    )
+    is_alone = any(test(heading) and not any(map(test, others)) for test in tests)
+    return is_alone or breaks_series(heading, others)

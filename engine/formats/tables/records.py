@@ -1,6 +1,7 @@
 """Reading a table column by column, where each line is a record such as a pair, an edge or a place."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -77,14 +78,18 @@ def batches(
 
     def checked(rows: Iterator[Row]) -> Iterator[Row]:
         for line, row in rows:
-            if line >= start and not (row := row[margin:])[0].startswith(comments):
+            if start <= line < table.end and not (row := row[margin:])[0].startswith(comments):
                 if len(row) <= max(indices) or (len(row) > most and length(row) > most):
                     raise InputError(f"This row has {count(length(row), 'cell')}, not {most}.", line=line)
                 yield Row(line, [row[index] for index in indices])
 
     shifted = [margin + index for index in indices]
     for rows, text, first in table.cells.blocks():
-        if first >= start and (columns := split_columns(text, separator, margin + most, shifted)):
+        if (
+            first >= start
+            and table.end == math.inf
+            and (columns := split_columns(text, separator, margin + most, shifted))
+        ):
             yield range(first, first + len(columns[0])), columns
         else:
             yield from in_batches(checked(rows))
@@ -143,6 +148,6 @@ def find_missing(records: Records, index: int, reading: Reading, notices: list[s
     for row in np.flatnonzero(is_missing)[:1]:
         name, line = quoted(records.names[index][row]), int(records.lines[row])
         if reading.missing == "auto":
-            raise keep_or_drop("missing", f"{name} could be a missing value or a real name.", reading, line)
+            raise keep_or_drop("missing", name, "could be a missing value or a real name", reading, line)
         notices.append(f"Took {name} for a missing value, from line {line}.")
     return is_missing

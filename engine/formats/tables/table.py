@@ -1,5 +1,6 @@
 """Finding a table in a file, below any title and right of any empty columns, and sampling its rows."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -33,6 +34,8 @@ class Table:
     complete: bool
     """Whether the sample is the whole table."""
     notices: tuple[str, ...]
+    end: float = math.inf
+    """The line on which a footer starts."""
 
     @cached_property
     def width(self) -> int:
@@ -74,7 +77,7 @@ class Table:
 
     def rows(self, has_header: bool) -> Iterator[Row]:
         """Yield every row, but the first if it is a header."""
-        rows = (row for row in self.cells.rows() if row.line >= self.lines[0] + has_header)
+        rows = (row for row in self.cells.rows() if self.lines[0] + has_header <= row.line < self.end)
         return (Row(line, cells[self.margin :]) for line, cells in rows) if self.margin else rows
 
     def columns(self, has_header: bool) -> list[Column]:
@@ -115,7 +118,7 @@ class Table:
 
 
 def find_table(cells: Cells) -> Table:
-    """Return the table without its titles and its margin, each of which gets a notice."""
+    """Return the table without its titles, its footer and its margin, each of which gets a notice."""
     sample: list[Row] = []
     size, complete = 0, True
     for row in cells.rows():
@@ -126,6 +129,9 @@ def find_table(cells: Cells) -> Table:
         size += len(row.cells)
     if not sample:
         raise InputError("There is no data: every row is empty or a comment.")
+    footer: list[Row] = []
+    while complete and len(sample) > 2 and _is_footer(sample[-1], sample[-2], sample[len(sample) // 2 - 1]):
+        footer.insert(0, sample.pop())
     rows = [[*map(str.strip, row.cells)] for row in sample]
     # A sentence has a space after its comma, where the table's last row has none.
     spaced = [cell_at(row.cells, 1).startswith(" ") for row in sample]
@@ -136,12 +142,13 @@ def find_table(cells: Cells) -> Table:
         f"Skipped line {sample[index].line} as a title: {quoted(' '.join(filter(None, row)))}."
         for index, row in enumerate(rows[:titles])
     ]
+    notices += [f"Skipped line {line} as a footer: {quoted(''.join(row).strip())}." for line, row in footer]
     margin = min(map(_indent, rows[titles:]))
     if margin:
         margin = min(_indent(row.cells) for row in islice(cells.rows(), titles, None))
         notices += ["Skipped the empty columns left of the table."] * bool(margin)
     body, lines = [row[margin:] for row in rows[titles:]], [row.line for row in sample[titles:]]
-    return Table(cells, margin, body, lines, complete, tuple(notices))
+    return Table(cells, margin, body, lines, complete, tuple(notices), footer[0].line if footer else math.inf)
 
 
 def _indent(cells: list[str]) -> int:
@@ -149,10 +156,17 @@ def _indent(cells: list[str]) -> int:
     return next(index for index, cell in enumerate(cells) if cell.strip())
 
 
+def _is_footer(row: Row, above: Row, inner: Row) -> bool:
+    """Return whether a row is just a phrase after an empty line, where an `inner` row has several cells."""
+    filled = [cell.strip() for cell in row.cells if cell.strip()]
+    is_phrase = len(filled) == 1 and " " in filled[0] and series(filled[0]) != series(above.cells[0].strip())
+    return is_phrase and row.line > above.line + 1 and filled_length(inner.cells) > 1
+
+
 def _is_title(row: list[str], below: list[list[str]], is_sentence: bool) -> bool:
     """Return whether a row starts with a word, and lacks the shape of the rows below or tops their header."""
     filled = [cell for cell in row if cell]
-    if not is_text(filled[0]):
+    if not is_text(filled[0]) or all(re.match(r"\S+:\s", " ".join(each)) for each in (row, *below[:9])):
         return False
     if headings.PIVOT_TITLE.fullmatch(filled[-1]):
         return True

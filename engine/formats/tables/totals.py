@@ -1,6 +1,7 @@
 """Rows and columns that a spreadsheet has among its costs, but that are not to be matched."""
 
 from itertools import accumulate
+from operator import sub
 
 import numpy as np
 from numpy.linalg import matrix_rank
@@ -10,7 +11,7 @@ from engine.formats.labels import Names
 from engine.formats.numerals import is_text, is_whole
 from engine.formats.reading import Reading, keep_or_drop
 from engine.formats.tables import headings
-from engine.formats.tables.columns import in_series
+from engine.formats.tables.columns import are_small, in_series
 from engine.formats.tables.records import Records
 from engine.words import count, quoted
 
@@ -27,8 +28,8 @@ def without_totals(records: Records, sides: int, reading: Reading, notices: list
     is_empty = blank.all(axis=0) & ~named.any(axis=0) & np.isinf(records.numbers).all(axis=0)
     is_proven = blank.any(axis=0) | (named.sum(axis=0) > 1)
     for row in np.flatnonzero(is_total & ~is_proven)[: reading.totals == "auto"]:
-        cause = f"The row {quoted(records.names[named[:, row].argmax()][row])} {_DOUBT}."
-        raise keep_or_drop("totals", cause, reading, int(records.lines[row]))
+        subject = f"the row {quoted(records.names[named[:, row].argmax()][row])}"
+        raise keep_or_drop("totals", subject, _DOUBT, reading, int(records.lines[row]))
     for first in records.lines[is_total][:1]:
         notices.append(f"Left out {count(int(is_total.sum()), 'row')} of totals, from line {first}.")
     return records[np.flatnonzero(~is_total & ~is_empty)] if (is_total | is_empty).any() else records
@@ -36,14 +37,12 @@ def without_totals(records: Records, sides: int, reading: Reading, notices: list
 
 def _ends_in_sum(column: Names) -> bool:
     """Return whether the last name is a number, and the sum of two or more positive ones above it."""
-    total = int(column[-1]) if is_whole(column[-1][:19]) and len(column[-1]) < 19 else 0
-    names = map(column.distinct.__getitem__, column.codes[:-1])
-    for running in accumulate(
-        int(name) if is_whole(name) and len(name) < 19 else total + 1 for name in names
-    ):
-        if running > total:
+    names = (column.distinct[code] for code in column.codes[::-1])
+    # The rest of the sum falls below 0 at once in a long list, so few of its names are converted.
+    for rest in accumulate((float(name) if is_whole(name) else np.inf for name in names), sub):
+        if not 0 <= rest < np.inf:
             return False
-    return running == total and column.codes.argmax() == len(column.codes) - 1
+    return bool(rest == 0 and column.codes.argmax() == len(column.codes) - 1)
 
 
 def _summary_names(column: Names) -> list[str]:
@@ -56,33 +55,35 @@ def _summary_names(column: Names) -> list[str]:
 
 
 def without_summaries(
-    matrix: Floats, labels: list[str] | None, side: str, reading: Reading, notices: list[str]
+    matrix: Floats, labels: list[str] | None, lines: Ints | None, reading: Reading, notices: list[str]
 ) -> tuple[Floats, Ints]:
-    """Return the real rows of `matrix` and their indices. `side` says whether they are rows or columns.
+    """Return the real rows of `matrix` and their indices. They are a table's columns if `lines` is None.
 
     A row is dropped unasked only if both its name and its numbers show a summary. One alone is asked about.
     """
+    side = "column" if lines is None else "row"
     is_empty = matrix.min(axis=1) == np.inf if labels else np.zeros(len(matrix), bool)
     names = labels or [str(number + 1) for number in range(len(matrix))]
     real = ~is_empty | np.array([bool(name) for name in names]) | is_empty.all()
+    others = _other_rows(matrix, labels, lines) if labels and lines is not None else {}
     for index, doubt in (
-        _find_summaries(matrix, labels or [], side).items() if reading.totals != "keep" else ()
+        _find_summaries(matrix, labels or [], others).items() if reading.totals != "keep" else ()
     ):
-        if doubt and not is_empty[index] and reading.totals == "auto":
+        if doubt and (index in others or not is_empty[index]) and reading.totals == "auto":
             subject = f"{side} {quoted(labels[index])}" if labels else f"last {side}"
-            raise keep_or_drop("totals", f"The {subject} {doubt}.", reading)
+            raise keep_or_drop("totals", f"the {subject}", doubt, reading)
         real[index] = False
-    if dropped := [names[index] or "unnamed" for index in np.flatnonzero(~real & ~is_empty)]:
+    if dropped := [names[i] or "unnamed" for i in np.flatnonzero(~real) if names[i] or not is_empty[i]]:
         notices.append(f"Left out {_listed(dropped, side)}. Set the totals to keep if it is a real one.")
     if idle := [names[index] for index in np.flatnonzero(real & is_empty)]:
         notices.append(f"No pair is allowed in {_listed(idle, side)}.")
     return matrix if real.all() else matrix[real], np.flatnonzero(real)
 
 
-def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, str]:
-    """Return the rows that may not be real, each with the reason to ask, or "" if there is no doubt."""
+def _find_summaries(matrix: Floats, labels: list[str], doubts: dict[int, str]) -> dict[int, str]:
+    """Return the rows of `doubts` and the summaries, each with the reason to ask, or "" if there is none."""
     named = [index for index, label in enumerate(labels) if headings.SUMMARY.fullmatch(label)]
-    limits = _constraint_rows(labels) if side == "row" else []
+    limits = list(doubts)
     # These labels may also be a person's name, or a lost one.
     unsure = [index for index, label in enumerate(labels) if label.lower() in ("min", "max", "")][-3:]
     plain, last = np.delete(np.arange(len(matrix)), named + limits + unsure), len(matrix) - 1
@@ -98,7 +99,7 @@ def _find_summaries(matrix: Floats, labels: list[str], side: str) -> dict[int, s
     others = np.delete(matrix, named + limits + fitting, axis=0)
     found = {index: "" if _is_statistic(matrix[index], others) else _DOUBT for index in named}
     found |= {index: _DOUBT if labels[index] and len(named + fitting) < 2 else "" for index in fitting}
-    return found | dict.fromkeys(limits, "holds capacities or demands, which only rows can have")
+    return found | doubts
 
 
 def _ends_in_summary(matrix: Floats, labels: list[str]) -> bool:
@@ -109,7 +110,11 @@ def _ends_in_summary(matrix: Floats, labels: list[str]) -> bool:
     # A row of few values, or a copy of another, is often a minimum or a maximum by chance.
     is_varied = len(np.unique(row[np.isfinite(row)])) > 2
     is_telling = is_varied and not (others[:, :50] == row[:50]).all(axis=1).any()
-    names = ["sum", *["mean"] * is_telling, *["min", "max"] * (is_telling and bool(labels))]
+    names = [
+        "sum",
+        *["mean"] * (is_telling or bool((row[np.isfinite(row)] % 1).any())),
+        *["min", "max"] * (is_telling and bool(labels)),
+    ]
     if not any(_is_exactly(name, row, others) for name in names):
         return False
     # In a multiplication table, which is a common example, one row is the sum of others.
@@ -117,11 +122,27 @@ def _ends_in_summary(matrix: Floats, labels: list[str]) -> bool:
     return bool(labels) or (others.size > 5 and len(np.unique(corner)) > 3 and matrix_rank(corner) > 1)
 
 
-def _constraint_rows(labels: list[str]) -> list[int]:
-    """Return which of the first and last rows have a name such as Demand, and belong to no series."""
-    ends = sorted({*range(len(labels))[:2], *range(len(labels))[-3:]})
-    named = [index for index in ends if headings.is_constraint(labels[index])]
-    return [index for index in named if not in_series(labels[index], [labels[i] for i in ends if i != index])]
+def _other_rows(matrix: Floats, labels: list[str], lines: Ints) -> dict[int, str]:
+    """Return those of the first and last rows that may describe the columns, each with the reason to ask."""
+    ends = sorted({*range(len(labels))[:2], *range(len(labels))[-9:]})
+    gaps = np.flatnonzero(np.diff(lines) > 1) + 1
+    doubts = {}
+    for index in ends:
+        label, row, others = labels[index], matrix[index], [labels[i] for i in ends if i != index]
+        if headings.SUMMARY.fullmatch(label) or label.lower() in ("min", "max") or in_series(label, others):
+            continue
+        is_empty = np.isinf(row)
+        # A note, such as `Fuel price,1.85`, has no name, follows an empty line or is just a phrase.
+        is_apart = not label or (0 < 2 * len(gaps) < len(labels) and index >= gaps[-1])
+        is_apart |= bool(is_empty.all()) and " " in label
+        is_odd = index == len(labels) - 1 and len(row) > 1 and are_small(row, matrix[:-1][:30, :30])
+        if headings.is_constraint(label):
+            doubts[index] = "holds limits for the columns, but only rows can have those. Transpose the table"
+        elif is_odd or headings.is_attribute(label, others) or (is_apart and is_empty.mean() >= 0.5):
+            doubts[index] = "could describe the columns, or be a note"
+        elif is_empty.all() and headings.names_ids(label):  # pandas gives the index's name a row of its own.
+            doubts[index] = ""
+    return doubts
 
 
 def _statistic(name: str, rows: Floats) -> Floats:

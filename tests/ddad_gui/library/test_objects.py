@@ -25,6 +25,11 @@ def frame(text, **options):
         frame(PAIRS).pivot_table(index="driver", columns="job", values="cost"),
         frame(PAIRS).pivot_table(index="driver", columns="job", values="cost", aggfunc="sum", margins=True),
         frame(frame(PAIRS).to_csv()),
+        frame(PAIRS).set_index(["driver", "job"])["cost"],
+        [
+            (f"van {driver}", f"stop {job}", cost)
+            for driver, job, cost in frame(PAIRS).itertuples(index=False)
+        ],
     ],
 )
 def test_a_frame_of_pairs_in_any_shape_has_one_optimum(given):
@@ -42,6 +47,7 @@ def test_a_doubtful_frame_asks_and_takes_its_answer():
     with pytest.raises(ddad.InputError, match="Room"):
         ddad.match(rooms)
     assert ddad.match(rooms, role={"label": "Room"}).cost == 30
+    assert ddad.match(rooms, role={"ignore": ["Room", "Wiring"]}).cost == 14
 
 
 def test_an_array_is_a_matrix_unless_the_layout_says_otherwise():

@@ -27,6 +27,9 @@ SAVED_FORMS = {
     "titled data frame": "Berths for Monday\n  Gävle Brest\nZoë 1250.5 4\nÅsa -3.25 inf\n",
     "R's header": '"Gävle","Brest"\n"Zoë",1250.5,4\n"Åsa",-3.25,Inf\n',
     "Markdown": "```\n| | Gävle | Brest |\n|---|--:|--:|\n| Zoë | 1250.5 | 4 |\n| Åsa | -3.25 | |\n```\n",
+    "a database's print": "ship|Gävle|Brest\n----+-----+---\nZoë | 1250.5 | 4\nÅsa | -3.25 | inf\n(2 rows)\n",
+    "a footer": PORTS + ",,\nSource: harbour office,,\n",
+    "the index's name in a row": ",Gävle,Brest\ndriver,,\nZoë,1250.5,4\nÅsa,-3.25,\n",
     "named corner": "ship" + PORTS,
     "byte-order mark": "\ufeff" + PORTS,
     "decomposed accents": PORTS.replace("ë", "e\u0308"),
@@ -163,6 +166,8 @@ def test_no_two_labels_are_equal(files):
         "driver,job,eta\n7,3,0\n7,1,4.5\n2,1,0\n",
         "crew,site,cost\n7.0,3.0,0\n7.0,1.0,4.5\n2.0,1.0,0\n",
         "van,stop,cost\nv,s,0\nv,t,4.5\nv Total,,4.5\nw,t,0\nTotal,Total,4.5\n",
+        "driver,job,0\nv,s,0\nv,t,4.5\nw,t,0\n",
+        "level_0,level_1,0\nv,s,0\nv,t,4.5\nw,t,0\n",
         "i j c\n7 3 0\n7 1 4.5\n2 1 0\n",
     ],
 )
@@ -236,7 +241,8 @@ def test_the_user_can_overrule(files, content, reading, expected):
     [
         ("Week 3\n1,2\n3,4\n", "as a title"),
         ("1,2\n# 5,6\n3,4\n", "marked as a comment"),
-        (",x,y\na,1,2\nExported on Friday,,\n", "No pair is allowed in the row “Exported on Friday”"),
+        (",x,y\na,1,2\nBo,,\n", "No pair is allowed in the row “Bo”"),
+        (",x,y\na,1,2\nb,3,4\n\nExported on Friday\n", "as a footer"),
         (",x,y\na,1,2\nAverage,1,2\n", "Left out the row “Average”"),
         ("Ada,s,1\nada,t,2\n", "spelt differently"),
     ],
@@ -247,9 +253,9 @@ def test_what_was_skipped_or_is_doubtful_has_a_notice(files, content, notice):
 
 def test_what_comes_late_in_a_long_table_counts(files):
     rows = [f"r{place};1.250;\n" for place in range(9000)]
-    costs = files.data(("".join(rows) + "Jürgen Müller;0,5;7\n").encode("cp1252"))
+    costs = files.data(("".join(rows) + "Jürgen Müller;0,5;70\n").encode("cp1252"))
     assert costs.shape == (9001, 2)
-    assert costs.values[[0, -1]].tolist() == [[1250, inf], [0.5, 7]]
+    assert costs.values[[0, -1]].tolist() == [[1250, inf], [0.5, 70]]
     assert costs.row_labels[-1] == "Jürgen Müller"
 
 

@@ -47,8 +47,8 @@ def test_a_rank_is_the_number_that_the_file_gives(files, content):
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("mark", ".,")
 def test_a_mark_before_three_digits_is_asked_about(files, separator, mark):
-    _, (grouped, decimal) = offered(files, f'980{separator}"1{mark}250"\n')
-    assert (matrix_of(grouped), matrix_of(decimal)) == ([[980, 1250]], [[980, 1.25]])
+    _, readings = offered(files, f'980{separator}"1{mark}250"\n')
+    assert sorted(map(matrix_of, readings)) == [[[980, 1.25]], [[980, 1250]]]
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,11 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ("1 2\n3 None\n2 3\n1 4\n", "graph", "None"),
         ("Ploeg,Leeds,York,Bath,Trips\nAna,4,5,1,2\nBo,6,2,9,1\n", "costs", "Trips"),
         ("name,age\nann,3\nbo,4\n", "graph", "age"),
+        ("Id,Label\n1,ann\n2,bo\n3,cy\n", "graph", "Label"),
+        ("14 27\n22 16\n38 31\n\n15 28\n23 17\n39 32\n", "costs", "Empty lines"),
+        ("Name,Class,Art,Band\nAda,7,1,2\nBo,8,2,1\n", "costs", "Class"),
+        ("Name,Homeroom,Rank [Art],Rank [Band]\nAda,4,1,2\nBo,2,2,1\n", "costs", "Homeroom"),
+        ("who,what,2025\nAda,N,4\nAda,S,7\nBo,N,2\nBo,S,6\n", "costs", "who"),
     ],
 )
 def test_what_may_be_no_data_is_named_in_a_question(files, content, kind, named):
@@ -102,6 +107,73 @@ def test_what_may_be_no_data_is_named_in_a_question(files, content, kind, named)
     assert named in question.cause
     assert question.offers
     assert all(files.batch(content, **asdict(offer.reading)).parsed for offer in question.offers)
+
+
+CREW = "Driver,North,South,East\nAda,14,27,33\nBo,22,16,45\nCy,38,31,19\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ",,,\nOptimal,49,,\n",
+        ",,,245\n",
+        "Prepared by Jo,,,\n",
+        "Mean,24.67,24.67,32.33\nSD,12.22,7.77,13.01\n",
+        "Promedio,24.67,24.67,32.33\n",
+        "Besoin,2,1,1\n",
+        "Budget,200,200,250\n",
+    ],
+)
+def test_rows_below_the_costs_are_asked_about_and_all_left_out(files, rows):
+    _, (dropped, kept) = offered(files, CREW + rows)
+    assert dropped.row_labels == ("Ada", "Bo", "Cy")
+    assert kept.shape[0] > 3
+
+
+@pytest.mark.parametrize("names", ["School,Hospital,Depot", "Early,Late,Night shift", "N,NE,SW"])
+def test_ordinary_names_of_columns_raise_no_question(files, names):
+    assert files.data(CREW.replace("North,South,East", names)).shape == (3, 3)
+
+
+def test_capacities_that_fit_either_side_are_asked_about(files):
+    pairs = "Ada,Elm,1,2\nAda,Oak,2,2\nBo,Elm,3,2\nBo,Oak,9,2\n"
+    _, readings = offered(files, "student,school,distance,capacity\n" + pairs)
+    assert [each.given_labels for each in readings] == [("Elm", "Oak"), ("Ada", "Bo")]
+    assert files.data("driver,job,cost,capacity\n" + pairs).given_labels == ("Ada", "Bo")
+
+
+def test_the_days_on_which_a_survey_was_answered_do_not_split_it(files):
+    content = "Date,Name,Choice 1,Choice 2\n2025-03-01,Ada,Art,Band\n2025-03-02,Bo,Art,Judo\n"
+    assert files.data(content, **asdict(files.refusal(content).offers[0].reading)).shape == (2, 3)
+
+
+def test_a_second_column_of_tasks_is_offered_as_the_instances(files):
+    rows = [f"{shift},{name},{job},1\n" for shift in ("AM", "PM") for name in ("Ada", "Bo") for job in "NS"]
+    offers = files.refusal("shift,driver,job,cost\n" + "".join(rows)).offers
+    assert {offer.first_part for offer in offers} >= {"AM", "N"}
+
+
+@pytest.mark.parametrize("content", ["a: b, c, d\nb: c\n", "a: b,c,d\nb: c\n", "a: [b, c, d]\nb: [c]\n"])
+def test_neighbours_may_be_written_with_commas_and_brackets(files, content):
+    assert named_edges(files.data(content, kind="graph")) == set(map(frozenset, ["ab", "ac", "ad", "bc"]))
+
+
+def test_half_a_tuple_is_no_vertex(files):
+    assert "“(1”" in files.refusal("(1, 2)\n(2, 3)\n", kind="graph").cause
+
+
+def test_a_line_of_structure_within_each_record_is_asked_about(files):
+    content = ">a\nMSDLKQWFRTGY\nCCHHHHCCCCEE\n>b\nMSDLKQWFRTGW\niiiMMMMMMooo\n"
+    _, (without, joined) = offered(files, content, "sequences")
+    assert (without.rows, len(joined.rows[0])) == (("MSDLKQWFRTGY", "MSDLKQWFRTGW"), 24)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [">a\nMSDLKQ\nDownloaded from UniProt\n", ">a\nMetLysThrAla\n", "human\nMSDLKQWFRTGY\nMSDLKQWFRTGW\n"],
+)
+def test_words_are_not_taken_for_residues(files, content):
+    assert "looks like" in files.refusal(content, kind="sequences").cause
 
 
 def test_sums_under_a_name_that_ends_the_ids_are_left_out(files):
