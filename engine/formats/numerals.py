@@ -26,7 +26,8 @@ PLAIN = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 _LONG_ROW = 100
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(16)])
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
-_CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s*|\s?[$€£¥₹]$")
+_CURRENCIES = "$€£¥₹"
+_CURRENCY = re.compile(rf"^([-+]?)[{_CURRENCIES}]\s*|\s?[{_CURRENCIES}]$")
 _OTHER_GROUPING = " '’\u202f\u2009"
 _SPELLINGS = {
     mark: re.compile(
@@ -118,6 +119,7 @@ class NumberParser:
     ) -> None:
         self._reading, self._separator, self._cells = reading, separator, cells
         self._trust_separator = trust_separator
+        self._currencies: set[str] = set()
 
     @property
     def has_decimal_commas(self) -> bool:
@@ -175,6 +177,11 @@ class NumberParser:
             )
         if not _possible_marks(cell):
             raise InputError(f"{quoted(cell.strip())} is not a number.", line=line)
+        self._currencies |= {*cell} & {*_CURRENCIES}
+        if len(self._currencies) > 1:
+            raise InputError(
+                f"The costs mix currencies: {' and '.join(sorted(self._currencies))}.", line=line
+            )
         mark = self._mark if "." in bare or "," in bare else "point"
         spelt = _SPELLINGS[mark].fullmatch(bare)
         if not spelt:

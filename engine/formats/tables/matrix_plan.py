@@ -42,8 +42,8 @@ def matrix_plan(planner: Planner) -> Plan:
     free = [each for each in planner.free_columns(has_header) if each.index not in roles]
     costs = [each for each in free if has_header and not headings.SUMMARY.fullmatch(each.heading)]
     ids = [each for each in costs if headings.ID.fullmatch(each.heading)]
-    for each in [each for each in costs if each.index != side.index and len(costs) > 1]:
-        if ids == [each] and "/" not in each.heading:
+    for each in [each for each in costs if each.index != side.index and (costs[1:] or not each.is_measure)]:
+        if ids == [each] != costs and "/" not in each.heading:
             roles[each.index] = "ignore"
         elif possible := _doubt(each, costs, side, is_stated=reading.layout == "matrix"):
             raise planner.role_question(each, *possible)
@@ -85,6 +85,8 @@ def _labelled_sides(planner: Planner, side: Column, start: int) -> tuple[Answers
         return YES, YES
     if not corner and len(top + left) > 2 and all(len({*whole_numbers(s)}) == len(s) for s in (top, left)):
         return LIKELY, LIKELY
+    if table.complete and len(left) > 2 and table.header == [str(len(left)), str(table.width)]:
+        return (False, True), NO  # It may state the size.
     if top == left and not is_text(corner) and not stand_apart(top, costs):
         return NO, NO  # A symmetric matrix.
     labels = _are_labels(corner, left, top, [row[indices[0]] for row in body], costs)
@@ -124,7 +126,9 @@ def _are_labels(
 def _are_names(cells: list[str]) -> bool:
     """Return whether they are mostly words. One word again and again, as in `x, x, 3`, marks costs."""
     words, numbers = list(filter(is_text, cells[:200])), sum(map(is_number, cells[:200]))
-    return len(words) >= max(numbers, 1) and not (numbers and len(set(words)) == 1)
+    return len(words) >= max(numbers, 1) and not (
+        len(set(words)) == 1 and (numbers or words[:2] == ["x", "x"])
+    )
 
 
 def _look_like_ids(

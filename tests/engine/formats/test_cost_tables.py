@@ -188,6 +188,8 @@ def test_a_list_keeps_its_zeros_and_forbids_the_rest(files, content):
         ("1,2,x\n4,5,6\n", 1, "not a number"),
         ("a,x,x,3\nb,4,5,6\n", 1, "not a number"),
         ("1,2;\n3,4;\n", 1, "not a number"),
+        ("x,x,x\n4,5,6\n", 1, "not a number"),
+        ("$1,$2\n$3,€4\n", 2, "currencies"),
         ("1,oops\n3,4\n", 1, "not a number"),
         ("1,2\noops,4\n", 2, "not a number"),
         ("1,2\n3\n", 2, "1 cell"),

@@ -95,6 +95,8 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ("1 2\n3 None\n2 3\n1 4\n", "graph", "None"),
         ("Ploeg,Leeds,York,Bath,Trips\nAna,4,5,1,2\nBo,6,2,9,1\n", "costs", "Trips"),
         ("name,age\nann,3\nbo,4\n", "graph", "age"),
+        ("student,room\nAda,101\nBo,102\n", "costs", "room"),
+        ("3 2\n14 27\n22 16\n38 31\n", "costs", "3, 2"),
         ("Id,Label\n1,ann\n2,bo\n3,cy\n", "graph", "Label"),
         ("14 27\n22 16\n38 31\n\n15 28\n23 17\n39 32\n", "costs", "Empty lines"),
         ("Name,Class,Art,Band\nAda,7,1,2\nBo,8,2,1\n", "costs", "Class"),
