@@ -52,15 +52,21 @@ def _figure(scene: PairScene) -> Figure:
         PlotAxis(label, (-0.6 - 0.03 * values.max(), values.max() * 1.03 + 0.6), integer=True)
         for label, values in (("mismatches", x), (charged, y))
     )
-    total = count(int(counts.sum()), "alignment")
-    headline = f"{total} fall on {count(len(x), 'dot')}, of which {number(len(optimal))} can win outright."
+    total, ringed = count(int(counts.sum()), "alignment"), number(len(optimal))
+    headline = f"{total} fall on {count(len(x), 'dot')}, and only the {ringed} ringed can win outright."
     caption = f"{result.instance.first} against {result.instance.second}. {result.caption}"
     return Figure([Plot(_KEY, layers, across, up)], headline, caption=caption)
 
 
 def _overlay(scene: PairScene, figure: Figure) -> Figure:
     features, plot = cursor.outcome(scene).features, figure.plot(_KEY)
-    mark = Points(features.mismatches, features.spaces, Role.SELECTED, size=23, label="pink: wins for these")
+    mark = Points(
+        features.mismatches,
+        features.spaces,
+        Role.SELECTED,
+        size=23,
+        label="pink: wins for the sliders' weights",
+    )
     return figure.replacing(
         replace(plot, layers={**plot.layers, "cursor": mark, "cursor centre": plot.layers["all"]})
     )

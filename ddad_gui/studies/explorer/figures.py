@@ -93,8 +93,8 @@ def whole_slice(scene: ExplorerScene) -> Figure:
         plot = _plane(scene, _scale(scene))
     else:
         plot = _line(scene, functions.layers() if functions else {})
-    if functions and functions.remark:
-        plot = replace(plot, title="; ".join(filter(None, [plot.title, functions.remark])))
+    if functions:
+        plot = replace(plot, grid=False, title="; ".join(filter(None, [plot.title, functions.remark])))
     return Figure([plot], result.headline, caption=result.caption)
 
 

@@ -66,9 +66,9 @@ _STOPS = (
         "Theorem 1",
         "bounds-growth",
         "So a small pseudo-dimension",
-        "Shattering m knapsacks takes all 2ᵐ patterns, but a cell gives only one. At m = 5 there are at most "
-        "31 cells for 32 patterns, so Pdim ≤ 4. In general the cells grow as km to the power dɢ, here 1, and "
-        "dꜰ limits the patterns within a cell. That gives Pdim = O(dꜰ + dɢ log k).",
+        "Shattering m knapsacks takes all 2ᵐ patterns, but each cell has just one pattern. At m = 5 there "
+        "are at most 31 cells for 32 patterns, so Pdim ≤ 4. For other classes, dɢ limits the cells "
+        "(thresholds have dɢ = 1) and dꜰ the patterns within a cell. That gives Pdim = O(dꜰ + dɢ log k).",
         studying(CALCULATOR, algorithm="general", boundaries=6),
     ),
     stop(
@@ -83,17 +83,18 @@ _STOPS = (
         "Theorem 2",
         "mwis-boundaries",
         "Boundaries where scores tie",
-        "The picks change only where two scores tie. There are O(n²) pairs of vertices and O(n²) pairs of "
-        "degrees, so k = O(n⁴). Here that is 15 pairs times 6 pairs of the degrees 0 to 3: k = 90. The "
-        "dashed lines are the ties that this graph can have up to α = 2, and only two change the set.",
+        "Two scores can tie only if the heavier vertex has the higher degree: E and D do at α = 0.585, where "
+        "9/4ᵅ = 6/2ᵅ. So 15 pairs of vertices, with 6 such pairs of the degrees 0 to 3, give k = 90, and in "
+        "general O(n⁴). Dashed are the ties in range at degrees that these vertices can have. Only two "
+        "change the set.",
     ),
     stop(
         "Theorem 2",
         "mwis-pieces",
         "The pieces of a larger graph",
-        "With n = 150 vertices and degrees 0 to 11, k = 11,175 × 66 pairs. This graph has far fewer pieces. "
-        "But even the worst case is good enough: Theorem 1 needs only log k, so Pdim = O(log n). For all "
-        "such graphs, km + 1 falls short of 2ᵐ at m = 25, so Pdim ≤ 24.",
+        "150 vertices make 11,175 pairs and the degrees 0 to 11 make 66, whose product is k. This graph has "
+        "far fewer pieces. But Theorem 1 needs only log k, so even in the worst case Pdim = O(log n). Here "
+        "25 such graphs have under 2²⁵ cells, so Pdim ≤ 24.",
     ),
     stop(
         "Section 2.2",
@@ -109,38 +110,28 @@ _STOPS = (
         "Counting the alignments",
         "Two strings of 10 letters have 8 million alignments, well within Lemma 2's 10 · 20¹⁰ ≈ 10¹⁴. A dot "
         "stands for all those with the same numbers of mismatches and spaces. The cost is linear in these, "
-        "so for any weights ρ₁, ρ₂ ≥ 0 a corner of the lower edge is cheapest.",
+        "so for any weights ρ₁, ρ₂ ≥ 0 a corner of the grey line is cheapest.",
         viewing(cursor=_UNTIED),
     ),
     stop(
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Any two of the last stop's 4 ringed dots cost the same along a line: G is the linear thresholds, "
-        "and k = 6. Three lines are edges of regions, and three lie inside. With a fixed rule for ties, a "
-        "region has one alignment, so its quality is a constant from F. The colour shows its spaces.",
+        "Any two of the last stop's 4 ringed dots tie along a line, so G is the linear thresholds. Of these "
+        "k = 6 lines, three are edges of regions (one is under the pink outline). With a fixed rule for "
+        "ties, a region has one alignment. So whatever ground truth scores it, the utility there is a "
+        "constant.",
         viewing(cursor=_UNTIED),
     ),
     stop(
         "Theorem 3",
         "bounds-alignment",
         "A bound for alignment",
-        "Other strings of 10 letters may need more lines, so the proof allows one for each pair of the 8 "
-        "million alignments: k ≈ 3.28 × 10¹³. On m instances, km lines in any position make at most about "
-        "(km)²/2 cells, one for each crossing. At m = 103 that is 5.7 × 10³⁰, and 2ᵐ is 10.1 × 10³⁰.",
+        "Mismatches and spaces needed few lines. But Theorem 3 allows any d features, and then any two "
+        "alignments might tie, so k is huge. Theorem 1 needs only its logarithm. So the pseudo-dimension, "
+        "and with it the number of instances that tuning needs, grows only a little faster than the length.",
         studying(CALCULATOR, first_length=10, second_length=10),
-        viewing("growth"),
-        stepwise=False,
-    ),
-    stop(
-        "Theorem 3",
-        "bounds-alignment",
-        "Longer strings",
-        "Ten times the length n gives ten times the bound (right). The alignments, now 2 × 10⁷⁵, grow only "
-        "exponentially, since each has at most 2n columns of three kinds. So log k = O(n). Lemma 2 counts "
-        "more loosely, which gives Theorem 3's O(d·n log n). The tab Answer gives the sample size.",
-        studying(CALCULATOR, first_length=100, second_length=100),
-        viewing("growth"),
+        viewing("theorem"),
         stepwise=False,
     ),
 )

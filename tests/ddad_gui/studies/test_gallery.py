@@ -2,7 +2,7 @@
 
 import json
 import re
-from math import comb
+from math import comb, log
 
 import pytest
 
@@ -75,6 +75,11 @@ def test_the_bound_that_the_larger_graphs_stop_states_is_where_its_cells_fall_sh
     look, boundaries = Look(example.build()), comb(150, 2) * comb(11 + 1, 2)
     assert f"{boundaries:,}" in look.words
     assert f"≤ {max(m for m in range(99) if 2**m <= boundaries * m + 1)}." in example.point
+
+
+def test_the_last_stop_gives_the_lectures_own_bound_for_alignment():
+    headline = Look(LECTURES[1].stops[-1].example.build()).shown.headline
+    assert f" {int(4 * (3 * (3 + 2 * log(10 * 20**10)) + 3))}." in headline
 
 
 @pytest.mark.parametrize(

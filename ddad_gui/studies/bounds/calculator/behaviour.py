@@ -21,7 +21,7 @@ from ddad_gui.studies.bounds.calculator.calculation import (
 )
 from ddad_gui.studies.bounds.calculator.growth import GROWTH
 from ddad_gui.studies.bounds.calculator.loaded import use_instances
-from ddad_gui.studies.bounds.calculator.working import STEP_COUNT, WORKING, latex
+from ddad_gui.studies.bounds.calculator.working import STEP_COUNT, THEOREM, WORKING, latex
 from ddad_gui.studies.bounds.settings import CalculatorSettings
 from ddad_gui.studies.guarantees import gap_text
 from ddad_gui.studies.study import Behaviour, Request
@@ -39,10 +39,10 @@ _PIECE_NOTE = (
     ),
 )
 _BOUNDARY_NOTE = (
-    Heading("Why dɢ = d, with d parameters?"),
+    Heading("Why is dɢ = d enough?"),
     Note(
-        "In a plane, points can lie on all 4 combinations of sides of 2 lines. But 3 lines make at most 7 "
-        "cells, not 8, so dɢ = 2. The lecture's d + 1 is safe, but looser."
+        "Half-spaces in d parameters can shatter d + 1 points. But Theorem 1 asks the dual question: how "
+        "many half-spaces can points shatter? Only d. For example, no 3 lines cut a plane into all 8 cells."
     ),
 )
 _EXCESS_FORMULAS = (
@@ -81,6 +81,8 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
         uniform, online = map(Formula, _EXCESS_FORMULAS)
         terms = f"d = {answer.dimension:,} is the bound of order n log n on the pseudo-dimension."
         yield from (Heading("Uniform convergence"), uniform, Note(terms), Heading("Online-to-batch"), online)
+    elif scene.chart == "theorem":
+        yield from _BOUNDARY_NOTE
     elif settings.algorithm != "general":
         yield Facts(
             [
@@ -155,7 +157,7 @@ def _notices(answer: Calculation) -> list[str]:
 
 BEHAVIOUR = Behaviour(
     _run,
-    (ANSWER, EXCESS, GROWTH, WORKING),
+    (ANSWER, EXCESS, GROWTH, WORKING, THEOREM),
     lambda scene: list(_inspect(scene)),
     _summary,
     _json,

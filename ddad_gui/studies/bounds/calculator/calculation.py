@@ -42,7 +42,7 @@ def stated_class(settings: CalculatorSettings) -> AlgorithmClass:
             )
         case "alignment":
             size = settings.first_length, settings.second_length, settings.weights
-            name = f"Alignment of {count_at_most(size[0])} × {count_at_most(size[1])} letters"
+            name = f"Alignment of {count_at_most(size[0])} with {count_at_most(size[1])} letters"
             return AlgorithmClass(
                 name, classes.alignment(*size), classes.alignment_in_lecture(*size), settings.limit
             )

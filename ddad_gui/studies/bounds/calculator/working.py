@@ -214,4 +214,31 @@ def _figure(scene: CalculatorScene) -> Figure:
     return Figure([replace(plot, layers=dict(islice(plot.layers.items(), shown)))], headline, caption=caption)
 
 
+def _theorem_figure(scene: CalculatorScene) -> Figure:
+    """Typeset the lecture's own proof of its bound for alignment, with the user's lengths in it."""
+    answer, lecture = scene.result, scene.result.subject.lecture
+    first, second = sorted((scene.settings.first_length, scene.settings.second_length))
+    alignments = rf"{_whole(first)}\cdot({_whole(first + second)})^{{{_whole(first)}}}"
+    log, bound = _to_latex(about(lecture.boundaries.log, 4)), answer.lecture_dimension
+    filled = rf"4({_whole(lecture.boundary_dimension)}\cdot(3 + {log}) + 3)"
+    lines = [
+        TypesetLine("1. Lemma 2 bounds the number of alignments", "heading"),
+        _body(rf"$D = n_1(n_1+n_2)^{{n_1}} = {alignments}$"),
+        TypesetLine("2. Any two of them may tie on a hyperplane", "heading"),
+        _body(rf"$k = D^2 {_equals(lecture.boundaries)}$, but $\ln k$ is only ${log}$"),
+        TypesetLine("3. The last line of Theorem 1's proof, solved for the instances", "heading"),
+        _body(rf"$d_F = 1$ for constants, and $d_G = d + 1 {_equals(lecture.boundary_dimension)}$"),
+        _body(rf"$\mathrm{{Pdim}} \leq 4(d_G(3 + \ln k) + 3d_F) = {filled} \approx {_whole(bound)}$"),
+        TypesetLine("4. For any lengths", "heading"),
+        _body(r"$\ln k = O(n_1\log(n_1+n_2))$, so $\mathrm{Pdim} = O(d\,n_1\log(n_1+n_2))$"),
+        _aside("The other tabs tighten this: they count $D$ exactly, with $d_F = 0$ and $d_G = d$"),
+    ]
+    headline = f"The lecture's proof bounds the pseudo-dimension by {count_at_most(bound)}."
+    caption = "The lengths n₁ ≤ n₂ are the lecture's m and n."
+    return Figure([sheet("theorem", lines, width=30, height=16)], headline, caption=caption)
+
+
+THEOREM = Chart(
+    "theorem", "Theorem 3", _theorem_figure, when=lambda answer: answer.settings.algorithm == "alignment"
+)
 WORKING = Chart("working", "Derivation", _figure, steps=lambda _: STEP_COUNT)
