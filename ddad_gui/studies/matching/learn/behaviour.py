@@ -40,6 +40,16 @@ def _inspect(scene: LearnScene) -> list[Block]:
     blocks = [*maximise_button(scene, scene.study)]
     if scene.chart == verdict.VERDICT.name:
         blocks += [Heading(f"Mean of {verdict.tried_on(result)}"), Facts(_means(result))]
+    elif scene.chart == DUALS.name and not isinstance(result.duals, SpatialDuals):
+        row, column = result.train[0][1].costs.nouns
+        blocks += [
+            Heading("Which optimal duals?"),
+            Note(
+                f"Many are optimal. With equal sides, for example, add 1 to every {row}'s and take 1 from "
+                f"every {column}'s. So that instances can be compared, one fixed rule picks the “canonical” "
+                "ones. It often makes a few exactly 0."
+            ),
+        ]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
     return [*blocks, SAVE_LEARNED, *[Note(result.guarantee, Role.MUTED)] * bool(scene.settings.cost_bound)]

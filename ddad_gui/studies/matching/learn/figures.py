@@ -109,7 +109,7 @@ def _noise(scene: LearnScene) -> Figure:
         "noisy": Points(errors[1:], scans[1:], WARM, size=6),
         "learned": Points(errors[0], scans[0], WARM, size=12, label="Learned ŷ"),
     }
-    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", relative to the learned ŷ's" * is_relative, log=is_relative)
+    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", where 1 is the error without noise" * is_relative, log=is_relative)
     y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
     wins = int(np.argmax(np.append(scans, np.inf) >= cold))
     if wins < 2:

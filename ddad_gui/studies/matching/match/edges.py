@@ -54,7 +54,7 @@ def edge_groups(scene: MatchScene, shown: ShownStep) -> dict[str, EdgeGroup]:
                 "now tight", shown.changed_edges(Event.UPDATE), Role.SECONDARY, 3, "dashed"
             ),
             "path": EdgeGroup("path", shown.changed_edges(Event.PATH), Role.TERTIARY, 3.4, "dashed"),
-            "flipped": EdgeGroup("new pair", shown.changed_edges(Event.AUGMENT), Role.TERTIARY, 3.8),
+            "flipped": EdgeGroup("swapped in", shown.changed_edges(Event.AUGMENT), Role.TERTIARY, 3.8),
         }
     taken = np.empty(0, np.int64)
     for key, group in reversed(groups.items()):

@@ -46,7 +46,8 @@ def _method(scene: MatchScene, shown: ShownStep) -> list[Block]:
         (Event.ROOT, Event.GROW): f"Grow a tree from an unmatched {own}: by tight edges to {other}s, and "
         "on to their partners.",
         (Event.UPDATE,): f"If it cannot grow, {up} the duals of its {own}s and {down} those of its "
-        f"{other}s, until a new edge is tight. With one more {own} than {other}s, that {up}s the sum.",
+        f"{other}s, until a new edge is tight. The tree has one more {own} than {other}s, "
+        f"so that {up}s the sum.",
         (Event.PATH, Event.AUGMENT): f"When it reaches an unmatched {other}, swap the matched and unmatched "
         "edges on the path there. That adds a pair. Go back to 2.",
     }
