@@ -103,7 +103,7 @@ EXAMPLES = (
     Example(
         "online-to-batch",
         "From online to batch",
-        "The average of OGD's predictions works on new instances, as does the median of past duals.",
+        "The average of OGD's predictions is near the best on new instances: within the regret per round.",
         "Online learning",
         lambda: _simulated("batch"),
     ),

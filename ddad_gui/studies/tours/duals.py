@@ -29,14 +29,14 @@ _STOPS = (
         "The Hungarian method",
         "Six vans must go to six sites. An edge's slack is its cost minus its two duals, and the edge is "
         "tight if that is 0. A perfect matching of tight edges costs exactly the duals' sum, so it is "
-        "optimal. The steps on the right raise that sum until such a matching exists.",
+        "optimal. The method raises that sum until such a matching exists.",
     ),
     stop(
         "Section 1.1",
         "repair",
         "A warm start",
         "The prediction ŷ is the duals that the last stop ended on, but Van D's cost to Docks has fallen "
-        "from 13 to 6. A repair lowers either end of that edge to make ŷ feasible, and raises any dual that "
+        "from 13 to 6. A repair lowers one end of that edge to make ŷ feasible, and raises any dual that "
         "is left without a tight edge. Far less is then left to do than in a cold start, which has no ŷ.",
     ),
     stop(
@@ -71,9 +71,9 @@ _STOPS = (
         "Theorem 1",
         "loss-pieces",
         "The loss is piecewise linear",
-        "Fix one instance with n = 10 duals, and vary the prediction y. The loss bends at the k = n "
-        "hyperplanes yᵢ = yᵢ* (dashed). So the pieces F are linear functions and the boundaries G are "
-        "linear thresholds, with dꜰ and dɢ about n. The pseudo-dimension is O(dꜰ + dɢ log k) = O(n log n).",
+        "Fix one instance with n = 10 duals, and vary the prediction y. The loss bends where a yᵢ equals "
+        "its optimal value (dashed). In the piecewise lecture's terms, F is the linear functions and G the "
+        "linear thresholds, both of dimension about n, and k = n. That gives O(n log n).",
     ),
     stop(
         "Section 3.1",
@@ -121,9 +121,9 @@ _STOPS = (
         "After Theorem 3",
         "online-to-batch",
         "From online to batch",
-        "Average OGD's T predictions, and try that on 50 new instances. The dashed bound is Cn/√T, with C = "
-        "1,000, so an error of ε takes (nC/ε)² instances. Theorem 1 needs n log n times as many. These are "
-        "worst cases: here the average does far better, and stop 5's median better still.",
+        "Grey and dashed are the last stop's regret and bound, divided by T, on log axes. Blue tries ȳ, the "
+        "average of OGD's T predictions, on new instances. The right pane says why it lies below them. The "
+        "bound Cn/√T is ε after (nC/ε)² rounds, which saves Theorem 1's factor of n log n.",
     ),
 )
 TOUR = Tour("Duals lecture", "A tour from the Hungarian method to duals that are learned online.", _STOPS)

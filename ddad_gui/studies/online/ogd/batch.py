@@ -7,10 +7,12 @@ import numpy as np
 from ddad_gui.figure.direct_labels import label_directly
 from ddad_gui.figure.marks import Line, Mark, Points
 from ddad_gui.figure.model import Figure, Plot, PlotAxis, Pointer
-from ddad_gui.studies.blocks import Block, Button, Heading, Note
+from ddad_gui.figure.theme import Role
+from ddad_gui.studies.blocks import Block, Button, Formula, Heading, Note
 from ddad_gui.studies.guarantees import OBSTACLES
 from ddad_gui.studies.matching.settings import warm_starting
 from ddad_gui.studies.online.ogd import wording
+from ddad_gui.studies.online.ogd.horizon import horizon_curve
 from ddad_gui.studies.online.ogd.result import OgdScene, averaged_iterate, stated_cost_bound, training_learner
 from ddad_gui.studies.online.settings import SAVE_AVERAGED
 from ddad_gui.studies.regret import bound_line
@@ -23,12 +25,23 @@ from engine.online.horizons import BatchCurve, batch_curve
 from engine.words import about, at_most, confidence, count, number
 
 _WHY = (
-    Note("1. The loss is convex, so the average of the T predictions loses no more than they do on average."),
     Note(
-        "2. Each prediction was made before its instance was drawn, so its loss was a fair test. "
-        "On average, those losses exceed the best by the regret ÷ T."
+        "L(y) is the expected loss of y on a new instance, and yₜ is OGD's prediction in round t. "
+        "In expectation over the training rounds:"
     ),
+    Formula(r"$L(\bar y) \leq \mathrm{mean\ of\ the}\ L(y_t)$"),
+    Note("since L is convex,"),
+    Formula(r"$= \mathrm{mean\ loss\ in\ the}\ T\ \mathrm{rounds}$"),
+    Note("since each instance was new to its prediction,"),
+    Formula(r"$\leq \min\,L + \mathrm{regret}\,/\,T$"),
+    Note("since regret counts against any single y, also the one with the least L."),
+    Note("“The best” is min L. The plot estimates L from the held-out instances.", Role.MUTED),
 )
+
+
+def _shows_why(scene: OgdScene) -> bool:
+    """Return whether to show the argument, as on simulated samples, rather than rivals and a guarantee."""
+    return scene.settings.sequence == "independent"
 
 
 def held_out_curve(scene: OgdScene) -> BatchCurve | None:
@@ -80,30 +93,41 @@ def headline(curve: BatchCurve) -> str:
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
     excess = about(loss - curve.floor)
-    return f"OGD's average loses {excess} more than the best prediction for the held-out instances."
+    rounds = count(curve.horizons[-1], "round")
+    return f"After {rounds}, the held-out loss of OGD's average is {excess} above the best."
 
 
 def _base(scene: OgdScene) -> Figure:
     """Draw how far the held-out losses exceed the least, under the bound on the expected excess."""
-    curve, x, label = held_out_curve(scene), "Training rounds T", "Held-out ℓ₁ loss above the best"
+    curve, x, label = held_out_curve(scene), "Training rounds T", "Mean ℓ₁ loss above the best"
     if curve is None:
         plot = Plot("held-out", {}, PlotAxis(x, (1, 100), log=True), PlotAxis(label))
         return Figure([plot], "This needs training and held-out instances: load four or more.")
     horizons, averaged = curve.horizons, curve.averaged - curve.floor
     rivals = {
-        rule: each - curve.floor
-        for rule, each in {"median": curve.median, **_better_baselines(curve)}.items()
+        rule: wording.BASELINES[rule].line(horizons, losses - curve.floor)
+        for rule, losses in {"median": curve.median, **_better_baselines(curve)}.items()
+        if not (rule == "median" and _shows_why(scene))
     }
+    if _shows_why(scene):
+        runs = horizon_curve(scene)
+        rivals["regret"] = Line(runs.horizons, runs.regrets / runs.horizons, Role.MUTED, label="Regret ÷ T")
     learner, size = training_learner(scene), scene.result.sequence.train.size
     bounds = [learner.final_bound(size, rounds) / rounds for rounds in horizons.tolist()]
     bound_name = "Regret bound ÷ T" + " (no guarantee here)" * bool(_obstacle(scene))
     layers: dict[str, Mark] = {
-        **{rule: wording.BASELINES[rule].line(horizons, excess) for rule, excess in rivals.items()},
-        "averaged": Line(horizons, averaged, width=2.4, label="OGD's average"),
+        **rivals,
+        "averaged": Line(horizons, averaged, width=2.4, label="OGD's average ȳ"),
         "runs": Points(horizons, averaged, size=6),
         "bound": bound_line(horizons, bounds, bound_name),
     }
-    y = PlotAxis(label, log=bool(np.min([averaged, *rivals.values()]) > 1e-9 * curve.gaps[-1]))
+    y = PlotAxis(
+        label,
+        log=bool(
+            min(np.min(each) for each in (averaged, *(line.y for line in rivals.values())))
+            > 1e-9 * curve.gaps[-1]
+        ),
+    )
     plot = label_directly(Plot("held-out", layers, PlotAxis(x, log=True), y))
     held_out = number(len(scene.result.sequence.held_out))
     caption = f"Each dot is a separate run. {wording.source(scene)}, {held_out} held out."
@@ -142,9 +166,7 @@ def inspect(scene: OgdScene) -> Iterator[Block]:
     if len(scene.result.sequence.train):
         yield Heading("OGD's average")
         if curve := held_out_curve(scene):
-            # A simulation is there to show the argument, and the user's own data need a guarantee.
-            shows_why = scene.settings.sequence == "independent"
-            yield from _WHY if shows_why else [Note(guarantee_sentence(scene, curve))]
+            yield from _WHY if _shows_why(scene) else [Note(guarantee_sentence(scene, curve))]
         yield scene.memo(_warm_start_button, lambda: _warm_start_button(scene))
         yield SAVE_AVERAGED
 

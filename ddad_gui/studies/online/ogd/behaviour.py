@@ -32,7 +32,7 @@ def _round_blocks(scene: OgdScene) -> Iterator[Block]:
     yield Heading(f"Round {number(index + 1)} of {number(result.rounds)}")
     yield Facts(facts)
     if result.scans is not None:
-        yield Heading("As warm starts")
+        yield Heading("As warm starts, in all rounds")
         yield Note(wording.scans_sentence(result.scans.sum(), cold.sum()))
 
 
@@ -43,8 +43,11 @@ def _bound_blocks(scene: OgdScene) -> Iterator[Block]:
     least = rf" = {letter}n\sqrt{{T}}" if learner.fixed_step is None and not learner.start else ""
     yield Heading("Regret bound, from the start s" if learner.start else "Regret bound")
     yield Formula(rf"$R_T \leq \dfrac{{n{distance}^2}}{{2\eta}} + \dfrac{{\eta nT}}{{2}}{least}$")
-    meaning = f"Here L = √n. D need only bound the distance from the start, so D\u00a0=\u00a0{distance}√n."
-    yield Note(meaning, Role.MUTED)
+    yield Note(
+        f"K is the box [−{letter}, {letter}]ⁿ, and L = √n. The proof uses D only to bound the distance "
+        f"from the start to the best point, so D\u00a0=\u00a0{distance}√n will do.",
+        Role.MUTED,
+    )
     if scene.result.regret < 0:
         yield Note(NEGATIVE_REGRET)
     if learner.fixed_step is not None:

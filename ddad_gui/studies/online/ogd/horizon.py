@@ -13,14 +13,16 @@ from engine.online.horizons import RegretCurve, regret_curve
 from engine.words import number
 
 
-def _curve(scene: OgdScene) -> RegretCurve:
+def horizon_curve(scene: OgdScene) -> RegretCurve:
     result = scene.result
-    return scene.memo(_curve, lambda: regret_curve(result.learner, result.sequence.targets, scene.work))
+    return scene.memo(
+        horizon_curve, lambda: regret_curve(result.learner, result.sequence.targets, scene.work)
+    )
 
 
 def _base(scene: OgdScene) -> Figure:
     """Draw each horizon's regret under its bound, beside that of predicting zero."""
-    curve, learner, letter = _curve(scene), scene.result.learner, wording.radius_letter(scene)
+    curve, learner, letter = horizon_curve(scene), scene.result.learner, wording.radius_letter(scene)
     if learner.fixed_step is None:
         bound = "Bound" if learner.start else f"Bound {letter}n√T"
         headline = f"With the step {letter}/√T, the regret grows no faster than √T."
@@ -42,7 +44,7 @@ def _base(scene: OgdScene) -> Figure:
 
 
 def _hover(scene: OgdScene, pointer: Pointer) -> str:
-    curve = _curve(scene)
+    curve = horizon_curve(scene)
     run = int(pointer.distances(curve.horizons).argmin())
     rounds, regret, bound = (number(each[run]) for each in (curve.horizons, curve.regrets, curve.bounds))
     return f"T = {rounds}: regret {regret}, bound {bound}"

@@ -16,7 +16,8 @@ from engine.errors import InputError
 from engine.online.sequences import CostSequence
 from engine.work import Work
 
-_HELD_OUT_ROUNDS = 50
+_HELD_OUT_ROUNDS = 50, 300
+"""A simulation holds out as many rounds as it plays, within these limits."""
 _MOST_ENTRIES = 10_000_000
 
 
@@ -104,7 +105,7 @@ def _simulated(sequence: CostSequence, maximize: bool, work: Work) -> SolvedSequ
         lambda index, inner: matching.solve(
             sequence.costs(index), maximize=maximize, hungarian=True, work=inner
         ),
-        range(rounds + _HELD_OUT_ROUNDS),
+        range(rounds + int(np.clip(rounds, *_HELD_OUT_ROUNDS))),
         "Solving",
     )
     series, played = matching.DualSeries.of(solutions), np.arange(len(solutions)) < rounds

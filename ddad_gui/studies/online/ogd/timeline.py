@@ -57,9 +57,10 @@ def _base(scene: OgdScene) -> Figure:
 
 
 def _approach_length(iterates: Floats, best: Floats) -> int:
-    """Count the moves until each coordinate has first reached or passed that of the best point."""
+    """Count the moves to the iterate nearest the best point, up to where each coordinate has reached it."""
     arrived = np.logical_or.accumulate((iterates - best) * (iterates[0] - best) <= 0).all(axis=1)
-    return int(arrived.argmax()) if arrived.any() else len(iterates) - 1
+    approach = iterates[: arrived.argmax() + 1] if arrived.any() else iterates
+    return int(np.abs(approach - best).sum(axis=1).argmin())
 
 
 def _overlay(scene: OgdScene, base: Figure) -> Figure:

@@ -58,7 +58,7 @@ def _bound_blocks(scene: PlaygroundScene) -> Iterator[Block]:
         )
         remark = "The adversary adapts to each η."
         if settings.sequence != "adversarial":
-            remark = "It is best against the worst losses, so another may do better on these."
+            remark = "That is for the worst case. On these losses, another η may do better."
         yield Note(remark, Role.MUTED)
     elif settings.comparator is None:
         yield Note(NEGATIVE_REGRET if descent.regret < 0 else "x* is the best single point in hindsight.")

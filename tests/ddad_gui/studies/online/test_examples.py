@@ -74,13 +74,12 @@ def test_the_pieces_meet_at_the_target():
     )
 
 
-def test_the_median_gets_there_sooner():
+def test_the_average_lies_under_the_regret_per_round_and_its_bound():
     shown = example("online-to-batch")
-    averaged, median = (shown.layer("held-out", key).y for key in ("averaged", "median"))
-    assert shown.lies_under("held-out", "averaged", "bound")
-    near = 0.05 * shown.json["batch"]["floor"]
-    assert averaged[-1] < near
-    assert np.argmax(median < near) < np.argmax(averaged < near)
+    averaged, regret, bound = (shown.layer("held-out", key) for key in ("averaged", "regret", "bound"))
+    assert (averaged.y[1:] < np.interp(averaged.x, regret.x, regret.y)[1:]).all()
+    assert bound.y == pytest.approx(1000 * 20 / np.sqrt(bound.x))
+    assert averaged.y[-1] < 0.05 * shown.json["batch"]["floor"]
 
 
 def test_ogd_keeps_its_bound_and_loses_to_zero():
