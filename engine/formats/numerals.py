@@ -176,7 +176,11 @@ class NumberParser:
                 "A formula was never calculated. Open the workbook in Excel, and save it.", line=line
             )
         if not _possible_marks(cell):
-            raise InputError(f"{quoted(cell.strip())} is not a number.", line=line)
+            is_mark = (
+                self._reading.kind == "costs" and self._reading.layout != "places" and len(cell.strip()) < 4
+            )
+            hint = " To forbid a pair, leave its cell empty or write inf." * is_mark
+            raise InputError(f"{quoted(cell.strip())} is not a number.{hint}", line=line)
         self._currencies |= {*cell} & {*_CURRENCIES}
         if len(self._currencies) > 1:
             raise InputError(

@@ -143,7 +143,8 @@ def read_bare(content: Content, reading: Reading) -> list[Found]:
             paragraphs.append([])
     lines = [line for paragraph in paragraphs for line in paragraph]
     for line, below in pairwise(lines):
-        if not line.isupper() and below.isupper() and 2 * len(line) < len(below):
+        is_word = line.istitle() or (line.islower() and (2 * len(line) < len(below) or line == "sequence"))
+        if is_word and len(line) > 1 and below.isupper():
             raise InputError(f"{quoted(line)} looks like a name. Put “>” before it, as in FASTA.")
     rows = ["".join(paragraph) for paragraph in paragraphs if paragraph]
     if len(rows) == 1:

@@ -164,7 +164,8 @@ class Column:
     @cached_property
     def is_period(self) -> bool:
         """Whether it holds dates, or has a heading such as `week`."""
-        return self.is_date or bool(headings.PERIOD.fullmatch(self.heading))
+        is_id = self.is_whole and bool(headings.ID.fullmatch(self.heading))  # 20250101 may number a student.
+        return (self.is_date and not is_id) or bool(headings.PERIOD.fullmatch(self.heading))
 
     @property
     def is_remark(self) -> bool:

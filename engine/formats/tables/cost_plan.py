@@ -139,7 +139,7 @@ def _refuse_lone_places(planner: Planner) -> None:
 def _row_plan(planner: Planner, layout: Layout, has_header: bool, core: Roles) -> Plan:
     """Return the plan for a table with one line for each row, where the roles of the `core` are known."""
     others = [each for each in planner.free_columns(has_header) if each.index not in core]
-    ids = [each for each in others[:1] if each.is_whole and not each.is_period]
+    ids = [each for each in others[:1] if each.can_name and not each.is_period]
     names = [each for each in others if any(each.label_merit)] or ids
     label = max(names * ("label" not in planner.given.values()), key=lambda c: c.label_merit, default=None)
     roles: Roles = {each.index: "label" if each is label else planner.extra_role(each) for each in others}

@@ -84,7 +84,7 @@ def _is_matrix(table: Table) -> bool:
     if edge_length(first) < 3 or any(map(is_text, cells)) or len({len(row) for row in body}) > 1:
         return False
     is_square, is_binary = table.width - len(body) in (0, 1), {*cells} <= {"0", "1", ""}
-    is_labelled = first[1:] == [row[0] for row in body]
+    is_labelled = first[1 : len(body) + 1] == [row[0] for row in body] and len(first) <= len(body) + 2
     is_wide = table.width > 4 and (is_square or is_binary or not table.complete or not is_text(first[1]))
     return is_labelled or (is_square and is_binary) or is_wide
 
@@ -116,9 +116,10 @@ def _end_columns(columns: list[Column], given: Roles, named: tuple[int, int] | N
     first, second, third = free[:3]
     names = [each for each in free if each.is_text and not each.is_description]
     rivals = [(u, v) for u, v in combinations(names, 2) if u.overlap(v) or not first.overlap(second)]
-    # Weights share values with numbered vertices by chance, so numbers are rivals only after ids of edges.
+    # Weights share values with numbered vertices by chance, so numbers are rivals only after ids or times.
     is_id = not first.repeats and len(first.cells) > 2 and steps(second.cells) != {1}
-    if third.is_whole and second.is_whole and not third.is_description and (is_id or first.is_text):
+    is_id = is_id or first.is_text or (second.overlap(third) > 0.3 and not first.overlap(second))
+    if third.is_whole and second.is_whole and not third.is_description and is_id:
         rivals.append((second, third))
     pairs = sorted(dict.fromkeys([(first, second), *rivals]), key=lambda pair: -pair[0].overlap(pair[1]))
     return [(one.index, other.index) for one, other in pairs]
@@ -133,7 +134,10 @@ def _has_header(table: Table, columns: list[Column], ends: tuple[int, int]) -> A
         return LIKELY
     numbers = [c for c in columns if (c.is_whole and are_words if c.index in ends else c.is_numeric)]
     is_named, has_corner = bool(headings.edge_ends(table.header)), not table.header[0] and 0 not in ends
-    is_known = is_named or bool(headings.EDGE_HEADER.fullmatch(",".join(table.header[:2])))
+    is_pair = headings.EDGE_HEADER.fullmatch(",".join(table.header[:2]))
+    is_known = is_named or bool(
+        is_pair and (len(table.header[0]) < 3 or not in_series(table.header[0], below))
+    )
     is_known &= not recurs or table.sample[0] in table.sample[1:]
     if any(is_text(each.heading) for each in numbers) or is_known or has_corner:
         return YES

@@ -22,10 +22,10 @@ def _within(words: str) -> re.Pattern[str]:
 
 _SUFFIX = r"[ _-]?(?:id|name|no\.?|nr\.?|number|code|#)"
 _COST = r"costs?|kosten|co[uû]ts?"
-_GAIN = r"profits?|revenues?|benefits?|rewards?|utility|gewinn|scores?|values?"
-_MEASURE = (
-    rf"{_COST}|{_GAIN}|weights?|dist(?:ances?)?|times?|durations?|prices?|preis|km|miles|minutes|eta|fares?"
-)
+_GAIN = r"profits?|revenues?|benefits?|rewards?|utility|gewinn|scores?|values?|bids?|affinity|similarity"
+_PRICE = r"(?-i:(?<! )Prices?|prices?|PRICES?)|preis"
+"""After a first name, Price is a person."""
+_MEASURE = rf"{_COST}|{_GAIN}|{_PRICE}|weights?|dist(?:ances?)?|times?|durations?|km|miles|minutes|eta|fares?"
 _ORDINALS = "first|erst|premi", "second|zweit|deuxi", "third|dritt|troisi", "fourth|viert", "fifth|fünft"
 
 WORKER = _nouns(
@@ -47,8 +47,9 @@ REMARK = _words("notes?|remarks?|comments?|e-?mail(?: address)?|timestamp|bemerk
 PERIOD = _nouns("date|day|datum|tag|week|month|period|round|scenario|instance|batch|graph")
 _SIDES = _words("row,col(?:umn)?|i,j|u,v|from,to|source,target|left,right")
 EDGE_HEADER = _words(
-    "u,v|i,j|v1,v2|left,right|origin,destination|sender,receiver|parent,child|ego,alter|bait,prey|citing,cited"
-    "|caller,callee|follower,followee|user,friend|quelle,ziel|von,nach|origen,destino"
+    "u,v|i,j|v1,v2|left,right|origin,dest(?:ination)?|sender,receiver|parent,child|ego,alter|bait,prey|citing,cited"
+    "|caller,callee|follower,followee|(?:user|person),friend|quelle,ziel|von,nach|origen,destino"
+    r"|([a-z]{4,}[ _]?)(?:1,\1(?:2)|a,\1b)"
 )
 """Unlike `source,target`, these do not show that a table is a graph."""
 _END = r"[#:]?(?:{})(?:[ _]?(?:node|vertex|id))*|(?:node|vertex|id|user|person|protein|gene)[ _]?[{}]"
@@ -80,7 +81,7 @@ DEMAND = _within(
 ATTRIBUTE = _within(
     rf"{_MEASURE}|priority|rank|age|year|grade|level|rate|wage|salary|hours|budget|size|experience"
     "|seniority|rating|phone|zip|postcode|class|form|homeroom|gpa|target|deadline|volume|share|difference"
-    r"|sd|std|stdev|deviation|variance|range|(?-i:^n$)"
+    r"|degree|sd|std|stdev|deviation|variance|range|(?-i:^n$)"
 )
 """Numbers that describe the rows or the columns of a matrix. Such a label hardly names one to be matched."""
 PIVOT_TITLE = _words("column labels|spaltenbeschriftungen")
@@ -136,7 +137,8 @@ def is_constraint(label: str) -> bool:
 
 def is_attribute(label: str, others: Sequence[str]) -> bool:
     """Return whether a label has a word such as `age` or `size` that none of the others has."""
-    words = {word.lower() for word in ATTRIBUTE.findall(label)}
+    is_title = len(label.split()) > 3  # That of a paper may have any word.
+    words = set() if is_title else {word.lower() for word in ATTRIBUTE.findall(label)}
     return bool(words) and words.isdisjoint(ATTRIBUTE.findall("\n".join(others).lower()))
 
 

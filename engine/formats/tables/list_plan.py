@@ -34,6 +34,9 @@ def list_or_matrix(planner: Planner) -> list[Layout]:
     first, second, height = *names[:2], len(names[0].cells)
     # Two of three signs prove a list. In a table of people with their two names and an age, no name repeats.
     has_words = second.is_text and (not has_header or has_measure or first.repeats or second.repeats)
+    is_named = first.is_text or headings.names_ids(first.heading)
+    is_grid = second.repeats and 2 * len(first.values) <= height and is_key(first, second, *periods)
+    has_words |= has_header and is_named and is_grid and len(columns) == 3
     if has_words + has_measure + (len(columns) == 3) > 1 and (has_header or not counts_up(columns[0].cells)):
         return ["list"]
     # The sides of a list repeat, but never together.

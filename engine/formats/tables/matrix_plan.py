@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+import numpy as np
+
 from engine.formats.numerals import is_number, is_text, is_whole
 from engine.formats.reading import ColumnRole, Plan
 from engine.formats.tables import headings
@@ -164,9 +166,9 @@ def _doubt(column: Column, costs: list[Column], side: Column, is_stated: bool) -
         return []
     cells = [cell for each in costs if each is not column for cell in each.cells[:30] if cell]
     is_count = column.is_whole and max(map(len, column.values)) == 1
-    is_odd = stand_apart(column.cells, cells) or (
-        is_count and are_small(*map(whole_parts, (column.cells, cells)))
-    )
+    own, theirs = whole_parts(column.cells), whole_parts(cells)
+    is_large = len(own) > 2 and len(theirs) > 8 and theirs.max() <= 10 and np.median(own) > theirs.max() + 1
+    is_odd = stand_apart(column.cells, cells) or (is_count and are_small(own, theirs)) or is_large
     if (is_odd and len(names) > 1) or (is_count and _stands_out(heading, names)):
         return [*column.extra_roles, "cost"]
     # The last of `School, Hospital, Depot` or `Early, Late, Night shift` is no reason to ask.

@@ -97,6 +97,8 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ("name,age\nann,3\nbo,4\n", "graph", "age"),
         ("student,room\nAda,101\nBo,102\n", "costs", "room"),
         ("3 2\n14 27\n22 16\n38 31\n", "costs", "3, 2"),
+        ("900 1 2\n900 2 3\n920 3 1\n920 1 4\n", "graph", "ends"),
+        ("Paper,Ito,Lee,Kim,Pages\nA,3,1,2,11\nB,1,4,5,8\nC,3,5,4,9\n", "costs", "Pages"),
         ("Id,Label\n1,ann\n2,bo\n3,cy\n", "graph", "Label"),
         ("14 27\n22 16\n38 31\n\n15 28\n23 17\n39 32\n", "costs", "Empty lines"),
         ("Name,Class,Art,Band\nAda,7,1,2\nBo,8,2,1\n", "costs", "Class"),
@@ -132,9 +134,23 @@ def test_rows_below_the_costs_are_asked_about_and_all_left_out(files, rows):
     assert kept.shape[0] > 3
 
 
-@pytest.mark.parametrize("names", ["School,Hospital,Depot", "Early,Late,Night shift", "N,NE,SW"])
+@pytest.mark.parametrize(
+    "names", ["School,Hospital,Depot", "Early,Late,Night shift", "N,NE,SW", "Al Ito,Bo Lee,Cy Price"]
+)
 def test_ordinary_names_of_columns_raise_no_question(files, names):
     assert files.data(CREW.replace("North,South,East", names)).shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Student ID,Choice 1,Choice 2\n20250101,Art,Judo\n20250102,Judo,Art\n",
+        "email,Choice 1,Choice 2\nada@example.org,Art,Judo\nbo@example.org,Judo,Art\n",
+        "paper_id,reviewer_id,fit\n0,0,1\n0,1,2\n1,0,2\n1,1,1\n",
+    ],
+)
+def test_rows_may_be_named_by_ids_or_addresses(files, content):
+    assert matrix_of(files.data(content)) == [[1, 2], [2, 1]]
 
 
 def test_capacities_that_fit_either_side_are_asked_about(files):
@@ -172,7 +188,7 @@ def test_a_line_of_structure_within_each_record_is_asked_about(files):
 
 @pytest.mark.parametrize(
     "content",
-    [">a\nMSDLKQ\nDownloaded from UniProt\n", ">a\nMetLysThrAla\n", "human\nMSDLKQWFRTGY\nMSDLKQWFRTGW\n"],
+    [">a\nMSDLKQ\nDownloaded from UniProt\n", ">a\nMetLysThrAla\n", "Sequence\nMSDLKQWF\nMSDLKQWW\n"],
 )
 def test_words_are_not_taken_for_residues(files, content):
     assert "looks like" in files.refusal(content, kind="sequences").cause
