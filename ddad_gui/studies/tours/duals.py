@@ -62,9 +62,9 @@ _STOPS = (
         "Section 2",
         "learned-duals",
         "The work follows the ℓ₁ error",
-        "Here ŷ is spoilt on purpose. The larger its ℓ₁ error (on a log axis), the more work is left, which "
-        "is why the lecture takes that as the loss. The last two dots need more scans than a cold start, "
-        "though they still end at the best matching.",
+        "Here ŷ is spoilt on purpose. The larger its ℓ₁ error, the more work is left, which is why the "
+        "lecture takes that error as the loss. A very poor ŷ is worse than none: the lecture's graceful "
+        "degradation is a bound for the solver of Dinitz et al., which is not this one.",
         viewing("noise"),
     ),
     stop(
@@ -104,9 +104,9 @@ _STOPS = (
         "Theorem 3",
         "online-duals",
         "Learning duals online",
-        "Each round brings new costs. OGD predicts the 20 duals (two are drawn), and its loss is the ℓ₁ "
-        "distance to the optimal y*. Each dual moves by ±η, so the path zigzags to the star (arrows) and "
-        "then hops around it (thin lines). On the right, two naive predictions end with more regret.",
+        "Each round brings new costs. OGD predicts the duals, and its loss is the ℓ₁ distance to the "
+        "optimal y*. Each dual moves by ±η, so the path zigzags to the star and then hops around it. The "
+        "hopping adds a little regret in every round, so within one run it rises steadily.",
     ),
     stop(
         "Theorem 3",
@@ -121,9 +121,9 @@ _STOPS = (
         "After Theorem 3",
         "online-to-batch",
         "From online to batch",
-        "Grey and dashed are the last stop's regret and bound, divided by T, on log axes. Blue tries ȳ, the "
-        "average of OGD's T predictions, on new instances. The right pane says why it lies below them. The "
-        "bound Cn/√T is ε after (nC/ε)² rounds, which saves Theorem 1's factor of n log n.",
+        "The average ȳ of OGD's predictions is good on new instances (blue), as the hops cancel. In "
+        "expectation, its excess loss is at most the last stop's regret divided by T (grey), and so at most "
+        "Cn/√T (dashed). An excess of ε thus takes (nC/ε)² instances, without Theorem 1's factor n log n.",
     ),
 )
 TOUR = Tour("Duals lecture", "A tour from the Hungarian method to duals that are learned online.", _STOPS)

@@ -41,13 +41,11 @@ def _inspect(scene: LearnScene) -> list[Block]:
     if scene.chart == verdict.VERDICT.name:
         blocks += [Heading(f"Mean of {verdict.tried_on(result)}"), Facts(_means(result))]
     elif scene.chart == DUALS.name and not isinstance(result.duals, SpatialDuals):
-        row, column = result.train[0][1].costs.nouns
         blocks += [
             Heading("Which optimal duals?"),
             Note(
-                f"Many are optimal. With equal sides, for example, add 1 to every {row}'s and take 1 from "
-                f"every {column}'s. So that instances can be compared, one fixed rule picks the “canonical” "
-                "ones. It often makes a few exactly 0."
+                "An instance has many optimal duals. One fixed rule picks the “canonical” ones, so that "
+                "instances can be compared. That rule sets some of them to exactly 0."
             ),
         ]
     if not result.held_out:

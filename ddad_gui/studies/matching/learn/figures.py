@@ -115,7 +115,7 @@ def _noise(scene: LearnScene) -> Figure:
     if wins < 2:
         headline = ("Even without noise, ŷ saves no scans.", "ŷ saves scans only without noise.")[wins]
     else:
-        limit = f"{about(errors[wins - 1], 2)}{' times as large' * is_relative}"
+        limit = f"{about(errors[wins - 1], 2)}{' times its own' * is_relative}"
         headline = (
             f"With an error {'' if is_relative else 'of '}{limit}, the prediction still beats a cold start."
         )

@@ -47,7 +47,7 @@ def scans_saved(result: MatchResult, work: Work) -> str:
 def _head_start(result: MatchResult, work: Work) -> str:
     """Compare the duals' first feasible sum in the warm run with that in a cold one."""
     warm, cold = (amount(result.recording(work, cold=each).history.objectives[0]) for each in (False, True))
-    return f"The warm start's sum began at {warm}, and a cold start's begins at {cold}."
+    return f"The sum of the duals began at {warm}. From a cold start it would begin at {cold}."
 
 
 def with_sentences(scene: MatchScene, shown: ShownStep, figure: Figure) -> Figure:

@@ -25,17 +25,13 @@ from engine.online.horizons import BatchCurve, batch_curve
 from engine.words import about, at_most, confidence, count, number
 
 _WHY = (
-    Note(
-        "L(y) is the expected loss of y on a new instance, and yₜ is OGD's prediction in round t. "
-        "In expectation over the training rounds:"
-    ),
-    Formula(r"$L(\bar y) \leq \mathrm{mean\ of\ the}\ L(y_t)$"),
-    Note("since L is convex,"),
-    Formula(r"$= \mathrm{mean\ loss\ in\ the}\ T\ \mathrm{rounds}$"),
-    Note("since each instance was new to its prediction,"),
-    Formula(r"$\leq \min\,L + \mathrm{regret}\,/\,T$"),
-    Note("since regret counts against any single y, also the one with the least L."),
-    Note("“The best” is min L. The plot estimates L from the held-out instances.", Role.MUTED),
+    Note("L(y) is the loss of y on a new instance. All that follows is in expectation.", Role.MUTED),
+    Note("1. The loss is convex, so"),
+    Formula(r"$L(\bar y) \leq \mathrm{mean}\ L(y_t)$"),
+    Note("2. Each yₜ was chosen before its instance was drawn, so"),
+    Formula(r"$\mathrm{mean}\ L(y_t) = \mathrm{mean\ online\ loss}$"),
+    Note("3. Regret counts against any y, so"),
+    Formula(r"$\mathrm{mean\ online\ loss} \leq \min\,L + R_T\,/\,T$"),
 )
 
 
@@ -93,8 +89,7 @@ def headline(curve: BatchCurve) -> str:
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
     excess = about(loss - curve.floor)
-    rounds = count(curve.horizons[-1], "round")
-    return f"After {rounds}, the held-out loss of OGD's average is {excess} above the best."
+    return f"The held-out loss of OGD's average ends {excess} above the best, which is {about(curve.floor)}."
 
 
 def _base(scene: OgdScene) -> Figure:
@@ -129,8 +124,8 @@ def _base(scene: OgdScene) -> Figure:
         ),
     )
     plot = label_directly(Plot("held-out", layers, PlotAxis(x, log=True), y))
-    held_out = number(len(scene.result.sequence.held_out))
-    caption = f"Each dot is a separate run. {wording.source(scene)}, {held_out} held out."
+    held_out = count(len(scene.result.sequence.held_out), "held-out instance")
+    caption = f"Each dot is a separate run, tried on {held_out}. {wording.source(scene)}."
     return Figure([plot], headline(curve), caption=caption)
 
 

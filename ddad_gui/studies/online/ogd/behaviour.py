@@ -25,12 +25,12 @@ _MOST_PADDED_ENTRIES = 2_000_000
 def _round_blocks(scene: OgdScene) -> Iterator[Block]:
     """Describe the round on show, and what the predictions saved the solver."""
     result, cold = scene.result, scene.result.sequence.cold_scans
-    index = scene.step(result.rounds)
-    facts = [("Instance", result.sequence.name(index))] if scene.settings.sequence == "files" else []
-    facts.append(("ℓ₁ loss", number(result.losses[result.rule][index])))
-    facts.append(("Regret so far", number(result.regrets(result.rule)[index])))
-    yield Heading(f"Round {number(index + 1)} of {number(result.rounds)}")
-    yield Facts(facts)
+    if (index := scene.step(result.rounds)) + 1 < result.rounds:  # At the end, the headline has the regret.
+        facts = [("Instance", result.sequence.name(index))] if scene.settings.sequence == "files" else []
+        facts.append(("ℓ₁ loss", number(result.losses[result.rule][index])))
+        facts.append(("Regret so far", number(result.regrets(result.rule)[index])))
+        yield Heading(f"Round {number(index + 1)} of {number(result.rounds)}")
+        yield Facts(facts)
     if result.scans is not None:
         yield Heading("As warm starts, in all rounds")
         yield Note(wording.scans_sentence(result.scans.sum(), cold.sum()))
@@ -44,8 +44,8 @@ def _bound_blocks(scene: OgdScene) -> Iterator[Block]:
     yield Heading("Regret bound, from the start s" if learner.start else "Regret bound")
     yield Formula(rf"$R_T \leq \dfrac{{n{distance}^2}}{{2\eta}} + \dfrac{{\eta nT}}{{2}}{least}$")
     yield Note(
-        f"K is the box [−{letter}, {letter}]ⁿ, and L = √n. The proof uses D only to bound the distance "
-        f"from the start to the best point, so D\u00a0=\u00a0{distance}√n will do.",
+        f"K is the box [−{letter}, {letter}]ⁿ, and L = √n. No point of K is further than {distance}√n from "
+        f"{'the start' if learner.start else 'the start, its centre'}, so that serves as D.",
         Role.MUTED,
     )
     if scene.result.regret < 0:

@@ -157,8 +157,9 @@ def _step_size_figure(scene: PlaygroundScene) -> Figure:
         "regrets": Line(steps, regrets, width=2.8, label="Regret"),
         "bound": bound_line(steps, slow + jumpy),
         "best": dot((best, least), Role.INK),
-        "chosen": dot((run.step, run.regret), Role.PRIMARY, label="" if run.step == best else "Your η"),
     }
+    if run.step != best:
+        layers["chosen"] = dot((run.step, run.regret), Role.SELECTED, label="Your η")
     heights = padded(min(0, regrets.min(), run.regret), max(3 * least, result.bound))
     x = PlotAxis("Step η", (steps[0], steps[-1]), log=True)
     plot = Plot("steps", layers, x, PlotAxis(f"Regret after {count(run.rounds, 'round')}", heights))
