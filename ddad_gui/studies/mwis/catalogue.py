@@ -131,9 +131,14 @@ def _random_example(settings: RandomGraphs) -> Workspace:
 def _six_vertices() -> Workspace:
     edges = [(0, 1), (1, 5), (2, 4), (2, 5), (3, 4), (4, 5)]
     places = np.array([(0, 0), (0, 1), (1.3, 2.4), (2.2, 0.5), (1.8, 1.5), (0.8, 1.5)])
-    return _small_example("six vertices", [4, 3, 5, 6, 9, 8], edges, places).with_settings(
-        MWIS, alpha=(0.0, 2.0)
-    )
+    return _small_example("six vertices", [4, 3, 5, 6, 9, 8], edges, places)
+
+
+def _three_vertices() -> Workspace:
+    """Return a path that has few enough boundaries to count, with the cursor on the one that matters."""
+    places = np.array([(1, 1.2), (0, 0), (2, 0)])
+    path = _small_example("three vertices", [9, 6, 5], [(0, 1), (0, 2)], places)
+    return path.with_settings(MWIS, alpha=(0.0, 2.0)).with_view(MWIS, boundaries=True, cursor=(1.0, 0.0))
 
 
 def _new_drawing(workspace: Workspace) -> Workspace:
@@ -210,7 +215,7 @@ EXAMPLES: tuple[Example, ...] = (
         "Boundaries cut α into pieces",
         "A greedy rule changes its picks only where two scores tie. In between, its value is constant.",
         "Parameter space",
-        lambda: _six_vertices().with_view(MWIS, boundaries=True),
+        _three_vertices,
     ),
     Example(
         "mwis-point",

@@ -83,18 +83,17 @@ _STOPS = (
         "Theorem 2",
         "mwis-boundaries",
         "Boundaries where scores tie",
-        "Two scores can tie only if the heavier vertex has the higher degree: E and D do at α = 0.585, where "
-        "9/4ᵅ = 6/2ᵅ. So 15 pairs of vertices, with 6 such pairs of the degrees 0 to 3, give k = 90, and in "
-        "general O(n⁴). Dashed are the ties in range at degrees that these vertices can have. Only two "
-        "change the set.",
+        "The picks can change only where two scores tie. Each dashed line is such a tie, for two vertices "
+        "and two degrees that they might have, so k = O(n⁴). Most change nothing. At the cursor, A scores "
+        "9/3 and B scores 6/2, and to its right B is picked first.",
     ),
     stop(
         "Theorem 2",
         "mwis-pieces",
         "The pieces of a larger graph",
-        "150 vertices make 11,175 pairs and the degrees 0 to 11 make 66, whose product is k. This graph has "
-        "far fewer pieces. But Theorem 1 needs only log k, so even in the worst case Pdim = O(log n). Here "
-        "25 such graphs have under 2²⁵ cells, so Pdim ≤ 24.",
+        "A larger graph has more pieces, though far fewer than its k boundaries allow. Even a graph that "
+        "used them all would do no harm. Theorem 1 needs only log k, so k = O(n⁴) gives a pseudo-dimension "
+        "of O(log n).",
     ),
     stop(
         "Section 2.2",
@@ -117,19 +116,18 @@ _STOPS = (
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Any two of the last stop's 4 ringed dots tie along a line, so G is the linear thresholds. Of these "
-        "k = 6 lines, three are edges of regions (one is under the pink outline). With a fixed rule for "
-        "ties, a region has one alignment. So whatever ground truth scores it, the utility there is a "
-        "constant.",
+        "Each colour is where one of the last stop's ringed dots is cheapest. Two of them tie along a line, "
+        "so G is the linear thresholds. With a fixed rule for ties, a whole region gets the same alignment, "
+        "such as the one below the map. So its utility is the same too: F is the constants.",
         viewing(cursor=_UNTIED),
     ),
     stop(
         "Theorem 3",
         "bounds-alignment",
         "A bound for alignment",
-        "Mismatches and spaces needed few lines. But Theorem 3 allows any d features, and then any two "
-        "alignments might tie, so k is huge. Theorem 1 needs only its logarithm. So the pseudo-dimension, "
-        "and with it the number of instances that tuning needs, grows only a little faster than the length.",
+        "With mismatches and spaces, few alignments could win. Theorem 3 holds for features of any kind, so "
+        "its proof allows a boundary for every pair of alignments. That k is huge, but only its logarithm "
+        "counts, and the pseudo-dimension grows only a little faster than the length.",
         studying(CALCULATOR, first_length=10, second_length=10),
         viewing("theorem"),
         stepwise=False,

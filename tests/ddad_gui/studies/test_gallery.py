@@ -70,11 +70,11 @@ def test_the_numbers_in_the_knapsack_stops_are_those_of_their_figures():
     assert Look(LECTURES[1].stops[3].example.build()).json["pseudo_dimension"] == 4
 
 
-def test_the_bound_that_the_larger_graphs_stop_states_is_where_its_cells_fall_short():
-    example = LECTURES[1].stops[6].example
-    look, boundaries = Look(example.build()), comb(150, 2) * comb(11 + 1, 2)
-    assert f"{boundaries:,}" in look.words
-    assert f"≤ {max(m for m in range(99) if 2**m <= boundaries * m + 1)}." in example.point
+def test_the_stop_on_ties_has_few_boundaries_and_its_cursor_on_the_one_that_changes_the_set():
+    look = Look(LECTURES[1].stops[5].example.build())
+    assert [(*each["alpha"], each["weight"]) for each in look.json["pieces"]] == [(0, 1, 9), (1, 2, 11)]
+    assert len(look.layer("pieces", "boundaries").at) == 7
+    assert "overtakes" in look.words
 
 
 def test_the_last_stop_gives_the_lectures_own_bound_for_alignment():

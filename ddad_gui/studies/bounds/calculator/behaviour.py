@@ -14,7 +14,6 @@ from ddad_gui.studies.bounds.calculator.answer import (
     headline,
 )
 from ddad_gui.studies.bounds.calculator.calculation import (
-    AlgorithmClass,
     Calculation,
     CalculatorScene,
     stated_class,
@@ -31,18 +30,16 @@ from engine.words import count_at_most
 from engine.work import Work
 
 _LARGEST_JSON_INTEGER = 2**53
-_PIECE_NOTE = (
-    Heading("Why dꜰ = 0?"),
+_DIMENSION_NOTES = (
+    Heading("Why dꜰ = 0, and not 1?"),
     Note(
         "dꜰ is how many instances the pieces can shatter within one cell. Constants give one pattern there, "
         "so they shatter none. The lecture's dꜰ = 1 is safe, but looser."
     ),
-)
-_BOUNDARY_NOTE = (
-    Heading("Why is dɢ = d enough?"),
+    Heading("And dɢ?"),
     Note(
-        "Half-spaces in d parameters can shatter d + 1 points. But Theorem 1 asks the dual question: how "
-        "many half-spaces can points shatter? Only d. For example, no 3 lines cut a plane into all 8 cells."
+        "Thresholds have 1, as in the lecture. For hyperplanes in d parameters the lecture takes d + 1. That "
+        "too is safe, but d is enough. For example, no 3 lines cut a plane into all 8 cells."
     ),
 )
 _EXCESS_FORMULAS = (
@@ -60,14 +57,6 @@ def _run(request: Request[CalculatorSettings], work: Work, cache: Cache) -> Calc
     return Calculation(request.settings, own_class(request, work, cache))
 
 
-def _dimension_notes(subject: AlgorithmClass) -> Iterator[Block]:
-    """Yield the reasons why d_F and d_G are smaller than the lecture's, where they are."""
-    if not subject.structure.piece_dimension:
-        yield from _PIECE_NOTE
-    if subject.structure.boundary_dimension != subject.lecture.boundary_dimension:
-        yield from _BOUNDARY_NOTE
-
-
 def _inspect(scene: CalculatorScene) -> Iterator[Block]:
     """Yield the inspector's blocks for the figure on show."""
     answer, settings, structure = scene.result, scene.settings, scene.result.subject.structure
@@ -81,9 +70,7 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
         uniform, online = map(Formula, _EXCESS_FORMULAS)
         terms = f"d = {answer.dimension:,} is the bound of order n log n on the pseudo-dimension."
         yield from (Heading("Uniform convergence"), uniform, Note(terms), Heading("Online-to-batch"), online)
-    elif scene.chart == "theorem":
-        yield from _BOUNDARY_NOTE
-    elif settings.algorithm != "general":
+    elif settings.algorithm != "general" and scene.chart != "theorem":
         yield Facts(
             [
                 ("Piece dimension dꜰ", count_at_most(structure.piece_dimension)),
@@ -91,8 +78,9 @@ def _inspect(scene: CalculatorScene) -> Iterator[Block]:
                 ("Boundaries k", count_at_most(structure.boundaries)),
             ]
         )
-    if scene.chart == "growth" or (scene.chart == "working" and scene.step(STEP_COUNT) == 0):
-        yield from _dimension_notes(answer.subject)
+    names_dimensions = scene.chart == "growth" or (scene.chart == "working" and scene.step(STEP_COUNT) == 0)
+    if names_dimensions and not structure.piece_dimension:
+        yield from _DIMENSION_NOTES
     if scene.chart == "gap":
         if settings.instances:
             yield Button(

@@ -223,18 +223,17 @@ def _theorem_figure(scene: CalculatorScene) -> Figure:
     filled = rf"4({_whole(lecture.boundary_dimension)}\cdot(3 + {log}) + 3)"
     lines = [
         TypesetLine("1. Lemma 2 bounds the number of alignments", "heading"),
-        _body(rf"$D = n_1(n_1+n_2)^{{n_1}} = {alignments}$"),
+        _body(rf"$N = n_1(n_1+n_2)^{{n_1}} = {alignments}$"),
         TypesetLine("2. Any two of them may tie on a hyperplane", "heading"),
-        _body(rf"$k = D^2 {_equals(lecture.boundaries)}$, but $\ln k$ is only ${log}$"),
-        TypesetLine("3. The last line of Theorem 1's proof, solved for the instances", "heading"),
-        _body(rf"$d_F = 1$ for constants, and $d_G = d + 1 {_equals(lecture.boundary_dimension)}$"),
-        _body(rf"$\mathrm{{Pdim}} \leq 4(d_G(3 + \ln k) + 3d_F) = {filled} \approx {_whole(bound)}$"),
+        _body(rf"$k = N^2 {_equals(lecture.boundaries)}$, but $\ln k$ is only ${log}$"),
+        TypesetLine("3. Theorem 1 bounds the number $m$ of shattered instances", "heading"),
+        _body(r"$m \leq m/2 + 2(d_G(3 + \ln k) + 3d_F)$, by the last line of its proof"),
+        _body(rf"With $d_F = 1$ and $d_G = d + 1$, that is $m \leq {filled} \approx {_whole(bound)}$"),
         TypesetLine("4. For any lengths", "heading"),
         _body(r"$\ln k = O(n_1\log(n_1+n_2))$, so $\mathrm{Pdim} = O(d\,n_1\log(n_1+n_2))$"),
-        _aside("The other tabs tighten this: they count $D$ exactly, with $d_F = 0$ and $d_G = d$"),
     ]
     headline = f"The lecture's proof bounds the pseudo-dimension by {count_at_most(bound)}."
-    caption = "The lengths n₁ ≤ n₂ are the lecture's m and n."
+    caption = "For strings of lengths n₁ ≤ n₂, with the lecture's own constants."
     return Figure([sheet("theorem", lines, width=30, height=16)], headline, caption=caption)
 
 

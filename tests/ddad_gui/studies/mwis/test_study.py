@@ -250,7 +250,9 @@ def test_the_examples_of_tuning_make_their_points():
 
 
 def test_a_vertex_s_stability_is_the_share_of_runs_that_choose_it():
-    look = Look(example("mwis-boundaries").with_view(MWIS, stability=True))
+    look = Look(
+        example("mwis-picks").with_settings(MWIS, alpha=(0.0, 2.0)).with_view(MWIS, stability=True), "pieces"
+    )
     runs = [
         look.result.family.run(look.result.instance, (alpha, 0), INLINE)
         for alpha in np.linspace(0.001, 2, 1000)
