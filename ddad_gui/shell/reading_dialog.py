@@ -166,7 +166,8 @@ class ReadingDialog(Dialog):
             widget: widget_with(column(label(title, "MUTED", False), widget, spacing=2))
             for title, widget in controls.items()
         }
-        self._options = widget_with(row(*self._titled.values(), spacing=8))
+        titled = list(self._titled.values())
+        self._options = widget_with(column(row(*titled[:5], spacing=8), row(*titled[5:], spacing=8)))
         self._options.setVisible(question is None)
         self.more = button(
             "More choices", "The separator, the decimal mark, the encoding and others.", look="chip"
@@ -195,7 +196,7 @@ class ReadingDialog(Dialog):
         self._layout = column(self.question, self.offers, body, self._options, buttons, spacing=10, margin=14)
         self._layout.setStretchFactor(body, 1)
         self.setLayout(self._layout)
-        self.resize(min(68 * line, services.window.width()), 36 * line)
+        self.resize(min(68 * line, services.window.width()), 38 * line)
         self._show_question()
         self._read()
 

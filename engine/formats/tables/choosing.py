@@ -42,7 +42,7 @@ def read_table(
     try:
         planner, plan = reader.plan(options)
     except Ambiguous as question:
-        question.offers = reader.offers(question, options)
+        question.cause, question.offers = reader.offers(question, options)
         flags = [word for offer in question.offers for word in offer.reading.flags(reading)]
         question.answer_key = " ".join([re.sub("[0-9]", "", question.cause), *flags])
         raise
@@ -77,15 +77,17 @@ class _Reader:
             notices.append(f"Skipped {count(len(rows), 'row')} marked as a comment, from line {min(rows)}.")
         return [replace(each, notices=(*notices, *each.notices), plan=plan) for each in found]
 
-    def offers(self, question: Ambiguous, asked: Reading) -> tuple[Offer, ...]:
-        """Answer the question and all that follow it, likeliest first, and return the readings that work.
+    def offers(self, question: Ambiguous, asked: Reading) -> tuple[str, tuple[Offer, ...]]:
+        """Answer the question and all that follow it, likeliest first.
 
+        Returns the readings that work, after the text of the first question on which they differ.
         If the likeliest layout never works, the table has a fault, which is raised instead.
         """
         # Each entry has the sum of its later answers' ranks, all the ranks, and the options so far.
         queue: list[tuple[int, tuple[int, ...], Offer]]
         queue = [(0, (rank,), offer) for rank, offer in enumerate(question.offers)]
         offers: dict[tuple[int, ...], Offer] = {}
+        causes: dict[tuple[int, ...], str] = {}
         faults: list[InputError] = []
         while queue and len(offers) + len(faults) < _MOST_READINGS:
             total, ranks, offer = heapq.heappop(queue)
@@ -93,6 +95,7 @@ class _Reader:
                 planner, plan = self.plan(offer.reading)
                 found = self.read(planner, plan)
             except Ambiguous as further:
+                causes[ranks] = further.cause
                 for rank, answer in enumerate(further.offers):
                     answer = replace(answer, gives="; ".join(filter(None, (offer.gives, answer.gives))))
                     if answer.reading != offer.reading:
@@ -106,7 +109,9 @@ class _Reader:
         has_likeliest = any(ranks[0] == 0 or not is_about_layout for ranks in offers)
         if faults and not has_likeliest and not isinstance(question, MissingSecondTableError):
             raise faults[0]
-        return tuple({each.gives: each for each in offers.values()}.values())
+        distinct = tuple({each.gives: each for each in offers.values()}.values())
+        shared = [path for path in causes if offers and all(ranks[: len(path)] == path for ranks in offers)]
+        return causes[shared[-1]] if shared and question.offers[1:] else question.cause, distinct
 
 
 def _describe(planner: Planner, plan: Plan, found: list[Found]) -> str:

@@ -116,11 +116,10 @@ def test_a_test_file_that_is_opened_again_through_its_folder_counts_once(user, t
     assert [each.test for each in user.stage.frame.answer.request.instances] == [False, True, False, False]
 
 
-def test_a_held_out_copy_of_a_training_instance_is_pointed_out(user, tmp_path):
+def test_a_copy_of_a_test_instance_is_held_out_with_it(user, tmp_path):
     user.open(*(write_costs(tmp_path / f"day{day}.csv", day % 3) for day in range(4)))
     user.show("learn")
-    user.show("learn")
-    assert any("day3.csv" in each and "day0.csv" in each for each in user.stage.notices.messages)
+    assert any("Held out 1 copy" in each for each in user.stage.notices.messages)
 
 
 def test_dropping_and_pasting(user, tmp_path):

@@ -99,6 +99,7 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ("3 2\n14 27\n22 16\n38 31\n", "costs", "3, 2"),
         ("900 1 2\n900 2 3\n920 3 1\n920 1 4\n", "graph", "ends"),
         ("Paper,Ito,Lee,Kim,Pages\nA,3,1,2,11\nB,1,4,5,8\nC,3,5,4,9\n", "costs", "Pages"),
+        ("Name,Form,Art,Band,Golf\nAda,7A,1,2,3\nBo,7B,3,1,2\nAda,7A,1,3,2\n", "costs", "Form"),
         ("Id,Label\n1,ann\n2,bo\n3,cy\n", "graph", "Label"),
         ("14 27\n22 16\n38 31\n\n15 28\n23 17\n39 32\n", "costs", "Empty lines"),
         ("Name,Class,Art,Band\nAda,7,1,2\nBo,8,2,1\n", "costs", "Class"),
