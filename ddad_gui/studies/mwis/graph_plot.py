@@ -120,10 +120,15 @@ class GraphPlot:
             self._hollow("left out", ~before & ~after)
             | self._vertices("chosen", before & after, Role.PRIMARY, label="in the set")
             | self._vertices(
-                "leaving", before & ~after, Role.SECONDARY, grown, symbol="square", label="leaves"
+                "leaving",
+                before & ~after,
+                Role.SECONDARY,
+                grown,
+                symbol="square",
+                label="removed from the set",
             )
             | self._vertices(
-                "joining", after & ~before, Role.TERTIARY, grown, symbol="diamond", label="joins"
+                "joining", after & ~before, Role.TERTIARY, grown, symbol="diamond", label="added"
             )
         )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ddad_gui.figure.data import csv_text
 from ddad_gui.figure.model import Cell, Table
+from ddad_gui.figure.theme import Role
 from ddad_gui.studies.blocks import Block, Facts, Formula, Heading, Note, aligned
 from ddad_gui.studies.explorer import cursor, inspector
 from ddad_gui.studies.explorer.cursor import Crossing
@@ -15,10 +16,12 @@ from ddad_gui.studies.mwis import editing, figures, wording
 from ddad_gui.studies.mwis.exploration import MwisScene, run_at_cursor, swaps_at_cursor, weight_text
 from ddad_gui.studies.mwis.settings import SAVE
 from engine.bounds.growth import sauer
+from engine.instances import Graph
 from engine.mwis import IndependentSet
 from engine.mwis.explain import GreedyRun
+from engine.mwis.rule import has_beta
 from engine.partition.pieces import Partition
-from engine.words import count_at_most, number
+from engine.words import count, count_at_most, number
 
 _LEADERS = 6
 _NAMES_LISTED = 8
@@ -40,7 +43,16 @@ def inspect(scene: MwisScene) -> list[Block]:
         parts = "Regions" if result.is_plane else "Pieces"
         counts = ("Boundaries k", boundaries), (parts, sauer(len(result.axes), boundaries))
         blocks += [Heading("At most, in theory"), Facts([(name, count_at_most(n)) for name, n in counts])]
+        if not has_beta(result.slice):
+            blocks.append(Note(_boundary_count_sentence(result.instance), Role.MUTED))
     return [*blocks, SAVE]
+
+
+def _boundary_count_sentence(graph: Graph) -> str:
+    """Say what the number of boundaries in α is the product of."""
+    size, degree = graph.vertex_count, int(graph.degrees.max(initial=0))
+    vertex_pairs, degree_pairs = count(math.comb(size, 2), "pair"), count(math.comb(degree + 1, 2), "pair")
+    return f"k is {vertex_pairs} of the {size:,} vertices, times {degree_pairs} of the degrees 0 to {degree}."
 
 
 def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:
@@ -76,7 +88,7 @@ def _boundary_blocks(scene: MwisScene, crossing: Crossing) -> list[Block]:
             blocks.append(Formula(rf"$\alpha = \ln$({weights}) / $\ln$({sizes}) = {crossing.t:.6g}"))
     facts = inspector.change_facts(scene, crossing)
     before, after = ({*each.vertices.tolist()} for each in (crossing.before, crossing.after))
-    for title, vertices in ("Leaves", before - after), ("Joins", after - before):
+    for title, vertices in ("Removed", before - after), ("Added", after - before):
         names = ", ".join(map(scene.result.name, sorted(vertices)[:_NAMES_LISTED]))
         more = f" and {len(vertices) - _NAMES_LISTED:,} more" if len(vertices) > _NAMES_LISTED else ""
         facts += [(title, names + more)] if names else []

@@ -16,7 +16,7 @@ def difference_rows(before: Outcome, after: Outcome) -> list[tuple[str, str]]:
     """Return names and texts that say what changes from one outcome to the other.
 
     >>> difference_rows(Outcome(frozenset([1, 2]), 0), Outcome(frozenset([2, 5, 7]), 0))
-    [('Leaves', '1'), ('Joins', '5, 7')]
+    [('Removed', '1'), ('Added', '5, 7')]
     >>> difference_rows(Outcome((4, 1, 2, 3), 0), Outcome((4, 2, 1, 3), 0))
     [('Order', '1, 2 → 2, 1')]
     """
@@ -34,7 +34,7 @@ def _changes(before: Any, after: Any, path: str) -> Iterator[tuple[str, str]]:
         return
     if type(before) is type(after) and _is_collection(before) and _is_collection(after):
         leaving, joining = frozenset(before) - frozenset(after), frozenset(after) - frozenset(before)
-        for title, members in ("Leaves", leaving), ("Joins", joining):
+        for title, members in ("Removed", leaving), ("Added", joining):
             if members:
                 yield title + place, _members_text(members)
         if not (leaving or joining):

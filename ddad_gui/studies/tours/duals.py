@@ -105,8 +105,8 @@ _STOPS = (
         "online-duals",
         "Learning duals online",
         "Each round brings new costs. OGD predicts the duals, and its loss is the ℓ₁ distance to the "
-        "optimal y*. Each dual moves by ±η, so the path zigzags to the star and then hops around it. The "
-        "hopping adds a little regret in every round, so within one run it rises steadily.",
+        "optimal y*. Each dual moves by ±η, so the path zigzags to the star and then hops around it (thin "
+        "lines). Each hop adds regret, but less than predicting zero or the last round's y* does.",
     ),
     stop(
         "Theorem 3",

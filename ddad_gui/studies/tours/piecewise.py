@@ -85,15 +85,15 @@ _STOPS = (
         "Boundaries where scores tie",
         "The picks can change only where two scores tie. Each dashed line is such a tie, for two vertices "
         "and two degrees that they might have, so k = O(n⁴). Most change nothing. At the cursor, A scores "
-        "9/3 and B scores 6/2, and to its right B is picked first.",
+        "9/3 and B scores 6/2. The tie goes to A, and to its right B is picked first.",
     ),
     stop(
         "Theorem 2",
         "mwis-pieces",
         "The pieces of a larger graph",
-        "A larger graph has more pieces, though far fewer than its k boundaries allow. Even a graph that "
-        "used them all would do no harm. Theorem 1 needs only log k, so k = O(n⁴) gives a pseudo-dimension "
-        "of O(log n).",
+        "This graph has n = 150 vertices, and heavier ones are drawn larger. It has far fewer pieces than "
+        "its k boundaries allow. But Theorem 1 needs only log k, and log₂ k is under 20 here. In general "
+        "k = O(n⁴), so the pseudo-dimension is O(log n).",
     ),
     stop(
         "Section 2.2",
@@ -127,7 +127,7 @@ _STOPS = (
         "A bound for alignment",
         "With mismatches and spaces, few alignments could win. Theorem 3 holds for features of any kind, so "
         "its proof allows a boundary for every pair of alignments. That k is huge, but only its logarithm "
-        "counts, and the pseudo-dimension grows only a little faster than the length.",
+        "counts. We keep the lecture's dꜰ and dɢ here, since stop 4's smaller ones change only a constant.",
         studying(CALCULATOR, first_length=10, second_length=10),
         viewing("theorem"),
         stepwise=False,

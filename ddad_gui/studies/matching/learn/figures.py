@@ -115,10 +115,8 @@ def _noise(scene: LearnScene) -> Figure:
     if wins < 2:
         headline = ("Even without noise, ŷ saves no scans.", "ŷ saves scans only without noise.")[wins]
     else:
-        limit = f"{about(errors[wins - 1], 2)}{' times its own' * is_relative}"
-        headline = (
-            f"With an error {'' if is_relative else 'of '}{limit}, the prediction still beats a cold start."
-        )
+        limit = f"{about(errors[wins - 1], 2)}{' times as large' * is_relative}"
+        headline = f"ŷ still beats a cold start when noise makes its error {limit}."
     caption = f"Each dot adds more random noise to ŷ, and is a mean over {tried_on(result, len(trials))}."
     return Figure([label_directly(Plot("noise", layers, x, y))], headline, caption=caption)
 

@@ -25,13 +25,17 @@ from engine.online.horizons import BatchCurve, batch_curve
 from engine.words import about, at_most, confidence, count, number
 
 _WHY = (
-    Note("L(y) is the loss of y on a new instance. All that follows is in expectation.", Role.MUTED),
+    Note("F(y) is the expected loss of y on a new instance. All of this holds in expectation.", Role.MUTED),
     Note("1. The loss is convex, so"),
-    Formula(r"$L(\bar y) \leq \mathrm{mean}\ L(y_t)$"),
-    Note("2. Each yₜ was chosen before its instance was drawn, so"),
-    Formula(r"$\mathrm{mean}\ L(y_t) = \mathrm{mean\ online\ loss}$"),
-    Note("3. Regret counts against any y, so"),
-    Formula(r"$\mathrm{mean\ online\ loss} \leq \min\,L + R_T\,/\,T$"),
+    Formula(r"$F(\bar y) \leq \mathrm{mean}\ F(y_t)$"),
+    Note("2. Each yₜ met an instance that was new to it, so the right side is OGD's mean loss."),
+    Note("3. That is at most any fixed y's, plus regret ÷ T. So"),
+    Formula(r"$F(\bar y) - \min\,F \leq R_T\,/\,T$"),
+    Note(
+        "The best fixed y is a median: for the blue curve that of the held-out instances, and for the grey "
+        "one that of the training rounds.",
+        Role.MUTED,
+    ),
 )
 
 
@@ -89,12 +93,16 @@ def headline(curve: BatchCurve) -> str:
         comparison = wording.more_loss_than(loss, better[rule][-1], wording.BASELINES[rule].in_sentence)
         return f"On held-out instances, OGD's average has {comparison}."
     excess = about(loss - curve.floor)
-    return f"The held-out loss of OGD's average ends {excess} above the best, which is {about(curve.floor)}."
+    return f"On held-out instances, OGD's average loses {excess} more than the best fixed y for them."
 
 
 def _base(scene: OgdScene) -> Figure:
     """Draw how far the held-out losses exceed the least, under the bound on the expected excess."""
-    curve, x, label = held_out_curve(scene), "Training rounds T", "Mean ℓ₁ loss above the best"
+    curve, x, label = (
+        held_out_curve(scene),
+        "Training rounds T",
+        "Mean ℓ₁ loss above that of the best fixed y",
+    )
     if curve is None:
         plot = Plot("held-out", {}, PlotAxis(x, (1, 100), log=True), PlotAxis(label))
         return Figure([plot], "This needs training and held-out instances: load four or more.")

@@ -78,8 +78,8 @@ def test_a_breakpoint_names_the_two_vertices_and_marks_the_change():
         assert on_it.facts == {
             "Vertices chosen": "1 → 3",
             "Weight": "9 → 7",
-            "Leaves": "0",
-            "Joins": "1, 2, 3",
+            "Removed": "0",
+            "Added": "1, 2, 3",
         }
         sizes = [len(on_it.layer("graph", key).x) for key in ("tie", "leaving", "joining")]
         assert sizes == [2, 1, 3]

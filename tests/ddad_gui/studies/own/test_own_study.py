@@ -52,8 +52,8 @@ def disc(_, x, y):
 @pytest.mark.parametrize(
     ("x", "line", "facts"),
     [
-        (1, "if x + y > 1 + z:", {"Utility": "1 → 2", "Leaves": "a", "Joins": "b, c"}),
-        (1.75, "if x > 1.75:", {"Utility": "2 → 3", "Joins": "d"}),
+        (1, "if x + y > 1 + z:", {"Utility": "1 → 2", "Removed": "a", "Added": "b, c"}),
+        (1.75, "if x > 1.75:", {"Utility": "2 → 3", "Added": "d"}),
     ],
 )
 def test_a_clicked_breakpoint_shows_its_line_of_code_and_both_outcomes(x, line, facts):
@@ -83,7 +83,7 @@ def test_a_curved_boundary_of_a_sampled_plane_shows_its_line_too():
     for angle in 0.2, 0.8, 1.4:
         clicked = look.after(look.click("plane", math.cos(angle), math.sin(angle)))
         assert [source.text for source in clicked.blocks(SourceLine)] == ["if x * x + y * y < 1:"]
-        assert clicked.facts["Leaves"] == "near"
+        assert clicked.facts["Removed"] == "near"
 
 
 def test_a_tie_with_an_outcome_of_its_own_is_marked_at_the_cursor():
@@ -182,12 +182,12 @@ def test_a_sloping_region_is_shaded_by_its_value():
     ("before", "after", "rows"),
     [
         ([0, 0, 1, 1], [0, 1, 1, 1], [("At [1]", "0 → 1")]),
-        ([3, 5], [3, 8, 9], [("Leaves", "5"), ("Joins", "8, 9")]),
+        ([3, 5], [3, 8, 9], [("Removed", "5"), ("Added", "8, 9")]),
         ((1, 0.30000001), (None, 0.3), [("At [0]", "1 → None")]),
         (
             {"cut": {1}, "size": 1 / 3},
             {"cut": {2}, "size": 2 / 3},
-            [("Leaves [cut]", "1"), ("Joins [cut]", "2"), ("At [size]", "0.333333 → 0.666667")],
+            [("Removed [cut]", "1"), ("Added [cut]", "2"), ("At [size]", "0.333333 → 0.666667")],
         ),
         ([0] * 9, [1] * 9, [*((f"At [{at}]", "0 → 1") for at in range(4)), ("…", "and 5 more")]),
         ("left", "right", []),
