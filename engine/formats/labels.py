@@ -61,9 +61,19 @@ class Names:
 
     def select(self, rows: Ints | NDArray[np.bool_]) -> "Names":
         """Return the column in some of its rows."""
-        used, first, inverse = np.unique(self.codes[rows], return_index=True, return_inverse=True)
+        codes = self.codes[rows]
+        if len(codes) < len(self.distinct):  # Sorting a few rows is less work than a table of all names.
+            used, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+        else:
+            used, first, inverse = (
+                np.arange(len(self.distinct)),
+                np.full(len(self.distinct), len(codes)),
+                codes,
+            )
+            np.minimum.at(first, codes, np.arange(len(codes)))
         order = np.argsort(first)
-        return Names(np.argsort(order)[inverse], [self.distinct[code] for code in used[order].tolist()])
+        names = [self.distinct[code] for code in used[order][first[order] < len(codes)].tolist()]
+        return Names(np.argsort(order)[inverse], names)
 
     def where(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """Return which rows have one of these names."""

@@ -62,9 +62,9 @@ _STOPS = (
         "Section 2",
         "learned-duals",
         "The work follows the ℓ₁ error",
-        "Here ŷ is spoilt on purpose. The larger its ℓ₁ error, the more work is left, which is why the "
-        "lecture takes that error as the loss. A very poor ŷ is worse than none: the lecture's graceful "
-        "degradation is a bound for the solver of Dinitz et al., which is not this one.",
+        "Here noise is added to ŷ. The larger its ℓ₁ error (on a log axis), the more work is left, which is "
+        "why the lecture takes that error as the loss. A cold start makes its duals from the day's own "
+        "costs, so a ŷ that is mostly noise does worse. The lecture's cap limits only the worst case.",
         viewing("noise"),
     ),
     stop(
@@ -106,7 +106,7 @@ _STOPS = (
         "Learning duals online",
         "Each round brings new costs. OGD predicts the duals, and its loss is the ℓ₁ distance to the "
         "optimal y*. Each dual moves by ±η, so the path zigzags to the star and then hops around it (thin "
-        "lines). Each hop adds regret, but less than predicting zero or the last round's y* does.",
+        "lines). In the long run it has less regret than predicting zero, or the last round's y*.",
     ),
     stop(
         "Theorem 3",

@@ -38,20 +38,24 @@ def read(table: Table, plan: Plan, reading: Reading, work: Work, source: Source)
         records = _edge_records(table, plan, notices)
     else:
         records = collect_records(in_batches(_neighbour_rows(table, plan)), 2 + groups)
+    work.check()
     records = without_totals(records, 1 + is_list, reading, notices)
     ends = records.names[:2]
     records.refuse(ends[0].where([""]) | (ends[1].where([""]) & is_list), "An edge needs two vertices.")
     for end, wrong in product(ends, [_FRACTION, *[_FRAGMENT] * (table.cells.separator in (" ", ","))]):
+        work.check()
         for name in wrong.findall("\n".join(end.distinct))[:1]:
             records.refuse(end.where([name]), f"{quoted(name)} is not the name or number of a vertex.")
     is_absent = np.column_stack(
         [find_missing(records, i, reading, notices) | ends[i].where([""]) for i in (0, 1)]
     )
+    work.check()
     layout = "Edge list" if is_list else "Adjacency list"
     header = "a header" if plan.has_header else "no header"
     description, vertices = table.description(layout, False, header), Names.interleave(*ends)
     weight_file, found = reading.weights or weight_file_beside(source), []
     for part, rows in records.instances(2, groups, reading).items():
+        work.check()
         present = ~is_absent[rows]
         names = vertices.select(np.column_stack([2 * rows, 2 * rows + 1])[present])
         edges = names.codes[np.repeat(present.all(axis=1), present.sum(axis=1))].reshape(-1, 2)
