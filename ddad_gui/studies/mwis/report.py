@@ -52,7 +52,10 @@ def _boundary_count_sentence(graph: Graph) -> str:
     """Say what the number of boundaries in α is the product of."""
     size, degree = graph.vertex_count, int(graph.degrees.max(initial=0))
     vertex_pairs, degree_pairs = count(math.comb(size, 2), "pair"), count(math.comb(degree + 1, 2), "pair")
-    return f"k is {vertex_pairs} of the {size:,} vertices, times {degree_pairs} of the degrees 0 to {degree}."
+    return (
+        f"k is {vertex_pairs} of the {size:,} vertices, times {degree_pairs} of degrees from 0 to {degree}. "
+        "Only pairs in which the heavier vertex has the higher degree can tie."
+    )
 
 
 def _leader_blocks(scene: MwisScene, run: GreedyRun, step: int) -> list[Block]:

@@ -63,8 +63,8 @@ _STOPS = (
         "learned-duals",
         "The work follows the ℓ₁ error",
         "Here noise is added to ŷ. The larger its ℓ₁ error (on a log axis), the more work is left, which is "
-        "why the lecture takes that error as the loss. A cold start makes its duals from the day's own "
-        "costs, so a ŷ that is mostly noise does worse. The lecture's cap limits only the worst case.",
+        "why the lecture takes that error as the loss. The repair undoes part of the noise, so the start "
+        "stays useful for long. Only at the far right is it worse than none.",
         viewing("noise"),
     ),
     stop(
@@ -104,8 +104,8 @@ _STOPS = (
         "Theorem 3",
         "online-duals",
         "Learning duals online",
-        "Each round brings new costs. OGD predicts the duals, and its loss is the ℓ₁ distance to the "
-        "optimal y*. Each dual moves by ±η, so the path zigzags to the star and then hops around it (thin "
+        "Each round brings new costs. OGD predicts 20 duals (two are drawn), and loses their ℓ₁ distance to "
+        "the optimal y*. Each moves by ±η, so the path zigzags to the star and then hops around it (thin "
         "lines). In the long run it has less regret than predicting zero, or the last round's y*.",
     ),
     stop(
