@@ -136,7 +136,7 @@ class Column:
     @property
     def holds_ranks(self) -> bool:
         """Whether it has phrases such as `2nd choice`, as in the grid of a survey form."""
-        return self.index > 0 and self.is_text and any(map(headings.rank_in, self.values))
+        return self.is_text and any(map(headings.rank_in, self.values))
 
     @property
     def has_times(self) -> bool:

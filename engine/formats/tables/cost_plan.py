@@ -1,7 +1,8 @@
 """Which layout a table of costs has, and the plans for ranked choices and for places."""
 
+from collections import Counter
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 
 from engine.errors import InputError
 from engine.formats.numerals import is_number, is_text
@@ -72,12 +73,14 @@ def _check_instances(planner: Planner, plan: Plan) -> None:
             raise planner.role_question(day, "ignore", "instance")
     if plan.layout != "matrix" or reading.layout != "auto" or "label" in planner.given.values():
         return
-    gaps = sum(below > above + 1 for above, below in pairwise(table.lines[plan.has_header :]))
     for label in labels:
         if 1 < len(label.values) <= distinct_rows(label, *days) <= len(label.cells) / 2:
             cause = f"{label.title} repeats its labels, as if it held several instances without their dates."
             raise planner.question(cause, [{"layout": "matrix"}])
-    if not labels and 0 < 2 * gaps < len(table.lines) - 2:
+    # Lines that follow each other have the same difference from their index.
+    blocks = Counter(line - index for index, line in enumerate(table.lines[plan.has_header :]))
+    sizes = list(blocks.values())[: None if table.complete else -1]
+    if not labels and len(blocks) > 1 and min(sizes) == max(sizes) > 1:
         cause = (
             "Empty lines part the numbers, as if they were several instances. Each needs a file of its own."
         )

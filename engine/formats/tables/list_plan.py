@@ -1,5 +1,6 @@
 """Whether a table lists a row, a column and a cost on each line, and which columns those are."""
 
+import math
 import re
 from itertools import combinations, islice, product
 
@@ -31,34 +32,49 @@ def list_or_matrix(planner: Planner) -> list[Layout]:
         return ["list"] if has_measure or len(columns) < 5 else ["matrix", "list"]
     if len(names) < 2 or len(columns) < 3 or bool(names[0].heading) < bool(names[1].heading):
         return ["matrix"]
-    first, second, height = *names[:2], len(names[0].cells)
+    first, second, *_ = names
+    has_three, is_named = len(columns) == 3, first.is_text or headings.names_ids(first.heading)
     # Two of three signs prove a list. In a table of people with their two names and an age, no name repeats.
     has_words = second.is_text and (not has_header or has_measure or first.repeats or second.repeats)
-    is_named = first.is_text or headings.names_ids(first.heading)
-    is_grid = second.repeats and 2 * len(first.values) <= height and is_key(first, second, *periods)
-    has_words |= has_header and is_named and is_grid and len(columns) == 3
-    if has_words + has_measure + (len(columns) == 3) > 1 and (has_header or not counts_up(columns[0].cells)):
+    has_names = has_words or (has_header and has_three and is_named and _fill_a_grid(first, second, periods))
+    if has_names + has_measure + has_three > 1 and (has_header or not counts_up(columns[0].cells)):
         return ["list"]
-    # The sides of a list repeat, but never together.
-    repeats = not is_key(first, *periods) or (second.is_text and second.repeats)
-    repeats &= is_key(*names[:3], *periods) and len(costs) < 5
-    is_unnamed = in_series(first.heading, [second.heading]) or (columns[0].index > 0 and len(columns) > 3)
-    if repeats and is_unnamed and not (first.is_text or second.is_text or periods):
-        # Costs often do so too, unless they are sorted, unlike the third column, or many.
-        is_sorted = min(steps(first.cells), default=-1) == 0 and (height > 3 or has_header) and second.repeats
-        is_apart = all(stand_apart(each.cells, costs[0].cells) for each in names)
-        is_dense = height**2 > 10 * len(first.values) * len(second.values)
-        is_narrow = len(names) == 2 or columns[0].index > 0
-        repeats = is_narrow and len(first.values) > 1 and (is_sorted or is_apart or is_dense)
     is_noun = headings.ENTITY.fullmatch(second.heading) or headings.names_side(second.heading)
-    if not (
-        repeats
-        or has_measure
-        or (len(columns) == 3 and (columns[1].is_text or (is_noun and second is columns[1])))
-    ):
+    is_hinted = has_measure or (has_three and (columns[1].is_text or (is_noun and second is columns[1])))
+    if not (is_hinted or (0 < len(costs) < 5 and _repeat_like_sides(names, costs[0], columns, periods))):
         return ["matrix"]
-    is_likely = len(columns) == 3 or (len(costs) < 3 and sum(each.is_text for each in columns) > 1)
+    is_likely = has_three or (len(costs) < 3 and sum(each.is_text for each in columns) > 1)
     return ["list", "matrix"] if is_likely else ["matrix", "list"]
+
+
+def _fill_a_grid(first: Column, second: Column, periods: list[Column]) -> bool:
+    """Return whether two columns have most of the pairs that their values can make, and none twice."""
+    sizes, pairs = (len(first.values), len(second.values)), distinct_rows(first, second)
+    return (
+        min(sizes) > 1
+        and pairs >= max(0.6 * math.prod(sizes), 2 * max(sizes))
+        and is_key(first, second, *periods)
+    )
+
+
+def _repeat_like_sides(
+    names: list[Column], cost: Column, columns: list[Column], periods: list[Column]
+) -> bool:
+    """Return whether the first `names` repeat but never together, in a way that costs hardly would."""
+    first, second, height = *names[:2], len(cost.cells)
+    repeats = not is_key(first, *periods) or (second.is_text and second.repeats)
+    if not repeats or not is_key(*names[:3], *periods):
+        return False
+    has_index = columns[0].index > 0
+    is_unnamed = in_series(first.heading, [second.heading]) or (has_index and len(columns) > 3)
+    if first.is_text or second.is_text or periods or not is_unnamed:
+        return True
+    is_sorted = (
+        min(steps(first.cells), default=-1) == 0 and (height > 3 or bool(cost.heading)) and second.repeats
+    )
+    is_apart = all(stand_apart(each.cells, cost.cells) for each in names)
+    is_dense = height**2 > 10 * len(first.values) * len(second.values)  # By chance, a pair would repeat.
+    return (len(names) == 2 or has_index) and len(first.values) > 1 and (is_sorted or is_apart or is_dense)
 
 
 def list_plan(planner: Planner) -> Plan:
@@ -77,6 +93,8 @@ def list_plan(planner: Planner) -> Plan:
         roles |= planner.choose(options, has_header, f"It is not clear {doubt}.")
     if "cost" not in roles.values():
         costs = _costs([each for each in columns if each.index not in roles])
+        for each in (each for each in costs if each.is_constraint and not each.is_measure):
+            raise planner.question(each.question, [planner.answer({each.index: "cost"}, has_header)])
         cause = "It is not clear which column holds the cost."
         roles |= planner.choose([{each.index: "cost"} for each in costs], has_header, cause)
     # Once the user has given all three roles, another column matters only if it could split the list.

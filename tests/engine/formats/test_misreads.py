@@ -100,6 +100,12 @@ def test_the_demands_of_the_second_table_of_places_are_refused_by_name():
         ("900 1 2\n900 2 3\n920 3 1\n920 1 4\n", "graph", "ends"),
         ("Paper,Ito,Lee,Kim,Pages\nA,3,1,2,11\nB,1,4,5,8\nC,3,5,4,9\n", "costs", "Pages"),
         ("Name,Form,Art,Band,Golf\nAda,7A,1,2,3\nBo,7B,3,1,2\nAda,7A,1,3,2\n", "costs", "Form"),
+        (
+            "driver,Leeds,York\nAna,4,5\nBo,6,2\nCy,7,2\nAna,6,5\nBo,3,1\nCy,4,9\n",
+            "costs",
+            "list or a matrix",
+        ),
+        ("driver,job,limit\nAda,N,2\nBo,N,1\n", "costs", "limit"),
         ("Id,Label\n1,ann\n2,bo\n3,cy\n", "graph", "Label"),
         ("14 27\n22 16\n38 31\n\n15 28\n23 17\n39 32\n", "costs", "Empty lines"),
         ("Name,Class,Art,Band\nAda,7,1,2\nBo,8,2,1\n", "costs", "Class"),
@@ -152,6 +158,11 @@ def test_ordinary_names_of_columns_raise_no_question(files, names):
 )
 def test_rows_may_be_named_by_ids_or_addresses(files, content):
     assert matrix_of(files.data(content)) == [[1, 2], [2, 1]]
+
+
+def test_a_grid_of_ranks_needs_no_names(files):
+    costs = files.data("Art,Judo\n1st choice,2nd choice\n2nd choice,1st choice\n")
+    assert matrix_of(costs) == [[1, 2], [2, 1]]
 
 
 def test_capacities_that_fit_either_side_are_asked_about(files):
