@@ -116,9 +116,9 @@ _STOPS = (
         "Theorem 3",
         "alignment-boundaries",
         "Boundaries that are lines",
-        "Each colour is where one of the last stop's ringed dots is cheapest. Any two tie along a line "
-        "(dashed), which may lie inside a third one's region, so G is the linear thresholds. A region has "
-        "one alignment, so any utility of that alignment is the same throughout: F is the constants.",
+        "Each colour is where one of the last stop's ringed dots is cheapest. Any two tie along a dashed "
+        "line, so G is the linear thresholds. With a fixed rule for ties, a whole region gets one alignment. "
+        "So any utility of it, such as its number of spaces (the colour), is constant there: that is F.",
         viewing(cursor=_UNTIED),
     ),
     stop(

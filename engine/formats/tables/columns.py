@@ -65,7 +65,7 @@ def stand_apart(cells: Sequence[str], costs: Sequence[str]) -> bool:
 
 
 def are_small(values: Floats, costs: Floats) -> bool:
-    """Return whether the values are under 10, as counts and shares are, and so many costs would hardly be."""
+    """Return whether the values are under 10, as counts are, and so many costs would hardly be."""
     largest, costs = values.max(initial=0), costs[np.isfinite(costs)]
     if not 0 < largest < 10 or values.min() < 0:
         return False

@@ -135,7 +135,8 @@ def _other_rows(matrix: Floats, labels: list[str], lines: Ints) -> dict[int, str
         # A note, such as `Fuel price,1.85`, has no name, follows an empty line or is just a phrase.
         is_apart = not label or (0 < 2 * len(gaps) < len(labels) and index >= gaps[-1])
         is_apart |= bool(is_empty.all()) and " " in label
-        is_odd = index == len(labels) - 1 and len(row) > 1 and are_small(row, matrix[:-1][:30, :30])
+        is_count = not is_empty.any() and len(row) > 1 and (row >= 1).all() and not (row % 1).any()
+        is_odd = index == len(labels) - 1 and is_count and are_small(row, matrix[:-1][:30, :30])
         if headings.is_constraint(label):
             doubts[index] = "holds limits for the columns, but only rows can have those. Transpose the table"
         elif is_odd or headings.is_attribute(label, others) or (is_apart and is_empty.mean() >= 0.5):
@@ -164,10 +165,16 @@ def _is_statistic(row: Floats, others: Floats) -> bool:
 
 def _is_exactly(name: str, row: Floats, others: Floats) -> bool:
     """Return whether a row is this statistic of two or more others. A mean may be rounded."""
+    if len(others) < 2 or not row.any():
+        return False
+    start, tolerance = row[np.isfinite(row)][:50], 0.0
+    if name == "mean" and len(start):
+        # It may be off by half its last decimal, provided that the costs differ by far more.
+        half = next((0.51 / 10**digits for digits in range(1, 7) if (start == start.round(digits)).all()), 0)
+        tolerance = min(half, 0.01 * np.ptp(np.append(start, others[0][np.isfinite(others[0])][:50])))
     # The first few cells settle nearly every case, so a large matrix is seldom gone through.
     statistics = (_statistic(name, others[:, :end]) for end in (8, None))
-    fits = (np.allclose(row[: len(each)], each, 1e-9, 0.051 * (name == "mean")) for each in statistics)
-    return len(others) > 1 and bool(row.any()) and all(fits)
+    return all(np.allclose(row[: len(each)], each, 1e-9, tolerance) for each in statistics)
 
 
 def _listed(labels: list[str], side: str) -> str:

@@ -160,6 +160,13 @@ def test_rows_may_be_named_by_ids_or_addresses(files, content):
     assert matrix_of(files.data(content)) == [[1, 2], [2, 1]]
 
 
+@pytest.mark.parametrize("scale", [1e-300, 0.01, 0.5, 1e300])
+def test_no_row_of_random_costs_passes_for_a_mean_at_any_scale(scale):
+    for costs in np.random.default_rng(0).uniform(1, 2, (20, 3, 3)) * scale:
+        text = "".join(",".join(map(repr, row)) + "\n" for row in costs.tolist())
+        assert np.array_equal(load([Source(text=text)]).parsed[0].data.values, costs)
+
+
 def test_a_grid_of_ranks_needs_no_names(files):
     costs = files.data("Art,Judo\n1st choice,2nd choice\n2nd choice,1st choice\n")
     assert matrix_of(costs) == [[1, 2], [2, 1]]
