@@ -62,9 +62,9 @@ _STOPS = (
         "Section 2",
         "learned-duals",
         "The work follows the ℓ₁ error",
-        "Here noise is added to ŷ. The larger its ℓ₁ error (on a log axis), the more work is left, which is "
-        "why the lecture takes that error as the loss. The repair undoes part of the noise, so the start "
-        "stays useful for long. Only at the far right is it worse than none.",
+        "Here ever more noise is added to ŷ, before its repair. The larger its ℓ₁ error (on a log axis), the "
+        "more work is left, which is why the lecture takes that error as the loss. The matching is optimal "
+        "every time: a bad prediction costs only work, here at worst about 1.4 times that of a cold start.",
         viewing("noise"),
     ),
     stop(

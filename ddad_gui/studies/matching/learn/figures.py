@@ -109,14 +109,14 @@ def _noise(scene: LearnScene) -> Figure:
         "noisy": Points(errors[1:], scans[1:], WARM, size=6),
         "learned": Points(errors[0], scans[0], WARM, size=12, label="Learned ŷ"),
     }
-    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", where 1 is the error without noise" * is_relative, log=is_relative)
+    x = PlotAxis("Error ‖ŷ − y*‖₁" + ", as a multiple of that without noise" * is_relative, log=is_relative)
     y = PlotAxis("Row scans", (0, 1.12 * max(scans.max(), cold) or 1), integer=True)
     wins = int(np.argmax(np.append(scans, np.inf) >= cold))
     if wins < 2:
         headline = ("Even without noise, ŷ saves no scans.", "ŷ saves scans only without noise.")[wins]
     else:
-        limit = f"{about(errors[wins - 1], 2)}{' times as large' * is_relative}"
-        headline = f"ŷ still beats a cold start when noise makes its error {limit}."
+        least, most = about(scans[0], 2), about(scans[-1], 2)
+        headline = f"As noise makes ŷ worse, the work goes from {least} to {most} row scans."
     caption = f"Each dot adds more random noise to ŷ, and is a mean over {tried_on(result, len(trials))}."
     return Figure([label_directly(Plot("noise", layers, x, y))], headline, caption=caption)
 
