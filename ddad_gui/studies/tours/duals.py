@@ -64,7 +64,7 @@ _STOPS = (
         "The work follows the ℓ₁ error",
         "Here ever more noise is added to ŷ, before its repair. The larger its ℓ₁ error (on a log axis), the "
         "more work is left, which is why the lecture takes that error as the loss. The matching is optimal "
-        "every time: a bad prediction costs only work, here at worst about 1.4 times that of a cold start.",
+        "every time: a bad prediction costs only work, though a very bad one costs more than a cold start.",
         viewing("noise"),
     ),
     stop(
