@@ -38,8 +38,9 @@ _DIMENSION_NOTES = (
     ),
     Heading("And dɢ?"),
     Note(
-        "Thresholds have 1, as in the lecture. For hyperplanes in d parameters the lecture takes d + 1. That "
-        "too is safe, but d is enough. For example, no 3 lines cut a plane into all 8 cells."
+        "dɢ is the most boundaries that can make a cell for every choice of their sides. Two thresholds make "
+        "only 3 cells of 4, so dɢ = 1. For hyperplanes in d parameters it is d: no 3 lines cut a plane into "
+        "8 cells. The lecture's d + 1 is safe, but looser."
     ),
 )
 _EXCESS_FORMULAS = (

@@ -44,8 +44,10 @@ def _inspect(scene: LearnScene) -> list[Block]:
         blocks += [
             Heading("Which optimal duals?"),
             Note(
-                "An instance has many optimal duals. One fixed rule picks the “canonical” ones, so that "
-                "instances can be compared. That rule sets some of them to exactly 0."
+                "Optimal duals are not unique: adding 1 to one side's and taking 1 from the other's changes "
+                "no slack. To compare instances, we raise one side's as far as they stay optimal and "
+                "at most 0. Then, if the sides are equal in size, we shift until the right side's median is "
+                "0. So each instance has a dot at 0 there."
             ),
         ]
     if not result.held_out:

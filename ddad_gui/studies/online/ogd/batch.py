@@ -29,7 +29,7 @@ _WHY = (
     Note("1. The loss is convex, so"),
     Formula(r"$F(\bar y) \leq \mathrm{mean}\ F(y_t)$"),
     Note("2. Each yₜ met an instance that was new to it, so the right side is OGD's mean loss."),
-    Note("3. That is at most any fixed y's, plus regret ÷ T. So"),
+    Note("3. That exceeds the best fixed y's mean loss by at most regret ÷ T. So"),
     Formula(r"$F(\bar y) - \min\,F \leq R_T\,/\,T$"),
     Note(
         "The best fixed y is a median: for the blue curve that of the held-out instances, and for the grey "
