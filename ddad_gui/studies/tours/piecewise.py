@@ -83,9 +83,9 @@ _STOPS = (
         "Theorem 2",
         "mwis-boundaries",
         "Boundaries where scores tie",
-        "The picks can change only where two scores tie. Each dashed line is such a tie, for two vertices "
-        "and two degrees that they might have, so k = O(n⁴). Most change nothing. At the cursor, A scores "
-        "9/3 and B scores 6/2. The tie goes to A, and to its right B is picked first.",
+        "On this smaller graph too, the picks can change only where two scores tie. Each dashed line is such "
+        "a tie, for two vertices and two degrees that they might have, so k = O(n⁴). Most change nothing. At "
+        "the cursor, A scores 9/3 and B scores 6/2. The tie goes to A, and to its right B is picked first.",
     ),
     stop(
         "Theorem 2",

@@ -44,10 +44,9 @@ def _inspect(scene: LearnScene) -> list[Block]:
         blocks += [
             Heading("Which optimal duals?"),
             Note(
-                "Optimal duals are not unique: adding 1 to one side's and taking 1 from the other's changes "
-                "no slack. To compare instances, we raise one side's as far as they stay optimal and "
-                "at most 0. Then, if the sides are equal in size, we shift until the right side's median is "
-                "0. So each instance has a dot at 0 there."
+                "Optimal duals are not unique: add 1 to all on the left and take 1 from all on the right, "
+                "and no slack changes. So that square instances can be compared, each is shifted in this way "
+                "until one in the middle on the right (of six, the third lowest) is exactly 0."
             ),
         ]
     if not result.held_out:
