@@ -40,15 +40,6 @@ def _inspect(scene: LearnScene) -> list[Block]:
     blocks = [*maximise_button(scene, scene.study)]
     if scene.chart == verdict.VERDICT.name:
         blocks += [Heading(f"Mean of {verdict.tried_on(result)}"), Facts(_means(result))]
-    elif scene.chart == DUALS.name and not isinstance(result.duals, SpatialDuals):
-        blocks += [
-            Heading("Which optimal duals?"),
-            Note(
-                "Optimal duals are not unique: add 1 to all on the left and take 1 from all on the right, "
-                "and no slack changes. So that square instances can be compared, each is shifted in this way "
-                "until one in the middle on the right (of six, the third lowest) is exactly 0."
-            ),
-        ]
     if not result.held_out:
         blocks.append(Note("For a verdict, load four or more instances, or mark some as test.", Role.MUTED))
     return [*blocks, SAVE_LEARNED, *[Note(result.guarantee, Role.MUTED)] * bool(scene.settings.cost_bound)]
