@@ -43,9 +43,9 @@ _STOPS = (
         "Section 2",
         "hungarian-method",
         "Learning a prediction",
-        "The same vans drive on seven days, with random delays, and each day is an instance. We want the ŷ "
-        "with the least total ℓ₁ distance to their optimal duals y*. That is a sum over the vertices, and "
-        "for each vertex the median is best: any move from it goes away from most of the dots.",
+        "The same vans drive on seven days, with random delays. Of each day's many optimal duals, y* is one "
+        "with some sites at 0. We want the ŷ with the least total ℓ₁ distance to these. That is a sum over "
+        "the vertices, and for each the median is best: any move from it goes away from most of the dots.",
         lambda _: vans_in_traffic(),
         stepwise=False,
     ),
@@ -106,7 +106,7 @@ _STOPS = (
         "Learning duals online",
         "Each round brings new costs. OGD predicts 20 duals (two are drawn), and loses their ℓ₁ distance to "
         "the optimal y*. Each moves by ±η, so the path zigzags to the star and then hops around it (thin "
-        "lines). In the long run it has less regret than predicting zero, or the last round's y*.",
+        "lines). On the right, its regret is drawn beside that of two rules that learn nothing.",
     ),
     stop(
         "Theorem 3",
