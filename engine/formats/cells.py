@@ -166,13 +166,15 @@ def _has_spaced_decimals(line: str) -> bool:
 def _split_rows(first: int, text: str, separator: str, commented: set[int]) -> Iterator[Row]:
     """Yield the rows of a block, and add to `commented` the comments that look like rows of numbers."""
     lines = numbered_lines(first, text)
+    cells: list[str] = []
     for number, line in lines:
         if line.lstrip().startswith(_COMMENTS) or line.strip() in ("#", "%"):
             marked = line.split(separator)
             if separator != " " and len(marked) > 1 and all(map(is_number, marked[1:4])):
                 commented.add(number)
             continue
-        if _RULE.fullmatch(line):
+        # Dashes between commas are a rule only under a header. Elsewhere they stand for missing costs.
+        if _RULE.fullmatch(line) and ("," not in line or _is_header(cells)):
             continue
         if separator == "|":
             line = line.strip().removeprefix("|").removesuffix("|")
@@ -184,6 +186,10 @@ def _split_rows(first: int, text: str, separator: str, commented: set[int]) -> I
             cells = line.split(None if separator == " " else separator)
         if any(map(str.strip, cells)):
             yield Row(number, cells)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return any(map(str.isalpha, "".join(cells))) and not any(map(is_number, cells))
 
 
 def _quoted_cells(number: int, line: str, later: Iterator[tuple[int, str]], separator: str) -> list[str]:

@@ -298,3 +298,17 @@ def test_a_long_list_is_the_same_in_every_block(files, name, separator):
     text = "".join(separator.join(line) + "\n" for line in lines)
     assert np.array_equal(files.data(text).values, costs)
     assert files.refusal(text + f"a{separator}b\n").line == len(lines) + 1
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_row_of_dashes_among_costs_is_refused_and_never_dropped(files, place):
+    rows = ["1,2,3", "4,5,6"]
+    rows.insert(place, "---,---,---")
+    error = files.refusal("\n".join(rows) + "\n")
+    assert "“---” is not a number" in str(error)
+    assert error.line == place + 1
+
+
+def test_dashes_under_a_header_are_a_rule(files):
+    costs = files.data("van,site,cost\n---,----,----\na,x,1\na,y,2\nb,x,3\nb,y,4\n")
+    assert np.array_equal(matrix_of(costs), [[1, 2], [3, 4]])
