@@ -73,14 +73,15 @@ def _input(given: Any, name: str, kind: Kind, reading: Reading) -> str | Source 
     """Convert one item. An array is a matrix of costs, as in a .npy file, unless the options say more."""
     if _is_path(given):
         return str(fspath(given))
+    if kind not in ("costs", "graph"):
+        return _instance(given, name, kind, reading)
     if getattr(getattr(given, "index", None), "nlevels", 1) > 1 and hasattr(given, "to_frame"):
         given = given.to_frame(given.name or "cost").reset_index()  # A stacked series is a list of pairs.
     has_options = reading.roles or reading.layout not in ("auto", "matrix") or reading.labels != "auto"
     is_array = isinstance(given, np.ndarray | list | tuple)
     first_row = given[0] if isinstance(given, list | tuple) and given else ()
     has_names = isinstance(first_row, list | tuple) and any(isinstance(cell, str) for cell in first_row)
-    is_table = _is_frame(given) or (is_array and (has_options or has_names or kind == "graph"))
-    if kind in ("costs", "graph") and is_table:
+    if _is_frame(given) or (is_array and (has_options or has_names or kind == "graph")):
         from engine.formats.frames import table_source
 
         return table_source(given, name)

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ddad_gui.library.objects import inputs
+
 PAIRS = "driver,job,cost\n1,7,0.9\n1,8,0.125\n2,7,1.125\n2,8,8\n"
 
 
@@ -66,3 +68,9 @@ def test_a_networkx_graph_has_its_default_weight_and_its_notices():
 
 def test_a_frame_of_edges_is_a_graph():
     assert ddad.mwis(frame("source,target\na,b\nb,c\n"), at=(1, 0)).to_dict()["weight"] == 2
+
+
+def test_a_stacked_series_reaches_the_users_algorithm_as_it_is():
+    series = pd.Series([1.0, 2.0], pd.MultiIndex.from_tuples([("a", "x"), ("b", "y")]))
+    (instance,) = inputs(series, "own")
+    pd.testing.assert_series_equal(instance.data.value, series)
