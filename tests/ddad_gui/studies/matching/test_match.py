@@ -184,3 +184,9 @@ def test_the_command_fails_on_an_infeasible_instance_unless_fewer_will_do(tmp_pa
     assert main(["match", str(costs), "--largest", "--json"]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert (answer["cost"], answer["feasible"], answer["row_duals"]) == (2, False, None)
+
+
+def test_the_repair_starts_from_the_optimal_duals_of_the_six_vans():
+    solved, start = Look(example("hungarian-method")).json, example("repair").page(MATCH).settings.start
+    sums = np.add.outer(solved["row_duals"], solved["column_duals"])
+    assert np.array_equal(np.add.outer(start.rows, start.columns), sums)
