@@ -35,6 +35,7 @@ from engine.formats.reading import (
     Plan,
     Reading,
     Source,
+    labelled,
 )
 from engine.words import count
 from engine.work import Work
@@ -246,14 +247,16 @@ class ReadingDialog(Dialog):
             rivals = (role,)
         roles = {at: each for at, each in roles.items() if each not in rivals} | {place: role}
         has_header = self._plan.has_header if self._plan else None
-        sides: Any = (("none", "columns"), ("rows", "both"))["label" in roles.values()]
+        sides: Any = (
+            {"labels": "auto"} if has_header is None else labelled(has_header, "label" in roles.values())
+        )
         layout = self._reading.layout if self._reading.layout in ("choices", "adjacency") else "auto"
         given = tuple((each, str(at + 1)) for at, each in sorted(roles.items()))
         self._reading = replace(
             self._reading,
             roles=given,
             layout=layout,
-            labels="auto" if has_header is None else sides[has_header],
+            **sides,
         )
         self._read()
 

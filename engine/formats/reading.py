@@ -163,3 +163,8 @@ class Batch:
 
     parsed: tuple[Parsed, ...] = ()
     failures: tuple[tuple[Source, InputError], ...] = ()
+
+
+def labelled(has_header: bool, has_labels: bool = False) -> dict[str, Any]:
+    """Return the answer that says whether the first row, and the first column, hold labels."""
+    return {"labels": (("none", "rows"), ("columns", "both"))[has_header][has_labels]}

@@ -6,12 +6,12 @@ from itertools import product
 
 from engine.errors import InputError
 from engine.formats.numerals import is_number, is_text
-from engine.formats.reading import COORDINATES, ColumnRole, Layout, MissingSecondTableError, Plan
+from engine.formats.reading import COORDINATES, ColumnRole, Layout, MissingSecondTableError, Plan, labelled
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column, all_text, distinct_rows, is_key
 from engine.formats.tables.list_plan import list_or_matrix, list_plan
 from engine.formats.tables.matrix_plan import matrix_plan
-from engine.formats.tables.planner import LIKELY, NO, YES, Planner, Roles, labelled
+from engine.formats.tables.planner import LIKELY, NO, YES, Planner, Roles
 from engine.formats.tables.table import Table
 from engine.words import quoted
 

@@ -5,11 +5,11 @@ from itertools import combinations
 from engine.formats.cells import filled_length, trimmed
 from engine.formats.content import suffix_of
 from engine.formats.numerals import is_number, is_text
-from engine.formats.reading import Plan, Source
+from engine.formats.reading import Plan, Source, labelled
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column, counts_up, in_series, steps, whole_numbers
 from engine.formats.tables.matrix_plan import matrix_plan
-from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles, labelled
+from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles
 from engine.formats.tables.table import Table
 
 

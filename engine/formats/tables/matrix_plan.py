@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from engine.formats.numerals import is_number, is_text, is_whole
-from engine.formats.reading import ColumnRole, Plan
+from engine.formats.reading import ColumnRole, Plan, labelled
 from engine.formats.tables import headings
 from engine.formats.tables.columns import (
     Column,
@@ -18,7 +18,7 @@ from engine.formats.tables.columns import (
     whole_numbers,
     whole_parts,
 )
-from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles, labelled
+from engine.formats.tables.planner import LIKELY, NO, YES, Answers, Planner, Roles
 
 
 def matrix_plan(planner: Planner) -> Plan:

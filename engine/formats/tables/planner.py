@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.errors import InputError
-from engine.formats.reading import Ambiguous, ColumnRole, Layout, Offer, Plan, Reading
+from engine.formats.reading import Ambiguous, ColumnRole, Layout, Offer, Plan, Reading, labelled
 from engine.formats.tables import headings
 from engine.formats.tables.columns import Column
 from engine.formats.tables.table import Table
@@ -86,8 +86,3 @@ class Planner:
         if "cost" in possible:  # By itself, the role would suggest a list.
             answers[possible.index("cost")]["layout"] = "matrix"
         return self.question(column.question, answers)
-
-
-def labelled(has_header: bool, has_labels: bool = False) -> dict[str, Any]:
-    """Return the answer that says whether the first row, and the first column, hold labels."""
-    return {"labels": (("none", "rows"), ("columns", "both"))[has_header][has_labels]}
