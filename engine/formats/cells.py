@@ -24,6 +24,7 @@ _TUPLE_NAMES = re.compile(rf"{_TUPLE}\s+{_TUPLE}")
 """An edge between vertices that NetworkX names by their coordinates."""
 _RULE = re.compile(r"[+|:\s]*+-{3}[-+|:,\s]*+|\([0-9]+ rows?(?: affected)?\)\s*|[0-9]+ rows? in set.*")
 """The rules of a table from Markdown or a database, and the database's count of rows."""
+_DASH_CELLS = re.compile(r"\s*+-++(?:,|\s++[-,])[-,\s]*+")
 
 
 _LONGEST_QUOTATION = 1 << 18
@@ -173,8 +174,8 @@ def _split_rows(first: int, text: str, separator: str, commented: set[int]) -> I
             if separator != " " and len(marked) > 1 and all(map(is_number, marked[1:4])):
                 commented.add(number)
             continue
-        # Dashes between commas are a rule only under a header. Elsewhere they stand for missing costs.
-        if _RULE.fullmatch(line) and ("," not in line or _is_header(cells)):
+        # Cells of dashes are a rule only under a header. Elsewhere they may stand for missing costs.
+        if _RULE.fullmatch(line) and (not _DASH_CELLS.fullmatch(line) or _is_header(cells)):
             continue
         if separator == "|":
             line = line.strip().removeprefix("|").removesuffix("|")

@@ -300,11 +300,12 @@ def test_a_long_list_is_the_same_in_every_block(files, name, separator):
     assert files.refusal(text + f"a{separator}b\n").line == len(lines) + 1
 
 
+@pytest.mark.parametrize("separator", ",;\t ")
 @pytest.mark.parametrize("place", range(3))
-def test_a_row_of_dashes_among_costs_is_refused_and_never_dropped(files, place):
+def test_a_row_of_dashes_among_costs_is_refused_and_never_dropped(files, place, separator):
     rows = ["1,2,3", "4,5,6"]
     rows.insert(place, "---,---,---")
-    error = files.refusal("\n".join(rows) + "\n")
+    error = files.refusal("\n".join(rows).replace(",", separator) + "\n")
     assert "“---” is not a number" in str(error)
     assert error.line == place + 1
 
